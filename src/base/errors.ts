@@ -1,0 +1,60 @@
+/** Codes of faults in the run itself. They end the run with exit code 2. */
+const RUN_CODES = ['USAGE', 'CONFIG_INVALID', 'NO_FILES', 'OUTPUT_FAILED', 'OUTPUT_IS_INPUT', 'READER_MISSING'] as const;
+
+/** Every other code fails one file, and the run goes on. docs/errors.md explains each. */
+export type ErrorCode =
+  | (typeof RUN_CODES)[number]
+  | 'FILE_UNREADABLE'
+  | 'FILE_EMPTY'
+  | 'FILE_TRUNCATED'
+  | 'GIT_LFS_POINTER'
+  | 'NOT_A_MODEL'
+  | 'GLTF_INVALID'
+  | 'FBX_INVALID'
+  | 'FBX_FORCED_LOD'
+  | 'BVH_INVALID'
+  | 'RESOURCE_MISSING'
+  | 'RESOURCE_REFUSED'
+  | 'LIMIT_EXCEEDED'
+  | 'SKELETON_MISMATCH'
+  | 'CONVERSION_INVALID'
+  | 'RULE_FAILED'
+  | 'INTERNAL';
+
+/** An error as reports hold it, and as it crosses between threads. */
+export interface ErrorRecord {
+  code: string;
+  message: string;
+  hint: string;
+}
+
+/** A failure with a stable code, its cause (`message`) and its remedy (`hint`). */
+export class MotionQcError extends Error {
+  override readonly name = 'MotionQcError';
+  readonly code: ErrorCode;
+  readonly hint: string;
+
+  constructor(code: ErrorCode, message: string, hint: string) {
+    super(message);
+    this.code = code;
+    this.hint = hint;
+  }
+}
+
+export function isRunError(error: unknown): error is MotionQcError {
+  return error instanceof MotionQcError && RUN_CODES.some((code) => code === error.code);
+}
+
+/** Libraries throw strings as well as errors. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toErrorRecord(error: unknown): ErrorRecord {
+  if (error instanceof MotionQcError) return { code: error.code, message: error.message, hint: error.hint };
+  return {
+    code: 'INTERNAL',
+    message: `motionqc failed unexpectedly: ${messageOf(error)}`,
+    hint: 'This is a fault in motionqc. Please report it, with the file if you can share it.',
+  };
+}

@@ -1,0 +1,77 @@
+import type { Document, Mesh, Node, Skin } from '@gltf-transform/core';
+import { Matrix4 } from '../../base/algebra.js';
+import { extractBlendShapes, extractGeometry, type FBXBlendShapeChannelData, type FBXGeometryData, getChildren } from './babylon/index.js';
+import type { ModelNodes } from './hierarchy.js';
+import type { MaterialBuilder } from './materials.js';
+import { restWeights, targetNames } from './morphs.js';
+import { buildPrimitive, type MeshSource } from './primitives.js';
+import { kindOf } from './records.js';
+import { type FbxModel, type FbxScene, warn } from './scene.js';
+import { readBinding } from './skinning.js';
+import { SkinBuilder } from './skins.js';
+import { geometricMatrix } from './transforms.js';
+
+/** Attaches meshes and skins to the nodes, and returns the blend-shape channels of each node that has any. */
+export async function buildMeshes(
+  document: Document,
+  scene: FbxScene,
+  built: ModelNodes[],
+  materials: MaterialBuilder,
+): Promise<Map<Node, FBXBlendShapeChannelData[]>> {
+  const { graph, bakedUnit } = scene;
+  const skins = new SkinBuilder(document, scene, built);
+  const blendShapes = extractBlendShapes(graph);
+  const instances = new Map<string, { mesh: Mesh; skin?: Skin }>();
+  const morphed = new Map<Node, FBXBlendShapeChannelData[]>();
+
+  for (const [at, model] of scene.models.entries()) {
+    const { node } = built[at];
+    const record = getChildren(graph, model.id, 'Geometry').find((candidate) => kindOf(candidate.node) === 'Mesh');
+    if (!record) continue;
+    // glTF has no geometric transform, so it goes into the vertices; instances share a mesh while it is the same.
+    const geometric = geometricMatrix(model.transform);
+    const key = [record.id, geometric.elements, materials.idsOf(model)].join();
+    const channels = blendShapes.filter(({ geometryId }) => geometryId === record.id).flatMap((shape) => shape.channels);
+
+    let instance = instances.get(key);
+    if (!instance) {
+      const geometry = extractGeometry(record.node, record.id);
+      if (geometry.indices.length === 0) continue;
+      geometry.name ||= model.name;
+      const binding = readBinding(scene, record.id, record.node, geometry.name);
+      const bound = binding && { ...skins.bind(binding, node), influences: binding.influences };
+      const matrix = (bound?.toBindSpace ?? new Matrix4().makeScale(bakedUnit, bakedUnit, bakedUnit)).multiply(geometric);
+      const mesh = await buildMesh(document, { geometry, matrix, channels, skinning: bound }, model, materials);
+      for (const { message } of channels.flatMap((channel) => channel.diagnostics)) {
+        warn(scene, 'IN_BETWEENS_DROPPED', `Mesh "${geometry.name}": ${message}`);
+      }
+      instance = { mesh, skin: bound?.skin };
+      instances.set(key, instance);
+    }
+    node.setMesh(instance.mesh).setSkin(instance.skin ?? null);
+    if (channels.length > 0) morphed.set(node, channels);
+  }
+  skins.finish();
+  return morphed;
+}
+
+function trianglesByMaterial({ indices, materialIndices }: FBXGeometryData): [number, number[]][] {
+  const groups = new Map<number, number[]>();
+  for (let triangle = 0; triangle * 3 < indices.length; triangle++) {
+    const slot = Math.max(materialIndices?.[triangle] ?? 0, 0);
+    const group = groups.get(slot);
+    if (group) group.push(triangle);
+    else groups.set(slot, [triangle]);
+  }
+  return [...groups].sort(([a], [b]) => a - b);
+}
+
+async function buildMesh(document: Document, source: MeshSource, model: FbxModel, materials: MaterialBuilder): Promise<Mesh> {
+  const { geometry, channels } = source;
+  const mesh = document.createMesh(geometry.name);
+  for (const [slot, triangles] of trianglesByMaterial(geometry)) {
+    const { material, textured } = await materials.get(model, slot, geometry.uvSets.map(({ name }) => name));
+    mesh.addPrimitive(buildPrimitive(document, source, triangles, textured).setMaterial(material));
+  }
+  return channels.length > 0 ? mesh.setWeights(restWeights(channels)).setExtras({ targetNames: targetNames(channels) }) : mesh;
+}

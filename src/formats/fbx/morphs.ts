@@ -1,0 +1,45 @@
+import { evaluateLayeredProperty, type FBXBlendShapeChannelData as Channel } from './babylon/index.js';
+import type { Take } from './takes.js';
+
+// A blend-shape channel with in-betweens becomes one glTF morph target per shape, cross-faded by their weights.
+
+/** The channel percentage at which each of its shapes is fully on. */
+function stops(channel: Channel): number[] {
+  return channel.fullWeights ?? [100];
+}
+
+export function targetNames(channels: Channel[]): string[] {
+  return channels.flatMap((channel) =>
+    stops(channel).map((stop, at, all) => (at === all.length - 1 ? channel.name : `${channel.name}_${Math.round(stop)}`)),
+  );
+}
+
+/** Blends the two stops around `percent`, the base mesh being a stop at 0; past the ends the outer pair extrapolates. */
+function shapeWeights(channel: Channel, percent: number): number[] {
+  const points = [{ stop: 0, shape: -1 }, ...stops(channel).map((stop, shape) => ({ stop, shape }))].sort((a, b) => a.stop - b.stop);
+  let upper = 1;
+  while (upper < points.length - 1 && points[upper].stop < percent) upper++;
+  const [from, to] = [points[upper - 1], points[upper]];
+  const share = to.stop === from.stop ? 0 : (percent - from.stop) / (to.stop - from.stop);
+  return channel.shapes.map((_, shape) => (shape === to.shape ? share : shape === from.shape ? 1 - share : 0));
+}
+
+export function restWeights(channels: Channel[]): number[] {
+  return channels.flatMap((channel) => shapeWeights(channel, channel.deformPercent));
+}
+
+/** Every target's weight on every frame, or undefined if the take drives none of them. */
+export function bakeWeights(channels: Channel[], take: Take): Float32Array<ArrayBuffer> | undefined {
+  if (!channels.some(({ id }) => take.curves.has(id))) return undefined;
+  const sources = channels.map(({ id }) =>
+    // Each exporter has its own name for the one curve.
+    (take.curves.get(id) ?? []).map(({ layerIndex, curves }) => ({ layerIndex, curves: [{ ...curves[0], channel: 'percent' }] })),
+  );
+  const weights = take.fileTimes.flatMap((time) =>
+    channels.flatMap((channel, at) => {
+      const [percent] = evaluateLayeredProperty(sources[at], take.layers, ['percent'], [channel.deformPercent], time);
+      return shapeWeights(channel, percent);
+    }),
+  );
+  return Float32Array.from(weights);
+}

@@ -1,0 +1,39 @@
+import { parse } from 'node:path';
+import type { Reading } from '../asset.js';
+import { BakedClip, createDocument } from '../gltf/build.js';
+import type { Resources } from '../resources.js';
+import { buildHierarchy, transformTracks } from './hierarchy.js';
+import { ImageFinder } from './images.js';
+import { MaterialBuilder } from './materials.js';
+import { buildMeshes } from './meshes.js';
+import { bakeWeights } from './morphs.js';
+import { warnOfOmissions } from './omissions.js';
+import { parseFbx } from './parse.js';
+import { readScene } from './scene.js';
+import { readTakes } from './takes.js';
+import { bakeTransforms } from './transforms.js';
+
+/** Converts FBX to a document in metres and Y up, with every take baked on each frame at the file's own rate. */
+export async function readFbx(bytes: Uint8Array<ArrayBuffer>, path: string, files: Resources): Promise<Reading> {
+  const scene = readScene(parseFbx(bytes));
+  const takes = scene.models.length > 0 ? readTakes(scene) : [];
+  const baked = takes.map((take) => bakeTransforms(scene, take));
+
+  const document = createDocument();
+  const nodes = buildHierarchy(document, scene, bakeTransforms(scene), baked);
+  const materials = new MaterialBuilder(document, scene, new ImageFinder(scene, files, parse(path).name));
+  const morphed = await buildMeshes(document, scene, nodes, materials);
+
+  const anchor = nodes[Math.max(scene.models.findIndex((model) => model.isBone), 0)];
+  for (const [index, take] of takes.entries()) {
+    const clip = new BakedClip(document, take.name, scene.fps, take.times);
+    for (const [at, model] of nodes.entries()) for (const track of transformTracks(model, baked[index][at])) clip.add(...track);
+    for (const [node, channels] of morphed) {
+      const weights = bakeWeights(channels, take);
+      if (weights) clip.add(node, 'weights', weights);
+    }
+    clip.finish(anchor.node);
+  }
+  warnOfOmissions(scene);
+  return { document, warnings: scene.warnings };
+}

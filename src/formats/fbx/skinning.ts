@@ -1,0 +1,64 @@
+import { Matrix4 } from '../../base/algebra.js';
+import { type FBXNode, getChildren } from './babylon/index.js';
+import { child, kindOf, numbersOf, textOf } from './records.js';
+import { type FbxScene, warn } from './scene.js';
+
+/** What binds one geometry to its bones. Read from the raw clusters, since Babylon keeps only eight influences. */
+export interface Binding {
+  /** The mesh node's world matrix when it was bound, in the file's space. */
+  meshToWorld: Matrix4;
+  /** Per cluster: index of its model, and mesh node space to that bone's space. */
+  clusters: { model: number; meshToBone: Matrix4 }[];
+  /** Per control point: cluster indices and weights, strongest first, summing to one. Empty if unweighted. */
+  influences: { cluster: number; weight: number }[][];
+}
+
+function matrixOf(cluster: FBXNode, name: string): Matrix4 | undefined {
+  const values = Array.from(numbersOf(cluster, name));
+  if (values.length !== 16 || !values.every(Number.isFinite)) return undefined;
+  // The bottom row carries float noise that the validator rejects.
+  return new Matrix4().fromArray(values.map((value, at) => (at % 4 === 3 ? Number(at === 15) : value)));
+}
+
+export function readBinding(scene: FbxScene, geometryId: number, geometry: FBXNode, name: string): Binding | undefined {
+  const { graph, models } = scene;
+  const [skin, ...others] = getChildren(graph, geometryId, 'Deformer').filter(({ node }) => kindOf(node) === 'Skin');
+  if (!skin) return undefined;
+  if (others.length > 0) warn(scene, 'SKIN_DROPPED', `Mesh "${name}" has ${others.length + 1} skins; only the first is carried over.`);
+  if (['DualQuaternion', 'Blend'].includes(textOf(child(skin.node, 'SkinningType')))) {
+    warn(scene, 'DUAL_QUATERNION_SKIN', `Mesh "${name}" asks for dual-quaternion skinning; glTF blends linearly, so twisted joints lose volume.`);
+  }
+
+  const clusters: Binding['clusters'] = [];
+  const influences: Binding['influences'] = Array.from({ length: numbersOf(geometry, 'Vertices').length / 3 }, () => []);
+  let meshToWorld: Matrix4 | undefined;
+  for (const { id, node } of getChildren(graph, skin.id, 'Deformer')) {
+    const boneId = getChildren(graph, id, 'Model')[0]?.id;
+    const model = models.findIndex((candidate) => candidate.id === boneId);
+    const [points, weights] = [numbersOf(node, 'Indexes'), numbersOf(node, 'Weights')];
+    const meshToBone = matrixOf(node, 'Transform');
+    if (model < 0 || !meshToBone) {
+      if (points.length > 0) warn(scene, 'CLUSTER_DROPPED', `Mesh "${name}" has weights with no bone or no bind matrix; they are left out.`);
+      continue;
+    }
+    if (textOf(child(node, 'Mode')) === 'Additive') {
+      warn(scene, 'ADDITIVE_SKIN', `Mesh "${name}" has additive skin clusters; their weights are normalised instead.`);
+    }
+    meshToWorld ??= matrixOf(node, 'TransformLink')?.multiply(meshToBone);
+    const known = clusters.findIndex((cluster) => cluster.model === model);
+    const cluster = known >= 0 ? known : clusters.push({ model, meshToBone }) - 1;
+    for (let at = 0; at < points.length; at++) {
+      const list = influences[points[at]];
+      if (!list || !(weights[at] > 0)) continue;
+      const repeated = list.find((influence) => influence.cluster === cluster);
+      if (repeated) repeated.weight += weights[at];
+      else list.push({ cluster, weight: weights[at] });
+    }
+  }
+  if (influences.every((list) => list.length === 0)) return undefined;
+  for (const list of influences) {
+    const sum = list.reduce((total, { weight }) => total + weight, 0);
+    for (const influence of list.sort((a, b) => b.weight - a.weight)) influence.weight /= sum;
+  }
+  return { meshToWorld: meshToWorld?.determinant() ? meshToWorld : new Matrix4(), clusters, influences };
+}

@@ -1,0 +1,107 @@
+import { enforceClipLimits } from '../../base/limits.js';
+import {
+  extractAnimations,
+  FBX_TIME_UNIT,
+  type FBXAnimationStackData,
+  type FBXCurveNodeData,
+  type FBXNode,
+  type FBXObjectMap,
+} from './babylon/index.js';
+import { child, nameOf, numericProperties, textOf } from './records.js';
+import { type FbxScene, warn } from './scene.js';
+
+export interface Take {
+  name: string;
+  /** Seconds of each frame, counted from the take's start. */
+  times: number[];
+  /** The same moments on the file's own clock. */
+  fileTimes: number[];
+  /** By the id of the model or blend-shape channel that they drive. */
+  curves: Map<number, FBXCurveNodeData[]>;
+  layers: FBXAnimationStackData['layers'];
+}
+
+type Span = [begin: number, end: number];
+
+/** Exporters write this take into every file, with or without animation. */
+const PLACEHOLDER = /^(take ?0*1|default( take)?|)$/i;
+
+export function readTakes(scene: FbxScene): Take[] {
+  const { graph, file } = scene;
+  const listed = file.nodes.find((node) => node.name === 'Takes')?.children.filter((node) => node.name === 'Take') ?? [];
+  const stacks = [...graph.objects].filter(([, record]) => record.name === 'AnimationStack');
+  const options = { rebaseKeyframes: false };
+  const legacy = stacks.length > 0 ? [] : extractAnimations(graph, file, options);
+  const found = stacks.map(([id, record]) => ({
+    name: nameOf(record),
+    span: stackSpan(record),
+    stack: extractAnimations(narrowTo(graph, id), undefined, options).at(0),
+  }));
+  for (const record of stacks.length > 0 ? [] : listed) {
+    const name = textOf(record);
+    found.push({ name, span: undefined, stack: legacy.find((stack) => stack.name === name) });
+  }
+
+  return found.flatMap(({ name, span, stack }) => {
+    if (stack) warnOfOtherCurves(scene, stack);
+    if (!stack?.curveNodes.length && !stack?.unsupportedCurveNodes.length && PLACEHOLDER.test(name)) return [];
+    const declared = span ?? listedSpan(listed.find((record) => textOf(record) === name));
+    return sampleTimes(scene, name, declared ?? [stack?.startTime ?? 0, stack?.stopTime ?? 0], stack);
+  });
+}
+
+function validSpan(begin: unknown, end: unknown): Span | undefined {
+  if (typeof begin !== 'number' || typeof end !== 'number' || !(end > begin)) return undefined;
+  return [begin / FBX_TIME_UNIT, end / FBX_TIME_UNIT];
+}
+
+/** The local span is what was exported; the reference span may be the whole timeline. */
+function stackSpan(record: FBXNode): Span | undefined {
+  const values = numericProperties(record);
+  const read = (prefix: string): Span | undefined =>
+    values.has(`${prefix}Start`) || values.has(`${prefix}Stop`)
+      ? validSpan(values.get(`${prefix}Start`) ?? 0, values.get(`${prefix}Stop`) ?? 0)
+      : undefined;
+  return read('Local') ?? read('Reference');
+}
+
+function listedSpan(record: FBXNode | undefined): Span | undefined {
+  const [begin, end] = child(record, 'LocalTime')?.properties ?? [];
+  return validSpan(begin?.value, end?.value);
+}
+
+function sampleTimes(scene: FbxScene, name: string, [begin, end]: Span, stack?: FBXAnimationStackData): Take {
+  const { fps } = scene;
+  const length = (end - begin) * fps;
+  enforceClipLimits(name, end - begin, length, scene.models.length);
+  const whole = Math.abs(length - Math.round(length)) < 0.01;
+  const steps = whole ? Math.round(length) : Math.ceil(length);
+  const times = Array.from({ length: steps + 1 }, (_, frame) => (frame === steps && !whole ? end - begin : frame / fps));
+  const curves = new Map<number, FBXCurveNodeData[]>();
+  for (const node of stack?.curveNodes ?? []) curves.set(node.targetModelId, [...(curves.get(node.targetModelId) ?? []), node]);
+  // Rounding to the file's ticks lands exactly on keys, which decides the side of a step that a frame is on.
+  const fileTimes = times.map((time) => Math.round((begin + time) * FBX_TIME_UNIT) / FBX_TIME_UNIT);
+  return { name, times, fileTimes, curves, layers: stack?.layers ?? [] };
+}
+
+/** Babylon scans every connection for each curve node, so it is shown one take's connections at a time. */
+function narrowTo(graph: FBXObjectMap, stackId: number): FBXObjectMap {
+  const own = new Set([stackId]);
+  const isAnimation = (id: number): boolean => graph.objects.get(id)?.name.startsWith('Animation') ?? false;
+  for (const id of own) for (const below of graph.childrenOf.get(id) ?? []) if (isAnimation(below.id)) own.add(below.id);
+  return {
+    ...graph,
+    objects: new Map([...graph.objects].filter(([id]) => own.has(id) || !isAnimation(id))),
+    connections: graph.connections.filter(({ type, childId }) => type === 'OP' && own.has(childId)),
+  };
+}
+
+function warnOfOtherCurves(scene: FbxScene, stack: FBXAnimationStackData): void {
+  const changing = stack.unsupportedCurveNodes.filter(({ curves }) =>
+    curves.some(({ keys }) => keys.some((key) => key.value !== keys[0].value)),
+  );
+  const names = [...new Set(changing.map((node) => node.propertyName ?? node.type))];
+  if (names.length === 0) return;
+  const list = names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+  warn(scene, 'PROPERTY_ANIMATION_DROPPED', `Animation of ${list} is not carried over: glTF animates only transforms and morph weights.`);
+}

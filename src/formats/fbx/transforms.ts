@@ -1,0 +1,100 @@
+import { DEGREES, Euler, type EulerOrder, Matrix4, Quaternion, Vector3 } from '../../base/algebra.js';
+import { evaluateLayeredChannel, type FBXNodeTransformData } from './babylon/index.js';
+import type { FbxModel, FbxScene } from './scene.js';
+import type { Take } from './takes.js';
+
+/** One model's local transform on every frame of a take, in glTF's units and axes. */
+export interface BakedTransform {
+  translation: Float32Array<ArrayBuffer>;
+  rotation: Float32Array<ArrayBuffer>;
+  scale: Float32Array<ArrayBuffer>;
+  /** For a model that does not inherit scale the usual way: the inverse of its parent's, applied before `rotation`. */
+  undoScale?: Float32Array<ArrayBuffer>;
+}
+
+/** FBX names an order by the axis that turns first, three.js by the one that turns last. */
+const ORDERS: EulerOrder[] = ['ZYX', 'YZX', 'XZY', 'ZXY', 'YXZ', 'XYZ'];
+const INHERIT_PER_AXIS = 0;
+const INHERIT_SKIP_PARENT = 2;
+
+const euler = new Euler();
+
+function toQuaternion(degrees: ArrayLike<number>, order = 0, out = new Quaternion()): Quaternion {
+  return out.setFromEuler(euler.set(degrees[0] / DEGREES, degrees[1] / DEGREES, degrees[2] / DEGREES, ORDERS[order] ?? 'ZYX'));
+}
+
+/** What a model applies to its mesh and not to its children. */
+export function geometricMatrix(transform: FBXNodeTransformData): Matrix4 {
+  const { geometricTranslation, geometricRotation, geometricScaling } = transform;
+  return new Matrix4().compose(new Vector3(...geometricTranslation), toQuaternion(geometricRotation), new Vector3(...geometricScaling));
+}
+
+/** Every model's transform through a take, or on a single frame at rest when there is none. */
+export function bakeTransforms(scene: FbxScene, take?: Take): BakedTransform[] {
+  const baked = scene.models.map((model) => bakeModel(model, scene.bakedUnit, take));
+  applyInheritance(scene.models, baked);
+  for (const [at, model] of scene.models.entries()) if (model.parent < 0) convertSpace(scene, baked[at]);
+  return baked;
+}
+
+/** Pivots and offsets only move the origin, so the whole FBX chain reduces exactly to translate, rotate, scale. */
+function bakeModel({ id, transform }: FbxModel, unit: number, take?: Take): BakedTransform {
+  const times = take?.fileTimes ?? [0];
+  const curves = take?.curves.get(id);
+  const baked = {
+    translation: new Float32Array(times.length * 3),
+    rotation: new Float32Array(times.length * 4),
+    scale: new Float32Array(times.length * 3),
+  };
+  const { rotationOrder, rotationPivot, rotationOffset, scalingPivot, scalingOffset } = transform;
+  const before = toQuaternion(transform.preRotation);
+  const after = toQuaternion(transform.postRotation).invert();
+  const rotation = new Quaternion();
+  const origin = new Vector3();
+  const evaluate = (type: 'T' | 'R' | 'S', rest: [number, number, number], time: number): number[] =>
+    take && curves ? evaluateLayeredChannel(curves, take.layers, type, rest, rotationOrder, time) : rest;
+
+  for (let frame = 0; frame < times.length; frame++) {
+    const translation = evaluate('T', transform.translation, times[frame]);
+    const scale = evaluate('S', transform.scale, times[frame]);
+    toQuaternion(evaluate('R', transform.rotation, times[frame]), rotationOrder, rotation).premultiply(before).multiply(after);
+    for (let k = 0; k < 3; k++) origin.setComponent(k, scalingOffset[k] + scalingPivot[k] * (1 - scale[k]) - rotationPivot[k]);
+    origin.applyQuaternion(rotation);
+    for (let k = 0; k < 3; k++) {
+      baked.translation[frame * 3 + k] = (translation[k] + rotationOffset[k] + rotationPivot[k] + origin.getComponent(k)) * unit;
+      baked.scale[frame * 3 + k] = scale[k];
+    }
+    rotation.toArray(baked.rotation, frame * 4);
+  }
+  return baked;
+}
+
+/**
+ * In the two unusual modes the parent's scale moves the child's origin but does not shear it: the child takes the
+ * scale along its own axes (RrSs), or takes only what the parent itself inherited (Rrs).
+ */
+function applyInheritance(models: FbxModel[], baked: BakedTransform[]): void {
+  const source: number[] = [];
+  for (const [at, { parent, transform }] of models.entries()) {
+    const mode = transform.inheritType;
+    source[at] = mode === INHERIT_SKIP_PARENT && parent >= 0 ? source[parent] : parent;
+    if (parent < 0 || (mode !== INHERIT_PER_AXIS && mode !== INHERIT_SKIP_PARENT)) continue;
+    const inherited = baked[source[at]]?.scale;
+    if (inherited) baked[at].scale = baked[at].scale.map((value, k) => value * inherited[k]);
+    baked[at].undoScale = baked[parent].scale.map((value) => (value === 0 ? 1 : 1 / value));
+  }
+}
+
+/** Turns a top-level model into glTF's axes, so that no extra root node is needed. */
+function convertSpace({ axes, unit, bakedUnit }: FbxScene, baked: BakedTransform): void {
+  const handedness = Math.sign(axes.determinant());
+  const turn = new Quaternion().setFromRotationMatrix(axes.clone().scale(new Vector3().setScalar(handedness)));
+  const factor = unit / bakedUnit;
+  const vector = new Vector3();
+  const rotation = new Quaternion();
+  for (let frame = 0; frame * 3 < baked.scale.length; frame++) {
+    vector.fromArray(baked.translation, frame * 3).applyMatrix4(axes).multiplyScalar(factor).toArray(baked.translation, frame * 3);
+    rotation.fromArray(baked.rotation, frame * 4).premultiply(turn).toArray(baked.rotation, frame * 4);
+  }
+  baked.scale = baked.scale.map((value) => value * factor * handedness);
+}

@@ -1,0 +1,31 @@
+import type { Property } from '@gltf-transform/core';
+
+/** What motionqc records under `extras.motionqc`, for facts that glTF has no field for. */
+export interface Notes {
+  /** Animation: frames a second at which it was baked. */
+  fps?: number;
+  /** Animation: world-space box around the whole clip, in metres. */
+  bounds?: { min: number[]; max: number[] };
+  /** Node: added by conversion, and no part of the skeleton. */
+  helper?: boolean;
+  /** Node: its level in the LOD group that is its parent; 0 is the most detailed. */
+  lod?: number;
+  /** Node: its humanoid role, from a VRM table. */
+  role?: string;
+}
+
+/** Extras come from strangers, so each field is read only when it has the right type. */
+export function readNotes(property: Property): Notes {
+  const raw: Record<string, unknown> = Object(Object(property.getExtras()).motionqc);
+  return {
+    fps: typeof raw.fps === 'number' && raw.fps > 0 ? raw.fps : undefined,
+    helper: raw.helper === true,
+    lod: typeof raw.lod === 'number' ? raw.lod : undefined,
+    role: typeof raw.role === 'string' ? raw.role : undefined,
+  };
+}
+
+export function addNotes<T extends Property>(property: T, notes: Notes): T {
+  const extras: Record<string, unknown> = Object(property.getExtras());
+  return property.setExtras({ ...extras, motionqc: { ...Object(extras.motionqc), ...notes } });
+}

@@ -1,0 +1,80 @@
+import { readFile, stat } from 'node:fs/promises';
+import { MotionQcError, messageOf } from '../base/errors.js';
+import { enforceLimit } from '../base/limits.js';
+import type { Asset, Format, Reading, ReadOptions } from './asset.js';
+import { Resources } from './resources.js';
+
+export const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'bvh', 'vrm', 'vrma'];
+
+const INVALID = { glb: 'GLTF_INVALID', gltf: 'GLTF_INVALID', fbx: 'FBX_INVALID', bvh: 'BVH_INVALID' } as const;
+
+/** Reads any supported model into a glTF document. Every failure is a MotionQcError. */
+export async function readAsset(path: string, options: ReadOptions = {}): Promise<Asset> {
+  const bytes = await readBytes(path);
+  const format = detectFormat(bytes);
+  const resources = new Resources(path, options.root);
+  try {
+    const reading = await readAs(format, bytes, path, resources, options);
+    return { ...reading, path, format, resources, bytes: format.startsWith('gl') ? bytes : undefined };
+  } catch (error) {
+    if (error instanceof MotionQcError) throw error;
+    throw new MotionQcError(
+      INVALID[format],
+      `The ${format.toUpperCase()} data is damaged: ${messageOf(error)}`,
+      'Export the file again, and check that it was copied whole and as binary.',
+    );
+  }
+}
+
+export async function readBytes(path: string): Promise<Uint8Array<ArrayBuffer>> {
+  try {
+    const stats = await stat(path);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    enforceLimit('fileBytes', stats.size);
+    return await readFile(path);
+  } catch (error) {
+    if (error instanceof MotionQcError) throw error;
+    throw new MotionQcError(
+      'FILE_UNREADABLE',
+      `Could not read ${path}: ${messageOf(error)}`,
+      'Check the path and its permissions.',
+    );
+  }
+}
+
+async function readAs(
+  format: Format,
+  bytes: Uint8Array<ArrayBuffer>,
+  path: string,
+  resources: Resources,
+  options: ReadOptions,
+): Promise<Reading> {
+  if (format === 'bvh') return (await import('./bvh/read.js')).readBvh(bytes, path, options.unit);
+  if (format !== 'fbx') return (await import('./gltf/read.js')).readGltf(bytes, resources);
+  if (options.fbxReader === 'ufbx') return (await import('./fbx/ufbx.js')).readFbxWithUfbx(bytes);
+  return (await import('./fbx/read.js')).readFbx(bytes, path, resources);
+}
+
+/** By content, because extensions are often wrong (.vrm is a GLB; a GLB gets saved as .gltf). */
+function detectFormat(bytes: Uint8Array): Format {
+  const head = new TextDecoder().decode(bytes.subarray(0, 4096)).trimStart();
+  if (bytes.length < 4096 && head === '') {
+    throw new MotionQcError('FILE_EMPTY', 'The file is empty.', 'Export or download it again.');
+  }
+  if (head.startsWith('version https://git-lfs')) {
+    throw new MotionQcError(
+      'GIT_LFS_POINTER',
+      'The file is a Git LFS pointer, not the model that it stands for.',
+      'Run "git lfs pull", or check out with "lfs: true" in CI.',
+    );
+  }
+  if (head.startsWith('glTF')) return 'glb';
+  if (head.startsWith('{')) return 'gltf';
+  if (head.startsWith('Kaydara FBX Binary') || /^(;\s*FBX|FBXHeaderExtension\s*:)/m.test(head)) return 'fbx';
+  if (/^\s*HIERARCHY\b/im.test(head)) return 'bvh';
+  throw new MotionQcError(
+    'NOT_A_MODEL',
+    'The file is not glTF, GLB, FBX or BVH, whatever its name says.',
+    'Export it in one of those formats. A failed download often leaves a web page in its place.',
+  );
+}

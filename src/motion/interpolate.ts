@@ -1,0 +1,69 @@
+import type { Track } from './model.js';
+
+type Numbers = Float32Array | Float64Array;
+
+/** The angle between two rotations, in radians, whatever their signs and lengths. */
+export function quaternionAngle(a: Numbers, i: number, b: Numbers, j: number): number {
+  const [ax, ay, az, aw] = [a[i], a[i + 1], a[i + 2], a[i + 3]];
+  const [bx, by, bz, bw] = [b[j], b[j + 1], b[j + 2], b[j + 3]];
+  const x = aw * bx - ax * bw - ay * bz + az * by;
+  const y = aw * by - ay * bw - az * bx + ax * bz;
+  const z = aw * bz - az * bw - ax * by + ay * bx;
+  // atan2 keeps its precision near zero, where acos of the dot product has none.
+  return 2 * Math.atan2(Math.sqrt(x * x + y * y + z * z), Math.abs(ax * bx + ay * by + az * bz + aw * bw));
+}
+
+/** Spherical interpolation the short way round, as glTF requires. `t` may lie outside 0 to 1. */
+export function slerp(out: Numbers, to: number, values: Numbers, i: number, j: number, t: number): void {
+  let dot = 0;
+  for (let k = 0; k < 4; k++) dot += values[i + k] * values[j + k];
+  const angle = Math.acos(Math.min(Math.abs(dot), 1));
+  const sine = Math.sin(angle);
+  const first = sine > 1e-4 ? Math.sin((1 - t) * angle) / sine : 1 - t;
+  const second = (sine > 1e-4 ? Math.sin(t * angle) / sine : t) * (dot < 0 ? -1 : 1);
+  for (let k = 0; k < 4; k++) out[to + k] = values[i + k] * first + values[j + k] * second;
+}
+
+function hermite(out: Numbers, to: number, { values, size }: Track, key: number, t: number, span: number): void {
+  const from = (key * 3 + 1) * size;
+  const end = t * t * (3 - 2 * t);
+  const leaving = span * t * (t - 1) * (t - 1);
+  const arriving = span * t * t * (t - 1);
+  for (let k = 0; k < size; k++) {
+    out[to + k] =
+      values[from + k] * (1 - end) +
+      values[from + size + k] * leaving +
+      values[from + 2 * size + k] * arriving +
+      values[from + 3 * size + k] * end;
+  }
+}
+
+/**
+ * The track's value at each of the ascending `times`, held before its first key and after its last.
+ * A track keyed on exactly these times is returned as it is, so the result must not be written to.
+ */
+export function sampleTrack(track: Track, times: Float32Array): Float32Array {
+  const { times: keys, values, size, interpolation } = track;
+  const cubic = interpolation === 'CUBICSPLINE';
+  if (!cubic && keys.length === times.length && keys.every((time, at) => time === times[at])) return values;
+
+  const out = new Float32Array(times.length * size);
+  let key = 0;
+  for (let frame = 0; frame < times.length; frame++) {
+    const time = times[frame];
+    const to = frame * size;
+    while (key + 1 < keys.length && keys[key + 1] <= time) key++;
+    if (interpolation === 'STEP' || key + 1 === keys.length || time <= keys[key]) {
+      const from = (cubic ? key * 3 + 1 : key) * size;
+      for (let k = 0; k < size; k++) out[to + k] = values[from + k];
+      continue;
+    }
+    const span = keys[key + 1] - keys[key];
+    const t = (time - keys[key]) / span;
+    const from = key * size;
+    if (cubic) hermite(out, to, track, key, t, span);
+    else if (track.path === 'rotation') slerp(out, to, values, from, from + size, t);
+    else for (let k = 0; k < size; k++) out[to + k] = values[from + k] * (1 - t) + values[from + size + k] * t;
+  }
+  return out;
+}

@@ -1,0 +1,92 @@
+/** Numbers per node in a local pose: translation xyz, rotation xyzw, scale xyz, all in the parent's space. */
+export const POSE = 10;
+/** Where each property starts within a node's local pose. */
+export const POSE_OFFSET = { translation: 0, rotation: 3, scale: 7 } as const;
+/** Numbers per affine matrix: three rows of x, y, z and translation. Row 1 gives height. */
+export const MATRIX = 12;
+
+/** Every node of the scene, parents before children. */
+export interface Rig {
+  names: string[];
+  /** Index of each node's parent, or -1. */
+  parents: Int32Array;
+  /** The local pose with no clip applied, `POSE` numbers a node. */
+  rest: Float64Array;
+  /** The nodes that make up skeletons, ascending. In a file with no skin, every node that animation moves. */
+  joints: number[];
+  /** Humanoid roles that the file itself declares. */
+  declaredRoles: Map<string, number>;
+  /** Each node's index in the glTF file. */
+  sourceIndices: number[];
+}
+
+export interface Skin {
+  /** Node of each joint slot. */
+  nodes: Int32Array;
+  /** Mesh space to joint space, `MATRIX` numbers a slot. Undefined means identity. */
+  inverseBind?: Float64Array;
+}
+
+/** One primitive of one mesh on one node. */
+export interface Part {
+  name: string;
+  node: number;
+  /** Mesh space, xyz. */
+  positions: Float32Array;
+  skinning?: {
+    skin: Skin;
+    /** Influences stored per vertex: 4, 8, ... */
+    width: number;
+    slots: Uint16Array;
+    /** As stored; they may not sum to one. */
+    weights: Float32Array;
+  };
+  /** Mesh-space offsets per morph target; undefined for a target that moves no vertex. */
+  morphs: (Float32Array | undefined)[];
+  restWeights: number[];
+  triangles: number;
+  hasMaterial: boolean;
+}
+
+export interface Track {
+  node: number;
+  path: 'translation' | 'rotation' | 'scale' | 'weights';
+  interpolation: 'STEP' | 'LINEAR' | 'CUBICSPLINE';
+  /** Seconds. */
+  times: Float32Array;
+  /** `size` numbers a key; a cubic key holds in-tangent, value and out-tangent. */
+  values: Float32Array;
+  size: number;
+}
+
+export interface Clip {
+  name: string;
+  tracks: Track[];
+  /** Channels that target nothing in the scene. */
+  unboundTracks: number;
+  /** Seconds from 0 to the last key. */
+  duration: number;
+  /** The rate that a converter recorded, in frames a second. */
+  declaredFps?: number;
+}
+
+/** A file's content as flat arrays. Lengths are in the file's units, which glTF defines as metres. */
+export interface Model {
+  rig: Rig;
+  skins: Skin[];
+  parts: Part[];
+  clips: Clip[];
+}
+
+/** `node` and every node above it, nearest first. */
+export function lineage(rig: Rig, node: number): number[] {
+  const nodes: number[] = [];
+  for (let above = node; above >= 0; above = rig.parents[above]) nodes.push(above);
+  return nodes;
+}
+
+/** The value of key `index`, without a cubic key's tangents. */
+export function keyValue(track: Track, index: number): Float32Array {
+  const start = (track.interpolation === 'CUBICSPLINE' ? index * 3 + 1 : index) * track.size;
+  return track.values.subarray(start, start + track.size);
+}
