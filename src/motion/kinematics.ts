@@ -1,4 +1,4 @@
-import { Matrix4 } from '../base/algebra.js';
+import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { MATRIX, POSE, type Rig } from './model.js';
 
@@ -48,4 +48,26 @@ export function matrixAt(matrices: Float64Array, index: number, out = new Matrix
   out.identity();
   for (let cell = 0; cell < MATRIX; cell++) out.elements[(cell % 4) * 4 + (cell >> 2)] = matrices[index * MATRIX + cell];
   return out;
+}
+
+export function positionAt(matrices: Float64Array, index: number): Vector3 {
+  return new Vector3(matrices[index * MATRIX + 3], matrices[index * MATRIX + 7], matrices[index * MATRIX + 11]);
+}
+
+export function restPosition(rig: Rig, node: number): Vector3 {
+  return positionAt(restWorld(rig), node);
+}
+
+const scratch = { matrix: new Matrix4(), position: new Vector3(), scale: new Vector3() };
+
+/** The rotation of a world matrix, scale taken out. */
+export function rotationAt(matrices: Float64Array, index: number, out = new Quaternion()): Quaternion {
+  matrixAt(matrices, index, scratch.matrix).decompose(scratch.position, out, scratch.scale);
+  return out.normalize();
+}
+
+/** How many world units one unit of a node's translation is, at rest. */
+export function parentScale(rig: Rig, node: number): number {
+  const parent = rig.parents[node];
+  return parent < 0 ? 1 : Math.cbrt(Math.abs(matrixAt(restWorld(rig), parent).determinant()));
 }

@@ -90,3 +90,20 @@ export function keyValue(track: Track, index: number): Float32Array {
   const start = (track.interpolation === 'CUBICSPLINE' ? index * 3 + 1 : index) * track.size;
   return track.values.subarray(start, start + track.size);
 }
+
+/** The lowest node that is one of `nodes` or above all of them; -1 if they are in separate trees. */
+export function commonAncestor(rig: Rig, nodes: number[]): number {
+  let shared = lineage(rig, nodes[0] ?? -1);
+  for (const node of nodes) {
+    const above = new Set(lineage(rig, node));
+    shared = shared.filter((candidate) => above.has(candidate));
+  }
+  return shared[0] ?? -1;
+}
+
+/** `top` and every node below it, parents first. */
+export function subtree(rig: Rig, top: number): number[] {
+  const nodes = new Set([top]);
+  for (let node = top + 1; node < rig.parents.length; node++) if (nodes.has(rig.parents[node])) nodes.add(node);
+  return [...nodes];
+}

@@ -56,8 +56,8 @@ export class Surface {
   }
 
   /** The least coordinate in `clusters`. Trying the last frame's winner first lets nearly all others be pruned. */
-  least(clusters: Cluster[], likely?: Cluster): Extreme {
-    const best: Extreme = { value: likely ? this.#skin(likely) : Infinity, cluster: likely };
+  least(clusters: Cluster[], likely?: Cluster, atMost = Infinity): Extreme {
+    const best: Extreme = { value: likely ? this.#skin(likely) : atMost, cluster: likely };
     for (const cluster of clusters) {
       if (cluster === likely || !this.#mayReach(cluster, best.value)) continue;
       const value = this.#skin(cluster);

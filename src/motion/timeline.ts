@@ -45,16 +45,19 @@ function bakedRate(keys: Float32Array): number | undefined {
   const fits = (fps: number): boolean => keys.filter((time) => onGrid(time - keys[0], fps)).length >= keys.length * 0.9;
   const round = [Math.round(measured), ...COMMON_RATES].filter((fps) => Math.abs(fps / measured - 1) < 0.005);
   // Two-frame spacing with a few keys between is the faster rate, thinned.
-  const faster = COMMON_RATES.filter((fps) => fps > measured * 1.5 && keys.every((time) => onGrid(time, fps)));
+  const faster = COMMON_RATES.filter((fps) => fps > measured * 1.5 && fps < measured * 3.5 && keys.every((time) => onGrid(time, fps)));
   const exact = round.find((fps) => keys.every((time) => onGrid(time, fps)));
-  return exact ?? (round.length > 0 ? faster.sort((a, b) => a - b)[0] : undefined) ?? round.find(fits) ?? measured;
+  return exact ?? (round.length > 0 ? faster.sort((a, b) => a - b)[0] : undefined) ?? round.find(fits) ?? round[0] ?? measured;
 }
 
 function frameRate(clip: Clip, keys: Float32Array, fileRate: () => number | undefined): number {
-  // The last key may close a take that ends between frames.
-  const fits = (fps: number, upTo = keys.length): boolean => keys.subarray(0, upTo).every((time) => onGrid(time, fps));
-  if (clip.declaredFps && clip.declaredFps <= FASTEST_RATE && fits(clip.declaredFps, -1)) return clip.declaredFps;
-  const own = bakedRate(keys) ?? [fileRate() ?? 30, ...COMMON_RATES].find((fps) => fits(fps));
+  const { declaredFps } = clip;
+  // Extras outlive a later resampling, so the declared rate must still fit: well, or else better than any other.
+  const share = (fps: number): number => keys.filter((time) => onGrid(time, fps)).length / keys.length;
+  const declared = declaredFps && declaredFps <= FASTEST_RATE ? declaredFps : undefined;
+  if (declared && !(share(declared) < 0.9)) return declared;
+  const own = bakedRate(keys) ?? [fileRate() ?? 30, ...COMMON_RATES].find((fps) => share(fps) === 1);
+  if (declared && !(own && share(own) === 1)) return declared;
   if (own) return own;
   // No grid at all: put a frame between the closest two keys.
   const closest = gaps(keys).reduce((least, step) => Math.min(least, step), Infinity);

@@ -1,9 +1,9 @@
 import type { Document, Mesh, Node, Skin } from '@gltf-transform/core';
 import { Matrix4 } from '../../base/algebra.js';
-import { extractBlendShapes, extractGeometry, type FBXBlendShapeChannelData, type FBXGeometryData, getChildren } from './babylon/index.js';
+import { extractGeometry, type FBXBlendShapeChannelData, type FBXGeometryData, getChildren } from './babylon/index.js';
 import type { ModelNodes } from './hierarchy.js';
 import type { MaterialBuilder } from './materials.js';
-import { restWeights, targetNames } from './morphs.js';
+import { readBlendShapes, restWeights, targetNames } from './morphs.js';
 import { buildPrimitive, type MeshSource } from './primitives.js';
 import { kindOf } from './records.js';
 import { type FbxModel, type FbxScene, warn } from './scene.js';
@@ -20,7 +20,7 @@ export async function buildMeshes(
 ): Promise<Map<Node, FBXBlendShapeChannelData[]>> {
   const { graph, bakedUnit } = scene;
   const skins = new SkinBuilder(document, scene, built);
-  const blendShapes = extractBlendShapes(graph);
+  const blendShapes = readBlendShapes(graph);
   const instances = new Map<string, { mesh: Mesh; skin?: Skin }>();
   const morphed = new Map<Node, FBXBlendShapeChannelData[]>();
 

@@ -1,7 +1,17 @@
-import { evaluateLayeredProperty, type FBXBlendShapeChannelData as Channel } from './babylon/index.js';
+import { evaluateLayeredProperty, extractBlendShapes, type FBXBlendShapeChannelData as Channel, type FBXObjectMap } from './babylon/index.js';
+import { numbersOf } from './records.js';
 import type { Take } from './takes.js';
 
 // A blend-shape channel with in-betweens becomes one glTF morph target per shape, cross-faded by their weights.
+
+export function readBlendShapes(graph: FBXObjectMap): { geometryId: number; channels: Channel[] }[] {
+  const blendShapes = extractBlendShapes(graph);
+  for (const channel of blendShapes.flatMap(({ channels }) => channels)) {
+    // Blender writes the resting percentage as a record and not as the property that Babylon reads.
+    channel.deformPercent ||= numbersOf(graph.objects.get(channel.id), 'DeformPercent')[0] || 0;
+  }
+  return blendShapes;
+}
 
 /** The channel percentage at which each of its shapes is fully on. */
 function stops(channel: Channel): number[] {

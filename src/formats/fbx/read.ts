@@ -13,6 +13,9 @@ import { readScene } from './scene.js';
 import { readTakes } from './takes.js';
 import { bakeTransforms } from './transforms.js';
 
+/** Exporters write this take into every file. An empty take with a real name is kept, for the rules to report. */
+const PLACEHOLDER = /^(take ?0*1|default( take)?|)$/i;
+
 /** Converts FBX to a document in metres and Y up, with every take baked on each frame at the file's own rate. */
 export async function readFbx(bytes: Uint8Array<ArrayBuffer>, path: string, files: Resources): Promise<Reading> {
   const scene = readScene(parseFbx(bytes));
@@ -32,7 +35,8 @@ export async function readFbx(bytes: Uint8Array<ArrayBuffer>, path: string, file
       const weights = bakeWeights(channels, take);
       if (weights) clip.add(node, 'weights', weights);
     }
-    clip.finish(anchor.node);
+    if (clip.isEmpty && !take.keyed && PLACEHOLDER.test(take.name)) clip.discard();
+    else clip.finish(anchor.node);
   }
   warnOfOmissions(scene);
   return { document, warnings: scene.warnings };

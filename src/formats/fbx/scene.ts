@@ -2,6 +2,7 @@ import { Matrix4, Vector3 } from '../../base/algebra.js';
 import { enforceLimit } from '../../base/limits.js';
 import type { ReadWarning } from '../asset.js';
 import {
+  cleanFBXName,
   extractNodeTransform,
   extractPropertyTemplates,
   type FBXDocument,
@@ -13,6 +14,7 @@ import {
   getPropertyTemplate,
   resolveConnections,
 } from './babylon/index.js';
+import { separateNamesakes } from './legacy.js';
 import { child, kindOf, nameOf, numericProperties } from './records.js';
 
 export interface FbxModel {
@@ -46,6 +48,7 @@ const RATES = [30, 120, 100, 60, 50, 48, 30, 30, 30 / 1.001, 30 / 1.001, 25, 24,
 const BONE_KINDS = ['LimbNode', 'Limb', 'Root'];
 
 export function readScene(file: FBXDocument): FbxScene {
+  separateNamesakes(file);
   const graph = resolveConnections(file);
   const templates = extractPropertyTemplates(file);
   const top: FBXNode = { name: '', properties: [], children: file.nodes };
@@ -102,6 +105,8 @@ function readModels(graph: FBXObjectMap, templates: FBXPropertyTemplateMap): Fbx
     if (type === 'OO' && records.has(childId) && records.has(parentId)) parentIds.set(childId, parentId);
   }
 
+  // Babylon has already stripped the class from a legacy name, and stripping again would cut a name that holds "::".
+  const legacyNames = new Map(graph.objectEntries.map(({ id, legacyName }) => [id, legacyName && cleanFBXName(legacyName)]));
   const models: FbxModel[] = [];
   const placed = new Set<number>();
   const add = (id: number, record: FBXNode, parent: number, depth: number): void => {
@@ -109,7 +114,7 @@ function readModels(graph: FBXObjectMap, templates: FBXPropertyTemplateMap): Fbx
     placed.add(id);
     const kinds = [record, ...getChildren(graph, id, 'NodeAttribute').map(({ node }) => node)].map(kindOf);
     const isBone = kinds.some((kind) => BONE_KINDS.includes(kind));
-    const index = models.push({ id, name: nameOf(record), parent, record, isBone, transform: extractNodeTransform(record, template) }) - 1;
+    const index = models.push({ id, name: legacyNames.get(id) ?? nameOf(record), parent, record, isBone, transform: extractNodeTransform(record, template) }) - 1;
     for (const below of getChildren(graph, id, 'Model')) {
       if (parentIds.get(below.id) === id && !placed.has(below.id)) add(below.id, below.node, index, depth + 1);
     }

@@ -1,4 +1,3 @@
-import { enforceClipLimits } from '../../base/limits.js';
 import {
   extractAnimations,
   FBX_TIME_UNIT,
@@ -7,11 +6,15 @@ import {
   type FBXNode,
   type FBXObjectMap,
 } from './babylon/index.js';
+import { bakeTimes, type Span } from './frames.js';
+import { hasKeys, keyDefaults } from './legacy.js';
 import { child, nameOf, numericProperties, textOf } from './records.js';
 import { type FbxScene, warn } from './scene.js';
 
 export interface Take {
   name: string;
+  /** Whether it holds any key at all. */
+  keyed: boolean;
   /** Seconds of each frame, counted from the take's start. */
   times: number[];
   /** The same moments on the file's own clock. */
@@ -21,32 +24,27 @@ export interface Take {
   layers: FBXAnimationStackData['layers'];
 }
 
-type Span = [begin: number, end: number];
-
-/** Exporters write this take into every file, with or without animation. */
-const PLACEHOLDER = /^(take ?0*1|default( take)?|)$/i;
-
 export function readTakes(scene: FbxScene): Take[] {
   const { graph, file } = scene;
   const listed = file.nodes.find((node) => node.name === 'Takes')?.children.filter((node) => node.name === 'Take') ?? [];
   const stacks = [...graph.objects].filter(([, record]) => record.name === 'AnimationStack');
-  const options = { rebaseKeyframes: false };
-  const legacy = stacks.length > 0 ? [] : extractAnimations(graph, file, options);
-  const found = stacks.map(([id, record]) => ({
-    name: nameOf(record),
-    span: stackSpan(record),
-    stack: extractAnimations(narrowTo(graph, id), undefined, options).at(0),
-  }));
-  for (const record of stacks.length > 0 ? [] : listed) {
-    const name = textOf(record);
-    found.push({ name, span: undefined, stack: legacy.find((stack) => stack.name === name) });
-  }
+  if (stacks.length === 0) return readLegacyTakes(scene, listed);
+  return stacks.map(([id, record]) => {
+    const name = nameOf(record);
+    const [stack] = extractAnimations(narrowTo(graph, id), undefined, { rebaseKeyframes: false });
+    const span = stackSpan(record) ?? listedSpan(listed.find((take) => textOf(take) === name));
+    return toTake(scene, name, stack !== undefined, span, stack);
+  });
+}
 
-  return found.flatMap(({ name, span, stack }) => {
-    if (stack) warnOfOtherCurves(scene, stack);
-    if (!stack?.curveNodes.length && !stack?.unsupportedCurveNodes.length && PLACEHOLDER.test(name)) return [];
-    const declared = span ?? listedSpan(listed.find((record) => textOf(record) === name));
-    return sampleTimes(scene, name, declared ?? [stack?.startTime ?? 0, stack?.stopTime ?? 0], stack);
+function readLegacyTakes(scene: FbxScene, listed: FBXNode[]): Take[] {
+  return listed.map((record) => {
+    const keyed = hasKeys(record);
+    const span = listedSpan(record);
+    keyDefaults(record, (span?.[0] ?? 0) * FBX_TIME_UNIT);
+    const alone = { ...scene.file, nodes: [{ name: 'Takes', properties: [], children: [record] }] };
+    const [stack] = extractAnimations(scene.graph, alone, { rebaseKeyframes: false });
+    return toTake(scene, textOf(record), keyed, span, stack);
   });
 }
 
@@ -70,18 +68,15 @@ function listedSpan(record: FBXNode | undefined): Span | undefined {
   return validSpan(begin?.value, end?.value);
 }
 
-function sampleTimes(scene: FbxScene, name: string, [begin, end]: Span, stack?: FBXAnimationStackData): Take {
-  const { fps } = scene;
-  const length = (end - begin) * fps;
-  enforceClipLimits(name, end - begin, length, scene.models.length);
-  const whole = Math.abs(length - Math.round(length)) < 0.01;
-  const steps = whole ? Math.round(length) : Math.ceil(length);
-  const times = Array.from({ length: steps + 1 }, (_, frame) => (frame === steps && !whole ? end - begin : frame / fps));
+function toTake(scene: FbxScene, name: string, keyed: boolean, declared?: Span, stack?: FBXAnimationStackData): Take {
+  if (stack) warnOfOtherCurves(scene, stack);
+  const [begin, end] = declared ?? [stack?.startTime ?? 0, stack?.stopTime ?? 0];
+  const times = bakeTimes(scene, name, [begin, end], stack);
   const curves = new Map<number, FBXCurveNodeData[]>();
   for (const node of stack?.curveNodes ?? []) curves.set(node.targetModelId, [...(curves.get(node.targetModelId) ?? []), node]);
   // Rounding to the file's ticks lands exactly on keys, which decides the side of a step that a frame is on.
   const fileTimes = times.map((time) => Math.round((begin + time) * FBX_TIME_UNIT) / FBX_TIME_UNIT);
-  return { name, times, fileTimes, curves, layers: stack?.layers ?? [] };
+  return { name, keyed, times, fileTimes, curves, layers: stack?.layers ?? [] };
 }
 
 /** Babylon scans every connection for each curve node, so it is shown one take's connections at a time. */

@@ -82,9 +82,17 @@ export class BakedClip {
     addChannel(this.#document, this.#animation, node, path, this.#inputs.ends, values);
   }
 
+  get isEmpty(): boolean {
+    return this.#animation.listChannels().length === 0;
+  }
+
+  discard(): void {
+    this.#animation.dispose();
+  }
+
   /** glTF needs one channel to hold a clip's name and length; if none was kept, `anchor` is keyed at rest. */
   finish(anchor: Node): Animation {
-    if (this.#animation.listChannels().length === 0) this.hold(anchor, 'translation', anchor.getTranslation());
+    if (this.isEmpty) this.hold(anchor, 'translation', anchor.getTranslation());
     return this.#animation;
   }
 }

@@ -1,0 +1,77 @@
+import { lazy } from '../base/lazy.js';
+import { highest } from './series.js';
+import { minus, norm, type Signal, stepsOf, type Vector } from './signals.js';
+import type { Performance } from './subject.js';
+
+/** A moment at which one signal leaves the line of its neighbours. Amounts are in signal units. */
+export interface Pop {
+  signal: Signal;
+  /** A spike goes out and comes back; a step stays. */
+  shape: 'spike' | 'step';
+  /** The frame furthest out, or that the step arrives on. */
+  frame: number;
+  /** The last good frame before it and the first after. */
+  between: [number, number];
+  /** How far it is out of line. */
+  size: number;
+  /** The signal's speed just outside it, per stride. */
+  beside: number;
+}
+
+/** Nothing smaller is looked at. */
+const LEAST_SIZE = 5;
+
+export const popsOf = lazy((clip: Performance): Pop[] =>
+  [...stepsOf(clip)].flatMap(([signal, steps]) => {
+    const pops: Pop[] = [];
+    for (let frame = 1; frame < clip.frames; frame++) {
+      if (steps[frame] * clip.stride < LEAST_SIZE) continue;
+      const pop = spikeAt(clip, signal, frame) ?? stepAt(clip, signal, steps, frame);
+      if (pop && pop.size >= LEAST_SIZE) pops.push(pop);
+    }
+    // Of pops that overlap, the clearest is the fault and the rest are its flanks.
+    const clarity = ({ size, beside }: Pop): number => size - beside;
+    return pops.filter((pop, at) =>
+      pops.slice(Math.max(at - 4 * clip.stride, 0), at + 4 * clip.stride).every((other) => {
+        const overlaps = other !== pop && other.between[0] < pop.between[1] && pop.between[0] < other.between[1];
+        if (!overlaps) return true;
+        return other.shape === pop.shape ? clarity(pop) > clarity(other) || (clarity(pop) === clarity(other) && pop.frame < other.frame) : pop.shape === 'spike';
+      }),
+    );
+  }),
+);
+
+/** The speeds over the stride before `from` and the stride after `to`, where the clip has them. */
+function flanks({ frames, stride }: Performance, signal: Signal, from: number, to: number): Vector[] {
+  const sides: Vector[] = [];
+  if (from >= stride) sides.push(signal.change(from - stride, from));
+  if (to + stride < frames) sides.push(signal.change(to, to + stride));
+  return sides;
+}
+
+function spikeAt(clip: Performance, signal: Signal, frame: number): Pop | undefined {
+  // One bad frame is a wider peak once it has been resampled from a slower rate, and some glitches last two.
+  const widest = clip.stride > 1 ? Math.ceil(clip.fps / 24) : 1;
+  const spans: [number, number][] = Array.from({ length: widest }, (_, k) => [frame - k - 1, frame + k + 1]);
+  const candidates = [...spans, [frame - widest, frame + widest + clip.stride]].flatMap(([from, to]): Pop[] => {
+    if (from < 0 || to >= clip.frames) return [];
+    const [out, back, across] = [signal.distance(from, frame), signal.distance(frame, to), signal.distance(from, to)];
+    const size = (out + back - across) / 2;
+    const beside = Math.max(0, ...flanks(clip, signal, from, to).map(norm));
+    const held = to - frame === frame - from || signal.distance(frame, frame + clip.stride) < 0.3 * size;
+    return size > across && held ? [{ signal, shape: 'spike', frame, between: [from, to], size, beside }] : [];
+  });
+  return highest(candidates, ({ size, beside, between }) => (size - beside) * (1 - 0.03 * (between[1] - between[0])));
+}
+
+function stepAt(clip: Performance, signal: Signal, steps: Float32Array, frame: number): Pop | undefined {
+  if (steps[frame - 1] >= steps[frame] || steps[frame + 1] > steps[frame]) return undefined;
+  const spill = clip.stride > 1 ? clip.stride : 0;
+  let [from, to] = [frame - 1, frame];
+  while (frame - from <= spill && from > 0 && steps[from] > 0.3 * steps[frame]) from--;
+  while (to - frame < spill && to + 1 < clip.frames && steps[to + 1] > 0.3 * steps[frame]) to++;
+  const sides = flanks(clip, signal, from, to);
+  if (sides.length === 0) return undefined;
+  const expected = [0, 1, 2].map((k) => (sides.reduce((sum, side) => sum + side[k], 0) * (to - from)) / (sides.length * clip.stride)) as Vector;
+  return { signal, shape: 'step', frame, between: [from, to], size: Math.min(norm(minus(signal.change(from, to), expected)), signal.distance(from, to)), beside: Math.max(...sides.map(norm)) };
+}

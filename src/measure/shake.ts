@@ -1,0 +1,42 @@
+import { lazy } from '../base/lazy.js';
+import { highest, median } from './series.js';
+import { dot, isMajor, minus, type Signal, signalsOf, type Vector } from './signals.js';
+import type { Performance } from './subject.js';
+
+export interface Shake {
+  signal: Signal;
+  /** The size of the noise, as its root mean square in signal units. */
+  amplitude: number;
+  /** The frame with the sharpest jerk within the shakiest stretch. */
+  frame: number;
+  range: [number, number];
+}
+
+/** Strides in one stretch: about 0.8 s. */
+const WINDOW = 24;
+
+/**
+ * Noise is told from quick acting by how its jerk reverses on every frame: for white noise of variance v, successive
+ * third differences have a mean product of -15 v, while for smooth motion it is positive. The median over a stretch
+ * ignores single impacts.
+ */
+function shakeOf({ frames, stride }: Performance, signal: Signal): Shake | undefined {
+  const reversals: number[] = [];
+  let [velocity, acceleration, jerk]: Vector[] = [];
+  for (let frame = stride; frame < frames; frame += stride) {
+    const nextVelocity = signal.change(frame - stride, frame);
+    const nextAcceleration = velocity && minus(nextVelocity, velocity);
+    const nextJerk = acceleration && minus(nextAcceleration, acceleration);
+    if (jerk) reversals.push(-dot(jerk, nextJerk));
+    [velocity, acceleration, jerk] = [nextVelocity, nextAcceleration, nextJerk];
+  }
+  if (reversals.length < 6) return undefined;
+  const width = Math.min(WINDOW, reversals.length);
+  const starts = Array.from({ length: Math.ceil((2 * (reversals.length - width)) / width) + 1 }, (_, k) => Math.min(k * (width >> 1), reversals.length - width));
+  const level = (start: number): number => median(reversals.slice(start, start + width));
+  const start = highest(starts, level) ?? 0;
+  const peak = highest(reversals.slice(start, start + width).keys(), (at) => reversals[start + at]) ?? 0;
+  return { signal, amplitude: Math.sqrt(Math.max(level(start), 0) / 15), frame: (start + peak + 2) * stride, range: [start * stride, Math.min((start + width + 3) * stride, frames - 1)] };
+}
+
+export const shakesOf = lazy((clip: Performance): Shake[] => signalsOf(clip).filter(isMajor).flatMap((signal) => shakeOf(clip, signal) ?? []));

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { DEGREES } from '../base/algebra.js';
+import { degrees } from '../base/text.js';
+import { orientationOf } from '../measure/heading.js';
+import { kindOf } from '../measure/kind.js';
+import { mean } from '../measure/series.js';
+import { standingOf } from '../measure/stance.js';
+import { displacementOf, length2, travelOf, treadmillOf } from '../measure/travel.js';
+import { isHumanoid } from '../rig/roles.js';
+import { builtInRule } from './rule.js';
+
+/** The angle between two bearings, 0 to 180 degrees. */
+const between = (a: number, b: number): number => Math.abs(((((a - b) % 360) + 540) % 360) - 180);
+
+export const facing = builtInRule({
+  id: 'facing',
+  summary: 'The character faces against its travel, or away from +Z.',
+  reports: 'A forward gait that goes backwards; a humanoid that never faces +Z, the front of a glTF model.',
+  blocks: 'Nothing.',
+  options: z.strictObject({
+    maxDegrees: z.number().positive().max(180).default(75).describe('Degrees from +Z.'),
+  }),
+  check({ clip, options }) {
+    const { roles } = clip.character;
+    if (!isHumanoid(roles)) return { skipped: 'only a humanoid has a known front' };
+    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip faces no way' };
+    const standing = standingOf(clip);
+    const bearings = [...orientationOf(clip).facing].filter((_, frame) => standing[frame]);
+    if (bearings.length === 0) return { skipped: 'the character is never upright' };
+    const joint = clip.jointName(roles.joints.get('hips') as number);
+
+    const way = travelOf(clip).value === 'travelling' ? displacementOf(clip) : treadmillOf(clip).map((value) => -value);
+    if (clip.name.gait && !clip.name.sideways && !clip.name.turn && length2([way[0], way[1]]) > 0) {
+      const against = mean(bearings.map((bearing) => between(bearing, Math.atan2(way[0], way[1]) * DEGREES)));
+      const message = `the character faces ${degrees(against)} away from the way that it goes`;
+      const hint = 'The root motion is probably mirrored or on the wrong axis. If it is meant to go backwards, say so in its name.';
+      if (against > 120) return [{ severity: 'warning', code: 'against-travel', frame: 0, joint, value: against, limit: 120, unit: 'deg', message, hint }];
+    }
+
+    const nearest = bearings.reduce((least, bearing) => Math.min(least, between(bearing, 0)), 180);
+    if (nearest <= options.maxDegrees || (clip.name.sideways && nearest < 120)) return [];
+    const message = `the character always faces at least ${degrees(nearest)} away from +Z (limit ${degrees(options.maxDegrees)})`;
+    return [{ severity: 'warning', frame: 0, joint, value: nearest, limit: options.maxDegrees, unit: 'deg', message, hint: 'glTF models face +Z. Check the forward axis of the export.' }];
+  },
+});

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { length } from '../base/text.js';
+import { scaleOf } from '../measure/body.js';
+import { restsOnFloor } from '../measure/feet.js';
+import { floorUnknown, footingOf } from '../measure/ground.js';
+import { lowestOf } from '../measure/lowest.js';
+import { highest } from '../measure/series.js';
+import { floorOf, supportOf } from '../measure/stance.js';
+import { blocksIf } from './finding.js';
+import { builtInRule } from './rule.js';
+
+export const floating = builtInRule({
+  id: 'floating',
+  summary: 'The character never touches the floor, in a clip that should.',
+  reports: 'A grounded clip whose lowest point stays above the floor on every frame.',
+  blocks: 'A gait, or a stance on planted feet, that hovers.',
+  options: z.strictObject({
+    maxGap: z.number().nonnegative().default(0.03).describe('Metres above the floor that are not reported.'),
+    blockGap: z.number().positive().default(0.06).describe('The gap that blocks.'),
+  }),
+  check({ clip, options }) {
+    const support = supportOf(clip).value;
+    const skipped = floorUnknown(clip) ?? (support === 'grounded' ? undefined : `the clip is ${support}`);
+    if (skipped) return { skipped };
+    if (clip.name.seated && !clip.facts.support) return { skipped: 'the character may be on a seat' };
+    const footing = footingOf(clip);
+    if (!footing?.isCharacter) return { skipped: 'nothing in the file stands on feet' };
+
+    const { heights, joints } = lowestOf(clip);
+    const scale = scaleOf(clip.character);
+    const frame = highest(heights.keys(), (at) => -heights[at]) ?? 0;
+    const gap = heights[frame] - floorOf(clip).value;
+    const limit = options.maxGap * scale + footing.doubt;
+    if (!(gap > limit)) return [];
+
+    // A creature that flies bobs about; feet that hold one height are standing on something.
+    const planted = clip.facts.support || clip.name.gait || (footing.steadiness > 0.4 && (restsOnFloor(clip.character) || clip.character.roles.joints.size > 0 || clip.name.idle));
+    const joint = clip.jointName(joints[frame]);
+    return [
+      {
+        severity: blocksIf(planted && footing.level > options.blockGap * scale + footing.doubt),
+        frame,
+        joint,
+        value: gap,
+        limit,
+        unit: 'm',
+        message: `the character never comes nearer the floor than ${length(gap)}, at ${joint} (limit ${length(limit)})`,
+        hint: 'Lower the root. If it is meant to fly or stand on something, declare "support": "airborne" or the "floor" height.',
+        fixable: Boolean(planted),
+      },
+    ];
+  },
+});

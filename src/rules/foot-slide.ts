@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { length, rounded } from '../base/text.js';
+import { scaleOf } from '../measure/body.js';
+import { feetOf } from '../measure/feet.js';
+import { floorUnknown } from '../measure/ground.js';
+import { highest } from '../measure/series.js';
+import { supportOf } from '../measure/stance.js';
+import { length2, measuredSpeedOf, slidesOf, treadmillOf } from '../measure/travel.js';
+import { builtInRule } from './rule.js';
+
+export const footSlide = builtInRule({
+  id: 'foot-slide',
+  summary: 'A planted foot travels over the ground.',
+  reports: 'How far a foot moves while it is down. An in-place gait is measured against its own treadmill speed.',
+  blocks: 'Only a speed that differs from the declared "speed".',
+  options: z.strictObject({
+    maxDistance: z.number().positive().default(0.06).describe('Metres that a foot may slide during one contact.'),
+    speedTolerance: z.number().positive().default(0.15).describe('The share by which speed may differ from the declared one.'),
+  }),
+  check({ clip, options }) {
+    const support = supportOf(clip).value;
+    const skipped = floorUnknown(clip) ?? (feetOf(clip.character).length === 0 ? 'no feet were found' : support === 'grounded' ? undefined : `the clip is ${support}`);
+    if (skipped) return { skipped };
+    const scale = scaleOf(clip.character);
+    const slides = slidesOf(clip);
+    const slide = highest(slides, ({ distance }) => distance);
+    const where = slide && { frame: slide.frame, joint: clip.jointName(slide.joint) };
+
+    const wanted = clip.facts.speed;
+    const speed = measuredSpeedOf(clip).value;
+    const allowed = options.speedTolerance * Math.max(wanted ?? 0, 0.3 * scale);
+    if (wanted !== undefined && Math.abs(speed - wanted) > allowed) {
+      const message = `the feet carry the character at ${rounded(speed)} m/s and the declared speed is ${rounded(wanted)} m/s`;
+      const hint = `Move the character at the clip’s speed, or play the clip ${speed > 0 ? `at ${rounded(wanted / speed)} times its rate` : 'with a stride'}.`;
+      return [{ severity: 'error', code: 'speed', ...where, value: Math.abs(speed - wanted), limit: allowed, unit: 'm/s', message, hint }];
+    }
+
+    const limit = options.maxDistance * scale;
+    if (!slide || slide.distance <= limit) return [];
+    const treadmill = length2(treadmillOf(clip));
+    return [
+      {
+        severity: 'warning',
+        ...where,
+        value: slide.distance,
+        limit,
+        unit: 'm',
+        ranges: slides.filter(({ distance }) => distance > limit).map(({ range }) => range).sort((a, b) => a[0] - b[0]),
+        message: `${where?.joint} slides ${length(slide.distance)} while planted${treadmill > 0 ? `, against ground passing at ${rounded(treadmill)} m/s` : ''} (limit ${length(limit)})`,
+        hint: 'Pin the foot through the contact, or try "motionqc fix --lock-feet".',
+      },
+    ];
+  },
+});

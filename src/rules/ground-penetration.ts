@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { length } from '../base/text.js';
+import { scaleOf } from '../measure/body.js';
+import { floorUnknown, footingOf } from '../measure/ground.js';
+import { lowestOf } from '../measure/lowest.js';
+import { highest, rangesWhere } from '../measure/series.js';
+import { floorOf, standingOf, supportOf } from '../measure/stance.js';
+import { blocksIf } from './finding.js';
+import { builtInRule } from './rule.js';
+
+export const groundPenetration = builtInRule({
+  id: 'ground-penetration',
+  summary: 'The body goes through the floor.',
+  reports: 'The lowest deformed vertex of the body (the lowest joint, without a mesh) under the floor.',
+  blocks: 'Standing or walking sunk into the floor. Toes that dip, falls, rolls and airborne clips are warnings.',
+  options: z.strictObject({
+    maxDepth: z.number().nonnegative().default(0.02).describe('Metres under the floor that are not reported.'),
+    blockDepth: z.number().positive().default(0.06).describe('The depth at which standing blocks; a brief dip blocks at 2.5 times this.'),
+  }),
+  check({ clip, options }) {
+    const skipped = floorUnknown(clip);
+    if (skipped) return { skipped };
+    const { heights, joints, basis } = lowestOf(clip);
+    const floor = floorOf(clip).value;
+    const scale = scaleOf(clip.character);
+    const footing = footingOf(clip);
+    const limit = options.maxDepth * scale + (footing?.doubt ?? 0);
+    const frame = highest(heights.keys(), (at) => -heights[at]) ?? 0;
+    const depth = floor - heights[frame];
+    if (!(depth > limit)) return [];
+
+    const blockDepth = Math.max(options.blockDepth * scale + (footing?.doubt ?? 0), limit);
+    const support = supportOf(clip).value;
+    // A jump or a death that stands steadily for a while shows where it believes the floor to be.
+    const showsFloor = footing?.isCharacter && (support === 'grounded' || (footing.steadiness > 0.3 && !clip.name.loop && !clip.name.idle && !clip.name.gait && clip.facts.support === undefined));
+    const sunk = showsFloor && -footing.level > blockDepth;
+    const plunges = showsFloor && support === 'grounded' && (clip.name.gait ?? clip.name.idle) && standingOf(clip)[frame] && depth > 2.5 * blockDepth;
+    const joint = clip.jointName(joints[frame]);
+    const what = basis === 'vertices' ? `the mesh at ${joint}` : `${joint} (by joints; there is no mesh)`;
+    return [
+      {
+        severity: blocksIf((sunk || plunges) && !clip.name.seated),
+        frame,
+        joint,
+        value: depth,
+        limit,
+        unit: 'm',
+        ranges: rangesWhere(clip.frames, (at) => floor - heights[at] > limit),
+        message: `${what} is ${length(depth)} under the floor (limit ${length(limit)})${sunk ? `; the character stands ${length(-footing.level)} too low` : ''}`,
+        hint: sunk ? 'Raise the root, or declare the "floor" height if it is not 0.' : 'Lift the pose on these frames if the overlap shows in the game.',
+        fixable: sunk === true,
+      },
+    ];
+  },
+});

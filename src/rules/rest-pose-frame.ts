@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { amount } from '../base/text.js';
+import { kindOf } from '../measure/kind.js';
+import { highest } from '../measure/series.js';
+import { type StrayFrames, strayFramesOf } from '../measure/stray-frames.js';
+import type { Performance } from '../measure/subject.js';
+import { builtInRule } from './rule.js';
+
+const MIN_JUMP = 15;
+
+/** A clip may start from rest; a stray frame is one that the motion does not come out of. */
+export function clearStrayFrames(clip: Performance, minJump = MIN_JUMP): StrayFrames[] {
+  return strayFramesOf(clip).filter(({ jump, contrast }) => jump > minJump && contrast > 2);
+}
+
+export const restPoseFrame = builtInRule({
+  id: 'rest-pose-frame',
+  summary: 'A stray T-pose, A-pose or bind frame sits at either end.',
+  reports: 'A first or last frame in a reference pose, with a jump between it and the motion.',
+  blocks: 'Every one.',
+  options: z.strictObject({
+    minJump: z.number().positive().default(MIN_JUMP).describe('Degrees or centimetres that some joint must jump.'),
+  }),
+  check({ clip, options }) {
+    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip starts from its reference pose' };
+    const strays = clearStrayFrames(clip, options.minJump);
+    const stray = highest(strays, ({ jump }) => jump);
+    if (!stray) return [];
+    const joint = clip.jointName(stray.signal.node);
+    const size = stray.signal.express(stray.jump);
+    return [
+      {
+        severity: 'error',
+        frame: stray.frame,
+        joint,
+        ...size,
+        limit: stray.signal.express(options.minJump).value,
+        ranges: strays.map(({ frame, inner }) => (frame < inner ? [frame, inner - 1] : [inner + 1, frame])),
+        message: `the ${stray.frame === 0 ? 'first' : 'last'} frame is ${stray.pose === 'A-pose' ? 'an' : stray.pose === 'T-pose' ? 'a' : 'the'} ${stray.pose}, and ${joint} jumps ${amount(size)} between it and the motion`,
+        hint: 'Leave that frame out of the export range.',
+        fixable: true,
+      },
+    ];
+  },
+});
