@@ -1,5 +1,12 @@
 /** Codes of faults in the run itself. They end the run with exit code 2. */
-const RUN_CODES = ['USAGE', 'CONFIG_INVALID', 'NO_FILES', 'OUTPUT_FAILED', 'OUTPUT_IS_INPUT', 'READER_MISSING'] as const;
+const RUN_CODES = [
+  'USAGE',
+  'CONFIG_INVALID',
+  'NO_FILES',
+  'OUTPUT_FAILED',
+  'OUTPUT_IS_INPUT',
+  'READER_MISSING',
+] as const;
 
 /** Every other code fails one file, and the run goes on. docs/errors.md explains each. */
 export type ErrorCode =
@@ -19,6 +26,9 @@ export type ErrorCode =
   | 'SKELETON_MISMATCH'
   | 'CONVERSION_INVALID'
   | 'RULE_FAILED'
+  | 'TIMED_OUT'
+  | 'WORKER_CRASHED'
+  | 'RENDER_FAILED'
   | 'INTERNAL';
 
 /** An error as reports hold it, and as it crosses between threads. */

@@ -27,12 +27,22 @@ export function readJsonFile(path: string): unknown {
     value = parse(text, errors, { allowTrailingComma: true });
     enforceLimit('nesting', depthOf(value));
   } catch {
-    throw new MotionQcError('CONFIG_INVALID', `${path} is nested too deeply.`, 'It is not a motionqc file; check the path.');
+    throw new MotionQcError(
+      'CONFIG_INVALID',
+      `${path} is nested too deeply.`,
+      'It is not a motionqc file; check the path.',
+    );
   }
   if (errors.length === 0) return value;
   const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length;
-  const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
-  throw new MotionQcError('CONFIG_INVALID', `${path} is not valid JSON: ${cause} on line ${line}.`, 'Correct that line, and save the file as UTF-8.');
+  const cause = printParseErrorCode(errors[0].error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  throw new MotionQcError(
+    'CONFIG_INVALID',
+    `${path} is not valid JSON: ${cause} on line ${line}.`,
+    'Correct that line, and save the file as UTF-8.',
+  );
 }
 
 function depthOf(value: unknown): number {
@@ -46,7 +56,14 @@ function keysAt(schema: z.core.$ZodType, path: PropertyKey[]): string[] {
   if ('innerType' in def) return keysAt(def.innerType, path);
   if (def.type === 'union') return def.options.flatMap((option) => keysAt(option, path));
   if (path.length === 0) return def.type === 'object' ? Object.keys(def.shape) : [];
-  const inner = def.type === 'object' ? def.shape[String(path[0])] : def.type === 'array' ? def.element : def.type === 'record' ? def.valueType : undefined;
+  const inner =
+    def.type === 'object'
+      ? def.shape[String(path[0])]
+      : def.type === 'array'
+        ? def.element
+        : def.type === 'record'
+          ? def.valueType
+          : undefined;
   return inner ? keysAt(inner, path.slice(1)) : [];
 }
 
@@ -60,7 +77,11 @@ export function parseWith<Output>(schema: z.ZodType<Output>, value: unknown, sou
   const place = issue.path.length > 0 ? ` at ${issue.path.join('.')}` : '';
   if (issue.code === 'unrecognized_keys') {
     const [key] = issue.keys;
-    throw new MotionQcError('CONFIG_INVALID', `${source}: unknown key "${key}"${place}.`, suggest(key, keysAt(schema, issue.path)));
+    throw new MotionQcError(
+      'CONFIG_INVALID',
+      `${source}: unknown key "${key}"${place}.`,
+      suggest(key, keysAt(schema, issue.path)),
+    );
   }
   const found = issue.path.reduce<unknown>((inner, key) => Object(inner)[key], value);
   const hint =

@@ -7,7 +7,11 @@ export const LIMITS = {
   nesting: { max: 64, of: 'levels of nested records', hint: 'The file is probably damaged. Export it again.' },
   depth: { max: 512, of: 'levels of hierarchy', hint: 'Export the character without the rest of the scene.' },
   nodes: { max: 20_000, of: 'nodes', hint: 'Export the character without the rest of the scene.' },
-  seconds: { max: 6 * 3600, of: 'seconds in one clip', hint: 'Delete stray keys far from the motion, or split the take.' },
+  seconds: {
+    max: 6 * 3600,
+    of: 'seconds in one clip',
+    hint: 'Delete stray keys far from the motion, or split the take.',
+  },
   // Beyond this, the float32 key times of glTF cannot tell one frame from the next.
   takeSeconds: { max: 500_000, of: 'seconds', hint: 'Delete stray keys far from the motion, or split the take.' },
   frames: { max: 2_000_000, of: 'frames in one clip', hint: 'Split the take, or lower its frame rate.' },

@@ -31,6 +31,8 @@ export interface Reading {
 export interface Asset extends Reading {
   path: string;
   format: Format;
+  /** Bytes on disk. */
+  size: number;
   /** The file as stored, for glTF. Other formats are judged by their conversion. */
   bytes?: Uint8Array;
   resources: Resources;

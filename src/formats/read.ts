@@ -10,12 +10,27 @@ const INVALID = { glb: 'GLTF_INVALID', gltf: 'GLTF_INVALID', fbx: 'FBX_INVALID',
 
 /** Reads any supported model into a glTF document. Every failure is a MotionQcError. */
 export async function readAsset(path: string, options: ReadOptions = {}): Promise<Asset> {
-  const bytes = await readBytes(path);
+  return parseAsset(await readBytes(path), path, options);
+}
+
+/** The same from bytes in hand. `path` names the model and locates the files that it refers to. */
+export async function parseAsset(
+  bytes: Uint8Array<ArrayBuffer>,
+  path: string,
+  options: ReadOptions = {},
+): Promise<Asset> {
   const format = detectFormat(bytes);
   const resources = new Resources(path, options.root);
   try {
     const reading = await readAs(format, bytes, path, resources, options);
-    return { ...reading, path, format, resources, bytes: format.startsWith('gl') ? bytes : undefined };
+    return {
+      ...reading,
+      path,
+      format,
+      resources,
+      size: bytes.length,
+      bytes: format.startsWith('gl') ? bytes : undefined,
+    };
   } catch (error) {
     if (error instanceof MotionQcError) throw error;
     throw new MotionQcError(
@@ -56,7 +71,7 @@ async function readAs(
 }
 
 /** By content, because extensions are often wrong (.vrm is a GLB; a GLB gets saved as .gltf). */
-function detectFormat(bytes: Uint8Array): Format {
+export function detectFormat(bytes: Uint8Array): Format {
   const head = new TextDecoder().decode(bytes.subarray(0, 4096)).trimStart();
   if (bytes.length < 4096 && head === '') {
     throw new MotionQcError('FILE_EMPTY', 'The file is empty.', 'Export or download it again.');

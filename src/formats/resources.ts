@@ -10,6 +10,11 @@ export function sha256(data: string | Uint8Array): string {
   return createHash('sha256').update(data).digest('hex');
 }
 
+/** Exporters also write a literal "%" unescaped, so only well-formed escapes are decoded. */
+export function decodeUri(uri: string): string {
+  return uri.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}
+
 function contains(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
@@ -45,8 +50,7 @@ export class Resources {
         'Put the resource beside the model and name it by a relative path, or export a GLB.',
       );
     }
-    // Exporters also write a literal "%" unescaped, so only well-formed escapes are decoded.
-    return this.read(uri.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString()));
+    return this.read(decodeUri(uri));
   }
 
   read(name: string): Uint8Array<ArrayBuffer> {

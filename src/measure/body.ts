@@ -37,8 +37,13 @@ export const bodyOf = lazy((character: Character): Body => {
   const isJoint = new Set(rig.joints);
   const nearestJoint = (node: number): number => lineage(rig, node).find((above) => isJoint.has(above)) ?? node;
   const followed = new Set(clusters.flatMap(({ boneSet }) => boneSet.map((bone) => surface.bones[bone].node)));
-  const joints = [...new Set(clusters.length > 0 ? [...followed].map(nearestJoint) : anatomicalJoints(character))].sort((a, b) => a - b);
-  const bounds = clusters.length > 0 ? surface.grow(emptyBounds(), restWorld(rig), undefined, clusters) : growByNodes(emptyBounds(), restWorld(rig), joints);
+  const joints = [...new Set(clusters.length > 0 ? [...followed].map(nearestJoint) : anatomicalJoints(character))].sort(
+    (a, b) => a - b,
+  );
+  const bounds =
+    clusters.length > 0
+      ? surface.grow(emptyBounds(), restWorld(rig), undefined, clusters)
+      : growByNodes(emptyBounds(), restWorld(rig), joints);
   return {
     clusters,
     props: [...new Set([...props].map(({ name }) => name))],
@@ -60,8 +65,11 @@ function findProps({ model, roles, facts }: Character): Set<Part> {
     if (skinning) return false;
     const above = lineage(rig, node).filter((joint) => isJoint.has(joint));
     // Scenery hangs on no joint. A rigid part on a hand is a held object if the hand has skin of its own.
-    const skinnedHand = above.some((joint) => hands.includes(joint)) && above.slice(0, 3).some((joint) => weighted.has(joint));
-    return (above.length === 0 && isJoint.size > 0) || skinnedHand || above.some((joint) => isPropName(rig.names[joint]));
+    const skinnedHand =
+      above.some((joint) => hands.includes(joint)) && above.slice(0, 3).some((joint) => weighted.has(joint));
+    return (
+      (above.length === 0 && isJoint.size > 0) || skinnedHand || above.some((joint) => isPropName(rig.names[joint]))
+    );
   });
   return new Set(props.length < parts.length ? props : []);
 }
@@ -71,13 +79,17 @@ function anatomicalJoints({ model, roles }: Character): number[] {
   const hips = roles.joints.get('hips');
   const named = new Set(roles.joints.values());
   const isJoint = new Set(rig.joints);
-  const isTool = (node: number): boolean => isJoint.has(node) && (isControlName(rig.names[node]) || isPropName(rig.names[node]));
+  const isTool = (node: number): boolean =>
+    isJoint.has(node) && (isControlName(rig.names[node]) || isPropName(rig.names[node]));
   return rig.joints.filter((joint) => {
     const above = lineage(rig, joint);
     const anchor = above.findIndex((node) => named.has(node));
     if (hips !== undefined) return anchor >= 0 && !above.slice(0, anchor).some(isTool);
     // A top joint at the origin only carries the skeleton about.
-    const isCarrier = !above.slice(1).some((node) => isJoint.has(node)) && restPosition(rig, joint).lengthSq() === 0 && rig.joints.length > 2;
+    const isCarrier =
+      !above.slice(1).some((node) => isJoint.has(node)) &&
+      restPosition(rig, joint).lengthSq() === 0 &&
+      rig.joints.length > 2;
     return !isCarrier && !above.some(isTool);
   });
 }
@@ -101,17 +113,29 @@ export const sizeOf = lazy((character: Character): Inference<number> => {
   const height = bounds.max[1] - bounds.min[1];
   const { roles } = character;
   if (isHumanoid(roles)) {
-    const chain = (['leftFoot', 'leftLowerLeg', 'leftUpperLeg', 'head'] as const).map((role) => restPosition(rig, roles.joints.get(role) as number));
+    const chain = (['leftFoot', 'leftLowerLeg', 'leftUpperLeg', 'head'] as const).map((role) =>
+      restPosition(rig, roles.joints.get(role) as number),
+    );
     const stretched = chain.slice(1).reduce((sum, point, at) => sum + point.distanceTo(chain[at]), 0);
     // The ankle and the base of the skull span 83% of an adult. A mesh tells more, if it is standing.
-    if (clusters.length > 0 && chain[3].y - chain[0].y > 0.8 * stretched) return { value: height, evidence: 'the height of the body mesh at rest' };
+    if (clusters.length > 0 && chain[3].y - chain[0].y > 0.8 * stretched)
+      return { value: height, evidence: 'the height of the body mesh at rest' };
     if (stretched > 0) return { value: stretched / 0.83, evidence: 'from the length of the leg and spine' };
   }
   const centre = restPosition(rig, Math.max(hips, 0));
-  const reach = joints.reduce((most, joint) => Math.max(most, restPosition(rig, joint).sub(centre).setY(0).length()), 0);
+  const reach = joints.reduce(
+    (most, joint) => Math.max(most, restPosition(rig, joint).sub(centre).setY(0).length()),
+    0,
+  );
   const value = Math.max(height, reach * 0.9);
   if (!(value > 0)) return { value: REFERENCE_HEIGHT, evidence: 'assumed: nothing in the file has a size' };
-  return { value, evidence: value > height ? 'from its horizontal reach, which exceeds its height' : `the height of the ${clusters.length > 0 ? 'body mesh' : 'joints'} at rest` };
+  return {
+    value,
+    evidence:
+      value > height
+        ? 'from its horizontal reach, which exceeds its height'
+        : `the height of the ${clusters.length > 0 ? 'body mesh' : 'joints'} at rest`,
+  };
 });
 
 /** What a length limit written for the reference height is multiplied by. */
@@ -126,7 +150,8 @@ export const reachOf = lazy((character: Character): Float32Array => {
   const size = sizeOf(character).value;
   const reach = new Float32Array(rig.names.length);
   const extend = (owner: number, point: ReturnType<typeof restPosition>): void => {
-    for (const node of lineage(rig, owner)) reach[node] = Math.max(reach[node], point.distanceTo(restPosition(rig, node)) / size);
+    for (const node of lineage(rig, owner))
+      reach[node] = Math.max(reach[node], point.distanceTo(restPosition(rig, node)) / size);
   };
   // A bare joint has some flesh beyond it, about half its own bone.
   for (const joint of joints) {
@@ -138,7 +163,10 @@ export const reachOf = lazy((character: Character): Float32Array => {
   }
   for (const [node, { min, max }] of restBoxes(character)) {
     const own = restPosition(rig, node);
-    extend(node, own.clone().fromArray(own.toArray().map((value, k) => (value - min[k] > max[k] - value ? min[k] : max[k]))));
+    extend(
+      node,
+      own.clone().fromArray(own.toArray().map((value, k) => (value - min[k] > max[k] - value ? min[k] : max[k]))),
+    );
   }
   return reach;
 });

@@ -32,13 +32,15 @@ const VOCABULARY: Record<Exclude<keyof NameEvidence, 'text'>, string> = {
   loop: 'loop cycle cyclic',
   gait: 'walk run jog sprint strafe crawl sneak trot gallop canter march limp swim fly flap stroll strut shamble locomotion',
   idle: 'idle breathe breath',
-  transition: 'to 2 into from start stop enter exit begin end intro outro in out transition land getup standup wake anticipation recover recovery',
+  transition:
+    'to 2 into from start stop enter exit begin end intro outro in out transition land getup standup wake anticipation recover recovery',
   action:
     'attack hit punch kick slash stab chop slice shoot fire reload throw cast dodge roll jump hop leap death die dead defeat hurt damage bite ' +
     'pickup interact wave cheer dance spawn dash slide vault block parry swing strike react turn pivot equip draw fall climb',
   pose: 'pose tpose apose bindpose restpose static bind reference aim',
   additive: 'additive add delta',
-  airborne: 'air airborne midair jump hop leap fall swim tread fly flight flap glide hover float levitate hang climb ladder ledge dive vault spawn dash wall rope',
+  airborne:
+    'air airborne midair jump hop leap fall swim tread fly flight flap glide hover float levitate hang climb ladder ledge dive vault spawn dash wall rope',
   lying: 'lie lying lay sleep prone supine death die dying dead defeat knockdown knockout crawl roll',
   seated: 'sit seat kneel drive ride mount chair',
   sideways: 'back backward backwards backpedal bwd bw reverse strafe left right l r side sideways dodge bl br fl fr b',
@@ -47,12 +49,15 @@ const VOCABULARY: Record<Exclude<keyof NameEvidence, 'text'>, string> = {
 };
 
 const PATTERNS = Object.entries(VOCABULARY).map(([field, stems]) => {
-  const forms = stems.split(' ').map((stem) => (stem.length < 3 ? stem : `${stem}s?|${stem.replace(/e$/, '')}${stem.at(-1)}?(?:ed|ing)`));
+  const forms = stems
+    .split(' ')
+    .map((stem) => (stem.length < 3 ? stem : `${stem}s?|${stem.replace(/e$/, '')}${stem.at(-1)}?(?:ed|ing)`));
   return [field, new RegExp(`^(?:${forms.join('|')})$`)] as const;
 });
 
 /** The names that exporters give every take. */
-const GENERIC = /^(mixamo\.com|(unreal|default)?[ _]?take|anim(ation)?|(armature)?[ _]?action|armature|scene|clip|default|untitled|unnamed|motion|(base)? ?layer|timeline|cinema[ _]4d[ _]main|)[\s_.\d]*$/i;
+const GENERIC =
+  /^(mixamo\.com|(unreal|default)?[ _]?take|anim(ation)?|(armature)?[ _]?action|armature|scene|clip|default|untitled|unnamed|motion|(base)? ?layer|timeline|cinema[ _]4d[ _]main|)[\s_.\d]*$/i;
 
 /** Blender writes takes as "Armature|Walk", and re-exports as "Armature|mixamo.com|Layer0". */
 function telling(clipName: string): string | undefined {
@@ -72,7 +77,8 @@ export function readName(clipName: string, fileStem: string, clipCount = 1): Nam
   const evidence: NameEvidence = { text };
   for (const [field, pattern] of PATTERNS) {
     // "2" is "to" only between two states, as in Idle2Walk.
-    const linking = (at: number): boolean => [parts[at - 1], parts[at + 1]].every((word) => /^(idle|walk|run|sprint|jog|stand|crouch|sit)/.test(word ?? ''));
+    const linking = (at: number): boolean =>
+      [parts[at - 1], parts[at + 1]].every((word) => /^(idle|walk|run|sprint|jog|stand|crouch|sit)/.test(word ?? ''));
     const word = parts.find((part, at) => pattern.test(part) && (part !== '2' || linking(at)));
     if (word) evidence[field as keyof NameEvidence] = word;
   }

@@ -42,7 +42,12 @@ export const footTracksOf = lazy((clip: Performance): FootTrack[] => {
         const { node, offset, clearance } = foot.probes[at];
         const row = node * MATRIX;
         const x = world[row] * offset.x + world[row + 1] * offset.y + world[row + 2] * offset.z + world[row + 3];
-        const y = world[row + 4] * offset.x + world[row + 5] * offset.y + world[row + 6] * offset.z + world[row + 7] - clearance;
+        const y =
+          world[row + 4] * offset.x +
+          world[row + 5] * offset.y +
+          world[row + 6] * offset.z +
+          world[row + 7] -
+          clearance;
         const z = world[row + 8] * offset.x + world[row + 9] * offset.y + world[row + 10] * offset.z + world[row + 11];
         heights[frame] = Math.min(heights[frame], y);
         // A foot may pivot or roll on any low point, so the stillest of the low points is the one that bears weight.

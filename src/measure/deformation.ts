@@ -30,14 +30,18 @@ export const deformationsOf = lazy(({ character, motion, frames }: Performance):
     if (!drivers.has(node) || (path !== 'scale' && path !== 'translation')) return [];
     const rest = rig.rest.subarray(node * POSE + POSE_OFFSET[path], node * POSE + POSE_OFFSET[path] + 3);
     const length = Math.hypot(...rest);
-    const isBone = rig.parents[node] >= 0 && !carriers.has(rig.parents[node]) && length * parentScale(rig, node) > LEAST_BONE * sizeOf(character).value;
+    const isBone =
+      rig.parents[node] >= 0 &&
+      !carriers.has(rig.parents[node]) &&
+      length * parentScale(rig, node) > LEAST_BONE * sizeOf(character).value;
     if (path === 'translation' ? !isBone : rest.includes(0)) return [];
 
     const count = moves ? frames : 1;
     const [ratios, volumes] = [new Float32Array(count), new Float32Array(count).fill(1)];
     for (let frame = 0; frame < count; frame++) {
       const at = frame * 3;
-      ratios[frame] = path === 'scale' ? 1 : Math.sqrt(values[at] ** 2 + values[at + 1] ** 2 + values[at + 2] ** 2) / length;
+      ratios[frame] =
+        path === 'scale' ? 1 : Math.sqrt(values[at] ** 2 + values[at + 1] ** 2 + values[at + 2] ** 2) / length;
       for (let k = 0; k < 3 && path === 'scale'; k++) {
         const ratio = values[at + k] / rest[k];
         volumes[frame] *= ratio;
@@ -46,6 +50,14 @@ export const deformationsOf = lazy(({ character, motion, frames }: Performance):
     }
     if (ratios.every((ratio) => Math.abs(ratio - 1) < NOISE)) return [];
     const spread = (series: Float32Array): Float32Array => (moves ? series : new Float32Array(frames).fill(series[0]));
-    return [{ node, of: path === 'scale' ? 'scale' : 'length', ratios: spread(ratios), volumes: spread(volumes), reach: reachOf(character)[node] }];
+    return [
+      {
+        node,
+        of: path === 'scale' ? 'scale' : 'length',
+        ratios: spread(ratios),
+        volumes: spread(volumes),
+        reach: reachOf(character)[node],
+      },
+    ];
   });
 });

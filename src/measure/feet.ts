@@ -28,7 +28,9 @@ export interface Foot {
 export const feetOf = lazy((character: Character): Foot[] => {
   const { rig } = character.model;
   const { drivers, clusters } = bodyOf(character);
-  const tops = isHumanoid(character.roles) ? SIDES.map((side) => character.roles.joints.get(`${side}Foot`) as number) : groundedLimbs(character);
+  const tops = isHumanoid(character.roles)
+    ? SIDES.map((side) => character.roles.joints.get(`${side}Foot`) as number)
+    : groundedLimbs(character);
   const feet = tops.map((joint) => {
     const nodes = subtree(rig, joint).filter((node) => node === joint || drivers.has(node));
     const onSole = clusters.length > 0 ? soleProbes(character, nodes) : [];
@@ -41,10 +43,26 @@ function groundedLimbs(character: Character): number[] {
   const { rig } = character.model;
   const { bounds, clusters, joints, hips } = bodyOf(character);
   const limit = bounds.min[1] + (clusters.length > 0 ? 0.06 : 0.1) * (bounds.max[1] - bounds.min[1]);
-  const low = clusters.length > 0 ? [...restBoxes(character)].filter(([, box]) => box.min[1] < limit).map(([node]) => node) : joints.filter((joint) => restPosition(rig, joint).y < limit);
+  const low =
+    clusters.length > 0
+      ? [...restBoxes(character)].filter(([, box]) => box.min[1] < limit).map(([node]) => node)
+      : joints.filter((joint) => restPosition(rig, joint).y < limit);
   const trunk = new Set(lineage(rig, hips));
-  const limbs = new Set(low.filter((node) => !trunk.has(node) && !lineage(rig, node).some((above) => /tail|cape|skirt|robe/i.test(rig.names[above]) && !trunk.has(above))));
-  return [...limbs].filter((node) => !lineage(rig, node).slice(1).some((above) => limbs.has(above))).sort((a, b) => a - b);
+  const limbs = new Set(
+    low.filter(
+      (node) =>
+        !trunk.has(node) &&
+        !lineage(rig, node).some((above) => /tail|cape|skirt|robe/i.test(rig.names[above]) && !trunk.has(above)),
+    ),
+  );
+  return [...limbs]
+    .filter(
+      (node) =>
+        !lineage(rig, node)
+          .slice(1)
+          .some((above) => limbs.has(above)),
+    )
+    .sort((a, b) => a - b);
 }
 
 /** The sole's outline: on each bone, the vertices that would touch first with the foot tipped in eight directions. */
@@ -53,11 +71,15 @@ function soleProbes(character: Character, nodes: number[]): Probe[] {
   const { bones } = surfaceOf(model);
   const rest = restWorld(model.rig);
   return nodes.flatMap((node) => {
-    const points = bodyOf(character).clusters.filter((cluster) => cluster.node === node).flatMap(({ positions, boneSet }) => {
-      const bone = bones[boneSet.find((index) => bones[index].node === node) ?? boneSet[0]];
-      const toWorld = matrixAt(rest, node).multiply(matrixAt(bone.inverseBind, 0));
-      return Array.from({ length: positions.length / 3 }, (_, at) => new Vector3().fromArray(positions, at * 3).applyMatrix4(toWorld));
-    });
+    const points = bodyOf(character)
+      .clusters.filter((cluster) => cluster.node === node)
+      .flatMap(({ positions, boneSet }) => {
+        const bone = bones[boneSet.find((index) => bones[index].node === node) ?? boneSet[0]];
+        const toWorld = matrixAt(rest, node).multiply(matrixAt(bone.inverseBind, 0));
+        return Array.from({ length: positions.length / 3 }, (_, at) =>
+          new Vector3().fromArray(positions, at * 3).applyMatrix4(toWorld),
+        );
+      });
     const outline = Array.from({ length: 16 }, (_, turn) => {
       const slope = turn < 8 ? 0.15 : 1.2;
       const down = new Vector3(slope * Math.cos((turn * Math.PI) / 4), -1, slope * Math.sin((turn * Math.PI) / 4));

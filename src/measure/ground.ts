@@ -35,8 +35,15 @@ export const footingOf = lazy((clip: Performance): Footing | undefined => {
   const scale = scaleOf(character);
   return {
     level: level - floorOf(clip).value,
-    steadiness: shareWhere(frames, (frame) => standing[frame] === 1 && Math.abs(heights[frame] - level) < 0.015 * scale),
+    steadiness: shareWhere(
+      frames,
+      (frame) => standing[frame] === 1 && Math.abs(heights[frame] - level) < 0.015 * scale,
+    ),
     doubt: (basis === 'vertices' ? 0 : restsOnFloor(character) ? 0.01 : 0.025) * scale,
-    isCharacter: character.model.skins.length > 0 || feetOf(character).length > 0 || restsOnFloor(character) || clip.facts.floor !== undefined,
+    isCharacter:
+      character.model.skins.length > 0 ||
+      feetOf(character).length > 0 ||
+      restsOnFloor(character) ||
+      clip.facts.floor !== undefined,
   };
 });

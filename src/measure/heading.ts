@@ -14,15 +14,20 @@ const trunkOf = lazy((character: Character): number[] => {
   const { joints } = character.roles;
   const chest = joints.get('upperChest') ?? joints.get('chest') ?? joints.get('spine');
   if (chest !== undefined) return [hips, chest];
-  const branch = highest([...drivers].filter((node) => rig.parents[node] === hips && !/tail|leg|thigh/i.test(rig.names[node])), (node) => reachOf(character)[node]);
-  const carriesMore = branch !== undefined && [...drivers].filter((node) => lineage(rig, node).includes(branch)).length >= 4;
+  const branch = highest(
+    [...drivers].filter((node) => rig.parents[node] === hips && !/tail|leg|thigh/i.test(rig.names[node])),
+    (node) => reachOf(character)[node],
+  );
+  const carriesMore =
+    branch !== undefined && [...drivers].filter((node) => lineage(rig, node).includes(branch)).length >= 4;
   return hips < 0 ? [] : carriesMore ? [hips, branch] : [hips];
 });
 
 /** Where a humanoid faces at rest, and which way is up its spine. Unit vectors in world space. */
 export const restAxesOf = lazy((character: Character): { forward?: Vector3; up: Vector3 } => {
   if (!isHumanoid(character.roles)) return { up: new Vector3(0, 1, 0) };
-  const at = (role: Parameters<typeof character.roles.joints.get>[0]): Vector3 => restPosition(character.model.rig, character.roles.joints.get(role) as number);
+  const at = (role: Parameters<typeof character.roles.joints.get>[0]): Vector3 =>
+    restPosition(character.model.rig, character.roles.joints.get(role) as number);
   const [left, right] = SIDES.map((side) => at(`${side}UpperLeg`).add(at(`${side}UpperArm`)));
   const up = at('leftUpperArm').add(at('rightUpperArm')).sub(at('leftUpperLeg')).sub(at('rightUpperLeg')).normalize();
   return { up, forward: left.sub(right).cross(up).normalize() };
@@ -46,7 +51,11 @@ export const orientationOf = lazy(({ character, motion, frames }: Performance): 
   const trunk = trunkOf(character);
   const fromRest = trunk.map((node) => rotationAt(restWorld(character.model.rig), node).invert());
   const axes = restAxesOf(character);
-  const result = { heading: new Float32Array(frames), uprightness: new Float32Array(frames), facing: new Float32Array(frames) };
+  const result = {
+    heading: new Float32Array(frames),
+    uprightness: new Float32Array(frames),
+    facing: new Float32Array(frames),
+  };
   const [now, other, before] = [new Quaternion(), new Quaternion(), new Quaternion()];
   const vector = new Vector3();
   let heading = 0;
@@ -61,7 +70,8 @@ export const orientationOf = lazy(({ character, motion, frames }: Performance): 
     before.copy(now);
     result.heading[frame] = heading;
     result.uprightness[frame] = vector.copy(axes.up).applyQuaternion(now).y;
-    if (axes.forward) result.facing[frame] = Math.atan2(vector.copy(axes.forward).applyQuaternion(now).x, vector.z) * DEGREES;
+    if (axes.forward)
+      result.facing[frame] = Math.atan2(vector.copy(axes.forward).applyQuaternion(now).x, vector.z) * DEGREES;
   }
   return result;
 });
@@ -79,13 +89,15 @@ export interface Turn {
 export const turnsOf = lazy((clip: Performance): Turn[] => {
   const { heading } = orientationOf(clip);
   const { frames, stride } = clip;
-  const turn = (end: number): number => heading[Math.min(Math.max(end, 0), frames - 1)] - heading[Math.min(Math.max(end - stride, 0), frames - 1)];
+  const turn = (end: number): number =>
+    heading[Math.min(Math.max(end, 0), frames - 1)] - heading[Math.min(Math.max(end - stride, 0), frames - 1)];
   const turns: Turn[] = [];
   // A step resampled from a slower rate spills into the next frames.
   const apart = stride + (stride >> 1);
   for (let end = 1; end < frames; end++) {
     const degrees = Math.abs(turn(end));
-    if (degrees < 1 || (stride > 1 && (Math.abs(turn(end - 1)) >= degrees || Math.abs(turn(end + 1)) > degrees))) continue;
+    if (degrees < 1 || (stride > 1 && (Math.abs(turn(end - 1)) >= degrees || Math.abs(turn(end + 1)) > degrees)))
+      continue;
     const within = Array.from({ length: Math.min(stride, end) }, (_, back) => end - back);
     const frame = highest(within, (at) => Math.abs(heading[at] - heading[at - 1])) ?? end;
     const sign = Math.sign(turn(end));

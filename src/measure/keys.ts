@@ -37,7 +37,11 @@ export const signFlipsOf = lazy(({ motion }: Performance): KeyFault[] =>
     const { times, values } = track;
     const width = values.length / times.length;
     // A cubic key's value is the middle of its three.
-    for (let key = 1, at = width + (width - 4) / 2; key < times.length && track.path === 'rotation' && track.interpolation !== 'STEP'; key++, at += width) {
+    for (
+      let key = 1, at = width + (width - 4) / 2;
+      key < times.length && track.path === 'rotation' && track.interpolation !== 'STEP';
+      key++, at += width
+    ) {
       let dot = 0;
       for (let k = 0; k < 4; k++) dot += values[at + k] * values[at + k - width];
       if (dot < 0) flips.push({ track, time: times[key] });
@@ -61,9 +65,18 @@ export const overshootsOf = lazy(({ motion }: Performance): (KeyFault & { degree
       const [from, to] = [keyValue(track, key), keyValue(track, key + 1)];
       let detour = 0;
       for (let at = key * parts * 4; at < (key + 1) * parts * 4; at += 4) {
-        detour = Math.max(detour, (quaternionAngle(from, 0, curve, at) + quaternionAngle(curve, at, to, 0) - quaternionAngle(from, 0, to, 0)) / 2);
+        detour = Math.max(
+          detour,
+          (quaternionAngle(from, 0, curve, at) + quaternionAngle(curve, at, to, 0) - quaternionAngle(from, 0, to, 0)) /
+            2,
+        );
       }
-      return { track, time, degrees: detour * DEGREES, flipped: from.reduce((dot, value, k) => dot + value * to[k], 0) < 0 };
+      return {
+        track,
+        time,
+        degrees: detour * DEGREES,
+        flipped: from.reduce((dot, value, k) => dot + value * to[k], 0) < 0,
+      };
     });
   }),
 );
@@ -72,7 +85,8 @@ export const overshootsOf = lazy(({ motion }: Performance): (KeyFault & { degree
 export function trackMoves(track: Track): boolean {
   const first = keyValue(track, 0);
   for (let key = 1; key < track.times.length; key++) {
-    if (keyValue(track, key).some((value, k) => Math.abs(value - first[k]) > 1e-4 * Math.max(1, Math.abs(value)))) return true;
+    if (keyValue(track, key).some((value, k) => Math.abs(value - first[k]) > 1e-4 * Math.max(1, Math.abs(value))))
+      return true;
   }
   return false;
 }

@@ -11,9 +11,13 @@ import { travelOf } from './travel.js';
 export const kindOf = lazy((clip: Performance): Inference<ClipKind> => {
   if (clip.facts.kind) return declared(clip.facts.kind);
   const { name } = clip;
-  const says = (value: ClipKind, word: string): Inference<ClipKind> => ({ value, evidence: `the name "${name.text}" says "${word}"` });
+  const says = (value: ClipKind, word: string): Inference<ClipKind> => ({
+    value,
+    evidence: `the name "${name.text}" says "${word}"`,
+  });
   if (name.additive) return says('additive', name.additive);
-  if (storesOffsets(clip)) return { value: 'additive', evidence: 'bone offsets are zero, as when a clip stores differences from a pose' };
+  if (storesOffsets(clip))
+    return { value: 'additive', evidence: 'bone offsets are zero, as when a clip stores differences from a pose' };
   if (!movesAtAll(clip)) return { value: 'pose', evidence: 'nothing moves' };
   if (clip.frames <= 2 && clip.motion.clip.duration < 0.1) return { value: 'pose', evidence: 'it lasts a single step' };
   if (name.loop) return says('loop', name.loop);
@@ -23,14 +27,18 @@ export const kindOf = lazy((clip: Performance): Inference<ClipKind> => {
   const closes = `${Math.round(closing * 100)}% of the moving joints end where they start`;
   const repeats = name.gait ?? name.idle;
   if (repeats && !name.action && !name.pose) {
-    if (closing >= 0.5 || lacksClosingFrame || !isTake(clip)) return { value: 'loop', evidence: `${says('loop', repeats).evidence}; ${closes}` };
+    if (closing >= 0.5 || lacksClosingFrame || !isTake(clip))
+      return { value: 'loop', evidence: `${says('loop', repeats).evidence}; ${closes}` };
     return { value: 'one-shot', evidence: `named "${repeats}", but it is a long take and ${closes}` };
   }
   // A deed that starts and ends in one stance closes too, but at rest; a cycle passes through its wrap at speed.
   const enough = closing === 1 || crossings.filter(({ signal, range }) => isMajor(signal) && range > 1).length >= 5;
-  const cycles = enough && closing >= (name.action && !repeats ? 0.95 : 0.7) && pace >= (repeats ? 0 : name.action ? 0.7 : 0.4);
+  const cycles =
+    enough && closing >= (name.action && !repeats ? 0.95 : 0.7) && pace >= (repeats ? 0 : name.action ? 0.7 : 0.4);
   if (cycles) return { value: 'loop', evidence: `${closes}, and it passes through the wrap in motion` };
-  return name.action ? says('one-shot', name.action) : { value: 'one-shot', evidence: closing >= 0.7 ? `${closes}, but at rest` : closes };
+  return name.action
+    ? says('one-shot', name.action)
+    : { value: 'one-shot', evidence: closing >= 0.7 ? `${closes}, but at rest` : closes };
 });
 
 /** A recording rather than a cycle: many steps across the floor, or longer than any loop is made. */
@@ -42,10 +50,14 @@ function isTake(clip: Performance): boolean {
 
 function storesOffsets({ character, motion }: Performance): boolean {
   const { rest } = character.model.rig;
-  const bones = bodyOf(character).joints.filter((node) => Math.hypot(...rest.subarray(node * POSE, node * POSE + 3)) > 0);
+  const bones = bodyOf(character).joints.filter(
+    (node) => Math.hypot(...rest.subarray(node * POSE, node * POSE + 3)) > 0,
+  );
   const collapsed = bones.filter((node) => {
     const values = motion.channel(node, 'translation')?.values;
-    return values && Math.hypot(...values.subarray(0, 3)) < 0.02 * Math.hypot(...rest.subarray(node * POSE, node * POSE + 3));
+    return (
+      values && Math.hypot(...values.subarray(0, 3)) < 0.02 * Math.hypot(...rest.subarray(node * POSE, node * POSE + 3))
+    );
   });
   return bones.length >= 4 && collapsed.length > 0.7 * bones.length;
 }

@@ -16,7 +16,10 @@ export interface Lowest {
   basis: 'vertices' | 'joints';
 }
 
-export const lowestOf = lazy((clip: Performance): Lowest => (bodyOf(clip.character).clusters.length > 0 ? lowestVertices(clip) : lowestJoints(clip)));
+export const lowestOf = lazy(
+  (clip: Performance): Lowest =>
+    bodyOf(clip.character).clusters.length > 0 ? lowestVertices(clip) : lowestJoints(clip),
+);
 
 function lowestVertices({ character, motion, frames }: Performance): Lowest {
   const { rig } = character.model;
@@ -25,12 +28,20 @@ function lowestVertices({ character, motion, frames }: Performance): Lowest {
   const inBody = new Set(clusters);
   const props = surface.clusters.filter((cluster) => !inBody.has(cluster));
   const isJoint = new Set(joints);
-  const lowest: Lowest = { heights: new Float32Array(frames), joints: new Int32Array(frames), overall: Infinity, basis: 'vertices' };
+  const lowest: Lowest = {
+    heights: new Float32Array(frames),
+    joints: new Int32Array(frames),
+    overall: Infinity,
+    basis: 'vertices',
+  };
   let likely: Cluster | undefined;
   for (let frame = 0; frame < frames; frame++) {
     const { value, cluster = clusters[0] } = surface.poseFrame(motion, frame).least(clusters, likely);
     lowest.heights[frame] = value;
-    lowest.joints[frame] = cluster === likely ? lowest.joints[frame - 1] : (lineage(rig, cluster.node).find((node) => isJoint.has(node)) ?? cluster.node);
+    lowest.joints[frame] =
+      cluster === likely
+        ? lowest.joints[frame - 1]
+        : (lineage(rig, cluster.node).find((node) => isJoint.has(node)) ?? cluster.node);
     lowest.overall = surface.least(props, undefined, Math.min(lowest.overall, value)).value;
     likely = cluster;
   }
@@ -38,8 +49,15 @@ function lowestVertices({ character, motion, frames }: Performance): Lowest {
 }
 
 function lowestJoints({ character, motion, frames }: Performance): Lowest {
-  const clearances = new Map(feetOf(character).flatMap(({ probes }) => probes.map(({ node, clearance }) => [node, clearance])));
-  const lowest: Lowest = { heights: new Float32Array(frames).fill(Infinity), joints: new Int32Array(frames), overall: Infinity, basis: 'joints' };
+  const clearances = new Map(
+    feetOf(character).flatMap(({ probes }) => probes.map(({ node, clearance }) => [node, clearance])),
+  );
+  const lowest: Lowest = {
+    heights: new Float32Array(frames).fill(Infinity),
+    joints: new Int32Array(frames),
+    overall: Infinity,
+    basis: 'joints',
+  };
   for (const joint of bodyOf(character).joints) {
     const path = motion.path(joint);
     const clearance = clearances.get(joint) ?? 0;

@@ -35,7 +35,9 @@ export const popsOf = lazy((clip: Performance): Pop[] =>
       pops.slice(Math.max(at - 4 * clip.stride, 0), at + 4 * clip.stride).every((other) => {
         const overlaps = other !== pop && other.between[0] < pop.between[1] && pop.between[0] < other.between[1];
         if (!overlaps) return true;
-        return other.shape === pop.shape ? clarity(pop) > clarity(other) || (clarity(pop) === clarity(other) && pop.frame < other.frame) : pop.shape === 'spike';
+        return other.shape === pop.shape
+          ? clarity(pop) > clarity(other) || (clarity(pop) === clarity(other) && pop.frame < other.frame)
+          : pop.shape === 'spike';
       }),
     );
   }),
@@ -72,6 +74,15 @@ function stepAt(clip: Performance, signal: Signal, steps: Float32Array, frame: n
   while (to - frame < spill && to + 1 < clip.frames && steps[to + 1] > 0.3 * steps[frame]) to++;
   const sides = flanks(clip, signal, from, to);
   if (sides.length === 0) return undefined;
-  const expected = [0, 1, 2].map((k) => (sides.reduce((sum, side) => sum + side[k], 0) * (to - from)) / (sides.length * clip.stride)) as Vector;
-  return { signal, shape: 'step', frame, between: [from, to], size: Math.min(norm(minus(signal.change(from, to), expected)), signal.distance(from, to)), beside: Math.max(...sides.map(norm)) };
+  const expected = [0, 1, 2].map(
+    (k) => (sides.reduce((sum, side) => sum + side[k], 0) * (to - from)) / (sides.length * clip.stride),
+  ) as Vector;
+  return {
+    signal,
+    shape: 'step',
+    frame,
+    between: [from, to],
+    size: Math.min(norm(minus(signal.change(from, to), expected)), signal.distance(from, to)),
+    beside: Math.max(...sides.map(norm)),
+  };
 }

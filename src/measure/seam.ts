@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { matrixAt, rotationAt } from '../motion/kinematics.js';
 import { quaternionAngle } from '../motion/interpolate.js';
+import { matrixAt, rotationAt } from '../motion/kinematics.js';
 import { bodyOf, scaleOf } from './body.js';
 import { orientationOf } from './heading.js';
 import { isMajor, minus, norm, type Signal, signalsOf, stepsOf, type Vector } from './signals.js';
@@ -66,7 +66,12 @@ export const seamOf = lazy((clip: Performance): Seam => {
   const [first, end] = [0, last].map((frame) => motion.worldAt(frame).slice());
   const pivot = new Vector3().setFromMatrixPosition(matrixAt(first, Math.max(hips, 0)));
   const gapOf = (joint: number): number => {
-    const expected = new Vector3().fromArray(motion.path(joint)).sub(pivot).applyQuaternion(carried.turn).add(pivot).add(carried.offset);
+    const expected = new Vector3()
+      .fromArray(motion.path(joint))
+      .sub(pivot)
+      .applyQuaternion(carried.turn)
+      .add(pivot)
+      .add(carried.offset);
     return expected.distanceTo(new Vector3().fromArray(motion.path(joint), last * 3));
   };
   const turnOf = (node: number): number => {
@@ -80,25 +85,44 @@ export const seamOf = lazy((clip: Performance): Seam => {
     const step = before.map((value, k) => (value + after[k]) / (2 * reach)) as Vector;
     let range = 0;
     for (let frame = stride; frame <= last; frame += stride) range = Math.max(range, signal.distance(0, frame));
-    const crossing = { signal, gap: norm(change), beside: Math.max(norm(before), norm(after)), unexplained: norm(minus(change, step)), kink: norm(minus(after, before)), range };
+    const crossing = {
+      signal,
+      gap: norm(change),
+      beside: Math.max(norm(before), norm(after)),
+      unexplained: norm(minus(change, step)),
+      kink: norm(minus(after, before)),
+      range,
+    };
     // Root motion may sit on any node above the body, so what remains of it is read from the world.
     const moved = signal.isRoot || !hangsFromHips(clip, signal.node);
     if (!isCarried || !moved) return crossing;
     const node = signal.isRoot ? hips : signal.node;
     const gap = signal.isRotation ? turnOf(node) : (100 * gapOf(node)) / scaleOf(character);
-    return { ...crossing, gap, unexplained: Math.max(gap - crossing.beside, 0), kink: Math.abs(norm(after) - norm(before)) };
+    return {
+      ...crossing,
+      gap,
+      unexplained: Math.max(gap - crossing.beside, 0),
+      kink: Math.abs(norm(after) - norm(before)),
+    };
   });
 
   const lively = crossings.filter(({ signal, range }) => isMajor(signal) && range > 1);
-  const total = (amount: (crossing: Crossing) => number): number => lively.reduce((sum, crossing) => sum + amount(crossing), 0);
-  const meanStep = total(({ signal }) => (stepsOf(clip).get(signal) as Float32Array).reduce((sum, value) => sum + value, 0)) / (last || 1);
+  const total = (amount: (crossing: Crossing) => number): number =>
+    lively.reduce((sum, crossing) => sum + amount(crossing), 0);
+  const meanStep =
+    total(({ signal }) => (stepsOf(clip).get(signal) as Float32Array).reduce((sum, value) => sum + value, 0)) /
+    (last || 1);
   const closing = lively.filter(({ gap, range }) => gap < Math.max(0.1, 0.02 * range)).length / (lively.length || 1);
-  const furthest = joints.map((joint) => ({ joint, distance: gapOf(joint) })).reduce((a, b) => (b.distance > a.distance ? b : a), { joint: hips, distance: 0 });
+  const furthest = joints
+    .map((joint) => ({ joint, distance: gapOf(joint) }))
+    .reduce((a, b) => (b.distance > a.distance ? b : a), { joint: hips, distance: 0 });
   return {
     crossings,
     closing: lively.length > 0 ? closing : Number(crossings.every(({ gap }) => gap < 0.2)),
     lacksClosingFrame: closing < 0.5 && total(({ unexplained }) => unexplained) < 0.6 * total(({ gap }) => gap),
-    pace: total(({ signal }) => Math.min(signal.distance(0, reach), signal.distance(last - reach, last))) / (meanStep * reach || 1),
+    pace:
+      total(({ signal }) => Math.min(signal.distance(0, reach), signal.distance(last - reach, last))) /
+      (meanStep * reach || 1),
     furthest,
     carried,
   };
@@ -115,7 +139,10 @@ function hangsFromHips({ character }: Performance, node: number): boolean {
 export function sharpestKink({ frames, stride }: Performance, signal: Signal): number {
   let sharpest = 0;
   for (let frame = stride; frame + stride < frames; frame++) {
-    sharpest = Math.max(sharpest, norm(minus(signal.change(frame, frame + stride), signal.change(frame - stride, frame))));
+    sharpest = Math.max(
+      sharpest,
+      norm(minus(signal.change(frame, frame + stride), signal.change(frame - stride, frame))),
+    );
   }
   return sharpest;
 }

@@ -32,11 +32,22 @@ function shakeOf({ frames, stride }: Performance, signal: Signal): Shake | undef
   }
   if (reversals.length < 6) return undefined;
   const width = Math.min(WINDOW, reversals.length);
-  const starts = Array.from({ length: Math.ceil((2 * (reversals.length - width)) / width) + 1 }, (_, k) => Math.min(k * (width >> 1), reversals.length - width));
+  const starts = Array.from({ length: Math.ceil((2 * (reversals.length - width)) / width) + 1 }, (_, k) =>
+    Math.min(k * (width >> 1), reversals.length - width),
+  );
   const level = (start: number): number => median(reversals.slice(start, start + width));
   const start = highest(starts, level) ?? 0;
   const peak = highest(reversals.slice(start, start + width).keys(), (at) => reversals[start + at]) ?? 0;
-  return { signal, amplitude: Math.sqrt(Math.max(level(start), 0) / 15), frame: (start + peak + 2) * stride, range: [start * stride, Math.min((start + width + 3) * stride, frames - 1)] };
+  return {
+    signal,
+    amplitude: Math.sqrt(Math.max(level(start), 0) / 15),
+    frame: (start + peak + 2) * stride,
+    range: [start * stride, Math.min((start + width + 3) * stride, frames - 1)],
+  };
 }
 
-export const shakesOf = lazy((clip: Performance): Shake[] => signalsOf(clip).filter(isMajor).flatMap((signal) => shakeOf(clip, signal) ?? []));
+export const shakesOf = lazy((clip: Performance): Shake[] =>
+  signalsOf(clip)
+    .filter(isMajor)
+    .flatMap((signal) => shakeOf(clip, signal) ?? []),
+);

@@ -41,14 +41,21 @@ export class Signal {
   distance(a: number, b: number): number {
     const v = this.#values;
     if (this.isRotation) return quaternionAngle(v, a * 4, v, b * 4) * DEGREES;
-    return Math.sqrt((v[a * 3] - v[b * 3]) ** 2 + (v[a * 3 + 1] - v[b * 3 + 1]) ** 2 + (v[a * 3 + 2] - v[b * 3 + 2]) ** 2) * this.#factor;
+    return (
+      Math.sqrt((v[a * 3] - v[b * 3]) ** 2 + (v[a * 3 + 1] - v[b * 3 + 1]) ** 2 + (v[a * 3 + 2] - v[b * 3 + 2]) ** 2) *
+      this.#factor
+    );
   }
 
   /** The change from frame `a` to frame `b`, in the parent's space; for a rotation, its axis times its angle. */
   change(a: number, b: number): Vector {
     const v = this.#values;
     if (!this.isRotation) {
-      return [(v[b * 3] - v[a * 3]) * this.#factor, (v[b * 3 + 1] - v[a * 3 + 1]) * this.#factor, (v[b * 3 + 2] - v[a * 3 + 2]) * this.#factor];
+      return [
+        (v[b * 3] - v[a * 3]) * this.#factor,
+        (v[b * 3 + 1] - v[a * 3 + 1]) * this.#factor,
+        (v[b * 3 + 2] - v[a * 3 + 2]) * this.#factor,
+      ];
     }
     const i = a * 4;
     const j = b * 4;
@@ -91,14 +98,15 @@ export function isMajor(signal: Signal): boolean {
 }
 
 /** Per signal, the size of the step into each frame from the one before; 0 on frame 0. */
-export const stepsOf = lazy((clip: Performance): Map<Signal, Float32Array> =>
-  new Map(
-    signalsOf(clip).map((signal) => {
-      const steps = new Float32Array(clip.frames);
-      for (let frame = 1; frame < clip.frames; frame++) steps[frame] = signal.distance(frame - 1, frame);
-      return [signal, steps];
-    }),
-  ),
+export const stepsOf = lazy(
+  (clip: Performance): Map<Signal, Float32Array> =>
+    new Map(
+      signalsOf(clip).map((signal) => {
+        const steps = new Float32Array(clip.frames);
+        for (let frame = 1; frame < clip.frames; frame++) steps[frame] = signal.distance(frame - 1, frame);
+        return [signal, steps];
+      }),
+    ),
 );
 
 /** Per frame, the largest step into it by any joint, scale or morph weight, in signal units per thirtieth of a second. */
@@ -120,4 +128,6 @@ export const activityOf = lazy((clip: Performance): Float32Array => {
 });
 
 /** Whether anything visible moves: in all, by more than a tenth of a degree, a millimetre or the like. */
-export const movesAtAll = lazy((clip: Performance): boolean => (activityOf(clip).reduce((sum, step) => sum + step, 0) * 30) / clip.fps > 0.1);
+export const movesAtAll = lazy(
+  (clip: Performance): boolean => (activityOf(clip).reduce((sum, step) => sum + step, 0) * 30) / clip.fps > 0.1,
+);

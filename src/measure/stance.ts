@@ -21,7 +21,11 @@ export const standingOf = lazy((clip: Performance): Uint8Array => {
   const path = carrier < 0 ? undefined : motion.path(carrier);
   return new Uint8Array(frames).map((_, frame) => {
     if (uprightness[frame] < (isHumanoid(character.roles) ? 0.35 : 0.8)) return 0;
-    return Number(feet.length === 0 || !path || (onFoot.has(joints[frame]) && path[frame * 3 + 1] - heights[frame] >= 0.4 * hipHeight));
+    return Number(
+      feet.length === 0 ||
+        !path ||
+        (onFoot.has(joints[frame]) && path[frame * 3 + 1] - heights[frame] >= 0.4 * hipHeight),
+    );
   });
 });
 
@@ -42,7 +46,8 @@ export const floorOf = lazy((clip: Performance): Inference<number> => {
   const sole = bodyOf(clip.character).bounds.min[1];
   if (sole < -0.35 * sizeOf(clip.character).value) {
     const usual = median(lowestOf(clip).heights);
-    if (Math.abs(usual - sole) < Math.abs(usual)) return { value: sole, evidence: 'the model is built around its middle, so its lowest point at rest' };
+    if (Math.abs(usual - sole) < Math.abs(usual))
+      return { value: sole, evidence: 'the model is built around its middle, so its lowest point at rest' };
   }
   return { value: 0, evidence: 'the origin, where glTF puts the floor' };
 });

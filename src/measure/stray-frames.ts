@@ -29,13 +29,22 @@ export const strayFramesOf = lazy((clip: Performance): StrayFrames[] => {
   if (signals.length === 0 || frames < 2 * stride + 2) return [];
   const total = (a: number, b: number): number => mean(signals.map((signal) => signal.distance(a, b)));
 
-  return [[0, 1], [frames - 1, -1]].flatMap(([frame, inward]): StrayFrames[] => {
+  return [
+    [0, 1],
+    [frames - 1, -1],
+  ].flatMap(([frame, inward]): StrayFrames[] => {
     let held = frame;
-    while (Math.abs(held - frame) < Math.min(frames / 4, clip.fps) && total(frame, held + inward) < 0.01) held += inward;
+    while (Math.abs(held - frame) < Math.min(frames / 4, clip.fps) && total(frame, held + inward) < 0.01)
+      held += inward;
     // Resampling from a slower rate spreads the jump over a few frames, all on the way out of the pose.
     let inner = held + inward;
     const speed = total(held, inner);
-    while (stride > 1 && Math.abs(inner - held) < Math.ceil(clip.fps / 24) && total(inner, inner + inward) > 0.35 * speed) inner += inward;
+    while (
+      stride > 1 &&
+      Math.abs(inner - held) < Math.ceil(clip.fps / 24) &&
+      total(inner, inner + inward) > 0.35 * speed
+    )
+      inner += inward;
     const next = inner + inward * stride;
     if (next < 0 || next >= frames) return [];
 
@@ -43,7 +52,18 @@ export const strayFramesOf = lazy((clip: Performance): StrayFrames[] => {
     const drawn = referencePoseAt(clip, frame);
     const pose = atRest ? 'rest pose' : drawn !== referencePoseAt(clip, inner) ? drawn : undefined;
     const signal = highest(signals, (candidate) => candidate.distance(held, inner)) as Signal;
-    return pose ? [{ frame, inner, pose, signal, jump: signal.distance(held, inner), contrast: total(held, inner) / (total(inner, next) || 1e-6) }] : [];
+    return pose
+      ? [
+          {
+            frame,
+            inner,
+            pose,
+            signal,
+            jump: signal.distance(held, inner),
+            contrast: total(held, inner) / (total(inner, next) || 1e-6),
+          },
+        ]
+      : [];
   });
 });
 
@@ -56,7 +76,10 @@ function distanceFromRest({ character, motion }: Performance, signals: Signal[],
     (limbs.length > 0 ? limbs : signals).map(({ node, isRotation }) => {
       const at = node * POSE;
       if (isRotation) return quaternionAngle(pose, at + 3, rig.rest, at + 3) * DEGREES;
-      return (100 * Math.hypot(...[0, 1, 2].map((k) => pose[at + k] - rig.rest[at + k])) * parentScale(rig, node)) / scaleOf(character);
+      return (
+        (100 * Math.hypot(...[0, 1, 2].map((k) => pose[at + k] - rig.rest[at + k])) * parentScale(rig, node)) /
+        scaleOf(character)
+      );
     }),
   );
 }
@@ -70,13 +93,22 @@ export function referencePose(at: (role: Role) => Vector3): 'T-pose' | 'A-pose' 
     const [upper, lower] = [bone(`${side}UpperArm`, `${side}LowerArm`), bone(`${side}LowerArm`, `${side}Hand`)];
     const [thigh, shin] = [bone(`${side}UpperLeg`, `${side}LowerLeg`), bone(`${side}LowerLeg`, `${side}Foot`)];
     const out = upper.dot(left) * (index === 0 ? 1 : -1);
-    const straight = upper.dot(lower) > 0.75 && thigh.dot(shin) > 0.94 && thigh.dot(down) > 0.88 && Math.hypot(out, upper.dot(down)) > 0.93;
+    const straight =
+      upper.dot(lower) > 0.75 &&
+      thigh.dot(shin) > 0.94 &&
+      thigh.dot(down) > 0.88 &&
+      Math.hypot(out, upper.dot(down)) > 0.93;
     return straight ? Math.atan2(upper.dot(down), out) * DEGREES : Number.NaN;
   });
   if (!(Math.abs(drops[0] - drops[1]) < 5) || drops[0] < -20 || drops[0] > 62) return undefined;
   return drops[0] < 22 ? 'T-pose' : 'A-pose';
 }
 
-function referencePoseAt({ character: { roles }, motion }: Performance, frame: number): 'T-pose' | 'A-pose' | undefined {
-  return isHumanoid(roles) ? referencePose((role) => new Vector3().fromArray(motion.path(roles.joints.get(role) as number), frame * 3)) : undefined;
+function referencePoseAt(
+  { character: { roles }, motion }: Performance,
+  frame: number,
+): 'T-pose' | 'A-pose' | undefined {
+  return isHumanoid(roles)
+    ? referencePose((role) => new Vector3().fromArray(motion.path(roles.joints.get(role) as number), frame * 3))
+    : undefined;
 }

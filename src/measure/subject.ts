@@ -54,6 +54,10 @@ export class Character {
     this.facts = facts;
     this.roles = identifyRig(model, facts.rigMap);
   }
+
+  nameOf(clip: Clip): NameEvidence {
+    return readName(clip.name, parse(this.path).name, this.model.clips.length);
+  }
 }
 
 /** The subject of measures that hold for one clip. */
@@ -71,7 +75,7 @@ export class Performance {
     this.character = character;
     this.motion = new Motion(character.model, clip);
     this.facts = facts;
-    this.name = readName(clip.name, parse(character.path).name, character.model.clips.length);
+    this.name = character.nameOf(clip);
     this.frames = this.motion.frames;
     this.fps = this.motion.fps;
     this.stride = Math.max(1, Math.round(this.fps / 30));

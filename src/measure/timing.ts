@@ -23,12 +23,18 @@ export const timingOf = lazy((clip: Performance): Timing => {
   const activity = activityOf(clip);
   const { tracks, duration } = clip.motion.clip;
   const moving = tracks.filter(trackMoves);
-  const lastMoving = Math.max(activity.findLastIndex((step) => step > STILL), 0);
+  const lastMoving = Math.max(
+    activity.findLastIndex((step) => step > STILL),
+    0,
+  );
   const { drivers } = bodyOf(clip.character);
   return {
     firstKey: moving.reduce((first, { times }) => Math.min(first, times[0]), moving.length > 0 ? Infinity : 0),
     lastMoving,
-    doubledEnd: lastMoving === clip.frames - 2 && activity[lastMoving] > 1 && activity[lastMoving] > 0.6 * activity[lastMoving - 1],
+    doubledEnd:
+      lastMoving === clip.frames - 2 &&
+      activity[lastMoving] > 1 &&
+      activity[lastMoving] > 0.6 * activity[lastMoving - 1],
     shortTrack: moving.find(({ node, times }) => {
       const end = times[times.length - 1];
       const baked = times.length > 0.8 * (end - times[0]) * clip.fps && times.length > 4;

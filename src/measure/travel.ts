@@ -20,7 +20,10 @@ export const displacementOf = lazy(({ character, motion, frames }: Performance):
 export const travelOf = lazy((clip: Performance): Inference<Travel> => {
   if (clip.facts.travel) return declared(clip.facts.travel);
   const share = length2(displacementOf(clip)) / sizeOf(clip.character).value;
-  return { value: share > 0.1 ? 'travelling' : 'in-place', evidence: `the hips end ${Math.round(share * 100)}% of the character's size from where they start` };
+  return {
+    value: share > 0.1 ? 'travelling' : 'in-place',
+    evidence: `the hips end ${Math.round(share * 100)}% of the character's size from where they start`,
+  };
 });
 
 /** The velocity, in units a second, at which the ground would have to pass under an in-place gait; else zero. */
@@ -28,7 +31,12 @@ export const treadmillOf = lazy((clip: Performance): Ground => {
   const tracks = footTracksOf(clip);
   if (travelOf(clip).value === 'travelling' || (clip.name.idle && !clip.name.gait)) return [0, 0];
   const velocities = tracks.flatMap(({ contacts, shifts }) =>
-    contacts.flatMap(([from, to]) => Array.from({ length: to - from }, (_, k): Ground => [shifts[(from + k + 1) * 2] * clip.fps, shifts[(from + k + 1) * 2 + 1] * clip.fps])),
+    contacts.flatMap(([from, to]) =>
+      Array.from(
+        { length: to - from },
+        (_, k): Ground => [shifts[(from + k + 1) * 2] * clip.fps, shifts[(from + k + 1) * 2 + 1] * clip.fps],
+      ),
+    ),
   );
   if (velocities.length === 0) return [0, 0];
   // The median along the main direction, since a median per world axis would change as the clip is turned.
@@ -36,7 +44,9 @@ export const treadmillOf = lazy((clip: Performance): Ground => {
   const direction: Ground = [mean(units.map(([x]) => x)), mean(units.map(([, z]) => z))];
   const agreement = length2(direction);
   const speed = median(velocities.map(([x, z]) => (x * direction[0] + z * direction[1]) / (agreement || 1)));
-  const steps = tracks.every(({ contacts }) => contacts.length > 0 && contacts[0][1] - contacts[0][0] < clip.frames - 1);
+  const steps = tracks.every(
+    ({ contacts }) => contacts.length > 0 && contacts[0][1] - contacts[0][0] < clip.frames - 1,
+  );
   const isGait = clip.name.gait || (steps && agreement > 0.6 && speed > 0.15 * scaleOf(clip.character));
   return isGait && agreement > 0 ? [(direction[0] / agreement) * speed, (direction[1] / agreement) * speed] : [0, 0];
 });
@@ -49,10 +59,17 @@ export const speedOf = lazy((clip: Performance): Inference<number> => {
 
 export function measuredSpeedOf(clip: Performance): Inference<number> {
   if (travelOf(clip).value === 'travelling') {
-    return { value: length2(displacementOf(clip)) / (clip.motion.clip.duration || 1), evidence: 'the hips’ travel over the clip’s length' };
+    return {
+      value: length2(displacementOf(clip)) / (clip.motion.clip.duration || 1),
+      evidence: 'the hips’ travel over the clip’s length',
+    };
   }
   const value = length2(treadmillOf(clip));
-  return { value, evidence: value > 0 ? 'the speed at which planted feet pass under the body' : 'planted feet do not step in one direction' };
+  return {
+    value,
+    evidence:
+      value > 0 ? 'the speed at which planted feet pass under the body' : 'planted feet do not step in one direction',
+  };
 }
 
 export interface Slide {

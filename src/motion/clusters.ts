@@ -67,7 +67,8 @@ function groupByStrongestSlot(part: Part): Map<number, number[]> {
     let slot = 0;
     if (skinning) {
       let best = vertex * skinning.width;
-      for (let k = best + 1; k < (vertex + 1) * skinning.width; k++) if (skinning.weights[k] > skinning.weights[best]) best = k;
+      for (let k = best + 1; k < (vertex + 1) * skinning.width; k++)
+        if (skinning.weights[k] > skinning.weights[best]) best = k;
       slot = skinning.slots[best];
     }
     const group = groups.get(slot);
@@ -84,7 +85,8 @@ function same(values: ArrayLike<number>, size: number, a: number, b: number): bo
 
 function deformAlike({ positions, skinning, morphs }: Part, a: number, b: number): boolean {
   if (!same(positions, 3, a, b)) return false;
-  if (skinning && !(same(skinning.slots, skinning.width, a, b) && same(skinning.weights, skinning.width, a, b))) return false;
+  if (skinning && !(same(skinning.slots, skinning.width, a, b) && same(skinning.weights, skinning.width, a, b)))
+    return false;
   return morphs.every((offsets) => !offsets || same(offsets, 3, a, b));
 }
 

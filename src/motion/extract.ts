@@ -41,13 +41,20 @@ export function extractModel(document: Document): Model {
     if (readNotes(node).lod || lowDetail.has(rig.parents[at])) lowDetail.add(at);
     const skin = node.getSkin();
     const primitives = lowDetail.has(at) ? [] : (node.getMesh()?.listPrimitives() ?? []);
-    return primitives.flatMap((primitive) => extractPart(primitive, node, at, skin ? skins.get(skin) : undefined) ?? []);
+    return primitives.flatMap(
+      (primitive) => extractPart(primitive, node, at, skin ? skins.get(skin) : undefined) ?? [],
+    );
   });
   return { rig, skins: [...skins.values()], parts, clips };
 }
 
 function extractRig(document: Document, nodes: Node[], index: NodeIndex, skins: Skin[], clips: Clip[]): Rig {
-  const fileIndex = new Map(document.getRoot().listNodes().map((node, at) => [node, at]));
+  const fileIndex = new Map(
+    document
+      .getRoot()
+      .listNodes()
+      .map((node, at) => [node, at]),
+  );
   const sourceIndices = nodes.map((node) => fileIndex.get(node) ?? -1);
   const parents = Int32Array.from(nodes, (node) => index.get(node.getParentNode() as Node) ?? -1);
   const rest = new Float64Array(nodes.length * POSE);
@@ -139,7 +146,8 @@ function interleave(sets: [Float32Array, Float32Array][], skin: Skin, name: stri
   for (const [set, [setSlots, setWeights]] of sets.entries()) {
     for (let from = 0; from < setSlots.length; from++) {
       if (!(setWeights[from] > 0)) continue;
-      if (!(setSlots[from] < skin.nodes.length)) throw invalid(`Mesh "${name}" is weighted to a joint that its skin lacks.`);
+      if (!(setSlots[from] < skin.nodes.length))
+        throw invalid(`Mesh "${name}" is weighted to a joint that its skin lacks.`);
       const to = (from >> 2) * width + set * 4 + (from & 3);
       slots[to] = setSlots[from];
       weights[to] = setWeights[from];

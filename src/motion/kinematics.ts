@@ -46,7 +46,8 @@ export const restWorld = lazy(
 /** Matrix `index` of a flat array, for code that is not on a per-vertex path. */
 export function matrixAt(matrices: Float64Array, index: number, out = new Matrix4()): Matrix4 {
   out.identity();
-  for (let cell = 0; cell < MATRIX; cell++) out.elements[(cell % 4) * 4 + (cell >> 2)] = matrices[index * MATRIX + cell];
+  for (let cell = 0; cell < MATRIX; cell++)
+    out.elements[(cell % 4) * 4 + (cell >> 2)] = matrices[index * MATRIX + cell];
   return out;
 }
 

@@ -107,3 +107,8 @@ export function subtree(rig: Rig, top: number): number[] {
   for (let node = top + 1; node < rig.parents.length; node++) if (nodes.has(rig.parents[node])) nodes.add(node);
   return [...nodes];
 }
+
+/** The node of that name, a joint before a mesh that shares it; -1 if there is none. */
+export function nodeNamed(rig: Rig, name: string | undefined): number {
+  return rig.joints.find((node) => rig.names[node] === name) ?? rig.names.indexOf(name ?? '');
+}

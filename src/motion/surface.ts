@@ -43,7 +43,8 @@ export class Surface {
       const { node, inverseBind } = this.bones[bone];
       const from = node * MATRIX + axis * 4;
       for (let k = 0; k < 4; k++) {
-        const value = world[from] * inverseBind[k] + world[from + 1] * inverseBind[4 + k] + world[from + 2] * inverseBind[8 + k];
+        const value =
+          world[from] * inverseBind[k] + world[from + 1] * inverseBind[4 + k] + world[from + 2] * inverseBind[8 + k];
         this.#rows[bone * 4 + k] = sign * (k === 3 ? value + world[from + 3] : value);
       }
     }
@@ -72,7 +73,10 @@ export class Surface {
   /** Grows `bounds` to hold `clusters` in a pose. */
   grow(bounds: Bounds, world: Float64Array, weights?: MorphWeights, clusters = this.clusters): Bounds {
     for (let axis = 0; axis < 3; axis++) {
-      for (const [sign, side] of [[1, bounds.min], [-1, bounds.max]] as const) {
+      for (const [sign, side] of [
+        [1, bounds.min],
+        [-1, bounds.max],
+      ] as const) {
         this.pose(world, weights, axis, sign);
         for (const cluster of clusters) {
           if (!this.#mayReach(cluster, sign * side[axis])) continue;
@@ -129,7 +133,10 @@ export class Surface {
         const row = bones[influence] * 4;
         value +=
           weights[influence] *
-          (rows[row] * positions[at] + rows[row + 1] * positions[at + 1] + rows[row + 2] * positions[at + 2] + rows[row + 3]);
+          (rows[row] * positions[at] +
+            rows[row + 1] * positions[at + 1] +
+            rows[row + 2] * positions[at + 2] +
+            rows[row + 3]);
       }
       if (value < least) least = value;
     }

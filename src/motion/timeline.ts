@@ -23,11 +23,16 @@ function onGrid(time: number, fps: number): boolean {
 
 function keyTimes(clip: Clip): Float32Array {
   const [first, ...others] = new Set(clip.tracks.map((track) => track.times));
-  const distinct = [first ?? [], ...others.filter((times) => times.length !== first.length || times.some((time, at) => time !== first[at]))];
+  const distinct = [
+    first ?? [],
+    ...others.filter((times) => times.length !== first.length || times.some((time, at) => time !== first[at])),
+  ];
   const all = new Set<number>();
   for (const times of distinct) for (const time of times) if (time >= 0 && Number.isFinite(time)) all.add(time);
   // Tracks can round one moment differently.
-  return Float32Array.from(all).sort().filter((time, at, sorted) => at === 0 || time - sorted[at - 1] > 2e-4);
+  return Float32Array.from(all)
+    .sort()
+    .filter((time, at, sorted) => at === 0 || time - sorted[at - 1] > 2e-4);
 }
 
 function gaps(keys: Float32Array): Float32Array {
@@ -45,9 +50,17 @@ function bakedRate(keys: Float32Array): number | undefined {
   const fits = (fps: number): boolean => keys.filter((time) => onGrid(time - keys[0], fps)).length >= keys.length * 0.9;
   const round = [Math.round(measured), ...COMMON_RATES].filter((fps) => Math.abs(fps / measured - 1) < 0.005);
   // Two-frame spacing with a few keys between is the faster rate, thinned.
-  const faster = COMMON_RATES.filter((fps) => fps > measured * 1.5 && fps < measured * 3.5 && keys.every((time) => onGrid(time, fps)));
+  const faster = COMMON_RATES.filter(
+    (fps) => fps > measured * 1.5 && fps < measured * 3.5 && keys.every((time) => onGrid(time, fps)),
+  );
   const exact = round.find((fps) => keys.every((time) => onGrid(time, fps)));
-  return exact ?? (round.length > 0 ? faster.sort((a, b) => a - b)[0] : undefined) ?? round.find(fits) ?? round[0] ?? measured;
+  return (
+    exact ??
+    (round.length > 0 ? faster.sort((a, b) => a - b)[0] : undefined) ??
+    round.find(fits) ??
+    round[0] ??
+    measured
+  );
 }
 
 function frameRate(clip: Clip, keys: Float32Array, fileRate: () => number | undefined): number {

@@ -18,7 +18,11 @@ function poseGap({ pose: a }: SkeletonJoint, { pose: b }: SkeletonJoint): number
 }
 
 function describeGap({ pose: a }: SkeletonJoint, { pose: b }: SkeletonJoint): string {
-  const gaps = { moved: a.translation.distanceTo(b.translation), turned: a.rotation.angleTo(b.rotation) * DEGREES, scaled: a.scale.distanceTo(b.scale) };
+  const gaps = {
+    moved: a.translation.distanceTo(b.translation),
+    turned: a.rotation.angleTo(b.rotation) * DEGREES,
+    scaled: a.scale.distanceTo(b.scale),
+  };
   return Object.entries(gaps)
     .filter(([, gap]) => gap > 1e-6)
     .map(([verb, gap]) => `${verb} ${Number(gap.toPrecision(2))}${verb === 'turned' ? ' degrees' : ''}`)
@@ -40,7 +44,8 @@ function pairJoints(actual: Skeleton, reference: Skeleton): Map<SkeletonJoint, S
   pairBy((joint) => [...free].find(({ name }) => name === joint.name));
   pairBy((joint) => {
     const parent = [...pairs].find(([own]) => own.name === joint.parent)?.[1].name;
-    const siblings = parent === undefined && joint.parent !== undefined ? [] : [...free].filter((other) => other.parent === parent);
+    const siblings =
+      parent === undefined && joint.parent !== undefined ? [] : [...free].filter((other) => other.parent === parent);
     const distance = (other: SkeletonJoint): number => other.pose.translation.distanceTo(joint.pose.translation);
     const nearest = siblings.sort((a, b) => distance(a) - distance(b))[0];
     return nearest && distance(nearest) <= 0.5 * nearest.pose.translation.length() + 1e-4 ? nearest : undefined;
@@ -52,11 +57,14 @@ export function compareSkeletons(actual: Skeleton, reference: Skeleton, toleranc
   const pairs = pairJoints(actual, reference);
   const matched = new Set(pairs.values());
   const referenceNames = new Map([...pairs].map(([joint, partner]) => [joint.name, partner.name]));
-  const differences: JointDifference[] = reference.joints.filter((joint) => !matched.has(joint)).map(({ name }) => ({ kind: 'missing', joint: name, detail: name }));
+  const differences: JointDifference[] = reference.joints
+    .filter((joint) => !matched.has(joint))
+    .map(({ name }) => ({ kind: 'missing', joint: name, detail: name }));
   for (const joint of actual.joints) {
     const { name, parent } = joint;
     const partner = pairs.get(joint);
-    const add = (kind: JointDifference['kind'], detail: string): number => differences.push({ kind, joint: name, detail });
+    const add = (kind: JointDifference['kind'], detail: string): number =>
+      differences.push({ kind, joint: name, detail });
     if (!partner) add('extra', name);
     else if (partner.name !== name) add('renamed', `${name} (was ${partner.name})`);
     if (!partner) continue;

@@ -52,10 +52,16 @@ export function guessHumanoid(rig: Rig, skeleton: number[]): Map<Role, number> {
   const arms = legs && findArms(figure, legs);
   if (!legs || !arms) return roles;
 
-  const chest = commonAncestor(rig, arms.map((arm) => arm[1]));
+  const chest = commonAncestor(
+    rig,
+    arms.map((arm) => arm[1]),
+  );
   const hips = commonAncestor(rig, [chest, ...legs.map((leg) => leg[1])]);
   const limbs = new Set(arms.flatMap((arm) => [arm[1], ...figure.under(arm[1])]));
-  const crown = most(figure.under(chest).filter((joint) => !limbs.has(joint)), (joint) => figure.at(joint).y);
+  const crown = most(
+    figure.under(chest).filter((joint) => !limbs.has(joint)),
+    (joint) => figure.at(joint).y,
+  );
   if (hips < 0 || crown === undefined) return roles;
   const rise = figure.at(chest).sub(figure.at(legs[0][1]).lerp(figure.at(legs[1][1]), 0.5));
   if (rise.y < 0.8 * rise.length()) return roles;
@@ -63,21 +69,36 @@ export function guessHumanoid(rig: Rig, skeleton: number[]): Map<Role, number> {
   const above = figure.chain(chest, crown);
   const head = above.find((joint) => /head/i.test(rig.names[joint])) ?? above[Math.min(1, above.length - 1)];
   const spine = figure.chain(hips, chest).filter((joint) => !/neck/i.test(rig.names[joint]));
-  const neck = lineage(rig, head).slice(1).findLast((joint) => above.includes(joint) || /neck/i.test(rig.names[joint]));
-  const trunk = { hips, spine: spine[0], chest: spine.length > 1 ? spine[spine.length >> 1] : undefined, upperChest: spine.length > 2 ? spine.at(-1) : undefined, neck, head };
+  const neck = lineage(rig, head)
+    .slice(1)
+    .findLast((joint) => above.includes(joint) || /neck/i.test(rig.names[joint]));
+  const trunk = {
+    hips,
+    spine: spine[0],
+    chest: spine.length > 1 ? spine[spine.length >> 1] : undefined,
+    upperChest: spine.length > 2 ? spine.at(-1) : undefined,
+    neck,
+    head,
+  };
   for (const [role, joint] of Object.entries(trunk)) if (joint !== undefined) roles.set(role as Role, joint);
 
   const toLeft = leftward(figure, legs);
-  for (const [pair, parts] of [[arms, ARM], [legs.map((leg) => leg.slice(1)), LEG]] as const) {
+  for (const [pair, parts] of [
+    [arms, ARM],
+    [legs.map((leg) => leg.slice(1)), LEG],
+  ] as const) {
     const ordered = pair.toSorted((a, b) => figure.at(b[1]).dot(toLeft) - figure.at(a[1]).dot(toLeft));
     for (const [at, side] of SIDES.entries()) {
-      for (const [k, part] of parts.entries()) if (ordered[at][k] !== undefined) roles.set(`${side}${part}`, ordered[at][k]);
+      for (const [k, part] of parts.entries())
+        if (ordered[at][k] !== undefined) roles.set(`${side}${part}`, ordered[at][k]);
     }
   }
   for (const side of SIDES) {
     const inHand = figure.under(roles.get(`${side}Hand`) as number);
     for (const [finger, parts] of FINGERS.entries()) {
-      const named = inHand.filter((joint) => FINGER_NAMES[finger].test(plainName(rig.names[joint]).replace(/finger/, '')));
+      const named = inHand.filter((joint) =>
+        FINGER_NAMES[finger].test(plainName(rig.names[joint]).replace(/finger/, '')),
+      );
       const bones = named.filter((joint) => finger === 0 || !/metacarpal|palm/i.test(rig.names[joint]));
       for (const [k, part] of parts.entries()) if (bones[k] !== undefined) roles.set(`${side}${part}`, bones[k]);
     }
@@ -95,7 +116,12 @@ function findLegs(figure: Figure): number[][] | undefined {
   for (const foot of feet) {
     const up = lineage(rig, foot);
     const top = up.findLastIndex((joint) => figure.at(joint).y > low + 0.25 * (high - low));
-    const leg = figure.limb(up.slice(0, top + 1).reverse().filter((joint) => figure.under(joint).length < joints.length / 3));
+    const leg = figure.limb(
+      up
+        .slice(0, top + 1)
+        .reverse()
+        .filter((joint) => figure.under(joint).length < joints.length / 3),
+    );
     if (leg && leg.length > (legs.get(leg[1])?.length ?? 0)) legs.set(leg[1], leg);
   }
   return legs.size === 2 ? [...legs.values()] : undefined;
@@ -124,7 +150,11 @@ function findArms(figure: Figure, legs: number[][]): number[][] | undefined {
 function leftward(figure: Figure, legs: number[][]): Vector3 {
   const [first, second] = legs;
   const side = sideOf(figure.rig.names[first[1]]);
-  if (side) return figure.at(first[1]).sub(figure.at(second[1])).multiplyScalar(side === 'left' ? 1 : -1);
+  if (side)
+    return figure
+      .at(first[1])
+      .sub(figure.at(second[1]))
+      .multiplyScalar(side === 'left' ? 1 : -1);
   const forward = new Vector3();
   for (const leg of legs) if (leg[4] !== undefined) forward.add(figure.at(leg[4])).sub(figure.at(leg[3]));
   return forward.setY(0).lengthSq() > 0 ? new Vector3(0, 1, 0).cross(forward) : new Vector3(1, 0, 0);

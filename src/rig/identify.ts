@@ -14,7 +14,13 @@ export function identifyRig(model: Model, declared?: RigMap): RigRoles {
   const own = ROLES.filter((role) => rig.declaredRoles.has(role));
   if (own.length > 0) {
     const table = new Map(own.map((role) => [role, rig.declaredRoles.get(role) as number]));
-    return { family: 'VRM', evidence: 'the file’s humanoid table', joints: table, twists: new Map(), restCorrections: new Map() };
+    return {
+      family: 'VRM',
+      evidence: 'the file’s humanoid table',
+      joints: table,
+      twists: new Map(),
+      restCorrections: new Map(),
+    };
   }
 
   const matches = [...builtInRigMaps().values()].map((map) => {
@@ -23,11 +29,16 @@ export function identifyRig(model: Model, declared?: RigMap): RigRoles {
     // An absent mark counts against a map, so that the plainer of two alike maps takes an unmarked rig.
     return { roles, score: roles.joints.size + roles.twists.size + (marked ? 8 : map.marks.length > 0 ? -0.5 : 0) };
   });
-  const best = matches.filter(({ roles }) => isHumanoid(roles) && limbsAreChains(rig, roles)).sort((a, b) => b.score - a.score)[0];
+  const best = matches
+    .filter(({ roles }) => isHumanoid(roles) && limbsAreChains(rig, roles))
+    .sort((a, b) => b.score - a.score)[0];
   if (best) return best.roles;
 
   const guessed = guessHumanoid(rig, joints);
-  const evidence = guessed.size > 0 ? 'no rig map fits; a humanoid by its shape and names' : 'no rig map fits, and its shape is not a humanoid’s';
+  const evidence =
+    guessed.size > 0
+      ? 'no rig map fits; a humanoid by its shape and names'
+      : 'no rig map fits, and its shape is not a humanoid’s';
   return { family: 'unknown', evidence, joints: guessed, twists: new Map(), restCorrections: new Map() };
 }
 
@@ -36,17 +47,28 @@ function applyMap(rig: Rig, joints: number[], map: RigMap): RigRoles {
   const byName = new Map(joints.toReversed().map((joint) => [plainName(rig.names[joint]), joint]));
   const wanted = map.joints.map(([name]) => plainName(name));
   const anchors = wanted.filter((_, at) => ['hips', 'head', 'leftFoot'].includes(map.joints[at][1]));
-  const prefixes = new Set(['', ...[...byName.keys()].flatMap((name) => anchors.filter((anchor) => name.endsWith(anchor)).map((anchor) => name.slice(0, -anchor.length)))]);
+  const prefixes = new Set([
+    '',
+    ...[...byName.keys()].flatMap((name) =>
+      anchors.filter((anchor) => name.endsWith(anchor)).map((anchor) => name.slice(0, -anchor.length)),
+    ),
+  ]);
   const count = (prefix: string): number => wanted.filter((name) => byName.has(prefix + name)).length;
   // Rigify repeats its skeleton under several prefixes, and only the DEF one deforms.
-  const prefix = [...prefixes].reduce((best, next) => (count(next) + (next === 'def' ? 0.5 : 0) > count(best) + (best === 'def' ? 0.5 : 0) ? next : best));
+  const prefix = [...prefixes].reduce((best, next) =>
+    count(next) + (next === 'def' ? 0.5 : 0) > count(best) + (best === 'def' ? 0.5 : 0) ? next : best,
+  );
 
   const find = <Value>(table: [string, Value][]): [number, Value][] =>
     table.flatMap(([name, value]) => {
       const joint = byName.get(prefix + plainName(name));
       return joint === undefined ? [] : [[joint, value]];
     });
-  const found = new Map(find(map.joints).toReversed().map(([joint, role]) => [role, joint]));
+  const found = new Map(
+    find(map.joints)
+      .toReversed()
+      .map(([joint, role]) => [role, joint]),
+  );
   return {
     family: map.name,
     evidence: `${found.size} joint names match the ${map.name} map`,
@@ -58,8 +80,14 @@ function applyMap(rig: Rig, joints: number[], map: RigMap): RigRoles {
 
 /** Families reuse each other's names for other joints, and the hierarchy tells them apart. */
 function limbsAreChains(rig: Rig, { joints }: RigRoles): boolean {
-  const links = [['UpperArm', 'LowerArm'], ['LowerArm', 'Hand'], ['UpperLeg', 'LowerLeg']] as const;
+  const links = [
+    ['UpperArm', 'LowerArm'],
+    ['LowerArm', 'Hand'],
+    ['UpperLeg', 'LowerLeg'],
+  ] as const;
   return SIDES.every((side) =>
-    links.every(([upper, lower]) => lineage(rig, joints.get(`${side}${lower}`) ?? -1).includes(joints.get(`${side}${upper}`) ?? -1)),
+    links.every(([upper, lower]) =>
+      lineage(rig, joints.get(`${side}${lower}`) ?? -1).includes(joints.get(`${side}${upper}`) ?? -1),
+    ),
   );
 }

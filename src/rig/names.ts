@@ -12,7 +12,9 @@ export function withoutNamespace(name: string): string {
 
 /** A joint's name without namespace, letter case or punctuation, which vary between exports of one rig. */
 export function plainName(name: string): string {
-  return withoutNamespace(name).toLowerCase().replace(/[^\p{L}\d]/gu, '');
+  return withoutNamespace(name)
+    .toLowerCase()
+    .replace(/[^\p{L}\d]/gu, '');
 }
 
 export function sideOf(name: string): Side | undefined {
@@ -21,9 +23,11 @@ export function sideOf(name: string): Side | undefined {
   return parts.some((word) => word === 'r' || word.startsWith('right')) ? 'right' : undefined;
 }
 
-const CONTROL = /^(ik|fk|pole|target|ctrl|ctl|control|helper|mch|org|footsteps|camera|cam|interaction|mass|marker|locator|aim|lookat)$/;
+const CONTROL =
+  /^(ik|fk|pole|target|ctrl|ctl|control|helper|mch|org|footsteps|camera|cam|interaction|mass|marker|locator|aim|lookat)$/;
 const HOLDER = /(slot|socket|attach|attachment|holster|weapon|prop|item)$/;
-const PROP = /^(sword|shield|weapon|axe|dagger|knife|spear|staff|wand|bow|crossbow|arrow|quiver|gun|rifle|pistol|hammer|mace|club|torch|prop)s?$/;
+const PROP =
+  /^(sword|shield|weapon|axe|dagger|knife|spear|staff|wand|bow|crossbow|arrow|quiver|gun|rifle|pistol|hammer|mace|club|torch|prop)s?$/;
 
 /** Named like an IK target or other control, which moves freely and deforms nothing. */
 export function isControlName(name: string): boolean {

@@ -13,10 +13,21 @@ export const rigMapSchema = z
     $schema: z.string().optional(),
     version: z.literal(1).default(1),
     name: z.string().describe('The rig family, as reports name it.'),
-    sides: z.tuple([z.string(), z.string()]).default(['Left', 'Right']).describe('What {side} stands for in a joint name: left, then right.'),
-    marks: z.array(z.string()).default([]).describe('Text found only in this family’s joint names. It settles a tie with another map.'),
-    joints: z.record(z.string(), role).describe('Joint name to humanoid role. Of two names for one role, the first found wins.'),
-    twist: z.record(z.string(), role).default({}).describe('Twist joint name to the limb segment whose roll it carries.'),
+    sides: z
+      .tuple([z.string(), z.string()])
+      .default(['Left', 'Right'])
+      .describe('What {side} stands for in a joint name: left, then right.'),
+    marks: z
+      .array(z.string())
+      .default([])
+      .describe('Text found only in this family’s joint names. It settles a tie with another map.'),
+    joints: z
+      .record(z.string(), role)
+      .describe('Joint name to humanoid role. Of two names for one role, the first found wins.'),
+    twist: z
+      .record(z.string(), role)
+      .default({})
+      .describe('Twist joint name to the limb segment whose roll it carries.'),
     rest_correction: z
       .record(z.string(), z.tuple([z.number(), z.number(), z.number(), z.number()]))
       .default({})
@@ -38,9 +49,18 @@ export interface RigMap {
 function expand(file: z.output<typeof rigMapSchema>): RigMap {
   const bothSides = (table: Record<string, string>): [string, Role][] =>
     Object.entries(table).flatMap(([name, meaning]) =>
-      (meaning.includes(SIDE) ? SIDES : ['']).map((side, at): [string, Role] => [name.replace(SIDE, file.sides[at]), meaning.replace(SIDE, side) as Role]),
+      (meaning.includes(SIDE) ? SIDES : ['']).map((side, at): [string, Role] => [
+        name.replace(SIDE, file.sides[at]),
+        meaning.replace(SIDE, side) as Role,
+      ]),
     );
-  return { name: file.name, marks: file.marks, joints: bothSides(file.joints), twist: bothSides(file.twist), restCorrection: Object.entries(file.rest_correction) };
+  return {
+    name: file.name,
+    marks: file.marks,
+    joints: bothSides(file.joints),
+    twist: bothSides(file.twist),
+    restCorrection: Object.entries(file.rest_correction),
+  };
 }
 
 let builtIn: Map<string, RigMap> | undefined;
@@ -68,5 +88,9 @@ export function isRigMapPath(nameOrPath: string): boolean {
 export function loadRigMap(nameOrPath: string): RigMap {
   const map = isRigMapPath(nameOrPath) ? readRigMap(nameOrPath) : builtInRigMaps().get(nameOrPath);
   if (map) return map;
-  throw new MotionQcError('CONFIG_INVALID', `There is no rig map "${nameOrPath}".`, suggest(nameOrPath, [...builtInRigMaps().keys()]));
+  throw new MotionQcError(
+    'CONFIG_INVALID',
+    `There is no rig map "${nameOrPath}".`,
+    suggest(nameOrPath, [...builtInRigMaps().keys()]),
+  );
 }

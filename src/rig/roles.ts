@@ -24,7 +24,9 @@ export const ROLES: Role[] = [...TRUNK, ...SIDES.flatMap((side) => LIMB_PARTS.ma
 export const CRITICAL_ROLES: Role[] = [
   'hips',
   'head',
-  ...SIDES.flatMap((side) => (['UpperArm', 'LowerArm', 'Hand', 'UpperLeg', 'LowerLeg', 'Foot'] as const).map((part): Role => `${side}${part}`)),
+  ...SIDES.flatMap((side) =>
+    (['UpperArm', 'LowerArm', 'Hand', 'UpperLeg', 'LowerLeg', 'Foot'] as const).map((part): Role => `${side}${part}`),
+  ),
 ];
 
 /** What the joints of one rig mean. All numbers are node indices. */

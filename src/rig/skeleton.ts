@@ -45,7 +45,9 @@ export const skeletonsOf = lazy((model: Model): Skeleton[] => {
     leaders[leader(a)] = leader(b);
   };
   for (const joint of rig.joints) {
-    const above = lineage(rig, joint).slice(1).find((node) => isJoint.has(node));
+    const above = lineage(rig, joint)
+      .slice(1)
+      .find((node) => isJoint.has(node));
     if (above !== undefined || rig.parents[joint] >= 0) join(joint, above ?? rig.parents[joint]);
   }
   for (const { nodes } of skins) for (const node of nodes) join(node, nodes[0]);
@@ -78,7 +80,9 @@ function restPose(rig: Rig, node: number, above?: number): JointPose {
 function bindPose({ skins }: Model, node: number, above: number): JointPose | undefined {
   const skin = skins.find(({ nodes, inverseBind }) => inverseBind && nodes.includes(node) && nodes.includes(above));
   if (!skin?.inverseBind) return undefined;
-  const [own, parent] = [node, above].map((joint) => matrixAt(skin.inverseBind as Float64Array, skin.nodes.indexOf(joint)));
+  const [own, parent] = [node, above].map((joint) =>
+    matrixAt(skin.inverseBind as Float64Array, skin.nodes.indexOf(joint)),
+  );
   return Math.abs(own.determinant()) > 0 ? decompose(new Matrix4().multiplyMatrices(parent, own.invert())) : undefined;
 }
 
@@ -88,9 +92,16 @@ function describe(model: Model, nodes: number[]): Skeleton {
   const poses = nodes.map((node) => {
     const line = lineage(rig, node).filter((joint) => members.has(joint));
     const above = line.at(1);
-    return { node, line, rest: restPose(rig, node, above), bind: above === undefined ? undefined : bindPose(model, node, above) };
+    return {
+      node,
+      line,
+      rest: restPose(rig, node, above),
+      bind: above === undefined ? undefined : bindPose(model, node, above),
+    };
   });
-  const unlikeBind = poses.map(({ node, rest, bind }) => ({ node, degrees: bind ? rest.rotation.angleTo(bind.rotation) * DEGREES : 0 })).filter(({ degrees }) => degrees > 1);
+  const unlikeBind = poses
+    .map(({ node, rest, bind }) => ({ node, degrees: bind ? rest.rotation.angleTo(bind.rotation) * DEGREES : 0 }))
+    .filter(({ degrees }) => degrees > 1);
   // Rest pose stands for bind pose, since files without a mesh have nothing else and quantizing a mesh rewrites its
   // bind matrices. But a file saved on some frame of its animation is known by the pose that its mesh was bound in.
   const posed = unlikeBind.length > nodes.length / 4;
@@ -110,7 +121,12 @@ function sign(joints: SkeletonJoint[]): string {
     const rotation = pose.rotation.toArray().map(round);
     // A quaternion and its negation are one rotation.
     const sign = Math.sign(rotation.findLast((value) => value !== 0) ?? 1);
-    return JSON.stringify([path, pose.translation.toArray().map(round), rotation.map((value) => value * sign), pose.scale.toArray().map(round)]);
+    return JSON.stringify([
+      path,
+      pose.translation.toArray().map(round),
+      rotation.map((value) => value * sign),
+      pose.scale.toArray().map(round),
+    ]);
   });
   return `v1-${createHash('sha256').update(lines.sort().join('\n')).digest('hex').slice(0, 16)}`;
 }

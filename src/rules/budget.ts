@@ -30,21 +30,25 @@ export const budget = builtInRule({
   reports: 'Triangles, joints, influences, morph targets, texture size and bytes, against declared budgets.',
   blocks: 'Any declared budget that is exceeded.',
   options: budgetSchema,
-  checkFile({ file: { model, asset, bytes }, options }) {
+  checkFile({ file: { model, asset }, options }) {
     const limits = Object.entries(options).filter((entry): entry is [keyof Costs, number] => entry[1] !== undefined);
     if (limits.length === 0) return { skipped: 'no budget was declared' };
-    const costs = costsOf(model, asset.document, bytes);
-    const largest = model.parts.toSorted((a, b) => b.triangles - a.triangles).map(({ name, triangles }) => `${name} ${triangles}`);
+    const costs = costsOf(model, asset.document, asset.size);
+    const largest = model.parts
+      .toSorted((a, b) => b.triangles - a.triangles)
+      .map(({ name, triangles }) => `${name} ${triangles}`);
     return limits
       .filter(([cost, limit]) => costs[cost] > limit)
-      .map(([cost, limit]): RuleFinding => ({
-        severity: 'error',
-        code: cost,
-        value: costs[cost],
-        limit,
-        unit: cost,
-        message: `the character has ${costs[cost]} ${WORDING[cost][0]}, over its budget of ${limit}${cost === 'triangles' ? ` (${listed(largest, 4)})` : ''}`,
-        hint: WORDING[cost][1],
-      }));
+      .map(
+        ([cost, limit]): RuleFinding => ({
+          severity: 'error',
+          code: cost,
+          value: costs[cost],
+          limit,
+          unit: cost,
+          message: `the character has ${costs[cost]} ${WORDING[cost][0]}, over its budget of ${limit}${cost === 'triangles' ? ` (${listed(largest, 4)})` : ''}`,
+          hint: WORDING[cost][1],
+        }),
+      );
   },
 });

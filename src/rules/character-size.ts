@@ -24,19 +24,46 @@ export const characterSize = builtInRule({
     const findings: RuleFinding[] = [];
     const hint = 'glTF is in metres. Check the unit scale of the export.';
     if (options.height && Math.abs(size / options.height - 1) > options.tolerance) {
-      findings.push({ severity: 'error', code: 'height', value: size, limit: options.height, unit: 'm', message: `the character is ${length(size)} tall and should be ${length(options.height)}`, hint });
+      findings.push({
+        severity: 'error',
+        code: 'height',
+        value: size,
+        limit: options.height,
+        unit: 'm',
+        message: `the character is ${length(size)} tall and should be ${length(options.height)}`,
+        hint,
+      });
     } else if (!options.height && (size < options.minHeight || size > options.maxHeight)) {
       const limit = size < options.minHeight ? options.minHeight : options.maxHeight;
       const guess = size > 50 && size < 300 ? ', which would be right in centimetres' : '';
-      findings.push({ severity: 'warning', code: 'height', value: size, limit, unit: 'm', message: `the character is ${length(size)} tall${guess}`, hint });
+      findings.push({
+        severity: 'warning',
+        code: 'height',
+        value: size,
+        limit,
+        unit: 'm',
+        message: `the character is ${length(size)} tall${guess}`,
+        hint,
+      });
     }
 
-    const scales = lineage(rig, hips).map((node) => ({ joint: rig.names[node], scale: [...rig.rest.subarray(node * POSE + 7, node * POSE + POSE)].map(Math.abs) }));
+    const scales = lineage(rig, hips).map((node) => ({
+      joint: rig.names[node],
+      scale: [...rig.rest.subarray(node * POSE + 7, node * POSE + POSE)].map(Math.abs),
+    }));
     const unit = scales.find(({ scale }) => Math.abs(Math.abs(Math.log10(scale[0])) - 2) < 0.01);
     const uneven = scales.find(({ scale }) => Math.max(...scale) > 1.01 * Math.min(...scale));
     const apply = 'Apply the scale before exporting: engines pass it on to root motion, physics and attachments.';
     if (unit) {
-      findings.push({ severity: 'warning', code: 'unit-scale', joint: unit.joint, value: unit.scale[0], unit: 'ratio', message: `${unit.joint} scales the skeleton by ${rounded(unit.scale[0])}`, hint: apply });
+      findings.push({
+        severity: 'warning',
+        code: 'unit-scale',
+        joint: unit.joint,
+        value: unit.scale[0],
+        unit: 'ratio',
+        message: `${unit.joint} scales the skeleton by ${rounded(unit.scale[0])}`,
+        hint: apply,
+      });
     }
     if (uneven) {
       const message = `${uneven.joint} has the uneven scale ${uneven.scale.map(rounded).join(', ')}, which shears the joints that turn under it`;

@@ -20,7 +20,18 @@ export const clipTiming = builtInRule({
     if (duration <= 0) {
       const word = expectedMotion(clip) ?? clip.name.idle;
       const message = `the clip has no length, though it is named "${word}"`;
-      return word ? [{ severity: 'error', code: 'no-length', value: duration, unit: 's', message, hint: 'Check the frame range of the export.' }] : [];
+      return word
+        ? [
+            {
+              severity: 'error',
+              code: 'no-length',
+              value: duration,
+              unit: 's',
+              message,
+              hint: 'Check the frame range of the export.',
+            },
+          ]
+        : [];
     }
     if (!movesAtAll(clip)) return [];
 
@@ -31,27 +42,77 @@ export const clipTiming = builtInRule({
     const tail = (last - lastMoving) / clip.fps;
     if (tail > options.maxTail) {
       const message = `nothing moves in the last ${rounded(tail)} s (limit ${options.maxTail} s)`;
-      faults.push({ code: 'still-tail', frame: lastMoving, value: tail, limit: options.maxTail, unit: 's', ranges: [[lastMoving, last]], message, hint: 'End the export range where the motion ends.', fixable: true });
+      faults.push({
+        code: 'still-tail',
+        frame: lastMoving,
+        value: tail,
+        limit: options.maxTail,
+        unit: 's',
+        ranges: [[lastMoving, last]],
+        message,
+        hint: 'End the export range where the motion ends.',
+        fixable: true,
+      });
     }
     if (firstKey > options.maxDelay) {
       const frame = Math.round(firstKey * clip.fps);
       const message = `the first key is ${count(frame, 'frame')} late, at ${rounded(firstKey)} s`;
-      faults.push({ code: 'late-start', frame, value: firstKey, limit: options.maxDelay, unit: 's', message, hint: 'Shift the keys to start at 0, or the pose holds each time the clip starts.', fixable: true });
+      faults.push({
+        code: 'late-start',
+        frame,
+        value: firstKey,
+        limit: options.maxDelay,
+        unit: 's',
+        message,
+        hint: 'Shift the keys to start at 0, or the pose holds each time the clip starts.',
+        fixable: true,
+      });
     }
     if (doubledEnd) {
-      faults.push({ code: 'doubled-end', frame: last, value: 1 / clip.fps, unit: 's', message: 'the last frame repeats the one before', hint: 'End the export range one frame earlier.', fixable: true });
+      faults.push({
+        code: 'doubled-end',
+        frame: last,
+        value: 1 / clip.fps,
+        unit: 's',
+        message: 'the last frame repeats the one before',
+        hint: 'End the export range one frame earlier.',
+        fixable: true,
+      });
     }
     if (shortTrack) {
       const joint = clip.jointName(shortTrack.node);
       const end = shortTrack.times[shortTrack.times.length - 1];
       const message = `the ${shortTrack.path} keys of ${joint} end ${rounded(duration - end)} s before the clip does`;
-      faults.push({ code: 'short-channel', frame: Math.round(end * clip.fps), joint, value: duration - end, unit: 's', message, hint: 'Bake every joint over the same range.' });
+      faults.push({
+        code: 'short-channel',
+        frame: Math.round(end * clip.fps),
+        joint,
+        value: duration - end,
+        unit: 's',
+        message,
+        hint: 'Bake every joint over the same range.',
+      });
     }
     if (offGridKeys.length > 1) {
       const message = `${count(offGridKeys.length, 'key time')} fall between the frames of ${rounded(clip.fps)} fps`;
-      faults.push({ code: 'off-grid', frame: Math.round(offGridKeys[0] * clip.fps), value: offGridKeys.length, unit: 'keys', message, hint: 'Bake on whole frames; an engine that resamples will blunt these poses.' });
+      faults.push({
+        code: 'off-grid',
+        frame: Math.round(offGridKeys[0] * clip.fps),
+        value: offGridKeys.length,
+        unit: 'keys',
+        message,
+        hint: 'Bake on whole frames; an engine that resamples will blunt these poses.',
+      });
     }
     const worst = faults.find(({ code, value = 0 }) => code === 'late-start' && value > 0.1) ?? faults[0];
-    return worst ? [{ ...worst, severity: 'warning', message: [worst, ...faults.filter((fault) => fault !== worst)].map(({ message }) => message).join('; ') }] : [];
+    return worst
+      ? [
+          {
+            ...worst,
+            severity: 'warning',
+            message: [worst, ...faults.filter((fault) => fault !== worst)].map(({ message }) => message).join('; '),
+          },
+        ]
+      : [];
   },
 });

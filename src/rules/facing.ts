@@ -33,13 +33,38 @@ export const facing = builtInRule({
     if (clip.name.gait && !clip.name.sideways && !clip.name.turn && length2([way[0], way[1]]) > 0) {
       const against = mean(bearings.map((bearing) => between(bearing, Math.atan2(way[0], way[1]) * DEGREES)));
       const message = `the character faces ${degrees(against)} away from the way that it goes`;
-      const hint = 'The root motion is probably mirrored or on the wrong axis. If it is meant to go backwards, say so in its name.';
-      if (against > 120) return [{ severity: 'warning', code: 'against-travel', frame: 0, joint, value: against, limit: 120, unit: 'deg', message, hint }];
+      const hint =
+        'The root motion is probably mirrored or on the wrong axis. If it is meant to go backwards, say so in its name.';
+      if (against > 120)
+        return [
+          {
+            severity: 'warning',
+            code: 'against-travel',
+            frame: 0,
+            joint,
+            value: against,
+            limit: 120,
+            unit: 'deg',
+            message,
+            hint,
+          },
+        ];
     }
 
     const nearest = bearings.reduce((least, bearing) => Math.min(least, between(bearing, 0)), 180);
     if (nearest <= options.maxDegrees || (clip.name.sideways && nearest < 120)) return [];
     const message = `the character always faces at least ${degrees(nearest)} away from +Z (limit ${degrees(options.maxDegrees)})`;
-    return [{ severity: 'warning', frame: 0, joint, value: nearest, limit: options.maxDegrees, unit: 'deg', message, hint: 'glTF models face +Z. Check the forward axis of the export.' }];
+    return [
+      {
+        severity: 'warning',
+        frame: 0,
+        joint,
+        value: nearest,
+        limit: options.maxDegrees,
+        unit: 'deg',
+        message,
+        hint: 'glTF models face +Z. Check the forward axis of the export.',
+      },
+    ];
   },
 });

@@ -34,7 +34,11 @@ export const floating = builtInRule({
     if (!(gap > limit)) return [];
 
     // A creature that flies bobs about; feet that hold one height are standing on something.
-    const planted = clip.facts.support || clip.name.gait || (footing.steadiness > 0.4 && (restsOnFloor(clip.character) || clip.character.roles.joints.size > 0 || clip.name.idle));
+    const planted =
+      clip.facts.support ||
+      clip.name.gait ||
+      (footing.steadiness > 0.4 &&
+        (restsOnFloor(clip.character) || clip.character.roles.joints.size > 0 || clip.name.idle));
     const joint = clip.jointName(joints[frame]);
     return [
       {

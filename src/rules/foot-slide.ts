@@ -15,11 +15,21 @@ export const footSlide = builtInRule({
   blocks: 'Only a speed that differs from the declared "speed".',
   options: z.strictObject({
     maxDistance: z.number().positive().default(0.06).describe('Metres that a foot may slide during one contact.'),
-    speedTolerance: z.number().positive().default(0.15).describe('The share by which speed may differ from the declared one.'),
+    speedTolerance: z
+      .number()
+      .positive()
+      .default(0.15)
+      .describe('The share by which speed may differ from the declared one.'),
   }),
   check({ clip, options }) {
     const support = supportOf(clip).value;
-    const skipped = floorUnknown(clip) ?? (feetOf(clip.character).length === 0 ? 'no feet were found' : support === 'grounded' ? undefined : `the clip is ${support}`);
+    const skipped =
+      floorUnknown(clip) ??
+      (feetOf(clip.character).length === 0
+        ? 'no feet were found'
+        : support === 'grounded'
+          ? undefined
+          : `the clip is ${support}`);
     if (skipped) return { skipped };
     const scale = scaleOf(clip.character);
     const slides = slidesOf(clip);
@@ -32,7 +42,18 @@ export const footSlide = builtInRule({
     if (wanted !== undefined && Math.abs(speed - wanted) > allowed) {
       const message = `the feet carry the character at ${rounded(speed)} m/s and the declared speed is ${rounded(wanted)} m/s`;
       const hint = `Move the character at the clip’s speed, or play the clip ${speed > 0 ? `at ${rounded(wanted / speed)} times its rate` : 'with a stride'}.`;
-      return [{ severity: 'error', code: 'speed', ...where, value: Math.abs(speed - wanted), limit: allowed, unit: 'm/s', message, hint }];
+      return [
+        {
+          severity: 'error',
+          code: 'speed',
+          ...where,
+          value: Math.abs(speed - wanted),
+          limit: allowed,
+          unit: 'm/s',
+          message,
+          hint,
+        },
+      ];
     }
 
     const limit = options.maxDistance * scale;
@@ -45,7 +66,10 @@ export const footSlide = builtInRule({
         value: slide.distance,
         limit,
         unit: 'm',
-        ranges: slides.filter(({ distance }) => distance > limit).map(({ range }) => range).sort((a, b) => a[0] - b[0]),
+        ranges: slides
+          .filter(({ distance }) => distance > limit)
+          .map(({ range }) => range)
+          .sort((a, b) => a[0] - b[0]),
         message: `${where?.joint} slides ${length(slide.distance)} while planted${treadmill > 0 ? `, against ground passing at ${rounded(treadmill)} m/s` : ''} (limit ${length(limit)})`,
         hint: 'Pin the foot through the contact, or try "motionqc fix --lock-feet".',
       },

@@ -24,11 +24,23 @@ export const frozenClip = builtInRule({
     const word = expectedMotion(clip);
     const limbs = signalsOf(clip).filter((signal) => !signal.isRoot);
     // A gait whose root travels while its limbs are locked is as frozen as one that stands.
-    const glides = clip.name.gait && word && limbs.length === 0 && signalsOf(clip).every((signal) => !signal.isRotation) && clip.character.roles.joints.size > 0 && signalsOf(clip).some(isMajor);
+    const glides =
+      clip.name.gait &&
+      word &&
+      limbs.length === 0 &&
+      signalsOf(clip).every((signal) => !signal.isRotation) &&
+      clip.character.roles.joints.size > 0 &&
+      signalsOf(clip).some(isMajor);
     if (!movesAtAll(clip) || glides) {
-      const isPose = clip.facts.kind === 'pose' || clip.name.pose || clip.name.additive || (duration < 0.1 && !clip.name.idle);
+      const isPose =
+        clip.facts.kind === 'pose' || clip.name.pose || clip.name.additive || (duration < 0.1 && !clip.name.idle);
       if (!word && isPose && tracks.length > 0) return [];
-      const cause = tracks.length === 0 ? `its ${count(unboundTracks, 'track')} drive nothing in the scene` : glides ? 'only the root moves' : 'no joint of the body moves';
+      const cause =
+        tracks.length === 0
+          ? `its ${count(unboundTracks, 'track')} drive nothing in the scene`
+          : glides
+            ? 'only the root moves'
+            : 'no joint of the body moves';
       return [
         {
           severity: blocksIf(word),
@@ -42,6 +54,16 @@ export const frozenClip = builtInRule({
     }
     if (unboundTracks === 0) return [];
     const message = `${count(unboundTracks, 'track')} of ${tracks.length + unboundTracks} drive no node in the scene`;
-    return [{ severity: 'warning', code: 'unbound', value: unboundTracks, limit: 0, unit: 'tracks', message, hint: 'Export the nodes that they animate, or remove the tracks.' }];
+    return [
+      {
+        severity: 'warning',
+        code: 'unbound',
+        value: unboundTracks,
+        limit: 0,
+        unit: 'tracks',
+        message,
+        hint: 'Export the nodes that they animate, or remove the tracks.',
+      },
+    ];
   },
 });

@@ -28,16 +28,24 @@ export const gltfValidator = builtInRule({
     ignore: z.array(z.string()).default([]).describe('Codes that are not reported.'),
   }),
   async checkFile({ file, options }) {
-    const severityOf = ({ code, severity }: ValidatorIssue): Severity => (options.tolerate.includes(code) ? 'warning' : severity);
-    const issues = (await file.validate()).filter(({ code, severity }) => severity !== 'info' && !options.ignore.includes(code));
-    return issues.map((issue): RuleFinding => ({
-      severity: severityOf(issue),
-      code: issue.code,
-      value: issue.count,
-      unit: 'messages',
-      message: `${issue.code}${issue.count > 1 ? ` (${issue.count} times)` : ''}: ${issue.message}${issue.pointer ? ` At ${issue.pointer}` : ''}`,
-      hint: severityOf(issue) === 'error' ? 'Engines may refuse or misplay this file. Export it again, or update the exporter.' : 'Runtimes cope with this; a newer exporter may remove it.',
-      fixable: issue.code === 'ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION' || undefined,
-    }));
+    const severityOf = ({ code, severity }: ValidatorIssue): Severity =>
+      options.tolerate.includes(code) ? 'warning' : severity;
+    const issues = (await file.validate()).filter(
+      ({ code, severity }) => severity !== 'info' && !options.ignore.includes(code),
+    );
+    return issues.map(
+      (issue): RuleFinding => ({
+        severity: severityOf(issue),
+        code: issue.code,
+        value: issue.count,
+        unit: 'messages',
+        message: `${issue.code}${issue.count > 1 ? ` (${issue.count} times)` : ''}: ${issue.message}${issue.pointer ? ` At ${issue.pointer}` : ''}`,
+        hint:
+          severityOf(issue) === 'error'
+            ? 'Engines may refuse or misplay this file. Export it again, or update the exporter.'
+            : 'Runtimes cope with this; a newer exporter may remove it.',
+        fixable: issue.code === 'ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION' || undefined,
+      }),
+    );
   },
 });

@@ -15,7 +15,11 @@ export const groundPenetration = builtInRule({
   blocks: 'Standing or walking sunk into the floor. Toes that dip, falls, rolls and airborne clips are warnings.',
   options: z.strictObject({
     maxDepth: z.number().nonnegative().default(0.02).describe('Metres under the floor that are not reported.'),
-    blockDepth: z.number().positive().default(0.06).describe('The depth at which standing blocks; a brief dip blocks at 2.5 times this.'),
+    blockDepth: z
+      .number()
+      .positive()
+      .default(0.06)
+      .describe('The depth at which standing blocks; a brief dip blocks at 2.5 times this.'),
   }),
   check({ clip, options }) {
     const skipped = floorUnknown(clip);
@@ -32,9 +36,21 @@ export const groundPenetration = builtInRule({
     const blockDepth = Math.max(options.blockDepth * scale + (footing?.doubt ?? 0), limit);
     const support = supportOf(clip).value;
     // A jump or a death that stands steadily for a while shows where it believes the floor to be.
-    const showsFloor = footing?.isCharacter && (support === 'grounded' || (footing.steadiness > 0.3 && !clip.name.loop && !clip.name.idle && !clip.name.gait && clip.facts.support === undefined));
+    const showsFloor =
+      footing?.isCharacter &&
+      (support === 'grounded' ||
+        (footing.steadiness > 0.3 &&
+          !clip.name.loop &&
+          !clip.name.idle &&
+          !clip.name.gait &&
+          clip.facts.support === undefined));
     const sunk = showsFloor && -footing.level > blockDepth;
-    const plunges = showsFloor && support === 'grounded' && (clip.name.gait ?? clip.name.idle) && standingOf(clip)[frame] && depth > 2.5 * blockDepth;
+    const plunges =
+      showsFloor &&
+      support === 'grounded' &&
+      (clip.name.gait ?? clip.name.idle) &&
+      standingOf(clip)[frame] &&
+      depth > 2.5 * blockDepth;
     const joint = clip.jointName(joints[frame]);
     const what = basis === 'vertices' ? `the mesh at ${joint}` : `${joint} (by joints; there is no mesh)`;
     return [
@@ -47,7 +63,9 @@ export const groundPenetration = builtInRule({
         unit: 'm',
         ranges: rangesWhere(clip.frames, (at) => floor - heights[at] > limit),
         message: `${what} is ${length(depth)} under the floor (limit ${length(limit)})${sunk ? `; the character stands ${length(-footing.level)} too low` : ''}`,
-        hint: sunk ? 'Raise the root, or declare the "floor" height if it is not 0.' : 'Lift the pose on these frames if the overlap shows in the game.',
+        hint: sunk
+          ? 'Raise the root, or declare the "floor" height if it is not 0.'
+          : 'Lift the pose on these frames if the overlap shows in the game.',
         fixable: sunk === true,
       },
     ];

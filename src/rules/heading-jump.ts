@@ -34,7 +34,9 @@ export const headingJump = builtInRule({
         unit: 'deg',
         ranges: rangesOf(fast.map(({ frame }) => frame)),
         message: `heading turns ${degrees(turn.degrees)} in ${clip.stride > 1 ? `${clip.stride} frames` : 'one frame'}, and ${degrees(turn.beside)} beside it (limit ${degrees(limit)})`,
-        hint: broken ? 'Look for a stepped or missing rotation key on the root or hips.' : 'Fine if this is a fast spin or a strike.',
+        hint: broken
+          ? 'Look for a stepped or missing rotation key on the root or hips.'
+          : 'Fine if this is a fast spin or a strike.',
       },
     ];
   },

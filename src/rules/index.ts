@@ -13,9 +13,28 @@ import { loopSeam } from './loop-seam.js';
 import { posePop } from './pose-pop.js';
 import { quaternionFlip } from './quaternion-flip.js';
 import { restPoseFrame } from './rest-pose-frame.js';
+import type { Rule } from './rule.js';
 import { scaleDrift } from './scale-drift.js';
 import { skeletonMatch } from './skeleton-match.js';
 import { skinBinding } from './skin-binding.js';
-import type { Rule } from './rule.js';
 
-export const BUILT_IN_RULES: Rule[] = [loopSeam, groundPenetration, scaleDrift, headingJump, quaternionFlip, gltfValidator, skeletonMatch, floating, footSlide, posePop, jitter, restPoseFrame, clipTiming, frozenClip, facing, characterSize, skinBinding, budget];
+export const BUILT_IN_RULES: Rule[] = [
+  loopSeam,
+  groundPenetration,
+  scaleDrift,
+  headingJump,
+  quaternionFlip,
+  gltfValidator,
+  skeletonMatch,
+  floating,
+  footSlide,
+  posePop,
+  jitter,
+  restPoseFrame,
+  clipTiming,
+  frozenClip,
+  facing,
+  characterSize,
+  skinBinding,
+  budget,
+];

@@ -21,38 +21,66 @@ export const loopSeam = builtInRule({
   }),
   check({ clip, options }) {
     const kind = kindOf(clip).value;
-    if (kind !== 'loop') return { skipped: `the clip is ${kind === 'additive' ? 'additive' : `a ${kind}`}, not a loop` };
+    if (kind !== 'loop')
+      return { skipped: `the clip is ${kind === 'additive' ? 'additive' : `a ${kind}`}, not a loop` };
     const { crossings, closing, lacksClosingFrame, furthest } = seamOf(clip);
     const frame = clip.frames - 1;
     const major = crossings.filter(({ signal }) => isMajor(signal));
 
     // Where the other joints close, a gap is a fault at any speed; where none do, it may be just one more step.
-    const excess = ({ gap, unexplained, beside }: Crossing): number => (closing >= 0.5 ? gap : gap > 2 * beside ? unexplained : 0);
+    const excess = ({ gap, unexplained, beside }: Crossing): number =>
+      closing >= 0.5 ? gap : gap > 2 * beside ? unexplained : 0;
     const broken = lacksClosingFrame ? undefined : highest(major, excess);
-    if (broken && excess(broken) > options.blockDegrees) return [gapFinding(clip, broken, 'error', options.blockDegrees)];
+    if (broken && excess(broken) > options.blockDegrees)
+      return [gapFinding(clip, broken, 'error', options.blockDegrees)];
 
-    const turned = highest(major.filter(({ signal }) => signal.isRotation), ({ gap }) => gap);
+    const turned = highest(
+      major.filter(({ signal }) => signal.isRotation),
+      ({ gap }) => gap,
+    );
     const limit = options.maxDistance * scaleOf(clip.character);
-    const hint = lacksClosingFrame ? 'The loop lacks its closing frame. In glTF the last key should repeat the first.' : HINT;
-    if (turned && turned.gap > options.maxDegrees) return [{ ...gapFinding(clip, turned, 'warning', options.maxDegrees), hint }];
+    const hint = lacksClosingFrame
+      ? 'The loop lacks its closing frame. In glTF the last key should repeat the first.'
+      : HINT;
+    if (turned && turned.gap > options.maxDegrees)
+      return [{ ...gapFinding(clip, turned, 'warning', options.maxDegrees), hint }];
     if (furthest.distance > limit) {
       const joint = clip.jointName(furthest.joint);
       const message = `${joint} ends ${length(furthest.distance)} from where it starts (limit ${length(limit)})`;
-      return [{ severity: 'warning', frame, joint, value: furthest.distance, limit, unit: 'm', message, hint, fixable: true }];
+      return [
+        { severity: 'warning', frame, joint, value: furthest.distance, limit, unit: 'm', message, hint, fixable: true },
+      ];
     }
 
-    const kinked = major.find(({ signal, kink }) => kink > options.blockDegrees / 2 && kink > 2 * sharpestKink(clip, signal));
+    const kinked = major.find(
+      ({ signal, kink }) => kink > options.blockDegrees / 2 && kink > 2 * sharpestKink(clip, signal),
+    );
     if (!kinked) return [];
     const joint = clip.jointName(kinked.signal.node);
     const change = kinked.signal.express(kinked.kink);
     const message = `${joint} changes speed by ${amount(change)} a frame at the wrap, over twice as sharply as anywhere within the loop`;
-    return [{ severity: 'warning', code: 'kink', frame, joint, ...change, message, hint: 'Match the tangents of the first and last keys.' }];
+    return [
+      {
+        severity: 'warning',
+        code: 'kink',
+        frame,
+        joint,
+        ...change,
+        message,
+        hint: 'Match the tangents of the first and last keys.',
+      },
+    ];
   },
 });
 
 const HINT = 'Copy the first pose onto the last frame. If the clip is not meant to loop, declare its "kind".';
 
-function gapFinding(clip: Performance, { signal, gap, beside }: Crossing, severity: 'error' | 'warning', limit: number): RuleFinding {
+function gapFinding(
+  clip: Performance,
+  { signal, gap, beside }: Crossing,
+  severity: 'error' | 'warning',
+  limit: number,
+): RuleFinding {
   const joint = clip.jointName(signal.node);
   const [size, step, most] = [gap, beside, limit].map((value) => signal.express(value));
   const message = `${joint} jumps ${amount(size)} at the wrap, where it moves ${amount(step)} a frame (limit ${amount(most)})`;

@@ -11,14 +11,23 @@ const options = z.strictObject({
   maxDegrees: z.number().positive().default(25).describe('Degrees that a joint may turn out of line.'),
   maxDistance: z.number().positive().default(0.08).describe('Metres that a joint may move out of line.'),
   blockDegrees: z.number().positive().default(45).describe('The one-frame turn that blocks.'),
-  blockDistance: z.number().positive().default(0.15).describe('The one-frame move that blocks; a lasting teleport blocks at twice this.'),
+  blockDistance: z
+    .number()
+    .positive()
+    .default(0.15)
+    .describe('The one-frame move that blocks; a lasting teleport blocks at twice this.'),
 });
 
 type Options = z.output<typeof options>;
 
 /** The limits for one pop, in signal units. */
-function limitsFor({ signal }: Pop, { maxDegrees, maxDistance, blockDegrees, blockDistance }: Options): { report: number; block: number } {
-  return signal.isRotation ? { report: maxDegrees, block: blockDegrees } : { report: maxDistance * 100, block: blockDistance * 100 };
+function limitsFor(
+  { signal }: Pop,
+  { maxDegrees, maxDistance, blockDegrees, blockDistance }: Options,
+): { report: number; block: number } {
+  return signal.isRotation
+    ? { report: maxDegrees, block: blockDegrees }
+    : { report: maxDistance * 100, block: blockDistance * 100 };
 }
 
 /** The pops that stand out from the motion around them. */
@@ -47,12 +56,17 @@ export const posePop = builtInRule({
       return pop.signal.isRoot && !pop.signal.isRotation && pop.size > 2 * block && alone && !clip.name.vanishing;
     };
     const broken = pops.filter(isBroken);
-    const pop = highest(broken.length > 0 ? broken : pops, (candidate) => candidate.size / limitsFor(candidate, limits).report);
+    const pop = highest(
+      broken.length > 0 ? broken : pops,
+      (candidate) => candidate.size / limitsFor(candidate, limits).report,
+    );
     if (!pop) return [];
 
     const { signal, shape, frame } = pop;
     const joint = clip.jointName(signal.node);
-    const [size, beside, limit] = [pop.size, pop.beside, limitsFor(pop, limits).report].map((value) => signal.express(value));
+    const [size, beside, limit] = [pop.size, pop.beside, limitsFor(pop, limits).report].map((value) =>
+      signal.express(value),
+    );
     return [
       {
         severity: blocksIf(broken.length > 0),
@@ -62,7 +76,10 @@ export const posePop = builtInRule({
         limit: limit.value,
         ranges: rangesOf(pops.map((other) => other.frame)),
         message: `${joint} jumps ${amount(size)} ${shape === 'spike' ? 'and straight back' : 'at once'}, where it moves ${amount(beside)} a frame (limit ${amount(limit)})`,
-        hint: shape === 'spike' ? 'Delete the stray key on this frame.' : 'Look for a missing in-between, a stepped key, or two takes joined here.',
+        hint:
+          shape === 'spike'
+            ? 'Delete the stray key on this frame.'
+            : 'Look for a missing in-between, a stepped key, or two takes joined here.',
         fixable: shape === 'spike',
       },
     ];

@@ -19,17 +19,36 @@ export const quaternionFlip = builtInRule({
   }),
   check({ clip, options }) {
     const frameOf = (time: number): number => Math.min(Math.round(time * clip.fps), clip.frames - 1);
-    const whips = popsOf(clip).filter(({ signal, size, beside }) => signal.isRotation && isMajor(signal) && !signal.isRoot && size > options.blockDegrees && size > 4 * beside);
+    const whips = popsOf(clip).filter(
+      ({ signal, size, beside }) =>
+        signal.isRotation && isMajor(signal) && !signal.isRoot && size > options.blockDegrees && size > 4 * beside,
+    );
     const whip = highest(whips, ({ size }) => size);
     if (whip) {
       const joint = clip.jointName(whip.signal.node);
       const message = `${joint} whips round ${degrees(whip.size)} between frames (limit ${degrees(options.blockDegrees)})`;
       const hint = 'Look for an IK pole flip or a gimbal flip in the Euler curves, and bake again.';
-      return [{ severity: 'error', frame: whip.frame, joint, value: whip.size, limit: options.blockDegrees, unit: 'deg', ranges: rangesOf(whips.map(({ frame }) => frame)), message, hint, fixable: whip.shape === 'spike' }];
+      return [
+        {
+          severity: 'error',
+          frame: whip.frame,
+          joint,
+          value: whip.size,
+          limit: options.blockDegrees,
+          unit: 'deg',
+          ranges: rangesOf(whips.map(({ frame }) => frame)),
+          message,
+          hint,
+          fixable: whip.shape === 'spike',
+        },
+      ];
     }
 
     const { drivers } = bodyOf(clip.character);
-    const stray = highest(overshootsOf(clip).filter(({ track }) => drivers.has(track.node)), (span) => span.degrees);
+    const stray = highest(
+      overshootsOf(clip).filter(({ track }) => drivers.has(track.node)),
+      (span) => span.degrees,
+    );
     if (stray && stray.degrees > options.maxOvershoot) {
       const joint = clip.jointName(stray.track.node);
       return [

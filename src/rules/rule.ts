@@ -14,8 +14,6 @@ export interface FileSubject {
   /** The file's own content. */
   model: Model;
   asset: Asset;
-  /** Size on disk. */
-  bytes: number;
   reference?: { path: string; model: Model };
   validate(): Promise<ValidatorIssue[]>;
 }

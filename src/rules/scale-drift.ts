@@ -29,12 +29,22 @@ export const scaleDrift = builtInRule({
     const block = Math.max(options.blockChange, options.maxChange);
     const endsOff = ({ ratios }: Deformation): boolean =>
       // A loop may well start and end on a squashed frame.
-      off(ratios[last]) > block && (Math.abs(ratios[last] - ratios[0]) > options.maxChange || ratios.every((ratio) => off(ratio) > options.maxChange));
-    const stretched = all.filter((item) => item.of === 'length' && item.ratios.every((ratio) => off(ratio) > 5 * block));
+      off(ratios[last]) > block &&
+      (Math.abs(ratios[last] - ratios[0]) > options.maxChange ||
+        ratios.every((ratio) => off(ratio) > options.maxChange));
+    const stretched = all.filter(
+      (item) => item.of === 'length' && item.ratios.every((ratio) => off(ratio) > 5 * block),
+    );
     const lasting = (item: Deformation): boolean => {
-      if (item.of === 'length') return stretched.includes(item) && stretched.length >= bodyOf(clip.character).joints.length / 4;
+      if (item.of === 'length')
+        return stretched.includes(item) && stretched.length >= bodyOf(clip.character).joints.length / 4;
       const vanishes = clip.name.vanishing && item.ratios[last] < 0.2 && item.ratios[0] > 0.5;
-      return item.reach >= LEAST_REACH && endsOff(item) && off(item.volumes[last]) > 0.7 * off(item.ratios[last]) && !vanishes;
+      return (
+        item.reach >= LEAST_REACH &&
+        endsOff(item) &&
+        off(item.volumes[last]) > 0.7 * off(item.ratios[last]) &&
+        !vanishes
+      );
     };
     const blocking = all.filter(lasting);
     const worst = highest(blocking.length > 0 ? blocking : all, (item) => off(item.ratios[peak(item)]));

@@ -12,7 +12,10 @@ export async function compareWithUfbx(fbxPath: string, glb: Uint8Array) {
   const result = { position: 0, bounds: 0, axes: 0, triangles: 0, expected, where: '' };
   const poses = [{ take: undefined, time: 0, positions: expected.rest, bounds: expected.restBounds, axes: undefined }];
   for (const take of expected.takes) poses.push(...take.samples.map((sample) => ({ ...sample, take: take.name })));
-  const size = Math.max(0, ...poses.flatMap((pose) => [...pose.positions.flat(), ...(pose.bounds ?? [])].map(Math.abs)));
+  const size = Math.max(
+    0,
+    ...poses.flatMap((pose) => [...pose.positions.flat(), ...(pose.bounds ?? [])].map(Math.abs)),
+  );
   const tolerance = Math.max(2e-4, 2e-4 * size);
 
   for (const { take, time, positions, bounds, axes } of poses) {
@@ -28,14 +31,20 @@ export async function compareWithUfbx(fbxPath: string, glb: Uint8Array) {
       const turn = (node) =>
         Math.max(
           ...[0, 1, 2].map((k) =>
-            new Vector3().setFromMatrixColumn(player.nodes[node].matrixWorld, k).normalize().distanceTo(new Vector3().fromArray(axes[at], k * 3)),
+            new Vector3()
+              .setFromMatrixColumn(player.nodes[node].matrixWorld, k)
+              .normalize()
+              .distanceTo(new Vector3().fromArray(axes[at], k * 3)),
           ),
         );
       result.axes = Math.max(result.axes, Math.min(...namesakes.map(turn)));
     }
     if (!bounds) continue;
     const { min, max } = player.bounds();
-    result.bounds = Math.max(result.bounds, ...[...min, ...max].map((value, k) => Math.abs(value - bounds[k]) / tolerance));
+    result.bounds = Math.max(
+      result.bounds,
+      ...[...min, ...max].map((value, k) => Math.abs(value - bounds[k]) / tolerance),
+    );
   }
   player.scene.traverse((object) => {
     if (object.isMesh) result.triangles += object.geometry.index.count / 3;

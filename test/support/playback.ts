@@ -1,6 +1,6 @@
 import { AnimationMixer, Box3, LoopOnce, Vector3 } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
 /** Plays a GLB in three.js, the independent reference for poses and vertices. Textures are not loaded. */
 export async function playback(glb: Uint8Array) {

@@ -37,7 +37,9 @@ function* readLines(bytes: Uint8Array): Generator<{ text: string; line: number }
   let unfinished = '';
   for (let from = 0; from < bytes.length; from += BLOCK_BYTES) {
     const more = from + BLOCK_BYTES < bytes.length;
-    const lines = (unfinished + decoder.decode(bytes.subarray(from, from + BLOCK_BYTES), { stream: more })).split(/\r\n|\r(?!$)|\n/);
+    const lines = (unfinished + decoder.decode(bytes.subarray(from, from + BLOCK_BYTES), { stream: more })).split(
+      /\r\n|\r(?!$)|\n/,
+    );
     unfinished = more ? (lines.pop() ?? '') : '';
     if (unfinished.length > 8 * BLOCK_BYTES) throw invalid(line + 1, 'the line does not end');
     for (const raw of lines) {
@@ -62,7 +64,13 @@ function toNumber(word: string, line: number): number {
   const value = Number(word);
   // A NaN key is a fault of the motion, which the rules report with its joint and frame.
   if (!Number.isNaN(value) || /^[-+]?(nan|inf|1\.#)/i.test(word)) return value;
-  throw invalid(line, `"${word.slice(0, 20)}" is not a number`, word.includes(',') ? 'BVH numbers have a decimal point and are parted by spaces. Export with an English number format.' : undefined);
+  throw invalid(
+    line,
+    `"${word.slice(0, 20)}" is not a number`,
+    word.includes(',')
+      ? 'BVH numbers have a decimal point and are parted by spaces. Export with an English number format.'
+      : undefined,
+  );
 }
 
 export function parseBvh(bytes: Uint8Array, name: string): Bvh {
@@ -77,11 +85,18 @@ export function parseBvh(bytes: Uint8Array, name: string): Bvh {
   };
   const frames = header(/^frames\s*:?\s*(\S+)/i, 'Frames:');
   const frameTime = header(/^frame\s*time\s*:?\s*(\S+)/i, 'Frame Time:');
-  if (!Number.isInteger(frames.value) || frames.value < 0) throw invalid(frames.line, 'the frame count is not a whole number');
-  if (!(frameTime.value >= 0.001) && frames.value > 1) throw invalid(frameTime.line, 'the frame time must be at least 0.001 seconds');
+  if (!Number.isInteger(frames.value) || frames.value < 0)
+    throw invalid(frames.line, 'the frame count is not a whole number');
+  if (!(frameTime.value >= 0.001) && frames.value > 1)
+    throw invalid(frameTime.line, 'the frame time must be at least 0.001 seconds');
   enforceClipLimits(name, frames.value * (frameTime.value || 0), frames.value, joints.length);
   if (frames.value * columns * 2 > bytes.length + 1) throw truncated(`it is too small for its ${frames.value} frames`);
-  return { joints, frames: frames.value, frameTime: frameTime.value || 1 / 30, rows: parseRows(lines, frames.value, columns) };
+  return {
+    joints,
+    frames: frames.value,
+    frameTime: frameTime.value || 1 / 30,
+    rows: parseRows(lines, frames.value, columns),
+  };
 }
 
 function parseHierarchy(lines: Lines): { joints: BvhJoint[]; columns: number } {
@@ -97,7 +112,8 @@ function parseHierarchy(lines: Lines): { joints: BvhJoint[]; columns: number } {
       const parent = open.at(-1) ?? -1;
       const joint = joints[parent];
       if (keyword === 'MOTION') {
-        if (open.length > 0 || joints.length === 0) throw invalid(line, 'MOTION begins before the hierarchy is complete');
+        if (open.length > 0 || joints.length === 0)
+          throw invalid(line, 'MOTION begins before the hierarchy is complete');
         return { joints, columns };
       }
       if (keyword === 'ROOT' || keyword === 'JOINT' || (keyword === 'END' && joint)) {
@@ -108,11 +124,14 @@ function parseHierarchy(lines: Lines): { joints: BvhJoint[]; columns: number } {
       else if (keyword === '}' && joint) open.pop();
       else if (keyword === 'OFFSET' && joint) {
         joint.offset = rest.map((value) => toNumber(value, line));
-        if (rest.length !== 3 || !joint.offset.every(Number.isFinite)) throw invalid(line, 'OFFSET needs three numbers');
+        if (rest.length !== 3 || !joint.offset.every(Number.isFinite))
+          throw invalid(line, 'OFFSET needs three numbers');
       } else if (keyword === 'CHANNELS' && joint) {
-        if (Number(rest[0]) !== rest.length - 1) throw invalid(line, `CHANNELS announces ${rest[0]} names and has ${rest.length - 1}`);
+        if (Number(rest[0]) !== rest.length - 1)
+          throw invalid(line, `CHANNELS announces ${rest[0]} names and has ${rest.length - 1}`);
         joint.channels = rest.slice(1).map((channel) => parseChannel(channel, columns++, line));
-      } else if (keyword !== 'HIERARCHY' && joints.length > 0) throw invalid(line, `"${word.slice(0, 20)}" does not belong here`);
+      } else if (keyword !== 'HIERARCHY' && joints.length > 0)
+        throw invalid(line, `"${word.slice(0, 20)}" does not belong here`);
     }
   }
   throw truncated('it has no MOTION section');
@@ -131,13 +150,19 @@ function* parseRows(lines: Lines, frames: number, columns: number): Generator<Fl
     if (!next) throw truncated(`it has ${frame} of its ${frames} frames`);
     const words = next.text.split(/\s+/);
     if (words.length < columns && lines.next().done) throw truncated(`frame ${frame} of ${frames} is incomplete`);
-    for (let column = 0; column < Math.min(columns, words.length); column++) row[column] = toNumber(words[column], next.line);
-    if (words.length !== columns) throw invalid(next.line, `the frame has ${words.length} numbers and the hierarchy has ${columns} channels`);
+    for (let column = 0; column < Math.min(columns, words.length); column++)
+      row[column] = toNumber(words[column], next.line);
+    if (words.length !== columns)
+      throw invalid(next.line, `the frame has ${words.length} numbers and the hierarchy has ${columns} channels`);
     yield row;
   }
   // Tools sign off with free text, but a further frame means that the count is wrong and motion would be lost.
   const extra = lines.next().value;
   if (extra && /^[-+.\d]/.test(extra.text) && extra.text.split(/\s+/).length === columns) {
-    throw invalid(extra.line, `there are more frames than the ${frames} that "Frames:" announces`, 'Correct the "Frames:" line.');
+    throw invalid(
+      extra.line,
+      `there are more frames than the ${frames} that "Frames:" announces`,
+      'Correct the "Frames:" line.',
+    );
   }
 }

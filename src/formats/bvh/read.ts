@@ -29,7 +29,14 @@ function readTracks({ joints, frames, rows }: Bvh, metres: number): BvhTrack[] {
     (['position', 'rotation', 'scale'] as const).flatMap((kind): BvhTrack[] => {
       const channels = source.channels.filter((channel) => channel.kind === kind);
       if (channels.length === 0) return [];
-      return [{ joint, path: kind === 'position' ? 'translation' : kind, channels, values: new Float32Array(frames * (kind === 'rotation' ? 4 : 3)) }];
+      return [
+        {
+          joint,
+          path: kind === 'position' ? 'translation' : kind,
+          channels,
+          values: new Float32Array(frames * (kind === 'rotation' ? 4 : 3)),
+        },
+      ];
     }),
   );
   const [rotation, turn] = [new Quaternion(), new Quaternion()];
@@ -38,7 +45,8 @@ function readTracks({ joints, frames, rows }: Bvh, metres: number): BvhTrack[] {
     for (const { joint, path, channels, values } of tracks) {
       if (path === 'rotation') {
         rotation.identity();
-        for (const { axis, column } of channels) rotation.multiply(turn.setFromAxisAngle(AXES[axis], row[column] / DEGREES));
+        for (const { axis, column } of channels)
+          rotation.multiply(turn.setFromAxisAngle(AXES[axis], row[column] / DEGREES));
         rotation.toArray(values, frame * 4);
         continue;
       }
@@ -61,7 +69,8 @@ function positionsAreOffsets({ joints }: Bvh, tracks: BvhTrack[], metres: number
   let vote = 0;
   for (const { joint, channels, values } of inner.length > 1 ? inner : moved) {
     const axes = channels.map(({ axis }) => axis).filter((axis) => inner.length > 1 || axis === 1);
-    const miss = (share: number): number => Math.hypot(...axes.map((axis) => values[axis] - share * joints[joint].offset[axis] * metres));
+    const miss = (share: number): number =>
+      Math.hypot(...axes.map((axis) => values[axis] - share * joints[joint].offset[axis] * metres));
     vote += miss(1) - miss(0);
   }
   return vote > 0;
@@ -78,7 +87,9 @@ export function readBvh(bytes: Uint8Array, path: string, unit?: number): Reading
   const nodes: Node[] = [];
   const skins = new Map<Node, ReturnType<typeof document.createSkin>>();
   for (const { name: jointName, parent, offset } of bvh.joints) {
-    const node = document.createNode(jointName).setTranslation(offset.map((value) => Math.fround(value * scale.metres)) as vec3);
+    const node = document
+      .createNode(jointName)
+      .setTranslation(offset.map((value) => Math.fround(value * scale.metres)) as vec3);
     (nodes[parent] ?? document.getRoot().listScenes()[0]).addChild(node);
     nodes.push(node);
     skins.set(node, (skins.get(nodes[parent]) ?? document.createSkin()).addJoint(node));
@@ -86,7 +97,12 @@ export function readBvh(bytes: Uint8Array, path: string, unit?: number): Reading
 
   if (bvh.frames > 0) {
     const fps = frameRate(bvh.frameTime);
-    const clip = new BakedClip(document, name, fps, new Float32Array(bvh.frames).map((_, frame) => frame / fps));
+    const clip = new BakedClip(
+      document,
+      name,
+      fps,
+      new Float32Array(bvh.frames).map((_, frame) => frame / fps),
+    );
     const relative = positionsAreOffsets(bvh, tracks, scale.metres);
     for (const { joint, path: trackPath, channels, values } of tracks) {
       const rest = nodes[joint].getTranslation();

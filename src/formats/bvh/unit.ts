@@ -34,5 +34,8 @@ export function inferUnit(joints: BvhJoint[]): { metres: number; evidence: strin
   if (reach === 0) return { metres: 0.01, evidence: 'centimetres, the most common unit: the skeleton has no length' };
   const miss = (metres: number): number => Math.abs(Math.log((reach * metres) / ADULT_REACH));
   const { name, metres } = UNITS.reduce((best, unit) => (miss(unit.metres) < miss(best.metres) ? unit : best));
-  return { metres, evidence: `${name}, which make the skeleton ${(reach * metres).toFixed(2)} m from fingertip to toe` };
+  return {
+    metres,
+    evidence: `${name}, which make the skeleton ${(reach * metres).toFixed(2)} m from fingertip to toe`,
+  };
 }

@@ -19,8 +19,14 @@ export function bakeTimes(scene: FbxScene, name: string, [begin, end]: Span, sta
   const last = isWhole(length) ? Math.round(length) : length;
   let frames: number[];
   if (end - begin > LIMITS.seconds.max) {
-    warn(scene, 'TAKE_THINNED', `${subject} lasts ${Math.round((end - begin) / 3600)} hours, so it is baked around and between its keys, not on every frame.`);
-    const keys = stack?.curveNodes.flatMap(({ curves }) => curves.flatMap((curve) => curve.keys.map(({ time }) => Math.round((time - begin) * fps))));
+    warn(
+      scene,
+      'TAKE_THINNED',
+      `${subject} lasts ${Math.round((end - begin) / 3600)} hours, so it is baked around and between its keys, not on every frame.`,
+    );
+    const keys = stack?.curveNodes.flatMap(({ curves }) =>
+      curves.flatMap((curve) => curve.keys.map(({ time }) => Math.round((time - begin) * fps))),
+    );
     frames = aroundKeys([0, ...(keys ?? []).filter((frame) => frame > 0 && frame < last), Math.floor(last)], subject);
   } else {
     enforceLimit('frames', last, subject);

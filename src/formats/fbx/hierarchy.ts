@@ -31,7 +31,12 @@ function isUneven(scale: Float32Array | undefined): boolean {
 }
 
 /** `rest` poses the nodes; it and `takes` together decide which models need a helper. */
-export function buildHierarchy(document: Document, scene: FbxScene, rest: BakedTransform[], takes: BakedTransform[][]): ModelNodes[] {
+export function buildHierarchy(
+  document: Document,
+  scene: FbxScene,
+  rest: BakedTransform[],
+  takes: BakedTransform[][],
+): ModelNodes[] {
   const built: ModelNodes[] = [];
   for (const [at, { name, parent }] of scene.models.entries()) {
     const node = document.createNode(name);

@@ -53,7 +53,9 @@ export class ImageFinder {
   #embedded(texture: FBXTextureRef): Uint8Array | undefined {
     const { graph } = this.#scene;
     const namesakes = [...graph.objects.values()].filter(
-      (record) => record.name === 'Video' && textOf(child(record, 'RelativeFilename')) === (texture.relativeFileName || undefined),
+      (record) =>
+        record.name === 'Video' &&
+        textOf(child(record, 'RelativeFilename')) === (texture.relativeFileName || undefined),
     );
     for (const video of [...getChildren(graph, texture.id, 'Video').map(({ node }) => node), ...namesakes]) {
       // Binary files hold bytes, ASCII files lines of base64.
@@ -94,22 +96,39 @@ async function toGltfImage(name: string, bytes: Uint8Array): Promise<Image> {
   const header = Buffer.from(bytes.subarray(0, 18));
   if (header.readUInt16LE(12) * header.readUInt16LE(14) > 16384 ** 2) throw new Error('it is over 16384 pixels square');
   const { TGALoader } = await import('three/addons/loaders/TGALoader.js');
-  const { data, width, height } = new TGALoader().parse(new Uint8Array(bytes).buffer) as { data: Uint8Array; width: number; height: number };
+  const { data, width, height } = new TGALoader().parse(new Uint8Array(bytes).buffer) as {
+    data: Uint8Array;
+    width: number;
+    height: number;
+  };
   return asPng(name, await open(data, { raw: { width, height, channels: 4 } }));
 }
 
 async function greyscale(image: Image | undefined, width: number, height: number, invert = false): Promise<Buffer> {
   if (!image) return Buffer.alloc(width * height, 255);
-  const grey = await (await open(image.bytes)).resize(width, height, { fit: 'fill' }).removeAlpha().greyscale().raw().toBuffer();
+  const grey = await (await open(image.bytes))
+    .resize(width, height, { fit: 'fill' })
+    .removeAlpha()
+    .greyscale()
+    .raw()
+    .toBuffer();
   return invert ? Buffer.from(grey.map((value) => 255 - value)) : grey;
 }
 
 /** glTF keeps roughness in green and metalness in blue of one image. */
-export async function packMetalRough(metal: Image | undefined, rough: Image | undefined, isGloss: boolean): Promise<Image | undefined> {
+export async function packMetalRough(
+  metal: Image | undefined,
+  rough: Image | undefined,
+  isGloss: boolean,
+): Promise<Image | undefined> {
   const lead = rough ?? metal;
   if (!lead) return undefined;
   const { width, height } = await (await open(lead.bytes)).metadata();
-  const channels = [await greyscale(undefined, width, height), await greyscale(rough, width, height, isGloss), await greyscale(metal, width, height)];
+  const channels = [
+    await greyscale(undefined, width, height),
+    await greyscale(rough, width, height, isGloss),
+    await greyscale(metal, width, height),
+  ];
   const pixels = new Uint8Array(width * height * 3).map((_, at) => channels[at % 3][Math.floor(at / 3)]);
   return asPng(`${lead.name} (packed)`, await open(pixels, { raw: { width, height, channels: 3 } }));
 }
@@ -119,7 +138,9 @@ export async function packOpacity(colour: Image | undefined, mask: Image): Promi
   if (colour === mask) return mask;
   const { width, height } = await (await open((colour ?? mask).bytes)).metadata();
   const fitted = (await open(mask.bytes)).resize(width, height, { fit: 'fill' });
-  const alpha = (await fitted.stats()).isOpaque ? await greyscale(mask, width, height) : await fitted.extractChannel('alpha').raw().toBuffer();
+  const alpha = (await fitted.stats()).isOpaque
+    ? await greyscale(mask, width, height)
+    : await fitted.extractChannel('alpha').raw().toBuffer();
   const pixels = colour
     ? await (await open(colour.bytes)).toColourspace('srgb').ensureAlpha().raw().toBuffer()
     : Buffer.alloc(width * height * 4, 255);

@@ -24,7 +24,11 @@ export function keyDefaults(record: FBXNode, ticks: number): void {
   if (record.name === 'Channel' && held && !child(record, 'Key')) {
     record.children = [
       { name: 'KeyCount', properties: [{ type: 'int32', value: 1 }], children: [] },
-      { name: 'Key', properties: [{ type: 'int64', value: ticks }, held, { type: 'string', value: 'L' }], children: [] },
+      {
+        name: 'Key',
+        properties: [{ type: 'int64', value: ticks }, held, { type: 'string', value: 'L' }],
+        children: [],
+      },
     ];
   } else for (const below of record.children) keyDefaults(below, ticks);
 }

@@ -24,7 +24,8 @@ interface Built {
 const GREY = 0.5;
 const clamp = (value: number): number => Math.min(Math.max(value || 0, 0), 1);
 const scalar = (parameter: Parameter, usual: number): number => parameter?.value?.[0] ?? usual;
-const textureOf = (parameter: Parameter): FBXTextureRef | undefined => (parameter?.textureEnabled ? parameter.texture : undefined);
+const textureOf = (parameter: Parameter): FBXTextureRef | undefined =>
+  parameter?.textureEnabled ? parameter.texture : undefined;
 
 function colour(parameter: Parameter, usual: number, factor: number): vec3 {
   return [0, 1, 2].map((k) => clamp((parameter?.value?.[k] ?? scalar(parameter, usual)) * factor)) as vec3;
@@ -77,7 +78,10 @@ export class MaterialBuilder {
     const { graph } = this.#scene;
     const textures = getChildren(graph, model.id, 'Texture');
     if (textures.length === 0) return undefined;
-    const polygon = Math.max(Array.from(numbersOf(child(model.record, 'LayerElementMaterial'), 'Materials')).indexOf(slot), 0);
+    const polygon = Math.max(
+      Array.from(numbersOf(child(model.record, 'LayerElementMaterial'), 'Materials')).indexOf(slot),
+      0,
+    );
     const picks = numbersOf(child(model.record, 'LayerElementTexture'), 'TextureId');
     const texture = textures[picks[polygon] ?? picks[0]];
     return texture && extractTextureRef(texture.id, texture.node, 'DiffuseColor', graph);
@@ -93,7 +97,9 @@ export class MaterialBuilder {
     const physical = isPbrShaderType(shaderType);
     const refs = {
       base: textureOf(pbr.baseColor) ?? painted,
-      opacity: physical ? textureOf(pbr.opacity) : (textureOf(fbx.transparencyColor) ?? textureOf(fbx.transparencyFactor)),
+      opacity: physical
+        ? textureOf(pbr.opacity)
+        : (textureOf(fbx.transparencyColor) ?? textureOf(fbx.transparencyFactor)),
       normal: textureOf(pbr.normalMap),
       emissive: textureOf(pbr.emissionColor),
       occlusion: textureOf(pbr.ambientOcclusion),
@@ -101,7 +107,8 @@ export class MaterialBuilder {
       rough: physical ? (textureOf(pbr.roughness) ?? textureOf(pbr.glossiness)) : undefined,
     };
     const images: { [Slot in keyof typeof refs]?: Image } = {};
-    for (const [slot, ref] of Object.entries(refs)) images[slot as keyof typeof refs] = ref && (await this.#images.get(ref));
+    for (const [slot, ref] of Object.entries(refs))
+      images[slot as keyof typeof refs] = ref && (await this.#images.get(ref));
     const packed = await this.#pack(source.name, async () => ({
       base: images.opacity ? await packOpacity(images.base, images.opacity) : images.base,
       metalRough: await packMetalRough(images.metal, images.rough, !textureOf(pbr.roughness)),
@@ -109,7 +116,9 @@ export class MaterialBuilder {
 
     // In FBX a texture replaces its colour; in glTF it multiplies it.
     const opacity = images.opacity ? 1 : opacityOf(source);
-    const base = images.base ? ([1, 1, 1] as const) : colour(pbr.baseColor, GREY, pbr.baseColor?.value ? scalar(pbr.baseFactor, 1) : 1);
+    const base = images.base
+      ? ([1, 1, 1] as const)
+      : colour(pbr.baseColor, GREY, pbr.baseColor?.value ? scalar(pbr.baseFactor, 1) : 1);
     const material = this.#document
       .createMaterial(source.name)
       .setBaseColorFactor([...base, opacity])
@@ -138,22 +147,33 @@ export class MaterialBuilder {
     try {
       return await pack();
     } catch (error) {
-      warn(this.#scene, 'TEXTURE_UNREADABLE', `The maps of material "${name}" could not be combined: ${messageOf(error)}`);
+      warn(
+        this.#scene,
+        'TEXTURE_UNREADABLE',
+        `The maps of material "${name}" could not be combined: ${messageOf(error)}`,
+      );
       return undefined;
     }
   }
 
   #texture(image: Image): Texture {
-    const texture = this.#textures.get(image) ?? this.#document.createTexture(image.name).setImage(image.bytes).setMimeType(image.mimeType);
+    const texture =
+      this.#textures.get(image) ??
+      this.#document.createTexture(image.name).setImage(image.bytes).setMimeType(image.mimeType);
     this.#textures.set(image, texture);
     return texture;
   }
 
   #place(info: TextureInfo, ref: FBXTextureRef, uvSets: string[]): void {
     const { REPEAT, CLAMP_TO_EDGE } = TextureInfo.WrapMode;
-    info.setTexCoord(uvSetOf(ref, uvSets)).setWrapS(ref.wrapU ? CLAMP_TO_EDGE : REPEAT).setWrapT(ref.wrapV ? CLAMP_TO_EDGE : REPEAT);
-    if (ref.layeredTextureId !== undefined) warn(this.#scene, 'TEXTURE_LAYERS_DROPPED', 'Of a layered texture, only the first layer is carried over.');
-    if (ref.uvRotation) warn(this.#scene, 'TEXTURE_ROTATION_DROPPED', 'Rotation in a texture placement is not carried over.');
+    info
+      .setTexCoord(uvSetOf(ref, uvSets))
+      .setWrapS(ref.wrapU ? CLAMP_TO_EDGE : REPEAT)
+      .setWrapT(ref.wrapV ? CLAMP_TO_EDGE : REPEAT);
+    if (ref.layeredTextureId !== undefined)
+      warn(this.#scene, 'TEXTURE_LAYERS_DROPPED', 'Of a layered texture, only the first layer is carried over.');
+    if (ref.uvRotation)
+      warn(this.#scene, 'TEXTURE_ROTATION_DROPPED', 'Rotation in a texture placement is not carried over.');
     const [u, v] = ref.uvTranslation ?? [0, 0];
     const [width, height] = ref.uvScaling ?? [1, 1];
     if (u === 0 && v === 0 && width === 1 && height === 1) return;

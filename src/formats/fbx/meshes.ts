@@ -31,7 +31,9 @@ export async function buildMeshes(
     // glTF has no geometric transform, so it goes into the vertices; instances share a mesh while it is the same.
     const geometric = geometricMatrix(model.transform);
     const key = [record.id, geometric.elements, materials.idsOf(model)].join();
-    const channels = blendShapes.filter(({ geometryId }) => geometryId === record.id).flatMap((shape) => shape.channels);
+    const channels = blendShapes
+      .filter(({ geometryId }) => geometryId === record.id)
+      .flatMap((shape) => shape.channels);
 
     let instance = instances.get(key);
     if (!instance) {
@@ -40,7 +42,9 @@ export async function buildMeshes(
       geometry.name ||= model.name;
       const binding = readBinding(scene, record.id, record.node, geometry.name);
       const bound = binding && { ...skins.bind(binding, node), influences: binding.influences };
-      const matrix = (bound?.toBindSpace ?? new Matrix4().makeScale(bakedUnit, bakedUnit, bakedUnit)).multiply(geometric);
+      const matrix = (bound?.toBindSpace ?? new Matrix4().makeScale(bakedUnit, bakedUnit, bakedUnit)).multiply(
+        geometric,
+      );
       const mesh = await buildMesh(document, { geometry, matrix, channels, skinning: bound }, model, materials);
       for (const { message } of channels.flatMap((channel) => channel.diagnostics)) {
         warn(scene, 'IN_BETWEENS_DROPPED', `Mesh "${geometry.name}": ${message}`);
@@ -66,12 +70,23 @@ function trianglesByMaterial({ indices, materialIndices }: FBXGeometryData): [nu
   return [...groups].sort(([a], [b]) => a - b);
 }
 
-async function buildMesh(document: Document, source: MeshSource, model: FbxModel, materials: MaterialBuilder): Promise<Mesh> {
+async function buildMesh(
+  document: Document,
+  source: MeshSource,
+  model: FbxModel,
+  materials: MaterialBuilder,
+): Promise<Mesh> {
   const { geometry, channels } = source;
   const mesh = document.createMesh(geometry.name);
   for (const [slot, triangles] of trianglesByMaterial(geometry)) {
-    const { material, textured } = await materials.get(model, slot, geometry.uvSets.map(({ name }) => name));
+    const { material, textured } = await materials.get(
+      model,
+      slot,
+      geometry.uvSets.map(({ name }) => name),
+    );
     mesh.addPrimitive(buildPrimitive(document, source, triangles, textured).setMaterial(material));
   }
-  return channels.length > 0 ? mesh.setWeights(restWeights(channels)).setExtras({ targetNames: targetNames(channels) }) : mesh;
+  return channels.length > 0
+    ? mesh.setWeights(restWeights(channels)).setExtras({ targetNames: targetNames(channels) })
+    : mesh;
 }

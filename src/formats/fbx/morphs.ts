@@ -1,4 +1,9 @@
-import { evaluateLayeredProperty, extractBlendShapes, type FBXBlendShapeChannelData as Channel, type FBXObjectMap } from './babylon/index.js';
+import {
+  type FBXBlendShapeChannelData as Channel,
+  evaluateLayeredProperty,
+  extractBlendShapes,
+  type FBXObjectMap,
+} from './babylon/index.js';
 import { numbersOf } from './records.js';
 import type { Take } from './takes.js';
 
@@ -20,13 +25,17 @@ function stops(channel: Channel): number[] {
 
 export function targetNames(channels: Channel[]): string[] {
   return channels.flatMap((channel) =>
-    stops(channel).map((stop, at, all) => (at === all.length - 1 ? channel.name : `${channel.name}_${Math.round(stop)}`)),
+    stops(channel).map((stop, at, all) =>
+      at === all.length - 1 ? channel.name : `${channel.name}_${Math.round(stop)}`,
+    ),
   );
 }
 
 /** Blends the two stops around `percent`, the base mesh being a stop at 0; past the ends the outer pair extrapolates. */
 function shapeWeights(channel: Channel, percent: number): number[] {
-  const points = [{ stop: 0, shape: -1 }, ...stops(channel).map((stop, shape) => ({ stop, shape }))].sort((a, b) => a.stop - b.stop);
+  const points = [{ stop: 0, shape: -1 }, ...stops(channel).map((stop, shape) => ({ stop, shape }))].sort(
+    (a, b) => a.stop - b.stop,
+  );
   let upper = 1;
   while (upper < points.length - 1 && points[upper].stop < percent) upper++;
   const [from, to] = [points[upper - 1], points[upper]];
@@ -43,7 +52,10 @@ export function bakeWeights(channels: Channel[], take: Take): Float32Array<Array
   if (!channels.some(({ id }) => take.curves.has(id))) return undefined;
   const sources = channels.map(({ id }) =>
     // Each exporter has its own name for the one curve.
-    (take.curves.get(id) ?? []).map(({ layerIndex, curves }) => ({ layerIndex, curves: [{ ...curves[0], channel: 'percent' }] })),
+    (take.curves.get(id) ?? []).map(({ layerIndex, curves }) => ({
+      layerIndex,
+      curves: [{ ...curves[0], channel: 'percent' }],
+    })),
   );
   const weights = take.fileTimes.flatMap((time) =>
     channels.flatMap((channel, at) => {

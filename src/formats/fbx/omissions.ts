@@ -28,7 +28,10 @@ const OMISSIONS: { code: string; what: string; remedy: string; matches: (object:
     what: 'Lenses of cameras and lights',
     remedy: 'Their nodes and motion are kept.',
     // "Producer" cameras are the viewports, which some exporters always write.
-    matches: (object) => object.name === 'Model' && ['Camera', 'Light'].includes(kindOf(object)) && !nameOf(object).startsWith('Producer '),
+    matches: (object) =>
+      object.name === 'Model' &&
+      ['Camera', 'Light'].includes(kindOf(object)) &&
+      !nameOf(object).startsWith('Producer '),
   },
 ];
 

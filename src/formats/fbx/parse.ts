@@ -1,6 +1,12 @@
 import { MotionQcError } from '../../base/errors.js';
 import { enforceLimit } from '../../base/limits.js';
-import { type FBXDocument, isLegacyDocument, parseAsciiFBX, parseBinaryFBX, upgradeLegacyDocument } from './babylon/index.js';
+import {
+  type FBXDocument,
+  isLegacyDocument,
+  parseAsciiFBX,
+  parseBinaryFBX,
+  upgradeLegacyDocument,
+} from './babylon/index.js';
 
 const HEADER_BYTES = 27;
 const SCALAR_BYTES: Record<string, number | undefined> = { C: 1, Z: 1, Y: 2, I: 4, F: 4, D: 8, L: 8 };
@@ -38,7 +44,8 @@ function guardBinary(bytes: Uint8Array): void {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const little = bytes[22] === 0;
   const word = view.getUint32(23, little) >= 7500 ? 8 : 4;
-  const readWord = (at: number): number => (word === 8 ? Number(view.getBigUint64(at, little)) : view.getUint32(at, little));
+  const readWord = (at: number): number =>
+    word === 8 ? Number(view.getBigUint64(at, little)) : view.getUint32(at, little);
   const open: number[] = [];
   let decoded = 0;
   for (let at = HEADER_BYTES; ; ) {

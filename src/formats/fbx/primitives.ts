@@ -15,7 +15,12 @@ export interface MeshSource {
 }
 
 /** One primitive from the given triangles of a geometry, holding only the vertices that they use. */
-export function buildPrimitive(document: Document, source: MeshSource, triangles: number[], textured: boolean): Primitive {
+export function buildPrimitive(
+  document: Document,
+  source: MeshSource,
+  triangles: number[],
+  textured: boolean,
+): Primitive {
   const { geometry, matrix } = source;
   const corners = matrix.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
   const renumbered = new Int32Array(geometry.positions.length / 3).fill(-1);
@@ -28,7 +33,9 @@ export function buildPrimitive(document: Document, source: MeshSource, triangles
   }
 
   const primitive = document.createPrimitive();
-  primitive.setIndices(createAccessor(document, 'SCALAR', vertices.length < 65535 ? new Uint16Array(indices) : indices));
+  primitive.setIndices(
+    createAccessor(document, 'SCALAR', vertices.length < 65535 ? new Uint16Array(indices) : indices),
+  );
   const set = (semantic: string, type: GLTF.AccessorType, values: TypedArray): void => {
     primitive.setAttribute(semantic, createAccessor(document, type, values));
   };
@@ -42,18 +49,29 @@ export function buildPrimitive(document: Document, source: MeshSource, triangles
   };
 
   const positions = vectors(geometry.positions, (position) => position.applyMatrix4(matrix));
-  if (!positions.every(Number.isFinite)) throw new Error(`mesh "${geometry.name}" has a vertex that is missing or not finite`);
+  if (!positions.every(Number.isFinite))
+    throw new Error(`mesh "${geometry.name}" has a vertex that is missing or not finite`);
   set('POSITION', 'VEC3', positions);
   const { normals, uvSets, colors } = geometry;
   const normalMatrix = new Matrix3().getNormalMatrix(matrix);
-  const unitNormal = (normal: Vector3): Vector3 => (normal.applyMatrix3(normalMatrix).lengthSq() > 0 ? normal.normalize() : normal.set(0, 1, 0));
+  const unitNormal = (normal: Vector3): Vector3 =>
+    normal.applyMatrix3(normalMatrix).lengthSq() > 0 ? normal.normalize() : normal.set(0, 1, 0);
   if (normals?.some((value) => value !== 0)) set('NORMAL', 'VEC3', vectors(normals, unitNormal));
   // FBX measures v from the bottom of the image, glTF from the top.
   for (const [at, { data }] of uvSets.entries()) {
-    set(`TEXCOORD_${at}`, 'VEC2', gather(2, (vertex, k) => (k === 0 ? data[vertex * 2] : 1 - data[vertex * 2 + 1])));
+    set(
+      `TEXCOORD_${at}`,
+      'VEC2',
+      gather(2, (vertex, k) => (k === 0 ? data[vertex * 2] : 1 - data[vertex * 2 + 1])),
+    );
   }
   if (textured && uvSets.length === 0) set('TEXCOORD_0', 'VEC2', new Float32Array(vertices.length * 2));
-  if (colors) set('COLOR_0', 'VEC4', gather(4, (vertex, k) => Math.min(Math.max(colors[vertex * 4 + k], 0), 1)));
+  if (colors)
+    set(
+      'COLOR_0',
+      'VEC4',
+      gather(4, (vertex, k) => Math.min(Math.max(colors[vertex * 4 + k], 0), 1)),
+    );
 
   const points = vertices.map((vertex) => geometry.controlPointIndices?.[vertex] ?? vertex);
   if (source.skinning) addInfluences(document, primitive, points, source.skinning);
@@ -61,7 +79,12 @@ export function buildPrimitive(document: Document, source: MeshSource, triangles
   return primitive;
 }
 
-function addInfluences(document: Document, primitive: Primitive, points: number[], skinning: NonNullable<MeshSource['skinning']>): void {
+function addInfluences(
+  document: Document,
+  primitive: Primitive,
+  points: number[],
+  skinning: NonNullable<MeshSource['skinning']>,
+): void {
   const { influences, slots } = skinning;
   const unweighted = [{ cluster: slots.length - 1, weight: 1 }];
   const lists = points.map((point) => (influences[point].length > 0 ? influences[point] : unweighted));
@@ -81,7 +104,12 @@ function addInfluences(document: Document, primitive: Primitive, points: number[
 }
 
 /** Positions only: the normal offsets that FBX exporters write are rarely right. */
-function addMorphTargets(document: Document, primitive: Primitive, points: number[], { channels, matrix }: MeshSource): void {
+function addMorphTargets(
+  document: Document,
+  primitive: Primitive,
+  points: number[],
+  { channels, matrix }: MeshSource,
+): void {
   const linear = new Matrix3().setFromMatrix4(matrix);
   const names = targetNames(channels);
   const offset = new Vector3();
@@ -92,7 +120,10 @@ function addMorphTargets(document: Document, primitive: Primitive, points: numbe
     for (const [vertex, point] of points.entries()) {
       const entry = entries.get(point);
       if (entry === undefined || entry * 3 + 2 >= shape.vertices.length) continue;
-      offset.fromArray(shape.vertices, entry * 3).applyMatrix3(linear).toArray(offsets, vertex * 3);
+      offset
+        .fromArray(shape.vertices, entry * 3)
+        .applyMatrix3(linear)
+        .toArray(offsets, vertex * 3);
       moved++;
     }
     const accessor = createAccessor(document, 'VEC3', offsets).setSparse(moved > 0 && moved < points.length / 3);

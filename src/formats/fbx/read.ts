@@ -27,10 +27,17 @@ export async function readFbx(bytes: Uint8Array<ArrayBuffer>, path: string, file
   const materials = new MaterialBuilder(document, scene, new ImageFinder(scene, files, parse(path).name));
   const morphed = await buildMeshes(document, scene, nodes, materials);
 
-  const anchor = nodes[Math.max(scene.models.findIndex((model) => model.isBone), 0)];
+  const anchor =
+    nodes[
+      Math.max(
+        scene.models.findIndex((model) => model.isBone),
+        0,
+      )
+    ];
   for (const [index, take] of takes.entries()) {
     const clip = new BakedClip(document, take.name, scene.fps, take.times);
-    for (const [at, model] of nodes.entries()) for (const track of transformTracks(model, baked[index][at])) clip.add(...track);
+    for (const [at, model] of nodes.entries())
+      for (const track of transformTracks(model, baked[index][at])) clip.add(...track);
     for (const [node, channels] of morphed) {
       const weights = bakeWeights(channels, take);
       if (weights) clip.add(node, 'weights', weights);

@@ -44,7 +44,27 @@ export interface FbxScene {
 }
 
 /** Frames a second by the value of `TimeMode`. 14 means that `CustomFrameRate` holds it. */
-const RATES = [30, 120, 100, 60, 50, 48, 30, 30, 30 / 1.001, 30 / 1.001, 25, 24, 1000, 24 / 1.001, 0, 96, 72, 60 / 1.001, 120 / 1.001];
+const RATES = [
+  30,
+  120,
+  100,
+  60,
+  50,
+  48,
+  30,
+  30,
+  30 / 1.001,
+  30 / 1.001,
+  25,
+  24,
+  1000,
+  24 / 1.001,
+  0,
+  96,
+  72,
+  60 / 1.001,
+  120 / 1.001,
+];
 const BONE_KINDS = ['LimbNode', 'Limb', 'Root'];
 
 export function readScene(file: FBXDocument): FbxScene {
@@ -90,7 +110,9 @@ function axisConversion(settings: Map<string, number>): Matrix4 {
 /** Blender writes metres into a centimetre file under a scale of 100. Cancelling the two leaves clean nodes. */
 function cancelsUnit(models: FbxModel[], unit: number): boolean {
   const hasContent = new Set(models.map((model) => model.parent));
-  const tops = models.filter((model, at) => model.parent < 0 && (hasContent.has(at) || kindOf(model.record) === 'Mesh'));
+  const tops = models.filter(
+    (model, at) => model.parent < 0 && (hasContent.has(at) || kindOf(model.record) === 'Mesh'),
+  );
   const scaledBy = (factor: number): number =>
     tops.filter(({ transform }) => transform.scale.every((value) => Math.abs(value / factor - 1) < 1e-4)).length;
   return scaledBy(1 / unit) > scaledBy(1);
@@ -106,7 +128,9 @@ function readModels(graph: FBXObjectMap, templates: FBXPropertyTemplateMap): Fbx
   }
 
   // Babylon has already stripped the class from a legacy name, and stripping again would cut a name that holds "::".
-  const legacyNames = new Map(graph.objectEntries.map(({ id, legacyName }) => [id, legacyName && cleanFBXName(legacyName)]));
+  const legacyNames = new Map(
+    graph.objectEntries.map(({ id, legacyName }) => [id, legacyName && cleanFBXName(legacyName)]),
+  );
   const models: FbxModel[] = [];
   const placed = new Set<number>();
   const add = (id: number, record: FBXNode, parent: number, depth: number): void => {
@@ -114,7 +138,15 @@ function readModels(graph: FBXObjectMap, templates: FBXPropertyTemplateMap): Fbx
     placed.add(id);
     const kinds = [record, ...getChildren(graph, id, 'NodeAttribute').map(({ node }) => node)].map(kindOf);
     const isBone = kinds.some((kind) => BONE_KINDS.includes(kind));
-    const index = models.push({ id, name: legacyNames.get(id) ?? nameOf(record), parent, record, isBone, transform: extractNodeTransform(record, template) }) - 1;
+    const index =
+      models.push({
+        id,
+        name: legacyNames.get(id) ?? nameOf(record),
+        parent,
+        record,
+        isBone,
+        transform: extractNodeTransform(record, template),
+      }) - 1;
     for (const below of getChildren(graph, id, 'Model')) {
       if (parentIds.get(below.id) === id && !placed.has(below.id)) add(below.id, below.node, index, depth + 1);
     }

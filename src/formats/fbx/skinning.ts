@@ -24,13 +24,21 @@ export function readBinding(scene: FbxScene, geometryId: number, geometry: FBXNo
   const { graph, models } = scene;
   const [skin, ...others] = getChildren(graph, geometryId, 'Deformer').filter(({ node }) => kindOf(node) === 'Skin');
   if (!skin) return undefined;
-  if (others.length > 0) warn(scene, 'SKIN_DROPPED', `Mesh "${name}" has ${others.length + 1} skins; only the first is carried over.`);
+  if (others.length > 0)
+    warn(scene, 'SKIN_DROPPED', `Mesh "${name}" has ${others.length + 1} skins; only the first is carried over.`);
   if (['DualQuaternion', 'Blend'].includes(textOf(child(skin.node, 'SkinningType')))) {
-    warn(scene, 'DUAL_QUATERNION_SKIN', `Mesh "${name}" asks for dual-quaternion skinning; glTF blends linearly, so twisted joints lose volume.`);
+    warn(
+      scene,
+      'DUAL_QUATERNION_SKIN',
+      `Mesh "${name}" asks for dual-quaternion skinning; glTF blends linearly, so twisted joints lose volume.`,
+    );
   }
 
   const clusters: Binding['clusters'] = [];
-  const influences: Binding['influences'] = Array.from({ length: numbersOf(geometry, 'Vertices').length / 3 }, () => []);
+  const influences: Binding['influences'] = Array.from(
+    { length: numbersOf(geometry, 'Vertices').length / 3 },
+    () => [],
+  );
   let meshToWorld: Matrix4 | undefined;
   for (const { id, node } of getChildren(graph, skin.id, 'Deformer')) {
     const boneId = getChildren(graph, id, 'Model')[0]?.id;
@@ -38,7 +46,8 @@ export function readBinding(scene: FbxScene, geometryId: number, geometry: FBXNo
     const [points, weights] = [numbersOf(node, 'Indexes'), numbersOf(node, 'Weights')];
     const meshToBone = matrixOf(node, 'Transform');
     if (model < 0 || !meshToBone) {
-      if (points.length > 0) warn(scene, 'CLUSTER_DROPPED', `Mesh "${name}" has weights with no bone or no bind matrix; they are left out.`);
+      if (points.length > 0)
+        warn(scene, 'CLUSTER_DROPPED', `Mesh "${name}" has weights with no bone or no bind matrix; they are left out.`);
       continue;
     }
     if (textOf(child(node, 'Mode')) === 'Additive') {

@@ -54,7 +54,8 @@ export class SkinBuilder {
     const skeleton = this.#skeletonOf(joints.map(({ node }) => node));
     const shared = this.#pending.find(
       ({ skin, inverseBinds }) =>
-        skin.listJoints()[0] === skeleton[0] && binds.every(([node, matrix]) => alike(inverseBinds.get(node) ?? matrix, matrix)),
+        skin.listJoints()[0] === skeleton[0] &&
+        binds.every(([node, matrix]) => alike(inverseBinds.get(node) ?? matrix, matrix)),
     );
     const { skin, inverseBinds } = shared ?? this.#open();
     for (const node of skeleton) if (!skin.listJoints().includes(node)) skin.addJoint(node);
@@ -93,7 +94,8 @@ export class SkinBuilder {
   #skeletonOf(joints: Node[]): Node[] {
     const { models } = this.#scene;
     const tops: number[] = [];
-    for (const [at, { parent, isBone }] of models.entries()) tops[at] = tops[parent] >= 0 ? tops[parent] : isBone ? at : -1;
+    for (const [at, { parent, isBone }] of models.entries())
+      tops[at] = tops[parent] >= 0 ? tops[parent] : isBone ? at : -1;
     const wanted = new Set(joints.map((joint) => tops[this.#nodes.indexOf(joint)]));
     return [...new Set([...this.#nodes.filter((_, at) => models[at].isBone && wanted.has(tops[at])), ...joints])];
   }
@@ -115,5 +117,7 @@ function inverseBindOf(node: Node | null, known: Map<Node, Matrix4>): Matrix4 {
   const own = known.get(node);
   if (own) return own;
   const local = new Matrix4().fromArray(node.getMatrix());
-  return (local.determinant() === 0 ? local.identity() : local.invert()).multiply(inverseBindOf(node.getParentNode(), known));
+  return (local.determinant() === 0 ? local.identity() : local.invert()).multiply(
+    inverseBindOf(node.getParentNode(), known),
+  );
 }

@@ -26,7 +26,8 @@ export interface Take {
 
 export function readTakes(scene: FbxScene): Take[] {
   const { graph, file } = scene;
-  const listed = file.nodes.find((node) => node.name === 'Takes')?.children.filter((node) => node.name === 'Take') ?? [];
+  const listed =
+    file.nodes.find((node) => node.name === 'Takes')?.children.filter((node) => node.name === 'Take') ?? [];
   const stacks = [...graph.objects].filter(([, record]) => record.name === 'AnimationStack');
   if (stacks.length === 0) return readLegacyTakes(scene, listed);
   return stacks.map(([id, record]) => {
@@ -73,7 +74,8 @@ function toTake(scene: FbxScene, name: string, keyed: boolean, declared?: Span, 
   const [begin, end] = declared ?? [stack?.startTime ?? 0, stack?.stopTime ?? 0];
   const times = bakeTimes(scene, name, [begin, end], stack);
   const curves = new Map<number, FBXCurveNodeData[]>();
-  for (const node of stack?.curveNodes ?? []) curves.set(node.targetModelId, [...(curves.get(node.targetModelId) ?? []), node]);
+  for (const node of stack?.curveNodes ?? [])
+    curves.set(node.targetModelId, [...(curves.get(node.targetModelId) ?? []), node]);
   // Rounding to the file's ticks lands exactly on keys, which decides the side of a step that a frame is on.
   const fileTimes = times.map((time) => Math.round((begin + time) * FBX_TIME_UNIT) / FBX_TIME_UNIT);
   return { name, keyed, times, fileTimes, curves, layers: stack?.layers ?? [] };
@@ -83,7 +85,8 @@ function toTake(scene: FbxScene, name: string, keyed: boolean, declared?: Span, 
 function narrowTo(graph: FBXObjectMap, stackId: number): FBXObjectMap {
   const own = new Set([stackId]);
   const isAnimation = (id: number): boolean => graph.objects.get(id)?.name.startsWith('Animation') ?? false;
-  for (const id of own) for (const below of graph.childrenOf.get(id) ?? []) if (isAnimation(below.id)) own.add(below.id);
+  for (const id of own)
+    for (const below of graph.childrenOf.get(id) ?? []) if (isAnimation(below.id)) own.add(below.id);
   return {
     ...graph,
     objects: new Map([...graph.objects].filter(([id]) => own.has(id) || !isAnimation(id))),
@@ -98,5 +101,9 @@ function warnOfOtherCurves(scene: FbxScene, stack: FBXAnimationStackData): void 
   const names = [...new Set(changing.map((node) => node.propertyName ?? node.type))];
   if (names.length === 0) return;
   const list = names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
-  warn(scene, 'PROPERTY_ANIMATION_DROPPED', `Animation of ${list} is not carried over: glTF animates only transforms and morph weights.`);
+  warn(
+    scene,
+    'PROPERTY_ANIMATION_DROPPED',
+    `Animation of ${list} is not carried over: glTF animates only transforms and morph weights.`,
+  );
 }

@@ -20,13 +20,19 @@ const INHERIT_SKIP_PARENT = 2;
 const euler = new Euler();
 
 function toQuaternion(degrees: ArrayLike<number>, order = 0, out = new Quaternion()): Quaternion {
-  return out.setFromEuler(euler.set(degrees[0] / DEGREES, degrees[1] / DEGREES, degrees[2] / DEGREES, ORDERS[order] ?? 'ZYX'));
+  return out.setFromEuler(
+    euler.set(degrees[0] / DEGREES, degrees[1] / DEGREES, degrees[2] / DEGREES, ORDERS[order] ?? 'ZYX'),
+  );
 }
 
 /** What a model applies to its mesh and not to its children. */
 export function geometricMatrix(transform: FBXNodeTransformData): Matrix4 {
   const { geometricTranslation, geometricRotation, geometricScaling } = transform;
-  return new Matrix4().compose(new Vector3(...geometricTranslation), toQuaternion(geometricRotation), new Vector3(...geometricScaling));
+  return new Matrix4().compose(
+    new Vector3(...geometricTranslation),
+    toQuaternion(geometricRotation),
+    new Vector3(...geometricScaling),
+  );
 }
 
 /** Every model's transform through a take, or on a single frame at rest when there is none. */
@@ -57,11 +63,15 @@ function bakeModel({ id, transform }: FbxModel, unit: number, take?: Take): Bake
   for (let frame = 0; frame < times.length; frame++) {
     const translation = evaluate('T', transform.translation, times[frame]);
     const scale = evaluate('S', transform.scale, times[frame]);
-    toQuaternion(evaluate('R', transform.rotation, times[frame]), rotationOrder, rotation).premultiply(before).multiply(after);
-    for (let k = 0; k < 3; k++) origin.setComponent(k, scalingOffset[k] + scalingPivot[k] * (1 - scale[k]) - rotationPivot[k]);
+    toQuaternion(evaluate('R', transform.rotation, times[frame]), rotationOrder, rotation)
+      .premultiply(before)
+      .multiply(after);
+    for (let k = 0; k < 3; k++)
+      origin.setComponent(k, scalingOffset[k] + scalingPivot[k] * (1 - scale[k]) - rotationPivot[k]);
     origin.applyQuaternion(rotation);
     for (let k = 0; k < 3; k++) {
-      baked.translation[frame * 3 + k] = (translation[k] + rotationOffset[k] + rotationPivot[k] + origin.getComponent(k)) * unit;
+      baked.translation[frame * 3 + k] =
+        (translation[k] + rotationOffset[k] + rotationPivot[k] + origin.getComponent(k)) * unit;
       baked.scale[frame * 3 + k] = scale[k];
     }
     rotation.toArray(baked.rotation, frame * 4);
@@ -93,8 +103,15 @@ function convertSpace({ axes, unit, bakedUnit }: FbxScene, baked: BakedTransform
   const vector = new Vector3();
   const rotation = new Quaternion();
   for (let frame = 0; frame * 3 < baked.scale.length; frame++) {
-    vector.fromArray(baked.translation, frame * 3).applyMatrix4(axes).multiplyScalar(factor).toArray(baked.translation, frame * 3);
-    rotation.fromArray(baked.rotation, frame * 4).premultiply(turn).toArray(baked.rotation, frame * 4);
+    vector
+      .fromArray(baked.translation, frame * 3)
+      .applyMatrix4(axes)
+      .multiplyScalar(factor)
+      .toArray(baked.translation, frame * 3);
+    rotation
+      .fromArray(baked.rotation, frame * 4)
+      .premultiply(turn)
+      .toArray(baked.rotation, frame * 4);
   }
   baked.scale = baked.scale.map((value) => value * factor * handedness);
 }

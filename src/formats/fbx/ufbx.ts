@@ -38,9 +38,16 @@ export async function readFbxWithUfbx(bytes: Uint8Array): Promise<Reading> {
   const scene = await ufbx.readFbx(bytes);
   // The package would open any path that the file names, inside the project or not.
   for (const texture of scene.textures) Object.assign(texture, { filename: '', relative: '', absolute: '' });
-  const warnings = [{ code: 'UFBX_READER', message: 'Read by ufbx, which leaves out blend shapes, texture files and the frame rate.' }];
-  const { doc } = await ufbx.toDocument(scene, { warn: ({ message }) => warnings.push({ code: 'UFBX_READER', message }) });
-  for (const channel of doc.getRoot().listAnimations().flatMap((animation) => animation.listChannels())) {
+  const warnings = [
+    { code: 'UFBX_READER', message: 'Read by ufbx, which leaves out blend shapes, texture files and the frame rate.' },
+  ];
+  const { doc } = await ufbx.toDocument(scene, {
+    warn: ({ message }) => warnings.push({ code: 'UFBX_READER', message }),
+  });
+  for (const channel of doc
+    .getRoot()
+    .listAnimations()
+    .flatMap((animation) => animation.listChannels())) {
     const output = channel.getSampler()?.getOutput();
     if (!output || channel.getTargetPath() !== 'rotation') continue;
     const values = floats(output).slice();

@@ -41,7 +41,8 @@ function holds(values: Float32Array, key: ArrayLike<number>): boolean {
 }
 
 function restValue(node: Node, path: TrackPath): number[] {
-  if (path === 'weights') return node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
+  if (path === 'weights')
+    return node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
   if (path === 'rotation') return node.getRotation();
   return path === 'scale' ? node.getScale() : node.getTranslation();
 }
@@ -70,7 +71,13 @@ export class BakedClip {
       return;
     }
     const rest = restValue(node, path);
-    const atRest = holds(first, rest) || (path === 'rotation' && holds(first, rest.map((value) => -value)));
+    const atRest =
+      holds(first, rest) ||
+      (path === 'rotation' &&
+        holds(
+          first,
+          rest.map((value) => -value),
+        ));
     if (!atRest) this.hold(node, path, first);
   }
 

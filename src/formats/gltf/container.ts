@@ -49,7 +49,11 @@ function parseJson(bytes: Uint8Array): GLTF.IGLTF {
     );
   }
   if (!json?.asset?.version) {
-    throw new MotionQcError('NOT_A_MODEL', 'The file is JSON, but not glTF: it has no asset version.', 'Export it as glTF 2.0.');
+    throw new MotionQcError(
+      'NOT_A_MODEL',
+      'The file is JSON, but not glTF: it has no asset version.',
+      'Export it as glTF 2.0.',
+    );
   }
   if (!String(json.asset.version).startsWith('2.')) throw unsupportedVersion(json.asset.version);
   return json as GLTF.IGLTF;

@@ -34,7 +34,8 @@ export function guardGltf(json: GLTF.IGLTF): void {
     if (accessor.bufferView === undefined || accessor.count === 0) continue;
     const view = json.bufferViews?.[accessor.bufferView];
     const end = (accessor.byteOffset ?? 0) + (accessor.count - 1) * (view?.byteStride ?? size) + size;
-    if (!view || !isCount(end) || end > view.byteLength) throw invalid(`Accessor ${index} lies outside its buffer view.`);
+    if (!view || !isCount(end) || end > view.byteLength)
+      throw invalid(`Accessor ${index} lies outside its buffer view.`);
   }
   enforceLimit('decodedBytes', decoded);
 }

@@ -1,8 +1,6 @@
-import { validateBytes } from 'gltf-validator';
 import { messageOf } from '../../base/errors.js';
 import type { Asset } from '../asset.js';
 import type { Resources } from '../resources.js';
-import { writeGlb } from './io.js';
 
 const SEVERITIES = ['error', 'warning', 'info', 'info'] as const;
 
@@ -17,6 +15,7 @@ export interface ValidatorIssue {
 }
 
 export async function validateGltf(bytes: Uint8Array, files?: Resources): Promise<ValidatorIssue[]> {
+  const { validateBytes } = await import('gltf-validator');
   const issues = new Map<string, ValidatorIssue>();
   try {
     // No `maxIssues`: it stops validation, so a flood of one harmless message would hide every later error.
@@ -38,9 +37,10 @@ export async function validateGltf(bytes: Uint8Array, files?: Resources): Promis
 }
 
 /** Validates what ships: a glTF file as stored, and the GLB that any other format converts to. */
-export async function validateAsset(asset: Asset): Promise<ValidatorIssue[]> {
-  const stored = asset.bytes ? await validateGltf(asset.bytes, asset.resources) : [];
+export async function validateAsset(asset: Asset, alreadyFound?: ValidatorIssue[]): Promise<ValidatorIssue[]> {
+  const stored = alreadyFound ?? (asset.bytes ? await validateGltf(asset.bytes, asset.resources) : []);
   if (asset.bytes && !asset.compressed) return stored;
+  const { writeGlb } = await import('./io.js');
   // Warnings about bytes that motionqc wrote are not the user's to mend; errors come from the data.
   const written = (await validateGltf(await writeGlb(asset.document))).filter(({ severity }) => severity === 'error');
   return [...stored, ...written.filter(({ code }) => !stored.some((issue) => issue.code === code))];

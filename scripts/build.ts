@@ -1,0 +1,63 @@
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
+import { INFLATE } from './bundling.js';
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+rmSync('dist', { recursive: true, force: true });
+
+const results = await Promise.all([
+  build({
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/gate/worker.ts' },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    metafile: true,
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+    plugins: [
+      {
+        name: 'inflate',
+        setup: (bundler) => bundler.onResolve({ filter: INFLATE.find }, () => ({ path: INFLATE.replacement })),
+      },
+    ],
+  }),
+  build({
+    entryPoints: { 'sheet-page': 'src/viewer/sheet-page.ts', 'report-page': 'src/viewer/report/main.ts' },
+    outdir: 'dist/browser',
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    metafile: true,
+  }),
+]);
+writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${readFileSync('dist/cli.js', 'utf8')}`);
+chmodSync('dist/cli.js', 0o755);
+
+// Bundled packages travel with their licences.
+const bundled = new Set(
+  results.flatMap(({ metafile }) =>
+    Object.keys(metafile.inputs).flatMap((path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []),
+  ),
+);
+const notices = [...bundled].sort().map((name) => {
+  const files = globSync(`node_modules/${name}/{licen[cs]e,notice}*`, { caseSensitiveMatch: false });
+  return [
+    `${name} ${JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8')).version}`,
+    ...files.map((file) => readFileSync(file, 'utf8')),
+  ].join('\n\n');
+});
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join(`\n\n${'-'.repeat(80)}\n\n`));
+
+const hash = createHash('sha256').update(manifest.version);
+for (const file of globSync(['dist/**', 'qc-rules/*', 'rig-maps/*']).sort()) hash.update(readFileSync(file));
+writeFileSync('dist/build-id', hash.digest('hex'));
+
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json'], {
+  stdio: 'inherit',
+});

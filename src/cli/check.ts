@@ -1,0 +1,41 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { CheckOptions } from '../gate/check.js';
+import {
+  toOptions,
+  wholeNumber,
+  withJobsFlag,
+  withReadFlags,
+  withReportFlags,
+  withRuleFlags,
+  withSheetFlags,
+} from './flags.js';
+import { showProgress } from './progress.js';
+
+function shard(text: string): CheckOptions['shard'] {
+  const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
+  if (!index) throw new InvalidArgumentError('Write it as I/N, such as 1/4.');
+  return { index: Number(index), count: Number(count) };
+}
+
+export function addCheck(program: Command): void {
+  const command = program
+    .command('check')
+    .description('judge clips, and write the reports and contact sheets')
+    .argument('<inputs...>', 'files, folders or quoted globs');
+  withRuleFlags(command)
+    .option('--skeleton <file>', 'model whose skeleton every file must match')
+    .option('--baseline <file>', 'accept the findings listed in this file')
+    .option('--update-baseline', 'write today’s findings to the baseline, and prune it')
+    .option('--max-warnings <n>', 'fail on more warnings than this', wholeNumber);
+  withSheetFlags(withReportFlags(command)).option('--no-models', 'keep meshes and motion out of report.html');
+  withJobsFlag(withReadFlags(command))
+    .option('--changed <ref>', 'check only what git says changed since this revision')
+    .option('--shard <i/n>', 'check the i-th of n shares of the files', shard)
+    .option('--no-cache', 'neither read nor write the cache')
+    .option('--cache-dir <folder>', 'cache folder (default: .motionqc-cache)')
+    .action(async (inputs: string[], flags: CheckOptions) => {
+      const [{ check }, { printReport }] = await Promise.all([import('../gate/check.js'), import('./print-report.js')]);
+      const options = { ...toOptions(flags), onProgress: showProgress };
+      await printReport(await check(inputs, options), options);
+    });
+}

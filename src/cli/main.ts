@@ -1,0 +1,37 @@
+import { Command, CommanderError } from 'commander';
+import { isRunError, MotionQcError, toErrorRecord } from '../base/errors.js';
+import { printable } from '../base/escape.js';
+import { VERSION } from '../base/package.js';
+import { addCheck } from './check.js';
+import { addMerge } from './merge.js';
+import { addRules } from './rules.js';
+
+const program = new Command('motionqc')
+  .description('A QC gate for skeletal animation in FBX, glTF and BVH.')
+  .version(VERSION)
+  .showHelpAfterError('(add --help for usage)')
+  .addHelpText('after', '\nExit codes: 0 pass; 1 a file or clip failed; 2 the run itself was wrong.')
+  .exitOverride();
+for (const add of [addCheck, addMerge, addRules]) add(program);
+
+// Leaving through process.exit runs the handlers that end the browser and remove half-written files.
+for (const [signal, code] of [
+  ['SIGINT', 130],
+  ['SIGTERM', 143],
+  ['SIGHUP', 129],
+] as const)
+  process.on(signal, () => process.exit(code));
+// A reader such as `head` may close the pipe; the reports and the exit code still count.
+process.stdout.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else {
+    const { code, message, hint } = toErrorRecord(error);
+    console.error(`error ${code}: ${printable(message)}\n${printable(hint)}`);
+    if (process.env.MOTIONQC_DEBUG) console.error(error);
+    process.exitCode = error instanceof MotionQcError && !isRunError(error) ? 1 : 2;
+  }
+}

@@ -1,0 +1,13 @@
+import { detectFormat, readBytes } from '../read.js';
+import { Resources } from '../resources.js';
+import { splitContainer } from './container.js';
+import { guardGltf } from './guard.js';
+import { type ValidatorIssue, validateGltf } from './validate.js';
+
+/** Validates a glTF file without building its document. Undefined for any other format. */
+export async function validateStored(path: string, root?: string): Promise<ValidatorIssue[] | undefined> {
+  const bytes = await readBytes(path);
+  if (!detectFormat(bytes).startsWith('gl')) return undefined;
+  guardGltf(splitContainer(bytes).json);
+  return validateGltf(bytes, new Resources(path, root));
+}

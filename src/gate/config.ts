@@ -1,0 +1,180 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { MotionQcError } from '../base/errors.js';
+import { parseWith, readJsonFile, suggest } from '../base/json.js';
+import { packagePath } from '../base/package.js';
+import { isRigMapPath, loadRigMap } from '../rig/rig-map.js';
+import { type ConfigFile, configSchema, FILE_SETTINGS, type Level, level, type Override } from './config-schema.js';
+import { loadRules } from './plugins.js';
+
+export const CONFIG_NAME = 'motionqc.config.json';
+
+/** What a command line or a caller lays over the config file. Paths are from the working folder. */
+export interface ConfigOptions {
+  /** The config file. Default: the nearest motionqc.config.json in or above the working folder. */
+  config?: string;
+  /** A rule set's name or path, in place of the config's `extends`. */
+  rules?: string;
+  /** A model whose skeleton every file must match. */
+  skeleton?: string;
+  /** A model that lends its mesh to clips that have none. */
+  mesh?: string;
+  /** Globs of the names of clips that loop. */
+  loops?: string[];
+  /** The length unit of BVH files, by name or in metres. */
+  unit?: 'm' | 'dm' | 'cm' | 'mm' | 'in' | 'ft' | number;
+  fbxReader?: 'babylon' | 'ufbx';
+  /** The folder under which models may read their buffers and textures. */
+  root?: string;
+}
+
+export interface RuleSetting {
+  severity?: Level;
+  [option: string]: unknown;
+}
+
+/** Settings for the files and clips that match, with absolute paths. */
+export interface Layer extends Omit<Override, 'rules'> {
+  /** The folder that `files` is relative to. */
+  folder: string;
+  rules: Record<string, RuleSetting>;
+}
+
+/** A whole configuration, validated, as plain data that can be hashed and sent to workers. */
+export interface Config {
+  ruleSet: string;
+  /** Later ones win. */
+  layers: Layer[];
+  plugins: string[];
+  ignore: { folder: string; globs: string[] }[];
+  budgets: NonNullable<ConfigFile['budgets']>;
+  root?: string;
+  browser?: string;
+}
+
+interface Source {
+  path: string;
+  file: ConfigFile;
+}
+
+function invalid(message: string, hint: string): MotionQcError {
+  return new MotionQcError('CONFIG_INVALID', message, hint);
+}
+
+function findConfig(folder: string): string | undefined {
+  if (existsSync(join(folder, CONFIG_NAME))) return join(folder, CONFIG_NAME);
+  return folder === dirname(folder) || existsSync(join(folder, '.git')) ? undefined : findConfig(dirname(folder));
+}
+
+export function ruleSetNames(): string[] {
+  return readdirSync(packagePath('qc-rules')).map((file) => file.replace(/\.json$/, ''));
+}
+
+function locateRuleSet(name: string, folder: string): string {
+  if (ruleSetNames().includes(name)) return packagePath('qc-rules', `${name}.json`);
+  if (/[./\\]/.test(name)) return resolve(folder, name);
+  throw invalid(`There is no rule set "${name}".`, suggest(name, ruleSetNames()));
+}
+
+/** A file and all that it extends, most basic first. */
+function readChain(path: string, seen: string[], replaceBase?: string): Source[] {
+  if (seen.includes(path)) throw invalid(`${path} extends itself.`, 'Break the cycle of "extends".');
+  const file = parseWith(configSchema, readJsonFile(path), path);
+  const base = replaceBase ?? locateRuleSet(file.extends ?? 'recommended', dirname(path));
+  const isRoot = path === locateRuleSet('recommended', '');
+  return [...(isRoot ? [] : readChain(base, [...seen, path])), { path, file }];
+}
+
+export async function loadConfig(options: ConfigOptions = {}): Promise<Config> {
+  const working = process.cwd();
+  const own = options.config ? resolve(options.config) : findConfig(working);
+  const chosen = options.rules ? locateRuleSet(options.rules, working) : undefined;
+  const sources =
+    own && own !== chosen ? readChain(own, [], chosen) : readChain(chosen ?? locateRuleSet('recommended', ''), []);
+  const ruleSet = options.rules ?? (own && sources.at(-1)?.file.extends) ?? 'recommended';
+  const { skeleton, mesh, loops, unit, fbxReader, root } = options;
+  sources.push({
+    path: join(working, '(options)'),
+    file: parseWith(configSchema, { skeleton, mesh, loops, unit, fbxReader, root }, 'The options'),
+  });
+
+  const config: Config = { ruleSet, layers: [], plugins: [], ignore: [], budgets: {} };
+  for (const { path, file } of sources) {
+    const folder = dirname(path);
+    config.plugins.push(...(file.plugins ?? []).map((plugin) => resolve(folder, plugin)));
+    if (file.ignore) config.ignore.push({ folder, globs: [file.ignore].flat() });
+    config.budgets = { ...config.budgets, ...file.budgets };
+    if (file.root) config.root = resolve(folder, file.root);
+    if (file.browser) config.browser = file.browser;
+  }
+  if (config.root && !existsSync(config.root))
+    throw invalid(`The root folder ${config.root} does not exist.`, 'Check "root" or --root.');
+
+  const rules = await loadRules(config.plugins);
+  for (const { path, file } of sources) {
+    const {
+      $schema,
+      version,
+      extends: _,
+      plugins,
+      ignore,
+      loops: looping,
+      root: __,
+      browser,
+      budgets,
+      overrides = [],
+      ...settings
+    } = file;
+    const declaredLoops: Override[] = looping?.length ? [{ clips: looping, kind: 'loop' }] : [];
+    for (const override of [settings, ...declaredLoops, ...overrides])
+      config.layers.push(toLayer(override, path, rules, config));
+  }
+  return config;
+}
+
+function toLayer(
+  override: Override,
+  source: string,
+  rules: Awaited<ReturnType<typeof loadRules>>,
+  config: Config,
+): Layer {
+  const folder = dirname(source);
+  const given = Object.entries(override).filter(([, value]) => value !== undefined);
+  const layer: Layer = { ...Object.fromEntries(given), folder, rules: {} };
+  const misplaced = override.clips && given.find(([key]) => FILE_SETTINGS.includes(key));
+  if (misplaced)
+    throw invalid(
+      `${source}: "${misplaced[0]}" is set for some clips, but it applies to whole files.`,
+      'Move it to an override without "clips".',
+    );
+
+  for (const [id, value] of Object.entries(override.rules ?? {})) {
+    const rule = rules.find((candidate) => candidate.id === id);
+    if (!rule)
+      throw invalid(
+        `${source}: unknown rule "${id}".`,
+        suggest(
+          id,
+          rules.map((known) => known.id),
+        ),
+      );
+    const { severity, ...options }: Record<string, unknown> =
+      typeof value === 'object' && !Array.isArray(value) ? { ...value } : { severity: value };
+    const place = `${source}, rule ${id}`;
+    parseWith(rule.options, options, place);
+    layer.rules[id] = severity === undefined ? options : { ...options, severity: parseWith(level, severity, place) };
+  }
+  if (layer.skeleton) layer.skeleton = resolve(folder, layer.skeleton);
+  if (layer.mesh) layer.mesh = resolve(folder, layer.mesh);
+  if (layer.rigMap && isRigMapPath(layer.rigMap)) layer.rigMap = resolve(folder, layer.rigMap);
+  if (layer.rigMap) loadRigMap(layer.rigMap);
+  if (layer.budget) {
+    if (!Object.hasOwn(config.budgets, layer.budget))
+      throw invalid(
+        `${source}: there is no budget tier "${layer.budget}".`,
+        suggest(layer.budget, Object.keys(config.budgets)),
+      );
+    layer.rules.budget = { ...config.budgets[layer.budget], ...layer.rules.budget };
+  }
+  return layer;
+}

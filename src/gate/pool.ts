@@ -1,0 +1,79 @@
+import { availableParallelism } from 'node:os';
+import type { MessagePort } from 'node:worker_threads';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Tinypool } from 'tinypool';
+import { type ErrorCode, MotionQcError, messageOf } from '../base/errors.js';
+import { packagePath } from '../base/package.js';
+import type { Outcome, Tasks } from './worker.js';
+
+type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
+
+export interface PoolOptions {
+  /** Worker threads. Default: one per core, at most 8. */
+  jobs?: number;
+  /** Seconds that one file may take. Default: 300. */
+  timeout?: number;
+}
+
+export function requirePositive(name: string, value: number | undefined): void {
+  if (value === undefined || (value > 0 && Number.isFinite(value))) return;
+  throw new MotionQcError('USAGE', `${name} must be a positive number, not ${value}.`, 'Correct it or leave it out.');
+}
+
+/** Worker threads. A file that hangs or crashes one fails alone, and the thread is replaced. */
+export class Pool {
+  readonly size: number;
+  readonly timeout: number;
+  readonly #threads: Tinypool;
+  /** Tasks wait here and not in the pool, so that the time limit counts only their own running. */
+  readonly #inTurn: LimitFunction;
+
+  constructor({ jobs, timeout }: PoolOptions = {}) {
+    requirePositive('jobs', jobs);
+    requirePositive('timeout', timeout);
+    this.size = Math.ceil(jobs ?? Math.min(availableParallelism(), 8));
+    this.timeout = timeout ?? 300;
+    this.#inTurn = pLimit(this.size);
+    this.#threads = new Tinypool({
+      filename: packagePath('dist/worker.js'),
+      minThreads: 0,
+      maxThreads: this.size,
+      idleTimeout: 60_000,
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: 4096 },
+    });
+  }
+
+  run<Task extends keyof Tasks>(
+    task: Task,
+    input: Parameters<Tasks[Task]>[0],
+    ports: MessagePort[] = [],
+  ): Promise<ResultOf<Task>> {
+    return this.#inTurn(async () => {
+      const signal = AbortSignal.timeout(Math.ceil(Math.min(this.timeout, 2e6) * 1000));
+      const outcome: Outcome<unknown> = await this.#threads
+        .run({ task, input }, { signal, transferList: ports as never })
+        .catch((error) => {
+          throw signal.aborted
+            ? new MotionQcError(
+                'TIMED_OUT',
+                `The file was not finished within ${this.timeout} s.`,
+                'Raise --timeout if it is merely large.',
+              )
+            : new MotionQcError(
+                'WORKER_CRASHED',
+                `The file crashed its worker: ${messageOf(error)}`,
+                'Export it again, or split it if it is very large.',
+              );
+        });
+      if ('error' in outcome)
+        throw new MotionQcError(outcome.error.code as ErrorCode, outcome.error.message, outcome.error.hint);
+      return outcome.value;
+    }) as Promise<ResultOf<Task>>;
+  }
+
+  close(): Promise<void> {
+    this.#inTurn.clearQueue();
+    return this.#threads.destroy();
+  }
+}

@@ -1,0 +1,50 @@
+import { bodyOf } from './body.js';
+import { footTracksOf } from './contacts.js';
+import { orientationOf } from './heading.js';
+import { lowestOf } from './lowest.js';
+import { distanceBetween } from './series.js';
+import type { Performance } from './subject.js';
+import { length2, treadmillOf } from './travel.js';
+
+/** The per-frame series that people plot. Lengths are in the file's units. */
+export interface FrameSeries {
+  lowest: Float32Array;
+  /** Degrees since frame 0. */
+  heading: Float32Array;
+  /** Degrees turned over the last thirtieth of a second, or frame if that is longer. */
+  turn: Float32Array;
+  /** The furthest that any joint is from its place on frame 0, the hips' travel removed. */
+  fromFirstPose: Float32Array;
+  feet: { joint: string; height: Float32Array; speed: Float32Array; down: Float32Array }[];
+}
+
+export function frameSeries(clip: Performance): FrameSeries {
+  const { motion, frames, stride } = clip;
+  const { joints, hips } = bodyOf(clip.character);
+  const { heading } = orientationOf(clip);
+  const root = motion.path(Math.max(hips, 0));
+  const fromFirstPose = new Float32Array(frames);
+  const relative = new Float32Array(frames * 3);
+  for (const joint of joints) {
+    const path = motion.path(joint);
+    for (let at = 0; at < relative.length; at++) relative[at] = path[at] - (at % 3 === 1 ? 0 : root[at]);
+    for (let frame = 0; frame < frames; frame++)
+      fromFirstPose[frame] = Math.max(fromFirstPose[frame], distanceBetween(relative, 0, frame));
+  }
+  const [groundX, groundZ] = treadmillOf(clip);
+  return {
+    lowest: lowestOf(clip).heights,
+    heading,
+    turn: heading.map((value, frame) => Math.abs(value - heading[Math.max(frame - stride, 0)])),
+    fromFirstPose,
+    feet: footTracksOf(clip).map(({ foot, heights, shifts, contacts }) => {
+      const down = new Float32Array(frames);
+      for (const [from, to] of contacts) down.fill(1, from, to + 1);
+      const speed = heights.map((_, frame) => {
+        const at = Math.min(Math.max(frame, 1), frames - 1) * 2;
+        return length2([shifts[at] * clip.fps - groundX, shifts[at + 1] * clip.fps - groundZ]);
+      });
+      return { joint: clip.jointName(foot.joint), height: heights, speed, down };
+    }),
+  };
+}

@@ -1,0 +1,26 @@
+import { rounded } from '../base/text.js';
+import type { Comparison } from './schema.js';
+
+/** How one clip changed, as plain, unescaped text. */
+export function describeChange({
+  status,
+  before,
+  after,
+  worst,
+  meanMillimetres,
+  morphWeight,
+}: Comparison['clips'][number]): string {
+  if (status === 'added' || status === 'removed') return status;
+  const retimed =
+    status === 'retimed' && before && after
+      ? [`retimed from ${rounded(before.duration)} s to ${rounded(after.duration)} s`]
+      : [];
+  const moved =
+    worst && worst.millimetres >= 0.005
+      ? [
+          `${worst.joint} is ${rounded(worst.millimetres)} mm away at frame ${worst.frame} (mean ${rounded(meanMillimetres ?? 0)} mm)`,
+        ]
+      : [];
+  const morphed = morphWeight ? [`a morph weight differs by ${rounded(morphWeight)}`] : [];
+  return [...retimed, ...moved, ...morphed].join('; ') || 'same';
+}

@@ -1,0 +1,29 @@
+type Child = Node | string | false | undefined | Child[];
+type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => void)>;
+
+/** Builds an element. Strings become text nodes, so a user's text can never become markup. */
+export function h<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? '' : String(value));
+  }
+  const add = (child: Child): void => {
+    if (Array.isArray(child)) child.forEach(add);
+    else if (child) element.append(child);
+  };
+  add(children);
+  return element;
+}
+
+export function badge(tone: string, text = tone): HTMLElement {
+  return h('span', { class: `badge ${tone}` }, text);
+}
+
+export function isDark(): boolean {
+  return getComputedStyle(document.documentElement).getPropertyValue('--dark').trim() === '1';
+}
