@@ -1,14 +1,12 @@
-import type { Animation, Document, Node } from '@gltf-transform/core';
 import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { MotionQcError } from '../base/errors.js';
 import { listed } from '../base/text.js';
-import { addChannel, createAccessor, keepInHemisphere } from '../formats/gltf/build.js';
-import { addNotes } from '../formats/notes.js';
-import { sceneNodes } from '../motion/extract.js';
+import { keepInHemisphere } from '../formats/gltf/build.js';
 import { matrixAt, parentScale, restWorld } from '../motion/kinematics.js';
-import { type Clip, keyValue, lineage, type Model, POSE, POSE_OFFSET, type Track } from '../motion/model.js';
+import { type Clip, keyValue, lineage, type Model, POSE, type Track } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
 import { plainName } from '../rig/names.js';
+import { heldTrack, restValue } from './keys.js';
 
 /** How the joints of a clip's skeleton stand to those of a body. */
 export interface Binding {
@@ -112,77 +110,41 @@ export function requireSameHierarchy({ pairs, unbound, reparented }: Binding, bo
   );
 }
 
-/** Copies a clip onto a body's document, so that it plays there as it did on its own skeleton. */
-export function bindClip(
-  source: Model,
-  clip: Clip,
-  body: Model,
-  document: Document,
-  { pairs }: Binding,
-  name = clip.name,
-): Animation {
-  const nodes = sceneNodes(document);
-  const animation = document.createAnimation(name);
-  if (clip.declaredFps) addNotes(animation, { fps: clip.declaredFps });
-  const inputs = new Map<Float32Array, ReturnType<typeof createAccessor>>();
-  const add = (node: Node, { path, times, values, interpolation }: Omit<Track, 'node' | 'size'>): void => {
-    if (!inputs.has(times)) inputs.set(times, createAccessor(document, 'SCALAR', times.slice()));
-    addChannel(
-      document,
-      animation,
-      node,
-      path,
-      inputs.get(times) as ReturnType<typeof createAccessor>,
-      values.slice(),
-      interpolation,
-    );
-  };
-  const ends = Float32Array.from(new Set([0, clip.duration]));
-
-  for (const [from, to] of pairs) {
+/** A clip renumbered for a body, so that it plays there as it did on its own skeleton. */
+export function bindClip(source: Model, clip: Clip, body: Model, { pairs }: Binding): Clip {
+  const ends = Float32Array.from(
+    new Set([clip.tracks.reduce((first, { times }) => Math.min(first, times[0]), clip.duration), clip.duration]),
+  );
+  const tracks = [...pairs].flatMap(([from, to]): Track[] => {
     const direct = pairs.get(source.rig.parents[from]) === body.rig.parents[to] && body.rig.parents[to] >= 0;
-    if (!direct && !sameSpace(source, clip, from, body, to)) {
-      for (const track of rebase(source, clip, from, body, to, pairs)) add(nodes[to], track);
-      continue;
-    }
+    if (!direct && !sameSpace(source, clip, from, body, to)) return rebase(source, clip, from, body, to, pairs);
     const units = parentScale(source.rig, from) / parentScale(body.rig, to);
-    for (const path of ['translation', 'rotation', 'scale'] as const) {
-      const track = clip.tracks.findLast((candidate) => candidate.node === from && candidate.path === path);
-      const [own, other] = [[source, from] as const, [body, to] as const].map(([{ rig }, node]) =>
-        rig.rest.subarray(node * POSE + POSE_OFFSET[path]).subarray(0, path === 'rotation' ? 4 : 3),
-      );
+    return (['translation', 'rotation', 'scale'] as const).flatMap((path) => {
       const factor = path === 'translation' && Math.abs(units - 1) > 1e-3 ? units : 1;
-      if (track) add(nodes[to], { ...track, values: track.values.map((value) => value * factor) });
+      const track = clip.tracks.findLast((candidate) => candidate.node === from && candidate.path === path);
+      if (track) return { ...track, node: to, values: track.values.map((value) => value * factor) };
       // A joint with no track holds the pose of the clip's own file. Bone lengths stay the body's.
-      else if (
-        (path === 'rotation' || (path === 'translation' && !direct)) &&
-        own.some((value, k) => Math.abs(value * factor - other[k]) > 1e-5)
-      ) {
-        add(nodes[to], {
-          path,
-          times: ends,
-          values: Float32Array.from([...ends].flatMap(() => [...own].map((value) => value * factor))),
-          interpolation: 'LINEAR',
-        });
-      }
-    }
-  }
+      const own = restValue(source.rig, from, path).map((value) => value * factor);
+      const differs = own.some((value, k) => Math.abs(value - restValue(body.rig, to, path)[k]) > 1e-5);
+      return differs && (path === 'rotation' || (path === 'translation' && !direct))
+        ? heldTrack(to, path, own, ends)
+        : [];
+    });
+  });
   for (const track of clip.tracks.filter(({ path }) => path === 'weights')) {
     const part = body.parts.find(
-      ({ name: partName, morphs }) => partName === source.rig.names[track.node] && morphs.length === track.size,
+      ({ name, morphs }) => name === source.rig.names[track.node] && morphs.length === track.size,
     );
-    if (part) add(nodes[part.node], track);
+    if (part) tracks.push({ ...track, node: part.node });
   }
-  if (animation.listChannels().length === 0) {
-    const node = nodes[[...pairs.values()][0]];
-    add(node, {
-      path: 'translation',
-      times: ends,
-      values: Float32Array.from([...ends].flatMap(() => node.getTranslation())),
-      interpolation: 'LINEAR',
-    });
-  }
-  return animation;
+  // glTF needs one channel to hold a clip's name and length.
+  const [anchor] = pairs.values();
+  return {
+    ...clip,
+    unboundTracks: 0,
+    tracks:
+      tracks.length > 0 ? tracks : [heldTrack(anchor, 'translation', restValue(body.rig, anchor, 'translation'), ends)],
+  };
 }
 
 /** Whether two joints' parents stand alike and the clip leaves them so. */
@@ -192,8 +154,7 @@ function sameSpace(source: Model, clip: Clip, from: number, body: Model, to: num
     track.path !== 'weights' &&
     [...track.times.keys()].some((key) =>
       keyValue(track, key).some(
-        (value, k) =>
-          Math.abs(value - source.rig.rest[track.node * POSE + POSE_OFFSET[track.path as 'scale'] + k]) > 1e-5,
+        (value, k) => Math.abs(value - restValue(source.rig, track.node, track.path as 'scale')[k]) > 1e-5,
       ),
     );
   const [own, other] = [
@@ -211,14 +172,7 @@ function parentMatrix(world: Float64Array, parent: number): Matrix4 {
 }
 
 /** Bakes a joint's motion into the space of its parent in the body, whose axes, unit or root motion may differ. */
-function rebase(
-  source: Model,
-  clip: Clip,
-  from: number,
-  body: Model,
-  to: number,
-  pairs: Map<number, number>,
-): Omit<Track, 'node' | 'size'>[] {
+function rebase(source: Model, clip: Clip, from: number, body: Model, to: number, pairs: Map<number, number>): Track[] {
   const motion = new Motion(source, clip);
   const { times } = motion.timeline;
   const anchor = lineage(source.rig, from)
@@ -241,11 +195,13 @@ function rebase(
     rotation.normalize().toArray(rotations, frame * 4);
   }
   keepInHemisphere(rotations);
-  const tracks: Omit<Track, 'node' | 'size'>[] = [
-    { path: 'translation', times, values: translations, interpolation: 'LINEAR' },
-    { path: 'rotation', times, values: rotations, interpolation: 'LINEAR' },
+  const tracks: Track[] = [
+    { node: to, size: 3, path: 'translation', times, values: translations, interpolation: 'LINEAR' },
+    { node: to, size: 4, path: 'rotation', times, values: rotations, interpolation: 'LINEAR' },
   ];
   const scale = clip.tracks.findLast((track) => track.node === from && track.path === 'scale');
   const ratio = (k: number): number => body.rig.rest[to * POSE + 7 + k] / (source.rig.rest[from * POSE + 7 + k] || 1);
-  return scale ? [...tracks, { ...scale, values: scale.values.map((value, at) => value * ratio(at % 3)) }] : tracks;
+  return scale
+    ? [...tracks, { ...scale, node: to, values: scale.values.map((value, at) => value * ratio(at % 3)) }]
+    : tracks;
 }

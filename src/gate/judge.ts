@@ -1,15 +1,15 @@
 import { MotionQcError, messageOf } from '../base/errors.js';
 import { bodyOf, sizeOf } from '../measure/body.js';
-import { footTracksOf } from '../measure/contacts.js';
 import { feetOf } from '../measure/feet.js';
 import { firstBrokenKey, type KeyFault } from '../measure/keys.js';
 import { kindOf } from '../measure/kind.js';
 import { lowestOf } from '../measure/lowest.js';
 import { seamOf } from '../measure/seam.js';
 import { highest } from '../measure/series.js';
+import { plantsOf, slideSpeedOf } from '../measure/slide.js';
 import { floorOf, supportOf } from '../measure/stance.js';
 import type { Inference, Performance } from '../measure/subject.js';
-import { slideSpeedOf, speedOf, travelOf } from '../measure/travel.js';
+import { speedOf, travelOf } from '../measure/travel.js';
 import type { ClipReport, FileReport, Finding } from '../report/schema.js';
 import { skeletonsOf } from '../rig/skeleton.js';
 import { type RuleFinding, SEVERITY_RANK } from '../rules/finding.js';
@@ -133,7 +133,7 @@ export function judgeClip(clip: Performance, rules: Rule[], settings: Settings):
 
 function describeClip(clip: Performance): Pick<ClipReport, 'metrics' | 'inferences' | 'contacts'> {
   const { overall, heights } = lowestOf(clip);
-  const feet = supportOf(clip).value === 'grounded' ? footTracksOf(clip) : [];
+  const feet = supportOf(clip).value === 'grounded' ? plantsOf(clip) : [];
   return {
     metrics: {
       lowestPoint: tidy(overall) ?? null,
@@ -148,7 +148,7 @@ function describeClip(clip: Performance): Pick<ClipReport, 'metrics' | 'inferenc
       speed: speedOf(clip),
       floor: floorOf(clip),
     }),
-    contacts: feet.map(({ foot, contacts }) => ({ joint: clip.jointName(foot.joint), ranges: contacts })),
+    contacts: feet.map(({ track, ranges }) => ({ joint: clip.jointName(track.foot.joint), ranges })),
   };
 }
 

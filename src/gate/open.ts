@@ -1,5 +1,5 @@
 import type { Document } from '@gltf-transform/core';
-import { removeAnimation } from '../edit/animations.js';
+import { removeAnimation, writeClip } from '../edit/animations.js';
 import { bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
 import type { Asset } from '../formats/asset.js';
 import { readAsset } from '../formats/read.js';
@@ -41,7 +41,7 @@ async function lendMesh(model: Model, meshPath: string, config: Config): Promise
   const body = extractModel(document);
   const binding = planBinding(model, body);
   requireSameHierarchy(binding, body, displayPath(meshPath));
-  for (const clip of model.clips) bindClip(model, clip, body, document, binding);
+  for (const clip of model.clips) writeClip(document, bindClip(model, clip, body, binding));
   return document;
 }
 

@@ -188,3 +188,14 @@ export const restBoxes = lazy((character: Character): Map<number, Bounds> => {
   }
   return boxes;
 });
+
+/** The nodes to move in order to move the whole character: its top joints. */
+export function rootsOf(character: Character): number[] {
+  const { rig } = character.model;
+  const isJoint = new Set(rig.joints);
+  return [
+    ...new Set(
+      bodyOf(character).joints.map((joint) => lineage(rig, joint).findLast((node) => isJoint.has(node)) ?? joint),
+    ),
+  ];
+}

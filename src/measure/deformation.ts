@@ -12,6 +12,8 @@ export interface Deformation {
   ratios: Float32Array;
   /** Per frame, the ratio of volumes. Squash and stretch keeps it near 1. */
   volumes: Float32Array;
+  /** Whether the joint is one of several on its parent, like a shoulder or a hip, which rigs slide about on purpose. */
+  isSocket: boolean;
   /** How much of the body shows it, as a share of the character's size. */
   reach: number;
 }
@@ -56,6 +58,11 @@ export const deformationsOf = lazy(({ character, motion, frames }: Performance):
         of: path === 'scale' ? 'scale' : 'length',
         ratios: spread(ratios),
         volumes: spread(volumes),
+        isSocket:
+          path === 'translation' &&
+          [...drivers].some(
+            (other) => other !== node && rig.parents[other] === rig.parents[node] && reachOf(character)[other] > 0.1,
+          ),
         reach: reachOf(character)[node],
       },
     ];

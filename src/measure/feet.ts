@@ -4,7 +4,9 @@ import { matrixAt, restPosition, restWorld } from '../motion/kinematics.js';
 import { lineage, subtree } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
 import { isHumanoid, SIDES } from '../rig/roles.js';
-import { bodyOf, restBoxes, sizeOf } from './body.js';
+import { skeletonsOf } from '../rig/skeleton.js';
+import { bodyOf, reachOf, restBoxes, sizeOf } from './body.js';
+import { restAxesOf } from './heading.js';
 import { highest } from './series.js';
 import type { Character } from './subject.js';
 
@@ -55,12 +57,22 @@ function groundedLimbs(character: Character): number[] {
         !lineage(rig, node).some((above) => /tail|cape|skirt|robe/i.test(rig.names[above]) && !trunk.has(above)),
     ),
   );
-  return [...limbs]
+  const main = new Set(skeletonsOf(character.model)[0]?.nodes);
+  // On a low creature a whole set of legs can be near the ground, and the feet are its ends.
+  const ends = new Set(
+    [...limbs].filter(
+      (node) =>
+        reachOf(character)[node] < 0.3 ||
+        ![...limbs].some((other) => other !== node && lineage(rig, other).includes(node)),
+    ),
+  );
+  return [...ends]
     .filter(
       (node) =>
+        lineage(rig, node).some((above) => main.has(above)) &&
         !lineage(rig, node)
           .slice(1)
-          .some((above) => limbs.has(above)),
+          .some((above) => ends.has(above)),
     )
     .sort((a, b) => a - b);
 }
@@ -96,10 +108,26 @@ function jointProbes(character: Character, top: number, nodes: number[]): Probe[
   const size = sizeOf(character).value;
   const lowest = Math.min(...nodes.map((node) => restPosition(rig, node).y));
   const sole = restsOnFloor(character) ? Math.min(lowest, 0) : lowest;
-  return nodes.map((node) => {
+  const probes = nodes.map((node) => {
     const clearance = Math.min(restPosition(rig, node).y - sole, (node === top ? 0.06 : 0.025) * size);
     return { node, offset: new Vector3(), clearance };
   });
+  if (nodes.length > 2 || !isHumanoid(character.roles)) return probes;
+  // A rig that ends at the ball or the ankle stands on tiptoe on a point that it has no joint for.
+  const end = nodes[nodes.length - 1];
+  const ahead =
+    end === top
+      ? restAxesOf(character)
+          .forward?.clone()
+          .setLength(0.1 * size)
+      : restPosition(rig, end)
+          .sub(restPosition(rig, top))
+          .setY(0)
+          .clampLength(0, 0.08 * size);
+  const tip = restPosition(rig, end)
+    .add(ahead ?? new Vector3())
+    .setY(restPosition(rig, end).y - probes[nodes.length - 1].clearance);
+  return [...probes, { node: end, offset: tip.applyMatrix4(matrixAt(restWorld(rig), end).invert()), clearance: 0 }];
 }
 
 /** Whether the rest pose stands at height 0. A BVH skeleton, for one, has its hips there instead. */

@@ -5,6 +5,7 @@ import { lineage } from '../motion/model.js';
 import { isHumanoid, SIDES } from '../rig/roles.js';
 import { bodyOf, reachOf } from './body.js';
 import { highest } from './series.js';
+import { soundRangeOf } from './stray-frames.js';
 import type { Character, Performance } from './subject.js';
 
 /** The hips and the joints that continue them: the spine, or without roles, the hips' largest branch. */
@@ -88,17 +89,18 @@ export interface Turn {
 /** Each local peak of turning speed. */
 export const turnsOf = lazy((clip: Performance): Turn[] => {
   const { heading } = orientationOf(clip);
-  const { frames, stride } = clip;
+  const { stride } = clip;
+  const [first, last] = soundRangeOf(clip);
   const turn = (end: number): number =>
-    heading[Math.min(Math.max(end, 0), frames - 1)] - heading[Math.min(Math.max(end - stride, 0), frames - 1)];
+    heading[Math.min(Math.max(end, first), last)] - heading[Math.min(Math.max(end - stride, first), last)];
   const turns: Turn[] = [];
   // A step resampled from a slower rate spills into the next frames.
   const apart = stride + (stride >> 1);
-  for (let end = 1; end < frames; end++) {
+  for (let end = first + 1; end <= last; end++) {
     const degrees = Math.abs(turn(end));
     if (degrees < 1 || (stride > 1 && (Math.abs(turn(end - 1)) >= degrees || Math.abs(turn(end + 1)) > degrees)))
       continue;
-    const within = Array.from({ length: Math.min(stride, end) }, (_, back) => end - back);
+    const within = Array.from({ length: Math.min(stride, end - first) }, (_, back) => end - back);
     const frame = highest(within, (at) => Math.abs(heading[at] - heading[at - 1])) ?? end;
     const sign = Math.sign(turn(end));
     turns.push({ frame, degrees, beside: Math.max(sign * turn(end - apart), sign * turn(end + apart), 0) });

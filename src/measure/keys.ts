@@ -39,7 +39,7 @@ export const signFlipsOf = lazy(({ motion }: Performance): KeyFault[] =>
     // A cubic key's value is the middle of its three.
     for (
       let key = 1, at = width + (width - 4) / 2;
-      key < times.length && track.path === 'rotation' && track.interpolation !== 'STEP';
+      key < times.length && track.path === 'rotation';
       key++, at += width
     ) {
       let dot = 0;

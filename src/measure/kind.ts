@@ -36,6 +36,8 @@ export const kindOf = lazy((clip: Performance): Inference<ClipKind> => {
   const cycles =
     enough && closing >= (name.action && !repeats ? 0.95 : 0.7) && pace >= (repeats ? 0 : name.action ? 0.7 : 0.4);
   if (cycles) return { value: 'loop', evidence: `${closes}, and it passes through the wrap in motion` };
+  if (lacksClosingFrame && enough && pace >= 0.4 && !name.action)
+    return { value: 'loop', evidence: 'its first frame follows on from its last' };
   return name.action
     ? says('one-shot', name.action)
     : { value: 'one-shot', evidence: closing >= 0.7 ? `${closes}, but at rest` : closes };
@@ -55,9 +57,8 @@ function storesOffsets({ character, motion }: Performance): boolean {
   );
   const collapsed = bones.filter((node) => {
     const values = motion.channel(node, 'translation')?.values;
-    return (
-      values && Math.hypot(...values.subarray(0, 3)) < 0.02 * Math.hypot(...rest.subarray(node * POSE, node * POSE + 3))
-    );
+    const limit = 0.02 * Math.hypot(...rest.subarray(node * POSE, node * POSE + 3));
+    return values?.every((value) => Math.abs(value) < limit);
   });
   return bones.length >= 4 && collapsed.length > 0.7 * bones.length;
 }

@@ -50,7 +50,7 @@ function lowestVertices({ character, motion, frames }: Performance): Lowest {
 
 function lowestJoints({ character, motion, frames }: Performance): Lowest {
   const clearances = new Map(
-    feetOf(character).flatMap(({ probes }) => probes.map(({ node, clearance }) => [node, clearance])),
+    feetOf(character).flatMap(({ probes }) => probes.toReversed().map(({ node, clearance }) => [node, clearance])),
   );
   const lowest: Lowest = {
     heights: new Float32Array(frames).fill(Infinity),

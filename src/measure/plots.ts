@@ -1,8 +1,8 @@
 import { bodyOf } from './body.js';
-import { footTracksOf } from './contacts.js';
 import { orientationOf } from './heading.js';
 import { lowestOf } from './lowest.js';
 import { distanceBetween } from './series.js';
+import { plantsOf } from './slide.js';
 import type { Performance } from './subject.js';
 import { length2, treadmillOf } from './travel.js';
 
@@ -37,9 +37,9 @@ export function frameSeries(clip: Performance): FrameSeries {
     heading,
     turn: heading.map((value, frame) => Math.abs(value - heading[Math.max(frame - stride, 0)])),
     fromFirstPose,
-    feet: footTracksOf(clip).map(({ foot, heights, shifts, contacts }) => {
+    feet: plantsOf(clip).map(({ track: { foot, heights, shifts }, ranges }) => {
       const down = new Float32Array(frames);
-      for (const [from, to] of contacts) down.fill(1, from, to + 1);
+      for (const [from, to] of ranges) down.fill(1, from, to + 1);
       const speed = heights.map((_, frame) => {
         const at = Math.min(Math.max(frame, 1), frames - 1) * 2;
         return length2([shifts[at] * clip.fps - groundX, shifts[at + 1] * clip.fps - groundZ]);

@@ -1,6 +1,7 @@
 import { lazy } from '../base/lazy.js';
 import { highest } from './series.js';
 import { minus, norm, type Signal, stepsOf, type Vector } from './signals.js';
+import { soundRangeOf } from './stray-frames.js';
 import type { Performance } from './subject.js';
 
 /** A moment at which one signal leaves the line of its neighbours. Amounts are in signal units. */
@@ -24,7 +25,8 @@ const LEAST_SIZE = 5;
 export const popsOf = lazy((clip: Performance): Pop[] =>
   [...stepsOf(clip)].flatMap(([signal, steps]) => {
     const pops: Pop[] = [];
-    for (let frame = 1; frame < clip.frames; frame++) {
+    const [first, last] = soundRangeOf(clip);
+    for (let frame = first + 1; frame <= last; frame++) {
       if (steps[frame] * clip.stride < LEAST_SIZE) continue;
       const pop = spikeAt(clip, signal, frame) ?? stepAt(clip, signal, steps, frame);
       if (pop && pop.size >= LEAST_SIZE) pops.push(pop);
@@ -57,6 +59,7 @@ function spikeAt(clip: Performance, signal: Signal, frame: number): Pop | undefi
   const spans: [number, number][] = Array.from({ length: widest }, (_, k) => [frame - k - 1, frame + k + 1]);
   const candidates = [...spans, [frame - widest, frame + widest + clip.stride]].flatMap(([from, to]): Pop[] => {
     if (from < 0 || to >= clip.frames) return [];
+    if (signal.isRoot && !signal.isRotation) return rootSpike(clip, signal, frame, from, to);
     const [out, back, across] = [signal.distance(from, frame), signal.distance(frame, to), signal.distance(from, to)];
     const size = (out + back - across) / 2;
     const beside = Math.max(0, ...flanks(clip, signal, from, to).map(norm));
@@ -64,6 +67,19 @@ function spikeAt(clip: Performance, signal: Signal, frame: number): Pop | undefi
     return size > across && held ? [{ signal, shape: 'spike', frame, between: [from, to], size, beside }] : [];
   });
   return highest(candidates, ({ size, beside, between }) => (size - beside) * (1 - 0.03 * (between[1] - between[0])));
+}
+
+/** A running root covers more ground in two frames than a glitch adds, so it is measured against its own travel. */
+function rootSpike(clip: Performance, signal: Signal, frame: number, from: number, to: number): Pop[] {
+  const travel = (frames: number): Vector =>
+    signal.change(from, to).map((value) => (value * frames) / (to - from)) as Vector;
+  const size = norm(minus(signal.change(from, frame), travel(frame - from)));
+  const beside = Math.max(0, ...flanks(clip, signal, from, to).map((side) => norm(minus(side, travel(clip.stride)))));
+  const held =
+    to - frame === frame - from ||
+    norm(minus(signal.change(frame, frame + clip.stride), travel(clip.stride))) < 0.3 * size;
+  // Beside a teleport the flanks are as far off that travel as the frame is.
+  return held && size > 2 * beside ? [{ signal, shape: 'spike', frame, between: [from, to], size, beside }] : [];
 }
 
 function stepAt(clip: Performance, signal: Signal, steps: Float32Array, frame: number): Pop | undefined {

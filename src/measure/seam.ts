@@ -58,7 +58,8 @@ function carriedBy(clip: Performance): Seam['carried'] {
 export const seamOf = lazy((clip: Performance): Seam => {
   const { character, motion, stride } = clip;
   const last = clip.frames - 1;
-  const reach = Math.min(stride, last);
+  const start = motion.timeline.firstKeyed;
+  const reach = Math.min(stride, last - start);
   const carried = carriedBy(clip);
   const { hips, joints } = bodyOf(character);
   const isCarried = carried.offset.lengthSq() > 0 || Math.abs(carried.turn.w) < 1;
@@ -80,9 +81,9 @@ export const seamOf = lazy((clip: Performance): Seam => {
   };
 
   const crossings = signalsOf(clip).map((signal): Crossing => {
-    const [before, after] = [signal.change(last - reach, last), signal.change(0, reach)];
+    const [before, after] = [signal.change(last - reach, last), signal.change(start, start + reach)];
     const change = signal.change(last, 0);
-    const step = before.map((value, k) => (value + after[k]) / (2 * reach)) as Vector;
+    const step = before.map((value, k) => (value + after[k]) / (2 * reach || 1)) as Vector;
     let range = 0;
     for (let frame = stride; frame <= last; frame += stride) range = Math.max(range, signal.distance(0, frame));
     const crossing = {
@@ -121,7 +122,7 @@ export const seamOf = lazy((clip: Performance): Seam => {
     closing: lively.length > 0 ? closing : Number(crossings.every(({ gap }) => gap < 0.2)),
     lacksClosingFrame: closing < 0.5 && total(({ unexplained }) => unexplained) < 0.6 * total(({ gap }) => gap),
     pace:
-      total(({ signal }) => Math.min(signal.distance(0, reach), signal.distance(last - reach, last))) /
+      total(({ signal }) => Math.min(signal.distance(start, start + reach), signal.distance(last - reach, last))) /
       (meanStep * reach || 1),
     furthest,
     carried,

@@ -1,6 +1,6 @@
 import { lazy } from '../base/lazy.js';
-import { highest, median } from './series.js';
-import { dot, isMajor, minus, type Signal, signalsOf, type Vector } from './signals.js';
+import { highest, mean, median } from './series.js';
+import { dot, isMajor, minus, norm, type Signal, signalsOf, type Vector } from './signals.js';
 import type { Performance } from './subject.js';
 
 export interface Shake {
@@ -38,9 +38,16 @@ function shakeOf({ frames, stride }: Performance, signal: Signal): Shake | undef
   const level = (start: number): number => median(reversals.slice(start, start + width));
   const start = highest(starts, level) ?? 0;
   const peak = highest(reversals.slice(start, start + width).keys(), (at) => reversals[start + at]) ?? 0;
+  // Hard, quick motion such as a running leg rings a little too, in step with its acceleration over two strides.
+  const effort = mean(
+    Array.from({ length: width }, (_, k) => {
+      const at = (start + k + 2) * stride;
+      return norm(minus(signal.change(at, at + 2 * stride), signal.change(at - 2 * stride, at))) / 4;
+    }),
+  );
   return {
     signal,
-    amplitude: Math.sqrt(Math.max(level(start), 0) / 15),
+    amplitude: Math.max(Math.sqrt(Math.max(level(start), 0) / 15) - 0.25 * effort, 0),
     frame: (start + peak + 2) * stride,
     range: [start * stride, Math.min((start + width + 3) * stride, frames - 1)],
   };

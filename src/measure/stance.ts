@@ -2,7 +2,7 @@ import { lazy } from '../base/lazy.js';
 import { restPosition } from '../motion/kinematics.js';
 import { isHumanoid } from '../rig/roles.js';
 import { bodyOf, sizeOf } from './body.js';
-import { feetOf } from './feet.js';
+import { footTracksOf } from './contacts.js';
 import { orientationOf } from './heading.js';
 import { lowestOf } from './lowest.js';
 import { median, shareWhere } from './series.js';
@@ -12,10 +12,10 @@ import { declared, type Inference, type Performance, type Support } from './subj
 export const standingOf = lazy((clip: Performance): Uint8Array => {
   const { character, motion, frames } = clip;
   const { hips, bounds } = bodyOf(character);
-  const { heights, joints } = lowestOf(clip);
+  const { heights } = lowestOf(clip);
   const { uprightness } = orientationOf(clip);
-  const feet = feetOf(character);
-  const onFoot = new Set(feet.flatMap(({ joint, nodes }) => [...nodes, character.model.rig.parents[joint]]));
+  const feet = footTracksOf(clip);
+  const near = 0.05 * sizeOf(character).value;
   const carrier = character.roles.joints.get('leftUpperLeg') ?? hips;
   const hipHeight = carrier < 0 ? 0 : restPosition(character.model.rig, carrier).y - bounds.min[1];
   const path = carrier < 0 ? undefined : motion.path(carrier);
@@ -24,7 +24,8 @@ export const standingOf = lazy((clip: Performance): Uint8Array => {
     return Number(
       feet.length === 0 ||
         !path ||
-        (onFoot.has(joints[frame]) && path[frame * 3 + 1] - heights[frame] >= 0.4 * hipHeight),
+        (feet.some((foot) => foot.heights[frame] < heights[frame] + near) &&
+          path[frame * 3 + 1] - heights[frame] >= 0.4 * hipHeight),
     );
   });
 });

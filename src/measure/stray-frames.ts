@@ -5,7 +5,7 @@ import { parentScale } from '../motion/kinematics.js';
 import { POSE } from '../motion/model.js';
 import { isHumanoid, type Role, SIDES } from '../rig/roles.js';
 import { scaleOf } from './body.js';
-import { highest, mean } from './series.js';
+import { type FrameRange, highest, mean } from './series.js';
 import { isMajor, type Signal, signalsOf } from './signals.js';
 import type { Performance } from './subject.js';
 
@@ -19,10 +19,9 @@ export interface StrayFrames {
   /** The signal that jumps furthest, and how far. */
   signal: Signal;
   jump: number;
-  /** The whole body's jump as a multiple of its next step. */
-  contrast: number;
 }
 
+/** A clip may start from rest; a stray frame is one that the motion does not grow out of. */
 export const strayFramesOf = lazy((clip: Performance): StrayFrames[] => {
   const signals = signalsOf(clip).filter(isMajor);
   const { frames, stride } = clip;
@@ -51,20 +50,29 @@ export const strayFramesOf = lazy((clip: Performance): StrayFrames[] => {
     const atRest = distanceFromRest(clip, signals, frame) < 0.15 * distanceFromRest(clip, signals, inner);
     const drawn = referencePoseAt(clip, frame);
     const pose = atRest ? 'rest pose' : drawn !== referencePoseAt(clip, inner) ? drawn : undefined;
+    const leap = total(held, inner);
+    // No acting starts from a T-pose, but some rigs rest in their idle stance and start from that.
+    const contrast = drawn && drawn !== referencePoseAt(clip, inner) ? 1 : 2;
+    if (!pose || leap < contrast * total(inner, next)) return [];
+    // A clip animated in steps leaps like this again and again.
+    const [from, to] = inward > 0 ? [inner, frames - 1 - frames / 4] : [frames / 4, inner];
+    for (let at = Math.ceil(from); at + 1 <= to; at++)
+      if (total(at, at + 1) > 0.9 * leap && total(at + 1, Math.min(at + 2, frames - 1)) < 0.01 * leap) return [];
     const signal = highest(signals, (candidate) => candidate.distance(held, inner)) as Signal;
-    return pose
-      ? [
-          {
-            frame,
-            inner,
-            pose,
-            signal,
-            jump: signal.distance(held, inner),
-            contrast: total(held, inner) / (total(inner, next) || 1e-6),
-          },
-        ]
-      : [];
+    return [{ frame, inner, pose, signal, jump: signal.distance(held, inner) }];
   });
+});
+
+/** A smaller jump out of a reference pose is no fault, in signal units. */
+export const STRAY_JUMP = 15;
+
+/** The frames between any stray ones. Measures of sudden change keep within them, so that one fault is reported once. */
+export const soundRangeOf = lazy((clip: Performance): FrameRange => {
+  const strays = strayFramesOf(clip).filter(({ jump }) => jump > STRAY_JUMP);
+  return [
+    strays.find(({ frame }) => frame === 0)?.inner ?? 0,
+    strays.find(({ frame }) => frame > 0)?.inner ?? clip.frames - 1,
+  ];
 });
 
 /** Root channels are left out where there are others: a rest pose is one wherever it stands. */

@@ -1,7 +1,7 @@
 import { lazy } from '../base/lazy.js';
 import { bodyOf, scaleOf, sizeOf } from './body.js';
 import { footTracksOf } from './contacts.js';
-import { type FrameRange, mean, median } from './series.js';
+import { mean, median } from './series.js';
 import { declared, type Inference, type Performance, type Travel } from './subject.js';
 
 /** World x and z. */
@@ -47,7 +47,8 @@ export const treadmillOf = lazy((clip: Performance): Ground => {
   const steps = tracks.every(
     ({ contacts }) => contacts.length > 0 && contacts[0][1] - contacts[0][0] < clip.frames - 1,
   );
-  const isGait = clip.name.gait || (steps && agreement > 0.6 && speed > 0.15 * scaleOf(clip.character));
+  const isGait =
+    clip.name.gait || (steps && !clip.name.action && agreement > 0.6 && speed > 0.15 * scaleOf(clip.character));
   return isGait && agreement > 0 ? [(direction[0] / agreement) * speed, (direction[1] / agreement) * speed] : [0, 0];
 });
 
@@ -70,45 +71,4 @@ export function measuredSpeedOf(clip: Performance): Inference<number> {
     evidence:
       value > 0 ? 'the speed at which planted feet pass under the body' : 'planted feet do not step in one direction',
   };
-}
-
-export interface Slide {
-  joint: number;
-  range: FrameRange;
-  /** The frame on which the foot is furthest from where it landed. */
-  frame: number;
-  /** That distance, in world units. */
-  distance: number;
-  /** The whole way that the foot moved while down. */
-  path: number;
-}
-
-/** How each planted foot moves over the ground. The ground is still, or runs at the treadmill's velocity. */
-export const slidesOf = lazy((clip: Performance): Slide[] => {
-  const [groundX, groundZ] = treadmillOf(clip).map((value) => value / clip.fps);
-  return footTracksOf(clip).flatMap(({ foot, contacts, shifts, heights }) =>
-    contacts.map((range) => {
-      const slide: Slide = { joint: foot.joint, range, frame: range[0], distance: 0, path: 0 };
-      const drift: Ground = [0, 0];
-      const level = median(heights.subarray(range[0], range[1] + 1));
-      for (let frame = range[0] + 1; frame <= range[1]; frame++) {
-        // A foot that skims the ground as it lands or lifts bears no weight yet.
-        const lift = (Math.max(heights[frame], heights[frame - 1]) - level) / (0.015 * scaleOf(clip.character));
-        const weight = Math.min(Math.max(1.5 - 1.5 * lift, 0), 1);
-        const shift: Ground = [(shifts[frame * 2] - groundX) * weight, (shifts[frame * 2 + 1] - groundZ) * weight];
-        drift[0] += shift[0];
-        drift[1] += shift[1];
-        slide.path += length2(shift);
-        if (length2(drift) > slide.distance) Object.assign(slide, { frame, distance: length2(drift) });
-      }
-      return slide;
-    }),
-  );
-});
-
-/** Mean speed of planted feet over the ground, in units a second. */
-export function slideSpeedOf(clip: Performance): number {
-  const slides = slidesOf(clip);
-  const planted = slides.reduce((sum, { range }) => sum + range[1] - range[0], 0) / clip.fps;
-  return planted > 0 ? slides.reduce((sum, { path }) => sum + path, 0) / planted : 0;
 }

@@ -6,6 +6,8 @@ export interface Timeline {
   fps: number;
   /** Seconds of each frame. A frame that a key falls on takes the key's own time, so that keys are hit exactly. */
   times: Float32Array;
+  /** The frame of the earliest key. Until then the pose is held. */
+  firstKeyed: number;
   /** Seconds of each key that falls between frames. */
   offGridKeys: number[];
 }
@@ -106,5 +108,5 @@ export function inferTimeline(model: Model, clip: Clip): Timeline {
     else offGridKeys.push(time);
   }
   times[times.length - 1] = clip.duration;
-  return { fps, times, offGridKeys };
+  return { fps, times, offGridKeys, firstKeyed: Math.min(Math.round((keys[0] ?? 0) * fps), times.length - 1) };
 }

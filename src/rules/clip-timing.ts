@@ -12,7 +12,11 @@ export const clipTiming = builtInRule({
   reports: 'A late first key, a doubled end, a motionless tail, channels that end apart, keys off the frame grid.',
   blocks: 'Zero or negative length where motion is expected.',
   options: z.strictObject({
-    maxDelay: z.number().nonnegative().default(0.02).describe('Seconds before the first key.'),
+    maxDelay: z
+      .number()
+      .nonnegative()
+      .default(0.06)
+      .describe('Seconds before the first key. Blender starts on frame 1, which passes.'),
     maxTail: z.number().positive().default(0.5).describe('Seconds without motion at the end.'),
   }),
   check({ clip, options }) {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { length } from '../base/text.js';
 import { scaleOf } from '../measure/body.js';
 import { restsOnFloor } from '../measure/feet.js';
-import { floorUnknown, footingOf } from '../measure/ground.js';
+import { floorUnknown, footingOf, furthestDownOf } from '../measure/ground.js';
 import { lowestOf } from '../measure/lowest.js';
 import { highest } from '../measure/series.js';
 import { floorOf, supportOf } from '../measure/stance.js';
@@ -26,7 +26,8 @@ export const floating = builtInRule({
     const footing = footingOf(clip);
     if (!footing?.isCharacter) return { skipped: 'nothing in the file stands on feet' };
 
-    const { heights, joints } = lowestOf(clip);
+    const { joints } = lowestOf(clip);
+    const heights = furthestDownOf(clip);
     const scale = scaleOf(clip.character);
     const frame = highest(heights.keys(), (at) => -heights[at]) ?? 0;
     const gap = heights[frame] - floorOf(clip).value;
@@ -37,12 +38,14 @@ export const floating = builtInRule({
     const planted =
       clip.facts.support ||
       clip.name.gait ||
-      (footing.steadiness > 0.4 &&
+      (footing.steadiness > 0.3 &&
         (restsOnFloor(clip.character) || clip.character.roles.joints.size > 0 || clip.name.idle));
     const joint = clip.jointName(joints[frame]);
     return [
       {
-        severity: blocksIf(planted && footing.level > options.blockGap * scale + footing.doubt),
+        severity: blocksIf(
+          planted && Math.min(footing.level, gap + options.maxGap * scale) > options.blockGap * scale + footing.doubt,
+        ),
         frame,
         joint,
         value: gap,

@@ -4,8 +4,9 @@ import { scaleOf } from '../measure/body.js';
 import { feetOf } from '../measure/feet.js';
 import { floorUnknown } from '../measure/ground.js';
 import { highest } from '../measure/series.js';
+import { type Slide, slidesOf } from '../measure/slide.js';
 import { supportOf } from '../measure/stance.js';
-import { length2, measuredSpeedOf, slidesOf, treadmillOf } from '../measure/travel.js';
+import { length2, measuredSpeedOf, treadmillOf } from '../measure/travel.js';
 import { builtInRule } from './rule.js';
 
 export const footSlide = builtInRule({
@@ -14,7 +15,7 @@ export const footSlide = builtInRule({
   reports: 'How far a foot moves while it is down. An in-place gait is measured against its own treadmill speed.',
   blocks: 'Only a speed that differs from the declared "speed".',
   options: z.strictObject({
-    maxDistance: z.number().positive().default(0.06).describe('Metres that a foot may slide during one contact.'),
+    maxDistance: z.number().positive().default(0.04).describe('Metres that a foot may slide during one contact.'),
     speedTolerance: z
       .number()
       .positive()
@@ -33,7 +34,11 @@ export const footSlide = builtInRule({
     if (skipped) return { skipped };
     const scale = scaleOf(clip.character);
     const slides = slidesOf(clip);
-    const slide = highest(slides, ({ distance }) => distance);
+    const treadmill = length2(treadmillOf(clip));
+    // The treadmill's speed is itself an estimate, so a share of the ground that passes is forgiven.
+    const limitFor = ({ range }: Slide): number =>
+      options.maxDistance * scale + (0.15 * treadmill * (range[1] - range[0])) / clip.fps;
+    const slide = highest(slides, (candidate) => candidate.distance / limitFor(candidate));
     const where = slide && { frame: slide.frame, joint: clip.jointName(slide.joint) };
 
     const wanted = clip.facts.speed;
@@ -56,9 +61,8 @@ export const footSlide = builtInRule({
       ];
     }
 
-    const limit = options.maxDistance * scale;
-    if (!slide || slide.distance <= limit) return [];
-    const treadmill = length2(treadmillOf(clip));
+    if (!slide || slide.distance <= limitFor(slide)) return [];
+    const limit = limitFor(slide);
     return [
       {
         severity: 'warning',
@@ -67,7 +71,7 @@ export const footSlide = builtInRule({
         limit,
         unit: 'm',
         ranges: slides
-          .filter(({ distance }) => distance > limit)
+          .filter((other) => other.distance > limitFor(other))
           .map(({ range }) => range)
           .sort((a, b) => a[0] - b[0]),
         message: `${where?.joint} slides ${length(slide.distance)} while planted${treadmill > 0 ? `, against ground passing at ${rounded(treadmill)} m/s` : ''} (limit ${length(limit)})`,

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { length } from '../base/text.js';
 import { scaleOf } from '../measure/body.js';
-import { floorUnknown, footingOf } from '../measure/ground.js';
+import { feetOf } from '../measure/feet.js';
+import { floorUnknown, footingOf, sunkAtEnds } from '../measure/ground.js';
 import { lowestOf } from '../measure/lowest.js';
 import { highest, rangesWhere } from '../measure/series.js';
 import { floorOf, standingOf, supportOf } from '../measure/stance.js';
@@ -18,8 +19,8 @@ export const groundPenetration = builtInRule({
     blockDepth: z
       .number()
       .positive()
-      .default(0.06)
-      .describe('The depth at which standing blocks; a brief dip blocks at 2.5 times this.'),
+      .default(0.065)
+      .describe('The depth at which standing blocks; a brief dip blocks at twice this.'),
   }),
   check({ clip, options }) {
     const skipped = floorUnknown(clip);
@@ -33,24 +34,15 @@ export const groundPenetration = builtInRule({
     const depth = floor - heights[frame];
     if (!(depth > limit)) return [];
 
-    const blockDepth = Math.max(options.blockDepth * scale + (footing?.doubt ?? 0), limit);
+    // A body without feet rocks on a round base, which animators let sink further.
+    const leeway = feetOf(clip.character).length > 0 ? 1 : 1.25;
+    const blockDepth = Math.max(options.blockDepth * leeway * scale + (footing?.doubt ?? 0), limit);
     const support = supportOf(clip).value;
-    // A jump or a death that stands steadily for a while shows where it believes the floor to be.
-    const showsFloor =
-      footing?.isCharacter &&
-      (support === 'grounded' ||
-        (footing.steadiness > 0.3 &&
-          !clip.name.loop &&
-          !clip.name.idle &&
-          !clip.name.gait &&
-          clip.facts.support === undefined));
-    const sunk = showsFloor && -footing.level > blockDepth;
-    const plunges =
-      showsFloor &&
-      support === 'grounded' &&
-      (clip.name.gait ?? clip.name.idle) &&
-      standingOf(clip)[frame] &&
-      depth > 2.5 * blockDepth;
+    const repeats = clip.name.loop ?? clip.name.gait ?? clip.name.idle;
+    const grounded = support === 'grounded' && footing?.isCharacter;
+    const lowBy = grounded ? -footing.level : repeats || clip.facts.support ? 0 : sunkAtEnds(clip);
+    const sunk = lowBy > blockDepth;
+    const plunges = grounded && repeats && standingOf(clip)[frame] && depth > 2 * blockDepth;
     const joint = clip.jointName(joints[frame]);
     const what = basis === 'vertices' ? `the mesh at ${joint}` : `${joint} (by joints; there is no mesh)`;
     return [
@@ -62,11 +54,11 @@ export const groundPenetration = builtInRule({
         limit,
         unit: 'm',
         ranges: rangesWhere(clip.frames, (at) => floor - heights[at] > limit),
-        message: `${what} is ${length(depth)} under the floor (limit ${length(limit)})${sunk ? `; the character stands ${length(-footing.level)} too low` : ''}`,
+        message: `${what} is ${length(depth)} under the floor (limit ${length(limit)})${sunk ? `; the character stands ${length(lowBy)} too low` : ''}`,
         hint: sunk
           ? 'Raise the root, or declare the "floor" height if it is not 0.'
           : 'Lift the pose on these frames if the overlap shows in the game.',
-        fixable: sunk === true,
+        fixable: sunk,
       },
     ];
   },

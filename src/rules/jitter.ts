@@ -10,7 +10,7 @@ export const jitter = builtInRule({
   reports: 'Jerk that reverses on every frame for most of a second, as noise does and acting does not.',
   blocks: 'Nothing.',
   options: z.strictObject({
-    maxDegrees: z.number().positive().default(0.7).describe('Root-mean-square noise, in degrees or centimetres.'),
+    maxDegrees: z.number().positive().default(0.5).describe('Root-mean-square noise, in degrees or centimetres.'),
   }),
   check({ clip, options }) {
     if (clip.frames <= 9 * clip.stride) return { skipped: 'the clip is too short to tell noise from motion' };

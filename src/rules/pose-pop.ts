@@ -10,7 +10,7 @@ import { builtInRule } from './rule.js';
 const options = z.strictObject({
   maxDegrees: z.number().positive().default(25).describe('Degrees that a joint may turn out of line.'),
   maxDistance: z.number().positive().default(0.08).describe('Metres that a joint may move out of line.'),
-  blockDegrees: z.number().positive().default(45).describe('The one-frame turn that blocks.'),
+  blockDegrees: z.number().positive().default(50).describe('The one-frame turn that blocks.'),
   blockDistance: z
     .number()
     .positive()

@@ -20,8 +20,12 @@ export const quaternionFlip = builtInRule({
   check({ clip, options }) {
     const frameOf = (time: number): number => Math.min(Math.round(time * clip.fps), clip.frames - 1);
     const whips = popsOf(clip).filter(
-      ({ signal, size, beside }) =>
-        signal.isRotation && isMajor(signal) && !signal.isRoot && size > options.blockDegrees && size > 4 * beside,
+      ({ signal, shape, size, beside }) =>
+        signal.isRotation &&
+        isMajor(signal) &&
+        !signal.isRoot &&
+        size > options.blockDegrees * (shape === 'spike' ? 1 : 1.15) &&
+        size > 3 * beside,
     );
     const whip = highest(whips, ({ size }) => size);
     if (whip) {
@@ -68,8 +72,8 @@ export const quaternionFlip = builtInRule({
       ];
     }
 
-    const flips = signFlipsOf(clip);
-    const first = highest(flips, ({ track, time }) => (drivers.has(track.node) ? 1e6 : 0) - time);
+    const flips = signFlipsOf(clip).filter(({ track }) => drivers.has(track.node));
+    const first = highest(flips, ({ time }) => -time);
     if (!first) return [];
     const joint = clip.jointName(first.track.node);
     return [

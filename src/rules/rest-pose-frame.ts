@@ -2,16 +2,8 @@ import { z } from 'zod';
 import { amount } from '../base/text.js';
 import { kindOf } from '../measure/kind.js';
 import { highest } from '../measure/series.js';
-import { type StrayFrames, strayFramesOf } from '../measure/stray-frames.js';
-import type { Performance } from '../measure/subject.js';
+import { STRAY_JUMP, strayFramesOf } from '../measure/stray-frames.js';
 import { builtInRule } from './rule.js';
-
-const MIN_JUMP = 15;
-
-/** A clip may start from rest; a stray frame is one that the motion does not come out of. */
-export function clearStrayFrames(clip: Performance, minJump = MIN_JUMP): StrayFrames[] {
-  return strayFramesOf(clip).filter(({ jump, contrast }) => jump > minJump && contrast > 2);
-}
 
 export const restPoseFrame = builtInRule({
   id: 'rest-pose-frame',
@@ -19,11 +11,11 @@ export const restPoseFrame = builtInRule({
   reports: 'A first or last frame in a reference pose, with a jump between it and the motion.',
   blocks: 'Every one.',
   options: z.strictObject({
-    minJump: z.number().positive().default(MIN_JUMP).describe('Degrees or centimetres that some joint must jump.'),
+    minJump: z.number().positive().default(STRAY_JUMP).describe('Degrees or centimetres that some joint must jump.'),
   }),
   check({ clip, options }) {
     if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip starts from its reference pose' };
-    const strays = clearStrayFrames(clip, options.minJump);
+    const strays = strayFramesOf(clip).filter(({ jump }) => jump > options.minJump);
     const stray = highest(strays, ({ jump }) => jump);
     if (!stray) return [];
     const joint = clip.jointName(stray.signal.node);

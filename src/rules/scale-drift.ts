@@ -16,7 +16,13 @@ export const scaleDrift = builtInRule({
   reports: 'Scale or bone length off rest by more than the limit, on joints that deform the body.',
   blocks: 'Scale that stays off or ends off, 100x included. Squash and stretch that returns is a warning.',
   options: z.strictObject({
-    maxChange: z.number().positive().default(0.05).describe('The share by which scale or length may differ from rest.'),
+    maxChange: z
+      .number()
+      .positive()
+      .default(0.05)
+      .describe(
+        'The share by which scale or length may differ from rest; six times this where a limb joins the trunk.',
+      ),
     blockChange: z.number().positive().default(0.08).describe('The lasting change that blocks.'),
   }),
   check({ clip, options }) {
@@ -24,7 +30,9 @@ export const scaleDrift = builtInRule({
     const last = clip.frames - 1;
     const off = (ratio: number): number => Math.abs(ratio - 1);
     const peak = ({ ratios }: Deformation): number => highest(ratios.keys(), (frame) => off(ratios[frame])) ?? 0;
-    const all = deformationsOf(clip).filter((item) => off(item.ratios[peak(item)]) > options.maxChange);
+    const all = deformationsOf(clip).filter(
+      (item) => off(item.ratios[peak(item)]) > options.maxChange * (item.isSocket ? 6 : 1),
+    );
 
     const block = Math.max(options.blockChange, options.maxChange);
     const endsOff = ({ ratios }: Deformation): boolean =>

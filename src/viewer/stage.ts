@@ -82,6 +82,10 @@ export class Stage {
   constructor(renderer: WebGLRenderer) {
     this.#renderer = renderer;
     renderer.autoClear = false;
+    // A skeleton's bones have colours of their own, which its shadow must not take.
+    this.#shadow.onBeforeCompile = (shader) => {
+      shader.fragmentShader = shader.fragmentShader.replace('#include <color_fragment>', '');
+    };
     this.#grid.frustumCulled = false;
     this.#marker.renderOrder = 2;
     this.#floor.add(this.#grid);
