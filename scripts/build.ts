@@ -10,7 +10,7 @@ rmSync('dist', { recursive: true, force: true });
 
 const results = await Promise.all([
   build({
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/gate/worker.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/worker.ts' },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,

@@ -23,14 +23,15 @@ export function writeJson(path: string, value: unknown): Promise<void> {
 }
 
 /** Compares by inode, so links and case-insensitive disks cannot hide that an output is an input. */
-export async function refuseOverwrite(output: string, inputs: readonly string[]): Promise<void> {
+export async function refuseOverwrite(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
   const identity = (path: string): Promise<string | undefined> =>
     stat(path, { bigint: true }).then(
       ({ dev, ino }) => `${dev}:${ino}`,
       () => undefined,
     );
-  const target = await identity(output);
-  if (target && (await Promise.all(inputs.map(identity))).includes(target)) {
+  const taken = new Set(await Promise.all(inputs.map(identity)));
+  const output = outputs[(await Promise.all(outputs.map(identity))).findIndex((target) => target && taken.has(target))];
+  if (output) {
     throw new MotionQcError(
       'OUTPUT_IS_INPUT',
       `The output ${output} is one of the inputs, and inputs are never overwritten.`,

@@ -3,7 +3,16 @@ import { isRunError, MotionQcError, toErrorRecord } from '../base/errors.js';
 import { printable } from '../base/escape.js';
 import { VERSION } from '../base/package.js';
 import { addCheck } from './check.js';
+import { addConvert } from './convert.js';
+import { addDiff } from './diff.js';
+import { addFix } from './fix.js';
+import { addInit } from './init.js';
+import { addInspect } from './inspect.js';
+import { addMap } from './map.js';
+import { addMeasure } from './measure.js';
 import { addMerge } from './merge.js';
+import { addPack } from './pack.js';
+import { addRetarget } from './retarget.js';
 import { addRules } from './rules.js';
 
 const program = new Command('motionqc')
@@ -12,7 +21,21 @@ const program = new Command('motionqc')
   .showHelpAfterError('(add --help for usage)')
   .addHelpText('after', '\nExit codes: 0 pass; 1 a file or clip failed; 2 the run itself was wrong.')
   .exitOverride();
-for (const add of [addCheck, addMerge, addRules]) add(program);
+for (const add of [
+  addCheck,
+  addConvert,
+  addFix,
+  addDiff,
+  addRetarget,
+  addMap,
+  addInspect,
+  addPack,
+  addMeasure,
+  addMerge,
+  addRules,
+  addInit,
+])
+  add(program);
 
 // Leaving through process.exit runs the handlers that end the browser and remove half-written files.
 for (const [signal, code] of [

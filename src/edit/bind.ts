@@ -98,14 +98,19 @@ function hasJointBetween({ rig }: Model, node: number, above: number): boolean {
 }
 
 /** Refuses a binding that would play as nonsense. */
-export function requireSameHierarchy({ pairs, unbound, reparented }: Binding, body: Model, bodyPath: string): void {
+export function requireSameHierarchy(
+  { pairs, unbound, reparented }: Binding,
+  body: Model,
+  bodyPath: string,
+  clipPath: string,
+): void {
   const few = pairs.size < 0.5 * Math.min(pairs.size + unbound.length, body.rig.joints.length) || pairs.size === 0;
   if (!few && reparented.length === 0) return;
   throw new MotionQcError(
     'SKELETON_MISMATCH',
     few
-      ? `Only ${pairs.size} of the clip’s ${pairs.size + unbound.length} joints are in ${bodyPath}.`
-      : `The hierarchy differs from that of ${bodyPath} at ${listed(reparented)}.`,
+      ? `Only ${pairs.size} of the ${pairs.size + unbound.length} joints of ${clipPath} are in ${bodyPath}.`
+      : `The hierarchy of ${clipPath} differs from that of ${bodyPath} at ${listed(reparented)}.`,
     'Move the clip onto that skeleton with "motionqc retarget".',
   );
 }

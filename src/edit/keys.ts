@@ -87,6 +87,7 @@ export function sliceClip(clip: Clip, from: number, to: number, start = 0): Clip
   const tracks = clip.tracks.map((track) => {
     const { times } = track;
     const whole = times[0] >= from - 1e-5 && times[times.length - 1] <= to + 1e-5;
+    const first = Math.min(Math.max(from, times[0]), to);
     // A cubic curve cut between keys needs keys of its own to keep its shape.
     const inner =
       track.interpolation === 'CUBICSPLINE'
@@ -96,7 +97,7 @@ export function sliceClip(clip: Clip, from: number, to: number, start = 0): Clip
       ? track
       : rekeyed(
           track,
-          Float32Array.from(new Set([from, ...inner.filter((time) => time > from + 1e-4 && time < to - 1e-4), to])),
+          Float32Array.from(new Set([first, ...inner.filter((time) => time > first + 1e-4 && time < to - 1e-4), to])),
         );
     if (!shifted.has(cut.times))
       shifted.set(

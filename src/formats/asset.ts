@@ -34,6 +34,6 @@ export interface Asset extends Reading {
   /** Bytes on disk. */
   size: number;
   /** The file as stored, for glTF. Other formats are judged by their conversion. */
-  bytes?: Uint8Array;
+  bytes?: Uint8Array<ArrayBuffer>;
   resources: Resources;
 }

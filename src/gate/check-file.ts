@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
-import { isRunError, MotionQcError, toErrorRecord } from '../base/errors.js';
+import type { MessagePort } from 'node:worker_threads';
+import { MotionQcError, toErrorRecord } from '../base/errors.js';
 import type { ValidatorIssue } from '../formats/gltf/validate.js';
 import { readAsset } from '../formats/read.js';
 import { extractModel } from '../motion/extract.js';
@@ -15,7 +16,7 @@ import { describeFile, judgeClip, runFileRules } from './judge.js';
 import { type OpenFile, openClip, openFile } from './open.js';
 import { loadRules } from './plugins.js';
 import { mergeLayers, readOptionsFor } from './settings.js';
-import { failedReport, verdictOf } from './verdict.js';
+import { verdictOf } from './verdict.js';
 
 export interface FileJob {
   path: string;
@@ -39,7 +40,7 @@ export interface FileResult {
 const references = new Map<string, Promise<Model>>();
 
 /** A model that settings name. It is read once, and a fault in it is a fault of the run. */
-export function readReference(path: string, config: Config, setting: 'skeleton' | 'mesh'): Promise<Model> {
+function readReference(path: string, config: Config, setting: 'skeleton' | 'mesh'): Promise<Model> {
   const read = async (): Promise<Model> => {
     const model = extractModel((await readAsset(path, readOptionsFor(config, path))).document);
     if (skeletonsOf(model).length === 0)
@@ -63,19 +64,22 @@ export function readReference(path: string, config: Config, setting: 'skeleton' 
   return model;
 }
 
-/** Judges one file. Whatever goes wrong with the file becomes its report. `stored` is a validation running elsewhere. */
-export async function checkFile(job: FileJob, stored?: Promise<ValidatorIssue[] | undefined>): Promise<FileResult> {
+/** Reads the models that settings name, so that a bad one stops the run before any file is blamed for it. */
+export async function vetReferences(config: Config): Promise<void> {
+  for (const layer of config.layers) {
+    for (const setting of ['skeleton', 'mesh'] as const)
+      if (layer[setting]) await readReference(layer[setting], config, setting);
+  }
+}
+
+/** Judges one file. `validation` delivers the validator's result from another thread. */
+export async function checkFile({ validation, ...job }: FileJob & { validation?: MessagePort }): Promise<FileResult> {
+  const stored =
+    validation && new Promise<ValidatorIssue[] | undefined>((resolve) => validation.once('message', resolve));
   try {
     return await judgeFile(await openFile(job.path, job.config), job, stored);
-  } catch (error) {
-    if (isRunError(error)) throw error;
-    return {
-      report: failedReport(job.path, toErrorRecord(error)),
-      resources: [],
-      sheets: [],
-      previews: [],
-      reviews: [],
-    };
+  } finally {
+    validation?.close();
   }
 }
 
@@ -113,7 +117,11 @@ export async function judgeFile(
 
   const validate = async (): Promise<ValidatorIssue[]> =>
     (await import('../formats/gltf/validate.js')).validateAsset(asset, await stored);
-  const outcome = await runFileRules({ character, model, asset, reference, validate }, rules, settings);
+  const outcome = await runFileRules(
+    { character, model, asset, reference, validate, perform: (clip) => openClip(file, clip).clip },
+    rules,
+    settings,
+  );
   const verdict = verdictOf([...outcome.findings, ...clips.flatMap(({ findings }) => findings)]);
   const report: FileReport = { path, verdict, ...describeFile(file), ...outcome, clips };
   if (drawing && clips.length > 0 && (wants.sheets || wants.model))

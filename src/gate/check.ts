@@ -11,6 +11,7 @@ import { type ConfigOptions, loadConfig } from './config.js';
 import { discover } from './discover.js';
 import { finishFile, type Run } from './file-run.js';
 import { type Changes, changesSince, isChanged } from './git.js';
+import { compareWithPast } from './past.js';
 import { loadRules } from './plugins.js';
 import { Pool, type PoolOptions } from './pool.js';
 import { attach, publishPictures, sheetFolders } from './publish.js';
@@ -87,10 +88,11 @@ export async function check(inputs: string | readonly string[], options: CheckOp
   let files: FileReport[];
   try {
     onProgress?.({ done, total: paths.length });
-    if (config.layers.some(({ skeleton, mesh }) => skeleton ?? mesh)) await pool.run('vet', { config });
+    if (config.layers.some(({ skeleton, mesh }) => skeleton ?? mesh)) await pool.run('vet', config);
     files = await inTurn.map(paths, async (path) => {
       const finished = await finishFile(path, run);
       await publishPictures(finished, out, folders.get(path) as string);
+      if (changes) await compareWithPast(finished.report, changes, run, out, folders.get(path) as string);
       if (attachments) attach(finished, attachments);
       onProgress?.({ done: ++done, total: paths.length, path });
       return finished.report;

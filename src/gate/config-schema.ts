@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { CLIP_KINDS, SUPPORTS, TRAVELS } from '../measure/subject.js';
 import { budgetSchema } from '../rules/budget.js';
+import { requiredClipsSchema } from '../rules/clip-contract.js';
 import type { Rule } from '../rules/rule.js';
 
 const globs = z.union([z.string().min(1), z.array(z.string().min(1))]);
@@ -38,6 +39,7 @@ const fileSettings = {
     .optional()
     .describe('The length unit of BVH files, by name or in metres.'),
   fbxReader: z.enum(['babylon', 'ufbx']).optional().describe('The FBX reader.'),
+  requiredClips: requiredClipsSchema.optional().describe('The clips that the files must hold, by name or id.'),
   budget: z.string().optional().describe('The name of a tier in "budgets".'),
 };
 

@@ -168,6 +168,8 @@ function toLayer(
   if (layer.mesh) layer.mesh = resolve(folder, layer.mesh);
   if (layer.rigMap && isRigMapPath(layer.rigMap)) layer.rigMap = resolve(folder, layer.rigMap);
   if (layer.rigMap) loadRigMap(layer.rigMap);
+  if (layer.requiredClips)
+    layer.rules['clip-contract'] = { clips: layer.requiredClips, ...layer.rules['clip-contract'] };
   if (layer.budget) {
     if (!Object.hasOwn(config.budgets, layer.budget))
       throw invalid(

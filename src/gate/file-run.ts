@@ -101,13 +101,13 @@ async function cacheKey(path: string, { config, hashes }: Run): Promise<string> 
 function judge(path: string, { config, wants, pool, spareThreads }: Run): Promise<FileResult> {
   const job = { path, config, wants };
   const validates = mergeLayers(layersFor(config, path)).rules['gltf-validator']?.severity !== 'off';
-  if (!spareThreads || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', { job });
+  if (!spareThreads || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', job);
   const { port1, port2 } = new MessageChannel();
   pool
     .run('validate', { path, root: config.root })
     .catch(() => undefined)
     .then((issues) => port1.postMessage(issues));
-  return pool.run('check', { job, validation: port2 }, [port2]).finally(() => port1.close());
+  return pool.run('check', { ...job, validation: port2 }, [port2]).finally(() => port1.close());
 }
 
 async function draw({ model, sheets, previews }: FileResult, { studio, wants }: Run): Promise<ClipPictures[]> {

@@ -4,6 +4,7 @@ import { dirname, relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { MotionQcError, messageOf } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
+import { decodeUri } from '../formats/resources.js';
 import { forwardSlashes } from './settings.js';
 
 async function git(folder: string, ...args: string[]): Promise<Buffer> {
@@ -52,26 +53,29 @@ export async function changesSince(ref: string): Promise<Changes> {
   }
 }
 
-/** A file's path and those of the buffers and images that it names. */
-async function withResources(path: string): Promise<string[]> {
-  const real = realpathSync(path);
-  if (/\.(fbx|bvh)$/i.test(path)) return [real];
-  const [{ readBytes }, { splitContainer }, { decodeUri }] = await Promise.all([
+/** The paths of the buffers and images that a glTF file names. One too broken to say names none. */
+export async function resourcePaths(path: string, bytes?: Uint8Array<ArrayBuffer>): Promise<string[]> {
+  if (/\.(fbx|bvh)$/i.test(path)) return [];
+  const [{ readBytes }, { splitContainer }] = await Promise.all([
     import('../formats/read.js'),
     import('../formats/gltf/container.js'),
-    import('../formats/resources.js'),
   ]);
-  const { json } = splitContainer(await readBytes(path));
-  const uris = [...(json.buffers ?? []), ...(json.images ?? [])].flatMap(({ uri }) =>
-    uri && !uri.startsWith('data:') ? [uri] : [],
-  );
-  return [real, ...uris.map((uri) => resolve(dirname(real), decodeUri(uri).replaceAll('\\', '/')))];
+  try {
+    const { json } = splitContainer(bytes ?? (await readBytes(path)));
+    const uris = [...(json.buffers ?? []), ...(json.images ?? [])].flatMap(({ uri }) =>
+      uri && !uri.startsWith('data:') ? [uri] : [],
+    );
+    return uris.map((uri) => resolve(dirname(path), decodeUri(uri).replaceAll('\\', '/')));
+  } catch {
+    return [];
+  }
 }
 
 export async function isChanged(path: string, { paths }: Changes): Promise<boolean> {
-  // A file too broken to list its resources is judged by its own path.
-  const own = await withResources(path).catch(() => [resolve(path)]);
-  return own.some((file) => paths.has(file));
+  const real = realpathSync(path);
+  return (
+    paths.has(real) || paths.has(resolve(path)) || (await resourcePaths(real)).some((resource) => paths.has(resource))
+  );
 }
 
 /** A file as it was, through git's filters so that LFS gives the model. Undefined if it was not there. */

@@ -30,17 +30,17 @@ export async function openAsset(asset: Asset, config: Config): Promise<OpenFile>
   const layers = layersFor(config, asset.path);
   const settings = mergeLayers(layers);
   const borrows = settings.mesh && model.parts.length === 0 && model.clips.length > 0;
-  const document = borrows ? await lendMesh(model, settings.mesh as string, config) : asset.document;
+  const document = borrows ? await lendMesh(model, asset.path, settings.mesh as string, config) : asset.document;
   const character = new Character(borrows ? extractModel(document) : model, asset.path, characterFacts(settings));
   return { asset, model, character, document, layers };
 }
 
-async function lendMesh(model: Model, meshPath: string, config: Config): Promise<Document> {
+async function lendMesh(model: Model, path: string, meshPath: string, config: Config): Promise<Document> {
   const { document } = await readAsset(meshPath, readOptionsFor(config, meshPath));
   document.getRoot().listAnimations().forEach(removeAnimation);
   const body = extractModel(document);
   const binding = planBinding(model, body);
-  requireSameHierarchy(binding, body, displayPath(meshPath));
+  requireSameHierarchy(binding, body, displayPath(meshPath), path);
   for (const clip of model.clips) writeClip(document, bindClip(model, clip, body, binding));
   return document;
 }

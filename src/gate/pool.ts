@@ -4,7 +4,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { Tinypool } from 'tinypool';
 import { type ErrorCode, MotionQcError, messageOf } from '../base/errors.js';
 import { packagePath } from '../base/package.js';
-import type { Outcome, Tasks } from './worker.js';
+import type { Outcome, Tasks } from '../worker.js';
 
 type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
 
@@ -51,7 +51,7 @@ export class Pool {
   ): Promise<ResultOf<Task>> {
     return this.#inTurn(async () => {
       const signal = AbortSignal.timeout(Math.ceil(Math.min(this.timeout, 2e6) * 1000));
-      const outcome: Outcome<unknown> = await this.#threads
+      const outcome: Outcome = await this.#threads
         .run({ task, input }, { signal, transferList: ports as never })
         .catch((error) => {
           throw signal.aborted
@@ -72,8 +72,27 @@ export class Pool {
     }) as Promise<ResultOf<Task>>;
   }
 
+  /** Starts a thread loading a task's modules, while this one reads the config and finds the files. */
+  warmUp(task: keyof Tasks): void {
+    this.#inTurn(() => this.#threads.run({ task }).catch(() => {}));
+  }
+
   close(): Promise<void> {
     this.#inTurn.clearQueue();
     return this.#threads.destroy();
+  }
+}
+
+/** Runs one task in a thread of its own, under the time limit. */
+export async function runAlone<Task extends keyof Tasks>(
+  task: Task,
+  input: Parameters<Tasks[Task]>[0],
+  options: PoolOptions,
+): Promise<ResultOf<Task>> {
+  const pool = new Pool({ ...options, jobs: 1 });
+  try {
+    return await pool.run(task, input);
+  } finally {
+    await pool.close();
   }
 }

@@ -136,3 +136,20 @@ export function restsOnFloor(character: Character): boolean {
   const share = bounds.min[1] / sizeOf(character).value;
   return share > -0.02 && share < (clusters.length > 0 ? 0.02 : 0.07);
 }
+
+/** Hip, knee and ankle of the leg that ends in `foot`. Undefined for a foot that no two bones lead to. */
+export function legOf(character: Character, foot: Foot): number[] | undefined {
+  const { rig } = character.model;
+  const { joints } = character.roles;
+  const side = SIDES.find((candidate) => joints.get(`${candidate}Foot`) === foot.joint);
+  const above = lineage(rig, foot.joint);
+  const leg = [
+    side ? joints.get(`${side}UpperLeg`) : above[2],
+    side ? joints.get(`${side}LowerLeg`) : above[1],
+    foot.joint,
+  ];
+  const trunk = lineage(rig, bodyOf(character).hips);
+  return leg.every((node) => node !== undefined && above.includes(node) && !trunk.includes(node))
+    ? (leg as number[])
+    : undefined;
+}

@@ -62,8 +62,13 @@ export const footingOf = lazy((clip: Performance): Footing | undefined => {
   const standing = standingOf(clip);
   const upright = heights.filter((_, frame) => standing[frame] === 1);
   if (upright.length < 0.3 * frames) return undefined;
-  const level = quantile(upright, 0.2);
   const scale = scaleOf(character);
+  // A gait is in the air for much of its cycle, so only its low frames count.
+  const ceiling = clip.name.gait ? quantile(upright, 0.1) + 0.035 * scale : Infinity;
+  const level = quantile(
+    upright.filter((height) => height <= ceiling),
+    0.5,
+  );
   return {
     level: level - floorOf(clip).value,
     steadiness: shareWhere(

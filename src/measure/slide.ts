@@ -16,7 +16,7 @@ export interface Plant {
 }
 
 /** How far a foot moved over the ground into `frame`. The ground is still, or runs at the treadmill's velocity. */
-function shiftAt(clip: Performance, { shifts }: FootTrack, frame: number): Ground {
+export function shiftAt(clip: Performance, { shifts }: FootTrack, frame: number): Ground {
   const [x, z] = treadmillOf(clip);
   return [shifts[frame * 2] - x / clip.fps, shifts[frame * 2 + 1] - z / clip.fps];
 }

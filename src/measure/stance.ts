@@ -33,7 +33,14 @@ export const standingOf = lazy((clip: Performance): Uint8Array => {
 export const supportOf = lazy((clip: Performance): Inference<Support> => {
   if (clip.facts.support) return declared(clip.facts.support);
   const { name, frames } = clip;
-  if (name.airborne) return { value: 'airborne', evidence: `the name says "${name.airborne}"` };
+  // Whatever hovers also bobs. Feet that hold one height are standing, whatever the name says.
+  const { heights } = lowestOf(clip);
+  const level = median(heights);
+  const holdsHeight =
+    shareWhere(frames, (frame) => Math.abs(heights[frame] - level) < 0.003 * sizeOf(clip.character).value) > 0.6;
+  const contradicted =
+    /^(hover|float)/.test(name.airborne ?? '') && (holdsHeight || /^(walk|run|jog)/.test(name.gait ?? ''));
+  if (name.airborne && !contradicted) return { value: 'airborne', evidence: `the name says "${name.airborne}"` };
   const standing = standingOf(clip);
   const share = shareWhere(frames, (frame) => standing[frame] === 1);
   const evidence = `on its feet in ${Math.round(share * 100)}% of frames`;

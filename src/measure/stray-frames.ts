@@ -70,7 +70,7 @@ export const STRAY_JUMP = 15;
 export const soundRangeOf = lazy((clip: Performance): FrameRange => {
   const strays = strayFramesOf(clip).filter(({ jump }) => jump > STRAY_JUMP);
   return [
-    strays.find(({ frame }) => frame === 0)?.inner ?? 0,
+    strays.find(({ frame }) => frame === 0)?.inner ?? clip.motion.timeline.firstKeyed,
     strays.find(({ frame }) => frame > 0)?.inner ?? clip.frames - 1,
   ];
 });

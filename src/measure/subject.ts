@@ -1,6 +1,7 @@
 import { parse } from 'node:path';
 import type { Clip, Model } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
+import type { Timeline } from '../motion/timeline.js';
 import { identifyRig } from '../rig/identify.js';
 import type { RigMap } from '../rig/rig-map.js';
 import type { RigRoles } from '../rig/roles.js';
@@ -71,9 +72,9 @@ export class Performance {
   /** Frames in about a thirtieth of a second. Comparing across it gives one answer at any frame rate. */
   readonly stride: number;
 
-  constructor(character: Character, clip: Clip, facts: ClipFacts = {}) {
+  constructor(character: Character, clip: Clip, facts: ClipFacts = {}, timeline?: Timeline) {
     this.character = character;
-    this.motion = new Motion(character.model, clip);
+    this.motion = new Motion(character.model, clip, timeline);
     this.facts = facts;
     this.name = character.nameOf(clip);
     this.frames = this.motion.frames;

@@ -23,7 +23,7 @@ function onGrid(time: number, fps: number): boolean {
   return Math.abs(time * fps - Math.round(time * fps)) <= 0.02 + time * fps * 2 ** -22;
 }
 
-function keyTimes(clip: Clip): Float32Array {
+export function keyTimes(clip: Clip): Float32Array {
   const [first, ...others] = new Set(clip.tracks.map((track) => track.times));
   const distinct = [
     first ?? [],

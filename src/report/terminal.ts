@@ -18,7 +18,7 @@ export function plain(text: string): string {
     .replaceAll('##vso[', '##\u200bvso[');
 }
 
-function findingLines(findings: Finding[], indent: string): string[] {
+export function findingLines(findings: Finding[], indent: string): string[] {
   return findings.flatMap(({ frame, severity, message, rule, hint, baselined }) => {
     if (baselined) return [];
     const tint = severity === 'error' ? paint.red : severity === 'warning' ? paint.yellow : paint.blue;
@@ -31,6 +31,14 @@ export function errorLines({ code, message, hint }: NonNullable<FileReport['erro
   return [`  ${paint.red('error')}  ${plain(message)}  ${paint.dim(code)}`, `         ${paint.dim(plain(hint))}`];
 }
 
+export function noteLines(warnings: FileReport['warnings']): string[] {
+  return warnings.map(({ code, message }) => `  ${paint.yellow('warning')}  ${plain(message)}  ${paint.dim(code)}`);
+}
+
+export function verdictWord(verdict: Report['verdict']): string {
+  return paint.bold(verdict === 'pass' ? paint.green('PASS') : paint.red('FAIL'));
+}
+
 export function fileLines(file: FileReport, quiet = false): string[] {
   const shown = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => !quiet || severity === 'error');
   const clips = file.clips.flatMap((clip) => {
@@ -40,9 +48,7 @@ export function fileLines(file: FileReport, quiet = false): string[] {
   const changes = (file.changes?.clips ?? [])
     .filter(({ status }) => status !== 'same')
     .map((clip) => `  ${paint.cyan('changed')}  ${plain(clip.name)}: ${plain(describeChange(clip))}`);
-  const notes = quiet
-    ? []
-    : file.warnings.map(({ code, message }) => `  ${paint.dim(`note  ${plain(message)}  ${code}`)}`);
+  const notes = quiet ? [] : noteLines(file.warnings);
   return [
     ...(file.error ? errorLines(file.error) : []),
     ...notes,
@@ -73,7 +79,7 @@ export function terminalReport(report: Report, quiet = false): string {
           ...stale,
         ]
       : []),
-    `${paint.bold(report.verdict === 'pass' ? paint.green('PASS') : paint.red('FAIL'))}  ${totals(report)}`,
+    `${verdictWord(report.verdict)}  ${totals(report)}`,
     ...(fixable > 0 ? [`      ${count(fixable, 'finding')} may be repaired by "motionqc fix".`] : []),
   ].join('\n');
 }

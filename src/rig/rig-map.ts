@@ -31,7 +31,9 @@ export const rigMapSchema = z
     rest_correction: z
       .record(z.string(), z.tuple([z.number(), z.number(), z.number(), z.number()]))
       .default({})
-      .describe('Joint name to a quaternion (x, y, z, w), applied after its rest rotation before retargeting.'),
+      .describe(
+        'Joint name to a quaternion (x, y, z, w), in the joint’s own axes, by which it is turned further once the rig has been brought into a T-pose.',
+      ),
   })
   .meta({ title: 'motionqc rig map' });
 

@@ -37,7 +37,7 @@ export interface RigRoles {
   joints: Map<Role, number>;
   /** Twist joints, each with the limb segment whose roll it carries. */
   twists: Map<number, Role>;
-  /** Local rotations, xyzw, to apply after a joint's rest rotation before retargeting. */
+  /** Local rotations, xyzw, that adjust the T-pose which retargeting finds. */
   restCorrections: Map<number, number[]>;
 }
 

@@ -40,11 +40,15 @@ export const floating = builtInRule({
       clip.name.gait ||
       (footing.steadiness > 0.3 &&
         (restsOnFloor(clip.character) || clip.character.roles.joints.size > 0 || clip.name.idle));
+    // A cycle is judged by where it stands, brief dips aside; a single deed gets the benefit of the doubt.
+    const repeats = clip.name.gait ?? clip.name.idle;
     const joint = clip.jointName(joints[frame]);
     return [
       {
         severity: blocksIf(
-          planted && Math.min(footing.level, gap + options.maxGap * scale) > options.blockGap * scale + footing.doubt,
+          planted &&
+            (repeats ? Math.min(footing.level, gap + options.maxGap * scale) : gap / 1.25) >
+              options.blockGap * scale + footing.doubt,
         ),
         frame,
         joint,

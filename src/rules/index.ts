@@ -1,5 +1,6 @@
 import { budget } from './budget.js';
 import { characterSize } from './character-size.js';
+import { clipContract } from './clip-contract.js';
 import { clipTiming } from './clip-timing.js';
 import { facing } from './facing.js';
 import { floating } from './floating.js';
@@ -37,4 +38,5 @@ export const BUILT_IN_RULES: Rule[] = [
   characterSize,
   skinBinding,
   budget,
+  clipContract,
 ];

@@ -68,6 +68,7 @@ export const loopSeam = builtInRule({
         ...change,
         message,
         hint: 'Match the tangents of the first and last keys.',
+        fixable: true,
       },
     ];
   },

@@ -80,7 +80,7 @@ export const posePop = builtInRule({
           shape === 'spike'
             ? 'Delete the stray key on this frame.'
             : 'Look for a missing in-between, a stepped key, or two takes joined here.',
-        fixable: shape === 'spike',
+        fixable: shape === 'spike' && broken.length > 0,
       },
     ];
   },

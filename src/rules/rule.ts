@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import type { Asset } from '../formats/asset.js';
 import type { ValidatorIssue } from '../formats/gltf/validate.js';
 import type { Character, Performance } from '../measure/subject.js';
-import type { Model } from '../motion/model.js';
+import type { Clip, Model } from '../motion/model.js';
 import type { RuleFinding, Skip } from './finding.js';
 
 export type RuleResult = RuleFinding[] | Skip;
@@ -15,6 +15,8 @@ export interface FileSubject {
   model: Model;
   asset: Asset;
   reference?: { path: string; model: Model };
+  /** One of the character's clips, with its settings. */
+  perform(clip: Clip): Performance;
   validate(): Promise<ValidatorIssue[]>;
 }
 

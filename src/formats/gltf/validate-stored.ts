@@ -5,7 +5,13 @@ import { guardGltf } from './guard.js';
 import { type ValidatorIssue, validateGltf } from './validate.js';
 
 /** Validates a glTF file without building its document. Undefined for any other format. */
-export async function validateStored(path: string, root?: string): Promise<ValidatorIssue[] | undefined> {
+export async function validateStored({
+  path,
+  root,
+}: {
+  path: string;
+  root?: string;
+}): Promise<ValidatorIssue[] | undefined> {
   const bytes = await readBytes(path);
   if (!detectFormat(bytes).startsWith('gl')) return undefined;
   guardGltf(splitContainer(bytes).json);

@@ -1,0 +1,70 @@
+name: motionqc
+description: Check skeletal animation, upload the report, and keep one pull-request comment up to date.
+
+inputs:
+  paths:
+    description: Files, folders or globs to check, one to a line.
+    default: .
+  changed:
+    description: Check only what changed since this revision. Needs a checkout with fetch-depth 0.
+    default: ""
+  baseline:
+    description: A file of accepted findings. It is used if it exists.
+    default: motionqc.baseline.json
+  args:
+    description: Further arguments for "motionqc check", one to a line.
+    default: ""
+  name:
+    description: The artifact's name. It also tells this job's comment from another's.
+    default: motionqc-report
+  comment:
+    description: Whether to comment on the pull request.
+    default: "true"
+  token:
+    description: The token for the comment, which needs pull-requests write.
+    default: ${{ github.token }}
+
+outputs:
+  verdict:
+    description: pass, fail, or error if the run itself was wrong.
+    value: ${{ steps.check.outputs.verdict }}
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/motionqc-cache
+        key: motionqc-${{ inputs.name }}-${{ github.sha }}
+        restore-keys: motionqc-${{ inputs.name }}-
+    - id: check
+      shell: bash
+      # Inputs reach the script as variables, never as code.
+      env:
+        PATHS: ${{ inputs.paths }}
+        CHANGED: ${{ inputs.changed }}
+        BASELINE: ${{ inputs.baseline }}
+        ARGS: ${{ inputs.args }}
+      run: bash "$GITHUB_ACTION_PATH/action/check.sh"
+    - id: upload
+      if: steps.check.outputs.verdict != 'error'
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.name }}
+        path: ${{ runner.temp }}/motionqc-report
+        overwrite: true
+    - if: inputs.comment == 'true' && github.event.pull_request && steps.check.outputs.verdict != 'error'
+      # A pull request from a fork has no right to comment; the step summary still shows the result.
+      continue-on-error: true
+      uses: actions/github-script@v7
+      env:
+        NAME: ${{ inputs.name }}
+        ACTION_FOLDER: ${{ github.action_path }}
+        ARTIFACT_URL: ${{ steps.upload.outputs.artifact-url }}
+      with:
+        github-token: ${{ inputs.token }}
+        script: |
+          await require(`${process.env.ACTION_FOLDER}/action/comment.cjs`)({ github, context, env: process.env });
+    - if: steps.check.outputs.verdict != 'pass'
+      shell: bash
+      run: exit 1

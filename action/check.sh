@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs the gate for action.yml, and leaves the job's failure to its last step so that the report is uploaded first.
+set -uo pipefail
+
+args=(--out "$RUNNER_TEMP/motionqc-report" --cache-dir "$RUNNER_TEMP/motionqc-cache" --reporter "markdown,github")
+if [ -n "$CHANGED" ]; then args+=(--changed "$CHANGED"); fi
+if [ -f "$BASELINE" ]; then args+=(--baseline "$BASELINE"); fi
+while IFS= read -r line; do
+  if [ -n "$line" ]; then args+=("$line"); fi
+done <<<"$ARGS"$'\n--\n'"$PATHS"
+
+# Used straight from its repository, the action has not been built yet.
+if [ ! -f "$GITHUB_ACTION_PATH/dist/cli.js" ]; then npm ci --prefix "$GITHUB_ACTION_PATH" --include=dev; fi
+
+node "$GITHUB_ACTION_PATH/dist/cli.js" check "${args[@]}"
+case $? in
+  0) verdict=pass ;;
+  1) if [ -f "$RUNNER_TEMP/motionqc-report/report.json" ]; then verdict=fail; else verdict=error; fi ;;
+  *) verdict=error ;;
+esac
+echo "verdict=$verdict" >>"$GITHUB_OUTPUT"

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import type { FixOptions } from '../tools/fix.js';
+import { commaList, toOptions, withReadFlags, withRuleFlags } from './flags.js';
+
+export function addFix(program: Command): void {
+  const command = program
+    .command('fix')
+    .description('repair what can safely be repaired, and check the result')
+    .argument('<input>', 'a model file; it is never changed')
+    .option('-o, --out <file>', 'the repaired GLB (default: <name>.fixed.glb beside the input)')
+    .option('--dry-run', 'say what would be repaired, and write nothing')
+    .option(
+      '--only <repairs>',
+      'broken-keys, rest-frame, spikes, timing, seam, ground, quaternions, or rule ids',
+      commaList,
+    )
+    .option('--lock-feet', 'also pin planted feet, with two-bone IK')
+    .option('--in-place', 'also remove root travel, and report its speed');
+  withReadFlags(withRuleFlags(command)).action(async (input: string, flags: FixOptions) => {
+    const { fix } = await import('../tools/fix.js');
+    const { text, passed } = await fix(input, toOptions(flags));
+    console.log(text);
+    process.exitCode = passed ? 0 : 1;
+  });
+}

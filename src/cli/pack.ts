@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import type { PackOptions } from '../tools/pack.js';
+import { repeated, withReadFlags } from './flags.js';
+
+export function addPack(program: Command): void {
+  const command = program
+    .command('pack')
+    .description('put clips that share a skeleton into one GLB')
+    .argument('<clips...>', 'files, folders or quoted globs')
+    .option('--onto <file>', 'the character that is to hold them (default: a clips-only file)')
+    .option('-o, --out <file>', 'the GLB to write', 'packed.glb')
+    .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
+    .option('--no-additive', 'leave out additive clips');
+  withReadFlags(command).action(async (inputs: string[], flags: PackOptions) => {
+    const { pack } = await import('../tools/pack.js');
+    const { text, passed } = await pack(inputs, flags);
+    console.log(text);
+    process.exitCode = passed ? 0 : 1;
+  });
+}

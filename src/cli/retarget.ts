@@ -1,0 +1,27 @@
+import { type Command, Option } from 'commander';
+import type { RetargetOptions } from '../tools/retarget.js';
+import { repeated, toOptions, withReadFlags, withRuleFlags, withSheetFlags } from './flags.js';
+
+export function addRetarget(program: Command): void {
+  const command = program
+    .command('retarget')
+    .description('move clips onto another humanoid rig, and measure the result')
+    .argument('<sources...>', 'files, folders or quoted globs of clips')
+    .requiredOption('--to <file>', 'the character that is to play them')
+    .option('-o, --out <path>', 'a .glb path, or a folder (default: <target>-animated.glb)')
+    .option('--source-map <name-or-file>', 'rig map of the sources (default: detected)')
+    .option('--target-map <name-or-file>', 'rig map of the target (default: detected)')
+    .addOption(
+      new Option('--min-quality <quality>', 'refuse a poorer mapping')
+        .choices(['poor', 'fair', 'good', 'excellent'])
+        .default('good'),
+    )
+    .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
+    .option('--in-place', 'remove root travel');
+  withReadFlags(withRuleFlags(withSheetFlags(command))).action(async (inputs: string[], flags: RetargetOptions) => {
+    const { retarget } = await import('../tools/retarget.js');
+    const { text, passed } = await retarget(inputs, toOptions(flags));
+    console.log(text);
+    process.exitCode = passed ? 0 : 1;
+  });
+}

@@ -1,0 +1,47 @@
+import { bodyOf } from '../measure/body.js';
+import type { Character } from '../measure/subject.js';
+import { CRITICAL_ROLES, type Role } from '../rig/roles.js';
+import { correspond } from './correspondence.js';
+import { figureOf } from './figure.js';
+
+/** Worst first. */
+export const QUALITIES = ['poor', 'fair', 'good', 'excellent'] as const;
+export type Quality = (typeof QUALITIES)[number];
+
+const REFINING_ROLES: Role[] = ['spine', 'neck', 'leftShoulder', 'rightShoulder', 'leftToes', 'rightToes'];
+
+export interface Mapping {
+  quality: Quality;
+  families: { source: string; target: string };
+  /** Critical roles that one rig or the other lacks. */
+  missing: Role[];
+  /** Names of the deforming joints that take no part. */
+  unmapped: { source: string[]; target: string[] };
+}
+
+export function scoreMapping(source: Character, target: Character): Mapping {
+  const lacking = (roles: Role[]): Role[] =>
+    roles.filter((role) => !source.roles.joints.has(role) || !target.roles.joints.has(role));
+  const missing = lacking(CRITICAL_ROLES);
+  const drivers = correspond(figureOf(source), figureOf(target));
+  const idle = (character: Character, used: number[]): string[] => {
+    const { names } = character.model.rig;
+    const unused = bodyOf(character).joints.filter(
+      (joint) => !used.includes(joint) && !character.roles.twists.has(joint),
+    );
+    return unused.map((joint) => names[joint]).filter((name) => !/(end|nub|leaf|tip)([._ ]?[lr])?$/i.test(name));
+  };
+  const rough = missing.length <= 3 && !missing.includes('hips') ? 'fair' : 'poor';
+  return {
+    quality: missing.length > 0 ? rough : lacking(REFINING_ROLES).length > 0 ? 'good' : 'excellent',
+    families: { source: source.roles.family, target: target.roles.family },
+    missing,
+    unmapped: {
+      source: idle(
+        source,
+        [...drivers.values()].flatMap(({ from, to }) => [from, to]),
+      ),
+      target: idle(target, [...drivers.keys()]),
+    },
+  };
+}

@@ -1,0 +1,117 @@
+import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
+import { PoseEditor } from '../edit/pose.js';
+import type { Performance } from '../measure/subject.js';
+import { matrixAt, positionAt, rotationAt } from '../motion/kinematics.js';
+import { type Clip, lineage, POSE } from '../motion/model.js';
+import { SIDES } from '../rig/roles.js';
+import { correspond } from './correspondence.js';
+import type { Figure } from './figure.js';
+import { Recording } from './recording.js';
+import { toTPose } from './t-pose.js';
+import { planTwist } from './twist.js';
+
+/** How the source's world maps to the target's. */
+export interface Placement {
+  /** The ratio of hip heights. */
+  scale: number;
+  /** About the vertical, from the way that the source faces to the way that the target does. */
+  turn: Quaternion;
+}
+
+export function placementOf(source: Figure, target: Figure): Placement {
+  const degrees = toTPose(target).facing - toTPose(source).facing;
+  return {
+    scale: target.hipHeight / source.hipHeight,
+    turn: new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), degrees / DEGREES),
+  };
+}
+
+/** The top joint, if it stands on the floor under the hips: a joint made to carry root motion. */
+function rootOf(figure: Figure): number | undefined {
+  const { rig } = figure.character.model;
+  const top = lineage(rig, figure.node('hips') ?? -1)
+    .slice(1)
+    .findLast((node) => rig.joints.includes(node));
+  return top !== undefined && Math.abs(figure.pose.position(top).y) < 0.2 * figure.hipHeight ? top : undefined;
+}
+
+/** Between the hip joints. Rigs put "hips" at any height, but the legs start where they start. */
+function pelvisAt(figure: Figure, world: Float64Array): Vector3 {
+  const [left, right] = SIDES.map((side) =>
+    positionAt(world, figure.node(`${side}UpperLeg`) ?? (figure.node('hips') as number)),
+  );
+  return left.lerp(right, 0.5);
+}
+
+/** Feet that hang on the root and not on their legs, as in rigs animated by IK. They have to be carried by hand. */
+function looseFeet(figure: Figure): { foot: number; shin: number }[] {
+  return SIDES.flatMap((side) => {
+    const [foot, shin] = [figure.node(`${side}Foot`), figure.node(`${side}LowerLeg`)];
+    return foot === undefined || shin === undefined || lineage(figure.character.model.rig, foot).includes(shin)
+      ? []
+      : { foot, shin };
+  });
+}
+
+/** Gives each target joint the source's rotation from the T-pose, and moves the root and hips to scale. */
+export function transferPose(clip: Performance, source: Figure, target: Figure, { scale, turn }: Placement): Clip {
+  const { motion } = clip;
+  const { rig } = target.character.model;
+  const [own, other] = [toTPose(source, motion), toTPose(target)];
+  const fromTPose = own.rotations.map((rotation) => rotation.clone().invert());
+  const drivers = correspond(source, target);
+  const twist = planTwist(source, target, motion);
+  const hips = target.node('hips') as number;
+  const [sourceRoot, root] = [rootOf(source), rootOf(target)];
+  const loose = looseFeet(target);
+  const recording = new Recording(motion, rig, rig.joints, [
+    ...(root === undefined ? [] : [root]),
+    ...loose.map(({ foot }) => foot),
+    hips,
+  ]);
+  const place = (point: Vector3): Vector3 => point.multiplyScalar(scale).applyQuaternion(turn);
+
+  const editor = new PoseEditor(rig);
+  const local = target.pose.local.slice();
+  const rotations = rig.names.map(() => new Quaternion());
+  for (let frame = 0; frame < clip.frames; frame++) {
+    const world = motion.worldAt(frame);
+    const turns = (node: number): Quaternion => rotationAt(world, node).multiply(fromTPose[node]);
+    const twisted = twist(turns);
+    for (const [node, rotation] of rotations.entries()) {
+      const driver = drivers.get(node);
+      const away =
+        twisted.get(node) ??
+        (driver && (driver.share > 0 ? turns(driver.from).slerp(turns(driver.to), driver.share) : turns(driver.from)));
+      const above = rotations[rig.parents[node]] ?? new Quaternion();
+      if (away)
+        above
+          .clone()
+          .invert()
+          .multiply(turn)
+          .multiply(away)
+          .multiply(other.rotations[node])
+          .normalize()
+          .toArray(local, node * POSE + 3);
+      rotation.fromArray(local, node * POSE + 3).premultiply(above);
+    }
+
+    editor.load(local);
+    if (root !== undefined && sourceRoot !== undefined) editor.setPosition(root, place(positionAt(world, sourceRoot)));
+    editor.setPosition(
+      hips,
+      place(pelvisAt(source, world)).sub(pelvisAt(target, editor.world)).add(editor.position(hips)),
+    );
+    for (const { foot, shin } of loose) {
+      editor.setPosition(
+        foot,
+        target.pose
+          .position(foot)
+          .applyMatrix4(matrixAt(target.pose.world, shin).invert())
+          .applyMatrix4(matrixAt(editor.world, shin)),
+      );
+    }
+    recording.record(frame, editor.local);
+  }
+  return recording.finish();
+}

@@ -1,0 +1,72 @@
+import { Quaternion, Vector3 } from '../base/algebra.js';
+import { highest } from '../measure/series.js';
+import { lineage } from '../motion/model.js';
+import type { Motion } from '../motion/motion.js';
+import { SIDES } from '../rig/roles.js';
+import { type Figure, LIMB_SEGMENTS } from './figure.js';
+
+/** World rotations away from the shared T-pose, by node. */
+export type Turns = (node: number) => Quaternion;
+
+/** The part of the rotation from `a` to `b` that is about `axis`, in radians. Both are turns from the T-pose. */
+function roll(a: Quaternion, b: Quaternion, axis: Vector3): number {
+  const { x, y, z, w } = a.clone().invert().multiply(b);
+  return 2 * Math.atan2((x * axis.x + y * axis.y + z * axis.z) * (w < 0 ? -1 : 1), Math.abs(w));
+}
+
+/** A segment's twist joints, nearest first, each with how far along the bone it lies. */
+function twistsOf(figure: Figure, segment: number, end: number): { node: number; along: number }[] {
+  const { twists, joints } = figure.character.roles;
+  const [start, tip] = [segment, end].map((node) => figure.pose.position(node));
+  const found = [...twists]
+    .filter(([, role]) => joints.get(role) === segment)
+    .map(([node]) => ({ node, along: figure.pose.position(node).distanceTo(start) / start.distanceTo(tip) }));
+  return found.sort((a, b) => a.along - b.along);
+}
+
+/** Makes the function that, on each frame, gives the turns of the target's limb segments and twist joints. */
+export function planTwist(source: Figure, target: Figure, motion: Motion): (turns: Turns) => Map<number, Quaternion> {
+  const segments = SIDES.flatMap((side) =>
+    LIMB_SEGMENTS.flatMap(([part, next]) => {
+      const nodes = [source, target].flatMap((figure) => [
+        figure.node(`${side}${part}`),
+        figure.node(`${side}${next}`),
+      ]);
+      if (nodes.includes(undefined)) return [];
+      const [limb, end, targetLimb, targetEnd] = nodes as number[];
+      const isKeyed = (node: number): boolean =>
+        lineage(motion.model.rig, node).some((above) => above > limb && motion.channel(above, 'rotation'));
+      return {
+        limb,
+        end,
+        targetLimb,
+        isUpper: part.startsWith('Upper'),
+        axis: part.endsWith('Arm') ? new Vector3(1, 0, 0) : new Vector3(0, 1, 0),
+        own: twistsOf(source, limb, end).filter(({ node }) => isKeyed(node)),
+        other: twistsOf(target, targetLimb, targetEnd),
+      };
+    }),
+  );
+
+  return (turns) => {
+    const result = new Map<number, Quaternion>();
+    for (const { limb, end, targetLimb, isUpper, axis, own, other } of segments) {
+      const rolled = (radians: number): Quaternion =>
+        turns(limb).clone().multiply(new Quaternion().setFromAxisAngle(axis, radians));
+      const rolls = own.map(({ node, along }) => ({ along, radians: roll(turns(limb), turns(node), axis) }));
+      const strongest = highest(rolls, ({ radians }) => Math.abs(radians))?.radians ?? 0;
+      // With nowhere else to put it, the twist joints' roll goes into the limb itself.
+      if (other.length === 0 && strongest !== 0) result.set(targetLimb, rolled(strongest));
+      for (const { node, along } of other) {
+        // The skin at a shoulder or hip stays with the trunk; at a wrist or ankle it goes with the hand or foot.
+        const spread = isUpper
+          ? (1 - along) * roll(turns(limb), turns(motion.model.rig.parents[limb]), axis)
+          : along * roll(turns(limb), turns(end), axis);
+        const authored =
+          Math.abs(strongest) > 1e-3 ? highest(rolls, (candidate) => -Math.abs(candidate.along - along)) : undefined;
+        result.set(node, rolled(authored?.radians ?? spread));
+      }
+    }
+    return result;
+  };
+}
