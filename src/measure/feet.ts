@@ -123,7 +123,8 @@ function jointProbes(character: Character, top: number, nodes: number[]): Probe[
       : restPosition(rig, end)
           .sub(restPosition(rig, top))
           .setY(0)
-          .clampLength(0, 0.08 * size);
+          .multiplyScalar(0.55)
+          .clampLength(0, 0.05 * size);
   const tip = restPosition(rig, end)
     .add(ahead ?? new Vector3())
     .setY(restPosition(rig, end).y - probes[nodes.length - 1].clearance);

@@ -1,6 +1,6 @@
-import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
+import { DEGREES, Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { restPosition, restWorld, rotationAt } from '../motion/kinematics.js';
+import { matrixAt, restPosition, restWorld, rotationAt } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { isHumanoid, SIDES } from '../rig/roles.js';
 import { bodyOf, reachOf } from './body.js';
@@ -59,15 +59,20 @@ export const orientationOf = lazy(({ character, motion, frames }: Performance): 
   };
   const [now, other, before] = [new Quaternion(), new Quaternion(), new Quaternion()];
   const vector = new Vector3();
+  const matrix = new Matrix4();
+  const restVolume = Math.abs(matrixAt(restWorld(character.model.rig), trunk[0] ?? 0).determinant());
+  let wasThere = false;
   let heading = 0;
   for (let frame = 0; frame < frames; frame++) {
     const world = motion.worldAt(frame);
-    if (trunk.length > 0) rotationAt(world, trunk[0], now).multiply(fromRest[0]);
-    if (trunk.length > 1) now.slerp(rotationAt(world, trunk[1], other).multiply(fromRest[1]), 0.5);
+    // A body scaled to nothing has no rotation, and keeps the heading that it had.
+    const isThere = trunk.length > 0 && Math.abs(matrixAt(world, trunk[0], matrix).determinant()) > 1e-6 * restVolume;
+    if (isThere) rotationAt(world, trunk[0], now).multiply(fromRest[0]);
+    if (isThere && trunk.length > 1) now.slerp(rotationAt(world, trunk[1], other).multiply(fromRest[1]), 0.5);
     const step = other.copy(before).invert().premultiply(now);
     const turn = 2 * Math.atan2(step.w < 0 ? -step.y : step.y, Math.abs(step.w)) * DEGREES;
-    // A joint scaled to nothing has no rotation.
-    if (frame > 0 && Number.isFinite(turn)) heading += turn;
+    if (wasThere && Number.isFinite(turn)) heading += turn;
+    wasThere = isThere;
     before.copy(now);
     result.heading[frame] = heading;
     result.uprightness[frame] = vector.copy(axes.up).applyQuaternion(now).y;

@@ -41,7 +41,8 @@ export function frameSeries(clip: Performance): FrameSeries {
       const down = new Float32Array(frames);
       for (const [from, to] of ranges) down.fill(1, from, to + 1);
       const speed = heights.map((_, frame) => {
-        const at = Math.min(Math.max(frame, 1), frames - 1) * 2;
+        // On the frame that a foot lands, the step into it was still in the air.
+        const at = Math.min(frame === 0 || (down[frame] && !down[frame - 1]) ? frame + 1 : frame, frames - 1) * 2;
         return length2([shifts[at] * clip.fps - groundX, shifts[at + 1] * clip.fps - groundZ]);
       });
       return { joint: clip.jointName(foot.joint), height: heights, speed, down };

@@ -55,7 +55,7 @@ function flanks({ frames, stride }: Performance, signal: Signal, from: number, t
 
 function spikeAt(clip: Performance, signal: Signal, frame: number): Pop | undefined {
   // One bad frame is a wider peak once it has been resampled from a slower rate, and some glitches last two.
-  const widest = clip.stride > 1 ? Math.ceil(clip.fps / 24) : 1;
+  const widest = clip.stride;
   const spans: [number, number][] = Array.from({ length: widest }, (_, k) => [frame - k - 1, frame + k + 1]);
   const candidates = [...spans, [frame - widest, frame + widest + clip.stride]].flatMap(([from, to]): Pop[] => {
     if (from < 0 || to >= clip.frames) return [];

@@ -120,7 +120,7 @@ export const seamOf = lazy((clip: Performance): Seam => {
   return {
     crossings,
     closing: lively.length > 0 ? closing : Number(crossings.every(({ gap }) => gap < 0.2)),
-    lacksClosingFrame: closing < 0.5 && total(({ unexplained }) => unexplained) < 0.6 * total(({ gap }) => gap),
+    lacksClosingFrame: closing < 0.5 && (total(({ unexplained }) => unexplained) < 0.6 * total(({ gap }) => gap) || total(({ gap }) => gap) < (1.1 * total(({ beside }) => beside)) / reach),
     pace:
       total(({ signal }) => Math.min(signal.distance(start, start + reach), signal.distance(last - reach, last))) /
       (meanStep * reach || 1),

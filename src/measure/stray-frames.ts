@@ -39,8 +39,8 @@ export const strayFramesOf = lazy((clip: Performance): StrayFrames[] => {
     let inner = held + inward;
     const speed = total(held, inner);
     while (
-      stride > 1 &&
-      Math.abs(inner - held) < Math.ceil(clip.fps / 24) &&
+      
+      Math.abs(inner - held) < stride &&
       total(inner, inner + inward) > 0.35 * speed
     )
       inner += inward;

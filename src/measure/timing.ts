@@ -34,7 +34,7 @@ export const timingOf = lazy((clip: Performance): Timing => {
     doubledEnd:
       lastMoving === clip.frames - 2 &&
       activity[lastMoving] > 1 &&
-      activity[lastMoving] > 0.6 * activity[lastMoving - 1],
+      activity[lastMoving] > 0.25 * activity[lastMoving - 1],
     shortTrack: moving.find(({ node, times }) => {
       const end = times[times.length - 1];
       const baked = times.length > 0.8 * (end - times[0]) * clip.fps && times.length > 4;

@@ -45,24 +45,23 @@ export class Studio {
     finish: (grid: Buffer, index: number) => Promise<Result>,
   ): Promise<Result[]> {
     const results: Promise<Result>[] = [];
-    await this.#inTurn(async () => {
+    const drawRest = async (): Promise<void> => {
       const page = await this.#open();
       try {
         await this.#load(page, models);
-        for (const [index, plan] of plans.entries()) {
-          const result = finish(
-            Buffer.from(await page.evaluate((given) => sheetPage.draw(given), plan), 'base64'),
-            index,
-          );
+        for (const plan of plans.slice(results.length)) {
+          const result = finish(Buffer.from(await page.evaluate((given) => sheetPage.draw(given), plan), 'base64'), results.length);
           result.catch(() => {});
           results.push(result);
         }
       } catch (error) {
-        // The next file gets a fresh browser, whatever state this one was left in.
+        // Whatever is drawn next gets a fresh browser.
         await this.close();
         throw error;
       }
-    });
+    };
+    // A browser may die through no fault of this file, so it has one more try.
+    await this.#inTurn(() => drawRest().catch((error) => (error instanceof NoBrowser ? Promise.reject(error) : drawRest())));
     return Promise.all(results);
   }
 

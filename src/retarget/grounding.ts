@@ -8,6 +8,7 @@ import { orientationOf } from '../measure/heading.js';
 import { lowestOf } from '../measure/lowest.js';
 import { plantsOf } from '../measure/slide.js';
 import { floorOf } from '../measure/stance.js';
+import { soundRangeOf } from '../measure/stray-frames.js';
 import type { Performance } from '../measure/subject.js';
 import type { Clip } from '../motion/model.js';
 import { type Figure, figureOf } from './figure.js';
@@ -19,9 +20,9 @@ import type { Placement } from './transfer.js';
 /** A sole within the first is planted, and beyond the second it is free. */
 const [PLANTED, FREE] = [0.012, 0.05];
 /** Misses that are left alone, since a near-straight knee would turn by degrees to mend them. */
-const [HEIGHT_SLACK, SLIDE_SLACK] = [0.005, 0.015];
+const [HEIGHT_SLACK, SLIDE_SLACK] = [0.007, 0.03];
 /** Degrees by which IK may turn a thigh or shin between rigs of like proportions, and of unlike. */
-const [LIKE_LIMIT, UNLIKE_LIMIT] = [6.5, 30];
+const [LIKE_LIMIT, UNLIKE_LIMIT] = [7.5, 30];
 
 const between = (value: number, from: number, to: number): number =>
   Math.min(Math.max((value - from) / (to - from), 0), 1);
@@ -69,9 +70,7 @@ function bodyRises(source: Performance, result: Performance, scale: number): num
       },
     ];
     const total = supports.reduce((sum, { weight }) => sum + weight, 0);
-    return total > 0.01
-      ? new Vector3(0, supports.reduce((sum, { weight, rise }) => sum + weight * rise, 0) / total, 0)
-      : undefined;
+    return total > 0.01 ? new Vector3(0, supports.reduce((sum, { weight, rise }) => sum + weight * rise, 0) / total, 0) : undefined;
   });
   const [first, last] = [known.find(Boolean), known.findLast(Boolean)];
   const rises = bridgeGaps(
@@ -79,8 +78,9 @@ function bodyRises(source: Performance, result: Performance, scale: number): num
     Infinity,
   ).map(({ y }) => y);
   const { stride } = source;
+  const [from, to] = soundRangeOf(source);
   return rises.map((rise, frame) =>
-    frame < stride || frame + stride >= rises.length
+    frame - stride < from || frame + stride > to
       ? rise
       : (rises[frame - stride] + 4 * rise + rises[frame + stride]) / 6,
   );

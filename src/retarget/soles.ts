@@ -23,7 +23,7 @@ export const solesOf = lazy((clip: Performance): Float32Array[] => {
 });
 
 /** A capture's sole is only known to about this, in metres at the reference height. */
-const CAPTURE_NOISE = 0.02;
+const CAPTURE_NOISE = 0.012;
 
 /**
  * How far above the floor the source means each sole to be. An authored clip is taken at its word, dips and all.

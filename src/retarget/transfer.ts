@@ -8,7 +8,7 @@ import { correspond } from './correspondence.js';
 import type { Figure } from './figure.js';
 import { Recording } from './recording.js';
 import { toTPose } from './t-pose.js';
-import { planTwist } from './twist.js';
+import { planTwist, type Turns } from './twist.js';
 
 /** How the source's world maps to the target's. */
 export interface Placement {
@@ -60,7 +60,11 @@ export function transferPose(clip: Performance, source: Figure, target: Figure, 
   const [own, other] = [toTPose(source, motion), toTPose(target)];
   const fromTPose = own.rotations.map((rotation) => rotation.clone().invert());
   const drivers = correspond(source, target);
-  const twist = planTwist(source, target, motion);
+  const turnsAt = (frame: number): Turns => {
+    const world = motion.worldAt(frame);
+    return (node) => rotationAt(world, node).multiply(fromTPose[node]);
+  };
+  const twist = planTwist(source, target, motion, turnsAt);
   const hips = target.node('hips') as number;
   const [sourceRoot, root] = [rootOf(source), rootOf(target)];
   const loose = looseFeet(target);
@@ -75,8 +79,8 @@ export function transferPose(clip: Performance, source: Figure, target: Figure, 
   const local = target.pose.local.slice();
   const rotations = rig.names.map(() => new Quaternion());
   for (let frame = 0; frame < clip.frames; frame++) {
+    const turns = turnsAt(frame);
     const world = motion.worldAt(frame);
-    const turns = (node: number): Quaternion => rotationAt(world, node).multiply(fromTPose[node]);
     const twisted = twist(turns);
     for (const [node, rotation] of rotations.entries()) {
       const driver = drivers.get(node);

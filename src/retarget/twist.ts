@@ -8,6 +8,9 @@ import { type Figure, LIMB_SEGMENTS } from './figure.js';
 /** World rotations away from the shared T-pose, by node. */
 export type Turns = (node: number) => Quaternion;
 
+/** Radians of roll that count as none. IK turns a limb a little after its twist has been spread. */
+const SILENT = 0.03;
+
 /** The part of the rotation from `a` to `b` that is about `axis`, in radians. Both are turns from the T-pose. */
 function roll(a: Quaternion, b: Quaternion, axis: Vector3): number {
   const { x, y, z, w } = a.clone().invert().multiply(b);
@@ -25,7 +28,12 @@ function twistsOf(figure: Figure, segment: number, end: number): { node: number;
 }
 
 /** Makes the function that, on each frame, gives the turns of the target's limb segments and twist joints. */
-export function planTwist(source: Figure, target: Figure, motion: Motion): (turns: Turns) => Map<number, Quaternion> {
+export function planTwist(
+  source: Figure,
+  target: Figure,
+  motion: Motion,
+  turnsAt: (frame: number) => Turns,
+): (turns: Turns) => Map<number, Quaternion> {
   const segments = SIDES.flatMap((side) =>
     LIMB_SEGMENTS.flatMap(([part, next]) => {
       const nodes = [source, target].flatMap((figure) => [
@@ -48,23 +56,38 @@ export function planTwist(source: Figure, target: Figure, motion: Motion): (turn
     }),
   );
 
+  type Segment = (typeof segments)[number];
+  /** The skin at a shoulder or hip stays with the trunk; at a wrist or ankle it goes with the hand or foot. */
+  const spread = (turns: Turns, { limb, end, isUpper, axis }: Segment, along: number): number =>
+    isUpper
+      ? (1 - along) * roll(turns(limb), turns(motion.model.rig.parents[limb]), axis)
+      : along * roll(turns(limb), turns(end), axis);
+  // Twist joints that stand still, or only repeat that spread, say nothing that the limb's own joints do not.
+  for (const segment of segments.filter(({ own }) => own.length > 0)) {
+    const strays = (expected: (turns: Turns, along: number) => number): boolean =>
+      [...motion.timeline.times.keys()].some((frame) => {
+        const turns = turnsAt(frame);
+        return segment.own.some(
+          ({ node, along }) =>
+            Math.abs(roll(turns(segment.limb), turns(node), segment.axis) - expected(turns, along)) > SILENT,
+        );
+      });
+    if (!strays(() => 0) || !strays((turns, along) => spread(turns, segment, along))) segment.own = [];
+  }
+
   return (turns) => {
     const result = new Map<number, Quaternion>();
-    for (const { limb, end, targetLimb, isUpper, axis, own, other } of segments) {
+    for (const segment of segments) {
+      const { limb, targetLimb, axis, own, other } = segment;
       const rolled = (radians: number): Quaternion =>
         turns(limb).clone().multiply(new Quaternion().setFromAxisAngle(axis, radians));
       const rolls = own.map(({ node, along }) => ({ along, radians: roll(turns(limb), turns(node), axis) }));
-      const strongest = highest(rolls, ({ radians }) => Math.abs(radians))?.radians ?? 0;
       // With nowhere else to put it, the twist joints' roll goes into the limb itself.
-      if (other.length === 0 && strongest !== 0) result.set(targetLimb, rolled(strongest));
+      const strongest = other.length === 0 ? highest(rolls, ({ radians }) => Math.abs(radians)) : undefined;
+      if (strongest) result.set(targetLimb, rolled(strongest.radians));
       for (const { node, along } of other) {
-        // The skin at a shoulder or hip stays with the trunk; at a wrist or ankle it goes with the hand or foot.
-        const spread = isUpper
-          ? (1 - along) * roll(turns(limb), turns(motion.model.rig.parents[limb]), axis)
-          : along * roll(turns(limb), turns(end), axis);
-        const authored =
-          Math.abs(strongest) > 1e-3 ? highest(rolls, (candidate) => -Math.abs(candidate.along - along)) : undefined;
-        result.set(node, rolled(authored?.radians ?? spread));
+        const authored = highest(rolls, (candidate) => -Math.abs(candidate.along - along));
+        result.set(node, rolled(authored?.radians ?? spread(turns, segment, along)));
       }
     }
     return result;

@@ -95,6 +95,22 @@ export function fixClip(
     };
   };
 
+  // An error that a repair uncovers or causes is mended with it, where a later repair can: a seam behind a stray
+  // frame, or a height that closing the seam has changed.
+  const followThrough = (repair: Repair, after: State): State =>
+    repairs.slice(repairs.indexOf(repair) + 1).reduce((current, later) => {
+      const isNew = ({ rule, severity }: Finding): boolean =>
+        severity === 'error' &&
+        later.rules.includes(rule) &&
+        !isError(state.report.findings.find((old) => old.rule === rule));
+      const mended =
+        !repair.keepsMotion &&
+        repair.name !== 'broken-keys' &&
+        current.report.findings.some(isNew) &&
+        later.apply({ ...current, findings: current.report.findings, measure });
+      return mended ? examine(mended) : current;
+    }, after);
+
   let state = examine(source);
   const outcomes: RepairOutcome[] = [];
   const spent = new Set<Repair>();
@@ -108,7 +124,7 @@ export function fixClip(
           ? undefined
           : repair.apply({ ...state, findings: state.report.findings, measure });
       if (!mended || mended === state.clip.motion.clip) continue;
-      const next = examine(mended);
+      const next = followThrough(repair, examine(mended));
       const outcome = assess(repair, state, next);
       if (repair.onRequest || !outcome || outcome.droppedFor) spent.add(repair);
       if (outcome) outcomes.push(outcome);

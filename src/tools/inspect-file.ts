@@ -143,13 +143,11 @@ export async function inspectFile({ path, config }: { path: string; config: Conf
       clips,
       meshes: describeMeshes(file),
       materials: root.listMaterials().map((material) => material.getName()),
-      textures: root
-        .listTextures()
-        .map((texture) => ({
-          name: texture.getName(),
-          size: textureSize(texture),
-          bytes: texture.getImage()?.length ?? 0,
-        })),
+      textures: root.listTextures().map((texture) => ({
+        name: texture.getName(),
+        size: textureSize(texture),
+        bytes: texture.getImage()?.length ?? 0,
+      })),
     },
   };
 }

@@ -117,8 +117,10 @@ export class MaterialBuilder {
     // In FBX a texture replaces its colour; in glTF it multiplies it.
     const opacity = images.opacity ? 1 : opacityOf(source);
     const base = images.base
-      ? ([1, 1, 1] as const)
+      ? ([1, 1, 1] as vec3)
       : colour(pbr.baseColor, GREY, pbr.baseColor?.value ? scalar(pbr.baseFactor, 1) : 1);
+    // The colour under a texture is often black, which is no stand-in for a missing one.
+    if (refs.base && !images.base && Math.max(...base) < 0.05) base.fill(GREY);
     const material = this.#document
       .createMaterial(source.name)
       .setBaseColorFactor([...base, opacity])

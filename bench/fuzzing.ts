@@ -1,0 +1,153 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bvhClip } from '../fixtures/bvh.js';
+import { createCharacter } from '../fixtures/character.js';
+import { fbxCharacter } from '../fixtures/fbx.js';
+import { asciiFbx, binaryFbx, type FbxRecord, type Value } from '../fixtures/fbx-records.js';
+import { seededRandom } from '../fixtures/random.js';
+import { toErrorRecord } from '../src/base/errors.js';
+import { splitContainer } from '../src/formats/gltf/container.js';
+import { writeGlb } from '../src/formats/gltf/io.js';
+import { parseAsset } from '../src/formats/read.js';
+import { judgeFile } from '../src/gate/check-file.js';
+import { loadConfig } from '../src/gate/config.js';
+import { openAsset } from '../src/gate/open.js';
+import { reportSchema } from '../src/report/schema.js';
+
+type Random = () => number;
+
+const NUMBERS = [0, -1, 1, 2, 0.5, 255, 65536, 2 ** 31 - 1, 2 ** 32, 1e9, 1e30, -1e30, 1e-30];
+const ODD_VALUES = [...NUMBERS, null, '', 'x', '__proto__', '[', true, [], {}, [[]]];
+
+const pick = <Item>(items: readonly Item[], random: Random): Item => items[Math.floor(random() * items.length)];
+
+/** Flips, overwrites, cuts, drops or repeats bytes. */
+function mutateBytes(source: Uint8Array, random: Random): Buffer {
+  const bytes = Buffer.from(source);
+  const at = Math.floor(random() * (bytes.length - 8));
+  const span = 1 + Math.floor(random() * 64);
+  const kind = Math.floor(random() * 6);
+  if (kind === 0) bytes[at] ^= 1 << Math.floor(random() * 8);
+  if (kind === 1) bytes.writeUInt32LE(pick(NUMBERS, random) >>> 0, at);
+  if (kind === 2) bytes.writeFloatLE(pick([...NUMBERS, Number.NaN, Infinity], random), at & ~3);
+  if (kind === 3) return bytes.subarray(0, at);
+  if (kind === 4) return Buffer.concat([bytes.subarray(0, at), bytes.subarray(at + span)]);
+  return kind === 5 ? Buffer.concat([bytes.subarray(0, at + span), bytes.subarray(at)]) : bytes;
+}
+
+function mutateNumber(text: string, random: Random): Buffer {
+  const { index, 0: old } = pick([...text.matchAll(/-?\d[\d.]*/g)].slice(0, random() < 0.5 ? 150 : undefined), random);
+  return Buffer.from(text.slice(0, index) + pick([...NUMBERS, 'nan', ''], random) + text.slice(index + old.length));
+}
+
+/** Replaces or deletes one value anywhere in a JSON tree. */
+function mutateJson(source: object, random: Random): Buffer {
+  const copy: Record<string, unknown> = JSON.parse(JSON.stringify(source));
+  let holder = copy;
+  let key = pick(Object.keys(holder), random);
+  while (typeof holder[key] === 'object' && Object.keys(holder[key] ?? {}).length > 0 && random() < 0.9) {
+    holder = holder[key] as Record<string, unknown>;
+    key = pick(Object.keys(holder), random);
+  }
+  holder[key] = random() < 0.2 ? undefined : pick(ODD_VALUES, random);
+  return Buffer.from(JSON.stringify(copy));
+}
+
+/** Changes one record and keeps the container sound, which reaches the code behind the parser. */
+function mutateRecords(source: FbxRecord[], random: Random): FbxRecord[] {
+  const copy = structuredClone(source);
+  let record = pick(copy.slice(1), random);
+  while (record.children.length > 0 && random() < 0.85) record = pick(record.children, random);
+  const at = Math.floor(random() * record.values.length);
+  const old: Value | undefined = record.values[at];
+  if (old instanceof Float64Array || old instanceof Float32Array || old instanceof Int32Array)
+    old[Math.floor(random() * old.length)] = pick([...NUMBERS, Number.NaN], random);
+  else if (old === undefined) record.children.pop();
+  else
+    record.values[at] = pick<Value>(
+      [...NUMBERS, 'x', BigInt(1000 + Math.floor(random() * 60)), 2n ** 62n, new Float64Array(1)],
+      random,
+    );
+  return copy;
+}
+
+const CONFIG = {
+  version: 1,
+  extends: 'recommended',
+  loops: ['Walk*'],
+  budgets: { small: { triangles: 10 } },
+  rules: { jitter: 'off', floating: { severity: 'error', maxGap: 0.1 } },
+  overrides: [
+    {
+      files: '**/*.glb',
+      budget: 'small',
+      requiredClips: ['Walk', { name: 'Run', loop: true }],
+      rigMap: 'unreal-4',
+      props: 'Sword',
+      size: 2,
+    },
+    { clips: 'Walk', speed: 1, floor: 0.1, kind: 'loop' },
+  ],
+};
+
+/** Runs seeded mutations of small fixtures through the readers, the rules and the config. `folder` is for scratch. */
+export async function fuzz(
+  cases: number,
+  firstSeed: number,
+  folder: string,
+): Promise<{ outcomes: Record<string, number>; failures: string[]; slowest: number }> {
+  const glb = await writeGlb(createCharacter(['Walk'], { mesh: 'tiny' }));
+  const { json, bin = new Uint8Array() } = splitContainer(glb);
+  const gltf = {
+    ...json,
+    buffers: [
+      { byteLength: bin.length, uri: `data:application/octet-stream;base64,${Buffer.from(bin).toString('base64')}` },
+    ],
+  };
+  const records = fbxCharacter({ Walk: 'Walk' }, { mesh: 'tiny' });
+  const [binary, ascii, bvh] = [binaryFbx(records), Buffer.from(asciiFbx(records)).toString(), bvhClip('Walk')];
+  const models: ((random: Random) => Uint8Array)[] = [
+    (random) => mutateBytes(glb, random),
+    (random) => mutateJson(gltf, random),
+    (random) => mutateJson(gltf, random),
+    (random) => mutateBytes(binary, random),
+    (random) => binaryFbx(mutateRecords(records, random)),
+    (random) => mutateBytes(Buffer.from(ascii), random),
+    (random) => mutateNumber(ascii, random),
+    (random) => mutateBytes(Buffer.from(bvh), random),
+    (random) => mutateNumber(bvh, random),
+  ];
+  const path = join(folder, 'case.glb');
+  const configPath = join(folder, 'config.json');
+  const plain = await loadConfig({ rules: 'recommended' });
+
+  const result = { outcomes: {} as Record<string, number>, failures: [] as string[], slowest: 0 };
+  for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
+    const random = seededRandom(seed);
+    const mutate = models.at(seed % (models.length + 1));
+    const started = performance.now();
+    let outcome = 'result';
+    try {
+      if (!mutate)
+        writeFileSync(
+          configPath,
+          random() < 0.7 ? mutateJson(CONFIG, random) : mutateBytes(Buffer.from(JSON.stringify(CONFIG)), random),
+        );
+      const config = mutate ? plain : await loadConfig({ config: configPath });
+      const file = await openAsset(await parseAsset(new Uint8Array(mutate ? mutate(random) : glb), path), config);
+      const { report } = await judgeFile(file, { path, config, wants: { sheets: true, reviews: true, model: false } });
+      reportSchema.shape.files.element.parse(JSON.parse(JSON.stringify(report)));
+    } catch (error) {
+      const { code, message } = toErrorRecord(error);
+      outcome = code;
+      // These two codes mean that motionqc itself stumbled.
+      if (code === 'INTERNAL' || code === 'RULE_FAILED')
+        result.failures.push(
+          `seed ${seed}: ${message.slice(0, 200)} ${(error instanceof Error && error.stack?.split('\n').find((line) => line.includes('/src/'))) || ''}`,
+        );
+    }
+    result.outcomes[outcome] = (result.outcomes[outcome] ?? 0) + 1;
+    result.slowest = Math.max(result.slowest, performance.now() - started);
+  }
+  return result;
+}

@@ -1,0 +1,188 @@
+import { basename } from 'node:path';
+import { AnimationMixer, type Bone, LoopOnce, Object3D, Skeleton, Vector3 } from 'three';
+import { retargetClip as threeRetarget } from 'three/addons/utils/SkeletonUtils.js';
+import { seededRandom } from '../fixtures/random.js';
+import { DEGREES } from '../src/base/algebra.js';
+import { saveWithClips } from '../src/edit/save.js';
+import type { Asset } from '../src/formats/asset.js';
+import { writeGlb } from '../src/formats/gltf/io.js';
+import { parseAsset, readAsset } from '../src/formats/read.js';
+import { mean } from '../src/measure/series.js';
+import { Character, Performance } from '../src/measure/subject.js';
+import { extractModel } from '../src/motion/extract.js';
+import { rotationAt } from '../src/motion/kinematics.js';
+import type { Clip } from '../src/motion/model.js';
+import { Motion } from '../src/motion/motion.js';
+import { figureOf, LIMB_SEGMENTS } from '../src/retarget/figure.js';
+import { retargetClip } from '../src/retarget/retarget.js';
+import { placementOf } from '../src/retarget/transfer.js';
+import { CRITICAL_ROLES, SIDES } from '../src/rig/roles.js';
+import { corpusFiles, printTable } from './corpus.js';
+import { type Playback, playback } from './oracles/playback.js';
+import { TABLE_RIGS, tableRig } from './table-rigs.js';
+
+// Limb directions are measured in three.js for both retargeters. docs/retarget.md has the method.
+
+interface Rigged {
+  asset: Asset;
+  character: Character;
+}
+
+const rigged = (asset: Asset): Rigged => ({
+  asset,
+  character: new Character(extractModel(asset.document), asset.path),
+});
+const open = async (glob: string): Promise<Rigged> => rigged(await readAsset(corpusFiles(glob)[0]));
+const play = async ({ asset, character }: Rigged, clips: Clip[]): Promise<Playback> =>
+  playback(await saveWithClips(asset, character.model, clips));
+const nodeOf = ({ character }: Rigged, player: Playback, role: (typeof CRITICAL_ROLES)[number]): Object3D =>
+  player.nodes[character.model.rig.sourceIndices[character.roles.joints.get(role) as number]];
+
+/** Degrees between the same limb bones of two posed rigs. */
+function limbErrors(rigs: Rigged[], players: Playback[]): number[] {
+  const { turn } = placementOf(figureOf(rigs[0].character), figureOf(rigs[1].character));
+  return SIDES.flatMap((side) =>
+    LIMB_SEGMENTS.map(([from, to]) => {
+      const [own, other] = rigs.map((rig, at) => {
+        const [start, end] = [from, to].map((part) =>
+          nodeOf(rig, players[at], `${side}${part}`).getWorldPosition(new Vector3()),
+        );
+        return end.sub(start);
+      });
+      return own.applyQuaternion(turn).angleTo(other) * DEGREES;
+    }),
+  );
+}
+
+/** three.js is given the joint names that motionqc found, which is all that it can be told. */
+async function threeErrors(source: Rigged, target: Rigged, clip: Clip): Promise<number[]> {
+  const players = [await play(source, [clip]), await play(target, [])];
+  const [own, other] = [source, target].map((rig, at) => {
+    const skeleton = new Skeleton(
+      rig.character.model.rig.joints.map(
+        (joint) => players[at].nodes[rig.character.model.rig.sourceIndices[joint]] as Bone,
+      ),
+    );
+    // Its own reset to the bind pose breaks rigs under a scaled node, and they are in that pose already.
+    skeleton.pose = () => {};
+    return Object.assign(new Object3D().add(players[at].scene), { skeleton });
+  });
+  const shared = [...target.character.roles.joints.keys()].filter((role) => source.character.roles.joints.has(role));
+  const names = Object.fromEntries(
+    shared.map((role) => [nodeOf(target, players[1], role).name, nodeOf(source, players[0], role).name]),
+  );
+  const result = threeRetarget(other, own, players[0].clips[0], {
+    names,
+    hip: nodeOf(source, players[0], 'hips').name,
+  });
+  const mixer = new AnimationMixer(other);
+  mixer.clipAction(result).setLoop(LoopOnce, 1).play();
+  return [0.1, 0.3, 0.5, 0.7, 0.9].flatMap((share) => {
+    players[0].seek(0, share * clip.duration);
+    mixer.setTime(share * clip.duration);
+    return limbErrors([source, target], players);
+  });
+}
+
+const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
+
+async function measure(
+  source: Rigged,
+  target: Rigged,
+  clips: Clip[],
+): Promise<{ ours: number[]; three: number[]; floor: number[]; back: number[] }> {
+  const results = clips.map((clip) => retargetClip(new Performance(source.character, clip), target.character));
+  const players = [
+    await play(source, clips),
+    await play(
+      target,
+      results.map(({ clip }) => clip),
+    ),
+  ];
+  const ours = clips.flatMap((clip, index) =>
+    [...new Motion(source.character.model, clip).timeline.times].flatMap((time) => {
+      for (const player of players) player.seek(index, time);
+      return limbErrors([source, target], players);
+    }),
+  );
+  const back = clips.map((clip, index) => {
+    const original = new Motion(source.character.model, clip);
+    const returned = new Motion(
+      source.character.model,
+      retargetClip(new Performance(target.character, results[index].clip), source.character).clip,
+      original.timeline,
+    );
+    const mapped = [...source.character.roles.joints]
+      .filter(([role]) => CRITICAL_ROLES.includes(role))
+      .map(([, node]) => node);
+    return largest(
+      [...original.timeline.times.keys()].flatMap((frame) =>
+        mapped.map(
+          (node) =>
+            rotationAt(original.worldAt(frame), node).angleTo(rotationAt(returned.worldAt(frame), node)) * DEGREES,
+        ),
+      ),
+    );
+  });
+  return {
+    ours,
+    back,
+    floor: results.map(({ fidelity }) => fidelity.floorError),
+    three: await threeErrors(source, target, clips.find(({ name }) => name === 'Walk_Loop') ?? clips[0]),
+  };
+}
+
+const rows: string[][] = [];
+function addRow(label: string, { ours, three, floor, back }: Awaited<ReturnType<typeof measure>>): void {
+  const spread = (errors: number[]): string => `${mean(errors).toFixed(1)} / ${largest(errors).toFixed(1)}`;
+  const within = (values: number[], limit: number): string =>
+    `${values.filter((value) => value <= limit).length} of ${values.length}`;
+  rows.push([
+    label,
+    spread(ours),
+    spread(three),
+    `${within(floor, 0.01)}, worst ${(largest(floor) * 100).toFixed(1)} cm`,
+    `${within(back, 1)}, worst ${largest(back).toFixed(1)}°`,
+  ]);
+}
+
+const library = await open('quaternius-ual/*.gltf');
+const male = 'mesh2motion/human-male.glb';
+const pairs = [
+  ...['rocketbox-biped/Male*.fbx', male, 'vrm-cryptovoxels/*.vrm', 'kaykit-adventurers/*.glb'].map((to) => [
+    'quaternius-ual/*.gltf',
+    to,
+  ]),
+  ['ozz*/walk.fbx', male],
+  ['cmu-walk/*.bvh', male],
+];
+for (const [from, to] of pairs) {
+  const [source, target] = [from.startsWith('quat') ? library : await open(from), await open(to)];
+  addRow(
+    [source, target].map(({ asset }) => basename(asset.path)).join(' → '),
+    await measure(source, target, source.character.model.clips),
+  );
+}
+
+const random = seededRandom(7);
+const tables = await Promise.all(
+  TABLE_RIGS.map(async (name) => rigged(await parseAsset(await writeGlb(tableRig(name, random)), `${name}.glb`))),
+);
+const sample = library.character.model.clips.filter(({ name }) =>
+  ['Walk_Loop', 'Dance_Loop', 'Punch_Cross'].includes(name),
+);
+const all: Awaited<ReturnType<typeof measure>>[] = [];
+for (const source of tables) {
+  const clips = sample.map((clip) => retargetClip(new Performance(library.character, clip), source.character).clip);
+  for (const target of tables) if (target !== source) all.push(await measure(source, target, clips));
+}
+addRow('five vendor skeletons, all 20 directions', {
+  ours: all.flatMap(({ ours }) => ours),
+  three: all.flatMap(({ three }) => three),
+  floor: all.flatMap(({ floor }) => floor),
+  back: all.flatMap(({ back }) => back),
+});
+printTable(
+  ['Pair', 'motionqc, mean / worst (°)', 'three.js (°)', 'Clips with soles within 1 cm', 'Clips back within 1°'],
+  rows,
+);

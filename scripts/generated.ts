@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { baselineSchema } from '../src/gate/baseline.js';
+import { editorSchema } from '../src/gate/config-schema.js';
+import { optionsOf } from '../src/gate/explain.js';
+import { reportSchema } from '../src/report/schema.js';
+import { rigMapSchema } from '../src/rig/rig-map.js';
+import { BUILT_IN_RULES } from '../src/rules/index.js';
+import { diffSchema } from '../src/tools/diff.js';
+import { manifestSchema } from '../src/tools/manifest.js';
+import { receiptSchema } from '../src/tools/receipt.js';
+
+/** As inputs, so that a schema of today accepts the fields that a later release adds. */
+const jsonSchema = (schema: z.ZodType): string =>
+  `${JSON.stringify(z.toJSONSchema(schema, { io: 'input', target: 'draft-7' }), null, 2)}\n`;
+
+const RULES_INTRODUCTION = `# Rules
+
+<!-- Written by \`npm run generate\` from the rules' own metadata. -->
+
+\`motionqc rules [id]\` prints the same. [How clips are judged](judging.md) explains the inferences that the rules rest on.
+
+Each rule lists what it **reports** and what the default set, \`recommended\`, **blocks**; the rest of what it reports is a
+warning. \`strict\` blocks everything that is reported. Lengths in options are metres for a 1.75 m character and scale with
+its size; where an option takes "degrees or centimetres", it limits both turning and moving joints.
+`;
+
+function rulesPage(): string {
+  const sections = BUILT_IN_RULES.map((rule) => {
+    const shown = (value: unknown): string =>
+      value === undefined ? '' : Array.isArray(value) ? value.map((item) => `\`${item}\``).join(', ') : `\`${value}\``;
+    const rows = optionsOf(rule).map(
+      ({ name, value, description }) => `| \`${name}\` | ${shown(value)} | ${description} |`,
+    );
+    const table = rows.length > 0 ? ['', '| Option | Default | Meaning |', '|---|---|---|', ...rows] : [];
+    return [
+      `## ${rule.id}`,
+      '',
+      rule.summary,
+      '',
+      `- **Reports:** ${rule.reports}`,
+      `- **Blocks:** ${rule.blocks}`,
+      ...table,
+      '',
+    ].join('\n');
+  });
+  return [RULES_INTRODUCTION, ...sections].join('\n');
+}
+
+/** Files that are made from the source, by path. A test holds the committed ones to this. */
+export function generatedFiles(): Record<string, string> {
+  return {
+    'reports/report.schema.json': jsonSchema(reportSchema),
+    'rig-maps/rig-map.schema.json': jsonSchema(rigMapSchema),
+    'schemas/config.schema.json': jsonSchema(editorSchema(BUILT_IN_RULES)),
+    'schemas/baseline.schema.json': jsonSchema(baselineSchema),
+    'schemas/manifest.schema.json': jsonSchema(manifestSchema),
+    'schemas/receipt.schema.json': jsonSchema(receiptSchema),
+    'schemas/diff.schema.json': jsonSchema(diffSchema),
+    'docs/rules.md': rulesPage(),
+  };
+}

@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { describe, expect, it } from 'vitest';
+import { generatedFiles } from '../scripts/generated.js';
+import { packagePath } from '../src/base/package.js';
+import * as api from '../src/index.js';
+import { hero, scratch } from './support/helpers.js';
+
+const read = (path) => readFileSync(packagePath(path), 'utf8');
+
+describe('the package', () => {
+  it('exports these and no more', () => {
+    expect(Object.keys(api).sort()).toEqual(['MotionQcError', 'check', 'defineRule']);
+  });
+
+  it('checks from code, and throws only for a fault of the run', async () => {
+    const folder = scratch({ 'hero.glb': await hero('Walk'), 'empty.fbx': '' });
+    const report = await api.check(folder.path(), { out: folder.path('out'), sheets: false, html: false, cache: false });
+    expect(report.files.map(({ verdict }) => verdict)).toEqual(['fail', 'pass']);
+    await expect(api.check(folder.path('absent'))).rejects.toSatisfy((error) => error instanceof api.MotionQcError && error.code === 'NO_FILES');
+  });
+
+  it('has generated files that are current', () => {
+    for (const [path, text] of Object.entries(generatedFiles())) expect(read(path) === text, `${path}: run "npm run generate"`).toBe(true);
+  });
+
+  it('documents every error code', () => {
+    const codes = [...read('src/base/errors.ts').matchAll(/'([A-Z_]{4,})'/g)].map(([, code]) => code);
+    expect(codes.filter((code) => !read('docs/errors.md').includes(`\`${code}\``))).toEqual([]);
+  });
+
+  it('imports only backwards along the flow of data', () => {
+    const order = ['base', 'formats', 'motion', 'rig', 'measure', 'rules', 'edit', 'retarget', 'report', 'viewer', 'render', 'gate', 'tools', 'cli'];
+    const forwards = globSync('*/**/*.ts', { cwd: packagePath('src') }).flatMap((file) =>
+      [...read(`src/${file}`).matchAll(/^(?:import|export) (?!type)[^;']*'(\.[^']+)'|import\('(\.[^']+)'\)/gm)]
+        .map(([, direct, lazy]) => posix.join(posix.dirname(file), direct ?? lazy))
+        .filter((target) => order.indexOf(target.split('/')[0]) > order.indexOf(file.split('/')[0]))
+        .map((target) => `${file} -> ${target}`),
+    );
+    expect(forwards).toEqual([]);
+  });
+
+  it('keeps Node out of the engine, and Babylon behind one door', () => {
+    const holding = (pattern, text) => globSync(pattern, { cwd: packagePath() }).filter((file) => read(file).includes(text));
+    expect([holding('src/motion/*', "'node:"), holding('src/**/*.ts', '@babylonjs')]).toEqual([[], ['src/formats/fbx/babylon/index.ts']]);
+  });
+});

@@ -1,0 +1,87 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { createCharacter } from '../../fixtures/character.js';
+import { packagePath } from '../../src/base/package.js';
+import { writeGlb } from '../../src/formats/gltf/io.js';
+import { parseAsset } from '../../src/formats/read.js';
+import { judgeFile } from '../../src/gate/check-file.js';
+import { loadConfig } from '../../src/gate/config.js';
+import { openAsset } from '../../src/gate/open.js';
+import { findBrowser } from '../../src/render/find-browser.js';
+
+export const hasCorpus = Boolean(process.env.MOTIONQC_CORPUS);
+export const hasBrowser = Boolean(findBrowser());
+export const QUICK = ['--no-sheets', '--no-html', '--no-cache'];
+export const SEEDED = { seed: 20, numRuns: 60 };
+
+/** A folder that lasts for one test, with these files in it. Objects are written as JSON. */
+export function scratch(files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'motionqc-test-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  const path = (name = '') => join(folder, name);
+  const write = (name, content) => {
+    mkdirSync(dirname(path(name)), { recursive: true });
+    writeFileSync(
+      path(name),
+      typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content),
+    );
+    return path(name);
+  };
+  for (const [name, content] of Object.entries(files)) write(name, content);
+  const read = (name) => readFileSync(path(name));
+  const json = (name = 'motionqc-report/report.json') => JSON.parse(read(name).toString());
+  return {
+    path,
+    write,
+    read,
+    json,
+    run: (args, env = {}) => execute(process.execPath, [packagePath('dist/cli.js'), ...args], folder, env),
+  };
+}
+
+export function execute(command, args, cwd, env = {}) {
+  return new Promise((resolve) => {
+    const options = { cwd, env: { ...process.env, GITHUB_STEP_SUMMARY: '', ...env }, maxBuffer: 1e9 };
+    execFile(command, args, options, (error, stdout, stderr) =>
+      resolve({ code: error ? error.code : 0, stdout, stderr }),
+    );
+  });
+}
+
+/** The sample character as a GLB. */
+export const hero = (...recipes) => writeGlb(createCharacter(recipes));
+
+/** Opens a document or bytes in this thread, under a config given as an object. */
+export async function open(source, settings = {}, name = 'hero.glb') {
+  const folder = scratch({ 'motionqc.config.json': settings });
+  const config = await loadConfig({ config: folder.path('motionqc.config.json') });
+  const bytes =
+    typeof source === 'string' ? Buffer.from(source) : source instanceof Uint8Array ? source : await writeGlb(source);
+  return { config, file: await openAsset(await parseAsset(bytes, folder.path(name)), config) };
+}
+
+export async function judge(source, settings = {}, name = 'hero.glb') {
+  const { config, file } = await open(source, settings, name);
+  return (await judgeFile(file, { path: name, config, wants: { sheets: false, reviews: false, model: false } })).report;
+}
+
+export const findingOf = (judged, rule) => judged.findings.find((finding) => finding.rule === rule);
+
+export const nodeNamed = (document, name) =>
+  document
+    .getRoot()
+    .listNodes()
+    .find((node) => node.getName() === name);
+
+/** Takes a GLB apart, for tests that damage or extend its JSON. The buffer becomes a data URI. */
+export function asGltf(glb) {
+  const bytes = Buffer.from(glb);
+  const length = bytes.readUInt32LE(12);
+  const json = JSON.parse(bytes.toString('utf8', 20, 20 + length));
+  const bin = bytes.subarray(28 + length);
+  json.buffers[0].uri = `data:application/octet-stream;base64,${bin.toString('base64')}`;
+  return { json, bin };
+}
