@@ -6,7 +6,7 @@ import type { Performance } from '../src/measure/subject.js';
 import { quaternionAngle } from '../src/motion/interpolate.js';
 import { type Clip, lineage, POSE } from '../src/motion/model.js';
 
-/** Published game packs. Seeded misses were studied only on the first list. */
+/** Published game packs. docs/accuracy.md says how far the second list was held out. */
 export const PACKS = {
   tuning: [
     'kaykit-adventurers/*.glb',

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import asc from 'assemblyscript/asc';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { INFLATE } from './bundling.js';
@@ -38,6 +39,19 @@ const results = await Promise.all([
 ]);
 writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${readFileSync('dist/cli.js', 'utf8')}`);
 chmodSync('dist/cli.js', 0o755);
+
+const kernel = await asc.main([
+  'wasm/skin.ts',
+  '-o',
+  'dist/skin.wasm',
+  '-O3',
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--importMemory',
+]);
+if (kernel.error) throw new Error(`The wasm kernel did not compile:\n${kernel.stderr}`);
 
 // Bundled packages travel with their licences.
 const bundled = new Set(

@@ -16,13 +16,21 @@ describe('the package', () => {
 
   it('checks from code, and throws only for a fault of the run', async () => {
     const folder = scratch({ 'hero.glb': await hero('Walk'), 'empty.fbx': '' });
-    const report = await api.check(folder.path(), { out: folder.path('out'), sheets: false, html: false, cache: false });
+    const report = await api.check(folder.path(), {
+      out: folder.path('out'),
+      sheets: false,
+      html: false,
+      cache: false,
+    });
     expect(report.files.map(({ verdict }) => verdict)).toEqual(['fail', 'pass']);
-    await expect(api.check(folder.path('absent'))).rejects.toSatisfy((error) => error instanceof api.MotionQcError && error.code === 'NO_FILES');
+    await expect(api.check(folder.path('absent'))).rejects.toSatisfy(
+      (error) => error instanceof api.MotionQcError && error.code === 'NO_FILES',
+    );
   });
 
   it('has generated files that are current', () => {
-    for (const [path, text] of Object.entries(generatedFiles())) expect(read(path) === text, `${path}: run "npm run generate"`).toBe(true);
+    for (const [path, text] of Object.entries(generatedFiles()))
+      expect(read(path) === text, `${path}: run "npm run generate"`).toBe(true);
   });
 
   it('documents every error code', () => {
@@ -31,7 +39,22 @@ describe('the package', () => {
   });
 
   it('imports only backwards along the flow of data', () => {
-    const order = ['base', 'formats', 'motion', 'rig', 'measure', 'rules', 'edit', 'retarget', 'report', 'viewer', 'render', 'gate', 'tools', 'cli'];
+    const order = [
+      'base',
+      'formats',
+      'motion',
+      'rig',
+      'measure',
+      'rules',
+      'edit',
+      'retarget',
+      'report',
+      'viewer',
+      'render',
+      'gate',
+      'tools',
+      'cli',
+    ];
     const forwards = globSync('*/**/*.ts', { cwd: packagePath('src') }).flatMap((file) =>
       [...read(`src/${file}`).matchAll(/^(?:import|export) (?!type)[^;']*'(\.[^']+)'|import\('(\.[^']+)'\)/gm)]
         .map(([, direct, lazy]) => posix.join(posix.dirname(file), direct ?? lazy))
@@ -42,7 +65,11 @@ describe('the package', () => {
   });
 
   it('keeps Node out of the engine, and Babylon behind one door', () => {
-    const holding = (pattern, text) => globSync(pattern, { cwd: packagePath() }).filter((file) => read(file).includes(text));
-    expect([holding('src/motion/*', "'node:"), holding('src/**/*.ts', '@babylonjs')]).toEqual([[], ['src/formats/fbx/babylon/index.ts']]);
+    const holding = (pattern, text) =>
+      globSync(pattern, { cwd: packagePath() }).filter((file) => read(file).includes(text));
+    expect([holding('src/motion/*', "'node:"), holding('src/**/*.ts', '@babylonjs')]).toEqual([
+      [],
+      ['src/formats/fbx/babylon/index.ts'],
+    ]);
   });
 });

@@ -34,7 +34,9 @@ export const kindOf = lazy((clip: Performance): Inference<ClipKind> => {
   // A deed that starts and ends in one stance closes too, but at rest; a cycle passes through its wrap at speed.
   const enough = closing === 1 || crossings.filter(({ signal, range }) => isMajor(signal) && range > 1).length >= 5;
   const cycles =
-    enough && closing >= (name.action && !repeats ? 0.95 : 0.7) && pace >= (repeats || length2(treadmillOf(clip)) > 0 ? 0 : name.action ? 0.7 : 0.4);
+    enough &&
+    closing >= (name.action && !repeats ? 0.95 : 0.7) &&
+    pace >= (repeats || length2(treadmillOf(clip)) > 0 ? 0 : name.action ? 0.7 : 0.4);
   if (cycles) return { value: 'loop', evidence: `${closes}, and it passes through the wrap in motion` };
   if (lacksClosingFrame && enough && pace >= 0.4 && !name.action)
     return { value: 'loop', evidence: 'its first frame follows on from its last' };

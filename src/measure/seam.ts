@@ -114,13 +114,17 @@ export const seamOf = lazy((clip: Performance): Seam => {
     total(({ signal }) => (stepsOf(clip).get(signal) as Float32Array).reduce((sum, value) => sum + value, 0)) /
     (last || 1);
   const closing = lively.filter(({ gap, range }) => gap < Math.max(0.1, 0.02 * range)).length / (lively.length || 1);
+  const [gap, beside, unexplained] = (['gap', 'beside', 'unexplained'] as const).map((key) =>
+    total((crossing) => crossing[key]),
+  );
   const furthest = joints
     .map((joint) => ({ joint, distance: gapOf(joint) }))
     .reduce((a, b) => (b.distance > a.distance ? b : a), { joint: hips, distance: 0 });
   return {
     crossings,
     closing: lively.length > 0 ? closing : Number(crossings.every(({ gap }) => gap < 0.2)),
-    lacksClosingFrame: closing < 0.5 && (total(({ unexplained }) => unexplained) < 0.6 * total(({ gap }) => gap) || total(({ gap }) => gap) < (1.1 * total(({ beside }) => beside)) / reach),
+    // Joints that turn round at the wrap close even without that frame, so then the evidence must be stronger.
+    lacksClosingFrame: closing < 0.5 ? unexplained < 0.6 * gap || gap < 1.1 * beside : unexplained < 0.3 * gap,
     pace:
       total(({ signal }) => Math.min(signal.distance(start, start + reach), signal.distance(last - reach, last))) /
       (meanStep * reach || 1),

@@ -38,12 +38,7 @@ export const strayFramesOf = lazy((clip: Performance): StrayFrames[] => {
     // Resampling from a slower rate spreads the jump over a few frames, all on the way out of the pose.
     let inner = held + inward;
     const speed = total(held, inner);
-    while (
-      
-      Math.abs(inner - held) < stride &&
-      total(inner, inner + inward) > 0.35 * speed
-    )
-      inner += inward;
+    while (Math.abs(inner - held) < stride && total(inner, inner + inward) > 0.35 * speed) inner += inward;
     const next = inner + inward * stride;
     if (next < 0 || next >= frames) return [];
 

@@ -1,5 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import { type Bone, type Cluster, clusterParts } from './clusters.js';
+import { skinLeast } from './kernel.js';
 import { MATRIX, type Model } from './model.js';
 import type { Motion } from './motion.js';
 
@@ -122,25 +123,7 @@ export class Surface {
   }
 
   #skin(cluster: Cluster): number {
-    const { width, bones, weights } = cluster;
-    const positions = this.#morph(cluster);
-    const rows = this.#rows;
-    let least = Infinity;
-    for (let at = 0, influence = 0; influence < weights.length; at += 3) {
-      let value = 0;
-      for (const end = influence + width; influence < end; influence++) {
-        if (weights[influence] === 0) continue;
-        const row = bones[influence] * 4;
-        value +=
-          weights[influence] *
-          (rows[row] * positions[at] +
-            rows[row + 1] * positions[at + 1] +
-            rows[row + 2] * positions[at + 2] +
-            rows[row + 3]);
-      }
-      if (value < least) least = value;
-    }
-    return least;
+    return skinLeast(this.#rows, cluster, this.#morph(cluster));
   }
 }
 

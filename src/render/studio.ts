@@ -50,7 +50,10 @@ export class Studio {
       try {
         await this.#load(page, models);
         for (const plan of plans.slice(results.length)) {
-          const result = finish(Buffer.from(await page.evaluate((given) => sheetPage.draw(given), plan), 'base64'), results.length);
+          const result = finish(
+            Buffer.from(await page.evaluate((given) => sheetPage.draw(given), plan), 'base64'),
+            results.length,
+          );
           result.catch(() => {});
           results.push(result);
         }
@@ -61,7 +64,9 @@ export class Studio {
       }
     };
     // A browser may die through no fault of this file, so it has one more try.
-    await this.#inTurn(() => drawRest().catch((error) => (error instanceof NoBrowser ? Promise.reject(error) : drawRest())));
+    await this.#inTurn(() =>
+      drawRest().catch((error) => (error instanceof NoBrowser ? Promise.reject(error) : drawRest())),
+    );
     return Promise.all(results);
   }
 

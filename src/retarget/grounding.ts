@@ -70,7 +70,9 @@ function bodyRises(source: Performance, result: Performance, scale: number): num
       },
     ];
     const total = supports.reduce((sum, { weight }) => sum + weight, 0);
-    return total > 0.01 ? new Vector3(0, supports.reduce((sum, { weight, rise }) => sum + weight * rise, 0) / total, 0) : undefined;
+    return total > 0.01
+      ? new Vector3(0, supports.reduce((sum, { weight, rise }) => sum + weight * rise, 0) / total, 0)
+      : undefined;
   });
   const [first, last] = [known.find(Boolean), known.findLast(Boolean)];
   const rises = bridgeGaps(

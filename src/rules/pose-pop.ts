@@ -53,7 +53,11 @@ export const posePop = builtInRule({
       if (pop.shape === 'spike') return isMajor(pop.signal) && pop.size > block;
       // Snapping between held poses is a style; the root doing it once is not.
       const alone = pops.filter(({ signal }) => signal === pop.signal).length <= 2;
-      return pop.signal.isRoot && !pop.signal.isRotation && pop.size > 2 * block && alone && !clip.name.vanishing;
+      // A move that takes two thirtieths of a second is a lunge at any frame rate.
+      const sudden = pop.between[1] - pop.between[0] < 2 * clip.stride;
+      return (
+        pop.signal.isRoot && !pop.signal.isRotation && pop.size > 2 * block && alone && sudden && !clip.name.vanishing
+      );
     };
     const broken = pops.filter(isBroken);
     const pop = highest(

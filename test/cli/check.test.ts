@@ -8,7 +8,13 @@ const good = await hero('Walk');
 
 describe('motionqc check', () => {
   it('checks every file although one is bad, whatever the paths look like', async () => {
-    const folder = scratch({ 'mes clips/Héros [1].GLB': good, 'mes clips/deep/walk.FBX': asciiFbx(fbxCharacter({ 'mixamo.com': 'Walk' })), 'mes clips/cut.glb': good.subarray(0, 99), 'mes clips/._junk.glb': 'x', 'mes clips/notes.txt': 'x' });
+    const folder = scratch({
+      'mes clips/Héros [1].GLB': good,
+      'mes clips/deep/walk.FBX': asciiFbx(fbxCharacter({ 'mixamo.com': 'Walk' })),
+      'mes clips/cut.glb': good.subarray(0, 99),
+      'mes clips/._junk.glb': 'x',
+      'mes clips/notes.txt': 'x',
+    });
     const { code, stdout, stderr } = await folder.run(['check', 'mes clips', ...QUICK]);
     expect([code, stderr]).toEqual([1, '']);
     expect(stdout).toMatch(/cut\.glb\n.*cut short.*FILE_TRUNCATED/);
@@ -16,7 +22,12 @@ describe('motionqc check', () => {
       schemaVersion: 1,
       verdict: 'fail',
       files: [
-        { path: 'mes clips/Héros [1].GLB', verdict: 'pass', skeletons: [{ signature: expect.stringMatching(/^v1-/) }], clips: [{ name: 'Walk', duration: 1, fps: 30, frames: 31, sheet: null }] },
+        {
+          path: 'mes clips/Héros [1].GLB',
+          verdict: 'pass',
+          skeletons: [{ signature: expect.stringMatching(/^v1-/) }],
+          clips: [{ name: 'Walk', duration: 1, fps: 30, frames: 31, sheet: null }],
+        },
         { path: 'mes clips/cut.glb', verdict: 'fail', error: { code: 'FILE_TRUNCATED' } },
         { verdict: 'pass', clips: [{ name: 'mixamo.com', inferences: { kind: { value: 'loop', setting: 'kind' } } }] },
       ],
@@ -36,16 +47,33 @@ describe('motionqc check', () => {
     [['check', '.', '--out', 'hero.glb/report', ...QUICK], 'OUTPUT_FAILED'],
     [['rules', 'loopseam'], 'Did you mean "loop-seam"'],
   ])('exits 2 for %j', async (args, text) => {
-    expect(await scratch({ 'hero.glb': good }).run(args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(text) });
+    expect(await scratch({ 'hero.glb': good }).run(args)).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining(text),
+    });
   });
 
   it('takes --loop and --max-warnings, and writes each reporter', async () => {
-    const folder = scratch({ 'hero.glb': await hero({ act: 'Walk', defect: 'negatedKeys' }, { act: 'Walk', name: 'Thing', defect: 'cutShort', amount: 0.3 }) });
+    const folder = scratch({
+      'hero.glb': await hero(
+        { act: 'Walk', defect: 'negatedKeys' },
+        { act: 'Walk', name: 'Thing', defect: 'cutShort', amount: 0.3 },
+      ),
+    });
     const code = async (...flags) => (await folder.run(['check', '.', ...QUICK, ...flags])).code;
-    expect([await code('--max-warnings', '1'), await code('--max-warnings', '0'), await code('--loop', 'thi*')]).toEqual([0, 1, 1]);
-    const { stdout } = await folder.run(['check', '.', ...QUICK, '--reporter', 'markdown,junit,sarif,github'], { GITHUB_STEP_SUMMARY: folder.path('step.md') });
+    expect([
+      await code('--max-warnings', '1'),
+      await code('--max-warnings', '0'),
+      await code('--loop', 'thi*'),
+    ]).toEqual([0, 1, 1]);
+    const { stdout } = await folder.run(['check', '.', ...QUICK, '--reporter', 'markdown,junit,sarif,github'], {
+      GITHUB_STEP_SUMMARY: folder.path('step.md'),
+    });
     expect(stdout).toMatch(/^::warning file=hero\.glb/);
     expect(folder.read('step.md')).toEqual(folder.read('motionqc-report/summary.md'));
-    expect(['junit.xml', 'report.sarif', 'report.html'].map((name) => existsSync(folder.path(`motionqc-report/${name}`)))).toEqual([true, true, false]);
+    expect(
+      ['junit.xml', 'report.sarif', 'report.html'].map((name) => existsSync(folder.path(`motionqc-report/${name}`))),
+    ).toEqual([true, true, false]);
   });
 });

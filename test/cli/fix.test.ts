@@ -15,12 +15,22 @@ import { asGltf, hasBrowser, hasCorpus, hero, nodeNamed, scratch } from '../supp
 
 async function fixed(content, job = {}, settings = {}) {
   const folder = scratch({ 'motionqc.config.json': settings });
-  return fixFile({ path: folder.write('hero.glb', content), config: await loadConfig({ config: folder.path('motionqc.config.json') }), ...job });
+  return fixFile({
+    path: folder.write('hero.glb', content),
+    config: await loadConfig({ config: folder.path('motionqc.config.json') }),
+    ...job,
+  });
 }
 
 async function compared(before, after) {
   const folder = scratch();
-  const job = { before: folder.write('before.glb', before), after: folder.write('after.glb', after), config: await loadConfig({ rules: 'recommended' }), tolerance: 1, sheets: false };
+  const job = {
+    before: folder.write('before.glb', before),
+    after: folder.write('after.glb', after),
+    config: await loadConfig({ rules: 'recommended' }),
+    tolerance: 1,
+    sheets: false,
+  };
   return (await diffFiles(job)).comparison;
 }
 
@@ -46,34 +56,60 @@ describe('fix', () => {
     expect(players[0].clips[0].duration).toBeCloseTo(duration, 4);
     for (let frame = 0; frame <= duration * 30; frame++) {
       for (const player of players) player.seek(0, frame / 30);
-      for (const joint of ['hand_l', 'ball_r', 'head']) expect(1000 * players[0].position(joint).distanceTo(players[1].position(joint))).toBeLessThan(millimetres);
+      for (const joint of ['hand_l', 'ball_r', 'head'])
+        expect(1000 * players[0].position(joint).distanceTo(players[1].position(joint))).toBeLessThan(millimetres);
     }
     expect(Buffer.from((await fixed(glb)).glb).equals(glb)).toBe(true);
   });
 
   it('closes a cut gait and keeps its travel', async () => {
     const { report } = await fixed(await hero({ act: 'WalkForward', defect: 'cutShort', amount: 0.3 }));
-    expect(report).toMatchObject({ verdict: 'pass', clips: [{ metrics: { seamGap: expect.closeTo(0, 3) }, inferences: { speed: { value: expect.closeTo(1, 2) } } }] });
+    expect(report).toMatchObject({
+      verdict: 'pass',
+      clips: [{ metrics: { seamGap: expect.closeTo(0, 3) }, inferences: { speed: { value: expect.closeTo(1, 2) } } }],
+    });
   });
 
   it('leaves other clips, meshes, extras and unknown extensions as they were', async () => {
     const { json } = asGltf(await hero('Idle', { act: 'Walk', defect: 'sunk', amount: 0.1 }));
-    Object.assign(json, { extensionsUsed: ['ACME_tags'], extensions: { ACME_tags: { accessor: 0 } }, extras: { take: 3 } });
+    Object.assign(json, {
+      extensionsUsed: ['ACME_tags'],
+      extensions: { ACME_tags: { accessor: 0 } },
+      extras: { take: 3 },
+    });
     json.animations[1].extras = { events: [4] };
     const result = asGltf((await fixed(JSON.stringify(json))).glb).json;
-    for (const key of ['extensionsUsed', 'extensions', 'extras', 'meshes', 'materials', 'nodes', 'skins']) expect(result[key]).toEqual(json[key]);
+    for (const key of ['extensionsUsed', 'extensions', 'extras', 'meshes', 'materials', 'nodes', 'skins'])
+      expect(result[key]).toEqual(json[key]);
     expect([result.animations[0], result.animations[1].extras]).toEqual([json.animations[0], { events: [4] }]);
   });
 
   it('drops a repair that would make another rule block', async () => {
-    const { clips, report } = await fixed(await hero('WalkForward'), { inPlace: true, only: [] }, { plugins: [scratch().write('far.mjs', `export default { id: 'far', summary: '', check: ({ clip }) => clip.position('pelvis', 30)[2] < 0.5 ? [{ severity: 'error', message: 'near' }] : [] };`)] });
-    expect([clips[0].outcomes, report.verdict]).toMatchObject([[{ repair: 'in-place', droppedFor: { rule: 'far' } }], 'pass']);
+    const { clips, report } = await fixed(
+      await hero('WalkForward'),
+      { inPlace: true, only: [] },
+      {
+        plugins: [
+          scratch().write(
+            'far.mjs',
+            `export default { id: 'far', summary: '', check: ({ clip }) => clip.position('pelvis', 30)[2] < 0.5 ? [{ severity: 'error', message: 'near' }] : [] };`,
+          ),
+        ],
+      },
+    );
+    expect([clips[0].outcomes, report.verdict]).toMatchObject([
+      [{ repair: 'in-place', droppedFor: { rule: 'far' } }],
+      'pass',
+    ]);
   });
 
   it('holds a clip in place and pins feet only on request', async () => {
     expect((await fixed(await hero('WalkForward'))).clips[0].outcomes).toEqual([]);
     const { clips, glb } = await fixed(await hero('WalkForward'), { inPlace: true });
-    expect([clips[0].outcomes[0].speeds.before, (await compared(glb, await hero({ act: 'Walk', name: 'WalkForward' }))).differs]).toEqual([expect.closeTo(1, 4), false]);
+    expect([
+      clips[0].outcomes[0].speeds.before,
+      (await compared(glb, await hero({ act: 'Walk', name: 'WalkForward' }))).differs,
+    ]).toEqual([expect.closeTo(1, 4), false]);
     const skating = await hero({ act: 'Idle', defect: 'skating', amount: 0.04 });
     expect((await fixed(skating)).report.clips[0].findings).toMatchObject([{ rule: 'foot-slide' }]);
     expect((await fixed(skating, { lockFeet: true })).report.clips[0].findings).toEqual([]);
@@ -81,50 +117,95 @@ describe('fix', () => {
 
   it('prints before and after, writes nothing on a dry run, obeys --only, and never overwrites its input', async () => {
     const folder = scratch({ 'hero.glb': await hero({ act: 'Walk', defect: 'sunk', amount: 0.1 }) });
-    expect(await folder.run(['fix', 'hero.glb', '--out', 'b.glb', '--dry-run'])).toMatchObject({ code: 0, stdout: expect.stringContaining('ground-penetration 17.5 cm -> none; joints moved at most 17.5 cm') });
+    expect(await folder.run(['fix', 'hero.glb', '--out', 'b.glb', '--dry-run'])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('ground-penetration 17.5 cm -> none; joints moved at most 17.5 cm'),
+    });
     expect(readdirSync(folder.path())).toEqual(['hero.glb']);
     expect((await folder.run(['fix', 'hero.glb', '--only', 'timing'])).code).toBe(1);
-    expect(await folder.run(['fix', 'hero.glb', '--out', './hero.glb'])).toMatchObject({ code: 2, stderr: expect.stringContaining('OUTPUT_IS_INPUT') });
+    expect(await folder.run(['fix', 'hero.glb', '--out', './hero.glb'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('OUTPUT_IS_INPUT'),
+    });
   });
 
-  it.skipIf(!hasCorpus).each(['demo_3d_1', 'demo_3d_2'])('cuts the sliding of %s at least as far as its fixed twin', async (pair) => {
-    const config = await loadConfig({ rules: 'recommended' });
-    const slide = async (form, lockFeet) => (await fixFile({ path: corpusFiles(`**/${pair}.${form}.bvh`)[0], config, lockFeet })).report.clips[0].metrics.footSlide;
-    expect(await slide('raw', true)).toBeLessThanOrEqual(await slide('fixed', false));
-  });
+  it.skipIf(!hasCorpus).each(['demo_3d_1', 'demo_3d_2'])(
+    'cuts the sliding of %s at least as far as its fixed twin',
+    async (pair) => {
+      const config = await loadConfig({ rules: 'recommended' });
+      const slide = async (form, lockFeet) =>
+        (await fixFile({ path: corpusFiles(`**/${pair}.${form}.bvh`)[0], config, lockFeet })).report.clips[0].metrics
+          .footSlide;
+      expect(await slide('raw', true)).toBeLessThanOrEqual(await slide('fixed', false));
+    },
+  );
 });
 
 describe('diff', () => {
   it('finds nothing in a change of sign or of format', async () => {
-    expect((await compared(await hero('Walk'), await hero({ act: 'Walk', defect: 'negatedKeys' }))).differs).toBe(false);
-    expect((await compared(await hero('Walk'), binaryFbx(fbxCharacter({ 'Armature|Walk': 'Walk' })))).differs).toBe(false);
+    expect((await compared(await hero('Walk'), await hero({ act: 'Walk', defect: 'negatedKeys' }))).differs).toBe(
+      false,
+    );
+    expect((await compared(await hero('Walk'), binaryFbx(fbxCharacter({ 'Armature|Walk': 'Walk' })))).differs).toBe(
+      false,
+    );
   });
 
   it('names what was moved, retimed, added and removed, and changes to the skeleton', async () => {
-    const after = createCharacter([{ act: 'Walk', defect: 'rootSpike', amount: 0.01 }, { act: 'Idle', defect: 'cutShort', amount: 0.5 }, 'Jump']);
+    const after = createCharacter([
+      { act: 'Walk', defect: 'rootSpike', amount: 0.01 },
+      { act: 'Idle', defect: 'cutShort', amount: 0.5 },
+      'Jump',
+    ]);
     nodeNamed(after, 'ball_l').setName('toe_l');
     expect(await compared(await hero('Idle', 'Walk', 'Wave'), await writeGlb(after))).toMatchObject({
       skeleton: [{ kind: 'renamed', joint: 'toe_l' }],
-      clips: [{ status: 'moved', worst: { millimetres: expect.closeTo(17.5, 2), frame: 12 }, meanMillimetres: expect.closeTo(17.5 / 31, 3) }, { status: 'retimed' }, { name: 'Jump', status: 'added' }, { name: 'Wave', status: 'removed' }],
+      clips: [
+        {
+          status: 'moved',
+          worst: { millimetres: expect.closeTo(17.5, 2), frame: 12 },
+          meanMillimetres: expect.closeTo(17.5 / 31, 3),
+        },
+        { status: 'retimed' },
+        { name: 'Jump', status: 'added' },
+        { name: 'Wave', status: 'removed' },
+      ],
     });
   });
 
   it('sees a head that turns where it is', async () => {
     const turned = await hero({ act: 'Idle', defect: 'limbSpin', amount: 20, joint: 'head' });
-    expect((await compared(await hero('Idle'), turned)).clips).toMatchObject([{ status: 'moved', worst: { joint: 'head', frame: 12 } }]);
+    expect((await compared(await hero('Idle'), turned)).clips).toMatchObject([
+      { status: 'moved', worst: { joint: 'head', frame: 12 } },
+    ]);
   });
 
   it('exits 1 past the tolerance, and writes JSON, Markdown and a sheet', async () => {
-    const folder = scratch({ 'a.glb': await hero('Walk'), 'b.glb': await hero({ act: 'Walk', defect: 'sunk', amount: 0.002 }) });
-    expect([(await folder.run(['diff', 'a.glb', 'b.glb', '--tolerance', '4'])).code, (await folder.run(['diff', 'a.glb', 'b.glb'])).code]).toEqual([0, 1]);
+    const folder = scratch({
+      'a.glb': await hero('Walk'),
+      'b.glb': await hero({ act: 'Walk', defect: 'sunk', amount: 0.002 }),
+    });
+    expect([
+      (await folder.run(['diff', 'a.glb', 'b.glb', '--tolerance', '4'])).code,
+      (await folder.run(['diff', 'a.glb', 'b.glb'])).code,
+    ]).toEqual([0, 1]);
     expect(folder.read('motionqc-diff/diff.md').toString()).toContain('3.5 mm away');
     expect(folder.json('motionqc-diff/diff.json').clips[0].sheet).toBe(hasBrowser ? 'sheets/Walk.png' : undefined);
   });
 
   it.skipIf(!hasCorpus)('finds what resample at 1e-4 does to Knight.glb', async () => {
     const { document, bytes } = await readAsset(corpusFiles('**/Knight.glb')[0]);
-    const { differs, clips } = await compared(bytes, await writeGlb(await document.transform(resample({ tolerance: 1e-4 }))));
-    const worst = Math.max(...clips.map((clip) => clip.worst.millimetres));
-    expect([differs, worst > 1, worst < 2.5], `${worst} mm`).toEqual([true, true, true]);
+    const thinned = await writeGlb(await document.transform(resample({ tolerance: 1e-4 })));
+    const { differs, clips } = await compared(bytes, thinned);
+    const [{ name, worst }] = clips.toSorted((a, b) => b.worst.millimetres - a.worst.millimetres);
+    const [before, after] = [await playback(bytes), await playback(thinned)].map((player) => {
+      player.seek(
+        player.clips.findIndex((clip) => clip.name === name),
+        worst.frame / 30,
+      );
+      return player.position(worst.joint);
+    });
+    expect([differs, worst.millimetres > 1], `${name} ${JSON.stringify(worst)}`).toEqual([true, true]);
+    expect(worst.millimetres).toBeCloseTo(1000 * before.distanceTo(after), 1);
   });
 });

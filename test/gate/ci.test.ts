@@ -15,7 +15,11 @@ describe('a baseline', () => {
     expect((await check()).code).toBe(0);
     expect(folder.json().files[0].clips[0].findings).toMatchObject([{ severity: 'info', baselined: 'error' }]);
 
-    for (const [recipes, code] of [[[sunk(0.085), 'Idle'], 0], [[sunk(0.16), 'Idle'], 1], [[sunk(0.08), { act: 'Idle', defect: 'limbSpin', amount: 90 }], 1]]) {
+    for (const [recipes, code] of [
+      [[sunk(0.085), 'Idle'], 0],
+      [[sunk(0.16), 'Idle'], 1],
+      [[sunk(0.08), { act: 'Idle', defect: 'limbSpin', amount: 90 }], 1],
+    ]) {
       folder.write('hero.glb', await hero(...recipes));
       expect((await check()).code).toBe(code);
     }
@@ -38,23 +42,41 @@ describe('shards', () => {
     const folder = scratch({ 'a/hero.glb': await hero(sunk(0.08)), 'b/hero.glb': small, 'c.glb': small, 'd.glb': '' });
     const formats = ['--reporter', 'markdown,junit,sarif'];
     await folder.run(['check', 'a', 'b', '*.glb', '--out', 'whole', ...formats]);
-    for (const index of [1, 2, 3]) await folder.run(['check', 'a', 'b', '*.glb', '--shard', `${index}/3`, '--out', `part${index}`]);
+    for (const index of [1, 2, 3])
+      await folder.run(['check', 'a', 'b', '*.glb', '--shard', `${index}/3`, '--out', `part${index}`]);
     expect((await folder.run(['merge', 'part3', 'part1', 'part2', '--out', 'merged', ...formats])).code).toBe(1);
 
-    const listing = (name) => readdirSync(folder.path(name), { recursive: true }).filter((entry) => statSync(folder.path(`${name}/${entry}`)).isFile()).sort();
+    const listing = (name) =>
+      readdirSync(folder.path(name), { recursive: true })
+        .filter((entry) => statSync(folder.path(`${name}/${entry}`)).isFile())
+        .sort();
     expect(listing('merged')).toEqual(listing('whole'));
-    expect(listing('whole').filter((name) => !folder.read(`whole/${name}`).equals(folder.read(`merged/${name}`)))).toEqual([]);
-    expect(await folder.run(['merge', 'part2', 'part3'])).toMatchObject({ code: 2, stderr: expect.stringContaining('Shard 1 of 3 is missing') });
+    expect(
+      listing('whole').filter((name) => !folder.read(`whole/${name}`).equals(folder.read(`merged/${name}`))),
+    ).toEqual([]);
+    expect(await folder.run(['merge', 'part2', 'part3'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Shard 1 of 3 is missing'),
+    });
   });
 });
 
 describe('--changed', () => {
   it('checks what git says changed, a .gltf’s buffer included, and says what moved', async () => {
     const { json, bin } = asGltf(good);
-    const folder = scratch({ 'same.glb': good, 'edited.glb': good, 'split.gltf': { ...json, buffers: [{ ...json.buffers[0], uri: 'split.bin' }] }, 'split.bin': bin });
-    const git = (...args) => execute('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args], folder.path());
+    const folder = scratch({
+      'same.glb': good,
+      'edited.glb': good,
+      'split.gltf': { ...json, buffers: [{ ...json.buffers[0], uri: 'split.bin' }] },
+      'split.bin': bin,
+    });
+    const git = (...args) =>
+      execute('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args], folder.path());
     for (const args of [['init'], ['add', '.'], ['commit', '--no-gpg-sign', '-m', 'first']]) await git(...args);
-    expect(await folder.run(['check', '.', '--changed', 'HEAD', ...QUICK])).toMatchObject({ code: 0, stdout: expect.stringContaining('0 files') });
+    expect(await folder.run(['check', '.', '--changed', 'HEAD', ...QUICK])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('0 files'),
+    });
 
     const { bufferView, byteOffset = 0 } = json.accessors[json.animations[0].samplers[0].output];
     const moved = Buffer.from(bin);
@@ -75,9 +97,13 @@ describe('--changed', () => {
 describe('the cache', () => {
   it('is used until content, a buffer or a setting changes, and survives damage', async () => {
     const { json, bin } = asGltf(good);
-    const folder = scratch({ 'hero.gltf': { ...json, buffers: [{ ...json.buffers[0], uri: 'hero.bin' }] }, 'hero.bin': bin });
+    const folder = scratch({
+      'hero.gltf': { ...json, buffers: [{ ...json.buffers[0], uri: 'hero.bin' }] },
+      'hero.bin': bin,
+    });
     const check = async (...more) => (await folder.run(['check', '.', '--no-sheets', '--no-html', ...more])).code;
-    const entry = () => `.motionqc-cache/${readdirSync(folder.path('.motionqc-cache')).find((name) => name !== '.gitignore')}`;
+    const entry = () =>
+      `.motionqc-cache/${readdirSync(folder.path('.motionqc-cache')).find((name) => name !== '.gitignore')}`;
     await check();
     const [report, written] = [folder.json(), statSync(folder.path(entry())).ino];
     await check();

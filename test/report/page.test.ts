@@ -6,10 +6,14 @@ import { findBrowser } from '../../src/render/find-browser.js';
 import { hasBrowser, hero, scratch } from '../support/helpers.js';
 
 const NAME = '</script><img src=x onerror="document.title=1">';
-const glb = await hero('Wave', { act: 'Idle', name: NAME, defect: 'limbSpin', amount: 80, frame: 23, joint: 'lowerarm_l' }, { act: 'Walk', defect: 'cutShort', amount: 0.3 });
+const glb = await hero(
+  'Wave',
+  { act: 'Idle', name: NAME, defect: 'limbSpin', amount: 80, frame: 23, joint: 'lowerarm_l' },
+  { act: 'Walk', defect: 'cutShort', amount: 0.3 },
+);
 
 describe.skipIf(!hasBrowser)('report.html, from disk and offline', () => {
-  let browser;
+  let browser: Awaited<ReturnType<typeof launchBrowser>>;
   beforeAll(async () => {
     browser = await launchBrowser(findBrowser());
   });
@@ -24,10 +28,16 @@ describe.skipIf(!hasBrowser)('report.html, from disk and offline', () => {
     const trouble = [];
     page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
     page.on('pageerror', (error) => trouble.push(error.message));
-    page.on('request', (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(url) || trouble.push(request.url()));
+    page.on(
+      'request',
+      (request) => /^(data|blob):/.test(request.url()) || request.url().startsWith(url) || trouble.push(request.url()),
+    );
     await page.setOfflineMode(true);
     await page.goto(url);
-    const texts = (selector) => page.$$eval(selector, (found) => found.filter((element) => element.checkVisibility()).map((element) => element.textContent));
+    const texts = (selector) =>
+      page.$$eval(selector, (found) =>
+        found.filter((element) => element.checkVisibility()).map((element) => element.textContent),
+      );
     return { page, trouble, texts, folder, shown: (frame) => page.waitForSelector(`canvas[data-frame="${frame}"]`) };
   }
 

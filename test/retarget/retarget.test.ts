@@ -27,7 +27,10 @@ function stranger({ twist = false } = {}) {
   const document = createCharacter([], { mesh: false });
   const [skin] = document.getRoot().listSkins();
   skin.setInverseBindMatrices(null);
-  for (const [side, sign] of [['l', 1], ['r', -1]]) {
+  for (const [side, sign] of [
+    ['l', 1],
+    ['r', -1],
+  ]) {
     nodeNamed(document, `upperarm_${side}`).setRotation(about([0, 0, 1], -45 * sign).toArray());
     if (!twist) continue;
     const joint = document.createNode(`lowerarm_twist_01_${side}`).setTranslation([sign * 0.125, 0, 0]);
@@ -40,13 +43,20 @@ function stranger({ twist = false } = {}) {
 }
 
 const nodeOf = ({ model }, name) => model.rig.names.findIndex((own) => own.endsWith(name));
-const worldRotation = (character, clip, name, frame) => rotationAt(new Motion(character.model, clip).worldAt(frame), nodeOf(character, name));
+const worldRotation = (character, clip, name, frame) =>
+  rotationAt(new Motion(character.model, clip).worldAt(frame), nodeOf(character, name));
 
 function worstRoundTrip(source, clip, target) {
   const original = new Motion(source.model, clip);
   const back = new Motion(source.model, onto(target, onto(source, clip, target).clip, source).clip, original.timeline);
   const joints = CRITICAL_ROLES.map((role) => source.roles.joints.get(role));
-  return Math.max(...[...original.timeline.times.keys()].flatMap((frame) => joints.map((joint) => degrees(rotationAt(original.worldAt(frame), joint), rotationAt(back.worldAt(frame), joint)))));
+  return Math.max(
+    ...[...original.timeline.times.keys()].flatMap((frame) =>
+      joints.map((joint) =>
+        degrees(rotationAt(original.worldAt(frame), joint), rotationAt(back.worldAt(frame), joint)),
+      ),
+    ),
+  );
 }
 
 describe('retargeting', () => {
@@ -57,40 +67,67 @@ describe('retargeting', () => {
     const { code, stdout } = await folder.run(['retarget', 'clips.glb', '--to', 'small.glb', '--out', 'out.glb']);
     expect([code, stdout]).toEqual([0, expect.stringMatching(/quality: excellent.*leftUpperArm 45°.*scaled by 0\.5/s)]);
     const [own, other] = [await playback(folder.read('clips.glb')), await playback(folder.read('out.glb'))];
-    for (const [clip, time] of [[0, 0.3], [0, 1], [1, 0.9]]) {
+    for (const [clip, time] of [
+      [0, 0.3],
+      [0, 1],
+      [1, 0.9],
+    ]) {
       for (const player of [own, other]) player.seek(clip, time);
-      for (const joint of ['root', 'hand_l', 'hand_r', 'head', 'ball_l']) expect(own.position(joint).multiply(new Vector3(-0.5, 0.5, -0.5)).distanceTo(other.position(`other:${joint}`))).toBeLessThan(0.004);
+      for (const joint of ['root', 'hand_l', 'hand_r', 'head', 'ball_l'])
+        expect(
+          own
+            .position(joint)
+            .multiply(new Vector3(-0.5, 0.5, -0.5))
+            .distanceTo(other.position(`other:${joint}`)),
+        ).toBeLessThan(0.004);
     }
     expect(existsSync(folder.path('out-report/sheets/Wave.png'))).toBe(hasBrowser);
   });
 
   it('returns within a degree', () => {
-    for (const clip of source.model.clips) expect(worstRoundTrip(source, clip, characterOf(stranger({ twist: true })))).toBeLessThan(1);
+    for (const clip of source.model.clips)
+      expect(worstRoundTrip(source, clip, characterOf(stranger({ twist: true })))).toBeLessThan(1);
   });
 
   it('spreads a hand’s roll over the target’s twist joint, and folds a source’s twist into the limb', () => {
-    const rolled = (character, clip, name) => replaceTracks(clip, [editedTrack(new Motion(character.model, clip), nodeOf(character, name), 'rotation', (value) => value.set(about([1, 0, 0], 60).toArray()))]);
+    const rolled = (character, clip, name) =>
+      replaceTracks(clip, [
+        editedTrack(new Motion(character.model, clip), nodeOf(character, name), 'rotation', (value) =>
+          value.set(about([1, 0, 0], 60).toArray()),
+        ),
+      ]);
     const target = characterOf(stranger({ twist: true }));
     const spread = onto(source, rolled(source, source.model.clips[1], 'hand_l'), target).clip;
-    expect(degrees(worldRotation(target, spread, 'lowerarm_twist_01_l', 5), worldRotation(target, spread, 'lowerarm_l', 5))).toBeCloseTo(30, 1);
+    expect(
+      degrees(worldRotation(target, spread, 'lowerarm_twist_01_l', 5), worldRotation(target, spread, 'lowerarm_l', 5)),
+    ).toBeCloseTo(30, 1);
 
     const plain = onto(source, source.model.clips[1], target).clip;
-    const [without, folded] = [plain, rolled(target, plain, 'lowerarm_twist_01_l')].map((clip) => onto(target, clip, source).clip);
+    const [without, folded] = [plain, rolled(target, plain, 'lowerarm_twist_01_l')].map(
+      (clip) => onto(target, clip, source).clip,
+    );
     const change = (name) => degrees(worldRotation(source, without, name, 5), worldRotation(source, folded, name, 5));
     expect([change('lowerarm_l'), change('hand_l')]).toEqual([expect.closeTo(60, 1), expect.closeTo(0, 1)]);
   });
 
   it('binds by name and changes nothing between equal skeletons; --in-place removes travel', async () => {
     const folder = scratch({ 'clips.glb': await hero('WalkForward'), 'body.glb': await hero() });
-    expect((await folder.run(['retarget', 'clips.glb', '--to', 'body.glb', '--out', 'same.glb', '--no-sheets'])).stdout).toContain('bound by name');
+    expect(
+      (await folder.run(['retarget', 'clips.glb', '--to', 'body.glb', '--out', 'same.glb', '--no-sheets'])).stdout,
+    ).toContain('bound by name');
     expect((await folder.run(['diff', 'clips.glb', 'same.glb', '--tolerance', '0'])).code).toBe(0);
     await folder.run(['retarget', 'clips.glb', '--to', 'body.glb', '--out', 'still.glb', '--no-sheets', '--in-place']);
     expect(folder.json('still-report/retarget.json').result.clips[0].inferences.travel.value).toBe('in-place');
   });
 
   it('exits 1 on a failing result, writes it all the same, and says that the fault was in the source', async () => {
-    const folder = scratch({ 'clips.glb': await hero({ act: 'Idle', defect: 'limbSpin', amount: 90 }), 'small.glb': await writeGlb(stranger()) });
-    expect(await folder.run(['retarget', 'clips.glb', '--to', 'small.glb', '--out', 'out.glb', '--no-sheets'])).toMatchObject({ code: 1, stdout: expect.stringMatching(/already in the source.*pose-pop/) });
+    const folder = scratch({
+      'clips.glb': await hero({ act: 'Idle', defect: 'limbSpin', amount: 90 }),
+      'small.glb': await writeGlb(stranger()),
+    });
+    expect(
+      await folder.run(['retarget', 'clips.glb', '--to', 'small.glb', '--out', 'out.glb', '--no-sheets']),
+    ).toMatchObject({ code: 1, stdout: expect.stringMatching(/already in the source.*pose-pop/) });
     expect(asGltf(folder.read('out.glb')).json.animations).toHaveLength(1);
   });
 
@@ -101,10 +138,23 @@ describe('retargeting', () => {
     await folder.run(['map', 'odd.glb', '--out', 'odd.json']);
     const map = folder.json('odd.json');
     expect(map.joints).toMatchObject({ b1: 'hips', b7: 'leftUpperArm', b12: 'leftFoot' });
-    const run = (edited, ...more) => folder.run(['retarget', 'clips.glb', '--to', 'odd.glb', '--target-map', folder.write('map.json', edited), '--no-sheets', ...more]);
+    const run = (edited, ...more) =>
+      folder.run([
+        'retarget',
+        'clips.glb',
+        '--to',
+        'odd.glb',
+        '--target-map',
+        folder.write('map.json', edited),
+        '--no-sheets',
+        ...more,
+      ]);
 
     const footless = { ...map, joints: { ...map.joints, b12: undefined } };
-    expect(await run(footless)).toMatchObject({ code: 1, stdout: expect.stringMatching(/quality: fair.*not mapped: leftFoot.*Nothing was written/s) });
+    expect(await run(footless)).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/quality: fair.*not mapped: leftFoot.*Nothing was written/s),
+    });
     await run(footless, '--min-quality', 'fair', '--out', 'fair.glb');
     expect(existsSync(folder.path('fair.glb'))).toBe(true);
 
@@ -122,15 +172,26 @@ describe.skipIf(!hasCorpus)('between real rigs', () => {
     for (const { mean, worst } of Object.values(limbs)) expect([mean < 3, worst < 8]).toEqual([true, true]);
   };
 
-  it.each(['rocketbox-biped/Male*.fbx', 'mesh2motion/human-male.glb', 'vrm-cryptovoxels/*.vrm'])('the Universal Animation Library goes onto %s', async (glob) => {
-    const [source, target] = [await open('quaternius-ual/*.gltf'), await open(glob)];
-    for (const clip of source.model.clips.filter(({ name }) => /^(Walk_Loop|Idle_Loop|Punch_Cross|Jump_Land)$/.test(name))) {
-      const { fidelity } = onto(source, clip, target);
-      expectFaithful(fidelity);
-      expect(fidelity.floorError).toBeLessThan(0.01);
-    }
-    expect(worstRoundTrip(source, source.model.clips.find(({ name }) => name === 'Idle_Talking_Loop'), target)).toBeLessThan(1);
-  });
+  it.each(['rocketbox-biped/Male*.fbx', 'mesh2motion/human-male.glb', 'vrm-cryptovoxels/*.vrm'])(
+    'the Universal Animation Library goes onto %s',
+    async (glob) => {
+      const [source, target] = [await open('quaternius-ual/*.gltf'), await open(glob)];
+      for (const clip of source.model.clips.filter(({ name }) =>
+        /^(Walk_Loop|Idle_Loop|Punch_Cross|Jump_Land)$/.test(name),
+      )) {
+        const { fidelity } = onto(source, clip, target);
+        expectFaithful(fidelity);
+        expect(fidelity.floorError).toBeLessThan(0.01);
+      }
+      expect(
+        worstRoundTrip(
+          source,
+          source.model.clips.find(({ name }) => name === 'Idle_Talking_Loop'),
+          target,
+        ),
+      ).toBeLessThan(1);
+    },
+  );
 
   it('the five vendor skeletons take each other’s clips, with random joint axes and no stray roll', () => {
     const random = seededRandom(3);
@@ -144,7 +205,12 @@ describe.skipIf(!hasCorpus)('between real rigs', () => {
         expect(result.fidelity.floorError).toBeLessThan(0.01);
         // The sample's head turns -5 degrees against a chest turned 6, so it ends nearly as it rests on any rig.
         const head = target.roles.joints.get('head');
-        expect(degrees(rotationAt(new Motion(target.model, result.clip).worldAt(0), head), rotationAt(restWorld(target.model.rig), head))).toBeLessThan(3);
+        expect(
+          degrees(
+            rotationAt(new Motion(target.model, result.clip).worldAt(0), head),
+            rotationAt(restWorld(target.model.rig), head),
+          ),
+        ).toBeLessThan(3);
       }
     }
   });

@@ -1,0 +1,34 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export interface Cost {
+  seconds: number;
+  megabytes: number;
+}
+
+export const MOTIONQC = [process.execPath, resolve('dist/cli.js')];
+
+/** The working folder of every timed command. */
+export const folder = mkdtempSync(join(tmpdir(), 'motionqc-bench-'));
+process.on('exit', () => rmSync(folder, { recursive: true }));
+
+/** Whole-process time and peak memory, by GNU time: the median of `runs`. Exit code 1 is a verdict, not a failure. */
+export function timed(command: string[], runs = 3): Cost {
+  const costs = Array.from({ length: runs }, () => {
+    const start = performance.now();
+    const { status, stderr, error } = spawnSync('time', ['-f', '%M', ...command], {
+      cwd: folder,
+      encoding: 'utf8',
+      stdio: ['ignore', 'ignore', 'pipe'],
+    });
+    if (status !== 0 && status !== 1) throw new Error(`${command.join(' ')} failed: ${error ?? stderr}`);
+    return { seconds: (performance.now() - start) / 1000, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+  });
+  return costs.sort((a, b) => a.seconds - b.seconds)[runs >> 1];
+}
+
+export function shown({ seconds, megabytes }: Cost): string {
+  return `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`;
+}
