@@ -124,7 +124,7 @@ export async function fuzz(
   const result = { outcomes: {} as Record<string, number>, failures: [] as string[], slowest: 0 };
   for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
     const random = seededRandom(seed);
-    const mutate = models.at(seed % (models.length + 1));
+    const mutate = [...models, undefined][seed % (models.length + 1)];
     const started = performance.now();
     let outcome = 'result';
     try {

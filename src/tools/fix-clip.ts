@@ -95,6 +95,9 @@ export function fixClip(
     };
   };
 
+  const mend = (repair: Repair, from: State): Clip | undefined =>
+    repair.apply({ ...from, findings: from.report.findings, measure });
+
   // An error that a repair uncovers or causes is mended with it, where a later repair can: a seam behind a stray
   // frame, or a height that closing the seam has changed.
   const followThrough = (repair: Repair, after: State): State =>
@@ -107,7 +110,7 @@ export function fixClip(
         !repair.keepsMotion &&
         repair.name !== 'broken-keys' &&
         current.report.findings.some(isNew) &&
-        later.apply({ ...current, findings: current.report.findings, measure });
+        mend(later, current);
       return mended ? examine(mended) : current;
     }, after);
 
