@@ -20,7 +20,8 @@ const results = await Promise.all([
     platform: 'node',
     target: 'node20',
     metafile: true,
-    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+    // zod is some eighty modules, which every thread would resolve one by one. It stays a dependency for its types.
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter((name) => name !== 'zod'),
     plugins: [
       {
         name: 'inflate',

@@ -87,8 +87,8 @@ export function parseWith<Output>(schema: z.ZodType<Output>, value: unknown, sou
   const hint =
     issue.path.join() === 'version' && typeof found === 'number' && found > 1
       ? 'It was written for a newer motionqc. Upgrade to read it.'
-      : issue.code === 'invalid_value' && typeof found === 'string'
+      : issue.code === 'invalid_value' && typeof found === 'string' && typeof issue.values[0] === 'string'
         ? suggest(found, issue.values.map(String))
-        : 'Correct the value; docs/configuration.md describes each setting.';
+        : 'Correct the value; the file’s JSON Schema describes each setting.';
   throw new MotionQcError('CONFIG_INVALID', `${source}: bad value${place}: ${issue.message}.`, hint);
 }

@@ -7,7 +7,7 @@ import { isRigMapPath, loadRigMap } from '../rig/rig-map.js';
 import { type ConfigFile, configSchema, FILE_SETTINGS, type Level, level, type Override } from './config-schema.js';
 import { loadRules } from './plugins.js';
 
-export const CONFIG_NAME = 'motionqc.config.json';
+const CONFIG_NAME = 'motionqc.config.json';
 
 /** What a command line or a caller lays over the config file. Paths are from the working folder. */
 export interface ConfigOptions {
@@ -66,7 +66,7 @@ function findConfig(folder: string): string | undefined {
   return folder === dirname(folder) || existsSync(join(folder, '.git')) ? undefined : findConfig(dirname(folder));
 }
 
-export function ruleSetNames(): string[] {
+function ruleSetNames(): string[] {
   return readdirSync(packagePath('qc-rules')).map((file) => file.replace(/\.json$/, ''));
 }
 

@@ -15,7 +15,7 @@ export interface PoolOptions {
   timeout?: number;
 }
 
-export function requirePositive(name: string, value: number | undefined): void {
+function requirePositive(name: string, value: number | undefined): void {
   if (value === undefined || (value > 0 && Number.isFinite(value))) return;
   throw new MotionQcError('USAGE', `${name} must be a positive number, not ${value}.`, 'Correct it or leave it out.');
 }

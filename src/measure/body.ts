@@ -10,7 +10,7 @@ import { highest } from './series.js';
 import { type Character, declared, type Inference } from './subject.js';
 
 /** Every length limit is written for a character of this height, in metres. */
-export const REFERENCE_HEIGHT = 1.75;
+const REFERENCE_HEIGHT = 1.75;
 
 /** The character itself, without what it carries and the controls that animate it. */
 export interface Body {

@@ -91,7 +91,7 @@ function fileRate(model: Model): number | undefined {
 }
 
 /** Frame times from 0 to `duration` inclusive; the last step is short if the clip ends between frames. */
-export function frameTimes(duration: number, fps: number): Float64Array {
+function frameTimes(duration: number, fps: number): Float64Array {
   const steps = onGrid(duration, fps) ? Math.round(duration * fps) : Math.ceil(duration * fps);
   return Float64Array.from({ length: steps + 1 }, (_, frame) => Math.min(frame / fps, duration));
 }

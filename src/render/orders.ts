@@ -1,7 +1,7 @@
 import { count, rounded } from '../base/text.js';
 import type { Performance } from '../measure/subject.js';
 import type { ClipReport } from '../report/schema.js';
-import type { SheetPlan } from '../viewer/plan.js';
+import type { Framing, SheetPlan, Strip } from '../viewer/plan.js';
 import { chooseShots, type Shot } from './shots.js';
 import { castOf, frameClip } from './staging.js';
 
@@ -43,6 +43,10 @@ export function columnsOf(
   };
 }
 
+export function twoViews(shots: SheetPlan['shots'], framing: Framing, appearances: Strip['appearances']): SheetPlan {
+  return { tile: TILE, shots, strips: (['quarter', 'side'] as const).map((view) => ({ view, framing, appearances })) };
+}
+
 export function describeTiming({ frames, fps, motion }: Performance): string {
   return `${motion.clip.duration.toFixed(2)} s · ${rounded(fps)} fps · ${count(frames, 'frame')}`;
 }
@@ -57,14 +61,7 @@ export function orderSheet(clip: Performance, index: number, report: ClipReport)
   const appearances = [{ model: 0, clip: index, cast: castOf(clip.character) }];
   const inferred = ['kind', 'support', 'travel'].flatMap((key) => report.inferences[key]?.value ?? []);
   return {
-    plan: {
-      tile: TILE,
-      shots,
-      strips: [
-        { view: 'quarter', framing, appearances },
-        { view: 'side', framing, appearances },
-      ],
-    },
+    plan: twoViews(shots, framing, appearances),
     badge: { text: report.verdict.toUpperCase(), tone: report.verdict === 'pass' ? 'pass' : 'error' },
     title: report.name,
     subtitle: [clip.character.path.split('/').at(-1), describeTiming(clip), ...inferred].join(' · '),

@@ -11,7 +11,7 @@ export interface Block {
 }
 
 /** Browsers open a page of this size in a second or two. */
-export const DEFAULT_HTML_MEGABYTES = 64;
+const DEFAULT_HTML_MEGABYTES = 64;
 
 const KINDS = [
   ['thumbnail', 'thumbnail'],

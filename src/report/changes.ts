@@ -7,6 +7,7 @@ export function describeChange({
   before,
   after,
   worst,
+  skin,
   meanMillimetres,
   morphWeight,
 }: Comparison['clips'][number]): string {
@@ -21,6 +22,9 @@ export function describeChange({
           `${worst.joint} is ${rounded(worst.millimetres)} mm away at frame ${worst.frame} (mean ${rounded(meanMillimetres ?? 0)} mm)`,
         ]
       : [];
+  const turned = skin
+    ? [`${skin.joint} turned at frame ${skin.frame}, moving its skin ${rounded(skin.millimetres)} mm`]
+    : [];
   const morphed = morphWeight ? [`a morph weight differs by ${rounded(morphWeight)}`] : [];
-  return [...retimed, ...moved, ...morphed].join('; ') || 'same';
+  return [...retimed, ...moved, ...turned, ...morphed].join('; ') || 'same';
 }

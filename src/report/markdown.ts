@@ -35,7 +35,7 @@ function folded(summary: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : ['', `<details><summary>${summary}</summary>`, '', ...lines, '', '</details>'];
 }
 
-export function assetLink(assetUrl: string, path: string): string {
+function assetLink(assetUrl: string, path: string): string {
   const encoded = path.split('/').map(encodeURIComponent).join('/');
   return `${assetUrl.replace(/\/?$/, '/')}${encoded}`.replace(
     /[\s()<>"]/g,

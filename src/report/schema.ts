@@ -75,6 +75,9 @@ export const comparisonSchema = z.object({
       before: z.object({ duration: z.number(), fps: z.number() }).optional(),
       after: z.object({ duration: z.number(), fps: z.number() }).optional(),
       worst: distance.optional(),
+      skin: distance
+        .optional()
+        .describe('Where no joint moved but one turned in place: how far the skin around it moved.'),
       meanMillimetres: z.number().optional(),
       morphWeight: z.number().optional().describe('The largest change of any morph weight.'),
       sheet: z.string().optional(),

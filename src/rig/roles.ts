@@ -1,7 +1,7 @@
 export const SIDES = ['left', 'right'] as const;
 export type Side = (typeof SIDES)[number];
 
-export const TRUNK = ['hips', 'spine', 'chest', 'upperChest', 'neck', 'head'] as const;
+const TRUNK = ['hips', 'spine', 'chest', 'upperChest', 'neck', 'head'] as const;
 export const ARM = ['Shoulder', 'UpperArm', 'LowerArm', 'Hand'] as const;
 export const LEG = ['UpperLeg', 'LowerLeg', 'Foot', 'Toes'] as const;
 export const FINGERS = [

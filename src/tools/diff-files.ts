@@ -5,11 +5,11 @@ import { tidy } from '../gate/judge.js';
 import { type OpenFile, openAsset, openClip } from '../gate/open.js';
 import { readOptionsFor } from '../gate/settings.js';
 import { isGenericName } from '../measure/clip-name.js';
-import { type ClipDistance, compareClips } from '../measure/compare-clips.js';
+import { type ClipDistance, compareClips, type Separation } from '../measure/compare-clips.js';
 import { highest } from '../measure/series.js';
 import type { Performance } from '../measure/subject.js';
 import type { Clip, Model } from '../motion/model.js';
-import { columnsOf, describeTiming, type SheetOrder, TILE } from '../render/orders.js';
+import { columnsOf, describeTiming, type SheetOrder, twoViews } from '../render/orders.js';
 import { castOf, frameClip } from '../render/staging.js';
 import { viewerModel } from '../render/viewer-model.js';
 import { describeChange } from '../report/changes.js';
@@ -107,17 +107,19 @@ export async function diffFiles(job: DiffJob): Promise<DiffResult> {
     const { distance: furthest, node, frame } = turnsOnly ? distance.skin : distance.joints;
     const morphWeight = distance.morphWeight > MORPH_TOLERANCE ? tidy(distance.morphWeight) : undefined;
     const retimed = Math.abs(source.duration - partner.duration) > 0.5 / Math.max(old.fps, now.fps);
+    const located = (at: Separation): Change['worst'] => ({
+      millimetres: tidy(at.distance * 1000),
+      joint: now.jointName(at.node) ?? '',
+      frame: at.frame,
+      time: tidy(now.motion.timeline.times[at.frame]),
+    });
     const change: Change = {
       name: source.name,
       status: retimed ? 'retimed' : furthest * 1000 > tolerance || morphWeight || nodes.size === 0 ? 'moved' : 'same',
       before: timing(old),
       after: timing(now),
-      worst: {
-        millimetres: tidy(furthest * 1000),
-        joint: now.jointName(node) ?? '',
-        frame,
-        time: tidy(now.motion.timeline.times[frame]),
-      },
+      worst: located(distance.joints),
+      skin: turnsOnly ? located(distance.skin) : undefined,
       meanMillimetres: tidy(distance.mean * 1000),
       morphWeight,
     };
@@ -179,14 +181,7 @@ function orderDiffSheet(
     ghost: model === 1,
   }));
   return {
-    plan: {
-      tile: TILE,
-      shots,
-      strips: [
-        { view: 'quarter', framing, appearances },
-        { view: 'side', framing, appearances },
-      ],
-    },
+    plan: twoViews(shots, framing, appearances),
     badge: { text: change.status.toUpperCase(), tone: 'info' },
     title: change.name,
     subtitle: `${describeTiming(now)} · the old pose is the blue ghost`,

@@ -122,10 +122,7 @@ export function fixClip(
     for (const repair of repairs) {
       const unplayable =
         state.report.findings.some(({ code }) => code === 'broken-key') && repair.name !== 'broken-keys';
-      const mended =
-        spent.has(repair) || unplayable
-          ? undefined
-          : repair.apply({ ...state, findings: state.report.findings, measure });
+      const mended = spent.has(repair) || unplayable ? undefined : mend(repair, state);
       if (!mended || mended === state.clip.motion.clip) continue;
       const next = followThrough(repair, examine(mended));
       const outcome = assess(repair, state, next);

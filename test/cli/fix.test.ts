@@ -176,7 +176,7 @@ describe('diff', () => {
   it('sees a head that turns where it is', async () => {
     const turned = await hero({ act: 'Idle', defect: 'limbSpin', amount: 20, joint: 'head' });
     expect((await compared(await hero('Idle'), turned)).clips).toMatchObject([
-      { status: 'moved', worst: { joint: 'head', frame: 12 } },
+      { status: 'moved', skin: { joint: 'head', frame: 12 } },
     ]);
   });
 
@@ -205,7 +205,11 @@ describe('diff', () => {
       );
       return player.position(worst.joint);
     });
-    expect([differs, worst.millimetres > 1], `${name} ${JSON.stringify(worst)}`).toEqual([true, true]);
+    expect([differs, worst.millimetres > 1, worst.millimetres < 2.5], `${worst.millimetres} mm`).toEqual([
+      true,
+      true,
+      true,
+    ]);
     expect(worst.millimetres).toBeCloseTo(1000 * before.distanceTo(after), 1);
   });
 });

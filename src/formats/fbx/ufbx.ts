@@ -18,7 +18,7 @@ interface UfbxPackage {
 
 const PACKAGE = 'lecodes-assets';
 
-export async function loadUfbx(): Promise<UfbxPackage> {
+async function loadUfbx(): Promise<UfbxPackage> {
   try {
     return await import(PACKAGE);
   } catch (error) {
