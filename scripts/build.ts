@@ -9,6 +9,22 @@ import { INFLATE } from './bundling.js';
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 rmSync('dist', { recursive: true, force: true });
 
+// The kernel becomes a module of bytes, so that the engine needs no file system.
+const kernel = await asc.main([
+  'wasm/skin.ts',
+  '-o',
+  'wasm/built/skin.wasm',
+  '-O3',
+  '--enable',
+  'simd',
+  '--runtime',
+  'stub',
+  '--importMemory',
+]);
+if (kernel.error) throw new Error(`The wasm kernel did not compile:\n${kernel.stderr}`);
+writeFileSync('wasm/built/skin.js', `export default Uint8Array.of(${readFileSync('wasm/built/skin.wasm').join()});\n`);
+writeFileSync('wasm/built/skin.d.ts', 'declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;\n');
+
 const results = await Promise.all([
   build({
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/worker.ts' },
@@ -40,19 +56,6 @@ const results = await Promise.all([
 ]);
 writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${readFileSync('dist/cli.js', 'utf8')}`);
 chmodSync('dist/cli.js', 0o755);
-
-const kernel = await asc.main([
-  'wasm/skin.ts',
-  '-o',
-  'dist/skin.wasm',
-  '-O3',
-  '--enable',
-  'simd',
-  '--runtime',
-  'stub',
-  '--importMemory',
-]);
-if (kernel.error) throw new Error(`The wasm kernel did not compile:\n${kernel.stderr}`);
 
 // Bundled packages travel with their licences.
 const bundled = new Set(

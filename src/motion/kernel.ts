@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { packagePath } from '../base/package.js';
+import bytes from '../../wasm/built/skin.js';
 import type { Cluster } from './clusters.js';
 
 type Least = (rows: number, positions: number, bones: number, weights: number, count: number, width: number) => number;
 
 const PAGE = 65_536;
 const memory = new WebAssembly.Memory({ initial: 1 });
-const least = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(packagePath('dist/skin.wasm'))), {
+const least = new WebAssembly.Instance(new WebAssembly.Module(bytes), {
   env: { memory },
 }).exports.least as Least;
 
