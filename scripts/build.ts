@@ -40,6 +40,12 @@ const results = await Promise.all([
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter((name) => name !== 'zod'),
     plugins: [
       {
+        // Only `resample` is taken from @gltf-transform/functions, without the image libraries that the rest loads.
+        name: 'unused-images',
+        setup: (bundler) =>
+          bundler.onResolve({ filter: /^(ndarray|ktx-parse)/ }, () => ({ external: true, sideEffects: false })),
+      },
+      {
         name: 'inflate',
         setup: (bundler) => bundler.onResolve({ filter: INFLATE.find }, () => ({ path: INFLATE.replacement })),
       },

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import {
   extractAnimations,
   FBX_TIME_UNIT,
@@ -87,9 +88,11 @@ function narrowTo(graph: FBXObjectMap, stackId: number): FBXObjectMap {
   const isAnimation = (id: number): boolean => graph.objects.get(id)?.name.startsWith('Animation') ?? false;
   for (const id of own)
     for (const below of graph.childrenOf.get(id) ?? []) if (isAnimation(below.id)) own.add(below.id);
+  const objects = new Map(sceneObjectsOf(graph));
+  for (const id of own) objects.set(id, graph.objects.get(id) as SceneObject);
   return {
     ...graph,
-    objects: new Map([...graph.objects].filter(([id]) => own.has(id) || !isAnimation(id))),
+    objects,
     connections: graph.connections.filter(({ type, childId }) => type === 'OP' && own.has(childId)),
   };
 }
@@ -107,3 +110,10 @@ function warnOfOtherCurves(scene: FbxScene, stack: FBXAnimationStackData): void 
     `Animation of ${list} is not carried over: glTF animates only transforms and morph weights.`,
   );
 }
+
+type SceneObject = NonNullable<ReturnType<FBXObjectMap['objects']['get']>>;
+
+/** Curves outnumber all else by far, so they are sifted out once and not for each take. */
+const sceneObjectsOf = lazy((graph: FBXObjectMap) =>
+  [...graph.objects].filter(([, { name }]) => !name.startsWith('Animation')),
+);
