@@ -79,6 +79,38 @@ describe('gltf-validator', () => {
     );
   });
 
+  it('reads a small external buffer from its own bytes', async () => {
+    const folder = scratch({
+      'keys.bin': new Uint8Array(Float32Array.of(0, 1, 0, 0, 0, 0, 0, 1).buffer),
+      'slide.gltf': {
+        asset: { version: '2.0' },
+        scenes: [{ nodes: [0] }],
+        nodes: [{ name: 'box' }],
+        buffers: [{ uri: 'keys.bin', byteLength: 32 }],
+        bufferViews: [{ buffer: 0, byteLength: 32 }],
+        accessors: [
+          { bufferView: 0, componentType: 5126, type: 'SCALAR', count: 2, min: [0], max: [1] },
+          { bufferView: 0, byteOffset: 8, componentType: 5126, type: 'VEC3', count: 2 },
+        ],
+        animations: [
+          { samplers: [{ input: 0, output: 1 }], channels: [{ sampler: 0, target: { node: 0, path: 'translation' } }] },
+        ],
+      },
+    });
+    expect((await folder.run(['check', '.', ...QUICK])).code).toBe(0);
+  });
+
+  it.skipIf(!hasCorpus)('passes every Khronos sample', async () => {
+    const folder = scratch();
+    await folder.run(['check', ...corpusFiles('khronos*/**/*.{gltf,glb}'), ...QUICK]);
+    expect(
+      folder
+        .json()
+        .files.filter(({ verdict }) => verdict !== 'pass')
+        .map(({ path }) => path),
+    ).toEqual([]);
+  });
+
   it('only warns of a missing image', async () => {
     const { json } = asGltf(await hero('Walk'));
     expect(await judge(JSON.stringify({ ...json, images: [{ uri: 'gone.png' }] }))).toMatchObject({

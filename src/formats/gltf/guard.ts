@@ -7,6 +7,13 @@ function invalid(message: string): MotionQcError {
   return new MotionQcError('GLTF_INVALID', message, 'Export the file again; it breaks the glTF specification.');
 }
 
+const TRANSFORMS = [
+  ['translation', 3],
+  ['rotation', 4],
+  ['scale', 3],
+  ['matrix', 16],
+] as const;
+
 const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 0;
 
 /** Refuses what glTF-Transform would allocate for, loop on, or read from the wrong bytes without a word. */
@@ -45,6 +52,11 @@ function guardHierarchy(nodes: GLTF.INode[]): void {
   const label = (index: number): string => `Node "${nodes[index].name ?? index}"`;
   const parents = new Int32Array(nodes.length).fill(-1);
   for (const [index, node] of nodes.entries()) {
+    for (const [key, length] of TRANSFORMS) {
+      const value = node[key];
+      if (value !== undefined && !(Array.isArray(value) && value.length === length))
+        throw invalid(`${label(index)} has a ${key} that is not ${length} numbers.`);
+    }
     for (const child of node.children ?? []) {
       if (!nodes[child]) throw invalid(`${label(index)} has a child that does not exist.`);
       if (parents[child] >= 0 && parents[child] !== index) throw invalid(`${label(child)} has two parents.`);

@@ -1,5 +1,6 @@
 import { type Document, Logger, NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { MotionQcError, messageOf } from '../../base/errors.js';
 import { silenceChangeEvents } from './quiet-graph.js';
 
 silenceChangeEvents();
@@ -29,5 +30,12 @@ export async function writeGlb(document: Document): Promise<Uint8Array<ArrayBuff
     await MeshoptEncoder.ready;
     io.registerDependencies({ 'meshopt.encoder': MeshoptEncoder });
   }
-  return io.writeBinary(document);
+  // glTF-Transform reads values of any type, and only stumbles over them here.
+  return io.writeBinary(document).catch((error) => {
+    throw new MotionQcError(
+      'GLTF_INVALID',
+      `The model holds a value of the wrong type (${messageOf(error)}).`,
+      'Export the file again; it breaks the glTF specification.',
+    );
+  });
 }

@@ -14,14 +14,19 @@ export interface ValidatorIssue {
   pointer?: string;
 }
 
+/** The validator reads from the start of an array's buffer, and Node keeps small files side by side in one. */
+function alone(bytes: Uint8Array): Uint8Array {
+  return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
+}
+
 export async function validateGltf(bytes: Uint8Array, files?: Resources): Promise<ValidatorIssue[]> {
   const { validateBytes } = await import('gltf-validator');
   const issues = new Map<string, ValidatorIssue>();
   try {
     // No `maxIssues`: it stops validation, so a flood of one harmless message would hide every later error.
-    const report = await validateBytes(bytes, {
+    const report = await validateBytes(alone(bytes), {
       writeTimestamp: false,
-      externalResourceFunction: files && (async (uri) => files.readUri(uri)),
+      externalResourceFunction: files && (async (uri) => alone(files.readUri(uri))),
     });
     for (const { code, severity, message, pointer } of report.issues.messages) {
       // A missing image and a missing buffer share a code, but only one of them stops a model from loading.
