@@ -28,7 +28,7 @@ export function chooseShots(clip: Performance, findings: Finding[]): Shot[] {
     [0, { frame: 0, label: 'first' }],
   ]);
   const located = findings.flatMap(({ frame, ...finding }) =>
-    frame === undefined || frame > last ? [] : [{ ...finding, frame }],
+    frame === undefined || frame < 0 || frame > last ? [] : [{ ...finding, frame }],
   );
   for (const { frame, rule, joint, severity } of located) {
     if (shots.get(frame)?.marker || (shots.size >= COLUMNS + 2 && !shots.has(frame))) continue;

@@ -18,7 +18,7 @@ export const quaternionFlip = builtInRule({
     maxOvershoot: z.number().positive().default(20).describe('Degrees that a cubic curve may stray between two keys.'),
   }),
   check({ clip, options }) {
-    const frameOf = (time: number): number => Math.min(Math.round(time * clip.fps), clip.frames - 1);
+    const frameOf = (time: number): number => Math.min(Math.max(Math.round(time * clip.fps), 0), clip.frames - 1);
     const whips = popsOf(clip).filter(
       ({ signal, shape, size, beside }) =>
         signal.isRotation &&

@@ -1,9 +1,6 @@
 import { type Document, Logger, NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { MotionQcError, messageOf } from '../../base/errors.js';
-import { silenceChangeEvents } from './quiet-graph.js';
-
-silenceChangeEvents();
 
 export const DRACO = 'KHR_draco_mesh_compression';
 export const MESHOPT = ['EXT_meshopt_compression', 'KHR_meshopt_compression'];
