@@ -14,11 +14,7 @@ import { tidyQuaternions } from './quaternions.js';
 const FADE = 0.2;
 
 /** Per frame, the world offset that holds a foot where it is in the middle of each contact. */
-export function holdingOffsets(
-  clip: Performance,
-  ranges: FrameRange[],
-  slipInto: (frame: number) => Vector3,
-): Vector3[] {
+function holdingOffsets(clip: Performance, ranges: FrameRange[], slipInto: (frame: number) => Vector3): Vector3[] {
   const known: (Vector3 | undefined)[] = Array(clip.frames).fill(undefined);
   const isLoop = kindOf(clip).value === 'loop';
   for (const [from, to] of ranges) {

@@ -33,10 +33,11 @@ export const feetOf = lazy((character: Character): Foot[] => {
   const tops = isHumanoid(character.roles)
     ? SIDES.map((side) => character.roles.joints.get(`${side}Foot`) as number)
     : groundedLimbs(character);
-  const feet = tops.map((joint) => {
-    const nodes = subtree(rig, joint).filter((node) => node === joint || drivers.has(node));
+  const parts = tops.map((joint) => subtree(rig, joint).filter((node) => node === joint || drivers.has(node)));
+  const feet = parts.map((nodes, at) => {
+    const twin = isHumanoid(character.roles) && parts[1 - at].length === nodes.length ? parts[1 - at] : nodes;
     const onSole = clusters.length > 0 ? soleProbes(character, nodes) : [];
-    return { joint, nodes, probes: onSole.length > 0 ? onSole : jointProbes(character, joint, nodes) };
+    return { joint: tops[at], nodes, probes: onSole.length > 0 ? onSole : jointProbes(character, nodes, twin) };
   });
   return feet.length >= 2 && feet.length <= 16 ? feet : [];
 });
@@ -102,33 +103,54 @@ function soleProbes(character: Character, nodes: number[]): Probe[] {
   });
 }
 
-/** Without a mesh the joints stand in for the sole, each as far above it as at rest, within what anatomy allows. */
-function jointProbes(character: Character, top: number, nodes: number[]): Probe[] {
+/** How far above the sole a foot's joint is at rest. */
+function restClearance(character: Character, nodes: number[], node: number): number {
+  const { rig } = character.model;
+  const lowest = Math.min(...nodes.map((own) => restPosition(rig, own).y));
+  return restPosition(rig, node).y - (restsOnFloor(character) ? Math.min(lowest, 0) : lowest);
+}
+
+/**
+ * Without a mesh the joints stand in for the sole, each as far above it as at rest, within what anatomy allows.
+ * `twin` is a humanoid's other foot: in a file saved in mid-stride, the lower of the two is the one that stands.
+ */
+function jointProbes(character: Character, nodes: number[], twin: number[]): Probe[] {
   const { rig } = character.model;
   const size = sizeOf(character).value;
-  const lowest = Math.min(...nodes.map((node) => restPosition(rig, node).y));
-  const sole = restsOnFloor(character) ? Math.min(lowest, 0) : lowest;
-  const probes = nodes.map((node) => {
-    const clearance = Math.min(restPosition(rig, node).y - sole, (node === top ? 0.06 : 0.025) * size);
-    return { node, offset: new Vector3(), clearance };
+  const [top] = nodes;
+  const probes = nodes.map((node, at) => {
+    const [own, other] = [nodes, twin].map((foot) => restClearance(character, foot, foot[at]));
+    const tallestAnkle =
+      Math.abs(own - other) < 0.002 * size && nodes !== twin && restsOnFloor(character) ? 0.08 : 0.06;
+    return {
+      node,
+      offset: new Vector3(),
+      clearance: Math.min(own, other, (node === top ? tallestAnkle : 0.025) * size),
+    };
   });
-  if (nodes.length > 2 || !isHumanoid(character.roles)) return probes;
+  if (!isHumanoid(character.roles)) return probes;
+  const ball =
+    SIDES.map((side) => character.roles.joints.get(`${side}Toes`)).find((node) => nodes.includes(node ?? -1)) ??
+    nodes[Math.min(1, nodes.length - 1)];
+  const start = restPosition(rig, ball);
+  if (nodes.some((node) => node !== top && restPosition(rig, node).distanceTo(start) > 0.025 * size)) return probes;
   // A rig that ends at the ball or the ankle stands on tiptoe on a point that it has no joint for.
-  const end = nodes[nodes.length - 1];
   const ahead =
-    end === top
+    ball === top
       ? restAxesOf(character)
           .forward?.clone()
           .setLength(0.1 * size)
-      : restPosition(rig, end)
+      : start
+          .clone()
           .sub(restPosition(rig, top))
           .setY(0)
           .multiplyScalar(0.55)
-          .clampLength(0, 0.05 * size);
-  const tip = restPosition(rig, end)
+          .clampLength(0.04 * size, 0.05 * size);
+  const tip = start
+    .clone()
     .add(ahead ?? new Vector3())
-    .setY(restPosition(rig, end).y - probes[nodes.length - 1].clearance);
-  return [...probes, { node: end, offset: tip.applyMatrix4(matrixAt(restWorld(rig), end).invert()), clearance: 0 }];
+    .setY(start.y - probes[nodes.indexOf(ball)].clearance);
+  return [...probes, { node: ball, offset: tip.applyMatrix4(matrixAt(restWorld(rig), ball).invert()), clearance: 0 }];
 }
 
 /** Whether the rest pose stands at height 0. A BVH skeleton, for one, has its hips there instead. */

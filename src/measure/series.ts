@@ -60,3 +60,8 @@ export function distanceBetween(path: Float32Array, a: number, b: number): numbe
       (path[a * 3 + 2] - path[b * 3 + 2]) ** 2,
   );
 }
+
+/** How far `value` is on the way from `from` to `to`, from 0 to 1. */
+export function between(value: number, from: number, to: number): number {
+  return Math.min(Math.max((value - from) / (to - from), 0), 1);
+}

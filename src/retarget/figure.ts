@@ -1,7 +1,7 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { PoseEditor } from '../edit/pose.js';
-import { sizeOf } from '../measure/body.js';
+import { scaleOf, sizeOf } from '../measure/body.js';
 import { restsOnFloor } from '../measure/feet.js';
 import type { Character } from '../measure/subject.js';
 import { POSE } from '../motion/model.js';
@@ -55,6 +55,11 @@ export class Figure {
     this.hipHeight = hip && knee && ankle ? hip.distanceTo(knee) + knee.distanceTo(ankle) + ankleHeight : 0.52 * size;
   }
 
+  /** The length on this rig of a metre on the reference character, whose hip joints are 0.92 m high. */
+  get unit(): number {
+    return this.hipHeight / 0.92;
+  }
+
   /** Whether its feet are flat on the floor, so that they show how a sole lies against the foot's joints. */
   get standsFlat(): boolean {
     return !this.isPosed && restsOnFloor(this.character);
@@ -77,3 +82,12 @@ export class Figure {
 }
 
 export const figureOf = lazy((character: Character): Figure => new Figure(character));
+
+/** Whether legs, against the rest of the body and against each other, are within a fifth on the two rigs. */
+export function alikeInProportion(source: Figure, target: Figure): boolean {
+  const shares = (figure: Figure): number[] => [
+    figure.hipHeight / scaleOf(figure.character),
+    (figure.at('leftUpperLeg')?.distanceTo(figure.at('leftLowerLeg') ?? new Vector3()) ?? 0) / figure.hipHeight,
+  ];
+  return shares(source).every((share, at) => Math.abs(Math.log(share / shares(target)[at])) < 0.2);
+}

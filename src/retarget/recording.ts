@@ -1,4 +1,4 @@
-import { heldTrack } from '../edit/keys.js';
+import { heldTrack, type PosePath, restValue } from '../edit/keys.js';
 import { keepInHemisphere } from '../formats/gltf/build.js';
 import { type Clip, POSE, POSE_OFFSET, type Rig, type Track } from '../motion/model.js';
 import type { Motion } from '../motion/motion.js';
@@ -26,16 +26,23 @@ export class Recording {
     }
   }
 
-  /** The clip starts where the source's keys do, and has no track that only repeats the rest pose. */
-  finish(): Clip {
-    const { clip, timeline, fps } = this.#source;
+  /** They start where the source's keys do. */
+  tracks(): Track[] {
+    const { timeline } = this.#source;
     const times = timeline.times.subarray(timeline.firstKeyed);
-    const tracks = this.#tracks.flatMap((track, at) => {
+    return this.#tracks.map((track) => {
       const values = track.values.subarray(timeline.firstKeyed * track.size);
       if (track.path === 'rotation') keepInHemisphere(values);
-      const rest = track.node * POSE + POSE_OFFSET[track.path as 'rotation'];
-      const atRest = values.every((value, k) => Math.abs(value - this.#rig.rest[rest + (k % track.size)]) < 1e-6);
-      return atRest && at < this.#tracks.length - 1 ? [] : { ...track, times, values };
+      return { ...track, times, values };
+    });
+  }
+
+  /** The clip has no track that only repeats the rest pose, but for its last. */
+  finish(): Clip {
+    const { clip, fps } = this.#source;
+    const tracks = this.tracks().filter(({ node, path, size, values }, at) => {
+      const rest = restValue(this.#rig, node, path as PosePath);
+      return at === this.#tracks.length - 1 || values.some((value, k) => Math.abs(value - rest[k % size]) >= 1e-6);
     });
     return { name: clip.name, duration: clip.duration, declaredFps: fps, unboundTracks: 0, tracks };
   }

@@ -9,6 +9,7 @@ import { skeletonsOf } from '../rig/skeleton.js';
 import { type Fidelity, measureFidelity } from './fidelity.js';
 import { figureOf } from './figure.js';
 import { keepContacts } from './grounding.js';
+import { Pairing } from './pairing.js';
 import { placementOf, transferPose } from './transfer.js';
 
 export function sameSkeleton(source: Character, target: Character): boolean {
@@ -28,13 +29,11 @@ export function retargetClip(
   const isSame = sameSkeleton(source.character, target);
   const figures = [figureOf(source.character), figureOf(target)] as const;
   const placement = isSame ? { scale: 1, turn: new Quaternion() } : placementOf(...figures);
-  const result = perform(
-    isSame
-      ? bindClip(model, source.motion.clip, target.model, planBinding(model, target.model))
-      : keepContacts(source, perform(transferPose(source, ...figures, placement)), placement),
-  );
+  const result = isSame
+    ? perform(bindClip(model, source.motion.clip, target.model, planBinding(model, target.model)))
+    : keepContacts(source, perform(transferPose(source, ...figures, placement)), placement);
   return {
     clip: inPlace && travelOf(result).value === 'travelling' ? holdInPlace(result) : result.motion.clip,
-    fidelity: measureFidelity(source, result, placement),
+    fidelity: measureFidelity(new Pairing(source, result, placement)),
   };
 }

@@ -1,45 +1,88 @@
+import { Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { bodyOf, scaleOf } from '../measure/body.js';
-import { footTracksOf } from '../measure/contacts.js';
-import { quantile } from '../measure/series.js';
-import { floorOf, standingOf } from '../measure/stance.js';
-import type { Performance } from '../measure/subject.js';
+import { feetOf, type Probe } from '../measure/feet.js';
+import { floorOf } from '../measure/stance.js';
+import type { Character, Performance } from '../measure/subject.js';
+import { matrixAt } from '../motion/kinematics.js';
 import { surfaceOf } from '../motion/surface.js';
-import { figureOf } from './figure.js';
+import { SIDES, type Side } from '../rig/roles.js';
+import { type Figure, figureOf } from './figure.js';
+import { levelSoles } from './level.js';
+import { toTPose } from './t-pose.js';
 
-/** Per foot and frame, the world height of its lowest deformed vertex; without a mesh, of its estimated sole. */
-export const solesOf = lazy((clip: Performance): Float32Array[] => {
-  const surface = surfaceOf(clip.character.model);
-  const tracks = footTracksOf(clip);
-  const parts = tracks.map(({ foot }) =>
-    bodyOf(clip.character).clusters.filter(({ node }) => foot.nodes.includes(node)),
-  );
-  const soles = tracks.map(({ heights }) => heights.slice());
-  for (let frame = 0; frame < clip.frames && parts.every(({ length }) => length > 0); frame++) {
-    surface.poseFrame(clip.motion, frame);
-    for (const [at, clusters] of parts.entries()) soles[at][frame] = surface.least(clusters).value;
-  }
-  return soles;
+/** A point of the sole bears less weight the higher it is: a third as much with each of these metres. */
+const SOFTNESS = 0.005;
+
+/** From ankle to ball, when the foot is flat. */
+export function flatFoot(figure: Figure, side: Side): Vector3 {
+  const [foot, ball] = [figure.node(`${side}Foot`), figure.at(`${side}Toes`)];
+  if (foot === undefined || !ball) return new Vector3();
+  const toFlat = figure.pose.rotation(foot).invert().premultiply(toTPose(figure).rotations[foot]);
+  return ball.sub(figure.pose.position(foot)).applyQuaternion(toFlat);
+}
+
+const hasMesh = (character: Character): boolean => bodyOf(character).clusters.length > 0;
+
+/** A posed rig's rest pose does not show how high its ankle stands, so that is taken from its flat foot. */
+const probesOf = lazy((character: Character): Probe[][] => {
+  const figure = figureOf(character);
+  return feetOf(character).map(({ probes, joint }, foot) => {
+    const ball = probes.find(({ node }) => node === figure.node(`${SIDES[foot]}Toes`));
+    if (!ball || !figure.isPosed || hasMesh(character)) return probes;
+    const clearance = ball.clearance - flatFoot(figure, SIDES[foot]).y;
+    return probes.map((probe) => (probe.node === joint ? { ...probe, clearance } : probe));
+  });
 });
 
-/** A capture's sole is only known to about this, in metres at the reference height. */
-const CAPTURE_NOISE = 0.012;
+export interface Sole {
+  /** Per frame, the world height of its lowest deformed vertex; without a mesh, of its estimated outline. */
+  heights: Float32Array;
+  /** Per frame, how far the part that bears weight has moved along the floor since the frame before. */
+  shifts: Vector3[];
+}
 
-/**
- * How far above the floor the source means each sole to be. An authored clip is taken at its word, dips and all.
- * A capture has only estimated soles and often no true floor, so each foot's lowest level counts as the floor.
- */
+export const solesOf = lazy(({ character, motion, frames }: Performance): Sole[] => {
+  const surface = surfaceOf(character.model);
+  const softness = SOFTNESS * scaleOf(character);
+  const feet = feetOf(character).map(({ nodes }, foot) => ({
+    probes: probesOf(character)[foot],
+    clusters: bodyOf(character).clusters.filter(({ node }) => nodes.includes(node)),
+    heights: new Float32Array(frames),
+    shifts: [] as Vector3[],
+    points: [] as Vector3[],
+  }));
+  for (let frame = 0; frame < frames; frame++) {
+    const world = motion.worldAt(frame);
+    for (const foot of feet) {
+      const points = foot.probes.map(({ node, offset, clearance }) =>
+        offset
+          .clone()
+          .applyMatrix4(matrixAt(world, node))
+          .sub(new Vector3(0, clearance, 0)),
+      );
+      const before = frame === 0 ? points : foot.points;
+      const levels = points.map(({ y }, at) => (y + before[at].y) / 2);
+      const weights = levels.map((level) => Math.exp((Math.min(...levels) - level) / softness));
+      const shift = points.reduce(
+        (sum, point, at) => sum.addScaledVector(point.clone().sub(before[at]), weights[at]),
+        new Vector3(),
+      );
+      foot.shifts.push(shift.setY(0).divideScalar(weights.reduce((sum, weight) => sum + weight)));
+      foot.heights[frame] = Math.min(...points.map(({ y }) => y));
+      foot.points = points;
+    }
+    if (feet.some(({ clusters }) => clusters.length === 0)) continue;
+    surface.poseFrame(motion, frame);
+    for (const { heights, clusters } of feet) heights[frame] = surface.least(clusters).value;
+  }
+  return feet.map(({ heights, shifts }) => ({ heights, shifts }));
+});
+
+/** How far above the floor the source means each sole to be. An authored clip is taken at its word, dips and all. */
 export const clearancesOf = lazy((clip: Performance): Float32Array[] => {
-  const soles = solesOf(clip);
-  const isAuthored = bodyOf(clip.character).clusters.length > 0 || figureOf(clip.character).standsFlat;
-  const scale = scaleOf(clip.character);
-  return soles.map((heights) => {
-    if (isAuthored) return heights.map((height) => height - floorOf(clip).value);
-    const level = quantile(
-      heights.filter((_, frame) => standingOf(clip)[frame] === 1),
-      0.2,
-    );
-    const floor = Math.abs(level - floorOf(clip).value) < 0.15 * scale ? level : floorOf(clip).value;
-    return heights.map((height) => Math.max(height - floor - CAPTURE_NOISE * scale, 0));
-  });
+  const soles = solesOf(clip).map(({ heights }) => heights);
+  return hasMesh(clip.character) || figureOf(clip.character).standsFlat
+    ? soles.map((heights) => heights.map((height) => height - floorOf(clip).value))
+    : levelSoles(clip, soles);
 });

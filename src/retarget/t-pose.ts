@@ -1,8 +1,9 @@
 import { DEGREES, Euler, Quaternion, Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
 import { highest } from '../measure/series.js';
 import { positionAt, rotationAt } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
-import type { Motion } from '../motion/motion.js';
+import { Motion } from '../motion/motion.js';
 import { FINGERS, type Role, SIDES, type Side } from '../rig/roles.js';
 import { bestFitRotation } from './best-fit.js';
 import type { Figure } from './figure.js';
@@ -53,12 +54,7 @@ function bodyTurn(figure: Figure): { turn: Quaternion; facing: number } {
 }
 
 /** Each limb role's world-space turn, given the turn that it inherits from the joint above. */
-function limbRules(
-  figure: Figure,
-  side: Side,
-  body: Quaternion,
-  motion?: Motion,
-): [Role, (inherited: Quaternion) => Quaternion][] {
+function limbRules(figure: Figure, side: Side, body: Quaternion): [Role, (inherited: Quaternion) => Quaternion][] {
   const out = new Vector3(side === 'left' ? 1 : -1, 0, 0);
   const down = UP.clone().negate();
   const upper =
@@ -95,7 +91,7 @@ function limbRules(
       : inherited;
   };
   const foot = (inherited: Quaternion): Quaternion => {
-    const flat = figure.standsFlat ? body : (figure.isPosed && motion && flatInClip(figure, side, motion)) || inherited;
+    const flat = figure.standsFlat ? body : (figure.isPosed && flatInClip(figure, side)) || inherited;
     const toes = figure.bone(`${side}Foot`, `${side}Toes`)?.applyQuaternion(flat);
     return toes && Math.hypot(toes.x, toes.z) > 0.3
       ? new Quaternion().setFromAxisAngle(UP, -Math.atan2(toes.x, toes.z)).multiply(flat)
@@ -125,10 +121,12 @@ function limbRules(
   ];
 }
 
-/** The turn from the figure's foot to the same foot where it lies flattest in a clip: with ankle and toes both lowest. */
-function flatInClip(figure: Figure, side: Side, motion: Motion): Quaternion | undefined {
+/** The turn from the figure's foot to the same foot where it lies flattest in its file’s first clip: with ankle and toes both lowest. */
+function flatInClip(figure: Figure, side: Side): Quaternion | undefined {
+  const { model } = figure.character;
   const [ankle, toes] = [figure.node(`${side}Foot`), figure.node(`${side}Toes`)];
-  if (ankle === undefined || toes === undefined) return undefined;
+  if (ankle === undefined || toes === undefined || model.clips.length === 0) return undefined;
+  const motion = new Motion(model, model.clips[0]);
   const frame =
     highest(motion.timeline.times.keys(), (at) => -motion.path(ankle)[at * 3 + 1] - motion.path(toes)[at * 3 + 1]) ?? 0;
   const world = motion.worldAt(frame);
@@ -138,12 +136,11 @@ function flatInClip(figure: Figure, side: Side, motion: Motion): Quaternion | un
     : undefined;
 }
 
-/** `motion` is the clip about to be read, which can show what a posed figure cannot. */
-export function toTPose(figure: Figure, motion?: Motion): TPose {
+export const toTPose = lazy((figure: Figure): TPose => {
   const { rig } = figure.character.model;
   const { joints, restCorrections } = figure.character.roles;
   const { turn: body, facing } = bodyTurn(figure);
-  const rules = new Map(SIDES.flatMap((side) => limbRules(figure, side, body, motion)));
+  const rules = new Map(SIDES.flatMap((side) => limbRules(figure, side, body)));
   const roleOf = new Map([...joints].map(([role, node]) => [node, role]));
   const line = lineage(rig, figure.node('head') ?? -1);
   const trunk = line.slice(0, line.indexOf(figure.node('hips') ?? -1) + 1);
@@ -177,4 +174,4 @@ export function toTPose(figure: Figure, motion?: Motion): TPose {
     return corrected;
   });
   return { rotations, facing, corrections };
-}
+});

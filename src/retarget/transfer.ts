@@ -44,12 +44,12 @@ function pelvisAt(figure: Figure, world: Float64Array): Vector3 {
 }
 
 /** Feet that hang on the root and not on their legs, as in rigs animated by IK. They have to be carried by hand. */
-function looseFeet(figure: Figure): { foot: number; shin: number }[] {
+export function looseFeet(figure: Figure): { foot: number; carried: (pose: PoseEditor) => Vector3 }[] {
   return SIDES.flatMap((side) => {
     const [foot, shin] = [figure.node(`${side}Foot`), figure.node(`${side}LowerLeg`)];
-    return foot === undefined || shin === undefined || lineage(figure.character.model.rig, foot).includes(shin)
-      ? []
-      : { foot, shin };
+    if (foot === undefined || shin === undefined || lineage(figure.character.model.rig, foot).includes(shin)) return [];
+    const onShin = figure.pose.position(foot).applyMatrix4(matrixAt(figure.pose.world, shin).invert());
+    return { foot, carried: (pose: PoseEditor) => onShin.clone().applyMatrix4(matrixAt(pose.world, shin)) };
   });
 }
 
@@ -57,7 +57,7 @@ function looseFeet(figure: Figure): { foot: number; shin: number }[] {
 export function transferPose(clip: Performance, source: Figure, target: Figure, { scale, turn }: Placement): Clip {
   const { motion } = clip;
   const { rig } = target.character.model;
-  const [own, other] = [toTPose(source, motion), toTPose(target)];
+  const [own, other] = [toTPose(source), toTPose(target)];
   const fromTPose = own.rotations.map((rotation) => rotation.clone().invert());
   const drivers = correspond(source, target);
   const turnsAt = (frame: number): Turns => {
@@ -106,15 +106,7 @@ export function transferPose(clip: Performance, source: Figure, target: Figure, 
       hips,
       place(pelvisAt(source, world)).sub(pelvisAt(target, editor.world)).add(editor.position(hips)),
     );
-    for (const { foot, shin } of loose) {
-      editor.setPosition(
-        foot,
-        target.pose
-          .position(foot)
-          .applyMatrix4(matrixAt(target.pose.world, shin).invert())
-          .applyMatrix4(matrixAt(editor.world, shin)),
-      );
-    }
+    for (const { foot, carried } of loose) editor.setPosition(foot, carried(editor));
     recording.record(frame, editor.local);
   }
   return recording.finish();

@@ -1,0 +1,39 @@
+import { Vector3 } from '../base/algebra.js';
+import type { Performance } from '../measure/subject.js';
+import type { Role } from '../rig/roles.js';
+import type { Placement } from './transfer.js';
+
+/** A clip and its retargeted result, read side by side in the target's world. */
+export class Pairing {
+  readonly source: Performance;
+  readonly result: Performance;
+  readonly placement: Placement;
+
+  constructor(source: Performance, result: Performance, placement: Placement) {
+    this.source = source;
+    this.result = result;
+    this.placement = placement;
+  }
+
+  /** The source's vector, placed, and then the result's. */
+  both(read: (clip: Performance) => Vector3): [Vector3, Vector3] {
+    const { scale, turn } = this.placement;
+    return [read(this.source).clone().multiplyScalar(scale).applyQuaternion(turn), read(this.result).clone()];
+  }
+
+  /** From one joint to another on each rig. Undefined if either rig lacks one. */
+  bones(from: Role, to: Role, frame: number): [Vector3, Vector3] | undefined {
+    const exists = [this.source, this.result].every(
+      ({ character: { roles } }) => roles.joints.has(from) && roles.joints.has(to),
+    );
+    const at = ({ character, motion }: Performance, role: Role): Vector3 =>
+      new Vector3().fromArray(motion.path(character.roles.joints.get(role) as number), frame * 3);
+    return exists ? this.both((clip) => at(clip, to).sub(at(clip, from))) : undefined;
+  }
+
+  /** The mean of `bones`, or no length. */
+  halfway(from: Role, to: Role, frame: number): Vector3 {
+    const [own, other] = this.bones(from, to, frame) ?? [new Vector3(), new Vector3()];
+    return own.lerp(other, 0.5);
+  }
+}
