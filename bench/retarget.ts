@@ -13,12 +13,14 @@ import { extractModel } from '../src/motion/extract.js';
 import { rotationAt } from '../src/motion/kinematics.js';
 import type { Clip } from '../src/motion/model.js';
 import { Motion } from '../src/motion/motion.js';
+import { correspond } from '../src/retarget/correspondence.js';
 import { figureOf, LIMB_SEGMENTS } from '../src/retarget/figure.js';
 import { retargetClip } from '../src/retarget/retarget.js';
 import { placementOf } from '../src/retarget/transfer.js';
-import { CRITICAL_ROLES, SIDES } from '../src/rig/roles.js';
+import { type Role, SIDES } from '../src/rig/roles.js';
 import { corpusFiles, printTable } from './corpus.js';
 import { type Playback, playback } from './oracles/playback.js';
+import { soleHeight } from './oracles/soles.js';
 import { TABLE_RIGS, tableRig } from './table-rigs.js';
 
 // Limb directions are measured in three.js for both retargeters. docs/retarget.md has the method.
@@ -35,7 +37,7 @@ const rigged = (asset: Asset): Rigged => ({
 const open = async (glob: string): Promise<Rigged> => rigged(await readAsset(corpusFiles(glob)[0]));
 const play = async ({ asset, character }: Rigged, clips: Clip[]): Promise<Playback> =>
   playback(await saveWithClips(asset, character.model, clips));
-const nodeOf = ({ character }: Rigged, player: Playback, role: (typeof CRITICAL_ROLES)[number]): Object3D =>
+const nodeOf = ({ character }: Rigged, player: Playback, role: Role): Object3D =>
   player.nodes[character.model.rig.sourceIndices[character.roles.joints.get(role) as number]];
 
 /** Degrees between the same limb bones of two posed rigs. */
@@ -86,6 +88,48 @@ async function threeErrors(source: Rigged, target: Rigged, clip: Clip): Promise<
 
 const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
 
+const onto = (source: Rigged, clip: Clip, target: Rigged): Clip =>
+  retargetClip(new Performance(source.character, clip), target.character).clip;
+
+/** The most degrees between two clips of the source, in the world, on the joints that each drive a joint of the target. */
+function furthestTurn(source: Rigged, target: Rigged, clip: Clip, other: Clip): number {
+  const original = new Motion(source.character.model, clip);
+  const returned = new Motion(source.character.model, other, original.timeline);
+  const mapped = [...correspond(figureOf(source.character), figureOf(target.character)).values()].filter(
+    ({ share }) => share === 0,
+  );
+  return largest(
+    [...original.timeline.times.keys()].flatMap((frame) => {
+      const worlds = [original.worldAt(frame), returned.worldAt(frame)];
+      return mapped.map(({ from }) => rotationAt(worlds[0], from).angleTo(rotationAt(worlds[1], from)) * DEGREES);
+    }),
+  );
+}
+
+/** The furthest from the floor that a result's sole is while the source's is planted. */
+function worstSole(rigs: Rigged[], players: Playback[], clip: Clip, index: number): number {
+  const { times } = new Motion(rigs[0].character.model, clip).timeline;
+  return largest(
+    SIDES.flatMap((side) => {
+      const feet = rigs.map((rig, at) => nodeOf(rig, players[at], `${side}Foot`));
+      const [own, other] = feet.map((foot, at) =>
+        soleHeight(players[at], foot, nodeOf(rigs[at], players[at], `${side}Toes`)),
+      );
+      const ankleAt = (time: number): Vector3 => {
+        players[0].seek(index, time);
+        return feet[0].getWorldPosition(new Vector3());
+      };
+      return [...times].flatMap((time) => {
+        const speed = ankleAt(Math.max(time - 0.05, 0)).distanceTo(ankleAt(time + 0.05)) / 0.1;
+        for (const player of players) player.seek(index, time);
+        // A capture has no soles and no true floor, so there a planted foot is one that is still.
+        const isPlanted = figureOf(rigs[0].character).standsFlat ? Math.abs(own()) < 0.002 : speed < 0.1;
+        return isPlanted ? Math.abs(other()) : [];
+      });
+    }),
+  );
+}
+
 async function measure(
   source: Rigged,
   target: Rigged,
@@ -105,29 +149,11 @@ async function measure(
       return limbErrors([source, target], players);
     }),
   );
-  const back = clips.map((clip, index) => {
-    const original = new Motion(source.character.model, clip);
-    const returned = new Motion(
-      source.character.model,
-      retargetClip(new Performance(target.character, results[index].clip), source.character).clip,
-      original.timeline,
-    );
-    const mapped = [...source.character.roles.joints]
-      .filter(([role]) => CRITICAL_ROLES.includes(role))
-      .map(([, node]) => node);
-    return largest(
-      [...original.timeline.times.keys()].flatMap((frame) =>
-        mapped.map(
-          (node) =>
-            rotationAt(original.worldAt(frame), node).angleTo(rotationAt(returned.worldAt(frame), node)) * DEGREES,
-        ),
-      ),
-    );
-  });
+  const returned = results.map(({ clip }) => onto(target, clip, source));
   return {
     ours,
-    back,
-    floor: results.map(({ fidelity }) => fidelity.floorError),
+    back: clips.map((clip, index) => furthestTurn(source, target, clip, returned[index])),
+    floor: clips.map((clip, index) => worstSole([source, target], players, clip, index)),
     three: await threeErrors(source, target, clips.find(({ name }) => name === 'Walk_Loop') ?? clips[0]),
   };
 }
@@ -164,6 +190,13 @@ for (const [from, to] of pairs) {
   );
 }
 
+// The first trip levels a capture's floor, on purpose. These are the trips of captures that are level already.
+for (const [from] of pairs.slice(-2)) {
+  const [capture, body] = [await open(from), await open(male)];
+  const levelled = capture.character.model.clips.map((clip) => onto(body, onto(capture, clip, body), capture));
+  addRow(`${basename(capture.asset.path)}, once levelled`, await measure(capture, body, levelled));
+}
+
 const random = seededRandom(7);
 const tables = await Promise.all(
   TABLE_RIGS.map(async (name) => rigged(await parseAsset(await writeGlb(tableRig(name, random)), `${name}.glb`))),
@@ -173,7 +206,7 @@ const sample = library.character.model.clips.filter(({ name }) =>
 );
 const all: Awaited<ReturnType<typeof measure>>[] = [];
 for (const source of tables) {
-  const clips = sample.map((clip) => retargetClip(new Performance(library.character, clip), source.character).clip);
+  const clips = sample.map((clip) => onto(library, clip, source));
   for (const target of tables) if (target !== source) all.push(await measure(source, target, clips));
 }
 addRow('five vendor skeletons, all 20 directions', {

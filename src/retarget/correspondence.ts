@@ -62,10 +62,20 @@ function spineDrivers(source: Figure, target: Figure): [number, Driver][] {
   });
 }
 
+/** A finger that the source lacks would stick out from a curled hand, so it follows the nearest that the source has. */
+function neighbouringFinger(source: Figure, role: Role): number | undefined {
+  const fingers = ['Index', 'Middle', 'Ring', 'Little'];
+  const own = fingers.findIndex((finger) => role.includes(finger));
+  const nearest = fingers.toSorted((a, b) => Math.abs(fingers.indexOf(a) - own) - Math.abs(fingers.indexOf(b) - own));
+  return own < 0
+    ? undefined
+    : nearest.flatMap((finger) => source.node(role.replace(fingers[own], finger) as Role) ?? [])[0];
+}
+
 /** By target node. A joint that is not here keeps its pose against its parent. */
 export function correspond(source: Figure, target: Figure): Map<number, Driver> {
   const byRole = ROLES.flatMap((role): [number, Driver][] => {
-    const [from, node] = [source.node(role), target.node(role)];
+    const [from, node] = [source.node(role) ?? neighbouringFinger(source, role), target.node(role)];
     return from === undefined || node === undefined ? [] : [[node, { from, to: from, share: 0 }]];
   });
   return new Map([...byRole, ...spineDrivers(source, target)]);

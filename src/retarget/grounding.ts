@@ -1,7 +1,10 @@
-import { DEGREES, Vector3 } from '../base/algebra.js';
+import { DEGREES, type Quaternion, Vector3 } from '../base/algebra.js';
 import { replaceTracks } from '../edit/keys.js';
 import { PoseEditor } from '../edit/pose.js';
+import { mean } from '../measure/series.js';
+import { soundRangeOf } from '../measure/stray-frames.js';
 import { Performance } from '../measure/subject.js';
+import { lineage, POSE } from '../motion/model.js';
 import { isHumanoid, LEG, SIDES } from '../rig/roles.js';
 import { alikeInProportion, figureOf } from './figure.js';
 import { legGoals } from './leg-goals.js';
@@ -11,8 +14,14 @@ import { Recording } from './recording.js';
 import { bodyRises, lyingOf } from './rises.js';
 import { looseFeet, type Placement } from './transfer.js';
 
-/** Degrees by which a thigh or shin may turn between rigs of like proportions, and of unlike. */
-const [LIKE_LIMIT, UNLIKE_LIMIT] = [7.8, 30];
+/**
+ * Between rigs of like proportions and of unlike: the degrees by which a thigh or shin may turn, at most and on average, and
+ * how readily a body that lies on the floor moves for the sake of its feet.
+ */
+const [LIKE, UNLIKE] = [
+  { limit: 7.8, meanLimit: 2.95, lyingGive: 0.3 },
+  { limit: 30, meanLimit: 30, lyingGive: 0.02 },
+];
 /** The solution is refined until no bone changes by this many degrees, or this many times. */
 const [SETTLED, MOST_PASSES] = [0.03, 16];
 
@@ -26,13 +35,17 @@ function corrected(plain: Performance, corrections: Correction[]): Performance {
   const editor = new PoseEditor(rig);
   for (const [frame, { rise, turns }] of corrections.entries()) {
     editor.load(motion.poseAt(frame));
-    // Toes keep their rotation in the world, and so stay flat under a heel that moves.
-    const rotations = legs.map((nodes, leg) =>
-      nodes.map((node, at) => editor.rotation(node).premultiply(asRotation(turns[leg][BONES[at]] ?? new Vector3()))),
-    );
+    // Each joint's world rotation is turned, and its parent's turn taken back. Toes get no turn, and so stay flat.
+    const locals = legs.flatMap((nodes, leg) => {
+      const turnOf = (node: number): Quaternion => asRotation(turns[leg][BONES[nodes.indexOf(node)]] ?? new Vector3());
+      return nodes.map((node) => {
+        const carrier = lineage(rig, rig.parents[node]).find((above) => nodes.includes(above)) ?? -1;
+        const parent = turnOf(carrier).multiply(editor.rotation(rig.parents[node]));
+        return { node, local: parent.invert().multiply(turnOf(node)).multiply(editor.rotation(node)).normalize() };
+      });
+    });
     editor.setPosition(hips, editor.position(hips).add(new Vector3(0, rise, 0)));
-    for (const [leg, nodes] of legs.entries())
-      for (const [at, node] of nodes.entries()) editor.setRotation(node, rotations[leg][at]);
+    for (const { node, local } of locals) local.toArray(editor.local, node * POSE + 3);
     for (const { foot, carried } of loose) editor.setPosition(foot, carried(editor));
     recording.record(frame, editor.local);
   }
@@ -48,17 +61,42 @@ function approach(correction: Correction, goal: Correction, share: number): numb
   return Math.max(...changes) * DEGREES;
 }
 
+/** Degrees over all frames, of the thighs or of the shins, whichever turn more. */
+function meanTurn(corrections: Correction[]): number {
+  const turns = corrections.flatMap((correction) => correction.turns);
+  return (
+    Math.max(mean(turns.map(({ thigh }) => thigh.length())), mean(turns.map(({ shin }) => shin.length()))) * DEGREES
+  );
+}
+
+function ease(corrections: Correction[], clip: Performance): Correction[] {
+  const [first, last] = soundRangeOf(clip);
+  return corrections.map(({ rise, turns }, frame) => {
+    const reach = Math.max(Math.min(clip.stride, frame - first, last - frame), 0);
+    const [before, after] = [corrections[frame - reach].turns, corrections[frame + reach].turns];
+    return {
+      rise,
+      turns: turns.map((own, leg) =>
+        perBone((bone) => before[leg][bone].clone().lerp(after[leg][bone], 0.5).lerp(own[bone], 0.4)),
+      ),
+    };
+  });
+}
+
 /** Keeps the source's contacts, by raising the body and by turning the legs as little as will do. */
 export function keepContacts(source: Performance, plain: Performance, placement: Placement): Performance {
   if (![source, plain].every(({ character }) => isHumanoid(character.roles))) return plain;
   const target = figureOf(plain.character);
-  const limit = alikeInProportion(figureOf(source.character), target) ? LIKE_LIMIT : UNLIKE_LIMIT;
+  const isAlike = alikeInProportion(figureOf(source.character), target);
+  const { limit, meanLimit, lyingGive } = isAlike ? LIKE : UNLIKE;
+  let softness = 1;
   const rises = bodyRises(source, plain, placement.scale);
   const corrections = rises.map((rise) => ({ rise, turns: SIDES.map(() => perBone(() => new Vector3())) }));
   let result = corrected(plain, corrections);
   const lying = lyingOf(result).map((share, frame) => (share + lyingOf(source)[frame]) / 2);
 
   for (let pass = 0, change = Infinity; pass < MOST_PASSES && change > SETTLED; pass++) {
+    softness = Math.max(softness * Math.min(meanTurn(corrections) / meanLimit, 1.25) ** 2, 1);
     const pair = new Pairing(source, result, placement);
     const goals = SIDES.map((_, foot) => legGoals(pair, foot, corrections));
     change = 0;
@@ -67,13 +105,23 @@ export function keepContacts(source: Performance, plain: Performance, placement:
         legs: goals.map((own) => own[frame]),
         left: pair.halfway('rightUpperLeg', 'leftUpperLeg', frame).normalize(),
         rise: rises[frame],
-        // A body that lies on the floor cannot move for the sake of its feet.
-        riseGive: 0.001 + (1 - lying[frame]) ** 4,
+        riseGive: lyingGive + (1 - lying[frame]) ** 4,
       };
       // Whole steps would swing to and fro where a sole comes and goes from the floor.
-      change = Math.max(change, approach(correction, solveLegs(stance, target.unit, limit), pass === 0 ? 0.7 : 0.5));
+      change = Math.max(
+        change,
+        approach(correction, solveLegs(stance, target.unit * softness, limit), pass === 0 ? 0.7 : 0.5),
+      );
     }
     result = corrected(plain, corrections);
   }
-  return result;
+  if (isAlike) return result;
+
+  // Turns this large can change abruptly, so they are eased, and the body is set down again.
+  const eased = ease(corrections, source);
+  const rest = bodyRises(source, corrected(plain, eased), placement.scale);
+  return corrected(
+    plain,
+    eased.map(({ rise, turns }, frame) => ({ rise: rise + rest[frame], turns })),
+  );
 }

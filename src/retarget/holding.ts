@@ -1,7 +1,7 @@
 import { Vector3 } from '../base/algebra.js';
 
 /** Seconds over which an offset may fade, while the foot is planted and while it is free. */
-const [PLANTED_FADE, FREE_FADE] = [5, 0.08];
+const [PLANTED_FADE, FREE_FADE] = [3, 0.08];
 
 /**
  * Per frame, the smallest smooth offset that cancels a foot's slips while it is planted. `moves` are about the

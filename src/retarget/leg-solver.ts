@@ -29,7 +29,7 @@ export interface LegGoal {
 }
 
 /** Metres of miss that are worth a radian of turn, in height and along the floor. */
-const [HEIGHT_GIVE, SLIDE_GIVE] = [0.04, 0.25];
+const [HEIGHT_GIVE, SLIDE_GIVE] = [0.055, 0.25];
 
 /** How much more readily a foot pitches than a leg swings. */
 const FOOT_FREEDOM = 1.5;
@@ -81,7 +81,7 @@ export interface Correction {
   turns: PerBone[];
 }
 
-/** `unit` is the length of the reference character's metre. Misses are forgiven `leniency` times more, slides first. */
+/** Misses are forgiven `leniency` times more than usual, slides first. */
 function solve({ legs: goals, left, rise: preferred, riseGive }: Stance, unit: number, leniency: number): Correction {
   const legs = goals.map((goal) => {
     const ways = freedoms(goal, left).map((turns) => ({ turns, reach: reachOf(turns, goal.bones) }));
@@ -108,7 +108,7 @@ function solve({ legs: goals, left, rise: preferred, riseGive }: Stance, unit: n
   return { rise, turns };
 }
 
-/** The best correction that turns no thigh or shin by more than `limit` degrees. */
+/** The best correction that turns no thigh or shin by more than `limit` degrees. Misses are counted in `unit`s. */
 export function solveLegs(stance: Stance, unit: number, limit: number): Correction {
   const fits = ({ turns }: Correction): boolean =>
     turns.every(({ thigh, shin }) => Math.max(thigh.length(), shin.length()) * DEGREES <= limit);

@@ -15,6 +15,8 @@ const [STILL_SPEED, STILL_CLIMB] = [0.35, 0.1];
 const [FIRST_STEP, NEXT_STEP] = [0.15, 0.05];
 /** Two feet that stand together are left this far from their mean height. */
 const UNEVENNESS = 0.005;
+/** A sole that goes further under the floor than this takes the floor down with it. */
+const DEEPEST_DIP = 0.01;
 /** Seconds in which a foot takes weight. */
 const LANDING = 0.06;
 
@@ -50,6 +52,17 @@ function stepsOf(clip: Performance, soles: Float32Array[]): FrameRange[][] {
   return soles.map((_, foot) => steps.filter((step) => step.foot === foot).map(({ range }) => range));
 }
 
+/** Whether every step is taken at the floor's height already, as in an authored clip. */
+export function stepsOnFloor(clip: Performance, soles: Float32Array[]): boolean {
+  return stepsOf(clip, soles).every((ranges, foot) =>
+    ranges.every(
+      ([from, to]) =>
+        Math.abs(median(soles[foot].subarray(from, to + 1)) - floorOf(clip).value) <
+        DEEPEST_DIP * scaleOf(clip.character),
+    ),
+  );
+}
+
 /** A series known on some frames, eased across the rest and held at its ends. Zero if it is never known. */
 export function bridged(known: (number | undefined)[]): number[] {
   const ends = [known.find((value) => value !== undefined), known.findLast((value) => value !== undefined)];
@@ -83,6 +96,8 @@ export function levelSoles(clip: Performance, soles: Float32Array[]): Float32Arr
         ? weights.reduce((sum, own, foot) => sum + own[frame] * soles[foot][frame], 0) / total - floor
         : undefined;
     }),
+  ).map((level, frame) =>
+    Math.min(level, ...soles.map((heights) => heights[frame] - floor + DEEPEST_DIP * scaleOf(clip.character))),
   );
   const slack = UNEVENNESS * scaleOf(clip.character);
   return soles.map((heights, foot) =>

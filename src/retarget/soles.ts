@@ -8,7 +8,7 @@ import { matrixAt } from '../motion/kinematics.js';
 import { surfaceOf } from '../motion/surface.js';
 import { SIDES, type Side } from '../rig/roles.js';
 import { type Figure, figureOf } from './figure.js';
-import { levelSoles } from './level.js';
+import { levelSoles, stepsOnFloor } from './level.js';
 import { toTPose } from './t-pose.js';
 
 /** A point of the sole bears less weight the higher it is: a third as much with each of these metres. */
@@ -82,7 +82,7 @@ export const solesOf = lazy(({ character, motion, frames }: Performance): Sole[]
 /** How far above the floor the source means each sole to be. An authored clip is taken at its word, dips and all. */
 export const clearancesOf = lazy((clip: Performance): Float32Array[] => {
   const soles = solesOf(clip).map(({ heights }) => heights);
-  return hasMesh(clip.character) || figureOf(clip.character).standsFlat
+  return hasMesh(clip.character) || (figureOf(clip.character).standsFlat && stepsOnFloor(clip, soles))
     ? soles.map((heights) => heights.map((height) => height - floorOf(clip).value))
     : levelSoles(clip, soles);
 });

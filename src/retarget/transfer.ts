@@ -43,6 +43,18 @@ function pelvisAt(figure: Figure, world: Float64Array): Vector3 {
   return left.lerp(right, 0.5);
 }
 
+/** How far the line of the hip joints has swung away from the hips, in a rig that has a bone of its own for each. */
+function pelvisSway(figure: Figure, world: Float64Array): Quaternion {
+  const { rig } = figure.character.model;
+  const [hips, left, right] = (['hips', 'leftUpperLeg', 'rightUpperLeg'] as const).map(
+    (role) => figure.node(role) ?? -1,
+  );
+  const line = figure.bone('rightUpperLeg', 'leftUpperLeg');
+  if (!line || rig.parents[left] === rig.parents[right]) return new Quaternion();
+  line.applyQuaternion(rotationAt(world, hips).multiply(figure.pose.rotation(hips).invert()));
+  return new Quaternion().setFromUnitVectors(line, positionAt(world, left).sub(positionAt(world, right)).normalize());
+}
+
 /** Feet that hang on the root and not on their legs, as in rigs animated by IK. They have to be carried by hand. */
 export function looseFeet(figure: Figure): { foot: number; carried: (pose: PoseEditor) => Vector3 }[] {
   return SIDES.flatMap((side) => {
@@ -62,7 +74,11 @@ export function transferPose(clip: Performance, source: Figure, target: Figure, 
   const drivers = correspond(source, target);
   const turnsAt = (frame: number): Turns => {
     const world = motion.worldAt(frame);
-    return (node) => rotationAt(world, node).multiply(fromTPose[node]);
+    const sway = pelvisSway(source, world);
+    return (node) => {
+      const turn = rotationAt(world, node).multiply(fromTPose[node]);
+      return node === source.node('hips') ? turn.premultiply(sway) : turn;
+    };
   };
   const twist = planTwist(source, target, motion, turnsAt);
   const hips = target.node('hips') as number;

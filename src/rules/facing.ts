@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { DEGREES } from '../base/algebra.js';
 import { degrees } from '../base/text.js';
-import { orientationOf } from '../measure/heading.js';
+import { orientationOf, restAxesOf } from '../measure/heading.js';
 import { kindOf } from '../measure/kind.js';
 import { mean } from '../measure/series.js';
 import { standingOf } from '../measure/stance.js';
@@ -15,7 +15,8 @@ const between = (a: number, b: number): number => Math.abs(((((a - b) % 360) + 5
 export const facing = builtInRule({
   id: 'facing',
   summary: 'The character faces against its travel, or away from +Z.',
-  reports: 'A forward gait that goes backwards; a humanoid that never faces +Z, the front of a glTF model.',
+  reports:
+    'A forward gait that goes backwards; a humanoid that never faces +Z, the front of a glTF model (-Z in VRM 0.x).',
   blocks: 'Nothing.',
   options: z.strictObject({
     maxDegrees: z.number().positive().max(180).default(75).describe('Degrees from +Z.'),
@@ -51,9 +52,12 @@ export const facing = builtInRule({
         ];
     }
 
-    const nearest = bearings.reduce((least, bearing) => Math.min(least, between(bearing, 0)), 180);
+    // VRM 0.x defines -Z as the front, and such a file rests facing it.
+    const isOldVrm =
+      clip.character.model.rig.declaredRoles.size > 0 && (restAxesOf(clip.character).forward?.z ?? 0) < 0;
+    const nearest = bearings.reduce((least, bearing) => Math.min(least, between(bearing, isOldVrm ? 180 : 0)), 180);
     if (nearest <= options.maxDegrees || (clip.name.sideways && nearest < 120)) return [];
-    const message = `the character always faces at least ${degrees(nearest)} away from +Z (limit ${degrees(options.maxDegrees)})`;
+    const message = `the character always faces at least ${degrees(nearest)} away from ${isOldVrm ? '-Z' : '+Z'} (limit ${degrees(options.maxDegrees)})`;
     return [
       {
         severity: 'warning',
@@ -63,7 +67,7 @@ export const facing = builtInRule({
         limit: options.maxDegrees,
         unit: 'deg',
         message,
-        hint: 'glTF models face +Z. Check the forward axis of the export.',
+        hint: 'glTF models face +Z, and VRM 0.x models -Z. Check the forward axis of the export.',
       },
     ];
   },

@@ -19,6 +19,7 @@ import { viewerModel } from '../render/viewer-model.js';
 import type { ClipReport, FileReport } from '../report/schema.js';
 import type { Fidelity } from '../retarget/fidelity.js';
 import { alikeInProportion, figureOf } from '../retarget/figure.js';
+import { PART_NAMES } from '../retarget/part-names.js';
 import { type Mapping, QUALITIES, type Quality, scoreMapping } from '../retarget/quality.js';
 import { retargetClip, sameSkeleton } from '../retarget/retarget.js';
 import { toTPose } from '../retarget/t-pose.js';
@@ -107,7 +108,7 @@ function faultsOf({ limbs, floorError }: Fidelity, source: Character, target: Ch
   return [
     ...off.map(
       ([part, { mean, worst }]) =>
-        `${part} points ${degrees(mean)} from the source’s on average and ${degrees(worst)} at worst (limits ${MOST_MEAN}° and ${MOST_WORST}°)`,
+        `the ${PART_NAMES[part]} point ${degrees(mean)} from the source’s on average and ${degrees(worst)} at worst (limits ${MOST_MEAN}° and ${MOST_WORST}°)`,
     ),
     ...(floorError > MOST_FLOOR * scaleOf(target)
       ? [`a planted sole is ${length(floorError)} off the floor (limit ${length(MOST_FLOOR * scaleOf(target))})`]

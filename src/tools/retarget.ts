@@ -6,6 +6,7 @@ import { discover } from '../gate/discover.js';
 import { type PoolOptions, runAlone } from '../gate/pool.js';
 import type { FileReport } from '../report/schema.js';
 import { findingLines, paint, plain, verdictWord } from '../report/terminal.js';
+import { PART_NAMES } from '../retarget/part-names.js';
 import { loadRigMap } from '../rig/rig-map.js';
 import { drawSheets, oneFile, type SheetOptions, vetModelOutput, writeModel } from './common.js';
 import type { RetargetJob, SourceOutcome } from './retarget-files.js';
@@ -18,13 +19,6 @@ export interface RetargetOptions
   out?: string;
 }
 
-const PART_NAMES: Record<string, string> = {
-  UpperArm: 'upper arms',
-  LowerArm: 'forearms',
-  UpperLeg: 'thighs',
-  LowerLeg: 'shins',
-};
-
 function mappingLines({
   path,
   families,
@@ -35,6 +29,7 @@ function mappingLines({
   corrections,
   turn,
   scale,
+  clips,
 }: SourceOutcome): string[] {
   const heading = `${paint.underline(plain(path))}  ${plain(families.source)} -> ${plain(families.target)}, mapping quality: ${paint.bold(quality)}`;
   if (boundByName) return [heading, '  The skeletons are the same: clips are bound by name and not changed.'];
@@ -44,14 +39,17 @@ function mappingLines({
       .filter(([role]) => !/Proximal|Intermediate|Metacarpal/.test(role))
       .sort(([, a], [, b]) => b - a)
       .map(([role, angle]) => `${role} ${angle}°`);
+  const alignment = [
+    ...sides.map((side) => `  rest correction of the ${side}: ${listed(largest(side), 6) || 'none'}`),
+    `  translation scaled by ${rounded(scale)}${turn === 0 ? '' : `; turned ${turn}° to face as the target does`}`,
+  ];
   return [
     heading,
     ...(missing.length > 0 ? [`  critical joints not mapped: ${missing.join(', ')}`] : []),
     ...sides
       .filter((side) => unmapped[side].length > 0)
       .map((side) => `  unmapped in the ${side}: ${plain(listed(unmapped[side], 12))}`),
-    ...sides.map((side) => `  rest correction of the ${side}: ${listed(largest(side), 6) || 'none'}`),
-    `  translation scaled by ${rounded(scale)}${turn === 0 ? '' : `; turned ${turn}° to face as the target does`}`,
+    ...(clips.length > 0 ? alignment : []),
   ];
 }
 

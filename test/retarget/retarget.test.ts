@@ -110,6 +110,27 @@ describe('retargeting', () => {
     expect([change('lowerarm_l'), change('hand_l')]).toEqual([expect.closeTo(60, 1), expect.closeTo(0, 1)]);
   });
 
+  it('a finger that the source lacks follows its neighbour', () => {
+    const withFingers = (document, fingers) => {
+      for (const [at, finger] of fingers.entries()) {
+        const joint = document.createNode(`${finger}_01_l`).setTranslation([0.08, 0, -0.02 * at]);
+        nodeNamed(document, 'hand_l').addChild(joint);
+        document.getRoot().listSkins()[0].setInverseBindMatrices(null).addJoint(joint);
+      }
+      return characterOf(document);
+    };
+    const mitten = withFingers(createCharacter(['Wave'], { mesh: false }), ['index']);
+    const target = withFingers(createCharacter([], { mesh: false }), ['index', 'pinky']);
+    const [clip] = mitten.model.clips;
+    const curl = editedTrack(new Motion(mitten.model, clip), nodeOf(mitten, 'index_01_l'), 'rotation', (value) =>
+      value.set(about([0, 0, 1], -70).toArray()),
+    );
+    const result = onto(mitten, replaceTracks(clip, [curl]), target).clip;
+    expect(
+      degrees(worldRotation(target, result, 'pinky_01_l', 5), worldRotation(target, result, 'hand_l', 5)),
+    ).toBeCloseTo(70, 1);
+  });
+
   it('binds by name and changes nothing between equal skeletons; --in-place removes travel', async () => {
     const folder = scratch({ 'clips.glb': await hero('WalkForward'), 'body.glb': await hero() });
     expect(
@@ -186,12 +207,34 @@ describe.skipIf(!hasCorpus)('between real rigs', () => {
       expect(
         worstRoundTrip(
           source,
-          source.model.clips.find(({ name }) => name === 'Idle_Talking_Loop'),
+          source.model.clips.find(({ name }) => name === 'Walk_Loop'),
           target,
         ),
       ).toBeLessThan(1);
     },
   );
+
+  it.each(['ozz*/walk.fbx', 'cmu-walk/*.bvh', 'footskate-pairs/demo_3d_1.raw.bvh'])(
+    '%s goes onto a human',
+    async (glob) => {
+      const source = await open(glob);
+      const { fidelity } = onto(source, source.model.clips[0], await open('mesh2motion/human-male.glb'));
+      expectFaithful(fidelity);
+      expect(fidelity.floorError).toBeLessThan(0.01);
+    },
+  );
+
+  it('a VRM 0.x avatar may face -Z', async () => {
+    const folder = scratch({ 'wave.glb': await hero('Wave') });
+    const { code, stdout } = await folder.run([
+      'retarget',
+      'wave.glb',
+      '--to',
+      corpusFiles('**/*.vrm')[0],
+      '--no-sheets',
+    ]);
+    expect([code, stdout.includes('turned'), / facing$/m.test(stdout)]).toEqual([0, true, false]);
+  });
 
   it('the five vendor skeletons take each other’s clips, with random joint axes and no stray roll', () => {
     const random = seededRandom(3);
