@@ -36,14 +36,19 @@ const results = await Promise.all([
     platform: 'node',
     target: 'node20',
     metafile: true,
-    // zod is some eighty modules, which every thread would resolve one by one. It stays a dependency for its types.
+    // Each package costs every thread some 10 ms to resolve, so those of plain JavaScript are dev dependencies, and bundled.
+    // zod stays a dependency for its types.
+    banner: {
+      js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
+    },
+    define: { __filename: 'import.meta.url' },
+    mainFields: ['module', 'main'],
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter((name) => name !== 'zod'),
     plugins: [
       {
         // Only `resample` is taken from @gltf-transform/functions, without the image libraries that the rest loads.
         name: 'unused-images',
-        setup: (bundler) =>
-          bundler.onResolve({ filter: /^(ndarray|ktx-parse)/ }, () => ({ external: true, sideEffects: false })),
+        setup: (bundler) => bundler.onResolve({ filter: /^ndarray/ }, () => ({ external: true, sideEffects: false })),
       },
       {
         name: 'inflate',

@@ -3,6 +3,7 @@ import { type ErrorRecord, toErrorRecord } from './base/errors.js';
 /** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
 const tasks = {
   check: async () => (await import('./gate/check-file.js')).checkFile,
+  configure: async () => (await import('./gate/configure.js')).configure,
   vet: async () => (await import('./gate/check-file.js')).vetReferences,
   validate: async () => (await import('./formats/gltf/validate-stored.js')).validateStored,
   convert: async () => (await import('./tools/convert-file.js')).convertFile,

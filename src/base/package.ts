@@ -2,10 +2,10 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
 // The package finds itself by name, so the answer is the same from src/ and from any chunk in dist/.
-const require = createRequire(import.meta.url);
-const manifest = require.resolve('motionqc/package.json');
+const load = createRequire(import.meta.url);
+const manifest = load.resolve('motionqc/package.json');
 
-export const VERSION: string = require(manifest).version;
+export const VERSION: string = load(manifest).version;
 
 export function packagePath(...parts: string[]): string {
   return join(dirname(manifest), ...parts);

@@ -1,4 +1,5 @@
 import type { Document } from '@gltf-transform/core';
+import type { StoredAnimation } from './animations.js';
 import type { Resources } from './resources.js';
 
 export type Format = 'glb' | 'gltf' | 'fbx' | 'bvh';
@@ -15,11 +16,15 @@ export interface ReadOptions {
   /** Metres in one BVH unit. Default: inferred from the skeleton's size. */
   unit?: number;
   fbxReader?: 'babylon' | 'ufbx';
+  /** The document will not be written, so a glTF file's animations may be kept out of it, which is much faster. */
+  measureOnly?: boolean;
 }
 
 /** What a reader returns. */
 export interface Reading {
   document: Document;
+  /** The animations, if `measureOnly` has kept them out of the document. */
+  animations?: StoredAnimation[];
   warnings: ReadWarning[];
   /** The length unit of a format that states none. */
   unit?: { metres: number; evidence: string };

@@ -14,9 +14,13 @@ export interface Notes {
   role?: string;
 }
 
-/** Extras come from strangers, so each field is read only when it has the right type. */
 export function readNotes(property: Property): Notes {
-  const raw: Record<string, unknown> = Object(Object(property.getExtras()).motionqc);
+  return notesIn(property.getExtras());
+}
+
+/** Extras come from strangers, so each field is read only when it has the right type. */
+export function notesIn(extras: unknown): Notes {
+  const raw: Record<string, unknown> = Object(Object(extras).motionqc);
   return {
     fps: typeof raw.fps === 'number' && raw.fps > 0 ? raw.fps : undefined,
     helper: raw.helper === true,

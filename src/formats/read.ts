@@ -65,7 +65,7 @@ async function readAs(
   options: ReadOptions,
 ): Promise<Reading> {
   if (format === 'bvh') return (await import('./bvh/read.js')).readBvh(bytes, path, options.unit);
-  if (format !== 'fbx') return (await import('./gltf/read.js')).readGltf(bytes, resources);
+  if (format !== 'fbx') return (await import('./gltf/read.js')).readGltf(bytes, resources, options.measureOnly);
   if (options.fbxReader === 'ufbx') return (await import('./fbx/ufbx.js')).readFbxWithUfbx(bytes);
   return (await import('./fbx/read.js')).readFbx(bytes, path, resources);
 }

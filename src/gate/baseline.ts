@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile } from '../base/json.js';
 import { writeJson } from '../base/output.js';

@@ -42,7 +42,8 @@ const references = new Map<string, Promise<Model>>();
 /** A model that settings name. It is read once, and a fault in it is a fault of the run. */
 function readReference(path: string, config: Config, setting: 'skeleton' | 'mesh'): Promise<Model> {
   const read = async (): Promise<Model> => {
-    const model = extractModel((await readAsset(path, readOptionsFor(config, path))).document);
+    const { document, animations } = await readAsset(path, { ...readOptionsFor(config, path), measureOnly: true });
+    const model = extractModel(document, animations);
     if (skeletonsOf(model).length === 0)
       throw new MotionQcError('CONFIG_INVALID', 'It has no skeleton.', 'Name a rigged model.');
     if (setting === 'mesh' && model.parts.length === 0)
@@ -77,7 +78,7 @@ export async function checkFile({ validation, ...job }: FileJob & { validation?:
   const stored =
     validation && new Promise<ValidatorIssue[] | undefined>((resolve) => validation.once('message', resolve));
   try {
-    return await judgeFile(await openFile(job.path, job.config), job, stored);
+    return await judgeFile(await openFile(job.path, job.config, true), job, stored);
   } finally {
     validation?.close();
   }

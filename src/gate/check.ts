@@ -5,14 +5,12 @@ import { Studio } from '../render/studio.js';
 import { Attachments } from '../report/attachments.js';
 import type { FileReport, Report } from '../report/schema.js';
 import { DEFAULT_OUT, type ReportOptions, vetReportOptions, writeReports } from '../report/write.js';
-import { Baseline } from './baseline.js';
 import { Cache, DEFAULT_CACHE } from './cache.js';
-import { type ConfigOptions, loadConfig } from './config.js';
+import type { ConfigOptions } from './config.js';
 import { discover } from './discover.js';
 import { finishFile, type Run } from './file-run.js';
 import { type Changes, changesSince, isChanged } from './git.js';
 import { compareWithPast } from './past.js';
-import { loadRules } from './plugins.js';
 import { Pool, type PoolOptions } from './pool.js';
 import { attach, publishPictures, sheetFolders } from './publish.js';
 import { conclude } from './verdict.js';
@@ -50,7 +48,7 @@ const NO_MODELS_NOTE = 'Meshes and motion were left out of this page (--no-model
  * the report; only a fault of the run itself, such as a bad config, throws a MotionQcError.
  */
 export async function check(inputs: string | readonly string[], options: CheckOptions = {}): Promise<Report> {
-  const { out = DEFAULT_OUT, sheets = true, html = true, models = true, shard, maxWarnings, onProgress } = options;
+  const { shard } = options;
   vetReportOptions(options);
   if (
     shard &&
@@ -63,10 +61,26 @@ export async function check(inputs: string | readonly string[], options: CheckOp
     );
   }
   const pool = new Pool(options);
-  const config = await loadConfig(options);
-  const all = await discover([inputs].flat(), config.ignore);
+  const named = [inputs].flat();
+  // With fewer files than threads, validation runs beside the measuring.
+  const validators = new Pool({ ...options, jobs: pool.size >> 1 || 1 });
+  try {
+    if (named.length < pool.size && named.some((path) => /\.(gl|vrm)\w*$/i.test(path))) validators.warmUp('validate');
+    return await checkWith(pool, validators, named, options);
+  } finally {
+    await Promise.all([pool.close(), validators.close()]);
+  }
+}
+
+async function checkWith(pool: Pool, validators: Pool, inputs: string[], options: CheckOptions): Promise<Report> {
+  const { out = DEFAULT_OUT, sheets = true, html = true, models = true, shard, maxWarnings, onProgress } = options;
+  const { config, rules } = await pool.configure(options);
+  const all = await discover(inputs, config.ignore);
   const baselinePath = options.baseline ?? (options.updateBaseline ? DEFAULT_BASELINE : undefined);
-  const baseline = baselinePath === undefined ? undefined : new Baseline(baselinePath, options.updateBaseline === true);
+  const baseline =
+    baselinePath === undefined
+      ? undefined
+      : new (await import('./baseline.js')).Baseline(baselinePath, options.updateBaseline === true);
   const changes = options.changed === undefined ? undefined : await changesSince(options.changed);
   const paths = (await onlyChanged(all, changes)).filter((_, at) => !shard || at % shard.count === shard.index - 1);
 
@@ -76,7 +90,7 @@ export async function check(inputs: string | readonly string[], options: CheckOp
     pool,
     studio: new Studio(options.browser ?? config.browser, pool.timeout),
     cache: options.cache === false ? undefined : new Cache(options.cacheDir ?? DEFAULT_CACHE),
-    spareThreads: paths.length < pool.size,
+    validators: paths.length < pool.size ? validators : undefined,
     notices: new Map(),
     hashes: new Map(),
   };
@@ -99,12 +113,12 @@ export async function check(inputs: string | readonly string[], options: CheckOp
     });
   } finally {
     inTurn.clearQueue();
-    await Promise.all([pool.close(), run.studio.close()]);
+    await run.studio.close();
   }
 
   if (options.updateBaseline) await baseline?.update(files);
   const staleBaseline = baseline?.apply(files) ?? [];
-  const rules = (await loadRules(config.plugins)).map(({ id, summary }) => ({ id, summary }));
+
   const tool = { name: 'motionqc', version: VERSION };
   const report = conclude({
     tool,

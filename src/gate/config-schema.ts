@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { CLIP_KINDS, SUPPORTS, TRAVELS } from '../measure/subject.js';
 import { budgetSchema } from '../rules/budget.js';
 import { requiredClipsSchema } from '../rules/clip-contract.js';

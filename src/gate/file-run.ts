@@ -1,10 +1,10 @@
+import { isAbsolute } from 'node:path';
 import { MessageChannel } from 'node:worker_threads';
 import { gzipSync } from 'node:zlib';
 import { isRunError, MotionQcError, messageOf, toErrorRecord } from '../base/errors.js';
 import { sha256 } from '../formats/resources.js';
 import { NoBrowser, type Studio } from '../render/studio.js';
 import type { FileReport, Notice } from '../report/schema.js';
-import { isRigMapPath } from '../rig/rig-map.js';
 import type { ClipReview } from '../viewer/review-data.js';
 import { type Cache, hashFile, resourcesUnchanged } from './cache.js';
 import type { FileJob, FileResult } from './check-file.js';
@@ -37,8 +37,8 @@ export interface Run {
   pool: Pool;
   studio: Studio;
   cache?: Cache<FinishedFile>;
-  /** Whether cores would stand idle, so that validation is worth a thread of its own. */
-  spareThreads: boolean;
+  /** Threads for the validator, if cores would stand idle without them. */
+  validators?: Pool;
   notices: Map<string, Notice>;
   hashes: Map<string, Promise<string>>;
 }
@@ -80,7 +80,7 @@ function renderFailure(error: unknown): MotionQcError {
 async function cacheKey(path: string, { config, hashes }: Run): Promise<string> {
   const layers = layersFor(config, path);
   const { skeleton, mesh, rigMap } = mergeLayers(layers);
-  const named = [skeleton, mesh, rigMap && isRigMapPath(rigMap) ? rigMap : undefined, ...config.plugins].filter(
+  const named = [skeleton, mesh, rigMap && isAbsolute(rigMap) ? rigMap : undefined, ...config.plugins].filter(
     (file) => file !== undefined,
   );
   for (const file of named) if (!hashes.has(file)) hashes.set(file, hashFile(file));
@@ -94,16 +94,16 @@ async function cacheKey(path: string, { config, hashes }: Run): Promise<string> 
   }));
   const contents = await Promise.all([hashFile(path), ...named.map((file) => hashes.get(file))]);
   return sha256(
-    JSON.stringify([portable, rigMap && !isRigMapPath(rigMap) && rigMap, Boolean(skeleton), Boolean(mesh), contents]),
+    JSON.stringify([portable, rigMap && !isAbsolute(rigMap) && rigMap, Boolean(skeleton), Boolean(mesh), contents]),
   );
 }
 
-function judge(path: string, { config, wants, pool, spareThreads }: Run): Promise<FileResult> {
+function judge(path: string, { config, wants, pool, validators }: Run): Promise<FileResult> {
   const job = { path, config, wants };
   const validates = mergeLayers(layersFor(config, path)).rules['gltf-validator']?.severity !== 'off';
-  if (!spareThreads || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', job);
+  if (!validators || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', job);
   const { port1, port2 } = new MessageChannel();
-  pool
+  validators
     .run('validate', { path, root: config.root })
     .catch(() => undefined)
     .then((issues) => port1.postMessage(issues));

@@ -3,12 +3,13 @@ import { removeAnimation, writeClip } from '../edit/animations.js';
 import { bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
 import type { Asset } from '../formats/asset.js';
 import { readAsset } from '../formats/read.js';
-import { Character, Performance } from '../measure/subject.js';
+import { Character, type CharacterFacts, Performance } from '../measure/subject.js';
 import { extractModel } from '../motion/extract.js';
 import type { Clip, Model } from '../motion/model.js';
+import { loadRigMap } from '../rig/rig-map.js';
 import type { Config, Layer } from './config.js';
 import { displayPath } from './discover.js';
-import { characterFacts, layersFor, mergeLayers, readOptionsFor, type Settings } from './settings.js';
+import { layersFor, matchesName, mergeLayers, readOptionsFor, type Settings } from './settings.js';
 
 /** A file that has been read and given its settings. */
 export interface OpenFile {
@@ -21,12 +22,13 @@ export interface OpenFile {
   layers: Layer[];
 }
 
-export async function openFile(path: string, config: Config): Promise<OpenFile> {
-  return openAsset(await readAsset(path, readOptionsFor(config, path)), config);
+/** With `measureOnly`, the file's document must not be written. */
+export async function openFile(path: string, config: Config, measureOnly = false): Promise<OpenFile> {
+  return openAsset(await readAsset(path, { ...readOptionsFor(config, path), measureOnly }), config);
 }
 
 export async function openAsset(asset: Asset, config: Config): Promise<OpenFile> {
-  const model = extractModel(asset.document);
+  const model = extractModel(asset.document, asset.animations);
   const layers = layersFor(config, asset.path);
   const settings = mergeLayers(layers);
   const borrows = settings.mesh && model.parts.length === 0 && model.clips.length > 0;
@@ -52,4 +54,12 @@ export function openClip(
 ): { clip: Performance; settings: Settings } {
   const settings = mergeLayers(layers, [clip.name, character.nameOf(clip).text]);
   return { clip: new Performance(character, clip, settings), settings };
+}
+
+function characterFacts({ size, rigMap, props }: Settings): CharacterFacts {
+  return {
+    size,
+    rigMap: rigMap ? loadRigMap(rigMap) : undefined,
+    isProp: props === undefined ? undefined : (name) => matchesName(props, name),
+  };
 }

@@ -1,5 +1,5 @@
 import { pathToFileURL } from 'node:url';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MotionQcError, messageOf } from '../base/errors.js';
 import { parseWith } from '../base/json.js';
 import { bodyOf, sizeOf } from '../measure/body.js';

@@ -5,6 +5,7 @@ import { Tinypool } from 'tinypool';
 import { type ErrorCode, MotionQcError, messageOf } from '../base/errors.js';
 import { packagePath } from '../base/package.js';
 import type { Outcome, Tasks } from '../worker.js';
+import type { ConfigOptions } from './config.js';
 
 type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
 
@@ -18,6 +19,11 @@ export interface PoolOptions {
 function requirePositive(name: string, value: number | undefined): void {
   if (value === undefined || (value > 0 && Number.isFinite(value))) return;
   throw new MotionQcError('USAGE', `${name} must be a positive number, not ${value}.`, 'Correct it or leave it out.');
+}
+
+function unwrap(outcome: Outcome): unknown {
+  if ('value' in outcome) return outcome.value;
+  throw new MotionQcError(outcome.error.code as ErrorCode, outcome.error.message, outcome.error.hint);
 }
 
 /** Worker threads. A file that hangs or crashes one fails alone, and the thread is replaced. */
@@ -66,10 +72,30 @@ export class Pool {
                 'Export it again, or split it if it is very large.',
               );
         });
-      if ('error' in outcome)
-        throw new MotionQcError(outcome.error.code as ErrorCode, outcome.error.message, outcome.error.hint);
-      return outcome.value;
+      return unwrap(outcome);
     }) as Promise<ResultOf<Task>>;
+  }
+
+  /** Loads the config in a thread that goes on to check files. That is no file's work, so it has no time limit. */
+  async configure({
+    config,
+    rules,
+    skeleton,
+    mesh,
+    loops,
+    unit,
+    fbxReader,
+    root,
+  }: ConfigOptions): Promise<ResultOf<'configure'>> {
+    const input = { config, rules, skeleton, mesh, loops, unit, fbxReader, root };
+    const outcome: Outcome = await this.#threads.run({ task: 'configure', input }).catch((error) => {
+      throw new MotionQcError(
+        'CONFIG_INVALID',
+        `Loading the config crashed: ${messageOf(error)}`,
+        'Mend the plugin that it names.',
+      );
+    });
+    return unwrap(outcome) as ResultOf<'configure'>;
   }
 
   /** Starts a thread loading a task's modules, while this one reads the config and finds the files. */

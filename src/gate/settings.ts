@@ -1,8 +1,6 @@
 import { relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import type { ReadOptions } from '../formats/asset.js';
-import type { CharacterFacts } from '../measure/subject.js';
-import { loadRigMap } from '../rig/rig-map.js';
 import type { Config, Layer } from './config.js';
 
 export type Settings = Omit<Layer, 'folder' | 'files' | 'clips'>;
@@ -61,12 +59,4 @@ export function mergeLayers(layers: Layer[], clipNames: string[] = []): Settings
 export function readOptionsFor(config: Config, path: string): ReadOptions {
   const { unit, fbxReader } = mergeLayers(layersFor(config, path));
   return { root: config.root, fbxReader, unit: typeof unit === 'string' ? METRES[unit] : unit };
-}
-
-export function characterFacts({ size, rigMap, props }: Settings): CharacterFacts {
-  return {
-    size,
-    rigMap: rigMap ? loadRigMap(rigMap) : undefined,
-    isProp: props === undefined ? undefined : (name) => matchesName(props, name),
-  };
 }

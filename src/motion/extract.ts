@@ -1,5 +1,6 @@
-import type { Accessor, Animation, Document, Skin as GltfSkin, Node, Primitive } from '@gltf-transform/core';
+import type { Accessor, Document, Skin as GltfSkin, Node, Primitive } from '@gltf-transform/core';
 import { MotionQcError } from '../base/errors.js';
+import { animationsOf, type StoredAnimation } from '../formats/animations.js';
 import { floats } from '../formats/gltf/accessors.js';
 import { readNotes } from '../formats/notes.js';
 import { type Clip, MATRIX, type Model, type Part, POSE, type Rig, type Skin, type Track } from './model.js';
@@ -27,13 +28,13 @@ export function sceneNodes(document: Document): Node[] {
 }
 
 /** Flattens a document for measuring. Node `i` of the rig is `sceneNodes(document)[i]`. */
-export function extractModel(document: Document): Model {
+export function extractModel(document: Document, animations = animationsOf(document)): Model {
   const root = document.getRoot();
   const nodes = sceneNodes(document);
   const index: NodeIndex = new Map(nodes.map((node, at) => [node, at]));
   const usable = root.listSkins().filter((skin) => skin.listJoints().every((joint) => index.has(joint)));
   const skins = new Map(usable.map((skin) => [skin, extractSkin(skin, index)]));
-  const clips = root.listAnimations().map((animation, at) => extractClip(animation, at, index));
+  const clips = animations.map((animation, at) => extractClip(animation, at, index));
   const rig = extractRig(document, nodes, index, [...skins.values()], clips);
 
   const lowDetail = new Set<number>();
@@ -158,24 +159,24 @@ function interleave(sets: [Float32Array, Float32Array][], skin: Skin, name: stri
 
 const SIZES: Record<string, number | undefined> = { translation: 3, rotation: 4, scale: 3 };
 
-function extractClip(animation: Animation, at: number, index: NodeIndex): Clip {
-  const name = String(animation.getName() || `animation_${at}`);
-  const clip: Clip = { name, tracks: [], unboundTracks: 0, duration: 0, declaredFps: readNotes(animation).fps };
-  for (const channel of animation.listChannels()) {
-    const sampler = channel.getSampler();
-    const [input, output] = [sampler?.getInput(), sampler?.getOutput()];
-    if (!sampler || !input?.getCount() || !output) throw invalid(`Clip "${name}" has a channel with no keys.`);
-    const times = floats(input);
-    for (const time of times) if (time > clip.duration && Number.isFinite(time)) clip.duration = time;
+function extractClip(animation: StoredAnimation, at: number, index: NodeIndex): Clip {
+  const name = String(animation.name || `animation_${at}`);
+  const clip: Clip = { name, tracks: [], unboundTracks: 0, duration: 0, declaredFps: animation.fps };
+  const timed = new Set<Float32Array>();
+  for (const channel of animation.channels) {
+    const { times, values } = channel;
+    if (!times?.length || !values) throw invalid(`Clip "${name}" has a channel with no keys.`);
+    for (let key = timed.has(times) ? times.length : 0; key < times.length; key++)
+      if (times[key] > clip.duration && Number.isFinite(times[key])) clip.duration = times[key];
+    timed.add(times);
 
-    const node = index.get(channel.getTargetNode() as Node);
-    const path = channel.getTargetPath();
+    const node = index.get(channel.node as Node);
+    const path = channel.path as Track['path'] | undefined;
     if (node === undefined || !path || (path !== 'weights' && !Object.hasOwn(SIZES, path))) {
       clip.unboundTracks++;
       continue;
     }
-    const values = floats(output);
-    const interpolation: Track['interpolation'] = sampler.getInterpolation();
+    const interpolation = (channel.interpolation || 'LINEAR') as Track['interpolation'];
     const size = values.length / times.length / (interpolation === 'CUBICSPLINE' ? 3 : 1);
     if (!Number.isInteger(size) || size === 0 || size !== (SIZES[path] ?? size)) {
       throw invalid(`Clip "${name}" has a ${path} track whose values do not match its key times.`);

@@ -1,6 +1,7 @@
 import type { Document, Texture } from '@gltf-transform/core';
 import type { Asset } from '../formats/asset.js';
 import { writeGlb } from '../formats/gltf/io.js';
+import { readGltf } from '../formats/gltf/read.js';
 import { textureSize } from '../measure/costs.js';
 
 const LARGEST_TEXTURE = 512;
@@ -24,6 +25,8 @@ export async function viewerModel(document: Document, asset?: Asset): Promise<Ui
     asset.resources.used.size === 0 &&
     asset.warnings.length === 0;
   if (stored && asset.bytes && root.listTextures().every(isLight)) return asset.bytes;
+  if (asset?.document === document && asset.animations && asset.bytes)
+    return viewerModel((await readGltf(asset.bytes, asset.resources)).document);
 
   for (const texture of root.listTextures()) {
     if (!colours.has(texture)) texture.dispose();

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // The one definition of report.json. Its types and reports/report.schema.json are both made from it.
 

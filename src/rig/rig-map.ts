@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile, suggest } from '../base/json.js';
 import { packagePath } from '../base/package.js';

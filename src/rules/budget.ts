@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listed } from '../base/text.js';
 import { type Costs, costsOf } from '../measure/costs.js';
 import type { RuleFinding } from './finding.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { length, rounded } from '../base/text.js';
 import { bodyOf, sizeOf } from '../measure/body.js';
 import { lineage, POSE } from '../motion/model.js';

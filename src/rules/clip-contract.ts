@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { suggest } from '../base/json.js';
 import { rounded } from '../base/text.js';
 import { scaleOf } from '../measure/body.js';

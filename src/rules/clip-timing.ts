@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { count, rounded } from '../base/text.js';
 import { movesAtAll } from '../measure/signals.js';
 import { timingOf } from '../measure/timing.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEGREES } from '../base/algebra.js';
 import { degrees } from '../base/text.js';
 import { orientationOf, restAxesOf } from '../measure/heading.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { length, rounded } from '../base/text.js';
 import { scaleOf } from '../measure/body.js';
 import { feetOf } from '../measure/feet.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { count } from '../base/text.js';
 import { isMajor, movesAtAll, signalsOf } from '../measure/signals.js';
 import type { Performance } from '../measure/subject.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ValidatorIssue } from '../formats/gltf/validate.js';
 import type { RuleFinding, Severity } from './finding.js';
 import { builtInRule } from './rule.js';

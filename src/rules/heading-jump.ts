@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { degrees } from '../base/text.js';
 import { bodyOf } from '../measure/body.js';
 import { turnsOf } from '../measure/heading.js';

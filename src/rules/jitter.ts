@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { amount } from '../base/text.js';
 import { highest } from '../measure/series.js';
 import { shakesOf } from '../measure/shake.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { amount, length } from '../base/text.js';
 import { scaleOf } from '../measure/body.js';
 import { kindOf } from '../measure/kind.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { amount } from '../base/text.js';
 import { type Pop, popsOf } from '../measure/pops.js';
 import { highest, rangesOf } from '../measure/series.js';

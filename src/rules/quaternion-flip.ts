@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { count, degrees } from '../base/text.js';
 import { bodyOf } from '../measure/body.js';
 import { overshootsOf, signFlipsOf } from '../measure/keys.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { amount } from '../base/text.js';
 import { kindOf } from '../measure/kind.js';
 import { highest } from '../measure/series.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { rounded } from '../base/text.js';
 import { bodyOf } from '../measure/body.js';
 import { type Deformation, deformationsOf } from '../measure/deformation.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listed } from '../base/text.js';
 import { highest } from '../measure/series.js';
 import { compareSkeletons } from '../rig/compare.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { count, degrees, listed } from '../base/text.js';
 import { highest } from '../measure/series.js';
 import { lineage } from '../motion/model.js';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { escapeMarkdown } from '../base/escape.js';
 import { writeJson, writeOutput } from '../base/output.js';
 import { count, listed } from '../base/text.js';

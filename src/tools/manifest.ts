@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const vector = z.array(z.number()).length(3);
 const place = z.object({ path: z.string(), id: z.string(), name: z.string() });

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { readJsonFile } from '../base/json.js';
 import { VERSION } from '../base/package.js';
 import { hashFile, resourcesUnchanged } from '../gate/cache.js';

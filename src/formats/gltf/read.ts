@@ -3,12 +3,19 @@ import { MotionQcError } from '../../base/errors.js';
 import type { Reading } from '../asset.js';
 import type { Resources } from '../resources.js';
 import { openContainer } from './container.js';
+import { detachAnimations } from './detach.js';
 import { guardGltf } from './guard.js';
 import { createIO, DRACO, MESHOPT } from './io.js';
 import { noteHumanoidRoles } from './vrm.js';
 
+const CODECS = [DRACO, ...MESHOPT];
+
 /** Reads .gltf, GLB, VRM and VRMA. The document comes back decoded, with no compression extension left on it. */
-export async function readGltf(bytes: Uint8Array<ArrayBuffer>, files: Resources): Promise<Reading> {
+export async function readGltf(
+  bytes: Uint8Array<ArrayBuffer>,
+  files: Resources,
+  measureOnly = false,
+): Promise<Reading> {
   const { container, warnings } = openContainer(bytes, files);
   const { json } = container;
   guardGltf(json);
@@ -35,11 +42,13 @@ export async function readGltf(bytes: Uint8Array<ArrayBuffer>, files: Resources)
     io.registerDependencies({ 'meshopt.decoder': MeshoptDecoder });
   }
 
+  // What is compressed gets validated from the document, which must then be whole.
+  const detached = measureOnly && !used.some((name) => CODECS.includes(name)) ? detachAnimations(container) : undefined;
   const document = await io.readJSON(container);
   const root = document.getRoot();
-  const codecs = root.listExtensionsUsed().filter(({ extensionName }) => [DRACO, ...MESHOPT].includes(extensionName));
+  const codecs = root.listExtensionsUsed().filter(({ extensionName }) => CODECS.includes(extensionName));
   for (const codec of codecs) codec.dispose();
   for (const texture of root.listTextures()) if (!texture.getImage()) texture.dispose();
   noteHumanoidRoles(json, document);
-  return { document, warnings, compressed: codecs.length > 0 };
+  return { document, animations: detached?.(document), warnings, compressed: codecs.length > 0 };
 }

@@ -1,3 +1,5 @@
+// Loaded with this module, so that a thread can be ready before it is given a file.
+import 'gltf-validator';
 import { detectFormat, readBytes } from '../read.js';
 import { Resources } from '../resources.js';
 import { splitContainer } from './container.js';
