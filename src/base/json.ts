@@ -69,7 +69,8 @@ function keysAt(schema: z.core.$ZodType, path: PropertyKey[]): string[] {
 
 /** Validates settings, naming the first fault by its place in `source`. */
 export function parseWith<Output>(schema: z.ZodType<Output>, value: unknown, source: string): Output {
-  const result = schema.safeParse(value);
+  // Settings are small and read once, so compiling a parser for them would cost more than it saves.
+  const result = schema.safeParse(value, { jitless: true });
   if (result.success) return result.data;
   // A misspelt key also shows up as a missing one, and the misspelling is the better message.
   const { issues } = result.error;

@@ -2,7 +2,10 @@
 export function lazy<Subject extends object, Value>(compute: (subject: Subject) => Value): (subject: Subject) => Value {
   const values = new WeakMap<Subject, Value>();
   return (subject) => {
-    if (!values.has(subject)) values.set(subject, compute(subject));
-    return values.get(subject) as Value;
+    const known = values.get(subject);
+    if (known !== undefined || values.has(subject)) return known as Value;
+    const value = compute(subject);
+    values.set(subject, value);
+    return value;
   };
 }

@@ -19,7 +19,8 @@ export function amount({ value, unit }: { value: number; unit?: string }): strin
 }
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number.toLocaleString('en-US')} ${number === 1 ? noun : plural}`;
+  // The first use of a locale costs some 20 ms.
+  return `${number < 1000 ? number : number.toLocaleString('en-US')} ${number === 1 ? noun : plural}`;
 }
 
 export function listed(items: readonly string[], most = 5): string {

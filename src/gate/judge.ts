@@ -1,4 +1,5 @@
 import { MotionQcError, messageOf } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import { bodyOf, sizeOf } from '../measure/body.js';
 import { feetOf } from '../measure/feet.js';
 import { firstBrokenKey, type KeyFault } from '../measure/keys.js';
@@ -30,6 +31,11 @@ export function tidy(value: number | undefined): number | undefined {
   return value !== undefined && Number.isFinite(value) ? Number(value.toPrecision(6)) + 0 : undefined;
 }
 
+/** Most rules run on their defaults, and parsing those for each clip would take as long as some of the rules. */
+const defaultsOf = lazy((rule: Rule): unknown => rule.options.parse({}));
+const optionsOf = (rule: Rule, given: object): unknown =>
+  Object.keys(given).length > 0 ? rule.options.parse(given) : defaultsOf(rule);
+
 /** The rules that are on, each with its options. A rule that no set mentions, such as a plugin's, is on. */
 function activeRules(
   rules: Rule[],
@@ -39,7 +45,7 @@ function activeRules(
     const { severity = 'auto', ...options } = settings.rules[rule.id] ?? {};
     return severity === 'off'
       ? []
-      : [{ rule, options: rule.options.parse(options), forced: severity === 'auto' ? undefined : severity }];
+      : [{ rule, options: optionsOf(rule, options), forced: severity === 'auto' ? undefined : severity }];
   });
 }
 

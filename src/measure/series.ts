@@ -1,6 +1,6 @@
 /** The value below which `share` of the values lie. NaN for none. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  return Float64Array.from(values).sort()[Math.round((values.length - 1) * share)] ?? Number.NaN;
+  return new Float64Array(values).sort()[Math.round((values.length - 1) * share)] ?? Number.NaN;
 }
 
 export function median(values: ArrayLike<number>): number {

@@ -28,7 +28,9 @@ function shakeOf({ frames, stride }: Performance, signal: Signal): Shake | undef
     const nextAcceleration = velocity && minus(nextVelocity, velocity);
     const nextJerk = acceleration && minus(nextAcceleration, acceleration);
     if (jerk) reversals.push(-dot(jerk, nextJerk));
-    [velocity, acceleration, jerk] = [nextVelocity, nextAcceleration, nextJerk];
+    velocity = nextVelocity;
+    acceleration = nextAcceleration;
+    jerk = nextJerk;
   }
   if (reversals.length < 6) return undefined;
   const width = Math.min(WINDOW, reversals.length);

@@ -4,12 +4,14 @@ import { quaternionAngle } from '../motion/interpolate.js';
 import { parentScale } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf, reachOf, scaleOf } from './body.js';
-import type { Performance } from './subject.js';
+import type { Character, Performance } from './subject.js';
 
 export type Vector = [number, number, number];
 
 /** A centimetre counts as this many degrees, so that one limit serves both: the turn that moves a 57 cm limb's tip as far. */
 const DEGREES_PER_METRE = 100;
+
+const carriersOf = lazy((character: Character) => new Set(lineage(character.model.rig, bodyOf(character).hips)));
 
 /**
  * The rotation or position of one joint against its parent, with change measured in degrees or in centimetres on a
@@ -30,7 +32,7 @@ export class Signal {
     const { character } = clip;
     this.node = node;
     this.isRotation = path === 'rotation';
-    this.isRoot = lineage(character.model.rig, bodyOf(character).hips).includes(node);
+    this.isRoot = carriersOf(character).has(node);
     this.reach = reachOf(character)[node];
     this.#values = values;
     this.#worldUnits = scaleOf(character) / DEGREES_PER_METRE;
@@ -74,7 +76,7 @@ export class Signal {
   }
 }
 
-export const norm = ([x, y, z]: Vector): number => Math.sqrt(x * x + y * y + z * z);
+export const norm = (a: Vector): number => Math.sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
 export const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const minus = (a: Vector, b: Vector): Vector => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 

@@ -4,13 +4,12 @@ type Numbers = Float32Array | Float64Array;
 
 /** The angle between two rotations, in radians, whatever their signs and lengths. */
 export function quaternionAngle(a: Numbers, i: number, b: Numbers, j: number): number {
-  const [ax, ay, az, aw] = [a[i], a[i + 1], a[i + 2], a[i + 3]];
-  const [bx, by, bz, bw] = [b[j], b[j + 1], b[j + 2], b[j + 3]];
-  const x = aw * bx - ax * bw - ay * bz + az * by;
-  const y = aw * by - ay * bw - az * bx + ax * bz;
-  const z = aw * bz - az * bw - ax * by + ay * bx;
+  const x = a[i + 3] * b[j] - a[i] * b[j + 3] - a[i + 1] * b[j + 2] + a[i + 2] * b[j + 1];
+  const y = a[i + 3] * b[j + 1] - a[i + 1] * b[j + 3] - a[i + 2] * b[j] + a[i] * b[j + 2];
+  const z = a[i + 3] * b[j + 2] - a[i + 2] * b[j + 3] - a[i] * b[j + 1] + a[i + 1] * b[j];
+  const w = a[i] * b[j] + a[i + 1] * b[j + 1] + a[i + 2] * b[j + 2] + a[i + 3] * b[j + 3];
   // atan2 keeps its precision near zero, where acos of the dot product has none.
-  return 2 * Math.atan2(Math.sqrt(x * x + y * y + z * z), Math.abs(ax * bx + ay * by + az * bz + aw * bw));
+  return 2 * Math.atan2(Math.sqrt(x * x + y * y + z * z), Math.abs(w));
 }
 
 /** Spherical interpolation the short way round, as glTF requires. `t` may lie outside 0 to 1. */
@@ -38,6 +37,12 @@ function hermite(out: Numbers, to: number, { values, size }: Track, key: number,
   }
 }
 
+export function sameKeys(a: Float32Array, b: Float32Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
+
 /**
  * The track's value at each of the ascending `times`, held before its first key and after its last.
  * A track keyed on exactly these times is returned as it is, so the result must not be written to.
@@ -45,7 +50,7 @@ function hermite(out: Numbers, to: number, { values, size }: Track, key: number,
 export function sampleTrack(track: Track, times: Float32Array): Float32Array {
   const { times: keys, values, size, interpolation } = track;
   const cubic = interpolation === 'CUBICSPLINE';
-  if (!cubic && keys.length === times.length && keys.every((time, at) => time === times[at])) return values;
+  if (!cubic && sameKeys(keys, times)) return values;
 
   const out = new Float32Array(times.length * size);
   let key = 0;

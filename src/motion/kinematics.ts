@@ -45,9 +45,13 @@ export const restWorld = lazy(
 
 /** Matrix `index` of a flat array, for code that is not on a per-vertex path. */
 export function matrixAt(matrices: Float64Array, index: number, out = new Matrix4()): Matrix4 {
-  out.identity();
-  for (let cell = 0; cell < MATRIX; cell++)
-    out.elements[(cell % 4) * 4 + (cell >> 2)] = matrices[index * MATRIX + cell];
+  const { elements } = out;
+  for (let column = 0, from = index * MATRIX; column < 4; column++, from++) {
+    elements[column * 4] = matrices[from];
+    elements[column * 4 + 1] = matrices[from + 4];
+    elements[column * 4 + 2] = matrices[from + 8];
+    elements[column * 4 + 3] = column === 3 ? 1 : 0;
+  }
   return out;
 }
 
@@ -67,8 +71,11 @@ export function rotationAt(matrices: Float64Array, index: number, out = new Quat
   return out.normalize();
 }
 
+const restScales = lazy((rig: Rig): number[] =>
+  rig.names.map((_, node) => Math.cbrt(Math.abs(matrixAt(restWorld(rig), node).determinant()))),
+);
+
 /** How many world units one unit of a node's translation is, at rest. */
 export function parentScale(rig: Rig, node: number): number {
-  const parent = rig.parents[node];
-  return parent < 0 ? 1 : Math.cbrt(Math.abs(matrixAt(restWorld(rig), parent).determinant()));
+  return restScales(rig)[rig.parents[node]] ?? 1;
 }

@@ -14,9 +14,13 @@ export interface Channel {
   moves: boolean;
 }
 
+const PATHS = { translation: 0, rotation: 1, scale: 2, weights: 3 };
+/** The most numbers of world matrices that are kept: 16 MB. */
+const MOST_KEPT = 2_000_000;
+
 /**
- * A clip evaluated on every frame. Only local channels and world positions are kept; world matrices, four times
- * the size, are recomputed on request, which lets hour-long takes fit in memory.
+ * A clip evaluated on every frame. A long take keeps only its local channels and world positions, and recomputes world
+ * matrices, four times the size, on request. That lets an hour fit in memory.
  */
 export class Motion {
   readonly model: Model;
@@ -25,10 +29,11 @@ export class Motion {
   readonly fps: number;
   readonly frames: number;
   readonly channels: Channel[];
-  readonly #byTarget = new Map<string, Channel>();
+  readonly #byTarget = new Map<number, Channel>();
   readonly #moving: Channel[];
   readonly #pose: Float64Array;
   readonly #world: Float64Array;
+  #kept?: Float64Array[];
   #positions?: Float32Array;
 
   constructor(model: Model, clip: Clip, timeline: Timeline = inferTimeline(model, clip)) {
@@ -42,7 +47,7 @@ export class Motion {
       const values = sampleTrack(track, timeline.times);
       let moves = false;
       for (let at = size; at < values.length && !moves; at++) moves = values[at] !== values[at - size];
-      this.#byTarget.set(`${node} ${path}`, { node, path, size, values, moves });
+      this.#byTarget.set(node * 4 + PATHS[path], { node, path, size, values, moves });
     }
     this.channels = [...this.#byTarget.values()];
     this.#moving = this.channels.filter((channel) => channel.moves);
@@ -52,7 +57,7 @@ export class Motion {
   }
 
   channel(node: number, path: Track['path']): Channel | undefined {
-    return this.#byTarget.get(`${node} ${path}`);
+    return this.#byTarget.get(node * 4 + PATHS[path]);
   }
 
   /** The local pose of a frame. The array is reused by the next call. */
@@ -61,9 +66,17 @@ export class Motion {
     return this.#pose;
   }
 
-  /** World matrices of a frame. The array is reused by the next call. */
+  /** World matrices of a frame. The array may be reused by the next call, and must not be written to. */
   worldAt(frame: number): Float64Array {
-    return forwardKinematics(this.model.rig.parents, this.poseAt(frame), this.#world);
+    const { parents } = this.model.rig;
+    const size = this.#world.length;
+    if (!this.#kept && this.frames * size <= MOST_KEPT) {
+      const all = new Float64Array(this.frames * size);
+      this.#kept = Array.from({ length: this.frames }, (_, at) =>
+        forwardKinematics(parents, this.poseAt(at), all.subarray(at * size, (at + 1) * size)),
+      );
+    }
+    return this.#kept?.[frame] ?? forwardKinematics(parents, this.poseAt(frame), this.#world);
   }
 
   /** Morph weights of a node on a frame, if the clip drives them. */

@@ -1,4 +1,5 @@
 import { enforceClipLimits, enforceLimit } from '../base/limits.js';
+import { sameKeys } from './interpolate.js';
 import type { Clip, Model } from './model.js';
 
 /** When a clip is sampled. */
@@ -25,10 +26,7 @@ function onGrid(time: number, fps: number): boolean {
 
 export function keyTimes(clip: Clip): Float32Array {
   const [first, ...others] = new Set(clip.tracks.map((track) => track.times));
-  const distinct = [
-    first ?? [],
-    ...others.filter((times) => times.length !== first.length || times.some((time, at) => time !== first[at])),
-  ];
+  const distinct = [first ?? [], ...others.filter((times) => !sameKeys(times, first))];
   const all = new Set<number>();
   for (const times of distinct) for (const time of times) if (time >= 0 && Number.isFinite(time)) all.add(time);
   // Tracks can round one moment differently.
