@@ -3,13 +3,12 @@ import {
   InstancedMesh,
   type Material,
   Matrix4,
-  MeshLambertMaterial,
   type Object3D,
   OctahedronGeometry,
   Quaternion,
   Vector3,
 } from 'three';
-import { showingDepth } from './materials.js';
+import { litMaterial } from './materials.js';
 import type { Cast } from './plan.js';
 
 const SIDE_COLOURS = [0x8a93a3, 0x2f7de1, 0xf08a24];
@@ -34,11 +33,7 @@ export class Bones {
   constructor(cast: Cast, nodes: Object3D[], material?: Material) {
     this.#cast = cast;
     this.#nodes = nodes;
-    this.mesh = new InstancedMesh(
-      boneGeometry(),
-      material ?? showingDepth(new MeshLambertMaterial()),
-      cast.bones.length,
-    );
+    this.mesh = new InstancedMesh(boneGeometry(), material ?? litMaterial(), cast.bones.length);
     this.mesh.frustumCulled = false;
     if (!material)
       for (const [at, [, , side]] of cast.bones.entries()) this.mesh.setColorAt(at, new Color(SIDE_COLOURS[side]));

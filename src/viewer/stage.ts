@@ -2,10 +2,8 @@ import {
   BufferGeometry,
   type Camera,
   Color,
-  DirectionalLight,
-  DoubleSide,
   Float32BufferAttribute,
-  HemisphereLight,
+  LinearSRGBColorSpace,
   LineBasicMaterial,
   LineSegments,
   Matrix4,
@@ -19,7 +17,7 @@ import {
   type WebGLRenderer,
 } from 'three';
 import type { Actor } from './actor.js';
-import { sunkBelow } from './materials.js';
+import { shadowMaterial, sunkBelow } from './materials.js';
 import type { Framing, Marker, Strip } from './plan.js';
 
 export interface Palette {
@@ -66,26 +64,23 @@ export class Stage {
   readonly #renderer: WebGLRenderer;
   readonly #actors = new Scene();
   readonly #floor = new Scene();
-  readonly #key = new DirectionalLight(0xffffff, 1.7);
+
   readonly #grid = new LineSegments(
     new BufferGeometry(),
     new LineBasicMaterial({ vertexColors: true, depthWrite: false, depthTest: false }),
   );
-  readonly #shadow = new MeshBasicMaterial({ side: DoubleSide, depthWrite: false, depthTest: false });
+  readonly #shadow = shadowMaterial();
   readonly #marker = new Mesh(
     new RingGeometry(0.76, 1, 28),
     new MeshBasicMaterial({ depthTest: false, transparent: true }),
   );
-  readonly #lights = [new HemisphereLight(0xffffff, 0x8d8a86, 1.6), this.#key];
+
   #gridKey = '';
 
   constructor(renderer: WebGLRenderer) {
     this.#renderer = renderer;
     renderer.autoClear = false;
-    // A skeleton's bones have colours of their own, which its shadow must not take.
-    this.#shadow.onBeforeCompile = (shader) => {
-      shader.fragmentShader = shader.fragmentShader.replace('#include <color_fragment>', '');
-    };
+
     this.#grid.frustumCulled = false;
     this.#marker.renderOrder = 2;
     this.#floor.add(this.#grid);
@@ -103,10 +98,8 @@ export class Stage {
     this.#layGrid(framing, target, camera instanceof OrthographicCamera);
     renderer.render(this.#floor, camera);
 
-    this.#key.position.set(-0.5, 0.7, 1).transformDirection(camera.matrixWorld);
-    this.#key.updateMatrixWorld();
-    this.#actors.clear().add(...this.#lights, ...actors.map(({ root }) => root));
-    this.#lights[0].updateMatrixWorld();
+    this.#actors.clear().add(...actors.map(({ root }) => root));
+
     if (marker && marker.node >= 0) {
       this.#marker.material.color.set(MARKER_COLOURS[marker.severity]);
       this.#marker.position.copy(actors[0].position(marker.node));
@@ -143,7 +136,7 @@ export class Stage {
     const flat = camera.clone();
     flat.matrixWorldAutoUpdate = false;
     flat.matrixWorldInverse.multiplyMatrices(camera.matrixWorldInverse, flatten);
-    this.#shadow.color.set(this.palette.shadow);
+    this.#shadow.color.setHex(this.palette.shadow, LinearSRGBColorSpace);
     this.#actors.clear().add(actor.root).overrideMaterial = this.#shadow;
     this.#renderer.render(this.#actors, flat);
     this.#actors.overrideMaterial = null;
