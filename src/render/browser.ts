@@ -4,6 +4,9 @@ const FLAGS = [
   // WebGL without a GPU, and the same pixels on every machine.
   '--use-angle=swiftshader',
   '--enable-unsafe-swiftshader',
+  // Nothing is shown, so the compositor's shaders and the address bar's pages would only slow the start.
+  '--disable-gpu-compositing',
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess',
   // Nothing here needs a network, so no name resolves and nothing phones home.
   '--host-resolver-rules=MAP * ~NOTFOUND',
   '--disable-background-networking',

@@ -3,7 +3,8 @@ import { Actor } from './actor.js';
 import type { SheetPage } from './plan.js';
 import { frameCamera, Stage } from './stage.js';
 
-const renderer = new WebGLRenderer({ antialias: true, preserveDrawingBuffer: true });
+// Multisampling doubles the time that a software renderer takes.
+const renderer = new WebGLRenderer({ antialias: false, preserveDrawingBuffer: true });
 const stage = new Stage(renderer);
 let actors: Actor[] = [];
 
