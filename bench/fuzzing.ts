@@ -8,6 +8,7 @@ import { seededRandom } from '../fixtures/random.js';
 import { toErrorRecord } from '../src/base/errors.js';
 import { splitContainer } from '../src/formats/gltf/container.js';
 import { writeGlb } from '../src/formats/gltf/io.js';
+import { packGlb } from '../src/formats/gltf/rewrite.js';
 import { parseAsset } from '../src/formats/read.js';
 import { judgeFile } from '../src/gate/check-file.js';
 import { loadConfig } from '../src/gate/config.js';
@@ -109,7 +110,7 @@ export async function fuzz(
   const models: ((random: Random) => Uint8Array)[] = [
     (random) => mutateBytes(glb, random),
     (random) => mutateJson(gltf, random),
-    (random) => mutateJson(gltf, random),
+    (random) => packGlb(JSON.parse(mutateJson(json, random).toString()), bin),
     (random) => mutateBytes(binary, random),
     (random) => binaryFbx(mutateRecords(records, random)),
     (random) => mutateBytes(Buffer.from(ascii), random),
@@ -134,7 +135,9 @@ export async function fuzz(
           random() < 0.7 ? mutateJson(CONFIG, random) : mutateBytes(Buffer.from(JSON.stringify(CONFIG)), random),
         );
       const config = mutate ? plain : await loadConfig({ config: configPath });
-      const file = await openAsset(await parseAsset(new Uint8Array(mutate ? mutate(random) : glb), path), config);
+      const bytes = new Uint8Array(mutate ? mutate(random) : glb);
+      // `check` reads one way, and the commands that write read the other.
+      const file = await openAsset(await parseAsset(bytes, path, { measureOnly: random() < 0.5 }), config);
       const { report } = await judgeFile(file, { path, config, wants: { sheets: true, reviews: true, model: false } });
       reportSchema.shape.files.element.parse(JSON.parse(JSON.stringify(report)));
     } catch (error) {

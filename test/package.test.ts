@@ -28,6 +28,30 @@ describe('the package', () => {
     );
   });
 
+  it('has types that need no package but its dependencies', () => {
+    const reached = new Set(['dist/types/index.d.ts']);
+    const packages = new Set();
+    for (const file of reached) {
+      for (const [, name] of read(file).matchAll(/(?:from |import\()["']([^"']+)["']/g)) {
+        if (name.startsWith('.')) reached.add(posix.join(posix.dirname(file), name.replace(/\.js$/, '.d.ts')));
+        else packages.add(name);
+      }
+    }
+    expect([...packages]).toEqual(['zod']);
+  });
+
+  it('warns of a --loop that matches no clip', async () => {
+    const folder = scratch({ 'hero.glb': await hero('Walk') });
+    const { notices } = await api.check(folder.path(), {
+      out: folder.path('out'),
+      sheets: false,
+      html: false,
+      cache: false,
+      loops: ['walk', 'Wlak'],
+    });
+    expect(notices).toEqual([{ code: 'NO_SUCH_CLIP', message: expect.stringContaining('Wlak') }]);
+  });
+
   it('has generated files that are current', () => {
     for (const [path, text] of Object.entries(generatedFiles()))
       expect(read(path) === text, `${path}: run "npm run generate"`).toBe(true);

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { CheckOptions } from '../gate/check.js';
+import type { CheckOptions } from '../gate/options.js';
 import {
   toOptions,
   wholeNumber,

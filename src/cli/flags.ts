@@ -56,6 +56,7 @@ export function withReadFlags(command: Command): Command {
       ]),
     )
     .option('--root <folder>', 'folder under which models may read buffers and textures')
+    .optionsGroup('Running:')
     .option('--timeout <seconds>', 'time limit for one file (default: 300)', positiveNumber);
 }
 

@@ -1,44 +1,22 @@
+import { parse } from 'node:path';
 import pLimit from 'p-limit';
 import { MotionQcError } from '../base/errors.js';
 import { VERSION } from '../base/package.js';
+import { readName } from '../measure/clip-name.js';
 import { Studio } from '../render/studio.js';
 import { Attachments } from '../report/attachments.js';
 import type { FileReport, Report } from '../report/schema.js';
-import { DEFAULT_OUT, type ReportOptions, vetReportOptions, writeReports } from '../report/write.js';
+import { DEFAULT_OUT, vetReportOptions, writeReports } from '../report/write.js';
 import { Cache, DEFAULT_CACHE } from './cache.js';
-import type { ConfigOptions } from './config.js';
 import { discover } from './discover.js';
 import { finishFile, type Run } from './file-run.js';
 import { type Changes, changesSince, isChanged } from './git.js';
+import type { CheckOptions } from './options.js';
 import { compareWithPast } from './past.js';
-import { Pool, type PoolOptions } from './pool.js';
+import { Pool } from './pool.js';
 import { attach, publishPictures, sheetFolders } from './publish.js';
+import { matchesName } from './settings.js';
 import { conclude } from './verdict.js';
-
-export interface CheckOptions extends ConfigOptions, ReportOptions, PoolOptions {
-  /** Whether to render contact sheets. Default: true. */
-  sheets?: boolean;
-  /** Whether report.html may hold meshes and motion. Default: true. */
-  models?: boolean;
-  /** The Chrome, Chromium or Edge executable. */
-  browser?: string;
-  /** Whether to reuse the results of unchanged files. Default: true. */
-  cache?: boolean;
-  /** Default: .motionqc-cache. */
-  cacheDir?: string;
-  /** A file of accepted findings. */
-  baseline?: string;
-  /** Accept all of today's findings into the baseline, and prune it. */
-  updateBaseline?: boolean;
-  /** A git revision. Only the files changed since are checked, each compared with its old self. */
-  changed?: string;
-  /** Check only this share of the files; `index` counts from 1. */
-  shard?: { index: number; count: number };
-  /** More warnings than this fail the run. */
-  maxWarnings?: number;
-  /** Called at the start and as each file is finished. */
-  onProgress?: (progress: { done: number; total: number; path?: string }) => void;
-}
 
 const DEFAULT_BASELINE = 'motionqc.baseline.json';
 const NO_MODELS_NOTE = 'Meshes and motion were left out of this page (--no-models), so clips cannot be played.';
@@ -116,6 +94,8 @@ async function checkWith(pool: Pool, validators: Pool, inputs: string[], options
     await run.studio.close();
   }
 
+  // A share of the files may well lack the clips that the others have.
+  if (paths.length === all.length) noteIdleLoops(options.loops ?? [], files, run.notices);
   if (options.updateBaseline) await baseline?.update(files);
   const staleBaseline = baseline?.apply(files) ?? [];
 
@@ -132,6 +112,18 @@ async function checkWith(pool: Pool, validators: Pool, inputs: string[], options
   });
   await writeReports(report, options, attachments, models ? [] : [NO_MODELS_NOTE]);
   return report;
+}
+
+/** A misspelt --loop would otherwise leave its clips unchecked without a word. */
+function noteIdleLoops(globs: string[], files: FileReport[], notices: Run['notices']): void {
+  const names = files.flatMap(({ path, clips }) =>
+    clips.flatMap(({ name }) => [name, readName(name, parse(path).name, clips.length).text]),
+  );
+  for (const glob of globs.filter((own) => !names.some((name) => matchesName(own, name))))
+    notices.set(glob, {
+      code: 'NO_SUCH_CLIP',
+      message: `--loop ${glob} matches no clip. "motionqc inspect" lists their names.`,
+    });
 }
 
 async function onlyChanged(paths: string[], changes?: Changes): Promise<string[]> {

@@ -1,5 +1,6 @@
 import type { Report } from '../report/schema.js';
-import { type Config, type ConfigOptions, loadConfig } from './config.js';
+import { type Config, loadConfig } from './config.js';
+import type { ConfigOptions } from './options.js';
 import { loadRules } from './plugins.js';
 
 /** A run's config and the rules that it has. A worker makes it, so that the main thread never loads the engine. */

@@ -2,7 +2,8 @@ import type { z } from 'zod';
 import { MotionQcError } from '../base/errors.js';
 import { suggest } from '../base/json.js';
 import type { Rule } from '../rules/rule.js';
-import { type ConfigOptions, loadConfig } from './config.js';
+import { loadConfig } from './config.js';
+import type { ConfigOptions } from './options.js';
 import { loadRules } from './plugins.js';
 import { mergeLayers } from './settings.js';
 

@@ -5,16 +5,9 @@ import { Tinypool } from 'tinypool';
 import { type ErrorCode, MotionQcError, messageOf } from '../base/errors.js';
 import { packagePath } from '../base/package.js';
 import type { Outcome, Tasks } from '../worker.js';
-import type { ConfigOptions } from './config.js';
+import type { ConfigOptions, PoolOptions } from './options.js';
 
 type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
-
-export interface PoolOptions {
-  /** Worker threads. Default: one per core, at most 8. */
-  jobs?: number;
-  /** Seconds that one file may take. Default: 300. */
-  timeout?: number;
-}
 
 function requirePositive(name: string, value: number | undefined): void {
   if (value === undefined || (value > 0 && Number.isFinite(value))) return;

@@ -55,7 +55,7 @@ export function totals({ summary, maxWarnings }: Report): string {
   const { files, failedFiles, clips, failedClips, errors, warnings, baselined } = summary;
   const scope =
     failedFiles > 0
-      ? `${failedClips} of ${count(clips, 'clip')} and ${failedFiles} of ${count(files, 'file')} failed`
+      ? `${failedClips > 0 ? `${failedClips} of ${count(clips, 'clip')} and ` : ''}${failedFiles} of ${count(files, 'file')} failed`
       : `${count(clips, 'clip')} in ${count(files, 'file')}`;
   const allowed = warnings > (maxWarnings ?? Infinity) ? `, over the ${maxWarnings} allowed` : '';
   return `${scope} (${count(errors, 'error')}, ${count(warnings, 'warning')}${allowed}${baselined > 0 ? `, ${baselined} accepted by the baseline` : ''})`;

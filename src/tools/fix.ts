@@ -1,7 +1,8 @@
 import { dirname, join, parse } from 'node:path';
 import { amount, count, length, rounded } from '../base/text.js';
-import { type ConfigOptions, loadConfig } from '../gate/config.js';
-import { type PoolOptions, runAlone } from '../gate/pool.js';
+import { loadConfig } from '../gate/config.js';
+import type { ConfigOptions, PoolOptions } from '../gate/options.js';
+import { runAlone } from '../gate/pool.js';
 import type { Finding } from '../report/schema.js';
 import { fileLines, paint, plain, verdictWord } from '../report/terminal.js';
 import { oneFile, vetModelOutput, writeModel } from './common.js';

@@ -1,8 +1,9 @@
 import { isRunError, toErrorRecord } from '../base/errors.js';
 import { byteSize, count, length, listed, rounded } from '../base/text.js';
-import { type ConfigOptions, loadConfig } from '../gate/config.js';
+import { loadConfig } from '../gate/config.js';
 import { discover } from '../gate/discover.js';
-import { Pool, type PoolOptions } from '../gate/pool.js';
+import type { ConfigOptions, PoolOptions } from '../gate/options.js';
+import { Pool } from '../gate/pool.js';
 import { errorLines, paint, plain } from '../report/terminal.js';
 import type { Inspection } from './inspect-file.js';
 import { findDuplicates, findFamilies } from './kinship.js';

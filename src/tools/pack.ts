@@ -1,7 +1,8 @@
 import { byteSize, count, listed } from '../base/text.js';
-import { type ConfigOptions, loadConfig } from '../gate/config.js';
+import { loadConfig } from '../gate/config.js';
 import { discover } from '../gate/discover.js';
-import { type PoolOptions, runAlone } from '../gate/pool.js';
+import type { ConfigOptions, PoolOptions } from '../gate/options.js';
+import { runAlone } from '../gate/pool.js';
 import { paint, plain } from '../report/terminal.js';
 import { oneFile, vetModelOutput, writeModel } from './common.js';
 import type { PackJob } from './pack-files.js';

@@ -1,9 +1,10 @@
 import { dirname, join, parse } from 'node:path';
 import { writeJson } from '../base/output.js';
 import { count, degrees, length, listed, rounded } from '../base/text.js';
-import { type ConfigOptions, loadConfig } from '../gate/config.js';
+import { loadConfig } from '../gate/config.js';
 import { discover } from '../gate/discover.js';
-import { type PoolOptions, runAlone } from '../gate/pool.js';
+import type { ConfigOptions, PoolOptions } from '../gate/options.js';
+import { runAlone } from '../gate/pool.js';
 import type { FileReport } from '../report/schema.js';
 import { findingLines, paint, plain, verdictWord } from '../report/terminal.js';
 import { PART_NAMES } from '../retarget/part-names.js';

@@ -151,7 +151,7 @@ describe('verdicts do not change at 60 fps, in centimetres, or turned', () => {
           const [model, other] = [
             createCharacter([recipe]),
             editLastClip(createCharacter([recipe]), ({ clip }) => (resample ? at60(clip) : clip)),
-          ].map(extractModel);
+          ].map((document) => extractModel(document));
           const moved = placed(other, degrees, scale);
           expect(blockers(new Character(moved, 'hero.glb'), moved.clips[0]).length > 0).toBe(
             blockers(new Character(model, 'hero.glb'), model.clips[0]).length > 0,

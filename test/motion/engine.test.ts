@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { serialize } from 'node:v8';
 import fc from 'fast-check';
 import { Euler, Quaternion } from 'three';
 import { describe, expect, it } from 'vitest';
@@ -7,7 +9,7 @@ import { createCharacter } from '../../fixtures/character.js';
 import { seededRandom } from '../../fixtures/random.js';
 import { addChannel, createAccessor, createDocument } from '../../src/formats/gltf/build.js';
 import { writeGlb } from '../../src/formats/gltf/io.js';
-import { readAsset } from '../../src/formats/read.js';
+import { parseAsset, readAsset } from '../../src/formats/read.js';
 import { sizeOf } from '../../src/measure/body.js';
 import { Character } from '../../src/measure/subject.js';
 import { extractModel } from '../../src/motion/extract.js';
@@ -70,6 +72,30 @@ describe('against three.js playback', () => {
     }
     expect(paths.length).toBeGreaterThan(80);
     expect(misses).toEqual([]);
+  });
+});
+
+describe('tracks read in place', () => {
+  const modelOf = async (bytes, path, measureOnly) => {
+    const { document, animations } = await parseAsset(bytes, path, { measureOnly });
+    return { isDetached: animations !== undefined, model: extractModel(document, animations) };
+  };
+
+  it('give the model that the whole document gives', async () => {
+    const bytes = await writeGlb(createCharacter(['Walk', 'Jump']));
+    expect(await modelOf(bytes, 'a.glb', true)).toEqual({ ...(await modelOf(bytes, 'a.glb')), isDetached: true });
+  });
+
+  it.skipIf(!hasCorpus)('do so for quantised, sparse, cubic and compressed files too', async () => {
+    const clipsOf = async (path, measureOnly) =>
+      serialize(
+        (await modelOf(readFileSync(path), path, measureOnly)).model.clips.map(({ tracks, ...clip }) => [
+          clip,
+          tracks.map(({ times, values, ...track }) => [track, times.slice(), values.slice()]),
+        ]),
+      );
+    for (const path of corpusFiles('khronos*/**/*.{glb,gltf}', '**/*.vrma'))
+      expect((await clipsOf(path, true)).equals(await clipsOf(path, false)), path).toBe(true);
   });
 });
 

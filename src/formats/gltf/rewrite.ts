@@ -166,7 +166,7 @@ function withoutReplaced({ name, fps, tracks }: ClipEdit, source?: GLTF.IAnimati
   };
 }
 
-function packGlb(json: GLTF.IGLTF, bin: Uint8Array): Uint8Array<ArrayBuffer> {
+export function packGlb(json: GLTF.IGLTF, bin: Uint8Array): Uint8Array<ArrayBuffer> {
   const words = (...values: number[]): Uint8Array => new Uint8Array(Uint32Array.from(values).buffer);
   const raw = Buffer.from(JSON.stringify(json));
   const text = Buffer.concat([raw, padding(raw.length, 0x20)]);
