@@ -15,7 +15,7 @@ export const folder = mkdtempSync(join(tmpdir(), 'motionqc-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 
 /** Whole-process time and peak memory, by GNU time: the median of `runs`. Exit code 1 is a verdict, not a failure. */
-export function timed(command: string[], runs = 3): Cost {
+export function timed(command: string[], runs = 7): Cost {
   const costs = Array.from({ length: runs }, () => {
     const start = performance.now();
     const { status, stderr, error } = spawnSync('time', ['-f', '%M', ...command], {

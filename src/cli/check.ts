@@ -34,8 +34,9 @@ export function addCheck(program: Command): void {
     .option('--no-cache', 'neither read nor write the cache')
     .option('--cache-dir <folder>', 'cache folder (default: .motionqc-cache)')
     .action(async (inputs: string[], flags: CheckOptions) => {
-      const [{ check }, { printReport }] = await Promise.all([import('../gate/check.js'), import('./print-report.js')]);
+      const { check } = await import('../gate/check.js');
       const options = { ...toOptions(flags), onProgress: showProgress };
-      await printReport(await check(inputs, options), options);
+      const [report, { printReport }] = await Promise.all([check(inputs, options), import('./print-report.js')]);
+      await printReport(report, options);
     });
 }
