@@ -55,9 +55,10 @@ export class PoseEditor {
 
   /**
    * Two-bone inverse kinematics: moves `ankle` by `offset`, or as far as the leg reaches, and keeps its rotation.
-   * The knee stays in its plane; `forward` says where a straight one bends to.
+   * The knee stays in its plane; `forward` says where a straight one bends to. `carry` moves an ankle that does not hang
+   * on its leg.
    */
-  reach([hip, knee, ankle]: number[], offset: Vector3, forward: Vector3): void {
+  reach([hip, knee, ankle]: number[], offset: Vector3, forward: Vector3, carry?: () => void): void {
     const [top, middle, end] = [hip, knee, ankle].map((node) => this.position(node));
     const foot = this.rotation(ankle);
     const [upper, lower] = [top.distanceTo(middle), middle.distanceTo(end)];
@@ -80,7 +81,9 @@ export class PoseEditor {
       .addScaledVector(axis, along)
       .addScaledVector(bend, Math.sqrt(Math.max(upper ** 2 - along ** 2, 0)));
     this.#aim(hip, knee, newMiddle);
+    carry?.();
     this.#aim(knee, ankle, top.clone().addScaledVector(axis, distance));
+    carry?.();
     this.setRotation(ankle, foot);
   }
 

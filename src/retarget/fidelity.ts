@@ -5,6 +5,7 @@ import { plantsOf } from '../measure/slide.js';
 import { isHumanoid, SIDES } from '../rig/roles.js';
 import { LIMB_SEGMENTS } from './figure.js';
 import type { Pairing } from './pairing.js';
+import { lyingOf } from './rises.js';
 import { clearancesOf, solesOf } from './soles.js';
 
 /** How closely a result follows its source. */
@@ -35,7 +36,9 @@ export function measureFidelity(pair: Pairing): Fidelity {
 
   for (const [foot, { ranges }] of plantsOf(source).entries()) {
     for (const [frame, clearance] of clearancesOf(source)[foot].entries()) {
-      if (Math.abs(clearance) > 0.005 * scaleOf(source.character)) continue;
+      // A thick body that lies on its back holds its heels off the floor, and should.
+      const isLying = !pair.isAlike && lyingOf(source)[frame] > 0.1;
+      if (isLying || Math.abs(clearance) > 0.005 * scaleOf(source.character)) continue;
       fidelity.floorError = Math.max(
         fidelity.floorError,
         Math.abs(solesOf(result)[foot].heights[frame] - clearance * placement.scale),

@@ -6,12 +6,13 @@ import { soundRangeOf } from '../measure/stray-frames.js';
 import { Performance } from '../measure/subject.js';
 import { lineage, POSE } from '../motion/model.js';
 import { isHumanoid, LEG, SIDES } from '../rig/roles.js';
-import { alikeInProportion, figureOf } from './figure.js';
+import { figureOf } from './figure.js';
 import { legGoals } from './leg-goals.js';
 import { asRotation, BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
 import { Pairing } from './pairing.js';
 import { Recording } from './recording.js';
 import { bodyRises, lyingOf } from './rises.js';
+import { settle } from './settle.js';
 import { looseFeet, type Placement } from './transfer.js';
 
 /**
@@ -87,10 +88,10 @@ function ease(corrections: Correction[], clip: Performance): Correction[] {
 export function keepContacts(source: Performance, plain: Performance, placement: Placement): Performance {
   if (![source, plain].every(({ character }) => isHumanoid(character.roles))) return plain;
   const target = figureOf(plain.character);
-  const isAlike = alikeInProportion(figureOf(source.character), target);
-  const { limit, meanLimit, lyingGive } = isAlike ? LIKE : UNLIKE;
+  const start = new Pairing(source, plain, placement);
+  const { limit, meanLimit, lyingGive } = start.isAlike ? LIKE : UNLIKE;
   let softness = 1;
-  const rises = bodyRises(source, plain, placement.scale);
+  const rises = bodyRises(start);
   const corrections = rises.map((rise) => ({ rise, turns: SIDES.map(() => perBone(() => new Vector3())) }));
   let result = corrected(plain, corrections);
   const lying = lyingOf(result).map((share, frame) => (share + lyingOf(source)[frame]) / 2);
@@ -115,13 +116,9 @@ export function keepContacts(source: Performance, plain: Performance, placement:
     }
     result = corrected(plain, corrections);
   }
-  if (isAlike) return result;
+  if (start.isAlike) return result;
 
-  // Turns this large can change abruptly, so they are eased, and the body is set down again.
-  const eased = ease(corrections, source);
-  const rest = bodyRises(source, corrected(plain, eased), placement.scale);
-  return corrected(
-    plain,
-    eased.map(({ rise, turns }, frame) => ({ rise: rise + rest[frame], turns })),
-  );
+  // Turns this large can change abruptly, so they are eased, and the soles are then set down again.
+  const clip = settle(new Pairing(source, corrected(plain, ease(corrections, source)), placement));
+  return new Performance(plain.character, clip, plain.facts, plain.motion.timeline);
 }

@@ -27,7 +27,7 @@ const pitchOf = ({ x, y, z }: Vector3): number => Math.atan2(-y, Math.hypot(x, z
 
 /** Per frame, what one leg must do to follow the source's sole. `applied` is what the result already has, and is discounted. */
 export function legGoals(pair: Pairing, foot: number, applied: Correction[]): LegGoal[] {
-  const { source, result, placement } = pair;
+  const { source, result } = pair;
   const side = SIDES[foot];
   const { unit } = figureOf(result.character);
   const flat = mean([source, result].map(({ character }) => pitchOf(flatFoot(figureOf(character), side))));
@@ -39,7 +39,7 @@ export function legGoals(pair: Pairing, foot: number, applied: Correction[]): Le
     };
     const reach = reachOf(turns[foot], bones);
     const [wanted, height] = [
-      clearancesOf(source)[foot][frame] * placement.scale,
+      pair.placeHeight(clearancesOf(source)[foot][frame]),
       solesOf(result)[foot].heights[frame],
     ];
     const [ownShift, shift] = pair.both((clip) => solesOf(clip)[foot].shifts[frame]);

@@ -1,5 +1,4 @@
 import { Vector3 } from '../base/algebra.js';
-import { bridgeGaps } from '../edit/pose.js';
 import { scaleOf } from '../measure/body.js';
 import { footTracksOf } from '../measure/contacts.js';
 import { type FrameRange, median, rangesWhere } from '../measure/series.js';
@@ -7,6 +6,7 @@ import { shiftAt } from '../measure/slide.js';
 import { floorOf, standingOf } from '../measure/stance.js';
 import { soundRangeOf } from '../measure/stray-frames.js';
 import type { Performance } from '../measure/subject.js';
+import { bridged } from './bridge.js';
 
 // Lengths are metres at the reference height.
 /** A sole slower than these a second, along the floor and upwards, is standing on something. */
@@ -63,18 +63,6 @@ export function stepsOnFloor(clip: Performance, soles: Float32Array[]): boolean 
   );
 }
 
-/** A series known on some frames, eased across the rest and held at its ends. Zero if it is never known. */
-export function bridged(known: (number | undefined)[]): number[] {
-  const ends = [known.find((value) => value !== undefined), known.findLast((value) => value !== undefined)];
-  const filled = known.map(
-    (value, frame) => value ?? (frame === 0 ? ends[0] : frame === known.length - 1 ? ends[1] : undefined),
-  );
-  return bridgeGaps(
-    filled.map((value) => (value === undefined ? undefined : new Vector3(value))),
-    Infinity,
-  ).map(({ x }) => x);
-}
-
 /** Heights of a capture's soles above its own floor, which is often not at zero and seldom level. */
 export function levelSoles(clip: Performance, soles: Float32Array[]): Float32Array[] {
   const { frames, fps } = clip;
@@ -90,6 +78,7 @@ export function levelSoles(clip: Performance, soles: Float32Array[]): Float32Arr
   });
   const floor = floorOf(clip).value;
   const levels = bridged(
+    clip,
     Array.from({ length: frames }, (_, frame) => {
       const total = weights.reduce((sum, own) => sum + own[frame], 0);
       return total > 0

@@ -1,6 +1,7 @@
 import { Vector3 } from '../base/algebra.js';
 import type { Performance } from '../measure/subject.js';
 import type { Role } from '../rig/roles.js';
+import { alikeInProportion, figureOf } from './figure.js';
 import type { Placement } from './transfer.js';
 
 /** A clip and its retargeted result, read side by side in the target's world. */
@@ -8,11 +9,18 @@ export class Pairing {
   readonly source: Performance;
   readonly result: Performance;
   readonly placement: Placement;
+  readonly isAlike: boolean;
 
   constructor(source: Performance, result: Performance, placement: Placement) {
     this.source = source;
     this.result = result;
     this.placement = placement;
+    this.isAlike = alikeInProportion(figureOf(source.character), figureOf(result.character));
+  }
+
+  /** A height above the source's floor, on the target. A short-legged rig's dip would be a pit on a long-legged one. */
+  placeHeight(height: number): number {
+    return (this.isAlike ? height : Math.max(height, 0)) * this.placement.scale;
   }
 
   /** The source's vector, placed, and then the result's. */
