@@ -3,7 +3,7 @@ import { chmodSync } from 'node:fs';
 import { type } from 'node:os';
 import { basename, join } from 'node:path';
 import { corpusFiles, printTable } from './corpus.js';
-import { folder, MOTIONQC, shown, timed } from './timing.js';
+import { compared, folder, MOTIONQC, shown } from './timing.js';
 
 // FBX2glTF is large and has its own licence, so it is installed for this run only.
 execFileSync('npm', ['install', '--silent', '--prefix', folder, 'fbx2gltf@0.9.7']);
@@ -14,7 +14,9 @@ printTable(
   ['File', 'motionqc', 'FBX2glTF'],
   corpusFiles('**/Robot.fbx', 'ozz*/locomotions.fbx', '**/Male_Adult_08.fbx').map((path) => [
     basename(path),
-    shown(timed([...MOTIONQC, 'convert', path, '--force', '--out', 'ours.glb'])),
-    shown(timed([rival, '--binary', '--input', path, '--output', 'theirs'])),
+    ...compared([
+      [...MOTIONQC, 'convert', path, '--force', '--out', 'ours.glb'],
+      [rival, '--binary', '--input', path, '--output', 'theirs'],
+    ]).map(shown),
   ]),
 );

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { writeOutput } from '../src/base/output.js';
 import { corpusFiles, printTable } from './corpus.js';
-import { folder, MOTIONQC, shown, timed } from './timing.js';
+import { compared, folder, MOTIONQC, shown, timed } from './timing.js';
 import { denseWalk, libraryFile, longTake } from './workloads.js';
 
 // npm run bench -- [rivals] [sheets] [growth] [library]; by default, all of them.
@@ -26,22 +26,22 @@ if (wanted('rivals')) {
     ['Input', 'motionqc', 'three.js script', 'Validator alone'],
     Object.entries(files).map(([name, path]) => [
       name,
-      ...[check(path), node('three.mjs', path), node('validator.mjs', path)].map((command) => shown(timed(command))),
+      ...compared([check(path), node('three.mjs', path), node('validator.mjs', path)]).map(shown),
     ]),
   );
   printTable(
     ['--help', 'Bare Node'],
     [
-      [
+      compared([
         [...MOTIONQC, '--help'],
         [process.execPath, '-e', '0'],
-      ].map((command) => shown(timed(command, 9))),
+      ]).map(shown),
     ],
   );
 }
 
 if (wanted('sheets'))
-  printTable(['Sheets of Knight.glb'], [[shown(timed([...MOTIONQC, 'check', knight, '--no-html', '--no-cache'], 1))]]);
+  printTable(['Sheets of Knight.glb'], [[shown(timed([...MOTIONQC, 'check', knight, '--no-html', '--no-cache']))]]);
 
 if (wanted('growth')) {
   const pairs = {
@@ -57,7 +57,7 @@ if (wanted('growth')) {
   };
   printTable(
     ['Input', 'Smaller', 'Ten times larger'],
-    Object.entries(pairs).map(([name, paths]) => [name, ...paths.map((path) => shown(timed(check(path), 1)))]),
+    Object.entries(pairs).map(([name, paths]) => [name, ...paths.map((path) => shown(timed(check(path))))]),
   );
 }
 
@@ -66,6 +66,6 @@ if (wanted('library')) {
     await written(`library/${file < 100 ? 'first/' : ''}${file}.glb`, libraryFile(file));
   printTable(
     ['1,000 clips, cold', '1,000 clips, unchanged', '10,000 clips'],
-    [[cached('library/first'), cached('library/first'), check('library')].map((command) => shown(timed(command, 1)))],
+    [[cached('library/first'), cached('library/first'), check('library')].map((command) => shown(timed(command)))],
   );
 }

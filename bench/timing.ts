@@ -14,19 +14,22 @@ export const MOTIONQC = [process.execPath, resolve('dist/cli.js')];
 export const folder = mkdtempSync(join(tmpdir(), 'motionqc-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 
-/** Whole-process time and peak memory, by GNU time: the median of `runs`. Exit code 1 is a verdict, not a failure. */
-export function timed(command: string[], runs = 7): Cost {
-  const costs = Array.from({ length: runs }, () => {
-    const start = performance.now();
-    const { status, stderr, error } = spawnSync('time', ['-f', '%M', ...command], {
-      cwd: folder,
-      encoding: 'utf8',
-      stdio: ['ignore', 'ignore', 'pipe'],
-    });
-    if (status !== 0 && status !== 1) throw new Error(`${command.join(' ')} failed: ${error ?? stderr}`);
-    return { seconds: (performance.now() - start) / 1000, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+/** Whole-process time and peak memory, by GNU time. Exit code 1 is a verdict, not a failure. */
+export function timed(command: string[]): Cost {
+  const start = performance.now();
+  const { status, stderr, error } = spawnSync('time', ['-f', '%M', ...command], {
+    cwd: folder,
+    encoding: 'utf8',
+    stdio: ['ignore', 'ignore', 'pipe'],
   });
-  return costs.sort((a, b) => a.seconds - b.seconds)[runs >> 1];
+  if (status !== 0 && status !== 1) throw new Error(`${command.join(' ')} failed: ${error ?? stderr}`);
+  return { seconds: (performance.now() - start) / 1000, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+}
+
+/** The median of each command's runs. They take turns, so that a machine whose speed drifts favours none. */
+export function compared(commands: string[][], runs = 9): Cost[] {
+  const rounds = Array.from({ length: runs }, () => commands.map((command) => timed(command)));
+  return commands.map((_, at) => rounds.map((round) => round[at]).sort((a, b) => a.seconds - b.seconds)[runs >> 1]);
 }
 
 export function shown({ seconds, megabytes }: Cost): string {

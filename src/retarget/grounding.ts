@@ -74,11 +74,11 @@ function ease(corrections: Correction[], clip: Performance): Correction[] {
   const [first, last] = soundRangeOf(clip);
   return corrections.map(({ rise, turns }, frame) => {
     const reach = Math.max(Math.min(clip.stride, frame - first, last - frame), 0);
-    const [before, after] = [corrections[frame - reach].turns, corrections[frame + reach].turns];
+    const [before, after] = [corrections[frame - reach], corrections[frame + reach]];
     return {
-      rise,
+      rise: 0.4 * rise + 0.3 * (before.rise + after.rise),
       turns: turns.map((own, leg) =>
-        perBone((bone) => before[leg][bone].clone().lerp(after[leg][bone], 0.5).lerp(own[bone], 0.4)),
+        perBone((bone) => before.turns[leg][bone].clone().lerp(after.turns[leg][bone], 0.5).lerp(own[bone], 0.4)),
       ),
     };
   });

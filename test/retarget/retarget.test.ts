@@ -224,6 +224,28 @@ describe.skipIf(!hasCorpus)('between real rigs', () => {
     },
   );
 
+  it.each([
+    ['quaternius-ual/*.gltf', 'kaykit-adventurers/*.glb', ['Walk_Loop', 'Death01']],
+    ['kaykit-adventurers/*.glb', 'mesh2motion/human-male.glb', ['Walking_A', 'Running_A', 'Sit_Floor_Idle']],
+  ])('unlike proportions pass the gate, and keep out of the floor: %s onto %s', async (from, to, clips) => {
+    const folder = scratch();
+    const keep = clips.flatMap((name) => ['--keep', name]);
+    const { code } = await folder.run([
+      'retarget',
+      ...corpusFiles(from),
+      '--to',
+      ...corpusFiles(to),
+      ...keep,
+      '-o',
+      'out.glb',
+      '--no-sheets',
+    ]);
+    const { sources, result } = folder.json('out-report/retarget.json');
+    expect(code).toBe(0);
+    for (const { fidelity } of sources[0].clips) expect(fidelity.floorError).toBeLessThan(0.02);
+    expect(result.clips.find(({ name }) => name === clips[0]).metrics.lowestBodyPoint).toBeGreaterThan(-0.02);
+  });
+
   it('a VRM 0.x avatar may face -Z', async () => {
     const folder = scratch({ 'wave.glb': await hero('Wave') });
     const { code, stdout } = await folder.run([
