@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
@@ -38,6 +39,19 @@ describe('the package', () => {
       }
     }
     expect([...packages]).toEqual(['zod']);
+  });
+
+  it('loads no package that it does not depend on', () => {
+    const { dependencies, peerDependencies } = JSON.parse(read('package.json'));
+    const loaded = globSync('dist/{.,chunks}/*.js', { cwd: packagePath() }).flatMap((file) =>
+      [...read(file).matchAll(/(?:^import (?:.* from )?|await import\()"((?:@[\w-]+\/)?\w[\w:-]*)/gm)].map(
+        ([, name]) => name,
+      ),
+    );
+    expect(loaded).toContain('sharp');
+    expect(loaded.filter((name) => !isBuiltin(name) && !(name in { ...dependencies, ...peerDependencies }))).toEqual(
+      [],
+    );
   });
 
   it('warns of a --loop that matches no clip', async () => {
