@@ -21,11 +21,6 @@ export type Tasks = { [Name in keyof typeof tasks]: Awaited<ReturnType<(typeof t
 /** Errors lose their class between threads, so they travel as data. */
 export type Outcome = { value: unknown } | { error: ErrorRecord };
 
-// In a thread this would end the thread alone, and the pool would wait for it until the time limit.
-process.exit = (code) => {
-  throw new Error(`process.exit(${code ?? ''}) was called`);
-};
-
 /** With no input, a task's modules are only loaded. */
 export default async function run({ task, input }: { task: keyof Tasks; input?: never }): Promise<Outcome> {
   try {

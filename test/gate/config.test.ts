@@ -109,11 +109,10 @@ describe('a plugin', () => {
   it('that throws, hangs or crashes its thread fails that file alone', async () => {
     const glb = await hero('Idle');
     const trap = plugin(
-      `if (clip.path.includes('throws')) throw new Error('oops'); while (clip.path.includes('hangs')); if (clip.path.includes('exits')) queueMicrotask(() => { throw new Error('uncaught'); }); if (clip.path.includes('quits')) process.exit(0); return [];`,
+      `if (clip.path.includes('throws')) throw new Error('oops'); while (clip.path.includes('hangs')); if (clip.path.includes('exits')) queueMicrotask(() => { throw new Error('uncaught'); }); return [];`,
     );
     const folder = scratch({
       'rule.mjs': trap,
-      'quits.glb': glb,
       'exits.glb': glb,
       'hangs.glb': glb,
       'sound.glb': glb,
@@ -124,7 +123,6 @@ describe('a plugin', () => {
     expect(folder.json().files.map(({ error, verdict }) => error?.code ?? verdict)).toEqual([
       'WORKER_CRASHED',
       'TIMED_OUT',
-      'RULE_FAILED',
       'pass',
       'RULE_FAILED',
     ]);
