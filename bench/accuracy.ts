@@ -1,19 +1,18 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { judgeFile } from '../src/gate/check-file.js';
-import { loadConfig } from '../src/gate/config.js';
-import { judgeClip } from '../src/gate/judge.js';
-import { openClip, openFile } from '../src/gate/open.js';
-import { findingsOf } from '../src/gate/verdict.js';
-import type { ClipReport } from '../src/report/schema.js';
-import { BUILT_IN_RULES } from '../src/rules/index.js';
-import { corpusFiles, percent, printTable } from './corpus.js';
-import { PACKS, SEEDS, type Seed, sow, takes } from './seeding.js';
+import { judgeClip } from '../src/core/judge/judge.js';
+import { judgeFile } from '../src/core/judge/judge-file.js';
+import { openClip, openFile } from '../src/core/judge/open.js';
+import type { ClipReport } from '../src/core/judge/report.js';
+import { BUILT_IN_RULES } from '../src/core/judge/rules.js';
+import { findingsOf } from '../src/core/judge/verdict.js';
+import { corpusFiles, percent, printTable, recommendedProject } from './corpus.js';
+import { PACKS, SEEDS, type Seed, seedDefect, takes } from './seeding.js';
 
 // Seeds defects into published clips and counts what `recommended` finds. docs/accuracy.md has the method.
 
 const { values: flags } = parseArgs({ options: { quick: { type: 'boolean' }, misses: { type: 'string' } } });
-const config = await loadConfig({ rules: 'recommended' });
+const project = await recommendedProject();
 
 interface Trial {
   split: string;
@@ -34,8 +33,8 @@ const trials: Trial[] = [];
 const untouched: { split: string; clips: number; findings: number; blocked: string[]; rules: string[] }[] = [];
 for (const [split, globs] of Object.entries(PACKS)) {
   for (const path of corpusFiles(...globs)) {
-    const file = await openFile(path, config);
-    const { report } = await judgeFile(file, { path, config, wants: { sheets: false, reviews: false, model: false } });
+    const file = await openFile(project, path);
+    const report = await judgeFile(project, file);
     const errorsOf = ({ findings }: Pick<ClipReport, 'findings'>): string[] =>
       findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule);
     const blocked = report.clips.filter((clip) => errorsOf(clip).length + errorsOf(report).length > 0);
@@ -53,15 +52,15 @@ for (const [split, globs] of Object.entries(PACKS)) {
       for (const [kind, seed] of SEEDS.entries()) {
         for (const amount of before.verdict === 'pass' && takes(seed, clip) ? seed.amounts : []) {
           if (flags.quick && amount !== seed.required) continue;
-          const sown = sow(seed, amount, clip, index * 100 + kind);
-          const broken = openClip(file, sown.clip);
+          const seeded = seedDefect(seed, amount, clip, index * 100 + kind);
+          const broken = openClip(file, seeded.clip);
           const after = judgeClip(broken.clip, BUILT_IN_RULES, broken.settings);
-          const caught = isCaught(seed, sown.frame, before, after);
+          const caught = isCaught(seed, seeded.frame, before, after);
           trials.push({ split, seed, amount, caught });
           if (caught || amount !== seed.required || flags.misses !== split) continue;
           const found = after.findings.find(({ rule }) => rule === seed.rule);
           console.error(
-            `missed ${seed.defect} in ${basename(path)} ${source.name} f${sown.frame}: ${found ? `${found.severity} f${found.frame} ${found.message}` : 'nothing'}`,
+            `missed ${seed.defect} in ${basename(path)} ${source.name} f${seeded.frame}: ${found ? `${found.severity} f${found.frame} ${found.message}` : 'nothing'}`,
           );
         }
       }

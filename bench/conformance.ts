@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { toErrorRecord } from '../src/base/errors.js';
-import { convertFile } from '../src/tools/convert-file.js';
+import { toErrorRecord } from '../src/core/base/errors.js';
+import { convertFile } from '../src/core/operations/convert.js';
+import { nodePlatform } from '../src/node/platform.js';
 import { corpusFiles, corpusPath, percent, printTable } from './corpus.js';
 import { compareWithUfbx } from './oracles/ufbx.js';
 
@@ -24,7 +25,10 @@ for (const fbxReader of ['babylon', 'ufbx'] as const) {
   for (const [set, files] of Object.entries(sets)) {
     const misses = { nodes: [] as string[], bounds: [] as string[] };
     for (const { path, deformed } of files) {
-      const outcome = await convertFile({ path, settings: { tolerance: 0.1, meshopt: false, fbxReader } })
+      const outcome = await convertFile(
+        { platform: nodePlatform },
+        { path, settings: { tolerance: 0.1, meshopt: false, fbxReader } },
+      )
         .then(({ glb }) => compareWithUfbx(path, glb))
         .catch(toErrorRecord);
       const label = `${basename(path)}${'code' in outcome ? ` (${outcome.code})` : ''}`;

@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
-import { type } from 'node:os';
+import { type as system } from 'node:os';
 import { basename, join } from 'node:path';
 import { corpusFiles, printTable } from './corpus.js';
 import { compared, folder, MOTIONQC, shown } from './timing.js';
 
 // FBX2glTF is large and has its own licence, so it is installed for this run only.
 execFileSync('npm', ['install', '--silent', '--prefix', folder, 'fbx2gltf@0.9.7']);
-const rival = join(folder, 'node_modules/fbx2gltf/bin', type(), 'FBX2glTF');
+const rival = join(folder, 'node_modules/fbx2gltf/bin', system(), 'FBX2glTF');
 chmodSync(rival, 0o755);
 
 printTable(

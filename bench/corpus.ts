@@ -1,6 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
+import { memoryPlatform } from '../src/core/base/memory-platform.js';
+import { loadConfig } from '../src/core/judge/config.js';
+import { openProject, type Project } from '../src/core/judge/project.js';
+import { nodePlatform } from '../src/node/platform.js';
 
 /** A path in the folder of real test files. */
 export function corpusPath(...parts: string[]): string {
@@ -20,4 +24,9 @@ export function percent(part: number, whole: number): string {
 
 export function printTable(head: string[], rows: (string | number)[][]): void {
   console.log([head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n'), '\n');
+}
+
+/** The default settings, whatever config lies above the working folder. */
+export async function recommendedProject(): Promise<Project> {
+  return openProject(nodePlatform, { ...(await loadConfig(memoryPlatform([]))), cwd: nodePlatform.cwd() });
 }

@@ -5,15 +5,17 @@ import { createCharacter } from '../fixtures/character.js';
 import { fbxCharacter } from '../fixtures/fbx.js';
 import { asciiFbx, binaryFbx, type FbxRecord, type Value } from '../fixtures/fbx-records.js';
 import { seededRandom } from '../fixtures/random.js';
-import { toErrorRecord } from '../src/base/errors.js';
-import { splitContainer } from '../src/formats/gltf/container.js';
-import { writeGlb } from '../src/formats/gltf/io.js';
-import { packGlb } from '../src/formats/gltf/rewrite.js';
-import { parseAsset } from '../src/formats/read.js';
-import { judgeFile } from '../src/gate/check-file.js';
-import { loadConfig } from '../src/gate/config.js';
-import { openAsset } from '../src/gate/open.js';
-import { reportSchema } from '../src/report/schema.js';
+import { toErrorRecord } from '../src/core/base/errors.js';
+import { splitContainer } from '../src/core/formats/gltf/container.js';
+import { packGlb } from '../src/core/formats/gltf/glb-editor.js';
+import { writeGlb } from '../src/core/formats/gltf/io.js';
+import { loadConfig } from '../src/core/judge/config.js';
+import { judgeFile } from '../src/core/judge/judge-file.js';
+import { openBytes } from '../src/core/judge/open.js';
+import { openProject } from '../src/core/judge/project.js';
+import { reportSchema } from '../src/core/judge/report.js';
+import { planPictures } from '../src/core/pictures/file-pictures.js';
+import { nodePlatform } from '../src/node/platform.js';
 
 type Random = () => number;
 
@@ -120,7 +122,7 @@ export async function fuzz(
   ];
   const path = join(folder, 'case.glb');
   const configPath = join(folder, 'config.json');
-  const plain = await loadConfig({ rules: 'recommended' });
+  const plain = await loadConfig(nodePlatform, { rules: 'recommended' });
 
   const result = { outcomes: {} as Record<string, number>, failures: [] as string[], slowest: 0 };
   for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
@@ -134,11 +136,12 @@ export async function fuzz(
           configPath,
           random() < 0.7 ? mutateJson(CONFIG, random) : mutateBytes(Buffer.from(JSON.stringify(CONFIG)), random),
         );
-      const config = mutate ? plain : await loadConfig({ config: configPath });
+      const config = mutate ? plain : await loadConfig(nodePlatform, { config: configPath });
       const bytes = new Uint8Array(mutate ? mutate(random) : glb);
-      // `check` reads one way, and the commands that write read the other.
-      const file = await openAsset(await parseAsset(bytes, path, { measureOnly: random() < 0.5 }), config);
-      const { report } = await judgeFile(file, { path, config, wants: { sheets: true, reviews: true, model: false } });
+      const project = await openProject(nodePlatform, config);
+      const file = await openBytes(project, bytes, path);
+      const report = await judgeFile(project, file);
+      await planPictures(project, file, report, { sheets: true, reviews: true, model: false });
       reportSchema.shape.files.element.parse(JSON.parse(JSON.stringify(report)));
     } catch (error) {
       const { code, message } = toErrorRecord(error);

@@ -1,23 +1,23 @@
 import { parseArgs } from 'node:util';
-import { sliceClip } from '../src/edit/keys.js';
-import { loadConfig } from '../src/gate/config.js';
-import { judgeClip } from '../src/gate/judge.js';
-import { openClip, openFile } from '../src/gate/open.js';
-import { bodyOf, scaleOf } from '../src/measure/body.js';
-import { deviation } from '../src/measure/deviation.js';
-import type { Clip } from '../src/motion/model.js';
-import { Motion } from '../src/motion/motion.js';
-import { BUILT_IN_RULES } from '../src/rules/index.js';
-import { fixClip } from '../src/tools/fix-clip.js';
-import { chooseRepairs } from '../src/tools/fix-file.js';
-import { corpusFiles, percent, printTable } from './corpus.js';
-import { PACKS, SEEDS, sow, takes } from './seeding.js';
+import { sliceClip } from '../src/core/edit/slice.js';
+import type { Clip } from '../src/core/formats/clip.js';
+import { judgeClip } from '../src/core/judge/judge.js';
+import { openClip, openFile } from '../src/core/judge/open.js';
+import { BUILT_IN_RULES } from '../src/core/judge/rules.js';
+import { deviation } from '../src/core/measure/deviation.js';
+import { Motion } from '../src/core/motion/motion.js';
+import { chooseRepairs } from '../src/core/operations/choose-repairs.js';
+import { fixClip } from '../src/core/operations/fix-clip.js';
+import { bodyOf } from '../src/core/rig/body.js';
+import { scaleOf } from '../src/core/rig/size.js';
+import { corpusFiles, percent, printTable, recommendedProject } from './corpus.js';
+import { PACKS, SEEDS, seedDefect, takes } from './seeding.js';
 
 // Seeds the repairable defects of the accuracy benchmark, runs `fix`, and judges and measures the result.
 
 const { values: flags } = parseArgs({ options: { misses: { type: 'boolean' } } });
-const config = await loadConfig({ rules: 'recommended' });
-const repairs = chooseRepairs({});
+const project = await recommendedProject();
+const repairs = chooseRepairs(BUILT_IN_RULES);
 const seeds = SEEDS.filter(({ repairable }) => repairable).map((seed) => ({
   seed,
   tried: 0,
@@ -32,7 +32,7 @@ function fromFirstKey(clip: Clip): Clip {
 }
 
 for (const path of corpusFiles(...PACKS.tuning, ...PACKS.heldOut)) {
-  const file = await openFile(path, config);
+  const file = await openFile(project, path);
   const { character, model } = file;
   const judge = (clip: Clip): ReturnType<typeof judgeClip> =>
     judgeClip(openClip(file, clip).clip, BUILT_IN_RULES, openClip(file, clip).settings);
@@ -45,7 +45,7 @@ for (const path of corpusFiles(...PACKS.tuning, ...PACKS.heldOut)) {
       const { seed } = row;
       const fixed = fixClip(
         file,
-        sow(seed, seed.required, clip, index * 100 + SEEDS.indexOf(seed)).clip,
+        seedDefect(seed, seed.required, clip, index * 100 + SEEDS.indexOf(seed)).clip,
         BUILT_IN_RULES,
         repairs,
       );

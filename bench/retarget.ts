@@ -2,22 +2,24 @@ import { basename } from 'node:path';
 import { AnimationMixer, type Bone, LoopOnce, Object3D, Skeleton, Vector3 } from 'three';
 import { retargetClip as threeRetarget } from 'three/addons/utils/SkeletonUtils.js';
 import { seededRandom } from '../fixtures/random.js';
-import { DEGREES } from '../src/base/algebra.js';
-import { saveWithClips } from '../src/edit/save.js';
-import type { Asset } from '../src/formats/asset.js';
-import { writeGlb } from '../src/formats/gltf/io.js';
-import { parseAsset, readAsset } from '../src/formats/read.js';
-import { mean } from '../src/measure/series.js';
-import { Character, Performance } from '../src/measure/subject.js';
-import { extractModel } from '../src/motion/extract.js';
-import { rotationAt } from '../src/motion/kinematics.js';
-import type { Clip } from '../src/motion/model.js';
-import { Motion } from '../src/motion/motion.js';
-import { correspond } from '../src/retarget/correspondence.js';
-import { figureOf, LIMB_SEGMENTS } from '../src/retarget/figure.js';
-import { retargetClip } from '../src/retarget/retarget.js';
-import { placementOf } from '../src/retarget/transfer.js';
-import { type Role, SIDES } from '../src/rig/roles.js';
+import { DEGREES } from '../src/core/base/algebra.js';
+import { mean } from '../src/core/base/series.js';
+import type { Asset } from '../src/core/formats/asset.js';
+import type { Clip } from '../src/core/formats/clip.js';
+import { writeGlb } from '../src/core/formats/gltf/io.js';
+import { parseAsset, readAsset } from '../src/core/formats/read.js';
+import { writeAsset } from '../src/core/formats/write.js';
+import { SampledClip } from '../src/core/measure/sampled-clip.js';
+import { extractModel } from '../src/core/motion/extract.js';
+import { rotationAt } from '../src/core/motion/kinematics.js';
+import { Motion } from '../src/core/motion/motion.js';
+import { correspond } from '../src/core/retarget/correspondence.js';
+import { humanoidOf, LIMB_SEGMENTS } from '../src/core/retarget/humanoid.js';
+import { retargetClip } from '../src/core/retarget/retarget.js';
+import { placementOf } from '../src/core/retarget/transfer.js';
+import { Character } from '../src/core/rig/character.js';
+import { type Role, SIDES } from '../src/core/rig/roles.js';
+import { nodePlatform } from '../src/node/platform.js';
 import { corpusFiles, printTable } from './corpus.js';
 import { type Playback, playback } from './oracles/playback.js';
 import { soleHeight } from './oracles/soles.js';
@@ -32,17 +34,17 @@ interface Rigged {
 
 const rigged = (asset: Asset): Rigged => ({
   asset,
-  character: new Character(extractModel(asset.document), asset.path),
+  character: new Character(extractModel(asset), asset.path),
 });
-const open = async (glob: string): Promise<Rigged> => rigged(await readAsset(corpusFiles(glob)[0]));
+const open = async (glob: string): Promise<Rigged> => rigged(await readAsset(nodePlatform, corpusFiles(glob)[0]));
 const play = async ({ asset, character }: Rigged, clips: Clip[]): Promise<Playback> =>
-  playback(await saveWithClips(asset, character.model, clips));
+  playback(await writeAsset(asset, { ...character.model, clips }));
 const nodeOf = ({ character }: Rigged, player: Playback, role: Role): Object3D =>
   player.nodes[character.model.rig.sourceIndices[character.roles.joints.get(role) as number]];
 
 /** Degrees between the same limb bones of two posed rigs. */
 function limbErrors(rigs: Rigged[], players: Playback[]): number[] {
-  const { turn } = placementOf(figureOf(rigs[0].character), figureOf(rigs[1].character));
+  const { turn } = placementOf(humanoidOf(rigs[0].character), humanoidOf(rigs[1].character));
   return SIDES.flatMap((side) =>
     LIMB_SEGMENTS.map(([from, to]) => {
       const [own, other] = rigs.map((rig, at) => {
@@ -89,13 +91,13 @@ async function threeErrors(source: Rigged, target: Rigged, clip: Clip): Promise<
 const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
 
 const onto = (source: Rigged, clip: Clip, target: Rigged): Clip =>
-  retargetClip(new Performance(source.character, clip), target.character).clip;
+  retargetClip(new SampledClip(source.character, clip), target.character).clip;
 
 /** The most degrees between two clips of the source, in the world, on the joints that each drive a joint of the target. */
 function furthestTurn(source: Rigged, target: Rigged, clip: Clip, other: Clip): number {
   const original = new Motion(source.character.model, clip);
   const returned = new Motion(source.character.model, other, original.timeline);
-  const mapped = [...correspond(figureOf(source.character), figureOf(target.character)).values()].filter(
+  const mapped = [...correspond(humanoidOf(source.character), humanoidOf(target.character)).values()].filter(
     ({ share }) => share === 0,
   );
   return largest(
@@ -123,7 +125,7 @@ function worstSole(rigs: Rigged[], players: Playback[], clip: Clip, index: numbe
         const speed = ankleAt(Math.max(time - 0.05, 0)).distanceTo(ankleAt(time + 0.05)) / 0.1;
         for (const player of players) player.seek(index, time);
         // A capture has no soles and no true floor, so there a planted foot is one that is still.
-        const isPlanted = figureOf(rigs[0].character).standsFlat ? Math.abs(own()) < 0.002 : speed < 0.1;
+        const isPlanted = humanoidOf(rigs[0].character).standsFlat ? Math.abs(own()) < 0.002 : speed < 0.1;
         return isPlanted ? Math.abs(other()) : [];
       });
     }),
@@ -135,7 +137,7 @@ async function measure(
   target: Rigged,
   clips: Clip[],
 ): Promise<{ ours: number[]; three: number[]; floor: number[]; back: number[] }> {
-  const results = clips.map((clip) => retargetClip(new Performance(source.character, clip), target.character));
+  const results = clips.map((clip) => retargetClip(new SampledClip(source.character, clip), target.character));
   const players = [
     await play(source, clips),
     await play(
@@ -199,7 +201,9 @@ for (const [from] of pairs.slice(-2)) {
 
 const random = seededRandom(7);
 const tables = await Promise.all(
-  TABLE_RIGS.map(async (name) => rigged(await parseAsset(await writeGlb(tableRig(name, random)), `${name}.glb`))),
+  TABLE_RIGS.map(async (name) =>
+    rigged(await parseAsset(nodePlatform, await writeGlb(tableRig(name, random)), `${name}.glb`)),
+  ),
 );
 const sample = library.character.model.clips.filter(({ name }) =>
   ['Walk_Loop', 'Dance_Loop', 'Punch_Cross'].includes(name),

@@ -1,10 +1,13 @@
 import { DEFECTS, type DefectName } from '../fixtures/defects.js';
 import { seededRandom } from '../fixtures/random.js';
-import { DEGREES } from '../src/base/algebra.js';
-import { bodyOf, reachOf, rootsOf, sizeOf } from '../src/measure/body.js';
-import type { Performance } from '../src/measure/subject.js';
-import { quaternionAngle } from '../src/motion/interpolate.js';
-import { type Clip, lineage, POSE } from '../src/motion/model.js';
+import { DEGREES } from '../src/core/base/algebra.js';
+import type { Clip } from '../src/core/formats/clip.js';
+import { nameOf } from '../src/core/infer/clip-name.js';
+import type { SampledClip } from '../src/core/measure/sampled-clip.js';
+import { quaternionAngle } from '../src/core/motion/interpolate.js';
+import { lineage, POSE } from '../src/core/motion/model.js';
+import { bodyOf, rootsOf } from '../src/core/rig/body.js';
+import { reachOf, sizeOf } from '../src/core/rig/size.js';
 
 /** Published game packs. docs/accuracy.md says how far the second list was held out. */
 export const PACKS = {
@@ -219,20 +222,20 @@ export const SEEDS: Seed[] = [
 ];
 
 /** Where a clip already starts within 20 degrees of rest on every joint, a rest frame is no defect. */
-function startsAtRest({ motion }: Performance): boolean {
+function startsAtRest({ motion }: SampledClip): boolean {
   const turns = motion.channels.filter(({ path }) => path === 'rotation');
   return turns.every(
     ({ node, values }) => quaternionAngle(values, 0, motion.model.rig.rest, node * POSE + 3) < 20 / DEGREES,
   );
 }
 
-export function takes(seed: Seed, clip: Performance): boolean {
+export function takes(seed: Seed, clip: SampledClip): boolean {
   if (seed.defect === 'restFrame' && startsAtRest(clip)) return false;
-  return clip.frames >= 10 && CLASSES[seed.on](clip.name.text);
+  return clip.frames >= 10 && CLASSES[seed.on](nameOf(clip).text);
 }
 
 /** An arm if there is one (or any limb, when `anyLimb`), else the top of a branch off the trunk. */
-function pickLimb({ character }: Performance, random: () => number, anyLimb: boolean): number {
+function pickLimb({ character }: SampledClip, random: () => number, anyLimb: boolean): number {
   const { rig } = character.model;
   const { joints, hips } = bodyOf(character);
   const roles = (['leftUpperArm', 'rightUpperArm', 'rightLowerArm', 'leftUpperLeg', 'rightLowerLeg'] as const).slice(
@@ -253,7 +256,12 @@ function pickLimb({ character }: Performance, random: () => number, anyLimb: boo
 }
 
 /** The clip with a defect in it, and the frame on which that should be found. `salt` fixes every random choice. */
-export function sow(seed: Seed, amount: number, clip: Performance, salt: number): { clip: Clip; frame?: number } {
+export function seedDefect(
+  seed: Seed,
+  amount: number,
+  clip: SampledClip,
+  salt: number,
+): { clip: Clip; frame?: number } {
   const random = seededRandom(salt);
   const { motion, character } = clip;
   const frame = Math.round((0.3 + 0.4 * random()) * (clip.frames - 1));

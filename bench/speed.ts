@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { writeOutput } from '../src/base/output.js';
+import { writeOutput } from '../src/node/output.js';
 import { corpusFiles, printTable } from './corpus.js';
 import { compared, folder, MOTIONQC, shown, timed } from './timing.js';
 import { denseWalk, libraryFile, longTake } from './workloads.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Document, Node } from '@gltf-transform/core';
-import { Quaternion, Vector3 } from '../src/base/algebra.js';
-import { createDocument } from '../src/formats/gltf/build.js';
+import { Quaternion, Vector3 } from '../src/core/base/algebra.js';
+import { createDocument } from '../src/core/formats/gltf/build.js';
 import { corpusPath } from './corpus.js';
 
 export const TABLE_RIGS = ['mixamo', 'unreal-4', 'unreal-5', 'character-creator', 'kevin-iglesias'];

@@ -1,6 +1,6 @@
 import { bvhClip } from '../fixtures/bvh.js';
 import { createCharacter, editLastClip } from '../fixtures/character.js';
-import { writeGlb } from '../src/formats/gltf/io.js';
+import { writeGlb } from '../src/core/formats/gltf/io.js';
 
 /** The sample character walking on for `frames`, in nested copies of its body until it has `vertices`. */
 export function denseWalk(vertices: number, frames: number): Promise<Uint8Array> {

@@ -1,33 +1,29 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import asc from 'assemblyscript/asc';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { INFLATE } from './bundling.js';
+import { embedAll } from './embed.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 rmSync('dist', { recursive: true, force: true });
 
-// The kernel becomes a module of bytes, so that the engine needs no file system.
-const kernel = await asc.main([
-  'wasm/skin.ts',
-  '-o',
-  'wasm/built/skin.wasm',
-  '-O3',
-  '--enable',
-  'simd',
-  '--runtime',
-  'stub',
-  '--importMemory',
-]);
-if (kernel.error) throw new Error(`The wasm kernel did not compile:\n${kernel.stderr}`);
-writeFileSync('wasm/built/skin.js', `export default Uint8Array.of(${readFileSync('wasm/built/skin.wasm').join()});\n`);
-writeFileSync('wasm/built/skin.d.ts', 'declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;\n');
+const embedded = await embedAll();
+
+const inflate: Plugin = {
+  name: 'inflate',
+  setup: (bundler) => bundler.onResolve({ filter: INFLATE.find }, () => ({ path: INFLATE.replacement })),
+};
 
 const results = await Promise.all([
   build({
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/worker.ts' },
+    entryPoints: {
+      cli: 'src/cli/main.ts',
+      index: 'src/index.ts',
+      testing: 'src/testing.ts',
+      worker: 'src/node/worker.ts',
+    },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
@@ -50,14 +46,26 @@ const results = await Promise.all([
         name: 'unused-images',
         setup: (bundler) => bundler.onResolve({ filter: /^ndarray/ }, () => ({ external: true, sideEffects: false })),
       },
-      {
-        name: 'inflate',
-        setup: (bundler) => bundler.onResolve({ filter: INFLATE.find }, () => ({ path: INFLATE.replacement })),
-      },
+      inflate,
     ],
   }),
+  // Whole in itself, so that a user's bundler has nothing to resolve, and needs no plugin or polyfill.
   build({
-    entryPoints: { 'sheet-page': 'src/viewer/sheet-page.ts', 'report-page': 'src/viewer/report/main.ts' },
+    entryPoints: { index: 'src/core/index.ts' },
+    outdir: 'dist/core',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: 'es2022',
+    metafile: true,
+    // Only glTF-Transform's NodeIO names these, and it is shaken out.
+    external: ['node:*'],
+    // The validator is compiled Dart, which knows its types by their constructors' names. This pins them as text.
+    keepNames: true,
+    plugins: [inflate],
+  }),
+  build({
+    entryPoints: { 'sheet-page': 'src/web/sheet-page.ts', 'report-page': 'src/web/report/main.ts' },
     outdir: 'dist/browser',
     bundle: true,
     minify: true,
@@ -70,7 +78,7 @@ chmodSync('dist/cli.js', 0o755);
 
 // Bundled packages travel with their licences.
 const bundled = new Set(
-  results.flatMap(({ metafile }) =>
+  [embedded, ...results.map(({ metafile }) => metafile)].flatMap((metafile) =>
     Object.keys(metafile.inputs).flatMap((path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []),
   ),
 );

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { writeSamples } from '../fixtures/samples.js';
 import { check } from '../src/index.js';
-import { terminalReport } from '../src/report/terminal.js';
+import { terminalReport } from '../src/reporters/terminal.js';
 
 await writeSamples('demo/clips');
 console.log(terminalReport(await check('demo/clips', { out: 'demo/report', cache: false })));

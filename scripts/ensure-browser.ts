@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import which from 'which';
-import { BROWSER_ADVICE, findBrowser } from '../src/render/find-browser.js';
+import { BROWSER_ADVICE, findBrowser } from '../src/node/render/find-browser.js';
 
 // For this repository's demo and tests only. The published package never installs anything.
 

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';
 import { writeSamples } from '../fixtures/samples.js';
-import { writeOutput } from '../src/base/output.js';
-import { packagePath } from '../src/base/package.js';
 import { check } from '../src/index.js';
-import { launchBrowser } from '../src/render/browser.js';
-import { findBrowser } from '../src/render/find-browser.js';
+import { writeOutput } from '../src/node/output.js';
+import { packagePath } from '../src/node/package.js';
+import { launchBrowser } from '../src/node/render/browser.js';
+import { findBrowser } from '../src/node/render/find-browser.js';
 import { generatedFiles } from './generated.js';
 
 // Rewrites the schemas and the rule reference; with --pictures, also the example report and the README's pictures.

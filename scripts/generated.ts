@@ -1,13 +1,11 @@
 import { z } from 'zod';
-import { baselineSchema } from '../src/gate/baseline.js';
-import { editorSchema } from '../src/gate/config-schema.js';
-import { optionsOf } from '../src/gate/explain.js';
-import { reportSchema } from '../src/report/schema.js';
-import { rigMapSchema } from '../src/rig/rig-map.js';
-import { BUILT_IN_RULES } from '../src/rules/index.js';
-import { diffSchema } from '../src/tools/diff.js';
-import { manifestSchema } from '../src/tools/manifest.js';
-import { receiptSchema } from '../src/tools/receipt.js';
+import { baselineSchema } from '../src/core/judge/baseline.js';
+import { editorSchema } from '../src/core/judge/config-schema.js';
+import { reportSchema } from '../src/core/judge/report.js';
+import { BUILT_IN_RULES, optionsOf } from '../src/core/judge/rules.js';
+import { manifestSchema } from '../src/core/operations/manifest.js';
+import { diffSchema, receiptSchema } from '../src/core/operations/results.js';
+import { rigMapSchema } from '../src/core/rig/rig-map.js';
 
 /** As inputs, so that a schema of today accepts the fields that a later release adds. */
 const jsonSchema = (schema: z.ZodType): string =>
@@ -39,6 +37,7 @@ function rulesPage(): string {
       '',
       `- **Reports:** ${rule.reports}`,
       `- **Blocks:** ${rule.blocks}`,
+      ...(rule.repairs.length > 0 ? [`- **Repair:** ${shown(rule.repairs.map(({ name }) => name))}`] : []),
       ...table,
       '',
     ].join('\n');

@@ -1,6 +1,65 @@
-export { MotionQcError } from './base/errors.js';
-export { check } from './gate/check.js';
-export type { CheckOptions } from './gate/options.js';
-export type { ClipReport, FileReport, Finding, Report } from './report/schema.js';
-export { defineRule, type RuleClip, type RuleDefinition } from './rules/custom.js';
-export type { RuleFinding } from './rules/finding.js';
+export { MotionQcError } from './core/base/errors.js';
+export type { ClipReport, FileReport, Finding, Report } from './core/judge/report.js';
+export type { Manifest } from './core/operations/manifest.js';
+export type {
+  ConvertResult,
+  DiffResult,
+  FixResult,
+  Measurements,
+  PackResult,
+  RetargetResult,
+} from './core/operations/results.js';
+export {
+  defineRule,
+  type FileRuleDefinition,
+  type RuleDefinition,
+  type SetRuleDefinition,
+} from './core/rules/api/define.js';
+export type { RuleFinding } from './core/rules/api/finding.js';
+export type { ClipEditor, RuleClip, RuleFile } from './core/rules/api/subjects.js';
+export type { ConvertOptions } from './node/commands/convert.js';
+export type { DiffOptions } from './node/commands/diff.js';
+export type { FixOptions } from './node/commands/fix.js';
+export type { InspectOptions } from './node/commands/inspect.js';
+export type { MeasureOptions } from './node/commands/measure.js';
+export type { CheckOptions, ReportOptions } from './node/commands/options.js';
+export type { PackOptions } from './node/commands/pack.js';
+export type { RetargetOptions } from './node/commands/retarget.js';
+
+// Each command is loaded when first called: every plugin imports this module, in every thread, for `defineRule` alone.
+/** Judges files, folders and globs, writes the reports, and returns the report. */
+export const check: typeof import('./node/commands/check.js').check = async (...given) =>
+  (await import('./node/commands/check.js')).check(...given);
+/** Converts to GLB, with a receipt for each file. */
+export const convert: typeof import('./node/commands/convert.js').convert = async (...given) =>
+  (await import('./node/commands/convert.js')).convert(...given);
+/** Repairs what the gate finds and can safely mend, into a new file. */
+export const fix: typeof import('./node/commands/fix.js').fix = async (...given) =>
+  (await import('./node/commands/fix.js')).fix(...given);
+/** Finds what moved between two exports. */
+export const diff: typeof import('./node/commands/diff.js').diff = async (...given) =>
+  (await import('./node/commands/diff.js')).diff(...given);
+/** Moves clips onto another humanoid rig. */
+export const retarget: typeof import('./node/commands/retarget.js').retarget = async (...given) =>
+  (await import('./node/commands/retarget.js')).retarget(...given);
+/** Drafts a rig map. */
+export const map: typeof import('./node/commands/map.js').map = async (...given) =>
+  (await import('./node/commands/map.js')).map(...given);
+/** Lists skeletons, clips and meshes, and what repeats across files. */
+export const inspect: typeof import('./node/commands/inspect.js').inspect = async (...given) =>
+  (await import('./node/commands/inspect.js')).inspect(...given);
+/** Puts clips that share a skeleton into one GLB. */
+export const pack: typeof import('./node/commands/pack.js').pack = async (...given) =>
+  (await import('./node/commands/pack.js')).pack(...given);
+/** Gives the per-frame series of a file’s clips. */
+export const measure: typeof import('./node/commands/measure.js').measure = async (...given) =>
+  (await import('./node/commands/measure.js')).measure(...given);
+/** Joins the report folders of shards. */
+export const merge: typeof import('./node/commands/merge.js').merge = async (...given) =>
+  (await import('./node/commands/merge.js')).merge(...given);
+/** Describes the rules, as configured. */
+export const rules: typeof import('./node/commands/rules.js').rules = async (...given) =>
+  (await import('./node/commands/rules.js')).rules(...given);
+/** Writes a starting config and workflow into the working folder. */
+export const init: typeof import('./node/commands/init.js').init = async (...given) =>
+  (await import('./node/commands/init.js')).init(...given);

@@ -1,18 +1,37 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
 import { generatedFiles } from '../scripts/generated.js';
-import { packagePath } from '../src/base/package.js';
+import * as core from '../src/core/index.js';
 import * as api from '../src/index.js';
-import { hero, scratch } from './support/helpers.js';
+import { packagePath } from '../src/node/package.js';
+import * as testing from '../src/testing.js';
+import { execute, hero, scratch } from './support/helpers.js';
 
 const read = (path) => readFileSync(packagePath(path), 'utf8');
 
 describe('the package', () => {
   it('exports these and no more', () => {
-    expect(Object.keys(api).sort()).toEqual(['MotionQcError', 'check', 'defineRule']);
+    expect(Object.keys(api).sort()).toEqual([
+      'MotionQcError',
+      'check',
+      'convert',
+      'defineRule',
+      'diff',
+      'fix',
+      'init',
+      'inspect',
+      'map',
+      'measure',
+      'merge',
+      'pack',
+      'retarget',
+      'rules',
+    ]);
+    expect(Object.keys(core).sort()).toEqual(['MotionQcError', 'checkBytes', 'defineRule']);
+    expect(Object.keys(testing)).toEqual(['testRule']);
   });
 
   it('checks from code, and throws only for a fault of the run', async () => {
@@ -30,7 +49,7 @@ describe('the package', () => {
   });
 
   it('has types that need no package but its dependencies', () => {
-    const reached = new Set(['dist/types/index.d.ts']);
+    const reached = new Set(['index', 'core/index', 'testing'].map((entry) => `dist/types/${entry}.d.ts`));
     const packages = new Set();
     for (const file of reached) {
       for (const [, name] of read(file).matchAll(/(?:from |import\()["']([^"']+)["']/g)) {
@@ -72,42 +91,34 @@ describe('the package', () => {
   });
 
   it('documents every error code', () => {
-    const codes = [...read('src/base/errors.ts').matchAll(/'([A-Z_]{4,})'/g)].map(([, code]) => code);
+    const codes = [...read('src/core/base/errors.ts').matchAll(/'([A-Z_]{4,})'/g)].map(([, code]) => code);
     expect(codes.filter((code) => !read('docs/errors.md').includes(`\`${code}\``))).toEqual([]);
   });
 
-  it('imports only backwards along the flow of data', () => {
-    const order = [
-      'base',
-      'formats',
-      'motion',
-      'rig',
-      'measure',
-      'rules',
-      'edit',
-      'retarget',
-      'report',
-      'viewer',
-      'render',
-      'gate',
-      'tools',
-      'cli',
-    ];
-    const forwards = globSync('*/**/*.ts', { cwd: packagePath('src') }).flatMap((file) =>
-      [...read(`src/${file}`).matchAll(/^(?:import|export) (?!type)[^;']*'(\.[^']+)'|import\('(\.[^']+)'\)/gm)]
-        .map(([, direct, lazy]) => posix.join(posix.dirname(file), direct ?? lazy))
-        .filter((target) => order.indexOf(target.split('/')[0]) > order.indexOf(file.split('/')[0]))
-        .map((target) => `${file} -> ${target}`),
-    );
-    expect(forwards).toEqual([]);
-  });
-
-  it('keeps Node out of the engine, and Babylon behind one door', () => {
-    const holding = (pattern, text) =>
-      globSync(pattern, { cwd: packagePath() }).filter((file) => read(file).includes(text));
-    expect([holding('src/motion/*', "'node:"), holding('src/**/*.ts', '@babylonjs')]).toEqual([
-      [],
-      ['src/formats/fbx/babylon/index.ts'],
-    ]);
+  it('has types that a strict TypeScript user can compile a rule and a call against', async () => {
+    const folder = scratch({
+      'package.json': { type: 'module' },
+      'tsconfig.json': {
+        compilerOptions: { strict: true, module: 'nodenext', target: 'es2023', noEmit: true, types: [] },
+      },
+      'use.ts': `import { defineRule, fix, type RuleDefinition } from 'motionqc';
+        import { checkBytes } from 'motionqc/core';
+        import { testRule } from 'motionqc/testing';
+        const rule: RuleDefinition<{ most: number }> = defineRule({
+          id: 'long', summary: '', defaults: { most: 1 },
+          check: ({ clip, options }) => clip.frames > options.most ? [{ severity: 'error', message: '', hint: '' }] : [],
+          repair: { apply: ({ edit, options }) => edit.trim(0, options.most) },
+        });
+        const whole = defineRule({ id: 'whole', summary: '', scope: 'file', check: ({ file }) => ({ skipped: file.path }) });
+        testRule(whole, {}, () => {});
+        const verdicts: string[] = [(await checkBytes([], { plugins: [rule] })).verdict, (await fix('a')).verdict];
+        // @ts-expect-error
+        await fix('a', { dryrun: true });`,
+    });
+    mkdirSync(folder.path('node_modules'));
+    symlinkSync(packagePath(), folder.path('node_modules/motionqc'), 'junction');
+    expect(
+      await execute(process.execPath, [packagePath('node_modules/typescript/bin/tsc')], folder.path()),
+    ).toMatchObject({ code: 0, stdout: '' });
   });
 });

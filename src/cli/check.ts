@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { CheckOptions } from '../gate/options.js';
+import type { CheckOptions } from '../node/commands/options.js';
 import {
   toOptions,
   wholeNumber,
@@ -34,7 +34,7 @@ export function addCheck(program: Command): void {
     .option('--no-cache', 'neither read nor write the cache')
     .option('--cache-dir <folder>', 'cache folder (default: .motionqc-cache)')
     .action(async (inputs: string[], flags: CheckOptions) => {
-      const { check } = await import('../gate/check.js');
+      const { check } = await import('../node/commands/check.js');
       const options = { ...toOptions(flags), onProgress: showProgress };
       const [report, { printReport }] = await Promise.all([check(inputs, options), import('./print-report.js')]);
       await printReport(report, options);

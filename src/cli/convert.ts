@@ -1,27 +1,8 @@
 import type { Command } from 'commander';
-import type { ConvertOptions, ConvertResult } from '../tools/convert.js';
+import type { ConvertOptions } from '../node/commands/convert.js';
 import { numberFromZero, positiveNumber, withJobsFlag, withReadFlags } from './flags.js';
+import { print } from './print.js';
 import { showProgress } from './progress.js';
-
-async function describe(result: ConvertResult, statusOnly?: boolean): Promise<string[]> {
-  const [{ byteSize, count }, { errorLines, noteLines, plain }] = await Promise.all([
-    import('../base/text.js'),
-    import('../report/terminal.js'),
-  ]);
-  const paths = `${plain(result.source)} -> ${plain(result.output)}`;
-  if (result.status === 'failed') return [plain(result.source), ...errorLines(result.error)];
-  if (result.status !== 'converted')
-    return [
-      `${result.status.padEnd(13)}  ${paths}${result.status === 'stale' ? ` (${plain(result.reason)})` : statusOnly ? '' : ' (unchanged, skipped)'}`,
-    ];
-  const { receipt, counts } = result;
-  const keys = `${counts.keysAfter.toLocaleString('en-US')} of ${count(counts.keysBefore, 'key')} kept`;
-  return [
-    paths,
-    `  ${byteSize(receipt.output.bytes)}, ${count(counts.clips, 'clip')}, ${keys}, worst error ${receipt.errorMillimetres.toFixed(3)} mm, no validator errors`,
-    ...noteLines(receipt.warnings),
-  ];
-}
 
 export function addConvert(program: Command): void {
   const command = program
@@ -35,9 +16,14 @@ export function addConvert(program: Command): void {
     .option('--status', 'only say whether each input is not converted, current or stale')
     .option('--force', 'convert even the inputs that are current');
   withJobsFlag(withReadFlags(command)).action(async (inputs: string[], flags: ConvertOptions) => {
-    const { convert } = await import('../tools/convert.js');
+    const [{ convert }, { conversionLines }] = await Promise.all([
+      import('../node/commands/convert.js'),
+      import('../reporters/convert.js'),
+    ]);
     const results = await convert(inputs, { ...flags, onProgress: showProgress });
-    for (const result of results) console.log((await describe(result, flags.status)).join('\n'));
-    process.exitCode = results.some(({ status }) => status === 'failed') ? 1 : 0;
+    print(
+      results.flatMap((result) => conversionLines(result, flags.status)).join('\n'),
+      results.every(({ status }) => status !== 'failed'),
+    );
   });
 }

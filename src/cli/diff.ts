@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import type { Command } from 'commander';
-import type { DiffOptions } from '../tools/diff.js';
+import type { DiffOptions } from '../node/commands/diff.js';
 import { numberFromZero, withReadFlags, withSheetFlags } from './flags.js';
+import { print } from './print.js';
 
 export function addDiff(program: Command): void {
   const command = program
@@ -11,10 +13,18 @@ export function addDiff(program: Command): void {
     .option('--tolerance <mm>', 'world-space distance that counts as the same (default: 1)', numberFromZero)
     .option('-o, --out <folder>', 'folder for diff.json, diff.md and the sheets', 'motionqc-diff')
     .option('--json', 'print diff.json');
-  withReadFlags(withSheetFlags(command)).action(async (before: string, after: string, flags: DiffOptions) => {
-    const { diff } = await import('../tools/diff.js');
-    const { text, differs } = await diff(before, after, flags);
-    console.log(text);
-    process.exitCode = differs ? 1 : 0;
-  });
+  withReadFlags(withSheetFlags(command)).action(
+    async (before: string, after: string, { json, ...flags }: DiffOptions & { out: string; json?: boolean }) => {
+      const [{ diff }, { diffText }] = await Promise.all([
+        import('../node/commands/diff.js'),
+        import('../reporters/diff.js'),
+      ]);
+      const { notices, ...result } = await diff(before, after, flags);
+      print(
+        json ? JSON.stringify(result, null, 2) : diffText(result, join(flags.out, 'diff.md')),
+        !result.differs,
+        notices,
+      );
+    },
+  );
 }

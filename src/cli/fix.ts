@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { FixOptions } from '../tools/fix.js';
+import type { FixOptions } from '../node/commands/fix.js';
 import { commaList, toOptions, withReadFlags, withRuleFlags } from './flags.js';
+import { print } from './print.js';
 
 export function addFix(program: Command): void {
   const command = program
@@ -17,9 +18,11 @@ export function addFix(program: Command): void {
     .option('--lock-feet', 'also pin planted feet, with two-bone IK')
     .option('--in-place', 'also remove root travel, and report its speed');
   withReadFlags(withRuleFlags(command)).action(async (input: string, flags: FixOptions) => {
-    const { fix } = await import('../tools/fix.js');
-    const { text, passed } = await fix(input, toOptions(flags));
-    console.log(text);
-    process.exitCode = passed ? 0 : 1;
+    const [{ fix }, { fixText }] = await Promise.all([
+      import('../node/commands/fix.js'),
+      import('../reporters/fix.js'),
+    ]);
+    const result = await fix(input, toOptions(flags));
+    print(fixText(result), result.verdict === 'pass');
   });
 }

@@ -92,8 +92,10 @@ export function withReportFlags(command: Command): Command {
 }
 
 /** Commander's names for flags, as the functions behind the commands name them. */
-export function toOptions<Flags extends object>(
-  flags: Flags & { loop?: string[]; reporter?: string[] },
-): Flags & { loops?: string[]; reporters?: never[] } {
-  return { ...flags, loops: flags.loop, reporters: flags.reporter as never[] | undefined };
+export function toOptions<Options extends object>({
+  loop,
+  reporter,
+  ...flags
+}: Options & { loop?: string[]; reporter?: string[] }): Options {
+  return { ...flags, loops: loop, reporters: reporter } as Options;
 }

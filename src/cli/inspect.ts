@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { InspectOptions } from '../tools/inspect.js';
+import type { InspectOptions } from '../node/commands/inspect.js';
 import { withJobsFlag, withReadFlags } from './flags.js';
+import { print } from './print.js';
 import { showProgress } from './progress.js';
 
 export function addInspect(program: Command): void {
@@ -9,10 +10,17 @@ export function addInspect(program: Command): void {
     .description('list skeletons, clips and meshes, and what repeats across files')
     .argument('<inputs...>', 'files, folders or quoted globs')
     .option('--json', 'print the manifest');
-  withJobsFlag(withReadFlags(command)).action(async (inputs: string[], flags: InspectOptions) => {
-    const { describeManifest, inspect } = await import('../tools/inspect.js');
-    const manifest = await inspect(inputs, { ...flags, onProgress: showProgress });
-    console.log(flags.json ? JSON.stringify(manifest, null, 2) : describeManifest(manifest));
-    process.exitCode = manifest.files.some(({ error }) => error) ? 1 : 0;
-  });
+  withJobsFlag(withReadFlags(command)).action(
+    async (inputs: string[], { json, ...flags }: InspectOptions & { json?: boolean }) => {
+      const [{ inspect }, { manifestText }] = await Promise.all([
+        import('../node/commands/inspect.js'),
+        import('../reporters/manifest.js'),
+      ]);
+      const manifest = await inspect(inputs, { ...flags, onProgress: showProgress });
+      print(
+        json ? JSON.stringify(manifest, null, 2) : manifestText(manifest),
+        !manifest.files.some(({ error }) => error),
+      );
+    },
+  );
 }

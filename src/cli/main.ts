@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
-import { isRunError, MotionQcError, toErrorRecord } from '../base/errors.js';
-import { printable } from '../base/escape.js';
-import { VERSION } from '../base/package.js';
+import { isRunError, MotionQcError, toErrorRecord } from '../core/base/errors.js';
+import { printable } from '../core/base/escape.js';
+import { VERSION } from '../core/base/version.generated.js';
 import { addCheck } from './check.js';
 import { addConvert } from './convert.js';
 import { addDiff } from './diff.js';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { SingleFileOptions } from '../tools/common.js';
+import type { MapOptions } from '../node/commands/map.js';
 import { withReadFlags } from './flags.js';
+import { print } from './print.js';
 
 export function addMap(program: Command): void {
   const command = program
@@ -8,12 +9,9 @@ export function addMap(program: Command): void {
     .description('draft a rig map from a skeleton’s names and shape')
     .argument('<input>', 'a model file')
     .option('-o, --out <file>', 'where to write it (default: stdout)');
-  withReadFlags(command).action(async (input: string, flags: SingleFileOptions) => {
-    const { emit, prepare } = await import('../tools/common.js');
-    const { runAlone } = await import('../gate/pool.js');
-    const job = await prepare(input, flags);
-    const { map, evidence, missing } = await runAlone('map', job, flags);
-    await emit(`${JSON.stringify(map, null, 2)}\n`, flags.out);
+  withReadFlags(command).action(async (input: string, flags: MapOptions) => {
+    const { map, evidence, missing } = await (await import('../node/commands/map.js')).map(input, flags);
+    if (!flags.out) print(JSON.stringify(map, null, 2));
     console.error(
       `Drafted from: ${evidence}.${missing.length > 0 ? ` Still to be filled in: ${missing.join(', ')}.` : ''}`,
     );

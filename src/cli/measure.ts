@@ -1,9 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { SingleFileOptions } from '../tools/common.js';
-import type { MeasureJob } from '../tools/measure-file.js';
+import type { MeasureOptions } from '../node/commands/measure.js';
 import { repeated, withReadFlags } from './flags.js';
-
-type Flags = SingleFileOptions & Partial<Pick<MeasureJob, 'format' | 'keep' | 'joints'>> & { json?: boolean };
 
 export function addMeasure(program: Command): void {
   const command = program
@@ -18,17 +15,13 @@ export function addMeasure(program: Command): void {
     .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
     .option('--joints <glob>', 'add the world positions of these joints; may be repeated', repeated)
     .option('--mesh <file>', 'model that lends its mesh to clips that have none');
-  withReadFlags(command).action(async (input: string, flags: Flags) => {
-    const { emit, prepare } = await import('../tools/common.js');
-    const { runAlone } = await import('../gate/pool.js');
-    const format = flags.format ?? (flags.json || /\.json$/i.test(flags.out ?? '') ? 'json' : 'csv');
-    await emit(
-      await runAlone(
-        'measure',
-        { ...(await prepare(input, flags)), format, keep: flags.keep, joints: flags.joints },
-        flags,
-      ),
-      flags.out,
-    );
+  withReadFlags(command).action(async (input: string, { json, ...flags }: MeasureOptions & { json?: boolean }) => {
+    const [{ measure }, { measurementsText }] = await Promise.all([
+      import('../node/commands/measure.js'),
+      import('../reporters/measurements.js'),
+    ]);
+    const format = flags.format ?? (json ? 'json' : undefined);
+    const measurements = await measure(input, { ...flags, format });
+    if (!flags.out) process.stdout.write(measurementsText(measurements, format));
   });
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
-import type { PackOptions } from '../tools/pack.js';
+import type { PackOptions } from '../node/commands/pack.js';
 import { repeated, withReadFlags } from './flags.js';
+import { print } from './print.js';
 
 export function addPack(program: Command): void {
   const command = program
@@ -12,9 +13,11 @@ export function addPack(program: Command): void {
     .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
     .option('--no-additive', 'leave out additive clips');
   withReadFlags(command).action(async (inputs: string[], flags: PackOptions) => {
-    const { pack } = await import('../tools/pack.js');
-    const { text, passed } = await pack(inputs, flags);
-    console.log(text);
-    process.exitCode = passed ? 0 : 1;
+    const [{ pack }, { packText }] = await Promise.all([
+      import('../node/commands/pack.js'),
+      import('../reporters/pack.js'),
+    ]);
+    const result = await pack(inputs, flags);
+    print(packText(result), result.verdict === 'pass');
   });
 }

@@ -1,10 +1,11 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { githubAnnotations } from '../report/github.js';
-import { markdownReport } from '../report/markdown.js';
-import type { Report } from '../report/schema.js';
-import { plain, terminalReport } from '../report/terminal.js';
-import { DEFAULT_OUT, type ReportOptions } from '../report/write.js';
+import type { Report } from '../core/judge/report.js';
+import type { ReportOptions } from '../node/commands/options.js';
+import { DEFAULT_OUT } from '../node/write-reports.js';
+import { githubAnnotations } from '../reporters/github.js';
+import { markdownReport } from '../reporters/markdown.js';
+import { plain, terminalReport } from '../reporters/terminal.js';
 
 /** Prints a finished run and sets the exit code. */
 export async function printReport(report: Report, options: ReportOptions & { quiet?: boolean }): Promise<void> {

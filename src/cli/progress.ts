@@ -1,4 +1,4 @@
-import { printable, truncated } from '../base/escape.js';
+import { printable, truncated } from '../core/base/escape.js';
 
 const WIDTH = 24;
 

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
-import type { RetargetOptions } from '../tools/retarget.js';
+import type { RetargetOptions } from '../node/commands/retarget.js';
 import { repeated, toOptions, withReadFlags, withRuleFlags, withSheetFlags } from './flags.js';
+import { print } from './print.js';
 
 export function addRetarget(program: Command): void {
   const command = program
@@ -19,9 +20,11 @@ export function addRetarget(program: Command): void {
     .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
     .option('--in-place', 'remove root travel');
   withReadFlags(withRuleFlags(withSheetFlags(command))).action(async (inputs: string[], flags: RetargetOptions) => {
-    const { retarget } = await import('../tools/retarget.js');
-    const { text, passed } = await retarget(inputs, toOptions(flags));
-    console.log(text);
-    process.exitCode = passed ? 0 : 1;
+    const [{ retarget }, { retargetText }] = await Promise.all([
+      import('../node/commands/retarget.js'),
+      import('../reporters/retarget.js'),
+    ]);
+    const result = await retarget(inputs, toOptions(flags));
+    print(retargetText(result), result.verdict === 'pass', result.notices);
   });
 }

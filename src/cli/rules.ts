@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { MotionQcError } from '../core/base/errors.js';
+import type { RulesOptions } from '../node/commands/rules.js';
+import { print } from './print.js';
 
 export function addRules(program: Command): void {
   program
@@ -7,8 +10,24 @@ export function addRules(program: Command): void {
     .argument('[id]', 'a rule’s id')
     .option('--config <file>', 'config file, for its plugins and severities')
     .option('--rules <name-or-file>', 'rule set: recommended, strict, mocap, or a file')
-    .action(async (id: string | undefined, flags: { config?: string; rules?: string }) => {
-      const { explainRules } = await import('../gate/explain.js');
-      console.log(await explainRules(id, flags));
+    .action(async (id: string | undefined, flags: RulesOptions) => {
+      const [{ rules }, { ruleListText, ruleText }] = await Promise.all([
+        import('../node/commands/rules.js'),
+        import('../reporters/rules.js'),
+      ]);
+      const { ruleSet, rules: all } = await rules(flags);
+      const rule = all.find((candidate) => candidate.id === id);
+      if (id !== undefined && !rule) {
+        const { suggest } = await import('../core/base/json.js');
+        throw new MotionQcError(
+          'USAGE',
+          `There is no rule "${id}".`,
+          suggest(
+            id,
+            all.map((known) => known.id),
+          ),
+        );
+      }
+      print(rule ? ruleText(rule, ruleSet) : ruleListText(all));
     });
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { describe, expect, it } from 'vitest';
 import which from 'which';
-import { packagePath } from '../../src/base/package.js';
+import { packagePath } from '../../src/node/package.js';
 import { execute, hero, scratch } from '../support/helpers.js';
 
 describe('adopting the gate', () => {

@@ -5,7 +5,8 @@ import { playback } from '../../bench/oracles/playback.js';
 import { bvhClip } from '../../fixtures/bvh.js';
 import { fbxCharacter } from '../../fixtures/fbx.js';
 import { binaryFbx } from '../../fixtures/fbx-records.js';
-import { convertFile } from '../../src/tools/convert-file.js';
+import { convertFile } from '../../src/core/operations/convert.js';
+import { nodePlatform } from '../../src/node/platform.js';
 import { hasCorpus, hero, scratch } from '../support/helpers.js';
 
 const fbx = binaryFbx(fbxCharacter({ 'Rig|Wave': 'Wave', Jump: 'Jump' }));
@@ -46,7 +47,7 @@ describe('motionqc convert', () => {
     const path = scratch().write('hero.fbx', fbx);
     const [plain, reduced, packed] = await Promise.all(
       [{}, { reduce: 10 }, { meshopt: true }].map((more) =>
-        convertFile({ path, settings: { tolerance: 0.1, meshopt: false, ...more } }),
+        convertFile({ platform: nodePlatform }, { path, settings: { tolerance: 0.1, meshopt: false, ...more } }),
       ),
     );
     expect(reduced.keysAfter).toBeLessThan(0.9 * plain.keysAfter);

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { resample } from '@gltf-transform/functions';
 import { describe, expect, it } from 'vitest';
 import { corpusFiles } from '../../bench/corpus.js';
@@ -6,20 +6,13 @@ import { playback } from '../../bench/oracles/playback.js';
 import { createCharacter } from '../../fixtures/character.js';
 import { fbxCharacter } from '../../fixtures/fbx.js';
 import { binaryFbx } from '../../fixtures/fbx-records.js';
-import { writeGlb } from '../../src/formats/gltf/io.js';
-import { readAsset } from '../../src/formats/read.js';
-import { loadConfig } from '../../src/gate/config.js';
-import { diffFiles } from '../../src/tools/diff-files.js';
-import { fixFile } from '../../src/tools/fix-file.js';
-import { asGltf, hasBrowser, hasCorpus, hero, nodeNamed, scratch } from '../support/helpers.js';
+import { createIO, writeGlb } from '../../src/core/formats/gltf/io.js';
+import { diffFiles } from '../../src/core/operations/diff.js';
+import { fixFile } from '../../src/core/operations/fix.js';
+import { asGltf, hasBrowser, hasCorpus, hero, nodeNamed, projectWith, scratch } from '../support/helpers.js';
 
 async function fixed(content, job = {}, settings = {}) {
-  const folder = scratch({ 'motionqc.config.json': settings });
-  return fixFile({
-    path: folder.write('hero.glb', content),
-    config: await loadConfig({ config: folder.path('motionqc.config.json') }),
-    ...job,
-  });
+  return fixFile(await projectWith(settings), { path: scratch().write('hero.glb', content), ...job });
 }
 
 async function compared(before, after) {
@@ -27,11 +20,11 @@ async function compared(before, after) {
   const job = {
     before: folder.write('before.glb', before),
     after: folder.write('after.glb', after),
-    config: await loadConfig({ rules: 'recommended' }),
+
     tolerance: 1,
     sheets: false,
   };
-  return (await diffFiles(job)).comparison;
+  return (await diffFiles(await projectWith(), job)).comparison;
 }
 
 describe('fix', () => {
@@ -132,9 +125,9 @@ describe('fix', () => {
   it.skipIf(!hasCorpus).each(['demo_3d_1', 'demo_3d_2'])(
     'cuts the sliding of %s at least as far as its fixed twin',
     async (pair) => {
-      const config = await loadConfig({ rules: 'recommended' });
+      const project = await projectWith();
       const slide = async (form, lockFeet) =>
-        (await fixFile({ path: corpusFiles(`**/${pair}.${form}.bvh`)[0], config, lockFeet })).report.clips[0].metrics
+        (await fixFile(project, { path: corpusFiles(`**/${pair}.${form}.bvh`)[0], lockFeet })).report.clips[0].metrics
           .footSlide;
       expect(await slide('raw', true)).toBeLessThanOrEqual(await slide('fixed', false));
     },
@@ -194,7 +187,8 @@ describe('diff', () => {
   });
 
   it.skipIf(!hasCorpus)('finds what resample at 1e-4 does to Knight.glb', async () => {
-    const { document, bytes } = await readAsset(corpusFiles('**/Knight.glb')[0]);
+    const bytes = readFileSync(corpusFiles('**/Knight.glb')[0]);
+    const document = await createIO().readBinary(bytes);
     const thinned = await writeGlb(await document.transform(resample({ tolerance: 1e-4 })));
     const { differs, clips } = await compared(bytes, thinned);
     const [{ name, worst }] = clips.toSorted((a, b) => b.worst.millimetres - a.worst.millimetres);

@@ -5,10 +5,9 @@ import { bvhClip } from '../../fixtures/bvh.js';
 import { createCharacter } from '../../fixtures/character.js';
 import { fbxCharacter } from '../../fixtures/fbx.js';
 import { binaryFbx } from '../../fixtures/fbx-records.js';
-import { writeGlb } from '../../src/formats/gltf/io.js';
-import { validateGltf } from '../../src/formats/gltf/validate.js';
-import { readAsset } from '../../src/formats/read.js';
-import { findingOf, hasCorpus, hero, judge, nodeNamed, scratch } from '../support/helpers.js';
+import { writeGlb } from '../../src/core/formats/gltf/io.js';
+import { validateGltf } from '../../src/core/formats/gltf/validate.js';
+import { asGlb, findingOf, hasCorpus, hero, judge, nodeNamed, scratch } from '../support/helpers.js';
 
 const inspect = async (folder, ...inputs) => JSON.parse((await folder.run(['inspect', '--json', ...inputs])).stdout);
 const validatorErrors = async (glb) => (await validateGltf(glb)).filter(({ severity }) => severity === 'error');
@@ -156,10 +155,7 @@ describe('pack', () => {
     const folder = scratch();
     await folder.run(['pack', ...corpusFiles(glob), '--onto', ...corpusFiles(onto), '--out', 'out.glb']);
     expect(await validatorErrors(folder.read('out.glb'))).toEqual([]);
-    const players = [
-      await playback(folder.read('out.glb')),
-      await playback(await writeGlb((await readAsset(corpusFiles(glob).at(-1))).document)),
-    ];
+    const players = [await playback(folder.read('out.glb')), await playback(await asGlb(corpusFiles(glob).at(-1)))];
     for (const player of players)
       player.seek(
         player.clips.findIndex((clip) => clip.name === name),

@@ -4,13 +4,17 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createCharacter } from '../../fixtures/character.js';
-import { packagePath } from '../../src/base/package.js';
-import { writeGlb } from '../../src/formats/gltf/io.js';
-import { parseAsset } from '../../src/formats/read.js';
-import { judgeFile } from '../../src/gate/check-file.js';
-import { loadConfig } from '../../src/gate/config.js';
-import { openAsset } from '../../src/gate/open.js';
-import { findBrowser } from '../../src/render/find-browser.js';
+import { writeGlb } from '../../src/core/formats/gltf/io.js';
+import { readAsset } from '../../src/core/formats/read.js';
+import { writeAsset } from '../../src/core/formats/write.js';
+import { loadConfig } from '../../src/core/judge/config.js';
+import { judgeFile } from '../../src/core/judge/judge-file.js';
+import { openBytes } from '../../src/core/judge/open.js';
+import { openProject } from '../../src/core/judge/project.js';
+import { extractModel } from '../../src/core/motion/extract.js';
+import { packagePath } from '../../src/node/package.js';
+import { nodePlatform } from '../../src/node/platform.js';
+import { findBrowser } from '../../src/node/render/find-browser.js';
 
 export const hasCorpus = Boolean(process.env.MOTIONQC_CORPUS);
 export const hasBrowser = Boolean(findBrowser());
@@ -54,18 +58,26 @@ export function execute(command, args, cwd, env = {}) {
 /** The sample character as a GLB. */
 export const hero = (...recipes) => writeGlb(createCharacter(recipes));
 
+/** The project of a config given as an object. */
+export async function projectWith(settings = {}, folder = scratch()) {
+  return openProject(
+    nodePlatform,
+    await loadConfig(nodePlatform, { config: folder.write('motionqc.config.json', settings) }),
+  );
+}
+
 /** Opens a document or bytes in this thread, under a config given as an object. */
 export async function open(source, settings = {}, name = 'hero.glb') {
-  const folder = scratch({ 'motionqc.config.json': settings });
-  const config = await loadConfig({ config: folder.path('motionqc.config.json') });
+  const folder = scratch();
   const bytes =
     typeof source === 'string' ? Buffer.from(source) : source instanceof Uint8Array ? source : await writeGlb(source);
-  return { config, file: await openAsset(await parseAsset(bytes, folder.path(name)), config) };
+  const project = await projectWith(settings, folder);
+  return { project, file: await openBytes(project, bytes, folder.path(name)) };
 }
 
 export async function judge(source, settings = {}, name = 'hero.glb') {
-  const { config, file } = await open(source, settings, name);
-  return (await judgeFile(file, { path: name, config, wants: { sheets: false, reviews: false, model: false } })).report;
+  const { project, file } = await open(source, settings, name);
+  return { ...(await judgeFile(project, file)), path: name };
 }
 
 export const findingOf = (judged, rule) => judged.findings.find((finding) => finding.rule === rule);
@@ -84,4 +96,10 @@ export function asGltf(glb) {
   const bin = bytes.subarray(28 + length);
   json.buffers[0].uri = `data:application/octet-stream;base64,${bin.toString('base64')}`;
   return { json, bin };
+}
+
+/** Any model file as a GLB, with nothing changed. */
+export async function asGlb(path) {
+  const asset = await readAsset(nodePlatform, path);
+  return writeAsset(asset, extractModel(asset), { fromDocument: true });
 }

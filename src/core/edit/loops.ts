@@ -1,0 +1,169 @@
+import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
+import type { Clip } from '../formats/clip.js';
+import { MOSTLY_CLOSED, seamOf } from '../infer/seam.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { matrixAt } from '../motion/kinematics.js';
+import { lineage, POSE, POSE_OFFSET } from '../motion/model.js';
+import type { Channel } from '../motion/motion.js';
+import { bodyOf } from '../rig/body.js';
+import { editedTrack, rekeyed, replaceTracks, withTracks } from './keys.js';
+import { PoseEditor } from './pose.js';
+import { tidyQuaternions } from './quaternions.js';
+
+/**
+ * The pose of frame `from`, carried `cycles` of the clip's root travel on: what frame `near` holds in a perfect loop.
+ * Nodes above the hips keep their own course, and the hips and what hangs beside them make up the rest.
+ */
+function carriedPose(clip: SampledClip, from: number, near: number, cycles: number): Float64Array {
+  const { character, motion } = clip;
+  const { rig } = character.model;
+  const { offset, turn } = seamOf(clip).carried;
+  const editor = new PoseEditor(rig).load(motion.poseAt(from));
+  if (offset.lengthSq() === 0 && Math.abs(turn.w) === 1) return editor.local;
+
+  const line = lineage(rig, bodyOf(character).hips);
+  const pivot = editor.position(line[0]);
+  const swing = new Quaternion().slerp(turn, Math.abs(cycles));
+  const carry = new Matrix4()
+    .makeRotationFromQuaternion(cycles < 0 ? swing.invert() : swing)
+    .multiply(new Matrix4().makeTranslation(pivot.clone().negate()));
+  carry.premultiply(new Matrix4().makeTranslation(pivot.addScaledVector(offset, cycles)));
+  const world = editor.world.slice();
+  const [own, local] = [motion.poseAt(near), editor.local.slice()];
+  for (const node of line.slice(1)) local.set(own.subarray(node * POSE, (node + 1) * POSE), node * POSE);
+  editor.load(local);
+  for (let node = 0; node < rig.parents.length; node++) {
+    if (node !== line[0] && (line.includes(node) || (rig.parents[node] >= 0 && line.indexOf(rig.parents[node]) < 1)))
+      continue;
+    const [position, rotation] = [new Vector3(), new Quaternion()];
+    carry.clone().multiply(matrixAt(world, node)).decompose(position, rotation, new Vector3());
+    editor.setPosition(node, position);
+    editor.setRotation(node, rotation);
+  }
+  return editor.local;
+}
+
+function valueIn(pose: Float64Array, { node, path, size, values }: Channel, frame: number): Float32Array {
+  if (path === 'weights') return values.slice(frame * size, (frame + 1) * size);
+  const from = node * POSE + POSE_OFFSET[path];
+  return Float32Array.from(pose.subarray(from, from + size));
+}
+
+/** Adds the frame that a loop lacks: its first pose, one frame's travel further on. */
+export function appendClosingFrame(clip: SampledClip): Clip {
+  const { motion, frames } = clip;
+  const { firstKeyed, times } = motion.timeline;
+  const steps = frames - 1 - firstKeyed;
+  const pose = carriedPose(clip, firstKeyed, frames - 1, (steps + 1) / steps);
+  const longer = Float32Array.from([...times.subarray(firstKeyed), motion.clip.duration + 1 / clip.fps]);
+  const tracks = motion.clip.tracks.map((track) => {
+    const channel = motion.channel(track.node, track.path) as Channel;
+    if (!channel.moves) return track;
+    const extended = rekeyed(track, longer);
+    extended.values.set(valueIn(pose, channel, firstKeyed), extended.values.length - track.size);
+    return extended;
+  });
+  return tidyQuaternions(withTracks(motion.clip, tracks));
+}
+
+/** Puts the pose from a loop's other end in place of the stray frames at `end`, whose motion resumes at `inner`. */
+export function copyOtherEnd(clip: SampledClip, trimmed: SampledClip, end: number, inner: number): Clip {
+  const { motion } = clip;
+  const last = trimmed.frames - 1;
+  const pose =
+    end === 0 ? carriedPose(trimmed, last, 0, -(last + 1) / last) : carriedPose(trimmed, 0, last, (last + 1) / last);
+  const tracks = motion.channels
+    .filter(({ moves }) => moves)
+    .map((channel) =>
+      editedTrack(motion, channel.node, channel.path, (value, frame) => {
+        if (end === 0 ? frame < inner : frame > inner) value.set(valueIn(pose, channel, clip.frames - 1 - end));
+      }),
+    );
+  return tidyQuaternions(replaceTracks(motion.clip, tracks));
+}
+
+/** The change from one value to another: a difference, or for rotations the axis times the angle in the joint's space. */
+function difference(from: Float32Array, to: Float32Array, isRotation: boolean): number[] {
+  if (!isRotation) return [...to].map((value, k) => value - from[k]);
+  const turn = new Quaternion()
+    .fromArray(from)
+    .normalize()
+    .invert()
+    .multiply(new Quaternion().fromArray(to).normalize());
+  const axis = new Vector3(turn.x, turn.y, turn.z);
+  return axis.setLength(2 * Math.atan2(axis.length(), Math.abs(turn.w)) * (turn.w < 0 ? -1 : 1)).toArray();
+}
+
+function shift(value: Float32Array, by: number[], isRotation: boolean): void {
+  const axis = new Vector3().fromArray(by);
+  if (isRotation)
+    new Quaternion()
+      .fromArray(value)
+      .multiply(new Quaternion().setFromAxisAngle(axis.clone().normalize(), axis.length()))
+      .toArray(value);
+  else value.set(value.map((part, k) => part + by[k]));
+}
+
+/** Spreads each channel's gap over the clip, and bends both ends so that their velocities meet. Root travel stays. */
+export function closeSeam(clip: SampledClip): Clip {
+  const { motion } = clip;
+  const [first, last] = [motion.timeline.firstKeyed, clip.frames - 1];
+  const steps = last - first;
+  const pose = carriedPose(clip, first, last, 1);
+  const tracks = motion.channels.flatMap((channel) => {
+    const { node, path, size, values, moves } = channel;
+    if (!moves || steps < 3) return [];
+    const isRotation = path === 'rotation';
+    const at = (frame: number): Float32Array => values.subarray(frame * size, (frame + 1) * size);
+    const step = (frame: number): number[] => difference(at(frame - 1), at(frame), isRotation);
+    const minus = (a: number[], b: number[]): number[] => a.map((value, k) => value - b[k]);
+    const target = valueIn(pose, channel, first);
+    const gap = difference(at(last), target, isRotation);
+    // If the frame before already leads into the first, only the last key is wrong.
+    if (
+      Math.hypot(...minus(difference(at(last - 1), target, isRotation), step(first + 1))) < 0.3 * Math.hypot(...gap) &&
+      Math.hypot(...step(last)) > 0.7 * Math.hypot(...gap)
+    ) {
+      return editedTrack(motion, node, path, (value, frame) => frame === last && value.set(target));
+    }
+
+    // A joint that drifted off late crosses the wrap too fast, by its gap over the length of the drift.
+    const onward = (a: number, b: number): number[] => step(a).map((value, k) => 1.5 * value - 0.5 * step(b)[k]);
+    const lurch = minus(onward(first + 1, first + 2), onward(last, last - 1));
+    const along = lurch.reduce((sum, value, k) => sum + value * gap[k], 0) / (Math.hypot(...gap) || 1);
+    const drift = Math.hypot(...gap) / along;
+    if (
+      seamOf(clip).closing >= MOSTLY_CLOSED &&
+      along > 0.9 * Math.hypot(...lurch) &&
+      drift > 2 &&
+      drift < 0.6 * steps
+    ) {
+      return editedTrack(motion, node, path, (value, frame) =>
+        shift(
+          value,
+          gap.map((part) => part * Math.max(1 - (last - frame) / drift, 0)),
+          isRotation,
+        ),
+      );
+    }
+
+    // Only as much of the kink is taken out as exceeds the clip's own sharpest turn, which may be a footfall.
+    const kink = minus(step(first + 1), step(last));
+    let sharpest = 0;
+    for (let frame = first + 2; frame <= last; frame++)
+      sharpest = Math.max(sharpest, Math.hypot(...minus(step(frame), step(frame - 1))));
+    const excess = Math.max(1 - sharpest / (Math.hypot(...kink) || 1), 0);
+    if (Math.hypot(...gap) < 1e-5 && excess < 0.5) return [];
+    const window = Math.max(Math.min(steps / 4, clip.fps / 3), 2);
+    const bump = (frames: number): number => (frames < window ? frames * (1 - frames / window) ** 2 : 0);
+    return editedTrack(motion, node, path, (value, frame) => {
+      const bend = (-excess / 2) * (bump(frame - first) + bump(last - frame));
+      shift(
+        value,
+        gap.map((part, k) => (part * (frame - first)) / steps + kink[k] * bend),
+        isRotation,
+      );
+    });
+  });
+  return tidyQuaternions(replaceTracks(motion.clip, tracks));
+}

@@ -1,0 +1,44 @@
+import type { Document } from '@gltf-transform/core';
+import type { StoredAnimation } from './animations.js';
+import type { Resources } from './resources.js';
+
+export type Format = 'glb' | 'gltf' | 'fbx' | 'bvh';
+
+/** Something that reading could not carry over, or had to assume. */
+export interface ReadWarning {
+  code: string;
+  message: string;
+}
+
+export interface ReadOptions {
+  /** Files that a model names are read only from under this folder. Default: the model's project folder. */
+  root?: string;
+  /** Metres in one BVH unit. Default: inferred from the skeleton's size. */
+  unit?: number;
+  fbxReader?: 'babylon' | 'ufbx';
+}
+
+/** What a reader returns. */
+export interface Reading {
+  /** All that does not move: nodes, skins, meshes and materials. It holds no animation. */
+  document: Document;
+  animations: StoredAnimation[];
+  /** For glTF, the accessor in the file that each array of keys came from. */
+  keyAccessors?: Map<Float32Array, number>;
+  warnings: ReadWarning[];
+  /** The length unit of a format that states none. */
+  unit?: { metres: number; evidence: string };
+  /** The file holds Draco or meshopt data, which the validator cannot look into. */
+  compressed?: boolean;
+}
+
+/** A model file, read. */
+export interface Asset extends Reading {
+  path: string;
+  format: Format;
+  /** Bytes on disk. */
+  size: number;
+  /** The file as stored, for glTF. Other formats are judged by their conversion. */
+  bytes?: Uint8Array<ArrayBuffer>;
+  resources: Resources;
+}

@@ -1,0 +1,46 @@
+// The one representation of a clip. Arrays are shared between clips and with the file's bytes, so none is written to.
+
+/** The `extras` and `extensions` of a glTF object, which edits carry along unread. */
+export interface Attached {
+  extras?: unknown;
+  extensions?: Record<string, unknown>;
+}
+
+export interface Keys {
+  interpolation: 'STEP' | 'LINEAR' | 'CUBICSPLINE';
+  /** Seconds. */
+  times: Float32Array;
+  /** `size` numbers a key; a cubic key holds in-tangent, value and out-tangent. */
+  values: Float32Array;
+  size: number;
+  /** Of the glTF channel, of its target and of its sampler. */
+  attached?: { channel?: Attached; target?: Attached; sampler?: Attached };
+}
+
+/** Drives one property of one node of the rig, in the parent's space. */
+export interface Track extends Keys {
+  node: number;
+  path: 'translation' | 'rotation' | 'scale' | 'weights';
+}
+
+/** Drives anything else: a pointer's target, or a node outside the scene. It is not measured, but edits retime it. */
+export interface OtherTrack extends Keys {
+  /** The node's index in the glTF file. */
+  sourceNode?: number;
+  path: string;
+  /** Of the values' accessor. */
+  type: string;
+}
+
+export interface Clip {
+  name: string;
+  tracks: Track[];
+  otherTracks: OtherTrack[];
+  /** Seconds from 0 to the last key. */
+  duration: number;
+  /** The rate that a converter recorded, in frames a second. */
+  declaredFps?: number;
+  /** A world-space box around the whole clip, in metres, to be stored with it. */
+  bounds?: { min: number[]; max: number[] };
+  attached?: Attached;
+}

@@ -1,0 +1,58 @@
+import { parse } from 'pathe';
+import type { ImageCodec } from '../../base/platform.js';
+import type { StoredAnimation } from '../animations.js';
+import type { Reading } from '../asset.js';
+import { BakedClip } from '../baked-clip.js';
+import { createDocument } from '../gltf/build.js';
+import type { Resources } from '../resources.js';
+import { buildHierarchy, transformTracks } from './hierarchy.js';
+import { ImageFinder } from './images.js';
+import { MaterialBuilder } from './materials.js';
+import { buildMeshes } from './meshes.js';
+import { bakeWeights } from './morphs.js';
+import { warnOfOmissions } from './omissions.js';
+import { parseFbx } from './parse.js';
+import { readScene } from './scene.js';
+import { readTakes } from './takes.js';
+import { bakeTransforms } from './transforms.js';
+
+/** Exporters write this take into every file. An empty take with a real name is kept, for the rules to report. */
+const PLACEHOLDER = /^(take ?0*1|default( take)?|)$/i;
+
+/** Converts FBX to a document in metres and Y up, with every take baked on each frame at the file's own rate. */
+export async function readFbx(
+  bytes: Uint8Array<ArrayBuffer>,
+  path: string,
+  files: Resources,
+  codec?: ImageCodec,
+): Promise<Reading> {
+  const scene = readScene(parseFbx(bytes));
+  const takes = scene.models.length > 0 ? readTakes(scene) : [];
+  const baked = takes.map((take) => bakeTransforms(scene, take));
+
+  const document = createDocument();
+  const nodes = buildHierarchy(document, scene, bakeTransforms(scene), baked);
+  const materials = new MaterialBuilder(document, scene, new ImageFinder(scene, files, parse(path).name, codec));
+  const morphed = await buildMeshes(document, scene, nodes, materials);
+
+  const anchor =
+    nodes[
+      Math.max(
+        scene.models.findIndex((model) => model.isBone),
+        0,
+      )
+    ];
+  const animations: StoredAnimation[] = [];
+  for (const [index, take] of takes.entries()) {
+    const clip = new BakedClip(take.name, scene.fps, take.times);
+    for (const [at, model] of nodes.entries())
+      for (const track of transformTracks(model, baked[index][at])) clip.add(...track);
+    for (const [node, channels] of morphed) {
+      const weights = bakeWeights(channels, take);
+      if (weights) clip.add(node, 'weights', weights);
+    }
+    if (!clip.isEmpty || take.keyed || !PLACEHOLDER.test(take.name)) animations.push(clip.finish(anchor.node));
+  }
+  warnOfOmissions(scene);
+  return { document, animations, warnings: scene.warnings };
+}

@@ -1,0 +1,103 @@
+import { MotionQcError, messageOf } from '../base/errors.js';
+import { enforceLimit } from '../base/limits.js';
+import type { Platform } from '../base/platform.js';
+import type { Asset, Format, Reading, ReadOptions } from './asset.js';
+import { Resources } from './resources.js';
+
+export const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'bvh', 'vrm', 'vrma'];
+
+const MODEL_NAME = new RegExp(`\\.(${MODEL_EXTENSIONS.join('|')})$`, 'i');
+
+export function isModelName(path: string): boolean {
+  return MODEL_NAME.test(path);
+}
+
+const INVALID = { glb: 'GLTF_INVALID', gltf: 'GLTF_INVALID', fbx: 'FBX_INVALID', bvh: 'BVH_INVALID' } as const;
+
+/** Reads any supported model into a glTF document. Every failure is a MotionQcError. */
+export async function readAsset(platform: Platform, path: string, options: ReadOptions = {}): Promise<Asset> {
+  return parseAsset(platform, readBytes(platform, path), path, options);
+}
+
+/** The same from bytes in hand. `path` names the model and locates the files that it refers to. */
+export async function parseAsset(
+  platform: Platform,
+  bytes: Uint8Array<ArrayBuffer>,
+  path: string,
+  options: ReadOptions = {},
+): Promise<Asset> {
+  const format = detectFormat(bytes);
+  const resources = new Resources(platform, path, options.root);
+  try {
+    const reading = await readAs(platform, format, bytes, path, resources, options);
+    return {
+      ...reading,
+      path,
+      format,
+      resources,
+      size: bytes.length,
+      bytes: format.startsWith('gl') ? bytes : undefined,
+    };
+  } catch (error) {
+    if (error instanceof MotionQcError) throw error;
+    throw new MotionQcError(
+      INVALID[format],
+      `The ${format.toUpperCase()} data is damaged: ${messageOf(error)}`,
+      'Export the file again, and check that it was copied whole and as binary.',
+    );
+  }
+}
+
+export function readBytes(platform: Platform, path: string): Uint8Array<ArrayBuffer> {
+  try {
+    const stats = platform.stat(path);
+    if (!stats?.isFile) throw new Error(stats ? 'it is not a regular file' : 'there is no such file');
+    enforceLimit('fileBytes', stats.size);
+    return platform.read(path);
+  } catch (error) {
+    if (error instanceof MotionQcError) throw error;
+    throw new MotionQcError(
+      'FILE_UNREADABLE',
+      `Could not read ${path}: ${messageOf(error)}`,
+      'Check the path and its permissions.',
+    );
+  }
+}
+
+async function readAs(
+  platform: Platform,
+  format: Format,
+  bytes: Uint8Array<ArrayBuffer>,
+  path: string,
+  resources: Resources,
+  options: ReadOptions,
+): Promise<Reading> {
+  if (format === 'bvh') return (await import('./bvh/read.js')).readBvh(bytes, path, options.unit);
+  if (format !== 'fbx') return (await import('./gltf/read.js')).readGltf(bytes, resources);
+  if (options.fbxReader === 'ufbx') return (await import('./fbx/ufbx.js')).readFbxWithUfbx(bytes, platform);
+  return (await import('./fbx/read.js')).readFbx(bytes, path, resources, platform.images);
+}
+
+/** By content, because extensions are often wrong (.vrm is a GLB; a GLB gets saved as .gltf). */
+export function detectFormat(bytes: Uint8Array): Format {
+  const head = new TextDecoder().decode(bytes.subarray(0, 4096)).trimStart();
+  if (bytes.length < 4096 && head === '') {
+    throw new MotionQcError('FILE_EMPTY', 'The file is empty.', 'Export or download it again.');
+  }
+  if (head.startsWith('version https://git-lfs')) {
+    throw new MotionQcError(
+      'GIT_LFS_POINTER',
+      'The file is a Git LFS pointer, not the model that it stands for.',
+      'Run "git lfs pull", or check out with "lfs: true" in CI.',
+    );
+  }
+  if (head.startsWith('glTF')) return 'glb';
+  if (head.startsWith('{')) return 'gltf';
+  if (head.startsWith('Kaydara FBX Binary') || /^(;\s*FBX|FBXHeaderExtension\s*:)/m.test(head)) return 'fbx';
+  if (/^\s*HIERARCHY\b/im.test(head)) return 'bvh';
+  throw new MotionQcError(
+    'NOT_A_MODEL',
+    'The file is not glTF, GLB, FBX or BVH, whatever its name says.',
+    'Export it in one of those formats. A failed download often leaves a web page in its place.',
+  );
+}

@@ -1,0 +1,102 @@
+import type { GLTF } from '@gltf-transform/core';
+import type { Asset } from './asset.js';
+import type { Clip } from './clip.js';
+import { accessorsOfMeshes } from './gltf/detach.js';
+import { type Compress, GlbEditor } from './gltf/glb-editor.js';
+import { writeGlb } from './gltf/io.js';
+import type { Notes } from './notes.js';
+
+// The one place where clips become glTF.
+
+/** Clips whose tracks number nodes as `rig` does. */
+export interface ClipsOnRig {
+  rig: { sourceIndices: number[] };
+  clips: Clip[];
+}
+
+export interface WriteOptions {
+  /** Write what the asset's document now holds, and not the file as it was stored. Unknown extensions are then lost. */
+  fromDocument?: boolean;
+  /** Compress the keys, losslessly, with EXT_meshopt_compression. */
+  meshopt?: boolean;
+}
+
+const VALUE_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' } as const;
+
+/** The asset as a GLB that holds these clips and no others. Keys that no edit has touched stay as they were stored. */
+export async function writeAsset(
+  asset: Asset,
+  { rig, clips }: ClipsOnRig,
+  { fromDocument, meshopt }: WriteOptions = {},
+): Promise<Uint8Array<ArrayBuffer>> {
+  const original = fromDocument ? undefined : asset.bytes;
+  const editor = new GlbEditor(original ?? (await writeGlb(asset.document)), asset.resources);
+  const stored = new Map(original ? asset.keyAccessors : []);
+  const kept = new Set(clips.flatMap(arraysOf).map((array) => stored.get(array)));
+  const shared = accessorsOfMeshes(editor.json);
+  editor.release([...stored.values()].filter((index) => !kept.has(index) && !shared.has(index)));
+
+  const inputs = new Map<string | Float32Array, number>(stored);
+  const inputOf = (times: Float32Array): number => {
+    const content = inputs.has(times) ? times : times.join();
+    const index = inputs.get(content) ?? editor.addAccessor(times, 'SCALAR', rangeOf(times));
+    inputs.set(content, index).set(times, index);
+    return index;
+  };
+  editor.json.animations = clips.map((clip) => {
+    const tracks = [
+      ...clip.tracks.map((track) => ({
+        ...track,
+        sourceNode: rig.sourceIndices[track.node],
+        type: VALUE_TYPES[track.path],
+      })),
+      ...clip.otherTracks,
+    ];
+    const attached = [clip.attached, ...tracks.flatMap((track) => Object.values(track.attached ?? {}))];
+    editor.declareExtensions(attached.flatMap((own) => Object.keys(own?.extensions ?? {})));
+    return {
+      ...clip.attached,
+      name: clip.name,
+      extras: extrasOf(
+        clip,
+        arraysOf(clip).every((array) => stored.has(array)),
+      ),
+      channels: tracks.map(({ sourceNode, path, attached: own }, sampler) => ({
+        ...own?.channel,
+        sampler,
+        target: { ...own?.target, node: sourceNode, path },
+      })),
+      samplers: tracks.map(({ times, values, type, interpolation, attached: own }) => ({
+        ...own?.sampler,
+        input: inputOf(times),
+        output: stored.get(values) ?? editor.addAccessor(values, type as GLTF.AccessorType),
+        interpolation,
+      })),
+    } as GLTF.IAnimation;
+  });
+  return editor.finish(meshopt ? await meshoptCompressor() : undefined);
+}
+
+function arraysOf({ tracks, otherTracks }: Clip): Float32Array[] {
+  return [...tracks, ...otherTracks].flatMap(({ times, values }) => [times, values]);
+}
+
+function rangeOf(times: Float32Array): { min: number[]; max: number[] } {
+  const finite = times.filter(Number.isFinite).sort();
+  return { min: [finite[0] ?? 0], max: [finite.at(-1) ?? 0] };
+}
+
+/** The clip's own extras, with motionqc's notes brought up to date: stored bounds hold only for the stored keys. */
+function extrasOf({ attached, declaredFps: fps, bounds }: Clip, isUntouched: boolean): unknown {
+  const extras = attached?.extras ?? {};
+  if (typeof extras !== 'object' || Array.isArray(extras)) return extras;
+  const before: Notes = Object(Object(extras).motionqc);
+  const notes = { ...before, fps, bounds: bounds ?? (isUntouched ? before.bounds : undefined) };
+  return fps || bounds || 'motionqc' in extras ? { ...extras, motionqc: notes } : attached?.extras;
+}
+
+async function meshoptCompressor(): Promise<Compress> {
+  const { MeshoptEncoder } = await import('meshoptimizer/encoder');
+  await MeshoptEncoder.ready;
+  return (data, stride) => MeshoptEncoder.encodeGltfBuffer(data, data.length / stride, stride, 'ATTRIBUTES');
+}

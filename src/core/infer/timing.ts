@@ -1,0 +1,53 @@
+import { lazy } from '../base/lazy.js';
+import type { Track } from '../formats/clip.js';
+import { trackMoves } from '../measure/keys.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { activityOf } from '../measure/signals.js';
+import { bodyOf } from '../rig/body.js';
+
+/** Motion faster than this does not stop of itself within a frame. In the units of `STILL`. */
+const AT_SPEED = 1;
+/** A last step under this share of the one before is slowing to a stop. */
+const EASING_OUT = 0.25;
+/** A track with keys on this share of its frames is baked. */
+const BAKED_SHARE = 0.8;
+/** Frames. A track that ends less early is rounded, not cut. */
+const ENDS_EARLY = 1.5;
+
+export interface Timing {
+  /** Seconds of the earliest key of any moving track. */
+  firstKey: number;
+  /** The last frame that anything moves into. */
+  lastMoving: number;
+  /** Whether the motion runs at speed into a last frame that repeats the one before. */
+  doubledEnd: boolean;
+  /** A baked track that is cut off while the others go on. */
+  shortTrack?: Track;
+}
+
+/** Slower than this is still, in signal units per thirtieth of a second. */
+const STILL = 0.005;
+
+export const timingOf = lazy((clip: SampledClip): Timing => {
+  const activity = activityOf(clip);
+  const { tracks, duration } = clip.motion.clip;
+  const moving = tracks.filter(trackMoves);
+  const lastMoving = Math.max(
+    activity.findLastIndex((step) => step > STILL),
+    0,
+  );
+  const { drivers } = bodyOf(clip.character);
+  return {
+    firstKey: moving.reduce((first, { times }) => Math.min(first, times[0]), moving.length > 0 ? Infinity : 0),
+    lastMoving,
+    doubledEnd:
+      lastMoving === clip.frames - 2 &&
+      activity[lastMoving] > AT_SPEED &&
+      activity[lastMoving] > EASING_OUT * activity[lastMoving - 1],
+    shortTrack: moving.find(({ node, times }) => {
+      const end = times[times.length - 1];
+      const baked = times.length > BAKED_SHARE * (end - times[0]) * clip.fps && times.length > 4;
+      return drivers.has(node) && baked && (duration - end) * clip.fps > ENDS_EARLY && end * clip.fps < lastMoving - 1;
+    }),
+  };
+});

@@ -1,0 +1,170 @@
+import { dirname, join, resolve } from 'pathe';
+import { MotionQcError } from '../base/errors.js';
+import { parseWith, readJsonFile, suggest } from '../base/json.js';
+import type { Platform } from '../base/platform.js';
+import { isRigMapPath, loadRigMap } from '../rig/rig-map.js';
+import { RULE_SETS } from './built-in.generated.js';
+import type { ConfigOptions } from './config-options.js';
+import { type ConfigFile, configSchema, FILE_SETTINGS, type Level, level, type Override } from './config-schema.js';
+import { loadRules } from './plugins.js';
+import { BUILT_IN_RULES, type Rule } from './rules.js';
+
+const CONFIG_NAME = 'motionqc.config.json';
+
+export interface RuleSetting {
+  severity?: Level;
+  [option: string]: unknown;
+}
+
+/** Settings for the files and clips that match, with absolute paths. */
+export interface Layer extends Omit<Override, 'rules' | 'builtInRules'> {
+  /** The folder that `files` is relative to. */
+  folder: string;
+  rules: Record<string, RuleSetting>;
+}
+
+/** A whole configuration, validated, as plain data that can be hashed and sent to workers. */
+export interface Config {
+  /** The working folder. */
+  cwd: string;
+  ruleSet: string;
+  /** Later ones win. */
+  layers: Layer[];
+  plugins: string[];
+  ignore: { folder: string; globs: string[] }[];
+  budgets: NonNullable<ConfigFile['budgets']>;
+  root?: string;
+  browser?: string;
+}
+
+interface Source {
+  path: string;
+  file: ConfigFile;
+}
+
+function invalid(message: string, hint: string): MotionQcError {
+  return new MotionQcError('CONFIG_INVALID', message, hint);
+}
+
+function findConfig(platform: Platform, folder: string): string | undefined {
+  if (platform.stat(join(folder, CONFIG_NAME))) return join(folder, CONFIG_NAME);
+  return folder === dirname(folder) || platform.stat(join(folder, '.git'))
+    ? undefined
+    : findConfig(platform, dirname(folder));
+}
+
+/** A built-in set's name as it is, or any other's absolute path. */
+function locateRuleSet(name: string, folder: string): string {
+  if (Object.hasOwn(RULE_SETS, name)) return name;
+  if (/[./\\]/.test(name)) return resolve(folder, name);
+  throw invalid(`There is no rule set "${name}".`, suggest(name, Object.keys(RULE_SETS)));
+}
+
+/** A file and all that it extends, most basic first. */
+function readChain(platform: Platform, path: string, seen: string[] = [], replaceBase?: string): Source[] {
+  if (seen.includes(path)) throw invalid(`${path} extends itself.`, 'Break the cycle of "extends".');
+  const file = parseWith(configSchema, RULE_SETS[path] ?? readJsonFile(platform, path), path);
+  const base = replaceBase ?? locateRuleSet(file.extends ?? 'recommended', dirname(path));
+  return [...(path === 'recommended' ? [] : readChain(platform, base, [...seen, path])), { path, file }];
+}
+
+/** Resolves the settings of a run. `given` are rules in hand, which join those of the config's plugins. */
+export async function loadConfig(
+  platform: Platform,
+  options: ConfigOptions = {},
+  given: readonly unknown[] = [],
+): Promise<Config> {
+  const working = platform.cwd();
+  const own = options.config ? resolve(working, options.config) : findConfig(platform, working);
+  const chosen = options.rules ? locateRuleSet(options.rules, working) : undefined;
+  const sources =
+    own && own !== chosen ? readChain(platform, own, [], chosen) : readChain(platform, chosen ?? 'recommended');
+  const ruleSet = options.rules ?? (own && sources.at(-1)?.file.extends) ?? 'recommended';
+  const { skeleton, mesh, loops, unit, fbxReader, root } = options;
+  sources.push({
+    path: join(working, '(options)'),
+    file: parseWith(configSchema, { skeleton, mesh, loops, unit, fbxReader, root }, 'The options'),
+  });
+
+  const config: Config = { cwd: working, ruleSet, layers: [], plugins: [], ignore: [], budgets: {} };
+  for (const { path, file } of sources) {
+    const folder = dirname(path);
+    config.plugins.push(...(file.plugins ?? []).map((plugin) => resolve(folder, plugin)));
+    if (file.ignore) config.ignore.push({ folder, globs: [file.ignore].flat() });
+    config.budgets = { ...config.budgets, ...file.budgets };
+    if (file.root) config.root = resolve(folder, file.root);
+    if (file.browser) config.browser = file.browser;
+  }
+  if (config.root && !platform.stat(config.root))
+    throw invalid(`The root folder ${config.root} does not exist.`, 'Check "root" or --root.');
+
+  const rules = await loadRules(platform, config.plugins, given);
+  for (const { path, file } of sources) {
+    const {
+      $schema,
+      version,
+      extends: _,
+      plugins,
+      ignore,
+      loops: looping,
+      root: __,
+      browser,
+      budgets,
+      overrides = [],
+      ...settings
+    } = file;
+    const declaredLoops: Override[] = looping?.length ? [{ clips: looping, kind: 'loop' }] : [];
+    for (const override of [settings, ...declaredLoops, ...overrides])
+      config.layers.push(toLayer(override, path, rules, config));
+  }
+  for (const { rigMap } of config.layers) if (rigMap) loadRigMap(platform, rigMap);
+  return config;
+}
+
+function toLayer({ builtInRules, ...override }: Override, source: string, rules: Rule[], config: Config): Layer {
+  const folder = dirname(source);
+  const given = Object.entries(override).filter(([, value]) => value !== undefined);
+  const layer: Layer = { ...Object.fromEntries(given), folder, rules: {} };
+  const misplaced = override.clips && given.find(([key]) => FILE_SETTINGS.includes(key));
+  if (misplaced)
+    throw invalid(
+      `${source}: "${misplaced[0]}" is set for some clips, but it applies to whole files.`,
+      'Move it to an override without "clips".',
+    );
+
+  for (const { id } of builtInRules ? BUILT_IN_RULES : []) layer.rules[id] = { severity: builtInRules };
+  for (const [id, value] of Object.entries(override.rules ?? {})) {
+    const rule = rules.find((candidate) => candidate.id === id);
+    if (!rule)
+      throw invalid(
+        `${source}: unknown rule "${id}".`,
+        suggest(
+          id,
+          rules.map((known) => known.id),
+        ),
+      );
+    const { severity, ...options }: Record<string, unknown> =
+      typeof value === 'object' && !Array.isArray(value) ? { ...value } : { severity: value };
+    const place = `${source}, rule ${id}`;
+    parseWith(rule.options, options, place);
+    layer.rules[id] =
+      severity === undefined
+        ? { ...layer.rules[id], ...options }
+        : { ...options, severity: parseWith(level, severity, place) };
+  }
+  if (layer.skeleton) layer.skeleton = resolve(folder, layer.skeleton);
+  if (layer.mesh) layer.mesh = resolve(folder, layer.mesh);
+  if (layer.rigMap && isRigMapPath(layer.rigMap)) layer.rigMap = resolve(folder, layer.rigMap);
+
+  if (layer.requiredClips)
+    layer.rules['clip-contract'] = { clips: layer.requiredClips, ...layer.rules['clip-contract'] };
+  if (layer.budget) {
+    if (!Object.hasOwn(config.budgets, layer.budget))
+      throw invalid(
+        `${source}: there is no budget tier "${layer.budget}".`,
+        suggest(layer.budget, Object.keys(config.budgets)),
+      );
+    layer.rules.budget = { ...config.budgets[layer.budget], ...layer.rules.budget };
+  }
+  return layer;
+}

@@ -1,0 +1,79 @@
+import type { Inference } from '../base/inference.js';
+import { tidy } from '../base/series.js';
+import { kindOf } from '../infer/kind.js';
+import { seamOf } from '../infer/seam.js';
+import { plantsOf, slideSpeedOf } from '../infer/slide.js';
+import { floorOf, supportOf } from '../infer/stance.js';
+import { speedOf, travelOf } from '../infer/travel.js';
+import { lowestOf } from '../measure/lowest.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { bodyOf } from '../rig/body.js';
+import { feetOf } from '../rig/feet.js';
+import { sizeOf } from '../rig/size.js';
+import { skeletonsOf } from '../rig/skeleton.js';
+import type { OpenFile } from './open.js';
+import type { ClipReport, FileReport } from './report.js';
+
+type Inferences = ClipReport['inferences'];
+
+/** Each inference is overridden by the setting of its own name. */
+function stated(inferences: Record<string, Inference<string | number | string[]>>): Inferences {
+  const entries = Object.entries(inferences).map(([setting, { value, evidence }]) => [
+    setting,
+    { value: typeof value === 'number' ? (tidy(value) ?? 0) : value, evidence, setting },
+  ]);
+  return Object.fromEntries(entries);
+}
+
+export function describeClip(clip: SampledClip): Pick<ClipReport, 'metrics' | 'inferences' | 'contacts'> {
+  const { overall, heights } = lowestOf(clip);
+  const feet = supportOf(clip).value === 'grounded' ? plantsOf(clip) : [];
+  return {
+    metrics: {
+      lowestPoint: tidy(overall) ?? null,
+      lowestBodyPoint: tidy(heights.reduce((least, height) => Math.min(least, height))),
+      footSlide: feet.length > 0 ? tidy(slideSpeedOf(clip)) : undefined,
+      seamGap: kindOf(clip).value === 'loop' ? tidy(seamOf(clip).furthest.distance) : undefined,
+    },
+    inferences: stated({
+      kind: kindOf(clip),
+      support: supportOf(clip),
+      travel: travelOf(clip),
+      speed: speedOf(clip),
+      floor: floorOf(clip),
+    }),
+    contacts: feet.map(({ track, ranges }) => ({ joint: clip.jointName(track.foot.joint), ranges })),
+  };
+}
+
+export function describeFile({
+  asset,
+  model,
+  character,
+}: OpenFile): Pick<FileReport, 'format' | 'warnings' | 'skeletons' | 'inferences'> {
+  const { props, joints } = bodyOf(character);
+  const { names } = character.model.rig;
+  const feet = feetOf(character).map(({ joint }) => names[joint]);
+  const { family, evidence } = character.roles;
+  return {
+    format: asset.format,
+    warnings: asset.warnings,
+    skeletons: skeletonsOf(model).map((skeleton) => ({
+      signature: skeleton.signature,
+      joints: skeleton.joints.length,
+      root: skeleton.joints[0].name,
+    })),
+    inferences: stated({
+      size: sizeOf(character),
+      rigMap: {
+        value: family,
+        evidence: `${evidence}; ${joints.length} joints deform the body; feet: ${feet.join(', ') || 'none'}`,
+      },
+      props: {
+        value: props,
+        evidence: character.facts.isProp ? 'declared' : 'meshes that are held, named as props, or on no joint',
+      },
+      ...(asset.unit && { unit: { value: asset.unit.metres, evidence: asset.unit.evidence } }),
+    }),
+  };
+}

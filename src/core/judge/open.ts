@@ -1,0 +1,86 @@
+import { lazy } from '../base/lazy.js';
+import { displayPath } from '../base/paths.js';
+import { bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
+import { withTracks } from '../edit/keys.js';
+import type { Asset } from '../formats/asset.js';
+import type { Clip } from '../formats/clip.js';
+import { parseAsset, readAsset } from '../formats/read.js';
+import { readClipName } from '../infer/clip-name.js';
+import { SampledClip } from '../measure/sampled-clip.js';
+import { extractModel } from '../motion/extract.js';
+import type { Model } from '../motion/model.js';
+import { Character } from '../rig/character.js';
+import { loadRigMap } from '../rig/rig-map.js';
+import type { Layer } from './config.js';
+import { type Project, readReference } from './project.js';
+import { layersFor, matchesName, mergeLayers, readOptionsFor, type Settings } from './settings.js';
+
+/** A file that has been read and given its settings. */
+export interface OpenFile {
+  asset: Asset;
+  /** The file's own content. */
+  model: Model;
+  /** What is measured and shown: the file, or the lent mesh playing the file's clips. */
+  character: Character;
+  /** The file that the character's nodes and meshes are in. */
+  body: Asset;
+  layers: Layer[];
+}
+
+export async function openFile(project: Project, path: string): Promise<OpenFile> {
+  return openAsset(project, await readAsset(project.platform, path, readOptionsFor(project.config, path)));
+}
+
+/** Opens a model that is not yet written, under the name and settings of `path`. */
+export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>, path: string): Promise<OpenFile> {
+  return openAsset(project, await parseAsset(project.platform, bytes, path, readOptionsFor(project.config, path)));
+}
+
+export async function openAsset(project: Project, asset: Asset): Promise<OpenFile> {
+  const model = extractModel(asset);
+  const layers = layersFor(project.config, asset.path);
+  const { mesh, size, rigMap, props } = mergeLayers(layers);
+  const borrows = mesh && model.parts.length === 0 && model.clips.length > 0;
+  const shown = borrows ? await lendMesh(project, model, asset.path, mesh) : { asset, model };
+  const character = new Character(shown.model, asset.path, {
+    size,
+    rigMap: rigMap ? loadRigMap(project.platform, rigMap) : undefined,
+    isProp: props === undefined ? undefined : (name) => matchesName(props, name),
+  });
+  return { asset, model, character, body: shown.asset, layers };
+}
+
+async function lendMesh(
+  project: Project,
+  model: Model,
+  path: string,
+  meshPath: string,
+): Promise<{ asset: Asset; model: Model }> {
+  const { asset, model: body } = await readReference(project, 'mesh', meshPath);
+  const binding = planBinding(model, body);
+  requireSameHierarchy(binding, body, displayPath(project.config.cwd, meshPath), path);
+  const bound = model.clips.map((clip) => bindClip(model, clip, body, binding));
+  return { asset, model: { ...body, clips: bound.map((clip) => withTracks(clip, clip.tracks)) } };
+}
+
+export interface OpenClip {
+  clip: SampledClip;
+  settings: Settings;
+}
+
+const openClipsOf = lazy((_: Character) => new WeakMap<Clip, OpenClip>());
+
+/** A clip with the settings that match its name, or the name that its file gives it. Each is sampled once. */
+export function openClip({ character, layers }: Pick<OpenFile, 'character' | 'layers'>, keys: Clip): OpenClip {
+  const known = openClipsOf(character).get(keys);
+  if (known) return known;
+  const settings = mergeLayers(layers, [keys.name, readClipName(character, keys).text]);
+  const opened = { clip: new SampledClip(character, keys, settings), settings };
+  openClipsOf(character).set(keys, opened);
+  return opened;
+}
+
+/** Whether one of the globs matches a clip's name, or the name that its file gives it. With none, every clip is kept. */
+export function isKept({ character }: OpenFile, clip: Clip, keep?: string[]): boolean {
+  return !keep || matchesName(keep, clip.name, readClipName(character, clip).text);
+}

@@ -1,0 +1,73 @@
+import { SEVERITY_RANK } from '../rules/api/finding.js';
+import type { FileReport, Finding, Report } from './report.js';
+
+export function verdictOf(findings: Finding[]): 'pass' | 'fail' {
+  return findings.some(({ severity }) => severity === 'error') ? 'fail' : 'pass';
+}
+
+export function failedReport(path: string, error: FileReport['error']): FileReport {
+  return {
+    path,
+    verdict: 'fail',
+    error,
+    warnings: [],
+    skeletons: [],
+    inferences: {},
+    findings: [],
+    skipped: [],
+    clips: [],
+  };
+}
+
+export function findingsOf(file: FileReport): Finding[] {
+  return [...file.findings, ...file.clips.flatMap(({ findings }) => findings)];
+}
+
+/** Sets the verdicts of a file and its clips from their findings. */
+export function settle(file: FileReport): void {
+  for (const clip of file.clips) clip.verdict = verdictOf(clip.findings);
+  file.verdict = file.error ? 'fail' : verdictOf(findingsOf(file));
+}
+
+/** Completes a report with its totals and verdict. */
+export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summary'>): Report {
+  const { tool, ruleSet, rules, maxWarnings, shard, notices, staleBaseline, files } = parts;
+  const clips = files.flatMap((file) => file.clips);
+  const findings = files.flatMap(findingsOf);
+  const counted = (severity: Finding['severity']): number =>
+    findings.filter((finding) => finding.severity === severity).length;
+  const summary = {
+    files: files.length,
+    failedFiles: files.filter(({ verdict }) => verdict === 'fail').length,
+    clips: clips.length,
+    failedClips: clips.filter(({ verdict }) => verdict === 'fail').length,
+    errors: counted('error') + files.filter(({ error }) => error).length,
+    warnings: counted('warning'),
+    baselined: findings.filter(({ baselined }) => baselined).length,
+  };
+  const verdict = summary.failedFiles > 0 || summary.warnings > (maxWarnings ?? Infinity) ? 'fail' : 'pass';
+  const stale = staleBaseline.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1));
+  return {
+    schemaVersion: 1,
+    tool,
+    verdict,
+    ruleSet,
+    rules,
+    maxWarnings,
+    shard,
+    summary,
+    notices,
+    staleBaseline: stale,
+    files,
+  };
+}
+
+/** Adds to a file's report what the rules about sets said of it. */
+export function addOutcome(file: FileReport, outcome?: Pick<FileReport, 'findings' | 'skipped'>): void {
+  if (!outcome) return;
+  file.findings = [...file.findings, ...outcome.findings].sort(
+    (a, b) => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity],
+  );
+  file.skipped = [...file.skipped, ...outcome.skipped];
+  settle(file);
+}

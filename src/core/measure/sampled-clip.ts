@@ -1,0 +1,49 @@
+import type { Clip } from '../formats/clip.js';
+import { Motion } from '../motion/motion.js';
+import type { Timeline } from '../motion/timeline.js';
+import type { Character } from '../rig/character.js';
+
+export const CLIP_KINDS = ['loop', 'one-shot', 'pose', 'additive'] as const;
+export const SUPPORTS = ['grounded', 'airborne', 'lying'] as const;
+export const TRAVELS = ['in-place', 'travelling'] as const;
+
+export type ClipKind = (typeof CLIP_KINDS)[number];
+export type Support = (typeof SUPPORTS)[number];
+export type Travel = (typeof TRAVELS)[number];
+
+/** What the user says about a clip. Each field replaces an inference. */
+export interface ClipFacts {
+  kind?: ClipKind;
+  support?: Support;
+  travel?: Travel;
+  /** World height of the floor, in the file's units. */
+  floor?: number;
+  /** The speed at which the game moves the character, in the file's units a second. */
+  speed?: number;
+}
+
+/** The subject of measures that hold for one clip. */
+export class SampledClip {
+  readonly character: Character;
+  readonly motion: Motion;
+  readonly facts: ClipFacts;
+
+  readonly frames: number;
+  readonly fps: number;
+  /** Frames in about a thirtieth of a second. Comparing across it gives one answer at any frame rate. */
+  readonly stride: number;
+
+  constructor(character: Character, clip: Clip, facts: ClipFacts = {}, timeline?: Timeline) {
+    this.character = character;
+    this.motion = new Motion(character.model, clip, timeline);
+    this.facts = facts;
+
+    this.frames = this.motion.frames;
+    this.fps = this.motion.fps;
+    this.stride = Math.max(1, Math.round(this.fps / 30));
+  }
+
+  jointName(node: number): string {
+    return this.character.model.rig.names[node];
+  }
+}

@@ -1,0 +1,121 @@
+import * as z from 'zod';
+import { isRunError, MotionQcError, toErrorRecord } from '../base/errors.js';
+import { type MemoryFile, memoryPlatform } from '../base/memory-platform.js';
+import { anyFunction, anyNumber, type OptionShape, strings, vetOptions } from '../base/options.js';
+import { VERSION } from '../base/version.generated.js';
+import { isModelName, MODEL_EXTENSIONS } from '../formats/read.js';
+import { Baseline } from '../judge/baseline.js';
+import { loadConfig } from '../judge/config.js';
+import type { ConfigOptions } from '../judge/config-options.js';
+import { judgeFile } from '../judge/judge-file.js';
+import { judgeSets } from '../judge/judge-sets.js';
+import { idleLoopNotices } from '../judge/notices.js';
+import { openFile } from '../judge/open.js';
+import { openProject, type Project, vetReferences } from '../judge/project.js';
+import type { FileReport, Report } from '../judge/report.js';
+import { isIgnored } from '../judge/settings.js';
+import { addOutcome, conclude, failedReport } from '../judge/verdict.js';
+import type { AnyRuleDefinition } from '../rules/api/define.js';
+import type { Progress } from './results.js';
+
+export interface CheckBytesOptions extends Pick<ConfigOptions, 'rules' | 'skeleton' | 'mesh' | 'loops' | 'unit'> {
+  /** A config, or the name of the file that holds it. Default: motionqc.config.json, if it is among the files. */
+  config?: object | string;
+  /** Rules from `defineRule`. */
+  plugins?: readonly AnyRuleDefinition[];
+  /** The name of the file of accepted findings. */
+  baseline?: string;
+  /** More warnings than this fail the run. */
+  maxWarnings?: number;
+  /** Gives a file that a model or the config names and that is not in the list, or undefined if there is none. */
+  readFile?: (path: string) => Uint8Array | ArrayBuffer | undefined;
+  /** Called at the start and as each file is finished. */
+  onProgress?: (progress: Progress) => void;
+}
+
+const SHAPE: OptionShape<CheckBytesOptions> = {
+  config: z.union([z.string(), z.looseObject({})]),
+  rules: z.string(),
+  skeleton: z.string(),
+  mesh: z.string(),
+  loops: strings,
+  unit: z.union([z.string(), z.number()]),
+  plugins: z.array(z.unknown()),
+  baseline: z.string(),
+  maxWarnings: anyNumber,
+  readFile: anyFunction,
+  onProgress: anyFunction,
+};
+
+const filesSchema = z.array(
+  z.object({
+    name: z.string().min(1),
+    bytes: z.custom((value) => typeof Object(value).byteLength === 'number', 'expected a Uint8Array or an ArrayBuffer'),
+  }),
+);
+
+/** @internal Opens files in hand as a project. */
+export async function projectInMemory(files: readonly MemoryFile[], options: CheckBytesOptions): Promise<Project> {
+  const { config, plugins, readFile } = options;
+  const written =
+    typeof config === 'object'
+      ? [{ name: 'motionqc.config.json', bytes: new TextEncoder().encode(JSON.stringify(config)) }]
+      : [];
+  const platform = memoryPlatform([...files, ...written], readFile);
+  const resolved = await loadConfig(
+    platform,
+    { ...options, config: typeof config === 'string' ? config : undefined },
+    plugins,
+  );
+  return openProject(platform, resolved, plugins);
+}
+
+/**
+ * Judges the models among `files`, and resolves to the report that `check` gives, without pictures. The other files are
+ * their buffers, textures and settings. A model that cannot be read fails in the report; only a fault of the run throws.
+ */
+export async function checkBytes(files: readonly MemoryFile[], options: CheckBytesOptions = {}): Promise<Report> {
+  const given = vetOptions('checkBytes', SHAPE, options);
+  vetOptions('checkBytes', { files: filesSchema }, { files });
+  const project = await projectInMemory(files, given);
+  const { config, rules, platform } = project;
+  const paths = [...new Set(files.map(({ name }) => name))]
+    .filter((name) => isModelName(name) && !isIgnored(config, name))
+    .sort();
+  if (paths.length === 0)
+    throw new MotionQcError(
+      'NO_FILES',
+      'There is no model among the files.',
+      `Give files whose names end in .${MODEL_EXTENSIONS.join(', .')}.`,
+    );
+  const baseline = given.baseline === undefined ? undefined : new Baseline(platform, given.baseline, false);
+  await vetReferences(project);
+
+  const fromSets = await judgeSets(project, paths);
+  const reports: FileReport[] = [];
+  given.onProgress?.({ done: 0, total: paths.length });
+  for (const path of paths) {
+    const report = await judgePath(project, path);
+    addOutcome(report, fromSets.get(path));
+    reports.push(report);
+    given.onProgress?.({ done: reports.length, total: paths.length, path });
+  }
+  return conclude({
+    tool: { name: 'motionqc', version: VERSION },
+    ruleSet: config.ruleSet,
+    rules: rules.map(({ id, summary }) => ({ id, summary })),
+    maxWarnings: given.maxWarnings,
+    notices: idleLoopNotices(given.loops ?? [], reports),
+    staleBaseline: baseline?.apply(reports) ?? [],
+    files: reports,
+  });
+}
+
+async function judgePath(project: Project, path: string): Promise<FileReport> {
+  try {
+    return await judgeFile(project, await openFile(project, path));
+  } catch (error) {
+    if (isRunError(error)) throw error;
+    return failedReport(path, toErrorRecord(error));
+  }
+}

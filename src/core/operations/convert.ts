@@ -1,0 +1,134 @@
+import { EXTMeshoptCompression } from '@gltf-transform/extensions';
+import { MotionQcError } from '../base/errors.js';
+import { listed } from '../base/text.js';
+import { tidyQuaternions } from '../edit/quaternions.js';
+import { reduceWithin, resampleWithin } from '../edit/reduce.js';
+import { sliceClip } from '../edit/slice.js';
+import { normalizeWeights } from '../edit/weights.js';
+import type { Asset, ReadOptions, ReadWarning } from '../formats/asset.js';
+import type { Clip } from '../formats/clip.js';
+import { splitContainer } from '../formats/gltf/container.js';
+import { DRACO, MESHOPT } from '../formats/gltf/io.js';
+import { validateGltf } from '../formats/gltf/validate.js';
+import { readAsset } from '../formats/read.js';
+import { writeAsset } from '../formats/write.js';
+import type { Project } from '../judge/project.js';
+import { fullTimeline } from '../measure/deviation.js';
+import { firstBrokenKey } from '../measure/keys.js';
+import { extractModel } from '../motion/extract.js';
+import { Motion } from '../motion/motion.js';
+import { animatedBounds } from '../motion/surface.js';
+import { Character } from '../rig/character.js';
+
+/** What decides the output, beside the source. Lengths are in millimetres. */
+export interface ConvertSettings extends ReadOptions {
+  tolerance: number;
+  reduce?: number;
+  meshopt: boolean;
+}
+
+export interface Conversion {
+  glb: Uint8Array;
+  errorMillimetres: number;
+  clips: number;
+  keysBefore: number;
+  keysAfter: number;
+  warnings: ReadWarning[];
+  resources: [name: string, hash: string | null][];
+}
+
+const keysIn = ({ tracks }: Clip): number => tracks.reduce((sum, { times }) => sum + times.length, 0);
+
+export async function convertFile(
+  { platform }: Pick<Project, 'platform'>,
+  { path, settings }: { path: string; settings: ConvertSettings },
+): Promise<Conversion> {
+  const asset = await readAsset(platform, path, settings);
+  const { document } = asset;
+  const character = new Character(extractModel(asset), path);
+  const { model } = character;
+  const result = { errorMillimetres: 0, clips: model.clips.length, keysBefore: 0, keysAfter: 0 };
+  const clips: Clip[] = [];
+  for (const source of model.clips) {
+    const broken = firstBrokenKey(source);
+    if (broken) {
+      const message = `Clip "${source.name}" has a key of ${model.rig.names[broken.track.node]} that is not a finite number, at ${broken.time.toFixed(2)} s.`;
+      throw new MotionQcError(
+        'CONVERSION_INVALID',
+        message,
+        'Repair it with "motionqc fix", or delete that key and export again.',
+      );
+    }
+    const start = [...source.tracks, ...source.otherTracks].reduce(
+      (first, { times }) => Math.min(first, times[0]),
+      source.duration,
+    );
+    const baked = tidyQuaternions(start > 0 ? sliceClip(source, start, source.duration) : source);
+    const motion = new Motion(model, baked, fullTimeline(model, baked));
+    const { clip, error } = settings.reduce
+      ? reduceWithin(character, motion, settings.reduce / 1000)
+      : await resampleWithin(character, motion, settings.tolerance / 1000);
+
+    const { min, max } = animatedBounds(motion);
+    // Widened by the error, so that they hold the reduced clip too.
+    const bounds = {
+      min: min.map((value) => Math.fround(value - error)),
+      max: max.map((value) => Math.fround(value + error)),
+    };
+    clips.push({ ...clip, declaredFps: motion.fps, bounds: bounds.min.every(Number.isFinite) ? bounds : undefined });
+    result.errorMillimetres = Math.max(result.errorMillimetres, error * 1000);
+    result.keysBefore += keysIn(source);
+    result.keysAfter += keysIn(clip);
+  }
+
+  if (asset.bytes) normalizeWeights(document);
+  let glb = await validated(await writeAsset(asset, { ...model, clips }, { fromDocument: true }));
+  if (settings.meshopt) {
+    // Lossless: the method that quantizes nothing itself. The validator cannot see inside, so it has run on both forms.
+    if (document.getRoot().listAccessors().length > 0)
+      document
+        .createExtension(EXTMeshoptCompression)
+        .setRequired(true)
+        .setEncoderOptions({ method: EXTMeshoptCompression.EncoderMethod.QUANTIZE });
+    glb = await validated(await writeAsset(asset, { ...model, clips }, { fromDocument: true, meshopt: true }));
+  }
+  const unit =
+    asset.unit && asset.unit.evidence !== 'declared'
+      ? [{ code: 'UNIT_INFERRED', message: `Read as ${asset.unit.evidence}. --unit overrides this.` }]
+      : [];
+  return {
+    ...result,
+    glb,
+    warnings: [...asset.warnings, ...unit, ...droppedExtensions(asset, glb)],
+    resources: [...asset.resources.used],
+  };
+}
+
+async function validated(glb: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
+  const errors = (await validateGltf(glb)).filter(({ severity }) => severity === 'error');
+  if (errors.length === 0) return glb;
+  const message = `The result would break the glTF specification: ${listed(
+    errors.map(({ code, message: text }) => `${code} (${text})`),
+    3,
+  )}`;
+  throw new MotionQcError(
+    'CONVERSION_INVALID',
+    message,
+    'Mend the source and export it again. If the source is sound, please report this.',
+  );
+}
+
+function droppedExtensions({ bytes }: Asset, glb: Uint8Array<ArrayBuffer>): ReadWarning[] {
+  const kept = [DRACO, ...MESHOPT, ...(splitContainer(glb).json.extensionsUsed ?? [])];
+  const dropped = (bytes ? (splitContainer(bytes).json.extensionsUsed ?? []) : []).filter(
+    (name) => !kept.includes(name),
+  );
+  return dropped.length > 0
+    ? [
+        {
+          code: 'EXTENSION_DROPPED',
+          message: `Extensions are not carried over: ${listed(dropped)}. Humanoid roles are kept in the nodes’ extras.`,
+        },
+      ]
+    : [];
+}

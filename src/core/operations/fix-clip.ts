@@ -1,0 +1,197 @@
+import { bindClip, planBinding } from '../edit/bind.js';
+import type { Clip, Track } from '../formats/clip.js';
+import { measuredSpeedOf } from '../infer/travel.js';
+import { judgeClip, ruleFailure } from '../judge/judge.js';
+import { type OpenFile, openClip } from '../judge/open.js';
+import type { ClipReport, Finding } from '../judge/report.js';
+import { optionsOf, type Rule } from '../judge/rules.js';
+import { deviation, largest } from '../measure/deviation.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { Motion } from '../motion/motion.js';
+import { Character } from '../rig/character.js';
+import { clipContext, clipEditor } from '../rules/api/expose.js';
+import type { RuleFinding } from '../rules/api/finding.js';
+import type { ChosenRepair } from './choose-repairs.js';
+import type { RepairOutcome } from './results.js';
+
+interface State {
+  clip: SampledClip;
+  shown: SampledClip;
+  report: ClipReport;
+}
+
+/** One repair can uncover the need for another, such as a seam behind a motionless tail. */
+const MOST_PASSES = 4;
+
+/** What a repair that was asked for by name is given in place of a finding. */
+const REQUESTED: RuleFinding = { severity: 'info', message: 'it was asked for', hint: '' };
+
+function hasSameKeys(a: Clip, b: Clip): boolean {
+  const isSame = ({ times, values }: Track, at: number): boolean =>
+    times === b.tracks[at].times && values === b.tracks[at].values;
+  return a.tracks.length === b.tracks.length && a.tracks.every(isSame);
+}
+
+const isError = (finding?: Finding): boolean => finding?.severity === 'error';
+
+function worsened(before: ClipReport, after: ClipReport, repair: ChosenRepair): Finding[] {
+  const unjudged = before.skipped.map(({ rule }) => rule);
+  return after.findings.filter((finding) => {
+    const old = before.findings.find(({ rule }) => rule === finding.rule);
+    // Sign flips are mended last, and a rule that could not run before has only been uncovered.
+    if (
+      finding.code === 'sign' ||
+      unjudged.includes(finding.rule) ||
+      (repair.rules.includes(finding.rule) && (old || !isError(finding)))
+    )
+      return false;
+    if (old && isError(finding) !== isError(old)) return isError(finding);
+    return !old || (finding.unit === old.unit && (finding.value ?? 0) > 1.25 * (old.value ?? 0));
+  });
+}
+
+/** The furthest that any joint moved. Where frames were only cut from the start, the clips are lined up at their ends. */
+function distanceMoved(before: SampledClip, after: SampledClip): number {
+  const measure = (delay: number): number => {
+    const delayed = {
+      ...after.motion.clip,
+      tracks: after.motion.clip.tracks.map((track) => ({ ...track, times: track.times.map((time) => time + delay) })),
+    };
+    const times = after.motion.timeline.times
+      .map((time) => time + delay)
+      .filter((time) => time <= before.motion.clip.duration + 1e-4);
+    const reference = new Motion(before.character.model, before.motion.clip, { ...after.motion.timeline, times });
+    return largest(deviation(before.character, reference, delayed, false)) || 0;
+  };
+  return Math.min(measure(0), measure(Math.max(before.motion.clip.duration - after.motion.clip.duration, 0)));
+}
+
+/** Applies each repair that helps, and checks the clip again after each. `source` is one of the file's own clips.
+ * A repair acts on the findings of its rule: the clip's, and those of `fileFindings`. */
+export function fixClip(
+  file: OpenFile,
+  source: Clip,
+  rules: Rule[],
+  repairs: ChosenRepair[],
+  fileFindings: Finding[] = [],
+): { clip: Clip; outcomes: RepairOutcome[] } {
+  const lent = file.character.model !== file.model;
+  const own = {
+    layers: file.layers,
+    character: lent
+      ? new Character(file.model, file.asset.path, { rigMap: file.character.facts.rigMap })
+      : file.character,
+  };
+  const measure = (clip: Clip): SampledClip => openClip(own, clip).clip;
+  const examine = (clip: Clip): State => {
+    const shown = openClip(
+      file,
+      lent ? bindClip(file.model, clip, file.character.model, planBinding(file.model, file.character.model)) : clip,
+    );
+    return {
+      clip: lent ? measure(clip) : shown.clip,
+      shown: shown.clip,
+      report: judgeClip(shown.clip, rules, shown.settings),
+    };
+  };
+
+  const { settings } = openClip(own, source);
+  const mend = (repair: ChosenRepair, { clip, shown, report }: State): Clip | undefined => {
+    const keys = clip.motion.clip;
+    const rule = rules.find(({ id }) => id === repair.rules[0]);
+    const options =
+      rule && Object.fromEntries(optionsOf(rule, settings.rules[rule.id]).map(({ name, value }) => [name, value]));
+    const tools = {
+      shown,
+      edit: clipEditor(own.character.model, keys),
+      sample: measure,
+      judge: (edited: Clip) => examine(edited).report.findings,
+    };
+    const found = [...report.findings, ...fileFindings].filter(
+      (finding) => finding.rule === rule?.id && finding.fixable,
+    );
+    for (const finding of repair.onRequest ? [REQUESTED] : found) {
+      try {
+        const mended = repair.apply(Object.assign(clipContext(clip, options), tools, { finding }))?.keys;
+        if (mended && !hasSameKeys(mended, keys)) return mended;
+      } catch (error) {
+        throw rule ? ruleFailure(rule, `repairing clip "${keys.name}"`, error) : error;
+      }
+    }
+    return undefined;
+  };
+
+  // An error that a repair uncovers or causes is mended with it, where a later repair can: a seam behind a stray
+  // frame, or a height that closing the seam has changed.
+  const followThrough = (repair: ChosenRepair, after: State): State =>
+    repairs.slice(repairs.indexOf(repair) + 1).reduce((current, later) => {
+      const isNew = ({ rule, severity }: Finding): boolean =>
+        severity === 'error' &&
+        later.rules.includes(rule) &&
+        !isError(state.report.findings.find((old) => old.rule === rule));
+      const mended =
+        !repair.keepsMotion &&
+        repair.name !== 'broken-keys' &&
+        current.report.findings.some(isNew) &&
+        mend(later, current);
+      return mended ? examine(mended) : current;
+    }, after);
+
+  let state = examine(source);
+  const outcomes: RepairOutcome[] = [];
+  const spent = new Set<ChosenRepair>();
+  for (let pass = 0, changed = true; pass < MOST_PASSES && changed; pass++) {
+    changed = false;
+    for (const repair of repairs) {
+      const unplayable =
+        state.report.findings.some(({ code }) => code === 'broken-key') && repair.name !== 'broken-keys';
+      const mended = spent.has(repair) || unplayable ? undefined : mend(repair, state);
+      if (!mended) continue;
+      const next = followThrough(repair, examine(mended));
+      const outcome = assess(repair, state, next);
+      if (repair.onRequest || !outcome || outcome.droppedFor) spent.add(repair);
+      if (outcome) outcomes.push(outcome);
+      if (!outcome || outcome.droppedFor) continue;
+      state = next;
+      changed = true;
+    }
+  }
+  return { clip: state.clip.motion.clip, outcomes };
+}
+
+/** Undefined if the repair did nothing for its finding. */
+function assess(repair: ChosenRepair, state: State, next: State): RepairOutcome | undefined {
+  const before = state.report.findings.find(
+    ({ rule, fixable }) => rule === repair.rules[0] && (fixable || repair.onRequest),
+  );
+  const after = next.report.findings.find(({ rule }) => rule === before?.rule);
+  const helped =
+    !before ||
+    !after ||
+    after.code !== before.code ||
+    after.frame !== before.frame ||
+    isError(before) !== isError(after) ||
+    (after.value ?? 0) < 0.9 * (before.value ?? 0);
+  if (!helped && !repair.onRequest) return undefined;
+
+  const worse = repair.keepsMotion ? [] : worsened(state.report, next.report, repair);
+  // A clip that blocks is worse than any that warns, and what was asked for by flag is wanted at the price of a warning.
+  const mayWarn = repair.onRequest || (isError(before) && !isError(after));
+  const droppedFor = worse.find((finding) => isError(finding) || !mayWarn);
+  const slide = ({ report }: State): number => report.metrics.footSlide ?? 0;
+  const sliding =
+    repair.name === 'lock-feet' ? { of: 'sliding' as const, before: slide(state), after: slide(next) } : undefined;
+  const speeds =
+    repair.name === 'in-place'
+      ? { of: 'travel' as const, before: measuredSpeedOf(state.clip).value, after: 0 }
+      : sliding;
+  return {
+    repair: repair.name,
+    before,
+    after,
+    speeds,
+    moved: distanceMoved(state.clip, next.clip),
+    droppedFor,
+    sideEffects: droppedFor ? [] : worse,
+  };
+}

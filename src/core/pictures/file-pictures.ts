@@ -1,0 +1,60 @@
+import { type OpenFile, openClip } from '../judge/open.js';
+import type { Project } from '../judge/project.js';
+import type { FileReport } from '../judge/report.js';
+import type { Rule } from '../judge/rules.js';
+import type { Settings } from '../judge/settings.js';
+import { type PlotLimits, reviewClip } from './review.js';
+import type { ClipReview } from './review-data.js';
+import { type Preview, planPreview, planSheet, type Sheet } from './sheets.js';
+import { viewerModel } from './viewer-model.js';
+
+export interface PictureOptions {
+  sheets: boolean;
+  /** Plots and framing for the HTML report. */
+  reviews: boolean;
+  /** The model for the HTML report. */
+  model: boolean;
+}
+
+/** All that a renderer needs to draw a file, as plain data. */
+export interface FilePictures {
+  /** The GLB for the browser. */
+  model?: Uint8Array;
+  /** One of each per clip, where wanted. */
+  sheets: Sheet[];
+  previews: (Preview | undefined)[];
+  reviews: ClipReview[];
+}
+
+/** Plans the pictures of a file that has been judged. */
+export async function planPictures(
+  project: Project,
+  file: OpenFile,
+  report: FileReport,
+  wants: PictureOptions,
+): Promise<FilePictures> {
+  const pictures: FilePictures = { sheets: [], previews: [], reviews: [] };
+  for (const [index, keys] of file.character.model.clips.entries()) {
+    const { clip, settings } = openClip(file, keys);
+    const judged = report.clips[index];
+    if (wants.sheets) {
+      const sheet = planSheet(clip, index, judged);
+      pictures.sheets.push(sheet);
+      pictures.previews.push(judged.verdict === 'fail' ? planPreview(clip, sheet, judged) : undefined);
+    }
+    if (wants.reviews) pictures.reviews.push(reviewClip(clip, judged, plotLimits(project.rules, settings.rules)));
+  }
+  if (report.clips.length > 0 && (wants.sheets || wants.model)) pictures.model = await viewerModel(project, file);
+  return pictures;
+}
+
+function plotLimits(rules: Rule[], settings: Settings['rules']): PlotLimits {
+  const option = (id: string, name: string): number =>
+    Number(settings[id]?.[name] ?? Object(rules.find((rule) => rule.id === id)?.options.parse({}))[name]);
+  return {
+    depth: option('ground-penetration', 'maxDepth'),
+    turn: option('heading-jump', 'maxDegrees'),
+    slide: option('foot-slide', 'maxDistance'),
+    seam: option('loop-seam', 'maxDistance'),
+  };
+}

@@ -1,0 +1,64 @@
+// What Node tells the browser. Nodes are glTF node indices; lengths are in world units.
+
+/** How to draw one model. */
+export interface SkeletonView {
+  /** Each bone as its two ends and its side: 0 centre, 1 left, 2 right. */
+  bones: [parent: number, child: number, side: number][];
+  hips: number;
+  /** The character's height. */
+  size: number;
+}
+
+/** One steady camera for a whole clip. */
+export interface Framing {
+  floor: number;
+  size: number;
+  /** Degrees from +Z that the character faces at the start. */
+  facing: number;
+  /** World x and z of the middle of the action; when `follow` is set, its offset from the hips. */
+  centre: [number, number];
+  /** Whether the camera keeps pace with the hips, for clips that cross more floor than a picture holds. */
+  follow: boolean;
+  /** Half the width of the action seen from the front quarter, then from the side. */
+  halfWidths: [number, number];
+  bottom: number;
+  top: number;
+}
+
+export interface Marker {
+  node: number;
+  severity: 'error' | 'warning' | 'info';
+}
+
+/** One model playing one clip in a picture. */
+export interface ShownModel {
+  /** Its place among the loaded models. */
+  model: number;
+  clip: number;
+  skeleton: SkeletonView;
+  /** Drawn see-through over the others. */
+  ghost?: boolean;
+}
+
+/** One row of pictures. */
+export interface Strip {
+  view: 'quarter' | 'side';
+  framing: Framing;
+  /** The first one is followed and marked. */
+  shown: ShownModel[];
+}
+
+/** A grid of pictures: a row for each strip, a column for each shot. */
+export interface SheetPlan {
+  tile: [width: number, height: number];
+  strips: Strip[];
+  shots: { time: number; marker?: Marker }[];
+}
+
+/** What the rendering page offers to Node. */
+export interface SheetPage {
+  /** Loads the files in the page's file input, in place of those before. */
+  load(): Promise<void>;
+  /** Returns the grid as a base64 PNG. */
+  draw(plan: SheetPlan): string;
+}

@@ -1,0 +1,95 @@
+import { count, rounded } from '../base/text.js';
+import type { ClipReport } from '../judge/report.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { frameClip, skeletonViewOf } from './framing.js';
+import type { Framing, SheetPlan, Strip } from './plan.js';
+import { chooseShots, type Shot } from './shots.js';
+
+export type Tone = 'pass' | 'error' | 'warning' | 'info';
+
+/** A sheet to be rendered and captioned. Plain data, made where the clip is measured. */
+export interface Sheet {
+  plan: SheetPlan;
+  badge: { text: string; tone: Tone };
+  title: string;
+  subtitle: string;
+  columns: { heading: string; label: string; tone?: Tone }[];
+  rows: string[];
+  notes: { text: string; tone: Tone }[];
+}
+
+/** A looping picture: the plan's shots are its frames. */
+export interface Preview {
+  plan: SheetPlan;
+  /** Milliseconds a frame. */
+  delay: number;
+}
+
+export const TILE: SheetPlan['tile'] = [216, 256];
+const PREVIEW_FRAMES = 30;
+
+export function columnsOf({ motion }: SampledClip, shots: Shot[]): Pick<Sheet, 'columns'> & Pick<SheetPlan, 'shots'> {
+  const { times } = motion.timeline;
+  return {
+    shots: shots.map(({ frame, marker }) => ({ time: times[frame], marker })),
+    columns: shots.map(({ frame, label, marker }) => ({
+      heading: `f${frame} · ${times[frame].toFixed(2)} s`,
+      label,
+      tone: marker?.severity,
+    })),
+  };
+}
+
+export function twoViews(shots: SheetPlan['shots'], framing: Framing, shown: Strip['shown']): SheetPlan {
+  return { tile: TILE, shots, strips: (['quarter', 'side'] as const).map((view) => ({ view, framing, shown })) };
+}
+
+export function describeTiming({ frames, fps, motion }: SampledClip): string {
+  return `${motion.clip.duration.toFixed(2)} s · ${rounded(fps)} fps · ${count(frames, 'frame')}`;
+}
+
+export function planSheet(clip: SampledClip, index: number, report: ClipReport): Sheet {
+  const chosen = chooseShots(clip, report.findings);
+  const { shots, columns } = columnsOf(clip, chosen);
+  const framing = frameClip(
+    clip,
+    chosen.map(({ frame }) => frame),
+  );
+  const shown = [{ model: 0, clip: index, skeleton: skeletonViewOf(clip.character) }];
+  const inferred = ['kind', 'support', 'travel'].flatMap((key) => report.inferences[key]?.value ?? []);
+  return {
+    plan: twoViews(shots, framing, shown),
+    badge: { text: report.verdict.toUpperCase(), tone: report.verdict === 'pass' ? 'pass' : 'error' },
+    title: report.name,
+    subtitle: [clip.character.path.split('/').at(-1), describeTiming(clip), ...inferred].join(' · '),
+    columns,
+    rows: ['front quarter', 'side'],
+    notes: report.findings.map(({ rule, frame, message, severity }) => ({
+      text: `${rule}${frame === undefined ? '' : ` f${frame}`}: ${message}`,
+      tone: severity,
+    })),
+  };
+}
+
+/** About two seconds round the worst finding, with every frame of a sudden fault kept. */
+export function planPreview(clip: SampledClip, { plan }: Sheet, report: ClipReport): Preview {
+  const focus = Math.min(report.findings[0]?.frame ?? 0, clip.frames - 1);
+  const step = Math.min(2 * clip.stride, Math.ceil(clip.frames / PREVIEW_FRAMES));
+  const around = Array.from({ length: 2 * PREVIEW_FRAMES }, (_, at) => focus + (at - PREVIEW_FRAMES) * step);
+  const nearest = around
+    .filter((frame) => frame >= 0 && frame < clip.frames)
+    .sort((a, b) => Math.abs(a - focus) - Math.abs(b - focus));
+  const frames = nearest.slice(0, PREVIEW_FRAMES).sort((a, b) => a - b);
+  const { marker } = plan.shots.find(({ time }) => time === clip.motion.timeline.times[focus]) ?? {};
+  return {
+    delay: Math.max(Math.round((1000 * step) / clip.fps), 20),
+    plan: {
+      tile: [200, 200],
+      strips: [{ ...plan.strips[0], framing: frameClip(clip, frames) }],
+      shots: frames.map((frame) => ({
+        time: clip.motion.timeline.times[frame],
+        marker: Math.abs(frame - focus) <= 2 * step ? marker : undefined,
+      })),
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { highest } from '../base/series.js';
+import { footTracksOf } from '../infer/contacts.js';
+import { isMajor } from '../infer/significance.js';
+import type { Finding } from '../judge/report.js';
+import { lowestOf } from '../measure/lowest.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { signalsOf } from '../measure/signals.js';
+import { nodeNamed } from '../motion/model.js';
+import type { Marker } from './plan.js';
+
+/** One column of a sheet. */
+export interface Shot {
+  frame: number;
+  /** Why it was chosen. */
+  label: string;
+  marker?: Marker;
+}
+
+const COLUMNS = 6;
+/** Faults that show only against the frame before. */
+const SUDDEN = ['pose-pop', 'heading-jump', 'quaternion-flip'];
+
+/** The frames most likely to show a fault: both ends, each finding, foot contacts and extremes, then the widest gaps. */
+export function chooseShots(clip: SampledClip, findings: Finding[]): Shot[] {
+  const { rig } = clip.character.model;
+  const last = clip.frames - 1;
+  const shots = new Map<number, Shot>([
+    [last, { frame: last, label: 'last' }],
+    [0, { frame: 0, label: 'first' }],
+  ]);
+  const located = findings.flatMap(({ frame, ...finding }) =>
+    frame === undefined || frame < 0 || frame > last ? [] : [{ ...finding, frame }],
+  );
+  for (const { frame, rule, joint, severity } of located) {
+    if (shots.get(frame)?.marker || (shots.size >= COLUMNS + 2 && !shots.has(frame))) continue;
+    shots.set(frame, {
+      frame,
+      label: rule,
+      marker: { node: rig.sourceIndices[nodeNamed(rig, joint)] ?? -1, severity },
+    });
+  }
+  const add = (frame: number | undefined, label: string, apart = last / (2.5 * COLUMNS)): void => {
+    if (frame === undefined || frame < 0 || frame > last || shots.size >= COLUMNS) return;
+    if ([...shots.keys()].every((taken) => Math.abs(taken - frame) > apart)) shots.set(frame, { frame, label });
+  };
+  for (const { frame, rule, severity } of located) {
+    if (severity !== 'error') continue;
+    if (SUDDEN.includes(rule)) add(frame - clip.stride, 'before', 0);
+    if (rule === 'rest-pose-frame') add(frame === 0 ? 1 : frame - 1, 'beside it', 0);
+  }
+  const { heights } = lowestOf(clip);
+  const signals = signalsOf(clip).filter(isMajor);
+  const candidates = Array.from({ length: Math.min(clip.frames, 60) }, (_, at) =>
+    Math.floor((at * clip.frames) / Math.min(clip.frames, 60)),
+  );
+  add(
+    highest(candidates, (frame) => signals.reduce((sum, signal) => sum + signal.distance(0, frame), 0)),
+    'extreme',
+  );
+  for (const { contacts } of footTracksOf(clip).slice(0, 2)) add(contacts.find(([from]) => from > 0)?.[0], 'contact');
+  const [low, high] = [-1, 1].map((sign) => highest(heights.keys(), (frame) => sign * heights[frame]) ?? 0);
+  if (heights[high] - heights[low] > 1e-3) {
+    add(low, 'lowest');
+    add(high, 'highest');
+  }
+  while (shots.size < Math.min(COLUMNS, clip.frames)) {
+    const taken = [...shots.keys()].sort((a, b) => a - b);
+    const widest = highest(taken.slice(1).keys(), (at) => taken[at + 1] - taken[at]) ?? 0;
+    add((taken[widest] + taken[widest + 1]) >> 1, '', 0);
+  }
+  return [...shots.values()].sort((a, b) => a.frame - b.frame);
+}

@@ -1,0 +1,47 @@
+import type { Texture } from '@gltf-transform/core';
+import { writeAsset } from '../formats/write.js';
+import type { OpenFile } from '../judge/open.js';
+import type { Project } from '../judge/project.js';
+import { textureSize } from '../measure/costs.js';
+
+/** Pixels along a side. */
+const LARGEST_TEXTURE = 512;
+/** A texture up to twice that size is left as it is, if it has no more bytes than this. */
+const LIGHT_BYTES = 150_000;
+const DRAWN_TYPES = ['image/png', 'image/jpeg', 'image/webp'];
+
+function isLight(texture: Texture): boolean {
+  return (
+    DRAWN_TYPES.includes(texture.getMimeType()) &&
+    (texture.getImage()?.length ?? 0) < LIGHT_BYTES &&
+    textureSize(texture).every((side) => side <= 2 * LARGEST_TEXTURE)
+  );
+}
+
+/**
+ * A self-contained GLB of the character for the browser, with small colour textures and no others. It may change the
+ * body's document, so it is made after the file has been judged.
+ */
+export async function viewerModel({ platform }: Project, { asset, body, character }: OpenFile): Promise<Uint8Array> {
+  const root = body.document.getRoot();
+  const isWhole =
+    asset === body &&
+    asset.format === 'glb' &&
+    !asset.compressed &&
+    asset.resources.used.size === 0 &&
+    asset.warnings.length === 0;
+  if (isWhole && asset.bytes && root.listTextures().every(isLight)) return asset.bytes;
+
+  const colours = new Set(root.listMaterials().map((material) => material.getBaseColorTexture()));
+  for (const texture of root.listTextures()) {
+    if (colours.has(texture) && isLight(texture)) continue;
+    const image = colours.has(texture) && texture.getImage();
+    // One that is KTX2 or damaged goes too: the motion can be judged in plain colours.
+    const small = image && (await platform.images?.shrink(image, LARGEST_TEXTURE).catch(() => undefined));
+    if (small) texture.setImage(small.bytes).setMimeType(small.mimeType);
+    else texture.dispose();
+  }
+  for (const extension of root.listExtensionsUsed())
+    if (/^(KHR|EXT)_texture_(basisu|avif|webp)$/.test(extension.extensionName)) extension.dispose();
+  return writeAsset(body, character.model, { fromDocument: true });
+}

@@ -1,0 +1,19 @@
+import { Vector3 } from '../base/algebra.js';
+import { bridgeGaps } from '../edit/pose.js';
+import { kindOf } from '../infer/kind.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+
+/** A series known on some frames and eased across the rest: round the wrap of a loop, and else held at the ends. */
+export function bridged(clip: SampledClip, known: (number | undefined)[]): number[] {
+  const isLoop = kindOf(clip).value === 'loop';
+  const [before, after] = isLoop ? [known.slice(0, -1), known.slice(1)] : [[], []];
+  const series = [...before, ...known, ...after];
+  series[0] ??= series.find((value) => value !== undefined);
+  series[series.length - 1] ??= series.findLast((value) => value !== undefined);
+  return bridgeGaps(
+    series.map((value) => (value === undefined ? undefined : new Vector3(value))),
+    Infinity,
+  )
+    .slice(before.length, before.length + known.length)
+    .map(({ x }) => x);
+}

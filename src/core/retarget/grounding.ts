@@ -1,0 +1,124 @@
+import { DEGREES, type Quaternion, Vector3 } from '../base/algebra.js';
+import { mean } from '../base/series.js';
+import { replaceTracks } from '../edit/keys.js';
+import { PoseEditor } from '../edit/pose.js';
+import { soundRangeOf } from '../infer/stray-frames.js';
+import { SampledClip } from '../measure/sampled-clip.js';
+import { lineage, POSE } from '../motion/model.js';
+import { isHumanoid, LEG, SIDES } from '../rig/roles.js';
+import { humanoidOf } from './humanoid.js';
+import { legGoals } from './leg-goals.js';
+import { asRotation, BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
+import { Pairing } from './pairing.js';
+import { Recording } from './recording.js';
+import { bodyRises, lyingOf } from './rises.js';
+import { settle } from './settle.js';
+import { looseFeet, type Placement } from './transfer.js';
+
+/**
+ * Between rigs of like proportions and of unlike: the degrees by which a thigh or shin may turn, at most and on average, and
+ * how readily a body that lies on the floor moves for the sake of its feet.
+ */
+const [LIKE, UNLIKE] = [
+  { limit: 7.8, meanLimit: 2.95, lyingGive: 0.3 },
+  { limit: 30, meanLimit: 30, lyingGive: 0.02 },
+];
+/** The solution is refined until no bone changes by this many degrees, or this many times. */
+const [SETTLED, MOST_PASSES] = [0.03, 16];
+
+function corrected(plain: SampledClip, corrections: Correction[]): SampledClip {
+  const { character, motion } = plain;
+  const { rig } = character.model;
+  const target = humanoidOf(character);
+  const legs = SIDES.map((side) => LEG.flatMap((part) => target.node(`${side}${part}`) ?? []));
+  const [hips, loose] = [target.node('hips') as number, looseFeet(target)];
+  const recording = new Recording(motion, rig, legs.flat(), [...loose.map(({ foot }) => foot), hips]);
+  const editor = new PoseEditor(rig);
+  for (const [frame, { rise, turns }] of corrections.entries()) {
+    editor.load(motion.poseAt(frame));
+    // Each joint's world rotation is turned, and its parent's turn taken back. Toes get no turn, and so stay flat.
+    const locals = legs.flatMap((nodes, leg) => {
+      const turnOf = (node: number): Quaternion => asRotation(turns[leg][BONES[nodes.indexOf(node)]] ?? new Vector3());
+      return nodes.map((node) => {
+        const carrier = lineage(rig, rig.parents[node]).find((above) => nodes.includes(above)) ?? -1;
+        const parent = turnOf(carrier).multiply(editor.rotation(rig.parents[node]));
+        return { node, local: parent.invert().multiply(turnOf(node)).multiply(editor.rotation(node)).normalize() };
+      });
+    });
+    editor.setPosition(hips, editor.position(hips).add(new Vector3(0, rise, 0)));
+    for (const { node, local } of locals) local.toArray(editor.local, node * POSE + 3);
+    for (const { foot, carried } of loose) editor.setPosition(foot, carried(editor));
+    recording.record(frame, editor.local);
+  }
+  return new SampledClip(character, replaceTracks(motion.clip, recording.tracks()), plain.facts, motion.timeline);
+}
+
+/** Moves a correction part of the way to another, and returns the most degrees that a bone changed by. */
+function approach(correction: Correction, goal: Correction, share: number): number {
+  correction.rise += share * (goal.rise - correction.rise);
+  const changes = correction.turns.flatMap((own, leg) =>
+    BONES.map((bone) => own[bone].clone().distanceTo(own[bone].lerp(goal.turns[leg][bone], share))),
+  );
+  return Math.max(...changes) * DEGREES;
+}
+
+/** Degrees over all frames, of the thighs or of the shins, whichever turn more. */
+function meanTurn(corrections: Correction[]): number {
+  const turns = corrections.flatMap((correction) => correction.turns);
+  return (
+    Math.max(mean(turns.map(({ thigh }) => thigh.length())), mean(turns.map(({ shin }) => shin.length()))) * DEGREES
+  );
+}
+
+function ease(corrections: Correction[], clip: SampledClip): Correction[] {
+  const [first, last] = soundRangeOf(clip);
+  return corrections.map(({ rise, turns }, frame) => {
+    const reach = Math.max(Math.min(clip.stride, frame - first, last - frame), 0);
+    const [before, after] = [corrections[frame - reach], corrections[frame + reach]];
+    return {
+      rise: 0.4 * rise + 0.3 * (before.rise + after.rise),
+      turns: turns.map((own, leg) =>
+        perBone((bone) => before.turns[leg][bone].clone().lerp(after.turns[leg][bone], 0.5).lerp(own[bone], 0.4)),
+      ),
+    };
+  });
+}
+
+/** Keeps the source's contacts, by raising the body and by turning the legs as little as will do. */
+export function keepContacts(source: SampledClip, plain: SampledClip, placement: Placement): SampledClip {
+  if (![source, plain].every(({ character }) => isHumanoid(character.roles))) return plain;
+  const target = humanoidOf(plain.character);
+  const start = new Pairing(source, plain, placement);
+  const { limit, meanLimit, lyingGive } = start.isAlike ? LIKE : UNLIKE;
+  let softness = 1;
+  const rises = bodyRises(start);
+  const corrections = rises.map((rise) => ({ rise, turns: SIDES.map(() => perBone(() => new Vector3())) }));
+  let result = corrected(plain, corrections);
+  const lying = lyingOf(result).map((share, frame) => (share + lyingOf(source)[frame]) / 2);
+
+  for (let pass = 0, change = Infinity; pass < MOST_PASSES && change > SETTLED; pass++) {
+    softness = Math.max(softness * Math.min(meanTurn(corrections) / meanLimit, 1.25) ** 2, 1);
+    const pair = new Pairing(source, result, placement);
+    const goals = SIDES.map((_, foot) => legGoals(pair, foot, corrections));
+    change = 0;
+    for (const [frame, correction] of corrections.entries()) {
+      const stance = {
+        legs: goals.map((own) => own[frame]),
+        left: pair.halfway('rightUpperLeg', 'leftUpperLeg', frame).normalize(),
+        rise: rises[frame],
+        riseGive: lyingGive + (1 - lying[frame]) ** 4,
+      };
+      // Whole steps would swing to and fro where a sole comes and goes from the floor.
+      change = Math.max(
+        change,
+        approach(correction, solveLegs(stance, target.unit * softness, limit), pass === 0 ? 0.7 : 0.5),
+      );
+    }
+    result = corrected(plain, corrections);
+  }
+  if (start.isAlike) return result;
+
+  // Turns this large can change abruptly, so they are eased, and the soles are then set down again.
+  const clip = settle(new Pairing(source, corrected(plain, ease(corrections, source)), placement));
+  return new SampledClip(plain.character, clip, plain.facts, plain.motion.timeline);
+}

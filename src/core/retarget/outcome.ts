@@ -1,0 +1,45 @@
+// What retargeting says of its own result. These types are public, so they import none of the engine's.
+
+/** Worst first. */
+export const QUALITIES = ['poor', 'fair', 'good', 'excellent'] as const;
+
+export type Quality = (typeof QUALITIES)[number];
+
+export interface Mapping {
+  quality: Quality;
+  families: { source: string; target: string };
+  /** Critical roles that one rig or the other lacks. */
+  missing: string[];
+  /** Names of the deforming joints that take no part. */
+  unmapped: { source: string[]; target: string[] };
+}
+
+/** How closely a result follows its source. */
+export interface Fidelity {
+  /** Degrees between the directions of the same bone on the two rigs, over both sides and all frames. */
+  limbs: Record<'UpperArm' | 'LowerArm' | 'UpperLeg' | 'LowerLeg', { mean: number; worst: number }>;
+  /** Metres: the furthest that a planted foot drifts from the source's course during one contact. */
+  contactSlide: number;
+  /** Metres: the furthest that a sole is from the source's height, on the frames when the source's is on the floor. */
+  floorError: number;
+}
+
+export interface SourceOutcome extends Mapping {
+  path: string;
+  /** Whether the skeletons were the same, so that clips were only bound by name. */
+  boundByName: boolean;
+  /** Degrees by which each role was turned to reach the shared T-pose, where over 2. */
+  corrections: Record<'source' | 'target', Record<string, number>>;
+  /** Degrees about the vertical, and the ratio of hip heights. */
+  turn: number;
+  scale: number;
+  clips: {
+    name: string;
+    fidelity: Fidelity;
+    /** How it fails its own measurements, if it does. */
+    faults: string[];
+    /** Rules that reported on the source clip too. */
+    inSource: string[];
+    sheet?: string;
+  }[];
+}

@@ -1,0 +1,47 @@
+import { Vector3 } from '../base/algebra.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import type { Role } from '../rig/roles.js';
+import { alikeInProportion, humanoidOf } from './humanoid.js';
+import type { Placement } from './transfer.js';
+
+/** A clip and its retargeted result, read side by side in the target's world. */
+export class Pairing {
+  readonly source: SampledClip;
+  readonly result: SampledClip;
+  readonly placement: Placement;
+  readonly isAlike: boolean;
+
+  constructor(source: SampledClip, result: SampledClip, placement: Placement) {
+    this.source = source;
+    this.result = result;
+    this.placement = placement;
+    this.isAlike = alikeInProportion(humanoidOf(source.character), humanoidOf(result.character));
+  }
+
+  /** A height above the source's floor, on the target. A short-legged rig's dip would be a pit on a long-legged one. */
+  placeHeight(height: number): number {
+    return (this.isAlike ? height : Math.max(height, 0)) * this.placement.scale;
+  }
+
+  /** The source's vector, placed, and then the result's. */
+  both(read: (clip: SampledClip) => Vector3): [Vector3, Vector3] {
+    const { scale, turn } = this.placement;
+    return [read(this.source).clone().multiplyScalar(scale).applyQuaternion(turn), read(this.result).clone()];
+  }
+
+  /** From one joint to another on each rig. Undefined if either rig lacks one. */
+  bones(from: Role, to: Role, frame: number): [Vector3, Vector3] | undefined {
+    const exists = [this.source, this.result].every(
+      ({ character: { roles } }) => roles.joints.has(from) && roles.joints.has(to),
+    );
+    const at = ({ character, motion }: SampledClip, role: Role): Vector3 =>
+      new Vector3().fromArray(motion.path(character.roles.joints.get(role) as number), frame * 3);
+    return exists ? this.both((clip) => at(clip, to).sub(at(clip, from))) : undefined;
+  }
+
+  /** The mean of `bones`, or no length. */
+  halfway(from: Role, to: Role, frame: number): Vector3 {
+    const [own, other] = this.bones(from, to, frame) ?? [new Vector3(), new Vector3()];
+    return own.lerp(other, 0.5);
+  }
+}

@@ -1,0 +1,59 @@
+import { DEGREES, Vector3 } from '../base/algebra.js';
+import { between } from '../base/series.js';
+import { replaceTracks } from '../edit/keys.js';
+import { PoseEditor } from '../edit/pose.js';
+import type { Clip } from '../formats/clip.js';
+import { orientationOf } from '../measure/heading.js';
+import { LEG, SIDES } from '../rig/roles.js';
+import { scaleOf } from '../rig/size.js';
+import { humanoidOf } from './humanoid.js';
+import type { Pairing } from './pairing.js';
+import { Recording } from './recording.js';
+import { lyingOf } from './rises.js';
+import { clearancesOf, solesOf } from './soles.js';
+import { looseFeet } from './transfer.js';
+
+/** How far an ankle can go straight down before its leg is straight. */
+function slackOf(editor: PoseEditor, leg: number[]): number {
+  const [hip, knee, ankle] = leg.map((node) => editor.position(node));
+  const length = 0.99 * (hip.distanceTo(knee) + knee.distanceTo(ankle));
+  const aside = Math.hypot(hip.x - ankle.x, hip.z - ankle.z);
+  return Math.max(Math.sqrt(Math.max(length ** 2 - aside ** 2, 0)) - (hip.y - ankle.y), 0);
+}
+
+/**
+ * Puts the soles on the floor whatever it costs in direction, for rigs too unlike for small turns to do it. Knees bend
+ * or straighten, and the body comes down by what a planted leg cannot reach.
+ */
+export function settle(pair: Pairing): Clip {
+  const { source, result } = pair;
+  const { character, motion } = result;
+  const { rig } = character.model;
+  const target = humanoidOf(character);
+  const legs = SIDES.map((side) => LEG.slice(0, 3).map((part) => target.node(`${side}${part}`) as number));
+  const [hips, loose] = [target.node('hips') as number, looseFeet(target)];
+  const unit = scaleOf(source.character);
+  const recording = new Recording(motion, rig, legs.flat(), [...loose.map(({ foot }) => foot), hips]);
+  const editor = new PoseEditor(rig);
+  const carry = (): void => {
+    for (const { foot, carried } of loose) editor.setPosition(foot, carried(editor));
+  };
+  for (let frame = 0; frame < result.frames; frame++) {
+    editor.load(motion.poseAt(frame));
+    const soles = clearancesOf(source).map((own, foot) => {
+      const planted = between(own[frame], 0.03 * unit, 0.006 * unit) * (1 - lyingOf(source)[frame]);
+      const height = solesOf(result)[foot].heights[frame];
+      return { planted, height, miss: planted * (pair.placeHeight(own[frame]) - height) };
+    });
+    const drop = Math.max(0, ...soles.map(({ miss }, foot) => -miss - slackOf(editor, legs[foot])));
+    editor.setPosition(hips, editor.position(hips).sub(new Vector3(0, drop, 0)));
+    carry();
+    const bearing = orientationOf(result).facing[frame] / DEGREES;
+    for (const [foot, { planted, height, miss }] of soles.entries()) {
+      const lift = new Vector3(0, Math.max(miss + planted * drop, drop - height), 0);
+      if (lift.y !== 0) editor.reach(legs[foot], lift, new Vector3(Math.sin(bearing), 0, Math.cos(bearing)), carry);
+    }
+    recording.record(frame, editor.local);
+  }
+  return replaceTracks(motion.clip, recording.tracks());
+}

@@ -1,0 +1,90 @@
+import { Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
+import { floorOf } from '../infer/stance.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { matrixAt } from '../motion/kinematics.js';
+import { surfaceOf } from '../motion/surface.js';
+import { bodyOf } from '../rig/body.js';
+import type { Character } from '../rig/character.js';
+import { feetOf, type Probe } from '../rig/feet.js';
+import { SIDES, type Side } from '../rig/roles.js';
+import { scaleOf } from '../rig/size.js';
+import { type Humanoid, humanoidOf } from './humanoid.js';
+import { levelSoles, stepsOnFloor } from './level.js';
+import { toTPose } from './t-pose.js';
+
+/** A point of the sole bears less weight the higher it is: a third as much with each of these metres. */
+const SOFTNESS = 0.005;
+
+/** From ankle to ball, when the foot is flat. */
+export function flatFoot(humanoid: Humanoid, side: Side): Vector3 {
+  const [foot, ball] = [humanoid.node(`${side}Foot`), humanoid.at(`${side}Toes`)];
+  if (foot === undefined || !ball) return new Vector3();
+  const toFlat = humanoid.pose.rotation(foot).invert().premultiply(toTPose(humanoid).rotations[foot]);
+  return ball.sub(humanoid.pose.position(foot)).applyQuaternion(toFlat);
+}
+
+const hasMesh = (character: Character): boolean => bodyOf(character).clusters.length > 0;
+
+/** A posed rig's rest pose does not show how high its ankle stands, so that is taken from its flat foot. */
+const probesOf = lazy((character: Character): Probe[][] => {
+  const humanoid = humanoidOf(character);
+  return feetOf(character).map(({ probes, joint }, foot) => {
+    const ball = probes.find(({ node }) => node === humanoid.node(`${SIDES[foot]}Toes`));
+    if (!ball || !humanoid.isPosed || hasMesh(character)) return probes;
+    const clearance = ball.clearance - flatFoot(humanoid, SIDES[foot]).y;
+    return probes.map((probe) => (probe.node === joint ? { ...probe, clearance } : probe));
+  });
+});
+
+export interface Sole {
+  /** Per frame, the world height of its lowest deformed vertex; without a mesh, of its estimated outline. */
+  heights: Float32Array;
+  /** Per frame, how far the part that bears weight has moved along the floor since the frame before. */
+  shifts: Vector3[];
+}
+
+export const solesOf = lazy(({ character, motion, frames }: SampledClip): Sole[] => {
+  const surface = surfaceOf(character.model);
+  const softness = SOFTNESS * scaleOf(character);
+  const feet = feetOf(character).map(({ nodes }, foot) => ({
+    probes: probesOf(character)[foot],
+    clusters: bodyOf(character).clusters.filter(({ node }) => nodes.includes(node)),
+    heights: new Float32Array(frames),
+    shifts: [] as Vector3[],
+    points: [] as Vector3[],
+  }));
+  for (let frame = 0; frame < frames; frame++) {
+    const world = motion.worldAt(frame);
+    for (const foot of feet) {
+      const points = foot.probes.map(({ node, offset, clearance }) =>
+        offset
+          .clone()
+          .applyMatrix4(matrixAt(world, node))
+          .sub(new Vector3(0, clearance, 0)),
+      );
+      const before = frame === 0 ? points : foot.points;
+      const levels = points.map(({ y }, at) => (y + before[at].y) / 2);
+      const weights = levels.map((level) => Math.exp((Math.min(...levels) - level) / softness));
+      const shift = points.reduce(
+        (sum, point, at) => sum.addScaledVector(point.clone().sub(before[at]), weights[at]),
+        new Vector3(),
+      );
+      foot.shifts.push(shift.setY(0).divideScalar(weights.reduce((sum, weight) => sum + weight)));
+      foot.heights[frame] = Math.min(...points.map(({ y }) => y));
+      foot.points = points;
+    }
+    if (feet.some(({ clusters }) => clusters.length === 0)) continue;
+    surface.poseFrame(motion, frame);
+    for (const { heights, clusters } of feet) heights[frame] = surface.least(clusters).value;
+  }
+  return feet.map(({ heights, shifts }) => ({ heights, shifts }));
+});
+
+/** How far above the floor the source means each sole to be. An authored clip is taken at its word, dips and all. */
+export const clearancesOf = lazy((clip: SampledClip): Float32Array[] => {
+  const soles = solesOf(clip).map(({ heights }) => heights);
+  return hasMesh(clip.character) || (humanoidOf(clip.character).standsFlat && stepsOnFloor(clip, soles))
+    ? soles.map((heights) => heights.map((height) => height - floorOf(clip).value))
+    : levelSoles(clip, soles);
+});

@@ -1,0 +1,27 @@
+import type { Model } from '../motion/model.js';
+import { identifyRig } from './identify.js';
+import type { RigMap } from './rig-map.js';
+import type { RigRoles } from './roles.js';
+
+/** What the user says about a character. Each field replaces an inference. */
+export interface CharacterFacts {
+  /** Standing height, in the file's units. */
+  size?: number;
+  rigMap?: RigMap;
+  isProp?: (meshName: string) => boolean;
+}
+
+/** The subject of measures that hold for a whole file. They are functions of it, each computed once. */
+export class Character {
+  readonly model: Model;
+  readonly path: string;
+  readonly facts: CharacterFacts;
+  readonly roles: RigRoles;
+
+  constructor(model: Model, path: string, facts: CharacterFacts = {}) {
+    this.model = model;
+    this.path = path;
+    this.facts = facts;
+    this.roles = identifyRig(model, facts.rigMap);
+  }
+}

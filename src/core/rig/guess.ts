@@ -1,0 +1,161 @@
+import { Vector3 } from '../base/algebra.js';
+import { restPosition } from '../motion/kinematics.js';
+import { commonAncestor, lineage, type Rig } from '../motion/model.js';
+import { isControlName, isPropName, plainName, sideOf } from './names.js';
+import { ARM, FINGERS, LEG, type Role, SIDES } from './roles.js';
+
+const FINGER_NAMES = [/thumb/, /index|pointer/, /mid/, /ring/, /pinky|little|small/];
+
+/** An upright skeleton at rest. */
+class RestSkeleton {
+  readonly rig: Rig;
+  readonly joints: number[];
+
+  constructor(rig: Rig, joints: number[]) {
+    this.rig = rig;
+    this.joints = joints.filter((joint) => !isControlName(rig.names[joint]) && !isPropName(rig.names[joint]));
+  }
+
+  at(node: number): Vector3 {
+    return restPosition(this.rig, node);
+  }
+
+  under(top: number): number[] {
+    return this.joints.filter((joint) => joint !== top && lineage(this.rig, joint).includes(top));
+  }
+
+  /** The joints after `from` down to `to`. */
+  chain(from: number, to: number): number[] {
+    const up = lineage(this.rig, to);
+    return up.slice(0, up.indexOf(from)).reverse();
+  }
+
+  /** The three joints of a chain that bound its two longest neighbouring bones: hip, knee and ankle, or the like. */
+  limb(chain: number[], mayStart = (_joint: number): boolean => true): number[] | undefined {
+    const joints = chain.filter((joint) => !/twist|roll/i.test(this.rig.names[joint]));
+    const length = (at: number): number => this.at(joints[at]).distanceTo(this.at(joints[at + 1]));
+    const start = most([...joints.slice(2).keys()], (at) => Number(mayStart(joints[at])) * length(at) * length(at + 1));
+    return start === undefined ? undefined : [joints[start - 1], ...joints.slice(start, start + 4)];
+  }
+}
+
+function most(items: number[], score: (item: number) => number): number | undefined {
+  const scores = items.map(score);
+  return items[scores.reduce((best, value, at) => (value > scores[best] ? at : best), 0)];
+}
+
+/** Humanoid roles from shape alone, helped by names for sides and fingers. Empty if it is no upright biped. */
+export function guessHumanoid(rig: Rig, skeleton: number[]): Map<Role, number> {
+  const rest = new RestSkeleton(rig, skeleton);
+  const roles = new Map<Role, number>();
+  const legs = skeleton.length <= 1000 ? findLegs(rest) : undefined;
+  const arms = legs && findArms(rest, legs);
+  if (!legs || !arms) return roles;
+
+  const chest = commonAncestor(
+    rig,
+    arms.map((arm) => arm[1]),
+  );
+  const hips = commonAncestor(rig, [chest, ...legs.map((leg) => leg[1])]);
+  const limbs = new Set(arms.flatMap((arm) => [arm[1], ...rest.under(arm[1])]));
+  const crown = most(
+    rest.under(chest).filter((joint) => !limbs.has(joint)),
+    (joint) => rest.at(joint).y,
+  );
+  if (hips < 0 || crown === undefined) return roles;
+  const rise = rest.at(chest).sub(rest.at(legs[0][1]).lerp(rest.at(legs[1][1]), 0.5));
+  if (rise.y < 0.8 * rise.length()) return roles;
+
+  const above = rest.chain(chest, crown);
+  const head = above.find((joint) => /head/i.test(rig.names[joint])) ?? above[Math.min(1, above.length - 1)];
+  const spine = rest.chain(hips, chest).filter((joint) => !/neck/i.test(rig.names[joint]));
+  const neck = lineage(rig, head)
+    .slice(1)
+    .findLast((joint) => above.includes(joint) || /neck/i.test(rig.names[joint]));
+  const trunk = {
+    hips,
+    spine: spine[0],
+    chest: spine.length > 1 ? spine[spine.length >> 1] : undefined,
+    upperChest: spine.length > 2 ? spine.at(-1) : undefined,
+    neck,
+    head,
+  };
+  for (const [role, joint] of Object.entries(trunk)) if (joint !== undefined) roles.set(role as Role, joint);
+
+  const toLeft = leftward(rest, legs);
+  for (const [pair, parts] of [
+    [arms, ARM],
+    [legs.map((leg) => leg.slice(1)), LEG],
+  ] as const) {
+    const ordered = pair.toSorted((a, b) => rest.at(b[1]).dot(toLeft) - rest.at(a[1]).dot(toLeft));
+    for (const [at, side] of SIDES.entries()) {
+      for (const [k, part] of parts.entries())
+        if (ordered[at][k] !== undefined) roles.set(`${side}${part}`, ordered[at][k]);
+    }
+  }
+  for (const side of SIDES) {
+    const inHand = rest.under(roles.get(`${side}Hand`) as number);
+    for (const [finger, parts] of FINGERS.entries()) {
+      const named = inHand.filter((joint) =>
+        FINGER_NAMES[finger].test(plainName(rig.names[joint]).replace(/finger/, '')),
+      );
+      const bones = named.filter((joint) => finger === 0 || !/metacarpal|palm/i.test(rig.names[joint]));
+      for (const [k, part] of parts.entries()) if (bones[k] !== undefined) roles.set(`${side}${part}`, bones[k]);
+    }
+  }
+  return roles;
+}
+
+/** Exactly two chains that reach the ground, each as [joint before, hip, knee, ankle, toe]. */
+function findLegs(rest: RestSkeleton): number[][] | undefined {
+  const { rig, joints } = rest;
+  const heights = joints.map((joint) => rest.at(joint).y);
+  const [low, high] = [Math.min(...heights), Math.max(...heights)];
+  const feet = joints.filter((joint, at) => heights[at] < low + 0.15 * (high - low) && !/tail/i.test(rig.names[joint]));
+  const legs = new Map<number, number[]>();
+  for (const foot of feet) {
+    const up = lineage(rig, foot);
+    const top = up.findLastIndex((joint) => rest.at(joint).y > low + 0.25 * (high - low));
+    const leg = rest.limb(
+      up
+        .slice(0, top + 1)
+        .reverse()
+        .filter((joint) => rest.under(joint).length < joints.length / 3),
+    );
+    if (leg && leg.length > (legs.get(leg[1])?.length ?? 0)) legs.set(leg[1], leg);
+  }
+  return legs.size === 2 ? [...legs.values()] : undefined;
+}
+
+/** The chains that reach furthest to each side, each as [shoulder, upper arm, elbow, wrist]. */
+function findArms(rest: RestSkeleton, legs: number[][]): number[][] | undefined {
+  const across = rest.at(legs[0][1]).sub(rest.at(legs[1][1]));
+  const inLegs = new Set(legs.flatMap((leg) => [leg[1], ...rest.under(leg[1])]));
+  const others = rest.joints.filter((joint) => !inLegs.has(joint));
+  const tips = [1, -1].map((sign) => most(others, (joint) => sign * rest.at(joint).dot(across)) ?? -1);
+  const chest = commonAncestor(rest.rig, tips);
+  if (chest < 0) return undefined;
+  const arms = tips.flatMap((tip) => {
+    // A hanging arm is widest at the elbow, so the chain goes on to its furthest end.
+    const end = most(rest.under(tip), (joint) => rest.at(joint).distanceTo(rest.at(tip))) ?? tip;
+    // A collarbone can be as long as a forearm, but it starts beside the spine.
+    const sideways = (joint: number): number => Math.abs(rest.at(joint).sub(rest.at(chest)).dot(across));
+    const arm = rest.limb(rest.chain(chest, end), (joint) => sideways(joint) > 0.12 * sideways(tip));
+    return arm ? [arm.slice(0, 4)] : [];
+  });
+  return arms.length === 2 ? arms : undefined;
+}
+
+/** The character's left: by the legs' names, else by where the toes point, else as glTF expects, facing +Z. */
+function leftward(rest: RestSkeleton, legs: number[][]): Vector3 {
+  const [first, second] = legs;
+  const side = sideOf(rest.rig.names[first[1]]);
+  if (side)
+    return rest
+      .at(first[1])
+      .sub(rest.at(second[1]))
+      .multiplyScalar(side === 'left' ? 1 : -1);
+  const forward = new Vector3();
+  for (const leg of legs) if (leg[4] !== undefined) forward.add(rest.at(leg[4])).sub(rest.at(leg[3]));
+  return forward.setY(0).lengthSq() > 0 ? new Vector3(0, 1, 0).cross(forward) : new Vector3(1, 0, 0);
+}

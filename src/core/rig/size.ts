@@ -1,0 +1,86 @@
+import { declared, type Inference } from '../base/inference.js';
+import { lazy } from '../base/lazy.js';
+import { restPosition } from '../motion/kinematics.js';
+import { lineage } from '../motion/model.js';
+import { bodyOf, restBoxes } from './body.js';
+import type { Character } from './character.js';
+import { isHumanoid } from './roles.js';
+
+/** A body stands at rest if its head is over its ankle by this share of the bones between them. */
+const UPRIGHT_SPAN = 0.8;
+/** The share of an adult’s height between the ankle and the base of the skull. */
+const ANKLE_TO_SKULL = 0.83;
+/** A long, low creature is as big as a humanoid whose height is this share of its reach from the hips. */
+const REACH_AS_HEIGHT = 0.9;
+/** A bare joint has flesh beyond it, about this share of its own bone. */
+const FLESH = 0.5;
+
+/** Every length limit is written for a character of this height, in metres. */
+const REFERENCE_HEIGHT = 1.75;
+
+/** Standing height in the file's units, or for a long, low creature, a like measure of its bulk. */
+export const sizeOf = lazy((character: Character): Inference<number> => {
+  if (character.facts.size) return declared(character.facts.size);
+  const { rig } = character.model;
+  const { bounds, clusters, joints, hips } = bodyOf(character);
+  const height = bounds.max[1] - bounds.min[1];
+  const { roles } = character;
+  if (isHumanoid(roles)) {
+    const chain = (['leftFoot', 'leftLowerLeg', 'leftUpperLeg', 'head'] as const).map((role) =>
+      restPosition(rig, roles.joints.get(role) as number),
+    );
+    const stretched = chain.slice(1).reduce((sum, point, at) => sum + point.distanceTo(chain[at]), 0);
+    // A mesh tells more than the bones, if it is standing.
+
+    if (clusters.length > 0 && chain[3].y - chain[0].y > UPRIGHT_SPAN * stretched)
+      return { value: height, evidence: 'the height of the body mesh at rest' };
+    if (stretched > 0) return { value: stretched / ANKLE_TO_SKULL, evidence: 'from the length of the leg and spine' };
+  }
+  const centre = restPosition(rig, Math.max(hips, 0));
+  const reach = joints.reduce(
+    (most, joint) => Math.max(most, restPosition(rig, joint).sub(centre).setY(0).length()),
+    0,
+  );
+  const value = Math.max(height, reach * REACH_AS_HEIGHT);
+  if (!(value > 0)) return { value: REFERENCE_HEIGHT, evidence: 'assumed: nothing in the file has a size' };
+  return {
+    value,
+    evidence:
+      value > height
+        ? 'from its horizontal reach, which exceeds its height'
+        : `the height of the ${clusters.length > 0 ? 'body mesh' : 'joints'} at rest`,
+  };
+});
+
+/** What a length limit written for the reference height is multiplied by. */
+export function scaleOf(character: Character): number {
+  return sizeOf(character).value / REFERENCE_HEIGHT;
+}
+
+/** Per node, how far from it the body that it moves extends, as a share of the character's size. */
+export const reachOf = lazy((character: Character): Float32Array => {
+  const { rig } = character.model;
+  const { clusters, joints } = bodyOf(character);
+  const size = sizeOf(character).value;
+  const reach = new Float32Array(rig.names.length);
+  const extend = (owner: number, point: ReturnType<typeof restPosition>): void => {
+    for (const node of lineage(rig, owner))
+      reach[node] = Math.max(reach[node], point.distanceTo(restPosition(rig, node)) / size);
+  };
+
+  for (const joint of joints) {
+    const own = restPosition(rig, joint);
+    extend(joint, own);
+    if (clusters.length === 0 && rig.parents[joint] >= 0 && !/end|nub|leaf|tip/i.test(rig.names[joint])) {
+      reach[joint] = Math.max(reach[joint], (FLESH * own.distanceTo(restPosition(rig, rig.parents[joint]))) / size);
+    }
+  }
+  for (const [node, { min, max }] of restBoxes(character)) {
+    const own = restPosition(rig, node);
+    extend(
+      node,
+      own.clone().fromArray(own.toArray().map((value, k) => (value - min[k] > max[k] - value ? min[k] : max[k]))),
+    );
+  }
+  return reach;
+});

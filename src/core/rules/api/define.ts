@@ -1,0 +1,113 @@
+import type { z } from 'zod';
+import type { Clip } from '../../formats/clip.js';
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import type { RuleFinding, Skip } from './finding.js';
+import type { ClipEditor, Edit, RuleClip, RuleFile } from './subjects.js';
+
+export type RuleResult<Found = RuleFinding> = Found[] | Skip;
+
+export interface ClipContext<Options> {
+  clip: RuleClip;
+  options: Options;
+  /** @internal The same clip, for the engine's own measures. */
+  sampled: SampledClip;
+}
+
+export interface RepairContext<Options> extends ClipContext<Options> {
+  /** What the gate found, under the team's settings. */
+  finding: RuleFinding;
+  edit: ClipEditor;
+  /** @internal The clip on the lent mesh, if there is one: where it stands is measured there. */
+  shown: SampledClip;
+  /** @internal Evaluates an intermediate result. */
+  sample(keys: Clip): SampledClip;
+  /** @internal What the gate finds in an intermediate result. */
+  judge(keys: Clip): (RuleFinding & { rule: string })[];
+}
+
+/**
+ * What `fix` does about a finding that is marked `fixable`. The result is judged again, and kept only if it helps and
+ * makes nothing else block. A file rule's repair is tried on each of the file's clips.
+ */
+export interface Repair<Options> {
+  /** For `--only` and in the output. Default: the rule's id. */
+  name?: string;
+  /** Undefined when there is nothing for it to do. */
+  apply(context: RepairContext<Options>): Edit | undefined;
+  /** @internal When it is tried. Default: "pose". */
+  stage?: RepairStage;
+  /** @internal Other rules whose findings change with the one that it mends. */
+  alsoMends?: string[];
+  /** @internal It changes no pose, so whatever other rules say afterwards was only uncovered. */
+  keepsMotion?: boolean;
+  /** @internal It runs only when asked for by name, and then whatever the gate found. */
+  onRequest?: boolean;
+}
+
+/** @internal Sound keys come first, then the right frames, then what is measured from sound motion. */
+export const REPAIR_STAGES = [
+  'keys',
+  'frames',
+  'glitches',
+  'timing',
+  'pose',
+  'height',
+  'contacts',
+  'travel',
+  'signs',
+] as const;
+/** @internal */
+export type RepairStage = (typeof REPAIR_STAGES)[number];
+
+interface RuleBase<Options> {
+  /** Lower-case words joined by hyphens. */
+  id: string;
+  summary: string;
+  /** What it reports, and which of that it blocks, for `motionqc rules`. */
+  reports?: string;
+  blocks?: string;
+  /** Each option's default. A config may set these keys and no others. */
+  defaults?: Options;
+  /** In place of `defaults`: a strict zod object, whose defaults and descriptions `motionqc rules` shows. */
+  options?: z.ZodType<Options>;
+}
+
+/** A rule about one clip at a time. */
+export interface RuleDefinition<Options> extends RuleBase<Options> {
+  scope?: 'clip';
+  /** If it returns several findings, the report keeps the most severe. */
+  check(context: ClipContext<Options>): RuleResult;
+  repair?: Repair<Options> | Repair<Options>[];
+}
+
+/** A rule about a file as a whole. */
+export interface FileRuleDefinition<Options> extends RuleBase<Options> {
+  scope: 'file';
+  check(context: { file: RuleFile; options: Options }): RuleResult | Promise<RuleResult>;
+  repair?: Repair<Options> | Repair<Options>[];
+}
+
+/** What a rule about a set reports: a finding, and the `path` of the file that it is about. */
+export type SetFinding = RuleFinding & { file: string };
+
+/** A rule about several files together: all those of the run for which it is on with the same options. */
+export interface SetRuleDefinition<Options> extends RuleBase<Options> {
+  scope: 'set';
+  check(context: { files: RuleFile[]; options: Options }): RuleResult<SetFinding> | Promise<RuleResult<SetFinding>>;
+}
+
+export type AnyRuleDefinition = RuleDefinition<unknown> | FileRuleDefinition<unknown> | SetRuleDefinition<unknown>;
+
+type NoOptions = Record<string, never>;
+
+/** Makes a rule: the default export of a file in src/core/rules, or of a module that a config lists under `plugins`. */
+export function defineRule<Options extends object = NoOptions>(rule: RuleDefinition<Options>): RuleDefinition<Options>;
+export function defineRule<Options extends object = NoOptions>(
+  rule: FileRuleDefinition<Options>,
+): FileRuleDefinition<Options>;
+export function defineRule<Options extends object = NoOptions>(
+  rule: SetRuleDefinition<Options>,
+): SetRuleDefinition<Options>;
+export function defineRule(rule: AnyRuleDefinition): AnyRuleDefinition {
+  return rule;
+}

@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import { suggest } from '../base/json.js';
+import { rounded } from '../base/text.js';
+import { readClipName } from '../infer/clip-name.js';
+import { clipId } from '../infer/identity.js';
+import { kindOf } from '../infer/kind.js';
+import { measuredSpeedOf } from '../infer/travel.js';
+import { scaleOf } from '../rig/size.js';
+import { defineRule } from './api/define.js';
+import type { RuleFinding } from './api/finding.js';
+
+const requirement = z
+  .strictObject({
+    name: z.string().optional(),
+    id: z.string().optional().describe('From "motionqc inspect --json". It pins the very keys.'),
+    loop: z.boolean().optional(),
+    speed: z.number().nonnegative().optional().describe('Metres a second.'),
+  })
+  .refine(({ name, id }) => name ?? id, 'a required clip needs a "name" or an "id"');
+
+export const requiredClipsSchema = z.array(z.union([z.string(), requirement]));
+
+export default defineRule({
+  id: 'clip-contract',
+  scope: 'file',
+  summary: 'A character lacks a clip that the game asks for.',
+  reports: 'Each clip in "requiredClips" that is missing, or that does not loop or travel as stated.',
+  blocks: 'Every one.',
+  options: z.strictObject({
+    clips: requiredClipsSchema.default([]).describe('The clips that the file must hold; "requiredClips" sets this.'),
+    speedTolerance: z.number().positive().default(0.15).describe('The share by which speed may differ.'),
+  }),
+  check({ file: { opened: file }, options }) {
+    if (options.clips.length === 0) return { skipped: 'no clips are required' };
+    const { character, model, asset } = file;
+    return options.clips.flatMap((entry): RuleFinding[] => {
+      const { name, id, loop, speed } =
+        typeof entry === 'string' ? ({ name: entry } as z.infer<typeof requirement>) : entry;
+      const label = name ?? id ?? '';
+      const fault = (code: string, message: string, hint: string): RuleFinding[] => [
+        { severity: 'error', code: `${code}:${label}`, message: `${asset.path} ${message}`, hint },
+      ];
+      const index = model.clips.findIndex((clip) =>
+        id
+          ? clipId(model, clip, asset.format === 'bvh') === id
+          : [clip.name, readClipName(character, clip).text].includes(label),
+      );
+      if (index < 0) {
+        const near =
+          name && !id && model.clips.length > 0
+            ? ` ${suggest(
+                name,
+                model.clips.slice(0, 200).map((clip) => clip.name),
+              ).replace(/; the choices.*/s, '.')}`
+            : '';
+        return fault(
+          'missing',
+          `lacks the required clip "${label}"`,
+          `Export it with the character, or add it with "motionqc pack".${near}`,
+        );
+      }
+      const clip = file.sample(character.model.clips[index]);
+      const [kind, measured] = [kindOf(clip), measuredSpeedOf(clip).value];
+      const loops = loop !== undefined && loop !== (kind.value === 'loop');
+      const speeds =
+        speed !== undefined &&
+        Math.abs(measured - speed) > options.speedTolerance * Math.max(speed, 0.3 * scaleOf(character));
+      return [
+        ...(loops
+          ? fault(
+              'loop',
+              `has "${label}" as a ${kind.value} (${kind.evidence}), and it must ${loop ? '' : 'not '}loop`,
+              'Mend the clip, or declare its "kind" so that it is judged as one.',
+            )
+          : []),
+        ...(speeds
+          ? fault(
+              'speed',
+              `has "${label}" at ${rounded(measured)} m/s, and it must be ${rounded(speed)} m/s`,
+              'Retime the clip, or correct the contract.',
+            )
+          : []),
+      ];
+    });
+  },
+});

@@ -1,0 +1,77 @@
+import * as z from 'zod';
+import { DEGREES } from '../base/algebra.js';
+import { mean } from '../base/series.js';
+import { degrees } from '../base/text.js';
+import { nameOf } from '../infer/clip-name.js';
+import { kindOf } from '../infer/kind.js';
+import { standingOf } from '../infer/stance.js';
+import { travelOf, treadmillOf } from '../infer/travel.js';
+import { displacementOf, length2 } from '../measure/displacement.js';
+import { orientationOf } from '../measure/heading.js';
+import { restAxesOf } from '../rig/axes.js';
+import { isHumanoid } from '../rig/roles.js';
+import { defineRule } from './api/define.js';
+
+/** The angle between two bearings, 0 to 180 degrees. */
+const between = (a: number, b: number): number => Math.abs(((((a - b) % 360) + 540) % 360) - 180);
+
+export default defineRule({
+  id: 'facing',
+  summary: 'The character faces against its travel, or away from +Z.',
+  reports:
+    'A forward gait that goes backwards; a humanoid that never faces +Z, the front of a glTF model (-Z in VRM 0.x).',
+  blocks: 'Nothing.',
+  options: z.strictObject({
+    maxDegrees: z.number().positive().max(180).default(75).describe('Degrees from +Z.'),
+  }),
+  check({ sampled: clip, options }) {
+    const { roles } = clip.character;
+    if (!isHumanoid(roles)) return { skipped: 'only a humanoid has a known front' };
+    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip faces no way' };
+    const standing = standingOf(clip);
+    const bearings = [...orientationOf(clip).facing].filter((_, frame) => standing[frame]);
+    if (bearings.length === 0) return { skipped: 'the character is never upright' };
+    const joint = clip.jointName(roles.joints.get('hips') as number);
+
+    const way = travelOf(clip).value === 'travelling' ? displacementOf(clip) : treadmillOf(clip).map((value) => -value);
+    if (nameOf(clip).gait && !nameOf(clip).sideways && !nameOf(clip).turn && length2([way[0], way[1]]) > 0) {
+      const against = mean(bearings.map((bearing) => between(bearing, Math.atan2(way[0], way[1]) * DEGREES)));
+      const message = `the character faces ${degrees(against)} away from the way that it goes`;
+      const hint =
+        'The root motion is probably mirrored or on the wrong axis. If it is meant to go backwards, say so in its name.';
+      if (against > 120)
+        return [
+          {
+            severity: 'warning',
+            code: 'against-travel',
+            frame: 0,
+            joint,
+            value: against,
+            limit: 120,
+            unit: 'deg',
+            message,
+            hint,
+          },
+        ];
+    }
+
+    // VRM 0.x defines -Z as the front, and such a file rests facing it.
+    const isOldVrm =
+      clip.character.model.rig.declaredRoles.size > 0 && (restAxesOf(clip.character).forward?.z ?? 0) < 0;
+    const nearest = bearings.reduce((least, bearing) => Math.min(least, between(bearing, isOldVrm ? 180 : 0)), 180);
+    if (nearest <= options.maxDegrees || (nameOf(clip).sideways && nearest < 120)) return [];
+    const message = `the character always faces at least ${degrees(nearest)} away from ${isOldVrm ? '-Z' : '+Z'} (limit ${degrees(options.maxDegrees)})`;
+    return [
+      {
+        severity: 'warning',
+        frame: 0,
+        joint,
+        value: nearest,
+        limit: options.maxDegrees,
+        unit: 'deg',
+        message,
+        hint: 'glTF models face +Z, and VRM 0.x models -Z. Check the forward axis of the export.',
+      },
+    ];
+  },
+});

@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import { highest } from '../base/series.js';
+import { length, rounded } from '../base/text.js';
+import { pinFeet } from '../edit/lock-feet.js';
+import { floorUnknown } from '../infer/ground.js';
+import { type Slide, slideSpeedOf, slidesOf } from '../infer/slide.js';
+import { supportOf } from '../infer/stance.js';
+import { measuredSpeedOf, treadmillOf } from '../infer/travel.js';
+import { length2 } from '../measure/displacement.js';
+import { feetOf } from '../rig/feet.js';
+import { scaleOf } from '../rig/size.js';
+import { defineRule } from './api/define.js';
+
+export default defineRule({
+  id: 'foot-slide',
+  summary: 'A planted foot travels over the ground.',
+  reports: 'How far a foot moves while it is down. An in-place gait is measured against its own treadmill speed.',
+  blocks: 'Only a speed that differs from the declared "speed".',
+  options: z.strictObject({
+    maxDistance: z.number().positive().default(0.04).describe('Metres that a foot may slide during one contact.'),
+    speedTolerance: z
+      .number()
+      .positive()
+      .default(0.15)
+      .describe('The share by which speed may differ from the declared one.'),
+  }),
+  check({ sampled: clip, options }) {
+    const support = supportOf(clip).value;
+    const skipped =
+      floorUnknown(clip) ??
+      (feetOf(clip.character).length === 0
+        ? 'no feet were found'
+        : support === 'grounded'
+          ? undefined
+          : `the clip is ${support}`);
+    if (skipped) return { skipped };
+    const scale = scaleOf(clip.character);
+    const slides = slidesOf(clip);
+    const treadmill = length2(treadmillOf(clip));
+    // The treadmill's speed is itself an estimate, so a share of the ground that passes is forgiven.
+    const limitFor = ({ range }: Slide): number =>
+      options.maxDistance * scale + (0.15 * treadmill * (range[1] - range[0])) / clip.fps;
+    const slide = highest(slides, (candidate) => candidate.distance / limitFor(candidate));
+    const where = slide && { frame: slide.frame, joint: clip.jointName(slide.joint) };
+
+    const wanted = clip.facts.speed;
+    const speed = measuredSpeedOf(clip).value;
+    const allowed = options.speedTolerance * Math.max(wanted ?? 0, 0.3 * scale);
+    if (wanted !== undefined && Math.abs(speed - wanted) > allowed) {
+      const message = `the feet carry the character at ${rounded(speed)} m/s and the declared speed is ${rounded(wanted)} m/s`;
+      const hint = `Move the character at the clip’s speed, or play the clip ${speed > 0 ? `at ${rounded(wanted / speed)} times its rate` : 'with a stride'}.`;
+      return [
+        {
+          severity: 'error',
+          code: 'speed',
+          ...where,
+          value: Math.abs(speed - wanted),
+          limit: allowed,
+          unit: 'm/s',
+          message,
+          hint,
+        },
+      ];
+    }
+
+    if (!slide || slide.distance <= limitFor(slide)) return [];
+    const limit = limitFor(slide);
+    return [
+      {
+        severity: 'warning',
+        ...where,
+        value: slide.distance,
+        limit,
+        unit: 'm',
+        ranges: slides
+          .filter((other) => other.distance > limitFor(other))
+          .map(({ range }) => range)
+          .sort((a, b) => a[0] - b[0]),
+        message: `${where?.joint} slides ${length(slide.distance)} while planted${treadmill > 0 ? `, against ground passing at ${rounded(treadmill)} m/s` : ''} (limit ${length(limit)})`,
+        hint: 'Pin the foot through the contact, or try "motionqc fix --lock-feet".',
+      },
+    ];
+  },
+  repair: {
+    name: 'lock-feet',
+    stage: 'contacts',
+    // Sliding may be the style.
+    onRequest: true,
+    apply({ sampled: clip, sample }) {
+      const slides = supportOf(clip).value === 'grounded' && slideSpeedOf(clip) > 0.01 * scaleOf(clip.character);
+      return slides ? { keys: pinFeet(clip, sample) } : undefined;
+    },
+  },
+});

@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { highest } from '../base/series.js';
+import { amount } from '../base/text.js';
+import { copyOtherEnd } from '../edit/loops.js';
+import { sliceClip } from '../edit/slice.js';
+import { kindOf } from '../infer/kind.js';
+import { MOSTLY_CLOSED, seamOf } from '../infer/seam.js';
+import { STRAY_JUMP, strayFramesOf } from '../infer/stray-frames.js';
+import { defineRule } from './api/define.js';
+
+export default defineRule({
+  id: 'rest-pose-frame',
+  summary: 'A stray T-pose, A-pose or bind frame sits at either end.',
+  reports: 'A first or last frame in a reference pose, with a jump between it and the motion.',
+  blocks: 'Every one.',
+  options: z.strictObject({
+    minJump: z.number().positive().default(STRAY_JUMP).describe('Degrees or centimetres that some joint must jump.'),
+  }),
+  check({ sampled: clip, options }) {
+    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip starts from its reference pose' };
+    const strays = strayFramesOf(clip).filter(({ jump }) => jump > options.minJump);
+    const stray = highest(strays, ({ jump }) => jump);
+    if (!stray) return [];
+    const joint = clip.jointName(stray.signal.node);
+    const size = stray.signal.express(stray.jump);
+    return [
+      {
+        severity: 'error',
+        frame: stray.frame,
+        joint,
+        ...size,
+        limit: stray.signal.express(options.minJump).value,
+        ranges: strays.map(({ frame, inner }) => (frame < inner ? [frame, inner - 1] : [inner + 1, frame])),
+        message: `the ${stray.frame === 0 ? 'first' : 'last'} frame is ${stray.pose === 'A-pose' ? 'an' : stray.pose === 'T-pose' ? 'a' : 'the'} ${stray.pose}, and ${joint} jumps ${amount(size)} between it and the motion`,
+        hint: 'Leave that frame out of the export range.',
+        fixable: true,
+      },
+    ];
+  },
+  repair: {
+    name: 'rest-frame',
+    stage: 'frames',
+    apply({ sampled: clip, finding, sample }) {
+      const stray = strayFramesOf(clip).find(({ frame }) => frame === finding.frame);
+      if (!stray) return undefined;
+      const { clip: keys, timeline } = clip.motion;
+      const edge = timeline.times[stray.inner];
+      const trimmed = sample(stray.frame === 0 ? sliceClip(keys, edge, keys.duration) : sliceClip(keys, 0, edge));
+      // A stray frame that overwrote one end of a loop is restored from the other; any other is cut off.
+      const overwrote =
+        kindOf(trimmed).value === 'loop' &&
+        seamOf(trimmed).closing < MOSTLY_CLOSED &&
+        Math.abs(stray.inner - stray.frame) <= 1 + timeline.firstKeyed;
+      return { keys: overwrote ? copyOtherEnd(clip, trimmed, stray.frame, stray.inner) : trimmed.motion.clip };
+    },
+  },
+});

@@ -1,0 +1,124 @@
+import pLimit from 'p-limit';
+import { MotionQcError } from '../../core/base/errors.js';
+import { VERSION } from '../../core/base/version.generated.js';
+import type { SetOutcomes } from '../../core/judge/judge-sets.js';
+import { idleLoopNotices } from '../../core/judge/notices.js';
+import type { FileReport, Report } from '../../core/judge/report.js';
+import { addOutcome, conclude } from '../../core/judge/verdict.js';
+import { Attachments } from '../../reporters/attachments.js';
+import { Cache, DEFAULT_CACHE } from '../cache.js';
+import type { CheckOptions } from '../commands/options.js';
+import { discover } from '../discover.js';
+import { type Changes, changesSince, isChanged } from '../git.js';
+import { writeJson } from '../output.js';
+import { nodePlatform } from '../platform.js';
+import type { Pool } from '../pool.js';
+import { Renderer } from '../render/renderer.js';
+import { DEFAULT_OUT, vetReportOptions, writeReports } from '../write-reports.js';
+import { finishFile, type Run } from './file-run.js';
+import { compareWithPast } from './past.js';
+import { attach, publishPictures, sheetFolders } from './publish.js';
+
+const DEFAULT_BASELINE = 'motionqc.baseline.json';
+const NO_MODELS_NOTE = 'Meshes and motion were left out of this page (--no-models), so clips cannot be played.';
+
+function vetShard({ shard }: CheckOptions): void {
+  if (
+    shard &&
+    !(Number.isInteger(shard.index) && Number.isInteger(shard.count) && shard.index >= 1 && shard.index <= shard.count)
+  ) {
+    throw new MotionQcError(
+      'USAGE',
+      `There is no shard ${shard.index} of ${shard.count}.`,
+      'Write it as I/N, with I from 1 to N.',
+    );
+  }
+}
+
+type Started = Awaited<ReturnType<Pool['configure']>> & { pool: Pool; validators: Pool };
+
+/** The run itself, once its threads have been started and its config read. */
+export async function checkAll(
+  inputs: string[],
+  options: CheckOptions,
+  { config, rules, judgesSets, pool, validators }: Started,
+): Promise<Report> {
+  const { out = DEFAULT_OUT, sheets = true, html = true, models = true, shard, maxWarnings, onProgress } = options;
+  vetReportOptions(options);
+  vetShard(options);
+  const all = await discover(inputs, config);
+  const baselinePath = options.baseline ?? (options.updateBaseline ? DEFAULT_BASELINE : undefined);
+  const baseline =
+    baselinePath === undefined
+      ? undefined
+      : new (await import('../../core/judge/baseline.js')).Baseline(
+          nodePlatform,
+          baselinePath,
+          options.updateBaseline === true,
+        );
+  const changes = options.changed === undefined ? undefined : await changesSince(options.changed);
+  // A set is judged whole, whatever share of its files this run reports on.
+  const fromSets = judgesSets ? await pool.run('sets', { config, paths: all }, [], all.length) : undefined;
+  const paths = (await onlyChanged(all, changes, fromSets)).filter(
+    (_, at) => !shard || at % shard.count === shard.index - 1,
+  );
+
+  const run: Run = {
+    config,
+    wants: { sheets, reviews: html, model: html && models },
+    pool,
+    renderer: new Renderer(options.browser ?? config.browser, pool.timeout),
+    cache: options.cache === false ? undefined : new Cache(options.cacheDir ?? DEFAULT_CACHE),
+    validators: paths.length < pool.size ? validators : undefined,
+    notices: new Map(),
+    hashes: new Map(),
+  };
+  const attachments = html ? new Attachments(options.maxHtmlSize) : undefined;
+  const folders = sheetFolders(all);
+  // A few more files than threads are under way, so that measuring and drawing overlap and memory stays flat.
+  const inTurn = pLimit(pool.size + 2);
+  let done = 0;
+  let files: FileReport[];
+  try {
+    onProgress?.({ done, total: paths.length });
+    if (config.layers.some(({ skeleton, mesh }) => skeleton ?? mesh)) await pool.run('vet', { config });
+    files = await inTurn.map(paths, async (path) => {
+      const finished = await finishFile(path, run);
+      addOutcome(finished.report, fromSets?.get(path));
+      await publishPictures(finished, out, folders.get(path) as string);
+      if (changes) await compareWithPast(finished.report, changes, run, out, folders.get(path) as string);
+      if (attachments) attach(finished, attachments);
+      onProgress?.({ done: ++done, total: paths.length, path });
+      return finished.report;
+    });
+  } finally {
+    inTurn.clearQueue();
+    await run.renderer.close();
+  }
+
+  // A share of the files may well lack the clips that the others have.
+  const idleLoops = paths.length === all.length ? idleLoopNotices(options.loops ?? [], files) : [];
+  if (baseline && baselinePath && options.updateBaseline) await writeJson(baselinePath, baseline.update(files));
+  const staleBaseline = baseline?.apply(files) ?? [];
+
+  const tool = { name: 'motionqc', version: VERSION };
+  const report = conclude({
+    tool,
+    ruleSet: config.ruleSet,
+    rules,
+    maxWarnings,
+    shard,
+    notices: [...run.notices.values(), ...idleLoops],
+    staleBaseline,
+    files,
+  });
+  await writeReports(report, options, attachments, models ? [] : [NO_MODELS_NOTE]);
+  return report;
+}
+
+/** A change to one file of a set can put another at fault, so a file with such a finding counts as changed. */
+async function onlyChanged(paths: string[], changes?: Changes, fromSets?: SetOutcomes): Promise<string[]> {
+  if (!changes) return paths;
+  const changed = await pLimit(4).map(paths, (path) => isChanged(path, changes));
+  return paths.filter((path, at) => changed[at] || fromSets?.get(path)?.findings.length);
+}

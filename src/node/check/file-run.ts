@@ -1,0 +1,126 @@
+import { isAbsolute } from 'node:path';
+import { MessageChannel } from 'node:worker_threads';
+import { gzipSync } from 'node:zlib';
+import { isRunError, MotionQcError, messageOf, toErrorRecord } from '../../core/base/errors.js';
+import { sha256 } from '../../core/base/hash.js';
+import type { Config } from '../../core/judge/config.js';
+import type { FileReport, Notice } from '../../core/judge/report.js';
+import { layersFor, mergeLayers } from '../../core/judge/settings.js';
+import { failedReport } from '../../core/judge/verdict.js';
+import type { CheckedFile } from '../../core/operations/check.js';
+import type { PictureOptions } from '../../core/pictures/file-pictures.js';
+import type { ClipReview } from '../../core/pictures/review-data.js';
+import { type Cache, hashFile, resourcesUnchanged } from '../cache.js';
+import type { Pool } from '../pool.js';
+import { NoBrowser, type Renderer } from '../render/renderer.js';
+
+export interface ClipPictures {
+  sheet: Uint8Array;
+  preview?: Uint8Array;
+  /** For the HTML report. */
+  small?: { sheet: Uint8Array; thumbnail: Uint8Array };
+}
+
+/** A file judged and drawn: what the cache keeps. */
+export interface FinishedFile {
+  report: FileReport;
+  resources: CheckedFile['resources'];
+  pictures: ClipPictures[];
+  reviews: ClipReview[];
+  /** The GLB for the HTML report, gzipped. */
+  model?: Uint8Array;
+}
+
+/** What all the files of one run share. */
+export interface Run {
+  config: Config;
+  wants: PictureOptions;
+  pool: Pool;
+  renderer: Renderer;
+  cache?: Cache<FinishedFile>;
+  /** Threads for the validator, if cores would stand idle without them. */
+  validators?: Pool;
+  notices: Map<string, Notice>;
+  hashes: Map<string, Promise<string>>;
+}
+
+export async function finishFile(path: string, run: Run): Promise<FinishedFile> {
+  const slot = JSON.stringify([path, run.wants]);
+  const key = run.cache && (await cacheKey(path, run).catch(() => undefined));
+  const cached = key && (await run.cache?.get(slot, key));
+  if (cached && resourcesUnchanged(path, run.config.root, cached.resources)) return cached;
+
+  try {
+    if (run.wants.sheets) run.renderer.warmUp();
+    const result = await judge(path, run);
+    const { report, resources, reviews } = result;
+    const pictures = await draw(result, run).catch((error) => {
+      if (error instanceof NoBrowser) run.notices.set('NO_BROWSER', { code: 'NO_BROWSER', message: error.message });
+      else Object.assign(report, { verdict: 'fail', error: toErrorRecord(renderFailure(error)) });
+      return undefined;
+    });
+    const model = run.wants.model && result.model ? gzipSync(result.model, { level: 4 }) : undefined;
+    const finished = { report, resources, reviews, pictures: pictures ?? [], model };
+    // A file that could not be read is not kept: it did not get far enough to list all that it depends on.
+    if (key && pictures && !report.error) await run.cache?.set(slot, key, finished);
+    return finished;
+  } catch (error) {
+    if (isRunError(error)) throw error;
+    return { report: failedReport(path, toErrorRecord(error)), resources: [], reviews: [], pictures: [] };
+  }
+}
+
+function renderFailure(error: unknown): MotionQcError {
+  return new MotionQcError(
+    'RENDER_FAILED',
+    `three.js could not draw the file: ${messageOf(error).split('\n')[0]}`,
+    'Mend what the validator reports, or check the file with --no-sheets.',
+  );
+}
+
+async function cacheKey(path: string, { config, hashes }: Run): Promise<string> {
+  const layers = layersFor(config, path);
+  const { skeleton, mesh, rigMap } = mergeLayers(layers);
+  const named = [skeleton, mesh, rigMap && isAbsolute(rigMap) ? rigMap : undefined, ...config.plugins].filter(
+    (file) => file !== undefined,
+  );
+  for (const file of named) if (!hashes.has(file)) hashes.set(file, hashFile(file));
+  // Folders differ from one CI machine to the next, so named files count by content.
+  const portable = layers.map((layer) => ({
+    ...layer,
+    folder: undefined,
+    skeleton: undefined,
+    mesh: undefined,
+    rigMap: undefined,
+  }));
+  const contents = await Promise.all([hashFile(path), ...named.map((file) => hashes.get(file))]);
+  return sha256(
+    JSON.stringify([portable, rigMap && !isAbsolute(rigMap) && rigMap, Boolean(skeleton), Boolean(mesh), contents]),
+  );
+}
+
+function judge(path: string, { config, wants, pool, validators }: Run): Promise<CheckedFile> {
+  const job = { path, config, pictures: wants };
+  const validates = mergeLayers(layersFor(config, path)).rules['gltf-validator']?.severity !== 'off';
+  if (!validators || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', job);
+  const { port1, port2 } = new MessageChannel();
+  validators
+    .run('validate', { path, root: config.root })
+    .catch(() => undefined)
+    .then((issues) => port1.postMessage(issues));
+  return pool.run('check', { ...job, validation: port2 }, [port2]).finally(() => port1.close());
+}
+
+async function draw({ model, sheets, previews }: CheckedFile, { renderer, wants }: Run): Promise<ClipPictures[]> {
+  if (!model || sheets.length === 0) return [];
+  const { composePreview, composeSheet, shrinkSheet } = await import('../render/compose.js');
+  const moving = previews.flatMap((preview, clip) => (preview ? [{ preview, clip }] : []));
+  const plans = [...sheets, ...moving.map(({ preview }) => preview)].map(({ plan }) => plan);
+  const drawn = await renderer.draw([model], plans, async (grid, at): Promise<ClipPictures> => {
+    if (at >= sheets.length) return { sheet: await composePreview(moving[at - sheets.length].preview, grid) };
+    const sheet = await composeSheet(sheets[at], grid);
+    return { sheet, small: wants.reviews ? await shrinkSheet(sheets[at], sheet) : undefined };
+  });
+  for (const [at, { clip }] of moving.entries()) drawn[clip].preview = drawn[sheets.length + at].sheet;
+  return drawn.slice(0, sheets.length);
+}

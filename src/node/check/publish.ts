@@ -1,0 +1,56 @@
+import { readFile } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { distinctFileNames } from '../../core/base/escape.js';
+import { blockId, pathKey } from '../../core/pictures/review-data.js';
+import type { Attachments } from '../../reporters/attachments.js';
+import { writeOutput } from '../output.js';
+import { nodePlatform } from '../platform.js';
+import type { FinishedFile } from './file-run.js';
+
+/** Each file's folder under sheets/. Made from all the files, before sharding, so that shards agree. */
+export function sheetFolders(paths: string[]): Map<string, string> {
+  const names = distinctFileNames(paths.map((path) => parse(path).name));
+  return new Map(paths.map((path, at) => [path, `sheets/${names[at]}`]));
+}
+
+/** A picture that is already there is left alone, which keeps a cached run quick. */
+export async function writePicture(path: string, bytes: Uint8Array): Promise<void> {
+  const present = await readFile(path).catch(() => undefined);
+  if (!present?.equals(bytes)) await writeOutput(path, bytes);
+}
+
+/** Writes a file's pictures and notes their paths in its report. */
+export async function publishPictures({ report, pictures }: FinishedFile, out: string, folder: string): Promise<void> {
+  const names = distinctFileNames(report.clips.map(({ name }) => name));
+  await Promise.all(
+    pictures.map(async ({ sheet, preview }, at) => {
+      const clip = report.clips[at];
+      clip.sheet = `${folder}/${names[at]}.png`;
+      await writePicture(join(out, clip.sheet), sheet);
+      if (!preview) return;
+      clip.preview = `${folder}/${names[at]}.gif`;
+      await writePicture(join(out, clip.preview), preview);
+    }),
+  );
+}
+
+/** Hands the HTML report what it embeds. A model is known by its content, so copies of one are embedded once. */
+export function attach({ report, pictures, reviews, model }: FinishedFile, attachments: Attachments): void {
+  const key = pathKey(report.path);
+  const add = (id: string, bytes: Uint8Array, failing: boolean): void =>
+    attachments.add({
+      id,
+      failing,
+      data: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64'),
+    });
+  const modelId = model && `model-${nodePlatform.sha256(model).slice(0, 16)}`;
+  if (model && modelId) add(modelId, model, report.verdict === 'fail');
+  for (const [at, { verdict }] of report.clips.entries()) {
+    const small = pictures[at]?.small;
+    if (reviews[at])
+      add(blockId('review', key, at), gzipSync(JSON.stringify({ ...reviews[at], model: modelId })), verdict === 'fail');
+    for (const kind of ['sheet', 'thumbnail'] as const)
+      if (small) add(blockId(kind, key, at), small[kind], verdict === 'fail');
+  }
+}

@@ -1,0 +1,46 @@
+import { dirname, join, parse } from 'node:path';
+import * as z from 'zod';
+import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
+import { loadConfig } from '../../core/judge/config.js';
+import type { FixResult } from '../../core/operations/results.js';
+import { oneFile } from '../discover.js';
+import { vetModelOutput, writeModel } from '../output.js';
+import { nodePlatform } from '../platform.js';
+import { runAlone } from '../pool.js';
+import { JUDGING, READING } from './option-shapes.js';
+import type { JudgingOptions, ReadingOptions } from './options.js';
+
+export interface FixOptions extends ReadingOptions, JudgingOptions {
+  /** The repaired GLB. Default: <name>.fixed.glb beside the input. */
+  out?: string;
+  /** Write nothing. */
+  dryRun?: boolean;
+  /** Names of repairs, or ids of the rules that they mend. Default: all that need no asking. */
+  only?: string[];
+  /** Also pin planted feet, with two-bone IK. */
+  lockFeet?: boolean;
+  /** Also remove root travel. */
+  inPlace?: boolean;
+}
+
+const SHAPE: OptionShape<FixOptions> = {
+  ...READING,
+  ...JUDGING,
+  out: z.string(),
+  dryRun: z.boolean(),
+  only: strings,
+  lockFeet: z.boolean(),
+  inPlace: z.boolean(),
+};
+
+/** Repairs what the gate finds and can safely mend, writes a new file, and judges it. */
+export async function fix(input: string, given: FixOptions = {}): Promise<FixResult> {
+  const options = vetOptions('fix', SHAPE, given);
+  const config = await loadConfig(nodePlatform, options);
+  const path = await oneFile(input);
+  const { out = join(dirname(path), `${parse(path).name}.fixed.glb`), only, lockFeet, inPlace, dryRun } = options;
+  await vetModelOutput(out, [path, options.mesh ?? path]);
+  const { glb, clips, report, resources } = await runAlone('fix', { path, config, only, lockFeet, inPlace }, options);
+  if (!dryRun) await writeModel(out, glb, path, resources);
+  return { verdict: report.verdict, input: path, output: dryRun ? undefined : out, clips, report };
+}

@@ -1,0 +1,57 @@
+import { isRunError, toErrorRecord } from '../../core/base/errors.js';
+import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
+import { loadConfig } from '../../core/judge/config.js';
+import { findDuplicates, findFamilies } from '../../core/operations/duplicates.js';
+import type { Inspection } from '../../core/operations/inspect.js';
+import type { Manifest } from '../../core/operations/manifest.js';
+import type { Progress } from '../../core/operations/results.js';
+import { discover } from '../discover.js';
+import { nodePlatform } from '../platform.js';
+import { Pool } from '../pool.js';
+import { READING } from './option-shapes.js';
+import type { PoolOptions, ReadingOptions } from './options.js';
+
+export interface InspectOptions extends ReadingOptions, PoolOptions {
+  onProgress?: (progress: Progress) => void;
+}
+
+const SHAPE: OptionShape<InspectOptions> = { ...READING, jobs: anyNumber, onProgress: anyFunction };
+
+/** Lists the skeletons, clips and meshes of files, folders and globs, and what repeats across them. */
+export async function inspect(inputs: string | readonly string[], given: InspectOptions = {}): Promise<Manifest> {
+  const options = vetOptions('inspect', SHAPE, given);
+  const config = await loadConfig(nodePlatform, options);
+  const paths = await discover([inputs].flat(), config);
+  const pool = new Pool(options);
+  let done = 0;
+  const one = async (path: string): Promise<Inspection> => {
+    try {
+      return await pool.run('inspect', { path, config });
+    } catch (error) {
+      if (isRunError(error)) throw error;
+      return {
+        prints: [],
+        hierarchies: [],
+        file: {
+          path,
+          error: toErrorRecord(error),
+          resources: [],
+          skeletons: [],
+          clips: [],
+          meshes: [],
+          materials: [],
+          textures: [],
+        },
+      };
+    } finally {
+      options.onProgress?.({ done: ++done, total: paths.length, path });
+    }
+  };
+  const inspections = await Promise.all(paths.map(one)).finally(() => pool.close());
+  return {
+    schemaVersion: 1,
+    files: inspections.map(({ file }) => file),
+    families: findFamilies(inspections),
+    duplicates: findDuplicates(inspections),
+  };
+}

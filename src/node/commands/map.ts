@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import { type OptionShape, vetOptions } from '../../core/base/options.js';
+import { loadConfig } from '../../core/judge/config.js';
+import type { RigMapFile } from '../../core/rig/rig-map.js';
+import { oneFile } from '../discover.js';
+import { refuseOverwrite, writeJson } from '../output.js';
+import { nodePlatform } from '../platform.js';
+import { runAlone } from '../pool.js';
+import { READING } from './option-shapes.js';
+import type { ReadingOptions } from './options.js';
+
+export interface MapOptions extends ReadingOptions {
+  /** A file to write the map to. */
+  out?: string;
+}
+
+export interface DraftedMap {
+  map: RigMapFile;
+  /** What it was drafted from. */
+  evidence: string;
+  /** The critical roles that are still to be filled in. */
+  missing: string[];
+}
+
+const SHAPE: OptionShape<MapOptions> = { ...READING, out: z.string() };
+
+/** Drafts a rig map from a skeleton's names and shape. */
+export async function map(input: string, given: MapOptions = {}): Promise<DraftedMap> {
+  const options = vetOptions('map', SHAPE, given);
+  const config = await loadConfig(nodePlatform, options);
+  const path = await oneFile(input);
+  if (options.out) await refuseOverwrite([options.out], [path]);
+  const drafted = await runAlone('map', { path, config }, options);
+  if (options.out) await writeJson(options.out, drafted.map);
+  return drafted;
+}

@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import { MotionQcError } from '../../core/base/errors.js';
+import { parseWith, readJsonFile } from '../../core/base/json.js';
+import { vetOptions } from '../../core/base/options.js';
+import { listed } from '../../core/base/text.js';
+import { Resources } from '../../core/formats/resources.js';
+import { type Report, reportSchema } from '../../core/judge/report.js';
+import { conclude } from '../../core/judge/verdict.js';
+import { Attachments } from '../../reporters/attachments.js';
+import { writePicture } from '../check/publish.js';
+import { readPageData } from '../page-data.js';
+import { nodePlatform } from '../platform.js';
+import { DEFAULT_OUT, vetReportOptions, writeReports } from '../write-reports.js';
+import { REPORTING } from './option-shapes.js';
+import type { ReportOptions } from './options.js';
+
+interface Part {
+  folder: string;
+  report: Report;
+}
+
+function readPart(folder: string): Part {
+  const path = join(folder, 'report.json');
+  const report = readJsonFile(nodePlatform, path);
+  parseWith(reportSchema, report, path);
+  // The parsed copy would lose the fields that a later release adds.
+  return { folder, report: report as Report };
+}
+
+/** A lost shard must not turn into a pass. */
+function requireWhole(parts: Part[]): void {
+  const shards = parts.flatMap(({ report }) => report.shard ?? []);
+  const expected = Array.from({ length: Math.min(shards[0]?.count ?? 0, 10_000) }, (_, at) => at + 1);
+  const missing = expected.filter(
+    (index) => !shards.some((shard) => shard.index === index && shard.count === expected.length),
+  );
+  if (missing.length > 0) {
+    throw new MotionQcError(
+      'USAGE',
+      `Shard ${listed(missing.map(String))} of ${expected.length} is missing.`,
+      'Give the report folder of every shard; a job that failed must still upload its report.',
+    );
+  }
+  const seen = new Set<string>();
+  const twice = parts.flatMap(({ report }) => report.files).find(({ path }) => seen.size === seen.add(path).size);
+  if (twice)
+    throw new MotionQcError(
+      'USAGE',
+      `${twice.path} is in more than one of the reports.`,
+      'Give each report folder once.',
+    );
+}
+
+/** Copies a report's pictures. One whose name another report has taken goes to a folder of its own. */
+async function copyPictures({ folder, report }: Part, out: string, taken: Set<string>): Promise<void> {
+  const source = new Resources(nodePlatform, join(folder, 'report.json'), folder);
+  const copy = async (path: string): Promise<string> => {
+    if (!/^sheets(\/[\p{L}\p{N}_][\p{L}\p{N}_.-]*)+$/u.test(path))
+      throw new MotionQcError(
+        'USAGE',
+        `${folder} names the picture ${path}, which is not under sheets/.`,
+        'Merge only folders that motionqc wrote.',
+      );
+    let target = path;
+    for (let copyNumber = 2; taken.has(target.toLowerCase()); copyNumber++)
+      target = path.replace('sheets/', `sheets/${copyNumber}/`);
+    taken.add(target.toLowerCase());
+    const bytes = source.find(path);
+    if (!bytes)
+      throw new MotionQcError(
+        'USAGE',
+        `${folder} lacks its picture ${path}.`,
+        'Upload and download each report folder whole.',
+      );
+    await writePicture(join(out, target), bytes);
+    return target;
+  };
+  for (const file of report.files) {
+    for (const clip of [...file.clips, ...(file.changes?.clips ?? [])]) {
+      if (clip.sheet) clip.sheet = await copy(clip.sheet);
+      if ('preview' in clip && clip.preview) clip.preview = await copy(clip.preview);
+    }
+  }
+}
+
+/** Joins the report folders of shards into the report that one run would have written. */
+export async function merge(folders: readonly string[], given: ReportOptions = {}): Promise<Report> {
+  const options = vetOptions('merge', REPORTING, given);
+  if (folders.length === 0)
+    throw new MotionQcError('USAGE', 'No report folder was given.', 'Give the folder of each shard.');
+  vetReportOptions(options);
+  const { out = DEFAULT_OUT, html = true } = options;
+  const parts = folders.map(readPart);
+  requireWhole(parts);
+  const attachments = html ? new Attachments(options.maxHtmlSize) : undefined;
+  const notes: string[] = [];
+  const taken = new Set<string>();
+  for (const part of parts) {
+    await copyPictures(part, out, taken);
+    if (!attachments) continue;
+    const data = await readPageData(part.folder);
+    for (const block of data?.blocks ?? []) attachments.add(block);
+    notes.push(...(data?.omitted ?? [`${part.folder} has no page to take models and plots from.`]));
+  }
+
+  const reports = parts.map(({ report }) => report);
+  const distinct = <Item>(items: Item[]): Item[] => [
+    ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+  ];
+  const report = conclude({
+    ...reports[0],
+    shard: undefined,
+    rules: distinct(reports.flatMap(({ rules }) => rules)),
+    notices: distinct(reports.flatMap(({ notices }) => notices)),
+    staleBaseline: distinct(reports.flatMap(({ staleBaseline }) => staleBaseline)),
+    files: reports.flatMap(({ files }) => files).sort((a, b) => (a.path < b.path ? -1 : 1)),
+  });
+  await writeReports(report, options, attachments, notes);
+  return report;
+}

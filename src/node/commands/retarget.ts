@@ -1,0 +1,88 @@
+import { dirname, join, parse } from 'node:path';
+import * as z from 'zod';
+import { MotionQcError } from '../../core/base/errors.js';
+import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
+import { loadConfig } from '../../core/judge/config.js';
+import type { RetargetResult } from '../../core/operations/results.js';
+import { QUALITIES, type Quality } from '../../core/retarget/outcome.js';
+import { loadRigMap } from '../../core/rig/rig-map.js';
+import { discover, oneFile } from '../discover.js';
+import { vetModelOutput, writeJson, writeModel } from '../output.js';
+import { nodePlatform } from '../platform.js';
+import { runAlone } from '../pool.js';
+import { drawSheets } from '../render/sheets.js';
+import { DRAWING, JUDGING, READING } from './option-shapes.js';
+import type { JudgingOptions, ReadingOptions, SheetOptions } from './options.js';
+
+export interface RetargetOptions extends ReadingOptions, JudgingOptions, SheetOptions {
+  /** The character that is to play the clips. */
+  to: string;
+  /** A .glb path, or a folder. Default: <target>-animated.glb. */
+  out?: string;
+  /** A built-in rig map's name, or the path of one. Default: detected. */
+  sourceMap?: string;
+  targetMap?: string;
+  /** A poorer mapping is refused. Default: good. */
+  minQuality?: Quality;
+  /** Globs of the names of the clips to take. Default: all. */
+  keep?: string[];
+  /** Remove root travel. */
+  inPlace?: boolean;
+}
+
+const SHAPE: OptionShape<RetargetOptions> = {
+  ...READING,
+  ...JUDGING,
+  ...DRAWING,
+  to: z.string(),
+  out: z.string(),
+  sourceMap: z.string(),
+  targetMap: z.string(),
+  minQuality: z.enum(QUALITIES),
+  keep: strings,
+  inPlace: z.boolean(),
+};
+
+/** Moves clips onto another humanoid rig, and measures and judges the result. */
+export async function retarget(inputs: string | readonly string[], given: RetargetOptions): Promise<RetargetResult> {
+  const options = vetOptions('retarget', SHAPE, { ...given });
+  if (!options.to)
+    throw new MotionQcError('USAGE', 'retarget was given no target.', 'Name the character in the "to" option.');
+  const config = await loadConfig(nodePlatform, options);
+  const { sourceMap, targetMap, minQuality = 'good', keep, inPlace, sheets = true } = options;
+  for (const map of [sourceMap, targetMap]) if (map) loadRigMap(nodePlatform, map);
+  const [paths, to] = [await discover([inputs].flat(), config), await oneFile(options.to)];
+  // As for `convert`, a path that is not a GLB's is a folder.
+  const out =
+    options.out && /\.(glb|vrm)$/i.test(options.out)
+      ? options.out
+      : join(options.out ?? '.', `${parse(to).name}-animated.glb`);
+  await vetModelOutput(out, [...paths, to]);
+
+  const job = { sources: paths, to, config, sourceMap, targetMap, minQuality, keep, inPlace, sheets };
+  const { glb, report, sources, drawings } = await runAlone('retarget', job, options);
+  if (!glb || !report) return { verdict: 'fail', target: to, minQuality, sources, notices: [] };
+  await writeModel(out, glb, to);
+
+  const folder = join(dirname(out), `${parse(out).name}-report`);
+  const batches = drawings.map((drawing, at) => ({
+    ...drawing,
+    folder: paths.length > 1 ? `sheets/${at + 1}` : 'sheets',
+  }));
+  const drawn = await drawSheets(batches, folder, options.browser ?? config.browser);
+  for (const [at, own] of drawn.paths.entries())
+    for (const [index, sheet] of own.entries()) sources[at].clips[index].sheet = sheet;
+
+  const isFaithful = sources.every(({ clips }) => clips.every(({ faults }) => faults.length === 0));
+  const verdict = isFaithful ? report.verdict : 'fail';
+  const result = { ...report, path: out };
+  await writeJson(join(folder, 'retarget.json'), { schemaVersion: 1, verdict, target: to, sources, result });
+  return {
+    verdict,
+    target: to,
+    minQuality,
+    sources,
+    output: { path: out, folder, report: result },
+    notices: drawn.notices,
+  };
+}

@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { vetOptions } from '../../core/base/options.js';
+import { loadConfig } from '../../core/judge/config.js';
+import type { ConfigOptions } from '../../core/judge/config-options.js';
+import { loadRules } from '../../core/judge/plugins.js';
+import { optionsOf } from '../../core/judge/rules.js';
+import { mergeLayers } from '../../core/judge/settings.js';
+import type { RuleDescription } from '../../core/operations/results.js';
+import { nodePlatform } from '../platform.js';
+
+export type RulesOptions = Pick<ConfigOptions, 'config' | 'rules'>;
+
+/** The rules that a run would have, as configured for files that no override matches. */
+export async function rules(given: RulesOptions = {}): Promise<{ ruleSet: string; rules: RuleDescription[] }> {
+  const options = vetOptions('rules', { config: z.string(), rules: z.string() }, given);
+  const config = await loadConfig(nodePlatform, options);
+  const settings = mergeLayers(config.layers.filter(({ files }) => !files)).rules;
+  const described = (await loadRules(nodePlatform, config.plugins)).map((rule) => ({
+    id: rule.id,
+    summary: rule.summary,
+    scope: rule.scope ?? 'clip',
+    reports: rule.reports,
+    blocks: rule.blocks,
+    severity: settings[rule.id]?.severity ?? 'auto',
+    options: optionsOf(rule, settings[rule.id]),
+    repairs: rule.repairs.map(({ name }) => name),
+  }));
+  return { ruleSet: config.ruleSet, rules: described };
+}

@@ -1,0 +1,57 @@
+import { mkdir, stat } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { MotionQcError, messageOf } from '../core/base/errors.js';
+
+/** Writes a whole file or nothing, creating its folder. */
+export async function writeOutput(path: string, data: string | Uint8Array): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    const content = typeof data === 'string' ? data : Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+    await writeFileAtomic(path, content, { fsync: false });
+  } catch (error) {
+    throw new MotionQcError(
+      'OUTPUT_FAILED',
+      `Could not write ${path}: ${messageOf(error)}`,
+      'Check that the folder is writable and the disk is not full, or choose another place with --out.',
+    );
+  }
+}
+
+export function writeJson(path: string, value: unknown): Promise<void> {
+  return writeOutput(path, `${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** Compares by inode, so links and case-insensitive disks cannot hide that an output is an input. */
+export async function refuseOverwrite(outputs: readonly string[], inputs: readonly string[]): Promise<void> {
+  const identity = (path: string): Promise<string | undefined> =>
+    stat(path, { bigint: true }).then(
+      ({ dev, ino }) => `${dev}:${ino}`,
+      () => undefined,
+    );
+  const taken = new Set(await Promise.all(inputs.map(identity)));
+  const output = outputs[(await Promise.all(outputs.map(identity))).findIndex((target) => target && taken.has(target))];
+  if (output) {
+    throw new MotionQcError(
+      'OUTPUT_IS_INPUT',
+      `The output ${output} is one of the inputs, and inputs are never overwritten.`,
+      'Choose another place with --out.',
+    );
+  }
+}
+
+/** Checked before the work starts, so that none is wasted. */
+export async function vetModelOutput(out: string, inputs: string[]): Promise<void> {
+  await refuseOverwrite([out], inputs);
+  if (!/\.(glb|vrm|vrma)$/i.test(out))
+    throw new MotionQcError('USAGE', `The result is a GLB, and --out names ${out}.`, 'Give a path that ends in .glb.');
+}
+
+/** `resources` are the files that `input` reads, by their paths from it. */
+export async function writeModel(out: string, glb: Uint8Array, input: string, resources: string[] = []): Promise<void> {
+  await refuseOverwrite(
+    [out],
+    resources.map((name) => resolve(dirname(input), name)),
+  );
+  await writeOutput(out, glb);
+}

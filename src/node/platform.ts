@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { ImageCodec, Platform } from '../core/base/platform.js';
+
+export function forwardSlashes(path: string): string {
+  return path.replaceAll(sep, '/');
+}
+
+/** sharp takes long to load, and most runs never need it. */
+const loadSharp = async (): Promise<typeof import('sharp').default> => (await import('sharp')).default;
+
+const sharpCodec: ImageCodec = {
+  async decode(bytes, size) {
+    const image = (await loadSharp())(bytes);
+    if (size) image.resize(size.width, size.height, { fit: 'fill' });
+    const { data, info } = await image.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+    return { data, width: info.width, height: info.height };
+  },
+  async encodePng({ data, width, height }) {
+    return (await loadSharp())(data, { raw: { width, height, channels: 4 } })
+      .png()
+      .toBuffer();
+  },
+  async shrink(bytes, side) {
+    const image = (await loadSharp())(bytes).resize(side, side, { fit: 'inside', withoutEnlargement: true });
+    const format = (await image.metadata()).hasAlpha ? 'png' : 'jpeg';
+    return { bytes: await image.toFormat(format).toBuffer(), mimeType: `image/${format}` };
+  },
+};
+
+export const nodePlatform = {
+  cwd: () => forwardSlashes(process.cwd()),
+  stat(path) {
+    if (!existsSync(path)) return undefined;
+    const stats = statSync(path);
+    return { realPath: forwardSlashes(realpathSync(path)), size: stats.size, isFile: stats.isFile() };
+  },
+  list: (folder) => readdirSync(folder),
+  read: (path) => readFileSync(path),
+  importModule: (specifier) => import(isAbsolute(specifier) ? pathToFileURL(specifier).href : specifier),
+  sha256: (bytes) => createHash('sha256').update(bytes).digest('hex'),
+  images: sharpCodec,
+} satisfies Platform;

@@ -1,0 +1,120 @@
+import { availableParallelism } from 'node:os';
+import type { MessagePort } from 'node:worker_threads';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { Tinypool } from 'tinypool';
+import { type ErrorCode, MotionQcError, messageOf } from '../core/base/errors.js';
+import type { ConfigOptions } from '../core/judge/config-options.js';
+import type { PoolOptions } from './commands/options.js';
+import { packagePath } from './package.js';
+import type { TaskOutcome, Tasks } from './worker.js';
+
+type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
+
+function requirePositive(name: string, value: number | undefined): void {
+  if (value === undefined || (value > 0 && Number.isFinite(value))) return;
+  throw new MotionQcError('USAGE', `${name} must be a positive number, not ${value}.`, 'Correct it or leave it out.');
+}
+
+function unwrap(outcome: TaskOutcome): unknown {
+  if ('value' in outcome) return outcome.value;
+  throw new MotionQcError(outcome.error.code as ErrorCode, outcome.error.message, outcome.error.hint);
+}
+
+/** Worker threads. A file that hangs or crashes one fails alone, and the thread is replaced. */
+export class Pool {
+  readonly size: number;
+  readonly timeout: number;
+  readonly #threads: Tinypool;
+  /** Tasks wait here and not in the pool, so that the time limit counts only their own running. */
+  readonly #inTurn: LimitFunction;
+
+  constructor({ jobs, timeout }: PoolOptions = {}) {
+    requirePositive('jobs', jobs);
+    requirePositive('timeout', timeout);
+    this.size = Math.ceil(jobs ?? Math.min(availableParallelism(), 8));
+    this.timeout = timeout ?? 300;
+    this.#inTurn = pLimit(this.size);
+    this.#threads = new Tinypool({
+      filename: packagePath('dist/worker.js'),
+      minThreads: 0,
+      maxThreads: this.size,
+      idleTimeout: 60_000,
+      execArgv: [],
+      resourceLimits: { maxOldGenerationSizeMb: 4096 },
+    });
+  }
+
+  /** `ports` are handed over with the input. The time limit counts once for each of the task’s `files`. */
+  run<Task extends keyof Tasks>(
+    task: Task,
+    input: Parameters<Tasks[Task]>[0],
+    ports: MessagePort[] = [],
+    files = 1,
+  ): Promise<ResultOf<Task>> {
+    return this.#inTurn(async () => {
+      const signal = AbortSignal.timeout(Math.ceil(Math.min(this.timeout * files, 2e6) * 1000));
+      const outcome: TaskOutcome = await this.#threads
+        .run({ task, input }, { signal, transferList: ports as never })
+        .catch((error) => {
+          throw signal.aborted
+            ? new MotionQcError(
+                'TIMED_OUT',
+                `The file was not finished within ${this.timeout} s.`,
+                'Raise --timeout if it is merely large.',
+              )
+            : new MotionQcError(
+                'WORKER_CRASHED',
+                `The file crashed its worker: ${messageOf(error)}`,
+                'Export it again, or split it if it is very large.',
+              );
+        });
+      return unwrap(outcome);
+    }) as Promise<ResultOf<Task>>;
+  }
+
+  /** Loads the config in a thread that goes on to check files. That is no file's work, so it has no time limit. */
+  async configure({
+    config,
+    rules,
+    skeleton,
+    mesh,
+    loops,
+    unit,
+    fbxReader,
+    root,
+  }: ConfigOptions): Promise<ResultOf<'configure'>> {
+    const input = { config, rules, skeleton, mesh, loops, unit, fbxReader, root };
+    const outcome: TaskOutcome = await this.#threads.run({ task: 'configure', input }).catch((error) => {
+      throw new MotionQcError(
+        'CONFIG_INVALID',
+        `Loading the config crashed: ${messageOf(error)}`,
+        'Mend the plugin that it names.',
+      );
+    });
+    return unwrap(outcome) as ResultOf<'configure'>;
+  }
+
+  /** Starts a thread loading a task's modules, while this one reads the config and finds the files. */
+  warmUp(task: keyof Tasks): void {
+    this.#inTurn(() => this.#threads.run({ task }).catch(() => {}));
+  }
+
+  close(): Promise<void> {
+    this.#inTurn.clearQueue();
+    return this.#threads.destroy();
+  }
+}
+
+/** Runs one task in a thread of its own, under the time limit. */
+export async function runAlone<Task extends keyof Tasks>(
+  task: Task,
+  input: Parameters<Tasks[Task]>[0],
+  options: PoolOptions,
+): Promise<ResultOf<Task>> {
+  const pool = new Pool({ ...options, jobs: 1 });
+  try {
+    return await pool.run(task, input);
+  } finally {
+    await pool.close();
+  }
+}

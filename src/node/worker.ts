@@ -1,0 +1,73 @@
+import type { MessagePort } from 'node:worker_threads';
+import { type ErrorRecord, toErrorRecord } from '../core/base/errors.js';
+import type { Config } from '../core/judge/config.js';
+import type { Validation } from '../core/judge/judge-file.js';
+import type { Project } from '../core/judge/project.js';
+import type { CheckJob } from '../core/operations/check.js';
+import { nodePlatform } from './platform.js';
+
+type Operation<Job, Result> = (project: Project, job: Job) => Result;
+
+/** The project of the run that this thread serves, kept so that the models which its settings name are read once. */
+let current: { key: string; project: Promise<Project> } | undefined;
+
+/** Makes a task of an operation: its config travels as data, and is opened here. */
+function inProject<Job, Result>(
+  operation: Operation<Job, Promise<Result>>,
+): (input: Job & { config: Config }) => Promise<Result> {
+  return async (input) => {
+    const { openProject } = await import('../core/judge/project.js');
+    const key = JSON.stringify(input.config);
+    if (current?.key !== key) current = { key, project: openProject(nodePlatform, input.config) };
+    return operation(await current.project, input);
+  };
+}
+
+/** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
+const tasks = {
+  async check() {
+    const { checkFile } = await import('../core/operations/check.js');
+    // `validation` delivers the validator's result from another thread.
+    return inProject((project, { validation, ...job }: CheckJob & { validation?: MessagePort }) => {
+      const issues: Validation | undefined =
+        validation && new Promise((resolve) => validation.once('message', resolve));
+      return checkFile(project, job, issues).finally(() => validation?.close());
+    });
+  },
+  async sets() {
+    const { judgeSets } = await import('../core/judge/judge-sets.js');
+    return inProject((project, { paths }: { paths: string[] }) => judgeSets(project, paths));
+  },
+  async validate() {
+    const { validateStored } = await import('../core/formats/gltf/validate-stored.js');
+    return (job: { path: string; root?: string }) => validateStored(job, nodePlatform);
+  },
+  async convert() {
+    const { convertFile } = await import('../core/operations/convert.js');
+    return (job: Parameters<typeof convertFile>[1]) => convertFile({ platform: nodePlatform }, job);
+  },
+  configure: async () => (await import('./configure.js')).configure,
+  vet: async () => inProject<object, void>((await import('../core/judge/project.js')).vetReferences),
+  fix: async () => inProject((await import('../core/operations/fix.js')).fixFile),
+  diff: async () => inProject((await import('../core/operations/diff.js')).diffFiles),
+  retarget: async () => inProject((await import('../core/operations/retarget.js')).retargetFiles),
+  map: async () => inProject((await import('../core/operations/map.js')).draftMap),
+  inspect: async () => inProject((await import('../core/operations/inspect.js')).inspectFile),
+  pack: async () => inProject((await import('../core/operations/pack.js')).packFiles),
+  measure: async () => inProject((await import('../core/operations/measure.js')).measureFile),
+};
+
+export type Tasks = { [Name in keyof typeof tasks]: Awaited<ReturnType<(typeof tasks)[Name]>> };
+
+/** Errors lose their class between threads, so they travel as data. */
+export type TaskOutcome = { value: unknown } | { error: ErrorRecord };
+
+/** With no input, a task's modules are only loaded. */
+export default async function run({ task, input }: { task: keyof Tasks; input?: never }): Promise<TaskOutcome> {
+  try {
+    const perform = await tasks[task]();
+    return { value: input && (await perform(input)) };
+  } catch (error) {
+    return { error: toErrorRecord(error) };
+  }
+}

@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { MotionQcError } from '../core/base/errors.js';
+import { suggest } from '../core/base/json.js';
+import type { Report } from '../core/judge/report.js';
+import type { Attachments } from '../reporters/attachments.js';
+import { htmlReport } from '../reporters/html.js';
+import { junitReport } from '../reporters/junit.js';
+import { markdownReport } from '../reporters/markdown.js';
+import { sarifReport } from '../reporters/sarif.js';
+import { REPORTERS, type ReportOptions } from './commands/options.js';
+import { writeJson, writeOutput } from './output.js';
+import { packagePath } from './package.js';
+
+export const DEFAULT_OUT = 'motionqc-report';
+/** Beside report.html, what it embeds, so that `merge` can build a page without the models at hand. */
+export const PAGE_DATA = 'report.data.json';
+
+export function vetReportOptions({ reporters = [], assetUrl }: ReportOptions): void {
+  const unknown = reporters.find((name) => !REPORTERS.includes(name));
+  if (unknown !== undefined)
+    throw new MotionQcError('USAGE', `There is no reporter "${unknown}".`, suggest(unknown, REPORTERS));
+  if (assetUrl && (!/^https?:\/\/\S+$/.test(assetUrl) || assetUrl.length > 500)) {
+    throw new MotionQcError(
+      'USAGE',
+      'The asset URL must be an http or https address of at most 500 characters.',
+      'Give the address at which the report folder is published.',
+    );
+  }
+}
+
+/** `attachments` is what report.html embeds; without it there is no page. */
+export async function writeReports(
+  report: Report,
+  options: ReportOptions,
+  attachments?: Attachments,
+  notes: string[] = [],
+): Promise<void> {
+  const { out = DEFAULT_OUT, reporters = [], assetUrl } = options;
+  if (reporters.includes('markdown')) await writeOutput(join(out, 'summary.md'), markdownReport(report, assetUrl));
+  if (reporters.includes('junit')) await writeOutput(join(out, 'junit.xml'), junitReport(report));
+  if (reporters.includes('sarif')) await writeJson(join(out, 'report.sarif'), sarifReport(report));
+  if (attachments) {
+    const { blocks, omitted } = attachments.finish();
+    const data = { blocks, omitted: [...new Set([...notes, ...omitted])] };
+    const [script, style] = await Promise.all(
+      ['js', 'css'].map((type) => readFile(packagePath(`dist/browser/report-page.${type}`), 'utf8')),
+    );
+    await writeOutput(join(out, 'report.html'), htmlReport(report, data, { script, style }));
+    await writeOutput(join(out, PAGE_DATA), JSON.stringify({ version: 1, ...data }));
+  }
+  await writeJson(join(out, 'report.json'), report);
+}

@@ -1,0 +1,49 @@
+import { amount, count, length, rounded } from '../core/base/text.js';
+import type { Finding } from '../core/judge/report.js';
+import type { FixResult, RepairOutcome } from '../core/operations/results.js';
+import { fileLines, paint, plain, verdictWord } from './terminal.js';
+
+const measured = (finding?: Finding): string =>
+  !finding
+    ? 'none'
+    : finding.value === undefined
+      ? (finding.code ?? 'found')
+      : amount({ value: finding.value, unit: finding.unit });
+
+function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEffects }: RepairOutcome): string[] {
+  if (droppedFor)
+    return [
+      `    ${paint.yellow('dropped')}   ${repair}: it made ${droppedFor.rule} worse: ${plain(droppedFor.message)}`,
+    ];
+  const changes = [
+    ...(before ? [`${before.rule} ${measured(before)} -> ${measured(after)}`] : []),
+    ...(speeds
+      ? [
+          speeds.of === 'travel'
+            ? `travel removed; its speed was ${rounded(speeds.before)} m/s`
+            : `planted feet slide at ${rounded(speeds.before)} -> ${rounded(speeds.after)} m/s`,
+        ]
+      : []),
+    `joints moved at most ${moved < 5e-6 ? '0 mm' : length(moved)}`,
+  ];
+  return [
+    `    ${paint.green('repaired')}  ${repair}: ${changes.join('; ')}`,
+    ...sideEffects.map(({ rule, message }) => `              in exchange, ${rule} warns: ${plain(message)}`),
+  ];
+}
+
+export function fixText({ input, output, clips, report }: FixResult): string {
+  const repairs = clips.flatMap(({ name, outcomes }) =>
+    outcomes.length > 0 ? [`  ${paint.bold(plain(name))}`, ...outcomes.flatMap(outcomeLines)] : [],
+  );
+  const remaining = fileLines(report);
+  const applied = clips.flatMap(({ outcomes }) => outcomes).filter(({ droppedFor }) => !droppedFor).length;
+  const lines = [
+    paint.underline(plain(input)),
+    ...(repairs.length > 0 ? repairs : ['  Nothing to repair.']),
+    ...(remaining.length > 0 ? ['', 'What remains:', ...remaining] : []),
+    '',
+    `${verdictWord(report.verdict)}  after ${count(applied, 'repair')}; ${output ? `wrote ${plain(output)}` : 'nothing was written'}`,
+  ];
+  return lines.join('\n');
+}

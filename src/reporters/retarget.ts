@@ -1,0 +1,77 @@
+import { count, degrees, length, listed, rounded } from '../core/base/text.js';
+import type { FileReport } from '../core/judge/report.js';
+import type { RetargetResult } from '../core/operations/results.js';
+import type { SourceOutcome } from '../core/retarget/outcome.js';
+import { PART_NAMES } from '../core/retarget/part-names.js';
+import { findingLines, paint, plain, verdictWord } from './terminal.js';
+
+function mappingLines({
+  path,
+  families,
+  quality,
+  missing,
+  unmapped,
+  boundByName,
+  corrections,
+  turn,
+  scale,
+  clips,
+}: SourceOutcome): string[] {
+  const heading = `${paint.underline(plain(path))}  ${plain(families.source)} -> ${plain(families.target)}, mapping quality: ${paint.bold(quality)}`;
+  if (boundByName) return [heading, '  The skeletons are the same: clips are bound by name and not changed.'];
+  const sides = ['source', 'target'] as const;
+  const largest = (side: (typeof sides)[number]): string[] =>
+    Object.entries(corrections[side])
+      .filter(([role]) => !/Proximal|Intermediate|Metacarpal/.test(role))
+      .sort(([, a], [, b]) => b - a)
+      .map(([role, angle]) => `${role} ${angle}°`);
+  const alignment = [
+    ...sides.map((side) => `  rest correction of the ${side}: ${listed(largest(side), 6) || 'none'}`),
+    `  translation scaled by ${rounded(scale)}${turn === 0 ? '' : `; turned ${turn}° to face as the target does`}`,
+  ];
+  return [
+    heading,
+    ...(missing.length > 0 ? [`  critical joints not mapped: ${missing.join(', ')}`] : []),
+    ...sides
+      .filter((side) => unmapped[side].length > 0)
+      .map((side) => `  unmapped in the ${side}: ${plain(listed(unmapped[side], 12))}`),
+    ...(clips.length > 0 ? alignment : []),
+  ];
+}
+
+function clipLines({ name, fidelity, faults, inSource }: SourceOutcome['clips'][number], report: FileReport): string[] {
+  const { findings = [], verdict = 'fail' } = report.clips.find((clip) => clip.name === name) ?? {};
+  const limbs = Object.entries(fidelity.limbs).map(
+    ([part, { mean, worst }]) => `${PART_NAMES[part]} ${degrees(mean)}/${degrees(worst)}`,
+  );
+  const marked = findings.map((finding) =>
+    inSource.includes(finding.rule) ? { ...finding, message: `${finding.message} [already in the source]` } : finding,
+  );
+  return [
+    `  ${verdictWord(faults.length > 0 ? 'fail' : verdict)}  ${paint.bold(plain(name))}`,
+    `        direction error, mean/worst: ${limbs.join(', ')}; contact slide ${length(fidelity.contactSlide)}; floor error ${length(fidelity.floorError)}`,
+    ...faults.map((fault) => `         ${paint.red('error')}    ${fault}`),
+    ...findingLines(marked, '  '),
+  ];
+}
+
+export function retargetText({ verdict, sources, output, minQuality }: RetargetResult): string {
+  if (!output) {
+    return [
+      ...sources.flatMap(mappingLines),
+      '',
+      `${verdictWord('fail')}  The mapping is below --min-quality ${minQuality}, or has no hips. Nothing was written.`,
+      '      Draft a map with "motionqc map FILE", complete it, and pass it as --source-map or --target-map; or lower --min-quality.',
+    ].join('\n');
+  }
+  const { report, path, folder } = output;
+  return [
+    ...sources.flatMap((source) => [
+      ...mappingLines(source),
+      ...source.clips.flatMap((clip) => clipLines(clip, report)),
+      '',
+    ]),
+    ...(report.findings.length > 0 ? ['About the target:', ...findingLines(report.findings, '  '), ''] : []),
+    `${verdictWord(verdict)}  wrote ${count(report.clips.length, 'clip')} to ${plain(path)}; measurements and sheets are in ${plain(folder)}`,
+  ].join('\n');
+}

@@ -1,0 +1,57 @@
+import { createHash } from 'node:crypto';
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { printable } from '../core/base/escape.js';
+import { type Occurrence, problems, sentence, UNREADABLE } from '../core/judge/occurrences.js';
+import type { Report } from '../core/judge/report.js';
+
+/** Leaves out the frame, joint and value, which move with every export while the fault stays the same. */
+function fingerprint({ file, clip, copy, finding }: Occurrence): string {
+  const identity = [file.path, clip?.name, copy, finding.rule, clip ? undefined : finding.code];
+  return createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 32);
+}
+
+export function sarifReport(report: Report): object {
+  const rules = [...report.rules, { id: UNREADABLE, summary: 'The file could not be read.' }];
+  const results = problems(report).map((occurrence) => {
+    const { file, clip, finding } = occurrence;
+    const { rule, severity, frame, time, joint, value, limit, unit } = finding;
+    const uri = isAbsolute(file.path)
+      ? pathToFileURL(file.path).href
+      : file.path.split('/').map(encodeURIComponent).join('/');
+    return {
+      ruleId: rule,
+      ruleIndex: rules.findIndex(({ id }) => id === rule),
+      level: severity,
+      // SARIF reads square brackets as links and braces as placeholders.
+      message: {
+        text: printable(`${sentence(occurrence)}. ${finding.hint}`)
+          .replace(/[\\[\]]/g, '\\$&')
+          .replace(/[{}]/g, '$&$&'),
+      },
+      locations: [
+        {
+          physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } },
+          logicalLocations: clip && [{ name: clip.name, kind: 'object' }],
+        },
+      ],
+      partialFingerprints: { 'motionqc/v1': fingerprint(occurrence) },
+      properties: { clip: clip?.name, frame, time, joint, value, limit, unit },
+    };
+  });
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: {
+          driver: {
+            ...report.tool,
+            rules: rules.map(({ id, summary }) => ({ id, shortDescription: { text: summary } })),
+          },
+        },
+        results,
+      },
+    ],
+  };
+}

@@ -1,0 +1,1 @@
+export { type RuleCase, type RuleTable, testRule } from './node/rule-tester.js';

@@ -1,0 +1,96 @@
+import {
+  type AnimationAction,
+  type AnimationClip,
+  AnimationMixer,
+  Group,
+  LoadingManager,
+  LoopOnce,
+  type Material,
+  Mesh,
+  type Object3D,
+  Texture,
+  Vector3,
+} from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import type { SkeletonView } from '../core/pictures/plan.js';
+import { Bones } from './bones.js';
+import { ghostMaterial, simplified } from './materials.js';
+
+/** A model that can be posed on any of its clips. */
+export class PosedModel {
+  readonly root = new Group();
+  readonly hasMesh: boolean;
+  readonly #nodes: Object3D[];
+  readonly #meshes: Mesh[] = [];
+  readonly #mixer: AnimationMixer;
+  readonly #clips: AnimationClip[];
+  #action?: AnimationAction;
+  #bones?: Bones;
+  #ghost?: Material;
+
+  static async load(glb: ArrayBuffer): Promise<PosedModel> {
+    // Everything is inside the GLB, so any other address is a stranger's and is never asked for.
+    const manager = new LoadingManager().setURLModifier((url) => (/^(blob|data):/.test(url) ? url : 'data:,'));
+    const gltf = await new GLTFLoader(manager).parseAsync(glb, '');
+    return new PosedModel(gltf.scene, await gltf.parser.getDependencies('node'), gltf.animations);
+  }
+
+  private constructor(scene: Object3D | undefined, nodes: Object3D[], clips: AnimationClip[]) {
+    this.#nodes = nodes;
+    this.#clips = clips;
+    this.#mixer = new AnimationMixer(this.root);
+    if (scene) this.root.add(scene);
+    for (const node of nodes) {
+      if (node.userData.motionqc?.lod > 0) node.visible = false;
+      // Skeletons may lie outside the scene; other scenes' meshes are not drawn.
+      if (!node.parent) this.root.add(Object.assign(node, { visible: !scene }));
+    }
+    const materials = new Map<Material, Material>();
+    this.root.traverseVisible((object) => {
+      if ('isLight' in object) object.layers.disableAll();
+      if (!(object instanceof Mesh)) return;
+      materials.set(object.material, materials.get(object.material) ?? simplified(object.material));
+      object.material = materials.get(object.material);
+      object.frustumCulled = false;
+      this.#meshes.push(object);
+    });
+    this.hasMesh = this.#meshes.length > 0;
+  }
+
+  makeGhost(): void {
+    this.#ghost ??= ghostMaterial();
+    for (const mesh of this.#meshes) mesh.material = this.#ghost;
+  }
+
+  /** The skeleton stands in for a missing mesh; with `overlay` it is drawn through the mesh too. */
+  showBones(skeleton: SkeletonView, overlay = false): void {
+    if (this.hasMesh && !overlay && !this.#bones) return;
+    this.#bones ??= new Bones(skeleton, this.#nodes, this.#ghost);
+    const { mesh } = this.#bones;
+    Object.assign(mesh.material, { depthTest: !this.hasMesh, transparent: this.hasMesh || this.#ghost !== undefined });
+    this.root.add(Object.assign(mesh, { visible: overlay || !this.hasMesh, renderOrder: 1 }));
+  }
+
+  pose(clip: number, time: number): void {
+    const action = this.#mixer.clipAction(this.#clips[clip]);
+    if (action !== this.#action) this.#mixer.stopAllAction();
+    this.#action = action;
+    action.reset().setLoop(LoopOnce, 1).play().clampWhenFinished = true;
+    this.#mixer.setTime(time);
+    this.root.updateMatrixWorld(true);
+    this.#bones?.update();
+  }
+
+  position(node: number): Vector3 {
+    return this.#nodes[node] ? new Vector3().setFromMatrixPosition(this.#nodes[node].matrixWorld) : new Vector3();
+  }
+
+  dispose(): void {
+    this.root.removeFromParent().traverse((object) => {
+      if ('skeleton' in object) (object.skeleton as { dispose(): void }).dispose();
+      if (!(object instanceof Mesh)) return;
+      object.geometry.dispose();
+      if (object.material.map instanceof Texture) object.material.map.dispose();
+    });
+  }
+}

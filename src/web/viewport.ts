@@ -1,0 +1,180 @@
+import {
+  BufferGeometry,
+  type Camera,
+  Color,
+  Float32BufferAttribute,
+  LinearSRGBColorSpace,
+  LineBasicMaterial,
+  LineSegments,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  OrthographicCamera,
+  PerspectiveCamera,
+  RingGeometry,
+  Scene,
+  Vector3,
+  type WebGLRenderer,
+} from 'three';
+import type { Framing, Marker, Strip } from '../core/pictures/plan.js';
+import { shadowMaterial, sunkBelow } from './materials.js';
+import type { PosedModel } from './posed-model.js';
+
+export interface Palette {
+  background: number;
+  grid: number;
+  shadow: number;
+}
+
+export const LIGHT: Palette = { background: 0xf1f3f6, grid: 0xaab2bf, shadow: 0xc8cdd6 };
+export const DARK: Palette = { background: 0x23272f, grid: 0x566070, shadow: 0x15181d };
+
+const MARKER_COLOURS = { error: 0xe01b24, warning: 0xe69500, info: 0x3584e4 };
+const FIELD_OF_VIEW = 24;
+/** Degrees round from the character's front. */
+const BEARINGS = { quarter: 35, side: 90 };
+const GRID_CELLS = 14;
+
+/** A camera that holds the whole action at `aspect`, and the point that it looks at. `anchor` is where the hips are. */
+export function frameCamera(
+  view: Strip['view'],
+  framing: Framing,
+  aspect: number,
+  anchor: Vector3,
+): { camera: PerspectiveCamera | OrthographicCamera; target: Vector3 } {
+  const { centre, follow, bottom, top, halfWidths, facing } = framing;
+  const half = Math.max((top - bottom) / 2, halfWidths[0] / aspect, halfWidths[1] / aspect) * 1.1;
+  const target = new Vector3(centre[0], (bottom + top) / 2, centre[1]);
+  if (follow) target.add(anchor.clone().setY(0));
+  const side = view === 'side';
+  const distance = (half * 1.08) / Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
+  const camera = side
+    ? new OrthographicCamera(-half * aspect, half * aspect, half, -half, distance / 20, distance * 20)
+    : new PerspectiveCamera(FIELD_OF_VIEW, aspect, distance / 20, distance * 20);
+  camera.position
+    .setFromSphericalCoords(distance, ((side ? 90 : 76) * Math.PI) / 180, ((facing + BEARINGS[view]) * Math.PI) / 180)
+    .add(target);
+  camera.lookAt(target);
+  return { camera, target };
+}
+
+/** A floor grid with a shadow, and the models on it. */
+export class Viewport {
+  palette = LIGHT;
+  readonly #renderer: WebGLRenderer;
+  readonly #models = new Scene();
+  readonly #floor = new Scene();
+
+  readonly #grid = new LineSegments(
+    new BufferGeometry(),
+    new LineBasicMaterial({ vertexColors: true, depthWrite: false, depthTest: false }),
+  );
+  readonly #shadow = shadowMaterial();
+  readonly #marker = new Mesh(
+    new RingGeometry(0.76, 1, 28),
+    new MeshBasicMaterial({ depthTest: false, transparent: true }),
+  );
+
+  #gridKey = '';
+
+  constructor(renderer: WebGLRenderer) {
+    this.#renderer = renderer;
+    renderer.autoClear = false;
+
+    this.#grid.frustumCulled = false;
+    this.#marker.renderOrder = 2;
+    this.#floor.add(this.#grid);
+    this.#models.matrixWorldAutoUpdate = false;
+  }
+
+  /** Draws posed models into the renderer's current viewport. The first casts the shadow and bears the marker. */
+  draw(models: PosedModel[], framing: Framing, camera: Camera, target: Vector3, marker?: Marker): void {
+    const renderer = this.#renderer;
+    camera.updateMatrixWorld();
+    renderer.setClearColor(this.palette.background);
+    renderer.clear();
+    // Seen from floor level, a shadow has no area.
+    if (camera instanceof PerspectiveCamera) this.#drawShadow(models[0], framing.floor, camera);
+    this.#layGrid(framing, target, camera instanceof OrthographicCamera);
+    renderer.render(this.#floor, camera);
+
+    this.#models.clear().add(...models.map(({ root }) => root));
+
+    if (marker && marker.node >= 0) {
+      this.#marker.material.color.set(MARKER_COLOURS[marker.severity]);
+      this.#marker.position.copy(models[0].position(marker.node));
+      this.#marker.quaternion.copy(camera.quaternion);
+      this.#marker.scale.setScalar(Math.max(framing.top - framing.bottom, framing.halfWidths[1] * 1.6) * 0.075);
+      this.#models.add(this.#marker);
+      this.#marker.updateMatrixWorld();
+    }
+    sunkBelow.value = framing.floor - 0.006 * framing.size;
+    renderer.render(this.#models, camera);
+  }
+
+  /** The posed is drawn again, flattened onto the floor by the view matrix: far cheaper than a shadow map. */
+  #drawShadow(posed: PosedModel, floor: number, camera: Camera): void {
+    const away = new Vector3(0.35, 0, -0.25).transformDirection(camera.matrixWorld).multiplyScalar(0.4);
+    const flatten = new Matrix4().set(
+      1,
+      away.x,
+      0,
+      -away.x * floor,
+      0,
+      0,
+      0,
+      floor,
+      0,
+      away.z,
+      1,
+      -away.z * floor,
+      0,
+      0,
+      0,
+      1,
+    );
+    const flat = camera.clone();
+    flat.matrixWorldAutoUpdate = false;
+    flat.matrixWorldInverse.multiplyMatrices(camera.matrixWorldInverse, flatten);
+    this.#shadow.color.setHex(this.palette.shadow, LinearSRGBColorSpace);
+    this.#models.clear().add(posed.root).overrideMaterial = this.#shadow;
+    this.#renderer.render(this.#models, flat);
+    this.#models.overrideMaterial = null;
+  }
+
+  /** Lines stay fixed in the world, so travel shows, and fade with distance from the action. */
+  #layGrid({ size, floor }: Framing, target: Vector3, edgeOn: boolean): void {
+    const cell = 2 ** Math.round(Math.log2(size / 6));
+    const [x, z] = [Math.round(target.x / cell), Math.round(target.z / cell)];
+    this.#grid.position.set(x * cell, floor, z * cell);
+    this.#grid.scale.setScalar(edgeOn ? cell * 50 : cell);
+    const key = `${this.palette.grid} ${edgeOn}`;
+    if (key === this.#gridKey) return;
+    this.#gridKey = key;
+    const [line, background] = [new Color(this.palette.grid), new Color(this.palette.background)];
+    const points: number[] = [];
+    const colours: number[] = [];
+    for (let across = edgeOn ? 0 : -GRID_CELLS; across <= (edgeOn ? 0 : GRID_CELLS); across++) {
+      for (let along = -GRID_CELLS; along < GRID_CELLS; along += 2) {
+        for (const [a, b] of [
+          [across, along],
+          [across, along + 2],
+          [along, across],
+          [along + 2, across],
+        ]) {
+          points.push(a, 0, b);
+          colours.push(
+            ...(edgeOn
+              ? line.clone().multiplyScalar(0.45)
+              : line.clone().lerp(background, Math.min(Math.hypot(a, b) / GRID_CELLS, 1) ** 0.8)
+            ).toArray(),
+          );
+        }
+      }
+    }
+    this.#grid.geometry.dispose();
+    this.#grid.geometry = new BufferGeometry()
+      .setAttribute('position', new Float32BufferAttribute(points, 3))
+      .setAttribute('color', new Float32BufferAttribute(colours, 3));
+  }
+}

@@ -1,0 +1,74 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import { posix } from 'node:path';
+import { globSync } from 'tinyglobby';
+import { describe, expect, it } from 'vitest';
+import { BUILT_IN_RULES } from '../src/core/judge/rules.js';
+import { packagePath } from '../src/node/package.js';
+import { execute } from './support/helpers.js';
+
+const CORE = [
+  'base',
+  'formats',
+  'motion',
+  'rig',
+  'measure',
+  'infer',
+  'edit',
+  'rules',
+  'retarget',
+  'judge',
+  'pictures',
+  'operations',
+];
+const FLOW = [...CORE.map((folder) => `core/${folder}/`), 'reporters/', 'web/', 'node/', 'cli/'];
+
+const sources = globSync('*/**/*.ts', { cwd: packagePath('src'), ignore: ['core/index.ts', '**/*.generated.ts'] });
+const read = (file) => readFileSync(packagePath('src', file), 'utf8');
+const importsOf = (file) => [...read(file).matchAll(/(?:from |import |import\()'([^'\s]+)'/g)].map(([, name]) => name);
+const placeOf = (file) => FLOW.findIndex((folder) => file.startsWith(folder));
+const links = sources.flatMap((file) =>
+  importsOf(file)
+    .filter((name) => name.startsWith('.'))
+    .map((name) => [file, posix.join(posix.dirname(file), name)]),
+);
+
+describe('the layout', () => {
+  it('has a place for every source file', () => {
+    expect(sources.length).toBeGreaterThan(200);
+    expect(sources.filter((file) => placeOf(file) < 0)).toEqual([]);
+  });
+
+  it('imports only backwards along the flow of data, types included', () => {
+    expect(links.length).toBeGreaterThan(1000);
+    expect(links.filter(([file, target]) => placeOf(target) > placeOf(file))).toEqual([]);
+  });
+
+  it('keeps browser code and Node apart', () => {
+    expect(links.filter(([file, target]) => target.startsWith('web/') && !file.startsWith('web/'))).toEqual([]);
+  });
+
+  it('keeps Node’s modules and native packages out of the core', () => {
+    const isNative = (name) => isBuiltin(name) || /^(sharp|tinypool|puppeteer|picocolors)/.test(name);
+    expect(sources.filter((file) => file.startsWith('core/') && importsOf(file).some(isNative))).toEqual([]);
+  });
+
+  it('compiles the core with neither Node’s globals nor the DOM’s', async () => {
+    const tsc = packagePath('node_modules/typescript/bin/tsc');
+    expect(await execute(process.execPath, [tsc, '--project', 'tsconfig.core.json'], packagePath())).toMatchObject({
+      code: 0,
+      stdout: '',
+    });
+  });
+
+  it('keeps Babylon behind one door', () => {
+    expect(sources.filter((file) => read(file).includes('@babylonjs'))).toEqual(['core/formats/fbx/babylon/index.ts']);
+  });
+
+  it.each(BUILT_IN_RULES.map(({ id }) => id))('has a source file, a test file and a doc section named %s', (id) => {
+    expect(
+      [`src/core/rules/${id}.ts`, `test/core/rules/${id}.test.ts`].filter((path) => !existsSync(packagePath(path))),
+    ).toEqual([]);
+    expect(readFileSync(packagePath('docs/rules.md'), 'utf8')).toContain(`\n## ${id}\n`);
+  });
+});

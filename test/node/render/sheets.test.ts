@@ -1,0 +1,115 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import sharp from 'sharp';
+import { describe, expect, it, vi } from 'vitest';
+import { bvhClip } from '../../../fixtures/bvh.js';
+import { packagePath } from '../../../src/node/package.js';
+import { hasBrowser, hero, scratch } from '../../support/helpers.js';
+
+/** The share of the pictures' pixels, captions aside, that pass a test on red, green and blue. */
+async function shareOf(png, test) {
+  const { data } = await sharp(png)
+    .extract({ left: 0, top: 64, width: 1296, height: 500 })
+    .removeAlpha()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  let count = 0;
+  for (let at = 0; at < data.length; at += 3) if (test(data[at], data[at + 1], data[at + 2])) count++;
+  return count / (data.length / 3);
+}
+const isShirt = (red, green, blue) => red < 80 && green > red + 30 && blue > red + 30 && blue < green + 30;
+const isRed = (red, green, blue) => red > 200 && green < 140 && blue < 140;
+
+it('gives the verdict without a browser, and says how to get sheets', async () => {
+  const folder = scratch({ 'hero.glb': await hero('Walk') });
+  expect(await folder.run(['check', '.'], { MOTIONQC_BROWSER: 'no-such-browser' })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Install Chrome'),
+  });
+  expect([folder.json().files[0].clips[0].sheet, existsSync(folder.path('motionqc-report/report.html'))]).toEqual([
+    null,
+    true,
+  ]);
+});
+
+describe.skipIf(!hasBrowser)('contact sheets', () => {
+  it('show the character, what is under the floor, and a skeleton where there is no mesh', async () => {
+    const folder = scratch({
+      'hero.glb': await hero('Walk', { act: 'Walk', defect: 'sunk', amount: 0.1 }),
+      'wave.bvh': bvhClip('Wave'),
+    });
+    await folder.run(['check', '.', '--no-cache']);
+    const [good, sunk, bare] = folder.json().files.flatMap(({ clips }) => clips);
+    const picture = (path) => folder.path(`motionqc-report/${path}`);
+    expect([good.sheet, sunk.sheet, good.preview]).toEqual([
+      'sheets/hero/Walk.png',
+      'sheets/hero/Walk-2.png',
+      undefined,
+    ]);
+    expect(await shareOf(picture(good.sheet), isShirt)).toBeGreaterThan(0.01);
+    expect(await shareOf(picture(good.sheet), isRed)).toBeLessThan(0.0005);
+    expect(await shareOf(picture(sunk.sheet), isRed)).toBeGreaterThan(0.005);
+    expect(await shareOf(picture(bare.sheet), (red, _, blue) => blue > red + 90)).toBeGreaterThan(0.003);
+    expect(await sharp(picture(sunk.preview), { animated: true }).metadata()).toMatchObject({
+      format: 'gif',
+      loop: 0,
+      pages: 15,
+    });
+  });
+
+  it('show a lent mesh', async () => {
+    const folder = scratch({ 'hero.glb': await hero(), 'walk.bvh': bvhClip('Walk') });
+    await folder.run(['check', 'walk.bvh', '--mesh', 'hero.glb', '--no-cache']);
+    expect(folder.json().files[0].clips[0]).toMatchObject({
+      findings: [],
+      metrics: { lowestPoint: expect.closeTo(0, 4) },
+    });
+    expect(await shareOf(folder.path('motionqc-report/sheets/walk/walk.png'), isShirt)).toBeGreaterThan(0.01);
+  });
+
+  /** Starts a long run, and resolves once it has drawn something. */
+  async function drawing() {
+    const long = await hero(...Array(14).fill('Walk'));
+    const folder = scratch({ 'a.glb': await hero('Idle'), 'b.glb': long, 'c.glb': await hero('Wave'), 'tmp/keep': '' });
+    const child = spawn(process.execPath, [packagePath('dist/cli.js'), 'check', '.', '--no-cache', '--jobs', '1'], {
+      cwd: folder.path(),
+      env: { ...process.env, TMPDIR: folder.path('tmp') },
+      stdio: 'ignore',
+    });
+    const exit = new Promise((resolve) => child.on('exit', resolve));
+    await vi.waitUntil(() => existsSync(folder.path('motionqc-report/sheets/a/Idle.png')), {
+      timeout: 90_000,
+      interval: 20,
+    });
+    const browsers = () =>
+      execFileSync('ps', ['-eww', '-o', 'pid=,args='])
+        .toString()
+        .split('\n')
+        .filter((line) => line.includes(folder.path('tmp')))
+        .map((line) => Number.parseInt(line, 10));
+    return { folder, child, exit, browsers };
+  }
+
+  it.skipIf(process.platform === 'win32')('leave no browser and no half-written file after Ctrl-C', async () => {
+    const { folder, child, exit, browsers } = await drawing();
+    expect(browsers().length).toBeGreaterThan(0);
+    child.kill('SIGINT');
+    expect(await exit).toBe(130);
+    await vi.waitUntil(() => browsers().length === 0, { timeout: 20_000 });
+    expect(
+      readdirSync(folder.path('motionqc-report'), { recursive: true }).filter((name) => /\.(?!png$)/.test(name)),
+    ).toEqual([]);
+  });
+
+  it.skipIf(process.platform === 'win32')('go on with a new browser when one is killed', async () => {
+    const { folder, exit, browsers } = await drawing();
+    process.kill(browsers()[0], 'SIGKILL');
+    expect(await exit).toBe(0);
+    expect(
+      folder
+        .json()
+        .files.flatMap(({ clips }) => clips)
+        .every(({ sheet }) => sheet),
+    ).toBe(true);
+  });
+});
