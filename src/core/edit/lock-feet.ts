@@ -6,9 +6,10 @@ import { plantsOf, shiftAt, slideSpeedOf } from '../infer/slide.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { POSE } from '../motion/model.js';
+import { PoseEditor } from '../motion/pose-editor.js';
 import { legOf } from '../rig/feet.js';
+import { bridgeGaps } from './bridge-gaps.js';
 import { editedTrack, replaceTracks } from './keys.js';
-import { bridgeGaps, PoseEditor } from './pose.js';
 import { tidyQuaternions } from './quaternions.js';
 
 /** Seconds over which a foot's correction fades once it is in the air. */

@@ -5,9 +5,9 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { matrixAt } from '../motion/kinematics.js';
 import { lineage, POSE, POSE_OFFSET } from '../motion/model.js';
 import type { Channel } from '../motion/motion.js';
+import { PoseEditor } from '../motion/pose-editor.js';
 import { bodyOf } from '../rig/body.js';
 import { editedTrack, rekeyed, replaceTracks, withTracks } from './keys.js';
-import { PoseEditor } from './pose.js';
 import { tidyQuaternions } from './quaternions.js';
 
 /**

@@ -2,9 +2,9 @@ import { lazy } from '../base/lazy.js';
 import { quantile, shareWhere } from '../base/series.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { restPosition } from '../motion/kinematics.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf, restsOnFloor } from '../rig/feet.js';
+import { referencePosition } from '../rig/reference-pose.js';
 import { scaleOf } from '../rig/size.js';
 import { nameOf } from './clip-name.js';
 import { footTracksOf } from './contacts.js';
@@ -60,11 +60,10 @@ export const furthestDownOf = lazy((clip: SampledClip): Float32Array => {
  * and is lowered as a whole. This is how a jump or a fall shows where it takes the floor to be.
  */
 export function sunkAtEnds(clip: SampledClip): number {
-  const { rig } = clip.character.model;
   const { hips, bounds } = bodyOf(clip.character);
   const { heights } = lowestOf(clip);
   if (feetOf(clip.character).length === 0) return 0;
-  const restHeight = restPosition(rig, hips).y - bounds.min[1];
+  const restHeight = referencePosition(clip.character, hips).y - bounds.min[1];
   const depths = [0, clip.frames - 1].flatMap((frame) => {
     const tall = (clip.motion.path(hips)[frame * 3 + 1] - heights[frame]) / restHeight;
     const flat = footTracksOf(clip).every(

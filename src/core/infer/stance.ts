@@ -4,8 +4,8 @@ import { median, shareWhere } from '../base/series.js';
 import { orientationOf } from '../measure/heading.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip, Support } from '../measure/sampled-clip.js';
-import { restPosition } from '../motion/kinematics.js';
 import { bodyOf } from '../rig/body.js';
+import { referencePosition } from '../rig/reference-pose.js';
 import { isHumanoid } from '../rig/roles.js';
 import { sizeOf } from '../rig/size.js';
 import { nameOf } from './clip-name.js';
@@ -37,7 +37,7 @@ export const standingOf = lazy((clip: SampledClip): Uint8Array => {
   const feet = footTracksOf(clip);
   const near = FOOT_IS_LOWEST * sizeOf(character).value;
   const carrier = character.roles.joints.get('leftUpperLeg') ?? hips;
-  const hipHeight = carrier < 0 ? 0 : restPosition(character.model.rig, carrier).y - bounds.min[1];
+  const hipHeight = carrier < 0 ? 0 : referencePosition(character, carrier).y - bounds.min[1];
   const path = carrier < 0 ? undefined : motion.path(carrier);
   return new Uint8Array(frames).map((_, frame) => {
     if (uprightness[frame] < (isHumanoid(character.roles) ? HUMANOID_UPRIGHT : CREATURE_UPRIGHT)) return 0;

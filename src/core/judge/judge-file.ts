@@ -3,7 +3,8 @@ import { type ValidatorIssue, validateAsset } from '../formats/gltf/validate.js'
 import { exposeFile } from '../rules/api/expose.js';
 import type { FileSubject } from '../rules/api/file-subject.js';
 import { describeFile } from './describe.js';
-import { bySeverity, judgeClip, type Outcome, ruleFailure, toFinding } from './judge.js';
+import { hoistFileFindings, leadWithCauses, markSymptoms, toFinding } from './findings.js';
+import { judgeClip, type Outcome, ruleFailure } from './judge.js';
 import { type OpenFile, openClip } from './open.js';
 import { type Project, readReference } from './project.js';
 import type { FileReport } from './report.js';
@@ -45,7 +46,7 @@ export async function runFileRules(subject: FileSubject, rules: Rule[], settings
       throw ruleFailure(rule, 'the file', error);
     }
   }
-  outcome.findings.sort(bySeverity);
+
   return outcome;
 }
 
@@ -57,6 +58,9 @@ export async function judgeFile(project: Project, file: OpenFile, validation?: V
     return judgeClip(clip, project.rules, settings);
   });
   const outcome = await runFileRules(subject, project.rules, mergeLayers(file.layers));
+  outcome.findings.push(...hoistFileFindings(clips));
+  leadWithCauses(outcome.findings);
+  for (const clip of clips) markSymptoms(outcome.findings, clip.findings);
   const verdict = verdictOf([...outcome.findings, ...clips.flatMap(({ findings }) => findings)]);
   return { path: file.asset.path, verdict, ...describeFile(file), ...outcome, clips };
 }

@@ -1,7 +1,8 @@
 import { count } from '../base/text.js';
 import { exposeFile } from '../rules/api/expose.js';
 import type { RuleFile } from '../rules/api/subjects.js';
-import { type Outcome, ruleFailure, toFinding } from './judge.js';
+import { toFinding } from './findings.js';
+import { type Outcome, ruleFailure } from './judge.js';
 import { subjectOf } from './judge-file.js';
 import { openFile } from './open.js';
 import type { Project } from './project.js';

@@ -6,40 +6,13 @@ import type { RuleResult } from '../rules/api/define.js';
 import { clipContext } from '../rules/api/expose.js';
 import { type RuleFinding, SEVERITY_RANK } from '../rules/api/finding.js';
 import { describeClip } from './describe.js';
-import type { ClipReport, Finding } from './report.js';
+import { leadWithCauses, toFinding } from './findings.js';
+import type { ClipReport } from './report.js';
 import { activeRules, isClipRule, type Rule } from './rules.js';
 import type { Settings } from './settings.js';
 import { verdictOf } from './verdict.js';
 
 export type Outcome = Pick<ClipReport, 'findings' | 'skipped'>;
-
-const MOST_RANGES = 50;
-
-export function toFinding(
-  rule: string,
-  found: RuleFinding,
-  forced?: Finding['severity'],
-  times?: Float32Array,
-): Finding {
-  const { severity, code, frame, joint, value, limit, unit, ranges, message, hint, fixable } = found;
-  return {
-    rule,
-    severity: forced ?? severity,
-    code,
-    frame,
-    time: tidy(times?.[frame ?? -1]),
-    joint,
-    value: tidy(value),
-    limit: tidy(limit),
-    unit,
-    ranges: ranges?.slice(0, MOST_RANGES),
-    message,
-    hint,
-    fixable: fixable || undefined,
-  };
-}
-
-export const bySeverity = (a: Finding, b: Finding): number => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity];
 
 export function ruleFailure({ id }: Rule, subject: string, error: unknown): MotionQcError {
   if (error instanceof MotionQcError && error.code !== 'CONFIG_INVALID') return error;
@@ -61,10 +34,16 @@ function runClipRules(clip: SampledClip, rules: Rule[], settings: Settings): Out
       throw ruleFailure(rule, `clip "${clip.motion.clip.name}"`, error);
     }
     if ('skipped' in result) outcome.skipped.push({ rule: rule.id, reason: result.skipped });
-    const worst = 'skipped' in result ? undefined : highest(result, ({ severity }) => SEVERITY_RANK[severity]);
-    if (worst) outcome.findings.push(toFinding(rule.id, worst, forced, clip.motion.timeline.times));
+    const found = 'skipped' in result ? [] : result;
+    // What is true of the file does not hide what is wrong with the clip.
+    const worst = highest(
+      found.filter(({ wholeFile }) => !wholeFile),
+      ({ severity }) => SEVERITY_RANK[severity],
+    );
+    for (const own of [...(worst ? [worst] : []), ...found.filter(({ wholeFile }) => wholeFile)])
+      outcome.findings.push(toFinding(rule.id, own, forced, clip.motion.timeline.times));
   }
-  outcome.findings.sort(bySeverity);
+  leadWithCauses(outcome.findings);
   return outcome;
 }
 

@@ -6,6 +6,7 @@ import type { Asset } from '../formats/asset.js';
 import type { Clip } from '../formats/clip.js';
 import { parseAsset, readAsset } from '../formats/read.js';
 import { readClipName } from '../infer/clip-name.js';
+import { firstBrokenKey } from '../measure/keys.js';
 import { SampledClip } from '../measure/sampled-clip.js';
 import { extractModel } from '../motion/extract.js';
 import type { Model } from '../motion/model.js';
@@ -68,6 +69,7 @@ export interface OpenClip {
   settings: Settings;
 }
 
+const isPlayable = lazy((clip: Clip): boolean => !firstBrokenKey(clip));
 const openClipsOf = lazy((_: Character) => new WeakMap<Clip, OpenClip>());
 
 /** A clip with the settings that match its name, or the name that its file gives it. Each is sampled once. */
@@ -75,7 +77,14 @@ export function openClip({ character, layers }: Pick<OpenFile, 'character' | 'la
   const known = openClipsOf(character).get(keys);
   if (known) return known;
   const settings = mergeLayers(layers, [keys.name, readClipName(character, keys).text]);
-  const opened = { clip: new SampledClip(character, keys, settings), settings };
+  const { clips } = character.model;
+  // An edited clip stands in for the one of its name.
+  const own = clips.includes(keys) ? keys : clips.find(({ name }) => name === keys.name);
+  const siblings = (): SampledClip[] =>
+    clips
+      .filter((other) => other !== own && isPlayable(other))
+      .map((other) => openClip({ character, layers }, other).clip);
+  const opened = { clip: new SampledClip(character, keys, settings, undefined, siblings), settings };
   openClipsOf(character).set(keys, opened);
   return opened;
 }

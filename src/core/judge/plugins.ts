@@ -31,6 +31,10 @@ const findingSchema = z.object({
   code: z.string().optional(),
   ranges: z.array(z.tuple([z.int(), z.int()])).optional(),
   fixable: z.boolean().optional(),
+  mesh: z.string().optional(),
+  position: z.tuple([z.number(), z.number(), z.number()]).optional(),
+  explains: z.array(z.string()).optional(),
+  wholeFile: z.boolean().optional(),
 });
 
 /** A plugin is a stranger's JavaScript, so its definition and each of its results are validated. */

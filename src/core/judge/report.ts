@@ -22,6 +22,10 @@ const finding = z
     message: z.string(),
     hint: z.string(),
     fixable: z.boolean().optional().describe('Whether "motionqc fix" has a repair for it.'),
+    mesh: z.string().optional(),
+    position: z.tuple([z.number(), z.number(), z.number()]).optional().describe('Where on that frame, in world space.'),
+    clips: z.array(z.string()).optional().describe('For a finding about the file, the clips that show it; at most 50.'),
+    causedBy: z.string().optional().describe('The rule whose finding this one is a symptom of.'),
     baselined: severity.optional().describe('The severity that it had before a baseline accepted it.'),
   })
   .meta({ id: 'finding' });

@@ -1,13 +1,14 @@
 import { lazy } from '../base/lazy.js';
 import { LIMITS } from '../base/limits.js';
 import type { Clip } from '../formats/clip.js';
-import { matrixAt, restPosition, restWorld } from '../motion/kinematics.js';
+import { matrixAt, restWorld } from '../motion/kinematics.js';
 import { MATRIX, type Model } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
 import { surfaceOf } from '../motion/surface.js';
 import { inferTimeline, keyTimes, type Timeline } from '../motion/timeline.js';
 import { restBoxes } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
+import { referencePosition } from '../rig/reference-pose.js';
 import { sizeOf } from '../rig/size.js';
 
 /** A joint with no skin of its own is measured this far out, as a share of the character's size. */
@@ -18,7 +19,7 @@ export const shellsOf = lazy((character: Character): Float64Array => {
   const { rig } = character.model;
   return Float64Array.from(rig.names, (_, node) => {
     const box = restBoxes(character).get(node);
-    const own = restPosition(rig, node).toArray();
+    const own = referencePosition(character, node).toArray();
     const skin = box ? Math.hypot(...own.map((value, k) => Math.max(value - box.min[k], box.max[k] - value))) : 0;
     return (
       Math.max(skin, LEAST_SHELL * sizeOf(character).value) / (matrixAt(restWorld(rig), node).getMaxScaleOnAxis() || 1)

@@ -1,7 +1,8 @@
 import { DEGREES, Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { matrixAt, restWorld, rotationAt } from '../motion/kinematics.js';
+import { matrixAt, rotationAt } from '../motion/kinematics.js';
 import { restAxesOf, trunkOf } from '../rig/axes.js';
+import { referenceOf } from '../rig/reference-pose.js';
 import type { SampledClip } from './sampled-clip.js';
 
 /** A matrix with this share of its rest volume has no rotation that floats can recover. */
@@ -23,7 +24,7 @@ export interface Orientation {
  */
 export const orientationOf = lazy(({ character, motion, frames }: SampledClip): Orientation => {
   const trunk = trunkOf(character);
-  const fromRest = trunk.map((node) => rotationAt(restWorld(character.model.rig), node).invert());
+  const fromRest = trunk.map((node) => rotationAt(referenceOf(character).world, node).invert());
   const axes = restAxesOf(character);
   const result = {
     heading: new Float32Array(frames),
@@ -33,7 +34,7 @@ export const orientationOf = lazy(({ character, motion, frames }: SampledClip): 
   const [now, other, before] = [new Quaternion(), new Quaternion(), new Quaternion()];
   const vector = new Vector3();
   const matrix = new Matrix4();
-  const restVolume = Math.abs(matrixAt(restWorld(character.model.rig), trunk[0] ?? 0).determinant());
+  const restVolume = Math.abs(matrixAt(referenceOf(character).world, trunk[0] ?? 0).determinant());
   let wasThere = false;
   let heading = 0;
   for (let frame = 0; frame < frames; frame++) {

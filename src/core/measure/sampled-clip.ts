@@ -32,8 +32,17 @@ export class SampledClip {
   readonly fps: number;
   /** Frames in about a thirtieth of a second. Comparing across it gives one answer at any frame rate. */
   readonly stride: number;
+  /** The other clips of its file, each with its own settings. A file is its own best reference. */
+  readonly siblings: () => SampledClip[];
 
-  constructor(character: Character, clip: Clip, facts: ClipFacts = {}, timeline?: Timeline) {
+  constructor(
+    character: Character,
+    clip: Clip,
+    facts: ClipFacts = {},
+    timeline?: Timeline,
+    siblings = (): SampledClip[] => [],
+  ) {
+    this.siblings = siblings;
     this.character = character;
     this.motion = new Motion(character.model, clip, timeline);
     this.facts = facts;

@@ -11,16 +11,16 @@ import { firstBrokenKey } from '../measure/keys.js';
 import { planComparison } from '../pictures/retarget-sheet.js';
 import type { Sheet } from '../pictures/sheets.js';
 import { viewerModel } from '../pictures/viewer-model.js';
-import { alikeInProportion, humanoidOf } from '../retarget/humanoid.js';
 import { type Fidelity, QUALITIES, type Quality, type SourceOutcome } from '../retarget/outcome.js';
 import { PART_NAMES } from '../retarget/part-names.js';
 import { scoreMapping } from '../retarget/quality.js';
 import { retargetClip, sameSkeleton } from '../retarget/retarget.js';
-import { toTPose } from '../retarget/t-pose.js';
 import { placementOf } from '../retarget/transfer.js';
 import { Character } from '../rig/character.js';
+import { alikeInProportion, humanoidOf } from '../rig/humanoid.js';
 import { loadRigMap } from '../rig/rig-map.js';
 import { scaleOf } from '../rig/size.js';
+import { toTPose } from '../rig/t-pose.js';
 import { claimName } from './clip-names.js';
 
 export interface RetargetJob {

@@ -1,5 +1,5 @@
 import { Vector3 } from '../base/algebra.js';
-import { bridgeGaps } from '../edit/pose.js';
+import { bridgeGaps } from '../edit/bridge-gaps.js';
 import { kindOf } from '../infer/kind.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 

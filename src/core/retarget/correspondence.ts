@@ -1,6 +1,6 @@
 import { lineage } from '../motion/model.js';
+import type { Humanoid } from '../rig/humanoid.js';
 import { ROLES, type Role } from '../rig/roles.js';
-import type { Humanoid } from './humanoid.js';
 
 /** A target joint turns as a blend of two source joints: `share` of the way from the first to the second. */
 export interface Driver {

@@ -1,9 +1,9 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { mean, quantile } from '../base/series.js';
 import { plantsOf } from '../infer/slide.js';
+import { LIMB_SEGMENTS } from '../rig/humanoid.js';
 import { isHumanoid, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
-import { LIMB_SEGMENTS } from './humanoid.js';
 import type { Fidelity } from './outcome.js';
 import type { Pairing } from './pairing.js';
 import { lyingOf } from './rises.js';

@@ -1,12 +1,12 @@
 import { DEGREES, type Quaternion, Vector3 } from '../base/algebra.js';
 import { mean } from '../base/series.js';
 import { replaceTracks } from '../edit/keys.js';
-import { PoseEditor } from '../edit/pose.js';
 import { soundRangeOf } from '../infer/stray-frames.js';
 import { SampledClip } from '../measure/sampled-clip.js';
 import { lineage, POSE } from '../motion/model.js';
+import { PoseEditor } from '../motion/pose-editor.js';
+import { humanoidOf } from '../rig/humanoid.js';
 import { isHumanoid, LEG, SIDES } from '../rig/roles.js';
-import { humanoidOf } from './humanoid.js';
 import { legGoals } from './leg-goals.js';
 import { asRotation, BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
 import { Pairing } from './pairing.js';

@@ -1,7 +1,7 @@
 import { Vector3 } from '../base/algebra.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { alikeInProportion, humanoidOf } from '../rig/humanoid.js';
 import type { Role } from '../rig/roles.js';
-import { alikeInProportion, humanoidOf } from './humanoid.js';
 import type { Placement } from './transfer.js';
 
 /** A clip and its retargeted result, read side by side in the target's world. */

@@ -1,8 +1,8 @@
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
+import { humanoidOf } from '../rig/humanoid.js';
 import { CRITICAL_ROLES, type Role } from '../rig/roles.js';
 import { correspond } from './correspondence.js';
-import { humanoidOf } from './humanoid.js';
 import type { Mapping } from './outcome.js';
 
 const REFINING_ROLES: Role[] = ['spine', 'neck', 'leftShoulder', 'rightShoulder', 'leftToes', 'rightToes'];

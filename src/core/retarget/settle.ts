@@ -1,12 +1,12 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { between } from '../base/series.js';
 import { replaceTracks } from '../edit/keys.js';
-import { PoseEditor } from '../edit/pose.js';
 import type { Clip } from '../formats/clip.js';
 import { orientationOf } from '../measure/heading.js';
+import { PoseEditor } from '../motion/pose-editor.js';
+import { humanoidOf } from '../rig/humanoid.js';
 import { LEG, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
-import { humanoidOf } from './humanoid.js';
 import type { Pairing } from './pairing.js';
 import { Recording } from './recording.js';
 import { lyingOf } from './rises.js';

@@ -7,11 +7,11 @@ import { surfaceOf } from '../motion/surface.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { feetOf, type Probe } from '../rig/feet.js';
+import { type Humanoid, humanoidOf } from '../rig/humanoid.js';
 import { SIDES, type Side } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
-import { type Humanoid, humanoidOf } from './humanoid.js';
+import { toTPose } from '../rig/t-pose.js';
 import { levelSoles, stepsOnFloor } from './level.js';
-import { toTPose } from './t-pose.js';
 
 /** A point of the sole bears less weight the higher it is: a third as much with each of these metres. */
 const SOFTNESS = 0.005;

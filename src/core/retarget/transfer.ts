@@ -1,14 +1,14 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
-import { PoseEditor } from '../edit/pose.js';
 import type { Clip } from '../formats/clip.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { matrixAt, positionAt, rotationAt } from '../motion/kinematics.js';
 import { lineage, POSE } from '../motion/model.js';
+import { PoseEditor } from '../motion/pose-editor.js';
+import type { Humanoid } from '../rig/humanoid.js';
 import { SIDES } from '../rig/roles.js';
+import { toTPose } from '../rig/t-pose.js';
 import { correspond } from './correspondence.js';
-import type { Humanoid } from './humanoid.js';
 import { Recording } from './recording.js';
-import { toTPose } from './t-pose.js';
 import { planTwist, type Turns } from './twist.js';
 
 /** How the source's world maps to the target's. */

@@ -1,10 +1,10 @@
 import { Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
-import { restPosition } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf } from './body.js';
 import type { Character } from './character.js';
+import { referencePosition } from './reference-pose.js';
 import { isHumanoid, SIDES } from './roles.js';
 import { reachOf } from './size.js';
 
@@ -32,7 +32,7 @@ export const trunkOf = lazy((character: Character): number[] => {
 export const restAxesOf = lazy((character: Character): { forward?: Vector3; up: Vector3 } => {
   if (!isHumanoid(character.roles)) return { up: new Vector3(0, 1, 0) };
   const at = (role: Parameters<typeof character.roles.joints.get>[0]): Vector3 =>
-    restPosition(character.model.rig, character.roles.joints.get(role) as number);
+    referencePosition(character, character.roles.joints.get(role) as number);
   const [left, right] = SIDES.map((side) => at(`${side}UpperLeg`).add(at(`${side}UpperArm`)));
   const up = at('leftUpperArm').add(at('rightUpperArm')).sub(at('leftUpperLeg')).sub(at('rightUpperLeg')).normalize();
   return { up, forward: left.sub(right).cross(up).normalize() };

@@ -1,11 +1,11 @@
 import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
 import type { Cluster } from '../motion/clusters.js';
-import { restPosition, restWorld } from '../motion/kinematics.js';
 import { commonAncestor, lineage, type Part } from '../motion/model.js';
 import { type Bounds, emptyBounds, growByNodes, surfaceOf } from '../motion/surface.js';
 import type { Character } from './character.js';
 import { isControlName, isPropName } from './names.js';
+import { referenceOf, referencePosition } from './reference-pose.js';
 import { SIDES } from './roles.js';
 import { skeletonsOf } from './skeleton.js';
 
@@ -42,8 +42,8 @@ export const bodyOf = lazy((character: Character): Body => {
   );
   const bounds =
     clusters.length > 0
-      ? surface.grow(emptyBounds(), restWorld(rig), undefined, clusters)
-      : growByNodes(emptyBounds(), restWorld(rig), joints);
+      ? surface.grow(emptyBounds(), referenceOf(character).world, undefined, clusters)
+      : growByNodes(emptyBounds(), referenceOf(character).world, joints);
   return {
     clusters,
     props: [...new Set([...props].map(({ name }) => name))],
@@ -74,7 +74,8 @@ function findProps({ model, roles, facts }: Character): Set<Part> {
   return new Set(props.length < parts.length ? props : []);
 }
 
-function anatomicalJoints({ model, roles }: Character): number[] {
+function anatomicalJoints(character: Character): number[] {
+  const { model, roles } = character;
   const { rig } = model;
   const hips = roles.joints.get('hips');
   const named = new Set(roles.joints.values());
@@ -88,7 +89,7 @@ function anatomicalJoints({ model, roles }: Character): number[] {
     // A top joint at the origin only carries the skeleton about.
     const isCarrier =
       !above.slice(1).some((node) => isJoint.has(node)) &&
-      restPosition(rig, joint).lengthSq() === 0 &&
+      referencePosition(character, joint).lengthSq() === 0 &&
       rig.joints.length > 2;
     return !isCarrier && !above.some(isTool);
   });
@@ -111,7 +112,7 @@ export const restBoxes = lazy((character: Character): Map<number, Bounds> => {
   const surface = surfaceOf(character.model);
   for (let axis = 0; axis < 3; axis++) {
     for (const sign of [1, -1]) {
-      surface.pose(restWorld(character.model.rig), undefined, axis, sign);
+      surface.pose(referenceOf(character).world, undefined, axis, sign);
       for (const cluster of bodyOf(character).clusters) {
         const box = boxes.get(cluster.node) ?? emptyBounds();
         const side = sign > 0 ? box.min : box.max;

@@ -3,11 +3,15 @@ import { identifyRig } from './identify.js';
 import type { RigMap } from './rig-map.js';
 import type { RigRoles } from './roles.js';
 
+export const SUBJECT_KINDS = ['humanoid', 'quadruped', 'creature', 'flyer', 'arms', 'head', 'prop'] as const;
+export type SubjectKind = (typeof SUBJECT_KINDS)[number];
+
 /** What the user says about a character. Each field replaces an inference. */
 export interface CharacterFacts {
   /** Standing height, in the file's units. */
   size?: number;
   rigMap?: RigMap;
+  subject?: SubjectKind;
   isProp?: (meshName: string) => boolean;
 }
 

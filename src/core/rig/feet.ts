@@ -1,12 +1,13 @@
 import { Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
-import { matrixAt, restPosition, restWorld } from '../motion/kinematics.js';
+import { matrixAt } from '../motion/kinematics.js';
 import { lineage, subtree } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
 import { restAxesOf } from './axes.js';
 import { bodyOf, restBoxes } from './body.js';
 import type { Character } from './character.js';
+import { referenceOf, referencePosition } from './reference-pose.js';
 import { isHumanoid, SIDES } from './roles.js';
 import { reachOf, sizeOf } from './size.js';
 import { skeletonsOf } from './skeleton.js';
@@ -81,7 +82,7 @@ function groundedLimbs(character: Character): number[] {
   const low =
     clusters.length > 0
       ? [...restBoxes(character)].filter(([, box]) => box.min[1] < limit).map(([node]) => node)
-      : joints.filter((joint) => restPosition(rig, joint).y < limit);
+      : joints.filter((joint) => referencePosition(character, joint).y < limit);
   const trunk = new Set(lineage(rig, hips));
   const limbs = new Set(
     low.filter(
@@ -114,7 +115,7 @@ function groundedLimbs(character: Character): number[] {
 function soleProbes(character: Character, nodes: number[]): Probe[] {
   const { model } = character;
   const { bones } = surfaceOf(model);
-  const rest = restWorld(model.rig);
+  const rest = referenceOf(character).world;
   return nodes.flatMap((node) => {
     const points = bodyOf(character)
       .clusters.filter((cluster) => cluster.node === node)
@@ -137,9 +138,8 @@ function soleProbes(character: Character, nodes: number[]): Probe[] {
 
 /** How far above the sole a foot's joint is at rest. */
 function restClearance(character: Character, nodes: number[], node: number): number {
-  const { rig } = character.model;
-  const lowest = Math.min(...nodes.map((own) => restPosition(rig, own).y));
-  return restPosition(rig, node).y - (restsOnFloor(character) ? Math.min(lowest, 0) : lowest);
+  const lowest = Math.min(...nodes.map((own) => referencePosition(character, own).y));
+  return referencePosition(character, node).y - (restsOnFloor(character) ? Math.min(lowest, 0) : lowest);
 }
 
 /**
@@ -147,7 +147,6 @@ function restClearance(character: Character, nodes: number[], node: number): num
  * `twin` is a humanoid's other foot: in a file saved in mid-stride, the lower of the two is the one that stands.
  */
 function jointProbes(character: Character, nodes: number[], twin: number[]): Probe[] {
-  const { rig } = character.model;
   const size = sizeOf(character).value;
   const [top] = nodes;
   const probes = nodes.map((node, at) => {
@@ -166,8 +165,8 @@ function jointProbes(character: Character, nodes: number[], twin: number[]): Pro
   const ball =
     SIDES.map((side) => character.roles.joints.get(`${side}Toes`)).find((node) => nodes.includes(node ?? -1)) ??
     nodes[Math.min(1, nodes.length - 1)];
-  const start = restPosition(rig, ball);
-  if (nodes.some((node) => node !== top && restPosition(rig, node).distanceTo(start) > TOE_LENGTH * size))
+  const start = referencePosition(character, ball);
+  if (nodes.some((node) => node !== top && referencePosition(character, node).distanceTo(start) > TOE_LENGTH * size))
     return probes;
   // A rig that ends at the ball or the ankle stands on tiptoe on a point that it has no joint for.
   const ahead =
@@ -177,7 +176,7 @@ function jointProbes(character: Character, nodes: number[], twin: number[]): Pro
           .setLength(FOOT_LENGTH * size)
       : start
           .clone()
-          .sub(restPosition(rig, top))
+          .sub(referencePosition(character, top))
           .setY(0)
           .multiplyScalar(TOES_OF_FOOT)
           .clampLength(SHORTEST_TOES * size, LONGEST_TOES * size);
@@ -185,7 +184,10 @@ function jointProbes(character: Character, nodes: number[], twin: number[]): Pro
     .clone()
     .add(ahead ?? new Vector3())
     .setY(start.y - probes[nodes.indexOf(ball)].clearance);
-  return [...probes, { node: ball, offset: tip.applyMatrix4(matrixAt(restWorld(rig), ball).invert()), clearance: 0 }];
+  return [
+    ...probes,
+    { node: ball, offset: tip.applyMatrix4(matrixAt(referenceOf(character).world, ball).invert()), clearance: 0 },
+  ];
 }
 
 /** Whether the rest pose stands at height 0. A BVH skeleton, for one, has its hips there instead. */

@@ -1,9 +1,10 @@
+import type { Vector3 } from '../base/algebra.js';
 import { declared, type Inference } from '../base/inference.js';
 import { lazy } from '../base/lazy.js';
-import { restPosition } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf, restBoxes } from './body.js';
 import type { Character } from './character.js';
+import { referencePosition } from './reference-pose.js';
 import { isHumanoid } from './roles.js';
 
 /** A body stands at rest if its head is over its ankle by this share of the bones between them. */
@@ -21,13 +22,12 @@ const REFERENCE_HEIGHT = 1.75;
 /** Standing height in the file's units, or for a long, low creature, a like measure of its bulk. */
 export const sizeOf = lazy((character: Character): Inference<number> => {
   if (character.facts.size) return declared(character.facts.size);
-  const { rig } = character.model;
   const { bounds, clusters, joints, hips } = bodyOf(character);
   const height = bounds.max[1] - bounds.min[1];
   const { roles } = character;
   if (isHumanoid(roles)) {
     const chain = (['leftFoot', 'leftLowerLeg', 'leftUpperLeg', 'head'] as const).map((role) =>
-      restPosition(rig, roles.joints.get(role) as number),
+      referencePosition(character, roles.joints.get(role) as number),
     );
     const stretched = chain.slice(1).reduce((sum, point, at) => sum + point.distanceTo(chain[at]), 0);
     // A mesh tells more than the bones, if it is standing.
@@ -36,9 +36,9 @@ export const sizeOf = lazy((character: Character): Inference<number> => {
       return { value: height, evidence: 'the height of the body mesh at rest' };
     if (stretched > 0) return { value: stretched / ANKLE_TO_SKULL, evidence: 'from the length of the leg and spine' };
   }
-  const centre = restPosition(rig, Math.max(hips, 0));
+  const centre = referencePosition(character, Math.max(hips, 0));
   const reach = joints.reduce(
-    (most, joint) => Math.max(most, restPosition(rig, joint).sub(centre).setY(0).length()),
+    (most, joint) => Math.max(most, referencePosition(character, joint).sub(centre).setY(0).length()),
     0,
   );
   const value = Math.max(height, reach * REACH_AS_HEIGHT);
@@ -63,20 +63,23 @@ export const reachOf = lazy((character: Character): Float32Array => {
   const { clusters, joints } = bodyOf(character);
   const size = sizeOf(character).value;
   const reach = new Float32Array(rig.names.length);
-  const extend = (owner: number, point: ReturnType<typeof restPosition>): void => {
+  const extend = (owner: number, point: Vector3): void => {
     for (const node of lineage(rig, owner))
-      reach[node] = Math.max(reach[node], point.distanceTo(restPosition(rig, node)) / size);
+      reach[node] = Math.max(reach[node], point.distanceTo(referencePosition(character, node)) / size);
   };
 
   for (const joint of joints) {
-    const own = restPosition(rig, joint);
+    const own = referencePosition(character, joint);
     extend(joint, own);
     if (clusters.length === 0 && rig.parents[joint] >= 0 && !/end|nub|leaf|tip/i.test(rig.names[joint])) {
-      reach[joint] = Math.max(reach[joint], (FLESH * own.distanceTo(restPosition(rig, rig.parents[joint]))) / size);
+      reach[joint] = Math.max(
+        reach[joint],
+        (FLESH * own.distanceTo(referencePosition(character, rig.parents[joint]))) / size,
+      );
     }
   }
   for (const [node, { min, max }] of restBoxes(character)) {
-    const own = restPosition(rig, node);
+    const own = referencePosition(character, node);
     extend(
       node,
       own.clone().fromArray(own.toArray().map((value, k) => (value - min[k] > max[k] - value ? min[k] : max[k]))),

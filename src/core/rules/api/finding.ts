@@ -20,6 +20,14 @@ export interface RuleFinding {
   code?: string;
   /** Whether `motionqc fix` has a repair for it. */
   fixable?: boolean;
+  /** The mesh at fault. */
+  mesh?: string;
+  /** Where on that frame, in world space. The contact sheet marks it. */
+  position?: [x: number, y: number, z: number];
+  /** Ids of the rules whose findings in this clip, or for a file's finding in all its clips, are symptoms of this one. */
+  explains?: string[];
+  /** It is about the file more than the clip, and is reported once for all the clips that give it with this `code`. */
+  wholeFile?: boolean;
 }
 
 /** A rule could not run, and why. It is listed as skipped, never as passed. */

@@ -1,12 +1,12 @@
 import { DEGREES, Euler, Quaternion, Vector3 } from '../base/algebra.js';
+import { bestFitRotation } from '../base/best-fit.js';
 import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
 import { positionAt, rotationAt } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
-import { FINGERS, type Role, SIDES, type Side } from '../rig/roles.js';
-import { bestFitRotation } from './best-fit.js';
 import type { Humanoid } from './humanoid.js';
+import { FINGERS, type Role, SIDES, type Side } from './roles.js';
 
 /**
  * A rig brought into the one pose that all rigs share: upright, facing +Z, legs straight down, arms straight out,

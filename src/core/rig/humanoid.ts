@@ -1,12 +1,12 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { PoseEditor } from '../edit/pose.js';
 import { POSE } from '../motion/model.js';
-import type { Character } from '../rig/character.js';
-import { restsOnFloor } from '../rig/feet.js';
-import { type Role, SIDES } from '../rig/roles.js';
-import { scaleOf, sizeOf } from '../rig/size.js';
-import { skeletonsOf } from '../rig/skeleton.js';
+import { PoseEditor } from '../motion/pose-editor.js';
+import type { Character } from './character.js';
+import { restsOnFloor } from './feet.js';
+import { type Role, SIDES } from './roles.js';
+import { scaleOf, sizeOf } from './size.js';
+import { skeletonsOf } from './skeleton.js';
 
 export const LIMB_SEGMENTS = [
   ['UpperArm', 'LowerArm'],

@@ -1,5 +1,5 @@
 import { determinant, Matrix, SingularValueDecomposition } from 'ml-matrix';
-import { Matrix4, Quaternion, type Vector3 } from '../base/algebra.js';
+import { Matrix4, Quaternion, type Vector3 } from './algebra.js';
 
 /** The rotation that best carries each `from` direction onto its `to`, by least squares (Kabsch). */
 export function bestFitRotation(pairs: { from: Vector3; to: Vector3; weight: number }[]): Quaternion {
