@@ -1,0 +1,32 @@
+import { it } from 'vitest';
+import { testRule } from '../../../src/testing.js';
+import { acted, changed, sound } from '../../support/cases.js';
+
+testRule(
+  'character-size',
+  {
+    valid: [...sound('Walk'), { name: 'its declared height', input: acted(), options: { height: 1.8 } }],
+    invalid: [
+      {
+        name: 'a root scaled by 100',
+        input: changed((_, node) => node('root').setScale([100, 100, 100])),
+        findings: [
+          { severity: 'warning', code: 'height' },
+          { severity: 'warning', code: 'unit-scale' },
+        ],
+      },
+      {
+        name: 'a root scaled unevenly',
+        input: changed((_, node) => node('root').setScale([1, 1.2, 1])),
+        findings: [{ severity: 'warning', code: 'shear' }],
+      },
+      {
+        name: 'a height that is not the declared one',
+        input: acted(),
+        options: { height: 1.2 },
+        findings: [{ severity: 'error', code: 'height' }],
+      },
+    ],
+  },
+  it,
+);

@@ -1,0 +1,53 @@
+import { it } from 'vitest';
+import { withTracks } from '../../../src/core/edit/keys.js';
+import { sliceClip } from '../../../src/core/edit/slice.js';
+import { testRule } from '../../../src/testing.js';
+import { acted, edited, sound } from '../../support/cases.js';
+
+const shortHead = edited('Walk', ({ clip }, node) =>
+  withTracks(
+    clip,
+    clip.tracks.map((track) =>
+      track.node === node('head') ? sliceClip({ ...clip, tracks: [track] }, 0, 0.5).tracks[0] : track,
+    ),
+  ),
+);
+
+testRule(
+  'clip-timing',
+  {
+    valid: [...sound('Walk', 'Wave')],
+    invalid: [
+      {
+        name: 'a late start',
+        input: acted({ act: 'Walk', defect: 'lateStart', amount: 5 }),
+        findings: [{ severity: 'warning', code: 'late-start', frame: 5 }],
+        repaired: true,
+      },
+      {
+        name: 'a still tail',
+        input: acted({ act: 'Walk', defect: 'stillTail', amount: 1 }),
+        findings: [{ severity: 'warning', code: 'still-tail', frame: 30, value: 1 }],
+        repaired: true,
+      },
+      {
+        name: 'a doubled last key',
+        input: acted({ act: 'Walk', defect: 'stillTail', amount: 1 / 30 }),
+        findings: [{ code: 'doubled-end', frame: 31 }],
+        repaired: true,
+      },
+      {
+        name: 'a gait of no length',
+        input: edited('Walk', ({ clip }) => sliceClip(clip, 0, 0)),
+        findings: [{ severity: 'error', code: 'no-length' }],
+        repaired: false,
+      },
+      {
+        name: 'a channel that ends early',
+        input: shortHead,
+        findings: [{ code: 'short-channel', joint: 'head', frame: 15 }],
+      },
+    ],
+  },
+  it,
+);

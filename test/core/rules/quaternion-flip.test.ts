@@ -1,0 +1,44 @@
+import { it } from 'vitest';
+import { testRule } from '../../../src/testing.js';
+import { acted, sound, withTrack } from '../../support/cases.js';
+
+const cubicKeys = [
+  [0, 0, 0, 1],
+  [0, -Math.sin(0.1), 0, -Math.cos(0.1)],
+].flatMap((key) => [0, 0, 0, 0, ...key, 0, 0, 0, 0]);
+const cubic = withTrack('Wave', (_, node) => ({
+  node: node('head'),
+  path: 'rotation',
+  interpolation: 'CUBICSPLINE',
+  size: 4,
+  times: Float32Array.of(0, 2),
+  values: Float32Array.from(cubicKeys),
+}));
+
+testRule(
+  'quaternion-flip',
+  {
+    valid: [...sound('Idle', 'Walk')],
+    invalid: [
+      {
+        name: 'a limb that spins for a frame',
+        input: acted({ act: 'Idle', defect: 'limbSpin', amount: 150 }),
+        findings: [{ severity: 'error', frame: 12, joint: 'upperarm_l' }],
+        repaired: true,
+      },
+      {
+        name: 'negated keys',
+        input: acted({ act: 'Walk', defect: 'negatedKeys' }),
+        findings: [{ severity: 'warning', code: 'sign', frame: 12, joint: 'upperarm_l', value: 1 }],
+        repaired: true,
+      },
+      {
+        name: 'a cubic track whose sign flips, and so goes the long way',
+        input: cubic,
+        findings: [{ severity: 'error', joint: 'head' }],
+        repaired: true,
+      },
+    ],
+  },
+  it,
+);

@@ -1,0 +1,38 @@
+import { it } from 'vitest';
+import { testRule } from '../../../src/testing.js';
+import { changed, sound } from '../../support/cases.js';
+
+testRule(
+  'skin-binding',
+  {
+    valid: [...sound('Walk')],
+    invalid: [
+      {
+        name: 'two joints of one name',
+        input: changed((_, node) => node('ball_r').setName('ball_l')),
+        findings: [{ severity: 'error', code: 'ambiguous-name' }],
+      },
+      {
+        name: 'names that a runtime makes the same',
+        input: changed((_, node) => node('ball_r').setName('ball._l')),
+        findings: [{ severity: 'error', code: 'ambiguous-name' }],
+      },
+      {
+        name: 'a weighted mesh with no skin',
+        input: changed((_, node) => node('Body').setSkin(null)),
+        findings: [{ severity: 'warning', code: 'no-skin' }],
+      },
+      {
+        name: 'a mesh with no material',
+        input: changed((document) => document.getRoot().listMaterials()[0].dispose()),
+        findings: [{ severity: 'warning', code: 'no-material' }],
+      },
+      {
+        name: 'a rest pose that is not the bind pose',
+        input: changed((_, node) => node('head').setRotation([0.6, 0, 0, 0.8])),
+        findings: [{ severity: 'warning', code: 'rest-not-bind' }],
+      },
+    ],
+  },
+  it,
+);
