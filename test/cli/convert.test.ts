@@ -50,7 +50,10 @@ describe('motionqc convert', () => {
         convertFile({ platform: nodePlatform }, { path, settings: { tolerance: 0.1, meshopt: false, ...more } }),
       ),
     );
-    expect(reduced.keysAfter).toBeLessThan(0.9 * plain.keysAfter);
+    // Dropping a key costs a·h²/2, which at 30 fps is the 5 mm of a hand or foot at 9 m/s². The jump flies at 11 m/s² and
+    // crouches faster, so most of its 440 keys must stay: trying every key in turn still leaves 78% of the two clips'.
+    // One pass is allowed a tenth more. test/core/edit/reduce.test.ts holds it to the same tenth on a parabola.
+    expect(reduced.keysAfter).toBeLessThan(1.1 * 0.78 * plain.keysAfter);
     const atEnds = await strayed(reduced.glb, await hero('Wave', 'Jump'), ['hand_r', 'ball_l']);
     expect([atEnds > 0.5, atEnds <= 5, atEnds <= reduced.errorMillimetres, reduced.errorMillimetres <= 10]).toEqual([
       true,

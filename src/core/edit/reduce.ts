@@ -18,6 +18,8 @@ export interface Reduction {
 
 /** Hands and feet touch things, so they get this share of the budget. */
 const CONTACT_SHARE = 0.5;
+/** The range of multiples of each track's estimated share that is searched. */
+const [MOST_FACTOR, LEAST_FACTOR] = [2, 0.01];
 
 /** The coarsest `resample` whose measured error is within `tolerance` metres; failing that, the clip as it is. */
 export async function resampleWithin(character: Character, motion: Motion, tolerance: number): Promise<Reduction> {
@@ -46,15 +48,27 @@ export function reduceWithin(character: Character, motion: Motion, budget: numbe
     const chain = lineage(rig, end).filter((node) => animated.has(node));
     for (const node of chain) shares[node] = Math.min(shares[node], limit / Math.sqrt(chain.length));
   }
-  for (let factor = 1.4; factor > 0.01; factor *= 0.7) {
-    const clip = {
-      ...motion.clip,
-      tracks: motion.clip.tracks.map((track) => thin(track, (factor * shares[track.node]) / leverOf(character, track))),
-    };
+  const attempt = (factor: number): Reduction | undefined => {
+    const tracks = motion.clip.tracks.map((track) =>
+      thin(track, (factor * shares[track.node]) / leverOf(character, track)),
+    );
+    const clip = { ...motion.clip, tracks };
     const errors = deviation(character, motion, clip);
-    if (errors.every((error, node) => error <= allowed[node])) return { clip, error: largest(errors) };
+    return errors.every((error, node) => error <= allowed[node]) ? { clip, error: largest(errors) } : undefined;
+  };
+  // The shares are an estimate, so they are scaled until the measured error fits: by halves, then by bisection.
+  let factor = MOST_FACTOR;
+  let best = attempt(factor);
+  if (best) return best;
+  while (!best && factor > LEAST_FACTOR) {
+    factor /= 2;
+    best = attempt(factor);
   }
-  return { clip: motion.clip, error: 0 };
+  for (const step of best ? [2 ** (1 / 2), 2 ** (1 / 4)] : []) {
+    const coarser = attempt(factor * step);
+    if (coarser) [best, factor] = [coarser, factor * step];
+  }
+  return best ?? { clip: motion.clip, error: 0 };
 }
 
 /** World metres that the body moves for one unit of error in a track. */
@@ -71,7 +85,10 @@ function leverOf(character: Character, { node, path }: Track): number {
   return Math.max(reachOf(character)[node] * sizeOf(character).value, shell);
 }
 
-/** Douglas and Peucker's method: keep the key that strays furthest from the line between two kept ones. */
+/**
+ * From each kept key, goes to the furthest one whose chord passes within `tolerance` of the keys between, found by
+ * doubling and then bisection. Every span then spends the whole tolerance, which splitting at the worst key does not.
+ */
 function thin(track: Track, tolerance: number): Track {
   const { times, values, size } = track;
   if (track.interpolation !== 'LINEAR' || times.length <= 2) return track;
@@ -87,22 +104,22 @@ function thin(track: Track, tolerance: number): Track {
       sum += (values[from * size + k] * (1 - share) + values[to * size + k] * share - values[key * size + k]) ** 2;
     return Math.sqrt(sum);
   };
-  const kept = new Set([0, times.length - 1]);
-  for (const spans = [[0, times.length - 1]]; spans.length > 0; ) {
-    const [from, to] = spans.pop() as number[];
-    // Two keys a half turn or more apart would read as a change of sign. Long spans are halved to bound the search.
+  const fits = (from: number, to: number): boolean => {
+    if (to >= times.length) return false;
+    // Two keys a half turn or more apart would read as a change of sign.
     let dot = 0;
     for (let k = 0; k < size && track.path === 'rotation'; k++) dot += values[from * 4 + k] * values[to * 4 + k];
-    let worst = { key: to - from > 1 && (dot < 0 || to - from > 4096) ? (from + to) >> 1 : -1, error: tolerance };
-    for (let key = from + 1; key < to && to - from <= 4096; key++) {
-      const error = errorAt(key, from, to);
-      if (error > worst.error) worst = { key, error };
-    }
-    if (worst.key < 0) continue;
-    kept.add(worst.key);
-    spans.push([from, worst.key], [worst.key, to]);
+    for (let key = from + 1; key < to; key++) if (!(errorAt(key, from, to) <= tolerance)) return false;
+    return dot >= 0;
+  };
+  const last = times.length - 1;
+  const keys = [0];
+  for (let from = 0; from < last; keys.push(from)) {
+    let span = 1;
+    while (fits(from, from + 2 * span)) span *= 2;
+    for (let step = span >> 1; step > 0; step >>= 1) if (fits(from, from + span + step)) span += step;
+    from += span;
   }
-  const keys = [...kept].sort((a, b) => a - b);
   return {
     ...track,
     times: Float32Array.from(keys, (key) => times[key]),

@@ -1,0 +1,48 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { sliceClip } from '../../../src/core/edit/slice.js';
+import { anyTurn, clipOf, editable, sampledTrack } from '../../support/clips.js';
+import { hero, SEEDED } from '../../support/helpers.js';
+
+const ramp = sampledTrack(0, 'translation', 5, 4, (time) => [8 * time, 0, 0]);
+const xs = ({ values }) => [...values].filter((_, at) => at % 3 === 0);
+
+it('keeps the keys inside, adds one at each cut, and moves to the new start', () => {
+  const { tracks, duration } = sliceClip(clipOf(ramp), 0.125, 0.625, 2);
+  expect([[...tracks[0].times], xs(tracks[0]), duration]).toEqual([[2, 2.125, 2.375, 2.5], [1, 2, 4, 5], 2.5]);
+});
+
+it('holds a stepped track’s value from before the cut', () => {
+  const [track] = sliceClip(clipOf({ ...ramp, interpolation: 'STEP' }), 0.375, 0.875).tracks;
+  expect([track.interpolation, xs(track)]).toEqual(['STEP', [2, 4, 6, 6]]);
+});
+
+it('keeps the shape of a cubic curve that is cut between its keys', () => {
+  // From 0 to 1 with flat tangents, which is 3t² - 2t³.
+  const values = Float32Array.from([0, 0, 0, 0, 1, 0].flatMap((x) => [x, 0, 0]));
+  const cubic = { ...ramp, interpolation: 'CUBICSPLINE', times: Float32Array.of(0, 1), values };
+  const [track] = sliceClip(clipOf(cubic), 0.2, 0.7).tracks;
+  const curve = [...track.times].map((time) => expect.closeTo(3 * (time + 0.2) ** 2 - 2 * (time + 0.2) ** 3, 5));
+  expect([xs(track), track.times.length]).toEqual([curve, 31]);
+});
+
+it('plays in three.js as the source does, and a slice of a slice is one slice', async () => {
+  const { node, play } = await editable(await hero('Idle'));
+  const hundredths = fc.integer({ min: 0, max: 24 }).map((value) => value / 100);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(anyTurn, { minLength: 8, maxLength: 8 }),
+      fc.tuple(hundredths, hundredths, hundredths, hundredths),
+      async (turns, [outer, outerEnd, inner, innerEnd]) => {
+        const clip = clipOf(sampledTrack(node('head'), 'rotation', 8, 7, (_, key) => turns[key].toArray()));
+        const length = 1 - outerEnd - outer;
+        const twice = sliceClip(sliceClip(clip, outer, 1 - outerEnd), inner, length - innerEnd);
+        const [whole, part] = [await play(clip), await play(twice)];
+        expect(part.duration).toBeCloseTo(length - inner - innerEnd, 5);
+        for (const time of [0, 0.37 * part.duration, part.duration])
+          expect(part.rotation('head', time).angleTo(whole.rotation('head', time + outer + inner))).toBeLessThan(2e-3);
+      },
+    ),
+    { ...SEEDED, numRuns: 15 },
+  );
+});
