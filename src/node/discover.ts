@@ -19,8 +19,19 @@ async function expand(input: string): Promise<string[]> {
   return found.filter((path) => isModelName(path));
 }
 
+/** Callers in plain JavaScript may pass anything. */
+export function vetPaths(inputs: readonly unknown[]): void {
+  if (inputs.every((input) => typeof input === 'string')) return;
+  throw new MotionQcError(
+    'USAGE',
+    'An input is not a path.',
+    'Give the inputs as strings, and the options after them.',
+  );
+}
+
 /** The model files that files, folders and globs stand for, sorted. Each input must match something. */
 export async function discover(inputs: readonly string[], config?: Config): Promise<string[]> {
+  vetPaths(inputs);
   const hint = `Give files, folders or quoted globs of ${MODEL_EXTENSIONS.map((extension) => `.${extension}`).join(', ')} files.`;
   const paths = new Set<string>();
   for (const input of inputs) {

@@ -7,6 +7,8 @@ import { judgeFile } from '../core/judge/judge-file.js';
 import { judgeSets } from '../core/judge/judge-sets.js';
 import { openFile } from '../core/judge/open.js';
 import type { FileReport, Finding } from '../core/judge/report.js';
+import { activeRules, isClipRule } from '../core/judge/rules.js';
+import { layersFor, mergeLayers } from '../core/judge/settings.js';
 import { addOutcome, findingsOf } from '../core/judge/verdict.js';
 import { projectInMemory } from '../core/operations/check-bytes.js';
 import { fixFile } from '../core/operations/fix.js';
@@ -83,22 +85,31 @@ export function testRule(
   const id = typeof rule === 'string' ? rule : rule.id;
   const run = async (item: RuleCase) => {
     const files = await filesOf(item);
-    const config = { ...item.config, rules: { ...Object(item.config).rules, [id]: item.options ?? {} } };
+    const rules = Object(item.config).rules ?? {};
+    const config = { ...item.config, rules: { ...rules, [id]: item.options ?? rules[id] ?? {} } };
     const project = await projectInMemory(files, { config, plugins: typeof rule === 'string' ? [] : [rule] });
-    const isSet = project.rules.some((known) => known.id === id && known.scope === 'set');
+    const [known] = project.rules.filter((own) => own.id === id);
+    const isSet = known.scope === 'set';
     const paths = files.map(({ name }) => name).filter((name, at) => at === 0 || (isSet && isModelName(name)));
     const fromSets = await judgeSets(project, paths);
     const reports = await Promise.all(paths.map(async (path) => judgeFile(project, await openFile(project, path))));
     for (const report of reports) addOutcome(report, fromSets.get(report.path));
     const repair = async (): Promise<Finding[]> =>
       outcomeOf(id, [(await fixFile(project, { path: paths[0], only: [id] })).report]).findings;
-    return { ...outcomeOf(id, reports), repair };
+    // A rule that is off, or has no clip to look at, finds nothing and gives no reason.
+    const hasRun = reports.some(({ path, clips }) => {
+      const subjects = isClipRule(known) ? clips.map(({ name }) => [name]) : [[]];
+      const layers = layersFor(project.config, path);
+      return subjects.some((names) => activeRules([known], mergeLayers(layers, names)).length > 0);
+    });
+    return { ...outcomeOf(id, reports), hasRun, repair };
   };
   for (const item of valid) {
     test(`${id} passes ${item.name}`, async () => {
-      const { findings, reasons } = await run(item);
+      const { findings, reasons, hasRun } = await run(item);
       insist(findings.length === 0, 'The rule found something.', [], findings);
       insist(reasons.length === 0, 'The rule did not run.', [], reasons);
+      insist(hasRun, 'The rule did not run.', 'a rule that is on, and something for it to judge', 'none');
     });
   }
   for (const item of invalid) {

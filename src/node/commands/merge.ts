@@ -8,6 +8,7 @@ import { type Report, reportSchema } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { writePicture } from '../check/publish.js';
+import { vetPaths } from '../discover.js';
 import { readPageData } from '../page-data.js';
 import { nodePlatform } from '../platform.js';
 import { DEFAULT_OUT, vetReportOptions, writeReports } from '../write-reports.js';
@@ -84,7 +85,9 @@ async function copyPictures({ folder, report }: Part, out: string, taken: Set<st
 }
 
 /** Joins the report folders of shards into the report that one run would have written. */
-export async function merge(folders: readonly string[], given: ReportOptions = {}): Promise<Report> {
+export async function merge(named: string | readonly string[], given: ReportOptions = {}): Promise<Report> {
+  const folders = [named].flat();
+  vetPaths(folders);
   const options = vetOptions('merge', REPORTING, given);
   if (folders.length === 0)
     throw new MotionQcError('USAGE', 'No report folder was given.', 'Give the folder of each shard.');
