@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { CLIP_KINDS, SUPPORTS, TRAVELS } from '../measure/sampled-clip.js';
+import { SUBJECT_KINDS } from '../rig/character.js';
 import { budgetSchema } from '../rules/budget.js';
 import { requiredClipsSchema } from '../rules/clip-contract.js';
 import type { Rule } from './rules.js';
@@ -32,6 +33,7 @@ const fileSettings = {
   skeleton: z.string().optional().describe('A model whose skeleton the files must match.'),
   mesh: z.string().optional().describe('A model that lends its mesh to clips that have none.'),
   size: z.number().positive().optional().describe('The character’s height, by which length limits are scaled.'),
+  subject: z.enum(SUBJECT_KINDS).optional().describe('What the file shows, which decides the rules that apply.'),
   rigMap: z.string().optional().describe('A built-in rig map’s name, or the path of one.'),
   props: globs.optional().describe('Names of the meshes that are not part of the body.'),
   unit: z

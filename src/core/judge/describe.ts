@@ -4,11 +4,13 @@ import { kindOf } from '../infer/kind.js';
 import { seamOf } from '../infer/seam.js';
 import { plantsOf, slideSpeedOf } from '../infer/slide.js';
 import { floorOf, supportOf } from '../infer/stance.js';
+import { subjectOf } from '../infer/subject.js';
 import { speedOf, travelOf } from '../infer/travel.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf } from '../rig/feet.js';
+import { referenceOf } from '../rig/reference-pose.js';
 import { sizeOf } from '../rig/size.js';
 import { skeletonsOf } from '../rig/skeleton.js';
 import type { OpenFile } from './open.js';
@@ -18,9 +20,9 @@ type Inferences = ClipReport['inferences'];
 
 /** Each inference is overridden by the setting of its own name. */
 function stated(inferences: Record<string, Inference<string | number | string[]>>): Inferences {
-  const entries = Object.entries(inferences).map(([setting, { value, evidence }]) => [
+  const entries = Object.entries(inferences).map(([setting, { value, evidence, sure }]) => [
     setting,
-    { value: typeof value === 'number' ? (tidy(value) ?? 0) : value, evidence, setting },
+    { value: typeof value === 'number' ? (tidy(value) ?? 0) : value, evidence, setting, sure },
   ]);
   return Object.fromEntries(entries);
 }
@@ -64,10 +66,11 @@ export function describeFile({
       root: skeleton.joints[0].name,
     })),
     inferences: stated({
+      subject: subjectOf(character),
       size: sizeOf(character),
       rigMap: {
         value: family,
-        evidence: `${evidence}; ${joints.length} joints deform the body; feet: ${feet.join(', ') || 'none'}`,
+        evidence: `${evidence}; the reference pose is ${referenceOf(character).evidence}; ${joints.length} joints deform the body; feet: ${feet.join(', ') || 'none'}`,
       },
       props: {
         value: props,

@@ -15,7 +15,7 @@ import { verdictOf } from './verdict.js';
 /** The validator's messages about a glTF file as stored, from a thread that has run it meanwhile. */
 export type Validation = Promise<ValidatorIssue[] | undefined>;
 
-export async function subjectOf(project: Project, file: OpenFile, validation?: Validation): Promise<FileSubject> {
+export async function fileSubject(project: Project, file: OpenFile, validation?: Validation): Promise<FileSubject> {
   const { asset, model, character, layers } = file;
   const { skeleton } = mergeLayers(layers);
   return {
@@ -52,7 +52,7 @@ export async function runFileRules(subject: FileSubject, rules: Rule[], settings
 
 /** Runs the clip and file rules, and gives the file's verdict. */
 export async function judgeFile(project: Project, file: OpenFile, validation?: Validation): Promise<FileReport> {
-  const subject = await subjectOf(project, file, validation);
+  const subject = await fileSubject(project, file, validation);
   const clips = file.character.model.clips.map((keys) => {
     const { clip, settings } = openClip(file, keys);
     return judgeClip(clip, project.rules, settings);

@@ -3,7 +3,7 @@ import { exposeFile } from '../rules/api/expose.js';
 import type { RuleFile } from '../rules/api/subjects.js';
 import { toFinding } from './findings.js';
 import { type Outcome, ruleFailure } from './judge.js';
-import { subjectOf } from './judge-file.js';
+import { fileSubject } from './judge-file.js';
 import { openFile } from './open.js';
 import type { Project } from './project.js';
 import { type ActiveRule, activeRules } from './rules.js';
@@ -20,7 +20,7 @@ export async function judgeSets(project: Project, paths: string[]): Promise<SetO
     const active = activeRules(rules, mergeLayers(layersFor(project.config, path)));
     const opened = active.length > 0 ? await openFile(project, path).catch(() => undefined) : undefined;
     if (!opened) continue;
-    const file = exposeFile(await subjectOf(project, opened), path);
+    const file = exposeFile(await fileSubject(project, opened), path);
     for (const own of active) {
       const key = JSON.stringify([own.rule.id, own.options]);
       const set = sets.get(key) ?? { ...own, files: [] };

@@ -40,11 +40,12 @@ export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>
 export async function openAsset(project: Project, asset: Asset): Promise<OpenFile> {
   const model = extractModel(asset);
   const layers = layersFor(project.config, asset.path);
-  const { mesh, size, rigMap, props } = mergeLayers(layers);
+  const { mesh, size, subject, rigMap, props } = mergeLayers(layers);
   const borrows = mesh && model.parts.length === 0 && model.clips.length > 0;
   const shown = borrows ? await lendMesh(project, model, asset.path, mesh) : { asset, model };
   const character = new Character(shown.model, asset.path, {
     size,
+    subject,
     rigMap: rigMap ? loadRigMap(project.platform, rigMap) : undefined,
     isProp: props === undefined ? undefined : (name) => matchesName(props, name),
   });

@@ -37,6 +37,7 @@ const inferences = z.record(
   z.object({
     value: z.union([z.string(), z.number(), z.array(z.string())]),
     evidence: z.string(),
+    sure: z.boolean().optional().describe('False where the evidence is weak, so that no rule is skipped for it.'),
     setting: z.string().describe('The configuration key that overrides it.'),
   }),
 );

@@ -1,5 +1,5 @@
 import { writeAsset } from '../formats/write.js';
-import { judgeFile, runFileRules, subjectOf } from '../judge/judge-file.js';
+import { fileSubject, judgeFile, runFileRules } from '../judge/judge-file.js';
 import { openBytes, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import { mergeLayers } from '../judge/settings.js';
@@ -24,7 +24,7 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
   const file = await openFile(project, job.path);
   const { asset, model } = file;
   const repairing = rules.filter(({ id }) => repairs.some((repair) => repair.rules[0] === id));
-  const { findings } = await runFileRules(await subjectOf(project, file), repairing, mergeLayers(file.layers));
+  const { findings } = await runFileRules(await fileSubject(project, file), repairing, mergeLayers(file.layers));
   const fixed = model.clips.map((clip) => fixClip(file, clip, rules, repairs, findings));
   const clips = fixed.map(({ clip }) => clip);
   const isUntouched =

@@ -1,8 +1,7 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { mean, quantile } from '../base/series.js';
 import { plantsOf } from '../infer/slide.js';
-import { LIMB_SEGMENTS } from '../rig/humanoid.js';
-import { isHumanoid, SIDES } from '../rig/roles.js';
+import { isHumanoid, LIMB_SEGMENTS, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
 import type { Fidelity } from './outcome.js';
 import type { Pairing } from './pairing.js';

@@ -2,8 +2,8 @@ import { Quaternion, Vector3 } from '../base/algebra.js';
 import { highest } from '../base/series.js';
 import { lineage } from '../motion/model.js';
 import type { Motion } from '../motion/motion.js';
-import { type Humanoid, LIMB_SEGMENTS } from '../rig/humanoid.js';
-import { SIDES } from '../rig/roles.js';
+import type { Humanoid } from '../rig/humanoid.js';
+import { LIMB_SEGMENTS, SIDES } from '../rig/roles.js';
 
 /** World rotations away from the shared T-pose, by node. */
 export type Turns = (node: number) => Quaternion;

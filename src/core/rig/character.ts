@@ -1,5 +1,5 @@
 import type { Model } from '../motion/model.js';
-import { identifyRig } from './identify.js';
+import { identifyRig, withoutRoles } from './identify.js';
 import type { RigMap } from './rig-map.js';
 import type { RigRoles } from './roles.js';
 
@@ -26,6 +26,7 @@ export class Character {
     this.model = model;
     this.path = path;
     this.facts = facts;
-    this.roles = identifyRig(model, facts.rigMap);
+    const hasRoles = facts.rigMap || !facts.subject || facts.subject === 'humanoid' || facts.subject === 'arms';
+    this.roles = hasRoles ? identifyRig(model, facts.rigMap) : withoutRoles(`it is declared a ${facts.subject}`);
   }
 }

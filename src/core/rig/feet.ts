@@ -7,6 +7,7 @@ import { surfaceOf } from '../motion/surface.js';
 import { restAxesOf } from './axes.js';
 import { bodyOf, restBoxes } from './body.js';
 import type { Character } from './character.js';
+import { jointNamesOf } from './joint-name.js';
 import { referenceOf, referencePosition } from './reference-pose.js';
 import { isHumanoid, SIDES } from './roles.js';
 import { reachOf, sizeOf } from './size.js';
@@ -84,12 +85,11 @@ function groundedLimbs(character: Character): number[] {
       ? [...restBoxes(character)].filter(([, box]) => box.min[1] < limit).map(([node]) => node)
       : joints.filter((joint) => referencePosition(character, joint).y < limit);
   const trunk = new Set(lineage(rig, hips));
+  const isNoLeg = (node: number): boolean =>
+    /tail|cape|skirt|robe/i.test(rig.names[node]) ||
+    ['face', 'wing', 'fin'].includes(jointNamesOf(rig)[node].part ?? '');
   const limbs = new Set(
-    low.filter(
-      (node) =>
-        !trunk.has(node) &&
-        !lineage(rig, node).some((above) => /tail|cape|skirt|robe/i.test(rig.names[above]) && !trunk.has(above)),
-    ),
+    low.filter((node) => !trunk.has(node) && !lineage(rig, node).some((above) => isNoLeg(above) && !trunk.has(above))),
   );
   const main = new Set(skeletonsOf(character.model)[0]?.nodes);
   // On a low creature a whole set of legs can be near the ground, and the feet are its ends.

@@ -1,28 +1,20 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { POSE } from '../motion/model.js';
 import { PoseEditor } from '../motion/pose-editor.js';
 import type { Character } from './character.js';
 import { restsOnFloor } from './feet.js';
-import { type Role, SIDES } from './roles.js';
+import { MOST_ASYMMETRY, referenceOf } from './reference-pose.js';
+import { LIMB_SEGMENTS, type Role, SIDES } from './roles.js';
 import { scaleOf, sizeOf } from './size.js';
-import { skeletonsOf } from './skeleton.js';
 
-export const LIMB_SEGMENTS = [
-  ['UpperArm', 'LowerArm'],
-  ['LowerArm', 'Hand'],
-  ['UpperLeg', 'LowerLeg'],
-  ['LowerLeg', 'Foot'],
-] as const;
-
-/** A humanoid in the most neutral pose that its file offers: its bind pose if it has one, else its rest pose. */
+/** A humanoid in its reference pose. */
 export class Humanoid {
   readonly character: Character;
   readonly pose: PoseEditor;
   /** Unit vectors in world space. */
   readonly left: Vector3;
   readonly up: Vector3;
-  /** Whether even that pose is a moment of some animation, as in an FBX file with no mesh. */
+  /** Whether even that pose is a moment of some animation, as in a posed file with no clip to learn from. */
   readonly isPosed: boolean;
   /** Height of the hip joints above the sole, with straight legs. */
   readonly hipHeight: number;
@@ -30,12 +22,7 @@ export class Humanoid {
   constructor(character: Character) {
     const { rig } = character.model;
     this.character = character;
-    const local = rig.rest.slice();
-    for (const { node, parent, pose } of skeletonsOf(character.model)[0]?.joints ?? []) {
-      if (parent === rig.names[rig.parents[node]])
-        local.set([...pose.translation, ...pose.rotation, ...pose.scale], node * POSE);
-    }
-    this.pose = new PoseEditor(rig).load(local);
+    this.pose = new PoseEditor(rig).load(referenceOf(character).local);
 
     const across = [this.bone('rightUpperLeg', 'leftUpperLeg'), this.bone('rightUpperArm', 'leftUpperArm')];
     this.left = across
@@ -45,7 +32,7 @@ export class Humanoid {
     this.up = rises[0].add(rises[1]).projectOnPlane(this.left).normalize();
     this.isPosed = LIMB_SEGMENTS.some(([from, to]) => {
       const [left, right] = SIDES.map((side) => this.bone(`${side}${from}`, `${side}${to}`));
-      return left && right && left.reflect(this.left).angleTo(right) * DEGREES > 6;
+      return left && right && left.reflect(this.left).angleTo(right) * DEGREES > MOST_ASYMMETRY;
     });
 
     const size = sizeOf(character).value;

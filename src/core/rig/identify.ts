@@ -1,11 +1,23 @@
+import { listed } from '../base/text.js';
 import { lineage, type Model, type Rig } from '../motion/model.js';
+import { surfaceOf } from '../motion/surface.js';
+import { storedPoseOf } from './bind-pose.js';
+import { BodyFrame } from './body-frame.js';
 import { guessHumanoid } from './guess.js';
+import { jointNamesOf } from './joint-name.js';
+import { rolesByName, twistsByName } from './named-roles.js';
 import { plainName } from './names.js';
+import { poseSamplesOf } from './pose-samples.js';
 import { builtInRigMaps, type RigMap } from './rig-map.js';
-import { isHumanoid, type RigRoles, ROLES, SIDES } from './roles.js';
+import { CRITICAL_ROLES, isHumanoid, type RigRoles, ROLES, type Role, SIDES } from './roles.js';
 import { skeletonsOf } from './skeleton.js';
 
-/** Finds what the joints mean: by the given map, the file's own table, the best built-in map, or the rig's shape. */
+/** A larger skeleton is a crowd or a machine, and searching it for one body would be slow. */
+const MOST_JOINTS = 1000;
+/** Frames of a capture in which a humanoid's shape is looked for. */
+const MOST_POSES = 6;
+
+/** Finds what the joints mean: by the given map, the file's own table, the best built-in map, their names, or their shape. */
 export function identifyRig(model: Model, declared?: RigMap): RigRoles {
   const { rig } = model;
   const joints = skeletonsOf(model)[0]?.nodes ?? [];
@@ -32,14 +44,83 @@ export function identifyRig(model: Model, declared?: RigMap): RigRoles {
   const best = matches
     .filter(({ roles }) => isHumanoid(roles) && limbsAreChains(rig, roles))
     .sort((a, b) => b.score - a.score)[0];
-  if (best) return best.roles;
+  const named =
+    joints.length <= MOST_JOINTS ? rolesByName(rig, joints, deformingJoints(model)) : new Map<Role, number>();
+  const found = best ? completed(best.roles, named) : byNamesOrShape(model, joints, named);
+  if (isHumanoid(found) && isOnAllFours(model, found))
+    return withoutRoles('its joints have a humanoid’s names, but it stands on all fours');
+  return { ...found, twists: new Map([...twistsByName(rig, joints, found.joints), ...found.twists]) };
+}
 
-  const guessed = guessHumanoid(rig, joints);
-  const evidence =
-    guessed.size > 0
-      ? 'no rig map fits; a humanoid by its shape and names'
-      : 'no rig map fits, and its shape is not a humanoid’s';
-  return { family: 'unknown', evidence, joints: guessed, twists: new Map(), restCorrections: new Map() };
+export function withoutRoles(evidence: string): RigRoles {
+  return { family: 'unknown', evidence, joints: new Map(), twists: new Map(), restCorrections: new Map() };
+}
+
+/** The joints that some vertex is weighted to. */
+const deformingJoints = (model: Model): Set<number> => {
+  const { clusters, bones } = surfaceOf(model);
+  return new Set(
+    clusters.flatMap(({ part, boneSet }) => (part.skinning ? boneSet.map((bone) => bones[bone].node) : [])),
+  );
+};
+
+/** Rigs stray from their family's map in a joint or two, such as "LeftToe" for "LeftToeBase". */
+function completed(roles: RigRoles, named: Map<Role, number>): RigRoles {
+  const taken = new Set(roles.joints.values());
+  const agrees = CRITICAL_ROLES.every((role) => role === 'hips' || named.get(role) === roles.joints.get(role));
+  const more = [...named].filter(
+    ([role, joint]) => agrees && !roles.joints.has(role) && !taken.has(joint) && /^(left|right|neck)/.test(role),
+  );
+  return { ...roles, joints: new Map([...roles.joints, ...more]) };
+}
+
+function byNamesOrShape(model: Model, joints: number[], named: Map<Role, number>): RigRoles {
+  const roles = (table: Map<Role, number>, evidence: string): RigRoles => ({
+    ...withoutRoles(`no rig map fits${evidence}`),
+    joints: table,
+  });
+  if (isHumanoid({ joints: named }))
+    return roles(named, '; a humanoid by the words in its joint names, and their hierarchy');
+  for (const world of joints.length <= MOST_JOINTS ? posesToRead(model) : []) {
+    const guessed = guessHumanoid(model.rig, joints, world);
+    const agrees = [...named].every(([role, joint]) => !/Upper(Arm|Leg)/.test(role) || guessed.get(role) === joint);
+    if (guessed.size > 0 && agrees && !namesContradict(model.rig, guessed))
+      return roles(guessed, '; a humanoid by its shape');
+  }
+  const missing = CRITICAL_ROLES.filter((role) => !named.has(role));
+  return roles(
+    named,
+    named.size > 0
+      ? `; its joint names give all but ${listed(missing, 4)}`
+      : ', and neither its names nor its shape are a humanoid’s',
+  );
+}
+
+/** A bird's wings, or a pair of hands, can have the shape of a humanoid's limbs. */
+function namesContradict(rig: Rig, roles: Map<Role, number>): boolean {
+  const others = {
+    Arm: /^(wing|fin|tail|face|\w*leg|foot|toes)$/i,
+    Leg: /^(wing|fin|tail|face|\w*arm|hand|thumb|index|finger)$/i,
+  };
+  return [...roles].some(([role, joint]) =>
+    Object.entries(others).some(
+      ([limb, parts]) => role.endsWith(limb) && parts.test(jointNamesOf(rig)[joint].part ?? ''),
+    ),
+  );
+}
+
+/** The stored pose; then, for a capture, whose stored pose may mean nothing, a few frames of its motion. */
+function* posesToRead(model: Model): Generator<Float64Array> {
+  yield storedPoseOf(model).world;
+  const samples = model.parts.length === 0 ? poseSamplesOf(model) : [];
+  for (let at = 0; at < samples.length; at += Math.ceil(samples.length / MOST_POSES)) yield samples[at].world;
+}
+
+/** Animal rigs borrow human joint names. Only a mesh's own pose is evidence: a clip file may be saved crawling. */
+function isOnAllFours(model: Model, { joints }: RigRoles): boolean {
+  const body = new BodyFrame(joints, storedPoseOf(model).world);
+  const hang = [body.limbs('UpperLeg', 'Foot'), body.limbs('UpperArm', 'Hand')].every(({ y }) => y < -0.7);
+  return model.parts.length > 0 && hang && Math.abs(body.up.y) < 0.5;
 }
 
 /** Matches a map's names under whichever prefix fits the most of them. */

@@ -41,6 +41,13 @@ export interface RigRoles {
   restCorrections: Map<number, number[]>;
 }
 
-export function isHumanoid({ joints }: RigRoles): boolean {
+export function isHumanoid({ joints }: Pick<RigRoles, 'joints'>): boolean {
   return CRITICAL_ROLES.every((role) => joints.has(role));
 }
+
+export const LIMB_SEGMENTS = [
+  ['UpperArm', 'LowerArm'],
+  ['LowerArm', 'Hand'],
+  ['UpperLeg', 'LowerLeg'],
+  ['LowerLeg', 'Foot'],
+] as const;
