@@ -1,16 +1,21 @@
 import { declared, type Inference } from '../base/inference.js';
 import { lazy } from '../base/lazy.js';
+import { quantile } from '../base/series.js';
+import { positionAt } from '../motion/kinematics.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character, SubjectKind } from '../rig/character.js';
 import { feetOf } from '../rig/feet.js';
 import { type BodyPart, jointNamesOf } from '../rig/joint-name.js';
 import { words } from '../rig/names.js';
+import { poseSamplesOf } from '../rig/pose-samples.js';
 import { isHumanoid } from '../rig/roles.js';
-import { reachOf } from '../rig/size.js';
+import { reachOf, sizeOf } from '../rig/size.js';
 import { readClipName } from './clip-name.js';
 
 /** A part says what a body is only if it moves this share of its size: a helmet's wings do not make a flyer. */
 const LEAST_REACH = 0.15;
+/** Wings that move up and down by this share of the body's size are beating. */
+const WING_BEAT = 0.25;
 /** A rig is a face if this share of its joints, or without a skin of its meshes, are named as the head's. */
 const FACE_SHARE = 0.5;
 
@@ -65,6 +70,18 @@ function wordsOf(character: Character): {
   };
 }
 
+/** Whether some joint of a wing rises and falls against the hips as in flight. */
+function beatsWings(character: Character): boolean {
+  const { joints, hips } = bodyOf(character);
+  const wings = joints.filter((joint) => jointNamesOf(character.model.rig)[joint].part === 'wing');
+  return wings.some((joint) => {
+    const heights = poseSamplesOf(character.model).map(
+      ({ world }) => positionAt(world, joint).y - positionAt(world, hips).y,
+    );
+    return quantile(heights, 0.9) - quantile(heights, 0.1) > WING_BEAT * sizeOf(character).value;
+  });
+}
+
 /** What the file shows: by its roles, the parts that its joints are named for, what it stands on, and what its clips do. */
 export const subjectOf = lazy((character: Character): Inference<SubjectKind> => {
   if (character.facts.subject) return declared(character.facts.subject);
@@ -81,7 +98,7 @@ export const subjectOf = lazy((character: Character): Inference<SubjectKind> => 
     return {
       value: 'flyer',
       evidence: `${wings ? `it has ${wings}s` : `a clip is named "${flight}"`}, and no clip is named for moving on the ground`,
-      sure: Boolean(flight) || !has(...LEG_PARTS),
+      sure: Boolean(flight) || !has(...LEG_PARTS) || beatsWings(character),
     };
   if (hasArm && !has(...LEG_PARTS, ...HEAD_PARTS))
     return { value: 'arms', evidence: 'it has arms or hands, and neither legs nor a head' };

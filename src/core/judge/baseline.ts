@@ -13,6 +13,7 @@ const entrySchema = z.object({
   file: z.string().describe('From the baseline’s folder.'),
   clip: z.string().optional(),
   copy: z.int().optional().describe('Which of several clips of that name, from 2.'),
+  subject: z.string().optional().describe('Which of several characters, unless it is the first.'),
   rule: z.string(),
   code: z.string().optional(),
   severity: z.enum(['error', 'warning']),
@@ -31,7 +32,8 @@ type Entry = z.infer<typeof entrySchema>;
 /** A value this much larger than the accepted one is clearly worse, and not noise from a new export. */
 const WORSE = 1.25;
 
-const keyOf = ({ file, clip, copy, rule, code }: Entry): string => JSON.stringify([file, clip, copy, rule, code]);
+const keyOf = ({ file, clip, copy, rule, code, subject }: Entry): string =>
+  JSON.stringify([file, clip, copy, rule, code, subject]);
 
 function covers(accepted: Entry, now: Entry): boolean {
   if (SEVERITY_RANK[now.severity] > SEVERITY_RANK[accepted.severity] || now.unit !== accepted.unit) return false;
@@ -108,7 +110,7 @@ export class Baseline {
 
   #current(files: FileReport[]): { entry: Entry; finding: Finding }[] {
     return occurrences(files).flatMap(({ file, clip, copy, finding }) => {
-      const { rule, code, severity, joint, value, unit, ranges } = finding;
+      const { subject, rule, code, severity, joint, value, unit, ranges } = finding;
       if (severity === 'info') return [];
       return [
         {
@@ -117,6 +119,7 @@ export class Baseline {
             file: this.#relative(file.path),
             clip: clip?.name,
             copy,
+            subject,
             rule,
             code,
             severity,

@@ -1,8 +1,9 @@
 import type { Inference } from '../base/inference.js';
 import { tidy } from '../base/series.js';
+import { footstepsOf } from '../infer/footsteps.js';
 import { kindOf } from '../infer/kind.js';
 import { seamOf } from '../infer/seam.js';
-import { plantsOf, slideSpeedOf } from '../infer/slide.js';
+import { slideSpeedOf } from '../infer/slide.js';
 import { floorOf, supportOf } from '../infer/stance.js';
 import { subjectOf } from '../infer/subject.js';
 import { speedOf, travelOf } from '../infer/travel.js';
@@ -29,7 +30,7 @@ function stated(inferences: Record<string, Inference<string | number | string[]>
 
 export function describeClip(clip: SampledClip): Pick<ClipReport, 'metrics' | 'inferences' | 'contacts'> {
   const { overall, heights } = lowestOf(clip);
-  const feet = supportOf(clip).value === 'grounded' ? plantsOf(clip) : [];
+  const feet = footstepsOf(clip);
   return {
     metrics: {
       lowestPoint: tidy(overall) ?? null,
@@ -44,7 +45,7 @@ export function describeClip(clip: SampledClip): Pick<ClipReport, 'metrics' | 'i
       speed: speedOf(clip),
       floor: floorOf(clip),
     }),
-    contacts: feet.map(({ track, ranges }) => ({ joint: clip.jointName(track.foot.joint), ranges })),
+    contacts: feet.map(({ joint, ranges }) => ({ joint: clip.jointName(joint), ranges })),
   };
 }
 
@@ -52,11 +53,14 @@ export function describeFile({
   asset,
   model,
   character,
+  others,
 }: OpenFile): Pick<FileReport, 'format' | 'warnings' | 'skeletons' | 'inferences'> {
   const { props, joints } = bodyOf(character);
   const { names } = character.model.rig;
   const feet = feetOf(character).map(({ joint }) => names[joint]);
   const { family, evidence } = character.roles;
+  const subject = subjectOf(character);
+  const alsoJudged = others.map((other) => `${other.name} is judged too, as ${subjectOf(other).value}`);
   return {
     format: asset.format,
     warnings: asset.warnings,
@@ -66,7 +70,10 @@ export function describeFile({
       root: skeleton.joints[0].name,
     })),
     inferences: stated({
-      subject: subjectOf(character),
+      subject: {
+        ...subject,
+        evidence: [`${character.name && `${character.name}: `}${subject.evidence}`, ...alsoJudged].join('; '),
+      },
       size: sizeOf(character),
       rigMap: {
         value: family,

@@ -66,7 +66,7 @@ export function hoistFileFindings(clips: ClipReport[]): Finding[] {
     const hoisted = clip.findings.filter((finding) => sources.get(finding)?.wholeFile);
     clip.findings = clip.findings.filter((finding) => !hoisted.includes(finding));
     for (const finding of hoisted) {
-      const key = JSON.stringify([finding.rule, finding.code, finding.severity]);
+      const key = JSON.stringify([finding.rule, finding.code, finding.severity, finding.subject]);
       groups.set(key, [...(groups.get(key) ?? []), { finding, clip: clip.name }]);
     }
   }

@@ -1,13 +1,17 @@
 import { displayPath } from '../base/paths.js';
+import { tidy } from '../base/series.js';
+import type { Clip } from '../formats/clip.js';
 import { type ValidatorIssue, validateAsset } from '../formats/gltf/validate.js';
+import { positionAt } from '../motion/kinematics.js';
+import { nodeNamed } from '../motion/model.js';
 import { exposeFile } from '../rules/api/expose.js';
 import type { FileSubject } from '../rules/api/file-subject.js';
 import { describeFile } from './describe.js';
-import { hoistFileFindings, leadWithCauses, markSymptoms, toFinding } from './findings.js';
+import { bySeverity, hoistFileFindings, leadWithCauses, markSymptoms, toFinding } from './findings.js';
 import { judgeClip, type Outcome, ruleFailure } from './judge.js';
-import { type OpenFile, openClip } from './open.js';
+import { movedBy, type OpenFile, openClip } from './open.js';
 import { type Project, readReference } from './project.js';
-import type { FileReport } from './report.js';
+import type { ClipReport, FileReport, Finding } from './report.js';
 import { activeRules, type Rule } from './rules.js';
 import { mergeLayers, type Settings } from './settings.js';
 import { verdictOf } from './verdict.js';
@@ -50,13 +54,33 @@ export async function runFileRules(subject: FileSubject, rules: Rule[], settings
   return outcome;
 }
 
+/** A clip's report, with the findings of each character that it moves. Its measurements are the first one's. */
+function judgeCharacters({ rules }: Project, file: OpenFile, keys: Clip): ClipReport {
+  const reports = movedBy(file, keys).map((character) => {
+    const { clip, settings } = openClip({ ...file, character }, keys);
+    const report = judgeClip(clip, rules, settings);
+    for (const finding of character.name ? report.findings : []) {
+      finding.message = `${character.name}: ${finding.message}`;
+      if (character === file.character) continue;
+      finding.subject = character.name;
+      // Characters often share their joints' names, so the place is given too.
+      const node = nodeNamed(character.model.rig, finding.joint);
+      if (node >= 0)
+        finding.position ??= positionAt(clip.motion.worldAt(Math.min(finding.frame ?? 0, clip.frames - 1)), node)
+          .toArray()
+          .map((part) => tidy(part) ?? 0) as Finding['position'];
+    }
+    return report;
+  });
+  if (reports.length === 1) return reports[0];
+  const findings = reports.flatMap((report) => report.findings).sort(bySeverity);
+  return { ...reports[0], findings, verdict: verdictOf(findings) };
+}
+
 /** Runs the clip and file rules, and gives the file's verdict. */
 export async function judgeFile(project: Project, file: OpenFile, validation?: Validation): Promise<FileReport> {
   const subject = await fileSubject(project, file, validation);
-  const clips = file.character.model.clips.map((keys) => {
-    const { clip, settings } = openClip(file, keys);
-    return judgeClip(clip, project.rules, settings);
-  });
+  const clips = file.character.model.clips.map((keys) => judgeCharacters(project, file, keys));
   const outcome = await runFileRules(subject, project.rules, mergeLayers(file.layers));
   outcome.findings.push(...hoistFileFindings(clips));
   leadWithCauses(outcome.findings);

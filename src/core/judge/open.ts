@@ -6,11 +6,13 @@ import type { Asset } from '../formats/asset.js';
 import type { Clip } from '../formats/clip.js';
 import { parseAsset, readAsset } from '../formats/read.js';
 import { readClipName } from '../infer/clip-name.js';
-import { firstBrokenKey } from '../measure/keys.js';
+import { firstBrokenKey, trackMoves } from '../measure/keys.js';
 import { SampledClip } from '../measure/sampled-clip.js';
 import { extractModel } from '../motion/extract.js';
 import type { Model } from '../motion/model.js';
-import { Character } from '../rig/character.js';
+import { bodiesOf } from '../rig/bodies.js';
+import { bodyOf } from '../rig/body.js';
+import { Character, type CharacterFacts } from '../rig/character.js';
 import { loadRigMap } from '../rig/rig-map.js';
 import type { Layer } from './config.js';
 import { type Project, readReference } from './project.js';
@@ -23,6 +25,8 @@ export interface OpenFile {
   model: Model;
   /** What is measured and shown: the file, or the lent mesh playing the file's clips. */
   character: Character;
+  /** The file's further characters, each judged in the clips that move it. */
+  others: Character[];
   /** The file that the character's nodes and meshes are in. */
   body: Asset;
   layers: Layer[];
@@ -43,13 +47,17 @@ export async function openAsset(project: Project, asset: Asset): Promise<OpenFil
   const { mesh, size, subject, rigMap, props } = mergeLayers(layers);
   const borrows = mesh && model.parts.length === 0 && model.clips.length > 0;
   const shown = borrows ? await lendMesh(project, model, asset.path, mesh) : { asset, model };
-  const character = new Character(shown.model, asset.path, {
+  const facts: CharacterFacts = {
     size,
     subject,
     rigMap: rigMap ? loadRigMap(project.platform, rigMap) : undefined,
     isProp: props === undefined ? undefined : (name) => matchesName(props, name),
-  });
-  return { asset, model, character, body: shown.asset, layers };
+  };
+  // What settings say of the character is about the first.
+  const [character, ...others] = bodiesOf(shown.model).map(
+    (body, at) => new Character(body.model, asset.path, at === 0 ? facts : { isProp: facts.isProp }, body.name),
+  );
+  return { asset, model, character, others, body: shown.asset, layers };
 }
 
 async function lendMesh(
@@ -63,6 +71,16 @@ async function lendMesh(
   requireSameHierarchy(binding, body, displayPath(project.config.cwd, meshPath), path);
   const bound = model.clips.map((clip) => bindClip(model, clip, body, binding));
   return { asset, model: { ...body, clips: bound.map((clip) => withTracks(clip, clip.tracks)) } };
+}
+
+/** The characters that a clip moves; the first, if it moves none. */
+export function movedBy({ character, others }: Pick<OpenFile, 'character' | 'others'>, { tracks }: Clip): Character[] {
+  if (others.length === 0) return [character];
+  const moving = tracks.filter(trackMoves);
+  const isMoved = (own: Character): boolean =>
+    moving.some(({ node }) => bodyOf(own).drivers.has(node) || own.model.parts.some((part) => part.node === node));
+  const moved = [character, ...others].filter(isMoved);
+  return moved.length > 0 ? moved : [character];
 }
 
 export interface OpenClip {

@@ -22,6 +22,7 @@ const finding = z
     message: z.string(),
     hint: z.string(),
     fixable: z.boolean().optional().describe('Whether "motionqc fix" has a repair for it.'),
+    subject: z.string().optional().describe('In a file of several characters, which one, unless it is the first.'),
     mesh: z.string().optional(),
     position: z.tuple([z.number(), z.number(), z.number()]).optional().describe('Where on that frame, in world space.'),
     clips: z.array(z.string()).optional().describe('For a finding about the file, the clips that show it; at most 50.'),

@@ -75,7 +75,7 @@ export function fixClip(
   repairs: ChosenRepair[],
   fileFindings: Finding[] = [],
 ): { clip: Clip; outcomes: RepairOutcome[] } {
-  const lent = file.character.model !== file.model;
+  const lent = file.body !== file.asset;
   const own = {
     layers: file.layers,
     character: lent

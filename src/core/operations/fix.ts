@@ -1,6 +1,6 @@
 import { writeAsset } from '../formats/write.js';
 import { fileSubject, judgeFile, runFileRules } from '../judge/judge-file.js';
-import { openBytes, openFile } from '../judge/open.js';
+import { movedBy, openBytes, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import { mergeLayers } from '../judge/settings.js';
 import { chooseRepairs, type RepairChoice } from './choose-repairs.js';
@@ -25,7 +25,15 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
   const { asset, model } = file;
   const repairing = rules.filter(({ id }) => repairs.some((repair) => repair.rules[0] === id));
   const { findings } = await runFileRules(await fileSubject(project, file), repairing, mergeLayers(file.layers));
-  const fixed = model.clips.map((clip) => fixClip(file, clip, rules, repairs, findings));
+  const fixed = model.clips.map((source, at) => {
+    const result: ReturnType<typeof fixClip> = { clip: source, outcomes: [] };
+    for (const character of movedBy(file, file.character.model.clips[at])) {
+      const { clip, outcomes } = fixClip({ ...file, character }, result.clip, rules, repairs, findings);
+      result.clip = clip;
+      result.outcomes.push(...outcomes);
+    }
+    return result;
+  });
   const clips = fixed.map(({ clip }) => clip);
   const isUntouched =
     asset.format === 'glb' && asset.resources.used.size === 0 && clips.every((clip, at) => clip === model.clips[at]);

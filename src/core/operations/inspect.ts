@@ -2,10 +2,9 @@ import type { Accessor } from '@gltf-transform/core';
 import { sha256 } from '../base/hash.js';
 import { tidy } from '../base/series.js';
 import type { Asset } from '../formats/asset.js';
+import { footstepsOf } from '../infer/footsteps.js';
 import { clipId, type MotionPrint, motionPrint } from '../infer/identity.js';
 import { kindOf } from '../infer/kind.js';
-import { plantsOf } from '../infer/slide.js';
-import { supportOf } from '../infer/stance.js';
 import { referencePose } from '../infer/stray-frames.js';
 import { speedOf, travelOf } from '../infer/travel.js';
 import { type OpenFile, openClip, openFile } from '../judge/open.js';
@@ -35,12 +34,12 @@ function describeClip(clip: SampledClip, id: string, { events = [] }: Settings):
   const { name, duration } = clip.motion.clip;
   const kind = kindOf(clip).value;
   const { min, max } = animatedBounds(clip.motion);
-  const steps = (supportOf(clip).value === 'grounded' ? plantsOf(clip) : []).flatMap(({ track, ranges }) => {
-    const joint = clip.jointName(track.foot.joint);
-    return ranges.flatMap(([from, to]) => [
-      ...(from > 0 ? [{ name: 'foot-down', frame: from, joint }] : []),
-      ...(to < clip.frames - 1 ? [{ name: 'foot-up', frame: to, joint }] : []),
-    ]);
+  const steps = footstepsOf(clip).flatMap(({ joint: node, strikes, lifts }) => {
+    const joint = clip.jointName(node);
+    return [
+      ...strikes.map((frame) => ({ name: 'foot-down', frame, joint })),
+      ...lifts.map((frame) => ({ name: 'foot-up', frame, joint })),
+    ];
   });
   const short = (value: number): number => Number(value.toFixed(4)) + 0;
   return {

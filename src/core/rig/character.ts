@@ -21,8 +21,11 @@ export class Character {
   readonly path: string;
   readonly facts: CharacterFacts;
   readonly roles: RigRoles;
+  /** What tells it from the file's other characters; empty if there are none. */
+  readonly name: string;
 
-  constructor(model: Model, path: string, facts: CharacterFacts = {}) {
+  constructor(model: Model, path: string, facts: CharacterFacts = {}, name = '') {
+    this.name = name;
     this.model = model;
     this.path = path;
     this.facts = facts;

@@ -89,7 +89,12 @@ function groundedLimbs(character: Character): number[] {
     /tail|cape|skirt|robe/i.test(rig.names[node]) ||
     ['face', 'wing', 'fin'].includes(jointNamesOf(rig)[node].part ?? '');
   const limbs = new Set(
-    low.filter((node) => !trunk.has(node) && !lineage(rig, node).some((above) => isNoLeg(above) && !trunk.has(above))),
+    low.filter(
+      (node) =>
+        !trunk.has(node) &&
+        !['spine', 'neck', 'head'].includes(jointNamesOf(rig)[node].part ?? '') &&
+        !lineage(rig, node).some((above) => isNoLeg(above) && !trunk.has(above)),
+    ),
   );
   const main = new Set(skeletonsOf(character.model)[0]?.nodes);
   // On a low creature a whole set of legs can be near the ground, and the feet are its ends.

@@ -77,8 +77,9 @@ export const referenceOf = lazy(({ model, roles }: Character): ReferencePose => 
 
   if (isHumanoid(roles)) {
     const fault = faultOf(model, roles.joints, stored);
-    const derived = fault && poseSamplesOf(model).length > 0 && neutralPose(model, roles.joints, fault.facing);
-    return derived && derived.world.every(Number.isFinite)
+    if (!fault || poseSamplesOf(model).length === 0) return stored;
+    const derived = neutralPose(model, roles.joints, fault.facing);
+    return derived.world.every(Number.isFinite)
       ? { ...derived, source: 'motion', evidence: `worked out from the motion, since ${fault.cause}` }
       : stored;
   }
