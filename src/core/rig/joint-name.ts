@@ -21,7 +21,7 @@ export interface JointName {
 const VOCABULARY = {
   thumb: 'thumb|親指',
   index: 'index|pointer|forefinger|人指|人差指',
-  middle: 'middle|midfinger|fingermid|中指',
+  middle: 'middle|mid|中指',
   ring: 'ring|薬指',
   little: 'pinky|pinkie|little|smallfinger|小指',
   toes: 'toes?|toebase|ball|つま先',
@@ -51,6 +51,8 @@ const PATTERNS = Object.entries(VOCABULARY).map(
     [part as BodyPart, new RegExp(`^(left|right|l|r|左|右)??(?:${stems})(left|right|l|r)??$`)] as const,
 );
 
+/** These name a finger only where nothing else is named: "spine_mid" is the spine. */
+const FINGER_WORDS: BodyPart[] = ['index', 'middle', 'ring', 'little'];
 const TWIST = /^(twist|roll|share|sharebone|corrective|tweak|捩)$|捩$/;
 const END = /^(end|nub|tip|top|leaf|site|先)$/;
 
@@ -64,13 +66,13 @@ export function readJointName(name: string): JointName {
     isEnd: tokens.some((token) => END.test(token)),
     isTool: isControlName(name) || isPropName(name),
   };
-  for (const [part, pattern] of PATTERNS) {
+  const matches = PATTERNS.flatMap(([part, pattern]) => {
     const match = phrases.map((phrase) => pattern.exec(phrase)).find(Boolean);
-    const letter = match && (match[1] ?? match[2])?.[0];
-    if (match)
-      return { ...flags, part, side: sideOf(name) ?? (letter ? (/[l左]/.test(letter) ? 'left' : 'right') : undefined) };
-  }
-  return { ...flags, side: sideOf(name) };
+    return match ? [{ part, letter: (match[1] ?? match[2])?.[0] }] : [];
+  });
+  const elsewhere = matches.find(({ part }) => !FINGER_WORDS.includes(part) && part !== 'hand' && part !== 'finger');
+  const { part, letter } = (FINGER_WORDS.includes(matches[0]?.part) && elsewhere) || matches[0] || {};
+  return { ...flags, part, side: sideOf(name) ?? (letter ? (/[l左]/.test(letter) ? 'left' : 'right') : undefined) };
 }
 
 export const jointNamesOf = lazy((rig: Rig): JointName[] => rig.names.map(readJointName));
