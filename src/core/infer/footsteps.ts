@@ -1,5 +1,5 @@
 import { lazy } from '../base/lazy.js';
-import { type FrameRange, quantile, rangesWhere } from '../base/series.js';
+import { type FrameRange, highest, quantile, rangesWhere } from '../base/series.js';
 import { type Ground, length2 } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
@@ -100,7 +100,13 @@ function gaitStances(clip: SampledClip, track: FootTrack, frames: number[], cour
   const ground = Math.min(...footTracksOf(clip).map((track) => quantile(track.heights, 0.1)));
   const level = quantile(heights, 0.1);
   const speed = measuredSpeedOf(clip).value;
-  return fallingStretches(ahead, Math.max(TURNING_SHARE * stride, DOWN * scale)).flatMap(([from, to]): FrameRange[] => {
+  const least = Math.max(TURNING_SHARE * stride, DOWN * scale);
+  const passes = fallingStretches(ahead, least);
+  // A foot that has come forward again as the clip ends may be landing.
+  const after = passes.at(-1)?.[1] ?? 0;
+  const front = after + (highest(ahead.slice(after).keys(), (at) => ahead[after + at]) ?? 0);
+  if (ahead[front] > quantile(ahead, 1) - least && front < frames.length - 1) passes.push([front, frames.length - 1]);
+  return passes.flatMap(([from, to]): FrameRange[] => {
     const pass = frames.slice(from, to + 1).map((frame) => heights[frame]);
     const lowest = quantile(pass, 0);
     // A pass that the clip's end cuts short may not have come down yet.
@@ -109,7 +115,7 @@ function gaitStances(clip: SampledClip, track: FootTrack, frames: number[], cour
     // The lowest moment may be a toe that dips as it pushes off, so a sole a little higher is down too once it is still.
     const isDown = (height: number, at: number): boolean => {
       const slip = length2(shiftAt(clip, track, Math.min(frames[from + at] + clip.stride, clip.frames - 1))) * clip.fps;
-      return height < lowest + (slip < STILL_SHARE * speed ? 3 : 1) * DOWN * scale;
+      return height < lowest + (slip < STILL_SHARE * speed ? 2 : 1) * DOWN * scale;
     };
     return [[from + pass.findIndex(isDown), from + pass.findLastIndex(isDown)]];
   });
