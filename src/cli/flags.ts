@@ -49,6 +49,7 @@ export function withReadFlags(command: Command): Command {
     .optionsGroup('Reading:')
     .option('--config <file>', 'config file (default: the nearest motionqc.config.json)')
     .option('--unit <unit>', 'unit of BVH files: m, dm, cm, mm, in, ft, or metres (default: inferred)', unit)
+    .option('--encoding <name>', 'text encoding of names in FBX and BVH, such as shift_jis (default: utf-8)')
     .addOption(
       new Option('--fbx-reader <name>', 'FBX reader; ufbx needs the lecodes-assets package').choices([
         'babylon',

@@ -80,10 +80,11 @@ export class Pool {
     mesh,
     loops,
     unit,
+    encoding,
     fbxReader,
     root,
   }: ConfigOptions): Promise<ResultOf<'configure'>> {
-    const input = { config, rules, skeleton, mesh, loops, unit, fbxReader, root };
+    const input = { config, rules, skeleton, mesh, loops, unit, encoding, fbxReader, root };
     const outcome: TaskOutcome = await this.#threads.run({ task: 'configure', input }).catch((error) => {
       throw new MotionQcError(
         'CONFIG_INVALID',

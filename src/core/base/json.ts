@@ -21,6 +21,8 @@ export function readJsonFile(platform: Platform, path: string): unknown {
   } catch (error) {
     throw new MotionQcError('CONFIG_INVALID', `Could not read ${path}: ${messageOf(error)}`, 'Check the path.');
   }
+  if (text.startsWith('\ufffd\ufffd') && text.includes('\0'))
+    throw new MotionQcError('CONFIG_INVALID', `${path} is saved as UTF-16.`, 'Save it as UTF-8.');
   const errors: ParseError[] = [];
   let value: unknown;
   try {

@@ -5,6 +5,7 @@ export const LIMITS = {
   fileBytes: { max: 2 ** 30, of: 'bytes in one file', hint: 'Split the file, or move its textures out of it.' },
   decodedBytes: { max: 2 ** 31, of: 'bytes of decoded data', hint: 'Split the file, or export it again.' },
   nesting: { max: 64, of: 'levels of nested records', hint: 'The file is probably damaged. Export it again.' },
+  jsonNesting: { max: 256, of: 'levels of nested JSON', hint: 'The file is probably damaged. Export it again.' },
   depth: { max: 512, of: 'levels of hierarchy', hint: 'Export the character without the rest of the scene.' },
   nodes: { max: 20_000, of: 'nodes', hint: 'Export the character without the rest of the scene.' },
   seconds: {

@@ -15,6 +15,8 @@ export interface ReadOptions {
   root?: string;
   /** Metres in one BVH unit. Default: inferred from the skeleton's size. */
   unit?: number;
+  /** Of the names in FBX and BVH files, as a label that TextDecoder knows. Default: utf-8. */
+  encoding?: string;
   fbxReader?: 'babylon' | 'ufbx';
 }
 

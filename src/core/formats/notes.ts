@@ -12,6 +12,8 @@ export interface Notes {
   lod?: number;
   /** Node: its humanoid role, from a VRM table. */
   role?: string;
+  /** Node: a VRMA keys a facial expression or the gaze on it. */
+  expression?: boolean;
 }
 
 export function readNotes(property: Property): Notes {
@@ -24,6 +26,7 @@ export function notesIn(extras: unknown): Notes {
   return {
     fps: typeof raw.fps === 'number' && raw.fps > 0 ? raw.fps : undefined,
     helper: raw.helper === true,
+    expression: raw.expression === true,
     lod: typeof raw.lod === 'number' ? raw.lod : undefined,
     role: typeof raw.role === 'string' ? raw.role : undefined,
   };

@@ -1,7 +1,8 @@
 import { MotionQcError, messageOf } from '../base/errors.js';
 import { enforceLimit } from '../base/limits.js';
 import type { Platform } from '../base/platform.js';
-import type { Asset, Format, Reading, ReadOptions } from './asset.js';
+import { count, listed } from '../base/text.js';
+import type { Asset, Format, Reading, ReadOptions, ReadWarning } from './asset.js';
 import { Resources } from './resources.js';
 
 export const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'bvh', 'vrm', 'vrma'];
@@ -32,6 +33,7 @@ export async function parseAsset(
     const reading = await readAs(platform, format, bytes, path, resources, options);
     return {
       ...reading,
+      warnings: [...reading.warnings, ...warnOfEncoding(reading)],
       path,
       format,
       resources,
@@ -46,6 +48,20 @@ export async function parseAsset(
       'Export the file again, and check that it was copied whole and as binary.',
     );
   }
+}
+
+/** Bytes that are not text in the encoding used all become U+FFFD, so names that differ can collide. */
+function warnOfEncoding({ document, animations }: Reading): ReadWarning[] {
+  const names = [
+    ...document
+      .getRoot()
+      .listNodes()
+      .map((node) => node.getName()),
+    ...animations.map(({ name }) => name),
+  ];
+  const damaged = names.map(String).filter((name) => name.includes('\ufffd'));
+  const message = `${count(damaged.length, 'name')} could not be decoded: ${listed(damaged, 3)}. Set "encoding" or --encoding, such as shift_jis or latin1.`;
+  return damaged.length > 0 ? [{ code: 'NAME_ENCODING', message }] : [];
 }
 
 export function readBytes(platform: Platform, path: string): Uint8Array<ArrayBuffer> {
@@ -72,10 +88,10 @@ async function readAs(
   resources: Resources,
   options: ReadOptions,
 ): Promise<Reading> {
-  if (format === 'bvh') return (await import('./bvh/read.js')).readBvh(bytes, path, options.unit);
+  if (format === 'bvh') return (await import('./bvh/read.js')).readBvh(bytes, path, options.unit, options.encoding);
   if (format !== 'fbx') return (await import('./gltf/read.js')).readGltf(bytes, resources);
   if (options.fbxReader === 'ufbx') return (await import('./fbx/ufbx.js')).readFbxWithUfbx(bytes, platform);
-  return (await import('./fbx/read.js')).readFbx(bytes, path, resources, platform.images);
+  return (await import('./fbx/read.js')).readFbx(bytes, path, resources, platform.images, options.encoding);
 }
 
 /** By content, because extensions are often wrong (.vrm is a GLB; a GLB gets saved as .gltf). */
@@ -91,6 +107,12 @@ export function detectFormat(bytes: Uint8Array): Format {
       'Run "git lfs pull", or check out with "lfs: true" in CI.',
     );
   }
+  if (head.startsWith('\ufffd\ufffd') && head.slice(2, 4).includes('\0'))
+    throw new MotionQcError(
+      'NOT_A_MODEL',
+      'The file is text in UTF-16, which no reader of glTF, FBX or BVH accepts.',
+      'Save it as UTF-8. Windows PowerShell and Notepad’s "Unicode" write UTF-16.',
+    );
   if (head.startsWith('glTF')) return 'glb';
   if (head.startsWith('{')) return 'gltf';
   if (head.startsWith('Kaydara FBX Binary') || /^(;\s*FBX|FBXHeaderExtension\s*:)/m.test(head)) return 'fbx';

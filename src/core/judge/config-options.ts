@@ -12,6 +12,8 @@ export interface ConfigOptions {
   loops?: string[];
   /** The length unit of BVH files, by name or in metres. */
   unit?: 'm' | 'dm' | 'cm' | 'mm' | 'in' | 'ft' | number;
+  /** The text encoding of the names in FBX and BVH files, such as shift_jis. Default: utf-8. */
+  encoding?: string;
   fbxReader?: 'babylon' | 'ufbx';
   /** The folder under which models may read their buffers and textures. */
   root?: string;

@@ -13,6 +13,14 @@ export const level = z
 
 export type Level = z.infer<typeof level>;
 
+function isEncoding(label: string): boolean {
+  try {
+    return !new TextDecoder(label).encoding.startsWith('utf-16');
+  } catch {
+    return false;
+  }
+}
+
 const clipSettings = {
   kind: z.enum(CLIP_KINDS).optional().describe('What the clip is.'),
   support: z.enum(SUPPORTS).optional().describe('What holds the character up.'),
@@ -40,6 +48,11 @@ const fileSettings = {
     .union([z.enum(['m', 'dm', 'cm', 'mm', 'in', 'ft']), z.number().positive()])
     .optional()
     .describe('The length unit of BVH files, by name or in metres.'),
+  encoding: z
+    .string()
+    .refine(isEncoding, 'it must be a label such as utf-8, shift_jis or latin1')
+    .optional()
+    .describe('The text encoding of the names in FBX and BVH files.'),
   fbxReader: z.enum(['babylon', 'ufbx']).optional().describe('The FBX reader.'),
   requiredClips: requiredClipsSchema.optional().describe('The clips that the files must hold, by name or id.'),
   budget: z.string().optional().describe('The name of a tier in "budgets".'),

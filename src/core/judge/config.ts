@@ -80,10 +80,10 @@ export async function loadConfig(
   const sources =
     own && own !== chosen ? readChain(platform, own, [], chosen) : readChain(platform, chosen ?? 'recommended');
   const ruleSet = options.rules ?? (own && sources.at(-1)?.file.extends) ?? 'recommended';
-  const { skeleton, mesh, loops, unit, fbxReader, root } = options;
+  const { skeleton, mesh, loops, unit, encoding, fbxReader, root } = options;
   sources.push({
     path: join(working, '(options)'),
-    file: parseWith(configSchema, { skeleton, mesh, loops, unit, fbxReader, root }, 'The options'),
+    file: parseWith(configSchema, { skeleton, mesh, loops, unit, encoding, fbxReader, root }, 'The options'),
   });
 
   const config: Config = { cwd: working, ruleSet, layers: [], plugins: [], ignore: [], budgets: {} };

@@ -53,8 +53,8 @@ export function mergeLayers(layers: Layer[], clipNames: string[] = []): Settings
 }
 
 export function readOptionsFor(config: Config, path: string): ReadOptions {
-  const { unit, fbxReader } = mergeLayers(layersFor(config, path));
-  return { root: config.root, fbxReader, unit: typeof unit === 'string' ? METRES[unit] : unit };
+  const { unit, encoding, fbxReader } = mergeLayers(layersFor(config, path));
+  return { root: config.root, fbxReader, unit: typeof unit === 'string' ? METRES[unit] : unit, encoding };
 }
 
 export function isIgnored({ ignore, cwd }: Config, path: string): boolean {

@@ -1,18 +1,18 @@
 import type { Accessor, Document, Skin as GltfSkin, Node, Primitive } from '@gltf-transform/core';
+import type { Visibility } from '@gltf-transform/extensions';
 import { MotionQcError } from '../base/errors.js';
 import type { StoredAnimation } from '../formats/animations.js';
 import type { Reading } from '../formats/asset.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { floats } from '../formats/gltf/accessors.js';
+import { topNodes } from '../formats/gltf/scenes.js';
 import { readNotes } from '../formats/notes.js';
 import { MATRIX, type Model, type Part, POSE, type Rig, type Skin } from './model.js';
 
 type NodeIndex = Map<Node, number>;
 
-/** The default scene's nodes, parents first, then any skeleton that it uses but leaves out. */
+/** The nodes of the scenes that clips play in, parents first, then any skeleton that it uses but leaves out. */
 export function sceneNodes(document: Document): Node[] {
-  const root = document.getRoot();
-  const scene = root.getDefaultScene() ?? root.listScenes()[0];
   const nodes = new Set<Node>();
   const addTree = (node: Node): void => {
     const parent = node.getParentNode();
@@ -24,7 +24,7 @@ export function sceneNodes(document: Document): Node[] {
     nodes.add(node);
     node.listChildren().forEach(addTree);
   };
-  (scene?.listChildren() ?? root.listNodes()).forEach(addTree);
+  topNodes(document).forEach(addTree);
   for (const node of nodes) node.getSkin()?.listJoints().forEach(addTree);
   return [...nodes];
 }
@@ -40,16 +40,31 @@ export function extractModel({ document, animations }: Pick<Reading, 'document' 
   const clips = animations.map((animation, at) => extractClip(animation, at, index, fileIndex));
   const rig = extractRig(nodes, index, fileIndex, [...skins.values()], clips);
 
-  const lowDetail = new Set<number>();
+  const unmeasured = unmeasuredNodes(nodes, rig);
   const parts = nodes.flatMap((node, at) => {
-    if (readNotes(node).lod || lowDetail.has(rig.parents[at])) lowDetail.add(at);
     const skin = node.getSkin();
-    const primitives = lowDetail.has(at) ? [] : (node.getMesh()?.listPrimitives() ?? []);
+    const primitives = unmeasured.has(at) ? [] : (node.getMesh()?.listPrimitives() ?? []);
     return primitives.flatMap(
       (primitive) => extractPart(primitive, node, at, skin ? skins.get(skin) : undefined) ?? [],
     );
   });
   return { rig, skins: [...skins.values()], parts, clips };
+}
+
+/** The nodes whose meshes no player shows where they are: lower levels of detail, hidden ones, and instanced ones. */
+function unmeasuredNodes(nodes: Node[], { parents }: Rig): Set<number> {
+  const withDescendants = (holds: (node: Node) => unknown): Set<number> => {
+    const found = new Set<number>();
+    for (const [at, node] of nodes.entries()) if (holds(node) || found.has(parents[at])) found.add(at);
+    return found;
+  };
+  const hidden = withDescendants(
+    (node) => node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() === false,
+  );
+  // A character that is hidden whole is one that the game will show.
+  const showsAny = nodes.some((node, at) => node.getMesh() && !hidden.has(at));
+  const instanced = [...nodes.keys()].filter((at) => nodes[at].getExtension('EXT_mesh_gpu_instancing'));
+  return new Set([...withDescendants((node) => readNotes(node).lod), ...(showsAny ? hidden : []), ...instanced]);
 }
 
 function extractRig(nodes: Node[], index: NodeIndex, fileIndex: NodeIndex, skins: Skin[], clips: Clip[]): Rig {
@@ -77,8 +92,9 @@ function extractRig(nodes: Node[], index: NodeIndex, fileIndex: NodeIndex, skins
     names: nodes.map((node, at) => String(node.getName() || `node ${sourceIndices[at]}`)),
     parents,
     rest,
-    joints: [...joints].filter((node) => !notes[node].helper).sort((a, b) => a - b),
+    joints: [...joints].filter((node) => !notes[node].helper && !notes[node].expression).sort((a, b) => a - b),
     declaredRoles,
+    expressions: [...notes.keys()].filter((node) => notes[node].expression),
     sourceIndices,
   };
 }

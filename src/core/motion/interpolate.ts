@@ -37,10 +37,8 @@ function hermite(out: Numbers, to: number, { values, size }: Keys, key: number, 
   }
 }
 
-/** Whether a track's values are quaternions. A pointer says so by the property that it ends in. */
-export function isRotation({ path, size, attached }: Track | OtherTrack): boolean {
-  const pointer: unknown = Object(attached?.target?.extensions?.KHR_animation_pointer).pointer;
-  return size === 4 && (path === 'rotation' || /^\/nodes\/\d+\/rotation$/.test(String(pointer)));
+export function isRotation({ path, size }: Track | OtherTrack): boolean {
+  return path === 'rotation' && size === 4;
 }
 
 export function sameKeys(a: Float32Array, b: Float32Array): boolean {

@@ -20,9 +20,15 @@ const COMMON_RATES = [30, 24, 25, 60, 50, 48, 120, 30000 / 1001, 24000 / 1001, 6
 const SLOWEST_RATE = 11.5;
 const FASTEST_RATE = 1000.5;
 
+/** Seconds. Some exporters round key times to whole milliseconds, an eighth of a frame at 120 fps. */
+const ROUNDED_TIME = 0.0005;
+
 /** Whether `time` is on a frame, allowing for rounded decimals and for float32 steps late in a long take. */
 function onGrid(time: number, fps: number): boolean {
-  return Math.abs(time * fps - Math.round(time * fps)) <= 0.02 + time * fps * 2 ** -22;
+  return (
+    Math.abs(time * fps - Math.round(time * fps)) <=
+    Math.max(0.02, Math.min(ROUNDED_TIME * fps, 0.07)) + time * fps * 2 ** -22
+  );
 }
 
 export function keyTimes(clip: Clip): Float32Array {
@@ -44,7 +50,9 @@ function gaps(keys: Float32Array): Float32Array {
 function bakedRate(keys: Float32Array): number | undefined {
   const steps = gaps(keys);
   const typical = steps.slice().sort()[Math.floor(steps.length * 0.4)];
-  const single = steps.filter((step) => Math.abs(step / typical - 1) < 0.1);
+  const single = steps.filter(
+    (step) => Math.abs(step - typical) < Math.max(0.1 * typical, Math.min(2.1 * ROUNDED_TIME, 0.15 * typical)),
+  );
   if (single.length < Math.max(4, steps.length * 0.5)) return undefined;
   const measured = single.length / single.reduce((sum, step) => sum + step, 0);
   if (measured < SLOWEST_RATE || measured > FASTEST_RATE) return undefined;

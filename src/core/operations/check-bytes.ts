@@ -18,7 +18,8 @@ import { addOutcome, conclude, failedReport } from '../judge/verdict.js';
 import type { AnyRuleDefinition } from '../rules/api/define.js';
 import type { Progress } from './results.js';
 
-export interface CheckBytesOptions extends Pick<ConfigOptions, 'rules' | 'skeleton' | 'mesh' | 'loops' | 'unit'> {
+export interface CheckBytesOptions
+  extends Pick<ConfigOptions, 'rules' | 'skeleton' | 'mesh' | 'loops' | 'unit' | 'encoding'> {
   /** A config, or the name of the file that holds it. Default: motionqc.config.json, if it is among the files. */
   config?: object | string;
   /** Rules from `defineRule`. */
@@ -40,6 +41,7 @@ const SHAPE: OptionShape<CheckBytesOptions> = {
   mesh: z.string(),
   loops: strings,
   unit: z.union([z.string(), z.number()]),
+  encoding: z.string(),
   plugins: z.array(z.unknown()),
   baseline: z.string(),
   maxWarnings: anyNumber,

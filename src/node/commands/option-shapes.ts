@@ -7,6 +7,7 @@ export const millimetres = z.number().nonnegative();
 export const READING: OptionShape<ReadingOptions> = {
   config: z.string(),
   unit: z.union([z.string(), anyNumber]),
+  encoding: z.string(),
   fbxReader: z.string(),
   root: z.string(),
   timeout: anyNumber,

@@ -59,7 +59,7 @@ export interface SheetOptions {
 }
 
 /** What every command that reads models takes. */
-export type ReadingOptions = Pick<ConfigOptions, 'config' | 'unit' | 'fbxReader' | 'root'> &
+export type ReadingOptions = Pick<ConfigOptions, 'config' | 'unit' | 'encoding' | 'fbxReader' | 'root'> &
   Pick<PoolOptions, 'timeout'>;
 /** What every command that judges its result takes. */
 export type JudgingOptions = Pick<ConfigOptions, 'rules' | 'mesh' | 'loops'>;

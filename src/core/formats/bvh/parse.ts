@@ -27,12 +27,16 @@ export interface Bvh {
   rows: Iterable<Float64Array>;
 }
 
-const COMMENT = /(^|\s)(#|\/\/|;).*/;
+/** "#1" after a joint's name may be part of it, which `dropSerialNumbers` decides. */
+const COMMENT = /(^|\s)(\/\/|;|#(?!\d)|(?<!\b(?:ROOT|JOINT)\s[^{}#]{0,200})#).*/i;
+const SERIAL_NUMBER = /\s+#\d.*/;
+/** Where one statement ends and the next begins. Braces, and statements that follow numbers, may share a line. */
+const BETWEEN_STATEMENTS = /\s*([{}])\s*|(?<=\d|rotation|position)\s+(?=(?:OFFSET|CHANNELS|JOINT|End\s+Site)\b)/i;
 const BLOCK_BYTES = 1 << 20;
 
 /** The lines of a file with their numbers, comments and blank lines left out. */
-function* readLines(bytes: Uint8Array): Generator<{ text: string; line: number }, undefined> {
-  const decoder = new TextDecoder();
+function* readLines(bytes: Uint8Array, encoding?: string): Generator<{ text: string; line: number }, undefined> {
+  const decoder = new TextDecoder(encoding);
   let line = 0;
   let unfinished = '';
   for (let from = 0; from < bytes.length; from += BLOCK_BYTES) {
@@ -73,8 +77,8 @@ function toNumber(word: string, line: number): number {
   );
 }
 
-export function parseBvh(bytes: Uint8Array, name: string): Bvh {
-  const lines = readLines(bytes);
+export function parseBvh(bytes: Uint8Array, name: string, encoding?: string): Bvh {
+  const lines = readLines(bytes, encoding);
   const { joints, columns } = parseHierarchy(lines);
   const header = (pattern: RegExp, label: string): { value: number; line: number } => {
     const next = lines.next().value;
@@ -105,8 +109,8 @@ function parseHierarchy(lines: Lines): { joints: BvhJoint[]; columns: number } {
   let columns = 0;
   for (let next = lines.next(); !next.done; next = lines.next()) {
     const { text, line } = next.value;
-    // Braces may share a line with what they enclose.
-    for (const statement of text.split(/\s*([{}])\s*/).filter(Boolean)) {
+
+    for (const statement of text.split(BETWEEN_STATEMENTS).filter(Boolean)) {
       const [word, ...rest] = statement.split(/\s+/);
       const keyword = word.toUpperCase();
       const parent = open.at(-1) ?? -1;
@@ -114,7 +118,7 @@ function parseHierarchy(lines: Lines): { joints: BvhJoint[]; columns: number } {
       if (keyword === 'MOTION') {
         if (open.length > 0 || joints.length === 0)
           throw invalid(line, 'MOTION begins before the hierarchy is complete');
-        return { joints, columns };
+        return { joints: dropSerialNumbers(joints), columns };
       }
       if (keyword === 'ROOT' || keyword === 'JOINT' || (keyword === 'END' && joint)) {
         const isEndSite = keyword === 'END';
@@ -137,6 +141,15 @@ function parseHierarchy(lines: Lines): { joints: BvhJoint[]; columns: number } {
   throw truncated('it has no MOTION section');
 }
 
+/** Some datasets number every joint in a comment, as in "Hips #0". Elsewhere, as in "Bone #1", the number tells joints apart. */
+function dropSerialNumbers(joints: BvhJoint[]): BvhJoint[] {
+  const names = joints.filter(({ isEndSite }) => !isEndSite).map(({ name }) => name);
+  const bare = new Set(names.map((name) => name.replace(SERIAL_NUMBER, '')));
+  if (bare.size < names.length || names.filter((name) => SERIAL_NUMBER.test(name)).length < names.length / 2)
+    return joints;
+  return joints.map((joint) => ({ ...joint, name: joint.name.replace(SERIAL_NUMBER, joint.isEndSite ? '_end' : '') }));
+}
+
 function parseChannel(word: string, column: number, line: number): BvhChannel {
   const match = /^([xyz])(position|rotation|scale)$/.exec(word.toLowerCase());
   if (!match) throw invalid(line, `"${word.slice(0, 20)}" is not a channel`);
@@ -149,11 +162,17 @@ function* parseRows(lines: Lines, frames: number, columns: number): Generator<Fl
     const next = lines.next().value;
     if (!next) throw truncated(`it has ${frame} of its ${frames} frames`);
     const words = next.text.split(/\s+/);
-    if (words.length < columns && lines.next().done) throw truncated(`frame ${frame} of ${frames} is incomplete`);
+    const onFirstLine = words.length;
+    // A frame may be wrapped over several lines, but it ends with one.
+    while (words.length < columns) {
+      const more = lines.next().value;
+      if (!more) throw truncated(`frame ${frame} of ${frames} is incomplete`);
+      for (const word of more.text.split(/\s+/)) words.push(word);
+    }
     for (let column = 0; column < Math.min(columns, words.length); column++)
       row[column] = toNumber(words[column], next.line);
     if (words.length !== columns)
-      throw invalid(next.line, `the frame has ${words.length} numbers and the hierarchy has ${columns} channels`);
+      throw invalid(next.line, `the frame has ${onFirstLine} numbers and the hierarchy has ${columns} channels`);
     yield row;
   }
   // Tools sign off with free text, but a further frame means that the count is wrong and motion would be lost.

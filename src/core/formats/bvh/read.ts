@@ -79,9 +79,9 @@ function positionsAreOffsets({ joints }: Bvh, tracks: BvhTrack[], metres: number
 }
 
 /** Converts BVH to a skeleton with one clip, named after the file. `unit` is metres in one of the file's units. */
-export function readBvh(bytes: Uint8Array, path: string, unit?: number): Reading {
+export function readBvh(bytes: Uint8Array, path: string, unit?: number, encoding?: string): Reading {
   const { name } = parse(path);
-  const bvh = parseBvh(bytes, name);
+  const bvh = parseBvh(bytes, name, encoding);
   const scale = unit ? { metres: unit, evidence: 'declared' } : inferUnit(bvh.joints);
   const tracks = readTracks(bvh, scale.metres);
 

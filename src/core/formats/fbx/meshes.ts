@@ -1,11 +1,12 @@
 import type { Document, Mesh, Node, Skin } from '@gltf-transform/core';
+import { KHRNodeVisibility } from '@gltf-transform/extensions';
 import { Matrix4 } from '../../base/algebra.js';
 import { extractGeometry, type FBXBlendShapeChannelData, type FBXGeometryData, getChildren } from './babylon/index.js';
 import type { ModelNodes } from './hierarchy.js';
 import type { MaterialBuilder } from './materials.js';
 import { readBlendShapes, restWeights, targetNames } from './morphs.js';
 import { buildPrimitive, type MeshSource } from './primitives.js';
-import { kindOf } from './records.js';
+import { kindOf, numericProperties } from './records.js';
 import { type FbxModel, type FbxScene, warn } from './scene.js';
 import { readBinding } from './skinning.js';
 import { SkinBuilder } from './skins.js';
@@ -53,6 +54,11 @@ export async function buildMeshes(
       instances.set(key, instance);
     }
     node.setMesh(instance.mesh).setSkin(instance.skin ?? null);
+    if (numericProperties(model.record).get('Visibility') === 0)
+      node.setExtension(
+        KHRNodeVisibility.EXTENSION_NAME,
+        document.createExtension(KHRNodeVisibility).createVisibility().setVisible(false),
+      );
     if (channels.length > 0) morphed.set(node, channels);
   }
   skins.finish();

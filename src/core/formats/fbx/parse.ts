@@ -2,11 +2,13 @@ import { MotionQcError } from '../../base/errors.js';
 import { enforceLimit } from '../../base/limits.js';
 import {
   type FBXDocument,
+  type FBXNode,
   isLegacyDocument,
   parseAsciiFBX,
   parseBinaryFBX,
   upgradeLegacyDocument,
 } from './babylon/index.js';
+import { useUsualClock } from './clock.js';
 
 const HEADER_BYTES = 27;
 const SCALAR_BYTES: Record<string, number | undefined> = { C: 1, Z: 1, Y: 2, I: 4, F: 4, D: 8, L: 8 };
@@ -21,25 +23,38 @@ function isBinary(bytes: Uint8Array): boolean {
 }
 
 /** Refuses a file that is cut short, nests too deeply or claims too much data, before a parser trusts it. */
-export function guardFbx(bytes: Uint8Array): void {
-  if (isBinary(bytes)) guardBinary(bytes);
+export function guardFbx(bytes: Uint8Array, onString?: (text: Uint8Array) => void): void {
+  if (isBinary(bytes)) guardBinary(bytes, onString);
   else guardText(bytes);
 }
 
-export function parseFbx(bytes: Uint8Array<ArrayBuffer>): FBXDocument {
-  guardFbx(bytes);
+export function parseFbx(bytes: Uint8Array<ArrayBuffer>, encoding?: string): FBXDocument {
+  const decoder = new TextDecoder(encoding);
+  const strings: string[] = [];
+  guardFbx(bytes, encoding ? (text) => strings.push(decoder.decode(text)) : undefined);
   const whole = bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
   const parsed = isBinary(bytes)
     ? parseBinaryFBX(whole.buffer)
     : // FBX strings have no escapes, but the parser reads a backslash as one and would eat those of Windows paths.
-      parseAsciiFBX(new TextDecoder().decode(bytes).replaceAll('\\', '\\\\'));
+      parseAsciiFBX(decoder.decode(bytes).replaceAll('\\', '\\\\'));
+  if (strings.length > 0) replaceStrings(parsed.nodes, strings.values());
+  useUsualClock(parsed);
   if (isLegacyDocument(parsed)) return upgradeLegacyDocument(parsed);
   const missing = ['Objects', 'Connections'].find((name) => !parsed.nodes.some((node) => node.name === name));
   if (missing) throw truncated(`it has no ${missing} section`);
   return parsed;
 }
 
-function guardBinary(bytes: Uint8Array): void {
+/** Babylon decodes a binary file's strings as UTF-8. These are the same strings, in file order, decoded as was asked. */
+function replaceStrings(records: FBXNode[], strings: Iterator<string, undefined>): void {
+  for (const { properties, children } of records) {
+    for (const property of properties)
+      if (property.type === 'string') property.value = strings.next().value ?? property.value;
+    replaceStrings(children, strings);
+  }
+}
+
+function guardBinary(bytes: Uint8Array, onString?: (text: Uint8Array) => void): void {
   if (bytes.length < HEADER_BYTES) throw truncated('it ends inside the header');
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const little = bytes[22] === 0;
@@ -64,6 +79,7 @@ function guardBinary(bytes: Uint8Array): void {
     while (cursor < children) {
       const type = String.fromCharCode(bytes[cursor++]);
       const element = ELEMENT_BYTES[type];
+      if (type === 'S') onString?.(bytes.subarray(cursor + 4, cursor + 4 + view.getUint32(cursor, little)));
       if (element) {
         decoded += view.getUint32(cursor, little) * element;
         cursor += 12 + view.getUint32(cursor + 8, little);

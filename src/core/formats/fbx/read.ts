@@ -25,8 +25,9 @@ export async function readFbx(
   path: string,
   files: Resources,
   codec?: ImageCodec,
+  encoding?: string,
 ): Promise<Reading> {
-  const scene = readScene(parseFbx(bytes));
+  const scene = readScene(parseFbx(bytes, encoding));
   const takes = scene.models.length > 0 ? readTakes(scene) : [];
   const baked = takes.map((take) => bakeTransforms(scene, take));
 

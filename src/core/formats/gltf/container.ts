@@ -1,5 +1,6 @@
 import { GLB_BUFFER, type GLTF, type JSONDocument } from '@gltf-transform/core';
 import { MotionQcError, messageOf } from '../../base/errors.js';
+import { enforceLimit } from '../../base/limits.js';
 import type { ReadWarning } from '../asset.js';
 import type { Resources } from '../resources.js';
 
@@ -35,8 +36,20 @@ function unsupportedVersion(version: string): MotionQcError {
   return new MotionQcError('GLTF_INVALID', `The file is glTF ${version}, not glTF 2.`, 'Export it as glTF 2.0.');
 }
 
+/** Whatever walks the JSON later does so by recursion. */
+function guardNesting(text: string): void {
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '{' || character === '[') enforceLimit('jsonNesting', ++depth);
+    else if (character === '}' || character === ']') depth--;
+    else if (character === '"') for (at++; at < text.length && text[at] !== '"'; at++) if (text[at] === '\\') at++;
+  }
+}
+
 function parseJson(bytes: Uint8Array): GLTF.IGLTF {
   const text = new TextDecoder().decode(bytes);
+  guardNesting(text);
   let json: Partial<GLTF.IGLTF> | null;
   try {
     json = JSON.parse(text);

@@ -4,6 +4,7 @@ import type { Reading } from '../asset.js';
 import type { Attached } from '../clip.js';
 import { notesIn } from '../notes.js';
 import { disposeIfUnused, floats } from './accessors.js';
+import { plainTarget } from './extensions.js';
 
 const FLOAT = 5126;
 
@@ -82,7 +83,7 @@ export function detachAnimations(
         fps: notesIn(animation.extras).fps,
         attached: attachedTo(animation),
         channels: (animation.channels ?? []).map((channel) =>
-          toChannel(channel, animation.samplers?.[channel.sampler]),
+          toChannel({ ...channel, target: plainTarget(channel.target) }, animation.samplers?.[channel.sampler]),
         ),
       })),
     };

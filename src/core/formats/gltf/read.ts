@@ -4,8 +4,10 @@ import type { Reading } from '../asset.js';
 import type { Resources } from '../resources.js';
 import { openContainer } from './container.js';
 import { detachAnimations } from './detach.js';
+import { translateExtensions, warnOfInstances } from './extensions.js';
 import { guardGltf } from './guard.js';
 import { createIO, DRACO, MESHOPT } from './io.js';
+import { findPlayedScenes } from './scenes.js';
 import { noteHumanoidRoles } from './vrm.js';
 
 const CODECS = [DRACO, ...MESHOPT];
@@ -15,6 +17,7 @@ export async function readGltf(bytes: Uint8Array<ArrayBuffer>, files: Resources)
   const { container, warnings } = openContainer(bytes, files);
   const { json } = container;
   guardGltf(json);
+  translateExtensions(json);
 
   const known = (name: string): boolean => ALL_EXTENSIONS.some((extension) => extension.EXTENSION_NAME === name);
   const unknown = json.extensionsRequired?.find((name) => !known(name));
@@ -45,5 +48,7 @@ export async function readGltf(bytes: Uint8Array<ArrayBuffer>, files: Resources)
   for (const codec of codecs) codec.dispose();
   for (const texture of root.listTextures()) if (!texture.getImage()) texture.dispose();
   noteHumanoidRoles(json, document);
-  return { document, ...detached(document), warnings, compressed: codecs.length > 0 };
+  const stored = detached(document);
+  findPlayedScenes(document, stored.animations);
+  return { document, ...stored, warnings: [...warnings, ...warnOfInstances(json)], compressed: codecs.length > 0 };
 }

@@ -10,7 +10,7 @@ function modernRole(bone: string): string {
   return bone.replace('ThumbProximal', 'ThumbMetacarpal').replace('ThumbIntermediate', 'ThumbProximal');
 }
 
-/** Notes each humanoid bone's role on its node, where it outlives the VRM extensions. */
+/** Notes each humanoid bone's role on its node, and which nodes hold expressions, where it outlives the VRM extensions. */
 export function noteHumanoidRoles(json: GLTF.IGLTF, document: Document): void {
   const { VRM, VRMC_vrm, VRMC_vrm_animation } = json.extensions ?? {};
   const old = (VRM as Humanoid<{ bone: string; node: number }[]> | undefined)?.humanoid?.humanBones ?? [];
@@ -21,4 +21,11 @@ export function noteHumanoidRoles(json: GLTF.IGLTF, document: Document): void {
   ];
   const nodes = document.getRoot().listNodes();
   for (const { role, node } of table) if (nodes[node]) addNotes(nodes[node], { role });
+  const { expressions, lookAt } = Object(VRMC_vrm_animation);
+  const keyed: unknown[] = [
+    lookAt,
+    ...Object.values({ ...expressions?.preset }),
+    ...Object.values({ ...expressions?.custom }),
+  ];
+  for (const node of keyed.flatMap((entry) => nodes[Object(entry).node] ?? [])) addNotes(node, { expression: true });
 }

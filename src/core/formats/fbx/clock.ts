@@ -1,0 +1,30 @@
+import { FBX_TIME_UNIT, type FBXDocument, type FBXNode } from './babylon/index.js';
+import { child, numbersOf, textOf } from './records.js';
+
+/** Ticks in a second, in a file that opts into the clock of FBX 2020 and later. */
+const NEW_TICKS = 141_120_000;
+/** The `TCDefinition` that keeps the old clock, and the first header version in which any other opts out of it. */
+const [OLD_CLOCK, FIRST_HEADER] = [127, 1004];
+
+const TIME_RECORDS = ['KeyTime', 'LocalTime', 'ReferenceTime'];
+
+/** Restates, in place, the times of a file on the newer clock in the usual ticks, which is all that Babylon knows. */
+export function useUsualClock(file: FBXDocument): void {
+  const header = file.nodes.find(({ name }) => name === 'FBXHeaderExtension');
+  const [version, definition] = [
+    numbersOf(header, 'FBXHeaderVersion')[0],
+    numbersOf(child(header, 'OtherFlags'), 'TCDefinition')[0],
+  ];
+  if (!(version >= FIRST_HEADER) || definition === undefined || definition === OLD_CLOCK) return;
+  const restated = (ticks: number): number => Math.round((ticks / NEW_TICKS) * FBX_TIME_UNIT);
+  const visit = (record: FBXNode): void => {
+    const holdsTimes = TIME_RECORDS.includes(record.name) || (record.name === 'P' && textOf(record, 1) === 'KTime');
+    for (const property of holdsTimes ? record.properties : []) {
+      const { value } = property;
+      if (typeof value === 'number') property.value = restated(value);
+      else if (ArrayBuffer.isView(value)) property.value = Float64Array.from(value as Float64Array, restated);
+    }
+    record.children.forEach(visit);
+  };
+  file.nodes.forEach(visit);
+}
