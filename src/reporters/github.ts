@@ -1,26 +1,32 @@
 import { printable, truncated } from '../core/base/escape.js';
 import { count } from '../core/base/text.js';
-import { problems, sentence } from '../core/judge/occurrences.js';
+import { sentence } from '../core/judge/occurrences.js';
 import type { Report } from '../core/judge/report.js';
+import { asides, causesIn } from './causes.js';
+import { notJudged, notJudgedSentence } from './not-judged.js';
 
 /** GitHub shows this many annotations of a level in one step. */
 const SHOWN = 10;
+const MOST_REASONS = 5;
 
 const data = (text: string): string => printable(text).replaceAll('%', '%25').replaceAll('##[', '##\u200b[');
 const property = (text: string): string => data(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
 
-/** Workflow commands for the worst findings of each level. */
+/** Workflow commands for the worst causes of each level, and for what was not judged. */
 export function githubAnnotations(report: Report): string {
-  const all = problems(report);
+  const all = causesIn(report.files);
   const lines = ['error', 'warning'].flatMap((level) => {
     const found = all.filter(({ finding }) => finding.severity === level);
     const commands = found.slice(0, SHOWN).map((occurrence) => {
       const { file, finding } = occurrence;
-      return `::${level} file=${property(file.path)},title=${property(`motionqc ${finding.rule}`)}::${data(`${truncated(sentence(occurrence), 1000)}. ${finding.hint}`)}`;
+      const text = [sentence(occurrence), ...asides(occurrence)].join('; ');
+      return `::${level} file=${property(file.path)},title=${property(`motionqc ${finding.rule}`)}::${data(`${truncated(text, 1000)}. ${finding.hint}`)}`;
     });
     return found.length > SHOWN
       ? [...commands, `::notice title=motionqc::${count(found.length - SHOWN, `more ${level}`)} in the report.`]
       : commands;
   });
+  const unjudged = notJudgedSentence(notJudged(report.files), MOST_REASONS);
+  if (unjudged) lines.push(`::notice title=motionqc::${data(truncated(unjudged, 1000))}`);
   return lines.join('\n');
 }

@@ -3,6 +3,7 @@ import { escapeXml } from '../core/base/escape.js';
 import { problems, sentence, totals } from '../core/judge/occurrences.js';
 import type { Report } from '../core/judge/report.js';
 import type { PageData } from './attachments.js';
+import { notJudged, notJudgedSentence } from './not-judged.js';
 
 /** JSON that cannot end its script element. */
 const json = (id: string, value: unknown): string =>
@@ -31,7 +32,7 @@ export function htmlReport(
 </head>
 <body>
 <header id="verdict"><span class="badge ${report.verdict}">${verdict}</span><h1>${escapeXml(totals(report))}</h1><span class="muted">motionqc ${escapeXml(report.tool.version)} · ${escapeXml(report.ruleSet)}</span></header>
-<div id="app"><ul>${errors.map((error) => `<li>${escapeXml(`${error.file.path}: ${sentence(error)} (${error.finding.rule})`)}</li>`).join('')}</ul><p>The player, plots and sheets need scripts. Download this file and open it in a browser.</p></div>
+<div id="app"><ul>${errors.map((error) => `<li>${escapeXml(`${error.file.path}: ${sentence(error)} (${error.finding.rule})`)}</li>`).join('')}</ul><p>${escapeXml(notJudgedSentence(notJudged(report.files), 12) ?? '')}</p><p>The player, plots and sheets need scripts. Download this file and open it in a browser.</p></div>
 ${json('report', report)}
 ${json('omitted', omitted)}
 ${blocks.map(({ id, data, failing }) => `<script type="text/plain" id="${id}"${failing ? ' data-failing' : ''}>${data}</script>`).join('\n')}

@@ -1,27 +1,38 @@
 import { escapeXml } from '../core/base/escape.js';
 import { totals } from '../core/judge/occurrences.js';
 import type { FileReport, Finding, Report } from '../core/judge/report.js';
+import { clipsText } from './causes.js';
+import { groupSkips, notJudged, notJudgedSentence } from './not-judged.js';
 
 interface Case {
   name: string;
   findings: Finding[];
+  skipped?: FileReport['skipped'];
   error?: FileReport['error'];
 }
 
-const line = ({ rule, frame, message, hint }: Finding): string =>
-  escapeXml(`${rule}${frame === undefined ? '' : ` at frame ${frame}`}: ${message}. ${hint}`);
+function line(finding: Finding): string {
+  const { rule, frame, message, hint, causedBy } = finding;
+  const facts = [message, clipsText(finding, Infinity), causedBy && `caused by ${causedBy}`].filter(Boolean).join('; ');
+  return escapeXml(`${rule}${frame === undefined ? '' : ` at frame ${frame}`}: ${facts}. ${hint}`);
+}
+
 const blocking = ({ findings }: Case): Finding[] => findings.filter(({ severity }) => severity === 'error');
 
 function testCase(suite: string, item: Case): string {
   const errors = blocking(item);
-  const others = item.findings.filter((finding) => !errors.includes(finding));
+  const unjudged = notJudgedSentence(groupSkips([{ place: '', skipped: item.skipped ?? [] }]));
+  const others = [
+    ...item.findings.filter((finding) => !errors.includes(finding)).map(line),
+    ...(unjudged ? [escapeXml(unjudged)] : []),
+  ];
   const body = [
     item.error &&
       `<error type="${escapeXml(item.error.code)}" message="${escapeXml(item.error.message)}">${escapeXml(item.error.hint)}</error>`,
     !item.error &&
       errors.length > 0 &&
       `<failure type="${escapeXml(errors[0].rule)}" message="${escapeXml(errors[0].message)}">${errors.map(line).join('\n')}</failure>`,
-    others.length > 0 && `<system-out>${others.map(line).join('\n')}</system-out>`,
+    others.length > 0 && `<system-out>${others.join('\n')}</system-out>`,
   ];
   return `    <testcase classname="${escapeXml(suite)}" name="${escapeXml(item.name)}">${body.filter(Boolean).join('')}</testcase>`;
 }
@@ -33,18 +44,28 @@ function counts(cases: Case[]): string {
 
 /** A suite for each file, with a case for each clip and one for the file as a whole. */
 export function junitReport(report: Report): string {
-  const suites = report.files.map(({ path, error, findings, clips }) => {
+  const suites = report.files.map((file) => {
+    const { path, error, findings, skipped, clips } = file;
     const seen = new Map<string, number>();
     // CI systems merge cases of one name.
     const cases = clips.map((clip): Case => {
       const copy = seen.set(clip.name, (seen.get(clip.name) ?? 0) + 1).get(clip.name);
-      return { name: copy === 1 ? clip.name : `${clip.name} (${copy})`, findings: clip.findings };
+      return {
+        name: copy === 1 ? clip.name : `${clip.name} (${copy})`,
+        findings: clip.findings,
+        skipped: clip.skipped,
+      };
     });
-    return { path, cases: [{ name: '(file)', findings, error }, ...cases] };
+    return {
+      path,
+      unjudged: notJudged([file]).checks,
+      cases: [{ name: '(file)', findings, skipped, error }, ...cases],
+    };
   });
   if (report.summary.warnings > (report.maxWarnings ?? Infinity)) {
     suites.push({
       path: 'motionqc',
+      unjudged: 0,
       cases: [
         {
           name: 'max-warnings',
@@ -63,8 +84,9 @@ export function junitReport(report: Report): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="motionqc" ${counts(suites.flatMap(({ cases }) => cases))}>`,
-    ...suites.flatMap(({ path, cases }) => [
+    ...suites.flatMap(({ path, unjudged, cases }) => [
       `  <testsuite name="${escapeXml(path)}" ${counts(cases)}>`,
+      `    <properties><property name="not-judged" value="${unjudged}"/></properties>`,
       ...cases.map((item) => testCase(path, item)),
       '  </testsuite>',
     ]),

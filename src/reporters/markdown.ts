@@ -1,12 +1,15 @@
 import { escapeMarkdown, truncated } from '../core/base/escape.js';
 import { count } from '../core/base/text.js';
 import { describeChange } from '../core/judge/changes.js';
-import { type Occurrence, problems, totals } from '../core/judge/occurrences.js';
+import { totals } from '../core/judge/occurrences.js';
 import type { Report } from '../core/judge/report.js';
+import { asides, type Cause, causesIn } from './causes.js';
+import { notJudged, notJudgedHeading, notSetUpLines, reasonLines } from './not-judged.js';
 
 /** GitHub refuses a comment of over 65,536 characters. */
 const MOST_CHARACTERS = 59_000;
 const MOST_PICTURES = 8;
+const MOST_REASONS = 12;
 
 const text = (value: string | number | undefined, length = 80): string =>
   escapeMarkdown(truncated(String(value ?? ''), length));
@@ -23,11 +26,12 @@ function fitted(lines: string[], room: number, noun: string): string[] {
     : [...kept, '', `…and ${count(lines.length - kept.length, `more ${noun}`)} in the full report.`];
 }
 
-function table(found: Occurrence[], room: number): string[] {
-  const rows = found.map(
-    ({ file, clip, finding }) =>
-      `| ${[text(file.path, 120), text(clip?.name), text(finding.rule), text(finding.frame), text(finding.message, 240)].join(' | ')} |`,
-  );
+function table(found: Cause[], room: number): string[] {
+  const rows = found.map((cause) => {
+    const { file, clip, finding } = cause;
+    const what = [finding.message, ...asides(cause)].map((part) => text(part, 240)).join('; ');
+    return `| ${[text(file.path, 120), text(clip?.name), text(finding.rule), text(finding.frame), what].join(' | ')} |`;
+  });
   return ['| File | Clip | Rule | Frame | Finding |', '|---|---|---|--:|---|', ...fitted(rows, room - 100, 'finding')];
 }
 
@@ -55,7 +59,7 @@ function pictures({ files }: Report, assetUrl: string): string[] {
 
 /** The pull-request comment. `assetUrl` is where the report's folder is published. */
 export function markdownReport(report: Report, assetUrl?: string): string {
-  const all = problems(report);
+  const all = causesIn(report.files);
   const [errors, warnings] = ['error', 'warning'].map((severity) =>
     all.filter(({ finding }) => finding.severity === severity),
   );
@@ -69,6 +73,10 @@ export function markdownReport(report: Report, assetUrl?: string): string {
       ),
   );
   const stale = report.staleBaseline.map(({ file, clip, rule }) => `- ${text(file, 120)} ${text(clip)} ${text(rule)}`);
+  const unjudged = notJudged(report.files);
+  const reasons = [...reasonLines(unjudged, MOST_REASONS), ...notSetUpLines(unjudged)].map(
+    (line) => `- ${text(line, 300)}`,
+  );
 
   const lines = [
     `## ${report.verdict === 'pass' ? '✅ motionqc: pass' : '❌ motionqc: fail'}`,
@@ -83,6 +91,7 @@ export function markdownReport(report: Report, assetUrl?: string): string {
   if (assetUrl) lines.push('', ...fitted(pictures(report, assetUrl), room(0.3), 'picture'));
   lines.push(...folded('What to do', fitted(hints, room(0.2), 'hint')));
   lines.push(...folded(`What changed: ${count(changes.length, 'clip')}`, fitted(changes, room(0.4), 'clip')));
+  if (unjudged.checks > 0) lines.push(...folded(notJudgedHeading(unjudged), fitted(reasons, room(0.3), 'line')));
   lines.push(...folded(count(warnings.length, 'warning'), warnings.length > 0 ? table(warnings, room(0.8)) : []));
   lines.push(...folded('Baseline entries that no longer apply', fitted(stale, room(0.9), 'line')));
   return `${lines.join('\n')}\n`;

@@ -4,6 +4,17 @@ import { pathToFileURL } from 'node:url';
 import { printable } from '../core/base/escape.js';
 import { type Occurrence, problems, sentence, UNREADABLE } from '../core/judge/occurrences.js';
 import type { Report } from '../core/judge/report.js';
+import { clipsText } from './causes.js';
+import { notJudged, notJudgedSentence } from './not-judged.js';
+
+/** SARIF reads square brackets as links and braces as placeholders. */
+function message(text: string): { text: string } {
+  return {
+    text: printable(text)
+      .replace(/[\\[\]]/g, '\\$&')
+      .replace(/[{}]/g, '$&$&'),
+  };
+}
 
 /** Leaves out the frame, joint and value, which move with every export while the fault stays the same. */
 function fingerprint({ file, clip, copy, finding }: Occurrence): string {
@@ -15,7 +26,8 @@ export function sarifReport(report: Report): object {
   const rules = [...report.rules, { id: UNREADABLE, summary: 'The file could not be read.' }];
   const results = problems(report).map((occurrence) => {
     const { file, clip, finding } = occurrence;
-    const { rule, severity, frame, time, joint, value, limit, unit } = finding;
+    const { rule, severity, frame, time, joint, value, limit, unit, clips, causedBy } = finding;
+    const facts = [sentence(occurrence), clipsText(finding), causedBy && `caused by ${causedBy}`].filter(Boolean);
     const uri = isAbsolute(file.path)
       ? pathToFileURL(file.path).href
       : file.path.split('/').map(encodeURIComponent).join('/');
@@ -23,12 +35,7 @@ export function sarifReport(report: Report): object {
       ruleId: rule,
       ruleIndex: rules.findIndex(({ id }) => id === rule),
       level: severity,
-      // SARIF reads square brackets as links and braces as placeholders.
-      message: {
-        text: printable(`${sentence(occurrence)}. ${finding.hint}`)
-          .replace(/[\\[\]]/g, '\\$&')
-          .replace(/[{}]/g, '$&$&'),
-      },
+      message: message(`${facts.join('; ')}. ${finding.hint}`),
       locations: [
         {
           physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } },
@@ -36,9 +43,15 @@ export function sarifReport(report: Report): object {
         },
       ],
       partialFingerprints: { 'motionqc/v1': fingerprint(occurrence) },
-      properties: { clip: clip?.name, frame, time, joint, value, limit, unit },
+      properties: { clip: clip?.name, frame, time, joint, value, limit, unit, clips, causedBy },
     };
   });
+  const unjudged = notJudged(report.files);
+  const toolExecutionNotifications = unjudged.reasons.map((reason) => ({
+    level: 'note',
+    message: message(notJudgedSentence({ ...unjudged, checks: reason.checks, reasons: [reason] }) ?? ''),
+    properties: { checks: reason.checks, rules: reason.rules },
+  }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',
@@ -50,6 +63,9 @@ export function sarifReport(report: Report): object {
             rules: rules.map(({ id, summary }) => ({ id, shortDescription: { text: summary } })),
           },
         },
+        invocations: [
+          { executionSuccessful: true, toolExecutionNotifications, properties: { notJudged: unjudged.checks } },
+        ],
         results,
       },
     ],

@@ -1,9 +1,14 @@
 import colours from 'picocolors';
 import { printable } from '../core/base/escape.js';
-import { count } from '../core/base/text.js';
+import { count, listed } from '../core/base/text.js';
 import { describeChange } from '../core/judge/changes.js';
-import { totals } from '../core/judge/occurrences.js';
+import { occurrences, totals } from '../core/judge/occurrences.js';
 import type { FileReport, Finding, Report } from '../core/judge/report.js';
+import { asides, type Cause, causesIn } from './causes.js';
+import { notJudged, notJudgedHeading, notSetUpLines, reasonLines } from './not-judged.js';
+
+/** Lines for the reasons that checks were not judged. */
+const MOST_REASONS = 5;
 
 /** picocolors also turns itself on in CI, where stdout is often a file that scripts read. */
 export const paint = colours.createColors(
@@ -18,13 +23,20 @@ export function plain(text: string): string {
     .replaceAll('##vso[', '##\u200bvso[');
 }
 
+/** A finding, and under it `details` and, if it blocks, its hint. */
+function linesOf({ frame, severity, message, rule, hint }: Finding, indent: string, details: string[] = []): string[] {
+  const tint = severity === 'error' ? paint.red : paint.yellow;
+  const place = paint.dim((frame === undefined ? '' : `f${frame}`).padStart(5));
+  const below = severity === 'error' && hint ? [...details, hint] : details;
+  return [
+    `${indent}${place}  ${tint(severity.padEnd(7))}  ${plain(message)}  ${paint.dim(rule)}`,
+    ...below.map((text) => `${indent}${' '.repeat(16)}${paint.dim(plain(text))}`),
+  ];
+}
+
+/** The errors and warnings. Information is left to the report. */
 export function findingLines(findings: Finding[], indent: string): string[] {
-  return findings.flatMap(({ frame, severity, message, rule, hint, baselined }) => {
-    if (baselined) return [];
-    const tint = severity === 'error' ? paint.red : severity === 'warning' ? paint.yellow : paint.blue;
-    const line = `${indent}${paint.dim((frame === undefined ? '' : `f${frame}`).padStart(5))}  ${tint(severity.padEnd(7))}  ${plain(message)}  ${paint.dim(rule)}`;
-    return severity === 'error' && hint ? [line, `${indent}${' '.repeat(16)}${paint.dim(plain(hint))}`] : [line];
-  });
+  return findings.flatMap((finding) => (finding.severity === 'info' ? [] : linesOf(finding, indent)));
 }
 
 export function errorLines({ code, message, hint }: NonNullable<FileReport['error']>): string[] {
@@ -39,37 +51,73 @@ export function verdictWord(verdict: Report['verdict']): string {
   return paint.bold(verdict === 'pass' ? paint.green('PASS') : paint.red('FAIL'));
 }
 
+const failingFirst = <Judged extends Pick<Report, 'verdict'>>(items: Judged[]): Judged[] =>
+  items.toSorted((a, b) => Number(a.verdict === 'pass') - Number(b.verdict === 'pass'));
+
+/** What blocks, in the file and then in its clips; then the rest. */
 export function fileLines(file: FileReport, quiet = false): string[] {
-  const shown = (findings: Finding[]): Finding[] => findings.filter(({ severity }) => !quiet || severity === 'error');
-  const clips = file.clips.flatMap((clip) => {
-    const lines = findingLines(shown(clip.findings), '  ');
-    return lines.length > 0 ? [`  ${paint.bold(plain(clip.name))}`, ...lines] : [];
-  });
+  const causes = new Map(causesIn([file]).map((cause) => [cause.finding, cause]));
+  const shown = (findings: Finding[], severities = ['error', 'warning']): string[] =>
+    findings.flatMap((finding) => {
+      const cause = causes.get(finding);
+      const isShown = cause && severities.includes(finding.severity) && (!quiet || finding.severity === 'error');
+      return isShown ? linesOf(finding, '  ', asides(cause)) : [];
+    });
+  const clipLines = (verdict: Report['verdict']): string[] =>
+    file.clips.flatMap((clip) => {
+      const lines = clip.verdict === verdict ? shown(clip.findings) : [];
+      return lines.length > 0 ? [`  ${paint.bold(plain(clip.name))}`, ...lines] : [];
+    });
   const changes = (file.changes?.clips ?? [])
     .filter(({ status }) => status !== 'same')
     .map((clip) => `  ${paint.cyan('changed')}  ${plain(clip.name)}: ${plain(describeChange(clip))}`);
-  const notes = quiet ? [] : noteLines(file.warnings);
+  const failing = clipLines('fail');
+  const aboutFile = [...shown(file.findings, ['warning']), ...(quiet ? [] : noteLines(file.warnings)), ...changes];
   return [
     ...(file.error ? errorLines(file.error) : []),
-    ...notes,
-    ...changes,
-    ...findingLines(shown(file.findings), '  '),
-    ...clips,
+    ...shown(file.findings, ['error']),
+    ...failing,
+    // Without a heading, these would read as the last failing clip's.
+    ...(failing.length > 0 && aboutFile.length > 0 ? [`  ${paint.bold('(file)')}`] : []),
+    ...aboutFile,
+    ...clipLines('pass'),
   ];
 }
 
-/** Findings by file and clip, in the manner of ESLint, then the verdict. */
+/** The rules that block, most often first: a long list of findings scrolls away, and this stays in sight. */
+function blockers(causes: Cause[]): string[] {
+  const counts = new Map<string, number>();
+  for (const { finding } of causes)
+    if (finding.severity === 'error') counts.set(finding.rule, (counts.get(finding.rule) ?? 0) + 1);
+  const rules = [...counts].sort((a, b) => b[1] - a[1]).map(([rule, times]) => `${rule} (${times})`);
+  return rules.length > 0 ? [`Blocked by ${listed(rules, 6)}.`] : [];
+}
+
+function notJudgedLines({ files }: Report, quiet: boolean): string[] {
+  const summary = notJudged(files);
+  if (summary.checks === 0) return [];
+  if (quiet) return [`${notJudgedHeading(summary)}.`];
+  const details = [...reasonLines(summary, MOST_REASONS), ...notSetUpLines(summary)];
+  return [`${notJudgedHeading(summary)}:`, ...details.map((line) => `  ${paint.dim(plain(line))}`)];
+}
+
+/** Findings by file and clip, in the manner of ESLint and with the failing first; what was not judged; the verdict. */
 export function terminalReport(report: Report, quiet = false): string {
-  const files = report.files.flatMap((file) => {
+  const files = failingFirst(report.files).flatMap((file) => {
     const lines = fileLines(file, quiet);
     return lines.length > 0 ? [paint.underline(plain(file.path)), ...lines, ''] : [];
   });
-  const fixable = report.files
-    .flatMap((file) => file.clips.flatMap(({ findings }) => findings))
-    .filter((finding) => finding.fixable && !finding.baselined).length;
+  const findings = occurrences(report.files).map(({ finding }) => finding);
+  const fixable = findings.filter(({ fixable: has, severity }) => has && severity !== 'info').length;
+  const notes = findings.filter(({ severity, baselined }) => severity === 'info' && !baselined).length;
   const stale = report.staleBaseline.map(
     ({ file, clip, rule }) => `  stale  ${plain([file, clip, rule].filter(Boolean).join('  '))}`,
   );
+  const closing = [
+    ...blockers(causesIn(report.files)),
+    ...(fixable > 0 ? [`${count(fixable, 'finding')} may be repaired by "motionqc fix".`] : []),
+    ...(notes > 0 && !quiet ? [`${count(notes, 'note is', 'notes are')} in the report.`] : []),
+  ];
   return [
     ...files,
     ...report.notices.map(({ message }) => `${paint.yellow('warning')}  ${plain(message)}`),
@@ -79,7 +127,8 @@ export function terminalReport(report: Report, quiet = false): string {
           ...stale,
         ]
       : []),
+    ...notJudgedLines(report, quiet),
     `${verdictWord(report.verdict)}  ${totals(report)}`,
-    ...(fixable > 0 ? [`      ${count(fixable, 'finding')} may be repaired by "motionqc fix".`] : []),
+    ...closing.map((line) => `      ${line}`),
   ].join('\n');
 }

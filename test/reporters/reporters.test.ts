@@ -127,6 +127,7 @@ describe('reporters', () => {
   it('no name can start a workflow command or move the cursor', async () => {
     const report = await sample();
     const lines = githubAnnotations(report).split('\n');
+    expect(lines.pop()).toMatch(/^::notice title=motionqc::\d+ checks? \w+ not judged/);
     expect(
       lines.every((line) => /^::(error|warning) file=(a%2Cb%3A c|empty)\.glb,title=motionqc [\w-]+::/.test(line)),
     ).toBe(true);
