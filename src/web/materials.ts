@@ -9,7 +9,7 @@ import {
   NoColorSpace,
 } from 'three';
 
-/** Whatever is below this world height is drawn red. Shared by every material. */
+/** Whatever is below this world height is striped red and yellow, which shows on a model of any colour. Shared by every material. */
 export const sunkBelow = { value: -Infinity };
 
 // A software renderer pays for every operation on every pixel, so all that can be is done per vertex, and colours are
@@ -80,7 +80,8 @@ void main() {
   #else
   diffuseColor.rgb *= gl_FrontFacing ? vShade.x : vShade.y;
   #endif
-  gl_FragColor.rgb = vShade.z < 0.0 ? mix(diffuseColor.rgb, vec3(0.95, 0.15, 0.15), 0.8) : diffuseColor.rgb;
+  vec3 stripe = fract((gl_FragCoord.x + gl_FragCoord.y) / 8.0) < 0.6 ? vec3(0.95, 0.1, 0.1) : vec3(1.0, 0.92, 0.45);
+  gl_FragColor.rgb = vShade.z < 0.0 ? mix(diffuseColor.rgb, stripe, 0.85) : diffuseColor.rgb;
   #ifdef OPAQUE
   gl_FragColor.a = 1.0;
   #else
@@ -88,7 +89,7 @@ void main() {
   #endif
 }`;
 
-/** Lit, and red where it is under the floor, which is the first thing that a reviewer looks for. */
+/** Lit, and striped where it is under the floor, which is the first thing that a reviewer looks for. */
 export function litMaterial(parameters: MeshBasicMaterialParameters = {}, faceted = false): Material {
   const material = new MeshBasicMaterial(parameters);
   material.defines = faceted ? { FACETED: '' } : {};
@@ -128,6 +129,11 @@ export function ghostMaterial(): Material {
     },
     true,
   );
+}
+
+/** For colliders, floors and scenery, which must not hide the subject. */
+export function faintMaterial(): Material {
+  return new MeshBasicMaterial({ color: 0x6e7f99, transparent: true, opacity: 0.1, depthWrite: false });
 }
 
 /** One plain colour, already as it is displayed. A skeleton's bones have colours of their own, which it ignores. */

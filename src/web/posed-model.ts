@@ -12,16 +12,21 @@ import {
   Vector3,
 } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import type { SkeletonView } from '../core/pictures/plan.js';
+import type { Marker, SkeletonView } from '../core/pictures/plan.js';
 import { Bones } from './bones.js';
-import { ghostMaterial, simplified } from './materials.js';
+import { faintMaterial, ghostMaterial, simplified } from './materials.js';
+
+/** Faint meshes are on a layer of their own, so that they cast no shadow. */
+export const FAINT_LAYER = 1;
 
 /** A model that can be posed on any of its clips. */
 export class PosedModel {
   readonly root = new Group();
   readonly hasMesh: boolean;
   readonly #nodes: Object3D[];
-  readonly #meshes: Mesh[] = [];
+  /** Each with its glTF node and its own material. */
+  readonly #meshes: { mesh: Mesh; node: number; material: Material }[] = [];
+  readonly #faint = faintMaterial();
   readonly #mixer: AnimationMixer;
   readonly #clips: AnimationClip[];
   #action?: AnimationAction;
@@ -41,10 +46,12 @@ export class PosedModel {
     this.#mixer = new AnimationMixer(this.root);
     if (scene) this.root.add(scene);
     for (const node of nodes) {
-      if (node.userData.motionqc?.lod > 0) node.visible = false;
+      const { motionqc, gltfExtensions } = node.userData;
+      if (motionqc?.lod > 0 || gltfExtensions?.KHR_node_visibility?.visible === false) node.visible = false;
       // Skeletons may lie outside the scene; other scenes' meshes are not drawn.
       if (!node.parent) this.root.add(Object.assign(node, { visible: !scene }));
     }
+    const indices = new Map<Object3D | null, number>(nodes.map((node, index) => [node, index]));
     const materials = new Map<Material, Material>();
     this.root.traverseVisible((object) => {
       if ('isLight' in object) object.layers.disableAll();
@@ -52,14 +59,26 @@ export class PosedModel {
       materials.set(object.material, materials.get(object.material) ?? simplified(object.material));
       object.material = materials.get(object.material);
       object.frustumCulled = false;
-      this.#meshes.push(object);
+      // The primitives of a mesh that has several are its node's children.
+      const node = indices.get(object) ?? indices.get(object.parent) ?? -1;
+      this.#meshes.push({ mesh: object, node, material: object.material });
     });
     this.hasMesh = this.#meshes.length > 0;
   }
 
   makeGhost(): void {
     this.#ghost ??= ghostMaterial();
-    for (const mesh of this.#meshes) mesh.material = this.#ghost;
+    for (const { mesh } of this.#meshes) mesh.material = this.#ghost;
+  }
+
+  /** Draws the meshes of these nodes as they are, and the others faintly. */
+  showSolid(nodes?: number[]): void {
+    const solid = nodes && new Set(nodes);
+    for (const { mesh, node, material } of this.#meshes) {
+      const isSolid = solid?.has(node) ?? true;
+      mesh.material = isSolid ? material : this.#faint;
+      mesh.layers.set(isSolid ? 0 : FAINT_LAYER);
+    }
   }
 
   /** The skeleton stands in for a missing mesh; with `overlay` it is drawn through the mesh too. */
@@ -85,7 +104,12 @@ export class PosedModel {
     return this.#nodes[node] ? new Vector3().setFromMatrixPosition(this.#nodes[node].matrixWorld) : new Vector3();
   }
 
+  placeOf({ node, position }: Marker): Vector3 {
+    return position ? new Vector3(...position) : this.position(node);
+  }
+
   dispose(): void {
+    this.showSolid();
     this.root.removeFromParent().traverse((object) => {
       if ('skeleton' in object) (object.skeleton as { dispose(): void }).dispose();
       if (!(object instanceof Mesh)) return;

@@ -1,10 +1,10 @@
 import { WebGLRenderer } from 'three';
 import type { SheetPage } from '../core/pictures/plan.js';
+import { closeCamera, frameCamera } from './cameras.js';
 import { PosedModel } from './posed-model.js';
-import { frameCamera, Viewport } from './viewport.js';
+import { Viewport } from './viewport.js';
 
-// Multisampling doubles the time that a software renderer takes.
-const renderer = new WebGLRenderer({ antialias: false, preserveDrawingBuffer: true });
+const renderer = new WebGLRenderer({ antialias: true, preserveDrawingBuffer: true });
 const viewport = new Viewport(renderer);
 let models: PosedModel[] = [];
 
@@ -21,7 +21,7 @@ const page: SheetPage = {
       renderer.setSize(width * shots.length, height * strips.length, false);
     renderer.setScissorTest(true);
     for (const [row, { view, framing, shown }] of strips.entries()) {
-      for (const [column, { time, marker }] of shots.entries()) {
+      for (const [column, { time, marker, closeUp }] of shots.entries()) {
         const drawn = shown.map(({ model, clip, skeleton, ghost }) => {
           if (ghost) models[model].makeGhost();
           models[model].showBones(skeleton);
@@ -31,13 +31,12 @@ const page: SheetPage = {
         const area = [column * width, (strips.length - 1 - row) * height, width, height] as const;
         renderer.setViewport(...area);
         renderer.setScissor(...area);
-        const { camera, target } = frameCamera(
-          view,
-          framing,
-          width / height,
-          drawn[0].position(shown[0].skeleton.hips),
-        );
-        viewport.draw(drawn, framing, camera, target, shown[0].model === 0 ? marker : undefined);
+        const mark = shown[0].model === 0 ? marker : undefined;
+        const { camera, target } =
+          closeUp && mark
+            ? closeCamera(view, framing, width / height, drawn[0].placeOf(mark), closeUp)
+            : frameCamera(view, framing, width / height, drawn[0].position(shown[0].skeleton.hips));
+        viewport.draw(drawn, framing, camera, target, mark);
       }
     }
     if (renderer.getContext().isContextLost()) throw new Error('the WebGL context was lost');

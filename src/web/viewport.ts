@@ -3,6 +3,7 @@ import {
   type Camera,
   Color,
   Float32BufferAttribute,
+  Group,
   LinearSRGBColorSpace,
   LineBasicMaterial,
   LineSegments,
@@ -16,9 +17,10 @@ import {
   Vector3,
   type WebGLRenderer,
 } from 'three';
-import type { Framing, Marker, Strip } from '../core/pictures/plan.js';
+import type { Framing, Marker } from '../core/pictures/plan.js';
+import { halfHeightAt } from './cameras.js';
 import { shadowMaterial, sunkBelow } from './materials.js';
-import type { PosedModel } from './posed-model.js';
+import { FAINT_LAYER, type PosedModel } from './posed-model.js';
 
 export interface Palette {
   background: number;
@@ -30,32 +32,13 @@ export const LIGHT: Palette = { background: 0xf1f3f6, grid: 0xaab2bf, shadow: 0x
 export const DARK: Palette = { background: 0x23272f, grid: 0x566070, shadow: 0x15181d };
 
 const MARKER_COLOURS = { error: 0xe01b24, warning: 0xe69500, info: 0x3584e4 };
-const FIELD_OF_VIEW = 24;
-/** Degrees round from the character's front. */
-const BEARINGS = { quarter: 35, side: 90 };
+/** The mark's radius, as a share of half the picture's height. */
+const MARKER_SIZE = 0.13;
 const GRID_CELLS = 14;
 
-/** A camera that holds the whole action at `aspect`, and the point that it looks at. `anchor` is where the hips are. */
-export function frameCamera(
-  view: Strip['view'],
-  framing: Framing,
-  aspect: number,
-  anchor: Vector3,
-): { camera: PerspectiveCamera | OrthographicCamera; target: Vector3 } {
-  const { centre, follow, bottom, top, halfWidths, facing } = framing;
-  const half = Math.max((top - bottom) / 2, halfWidths[0] / aspect, halfWidths[1] / aspect) * 1.1;
-  const target = new Vector3(centre[0], (bottom + top) / 2, centre[1]);
-  if (follow) target.add(anchor.clone().setY(0));
-  const side = view === 'side';
-  const distance = (half * 1.08) / Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
-  const camera = side
-    ? new OrthographicCamera(-half * aspect, half * aspect, half, -half, distance / 20, distance * 20)
-    : new PerspectiveCamera(FIELD_OF_VIEW, aspect, distance / 20, distance * 20);
-  camera.position
-    .setFromSphericalCoords(distance, ((side ? 90 : 76) * Math.PI) / 180, ((facing + BEARINGS[view]) * Math.PI) / 180)
-    .add(target);
-  camera.lookAt(target);
-  return { camera, target };
+function ring(inner: number, outer: number, color: number, renderOrder: number): Mesh<RingGeometry, MeshBasicMaterial> {
+  const material = new MeshBasicMaterial({ color, depthTest: false, transparent: true });
+  return Object.assign(new Mesh(new RingGeometry(inner, outer, 32), material), { renderOrder });
 }
 
 /** A floor grid with a shadow, and the models on it. */
@@ -70,10 +53,9 @@ export class Viewport {
     new LineBasicMaterial({ vertexColors: true, depthWrite: false, depthTest: false }),
   );
   readonly #shadow = shadowMaterial();
-  readonly #marker = new Mesh(
-    new RingGeometry(0.76, 1, 28),
-    new MeshBasicMaterial({ depthTest: false, transparent: true }),
-  );
+  readonly #ring = ring(0.82, 1, 0, 4);
+  /** The ring lies on a white one with dark edges, so that it shows on a model of its own colour. */
+  readonly #marker = new Group().add(ring(0.76, 1.15, 0x1f2328, 2), ring(0.76, 1.09, 0xffffff, 3), this.#ring);
 
   #gridKey = '';
 
@@ -82,7 +64,6 @@ export class Viewport {
     renderer.autoClear = false;
 
     this.#grid.frustumCulled = false;
-    this.#marker.renderOrder = 2;
     this.#floor.add(this.#grid);
     this.#models.matrixWorldAutoUpdate = false;
   }
@@ -91,6 +72,8 @@ export class Viewport {
   draw(models: PosedModel[], framing: Framing, camera: Camera, target: Vector3, marker?: Marker): void {
     const renderer = this.#renderer;
     camera.updateMatrixWorld();
+    camera.layers.enable(FAINT_LAYER);
+    models[0].showSolid(framing.solid);
     renderer.setClearColor(this.palette.background);
     renderer.clear();
     // Seen from floor level, a shadow has no area.
@@ -100,19 +83,19 @@ export class Viewport {
 
     this.#models.clear().add(...models.map(({ root }) => root));
 
-    if (marker && marker.node >= 0) {
-      this.#marker.material.color.set(MARKER_COLOURS[marker.severity]);
-      this.#marker.position.copy(models[0].position(marker.node));
+    if (marker && (marker.node >= 0 || marker.position)) {
+      this.#ring.material.color.set(MARKER_COLOURS[marker.severity]);
+      this.#marker.position.copy(models[0].placeOf(marker));
       this.#marker.quaternion.copy(camera.quaternion);
-      this.#marker.scale.setScalar(Math.max(framing.top - framing.bottom, framing.halfWidths[1] * 1.6) * 0.075);
+      this.#marker.scale.setScalar(MARKER_SIZE * halfHeightAt(camera, this.#marker.position));
       this.#models.add(this.#marker);
       this.#marker.updateMatrixWorld();
     }
-    sunkBelow.value = framing.floor - 0.006 * framing.size;
+    sunkBelow.value = framing.floorless ? -1e30 : framing.floor - 0.006 * framing.size;
     renderer.render(this.#models, camera);
   }
 
-  /** The posed is drawn again, flattened onto the floor by the view matrix: far cheaper than a shadow map. */
+  /** The model is drawn again, flattened onto the floor by the view matrix: far cheaper than a shadow map. */
   #drawShadow(posed: PosedModel, floor: number, camera: Camera): void {
     const away = new Vector3(0.35, 0, -0.25).transformDirection(camera.matrixWorld).multiplyScalar(0.4);
     const flatten = new Matrix4().set(
@@ -134,6 +117,7 @@ export class Viewport {
       1,
     );
     const flat = camera.clone();
+    flat.layers.set(0);
     flat.matrixWorldAutoUpdate = false;
     flat.matrixWorldInverse.multiplyMatrices(camera.matrixWorldInverse, flatten);
     this.#shadow.color.setHex(this.palette.shadow, LinearSRGBColorSpace);

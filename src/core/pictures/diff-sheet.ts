@@ -5,6 +5,7 @@ import type { ClipDistance } from '../measure/compare-clips.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { frameClip, skeletonViewOf } from './framing.js';
 import { columnsOf, describeTiming, type Sheet, twoViews } from './sheets.js';
+import { viewLabels } from './views.js';
 
 type Change = Comparison['clips'][number];
 
@@ -44,7 +45,7 @@ export function planDiffSheet(
     title: change.name,
     subtitle: `${describeTiming(now)} · the old pose is the blue ghost`,
     columns,
-    rows: ['front quarter', 'side'],
+    rows: viewLabels(now),
     notes: [{ text: describeChange(change), tone: 'info' }],
   };
 }

@@ -38,7 +38,7 @@ export async function planPictures(
     const { clip, settings } = openClip(file, keys);
     const judged = report.clips[index];
     if (wants.sheets) {
-      const sheet = planSheet(clip, index, judged);
+      const sheet = planSheet(clip, index, report);
       pictures.sheets.push(sheet);
       pictures.previews.push(judged.verdict === 'fail' ? planPreview(clip, sheet, judged) : undefined);
     }

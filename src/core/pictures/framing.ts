@@ -1,16 +1,19 @@
 import { DEGREES } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { floorOf } from '../infer/stance.js';
-import { orientationOf } from '../measure/heading.js';
+import { hasFloor } from '../infer/subject.js';
+import type { Finding } from '../judge/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt } from '../motion/kinematics.js';
 import { lineage, MATRIX } from '../motion/model.js';
-import { type Bounds, emptyBounds, growByNodes, surfaceOf } from '../motion/surface.js';
+import { emptyBounds, growByNodes } from '../motion/surface.js';
 import { bodyOf, restBoxes } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { sideOf } from '../rig/names.js';
 import { sizeOf } from '../rig/size.js';
 import type { Framing, SkeletonView } from './plan.js';
+import { findSubject } from './subject.js';
+import { frontOf } from './views.js';
 
 export const skeletonViewOf = lazy((character: Character): SkeletonView => {
   const { rig } = character.model;
@@ -36,17 +39,20 @@ export const skeletonViewOf = lazy((character: Character): SkeletonView => {
   };
 });
 
-/** The body's box on a frame, in axes turned by `degrees` about the vertical through `origin`. */
-function turnedBounds(
+/** The most floor that the action may cross, in body heights, before the camera follows it. */
+const STILL_CAMERA_RANGE = 0.8;
+/** A floor further below than this many body heights is left out, or the body would be a dot. */
+const FLOOR_IN_SIGHT = 2;
+
+/** World matrices on a frame, in axes turned by `degrees` about the vertical through the hips, or through the origin. */
+function turnedWorld(
   { character, motion }: SampledClip,
   frame: number,
   degrees: number,
   follow: boolean,
-  bounds: Bounds,
-): void {
-  const { clusters, joints, hips } = bodyOf(character);
+): Float64Array {
   const world = motion.worldAt(frame).slice();
-  const origin = positionAt(world, Math.max(hips, 0)).multiplyScalar(Number(follow));
+  const origin = positionAt(world, Math.max(bodyOf(character).hips, 0)).multiplyScalar(Number(follow));
   const [cos, sin] = [Math.cos(degrees / DEGREES), Math.sin(degrees / DEGREES)];
   for (let at = 0; at < world.length; at += MATRIX) {
     for (let k = 0; k < 4; k++) {
@@ -55,42 +61,45 @@ function turnedBounds(
       world[at + 8 + k] = sin * x + cos * z;
     }
   }
-  if (clusters.length > 0)
-    surfaceOf(character.model).grow(bounds, world, (node) => motion.weightsAt(node, frame), clusters);
-  else growByNodes(bounds, world, joints);
+  return world;
 }
 
-/** A camera that holds the body on all of `frames`. */
-export function frameClip(clip: SampledClip, frames: number[]): Framing {
+/** A camera that holds the subject on all of `frames`, and whatever `findings` name. */
+export function frameClip(clip: SampledClip, frames: number[], findings: Finding[] = []): Framing {
   const { character, motion } = clip;
+  const { rig, parts } = character.model;
   const size = sizeOf(character).value;
-  const { hips, clusters } = bodyOf(character);
+  const { hips, joints } = bodyOf(character);
   const path = motion.path(Math.max(hips, 0));
   const follow = frames.some(
-    (frame) => Math.hypot(path[frame * 3] - path[0], path[frame * 3 + 2] - path[2]) > 0.8 * size,
+    (frame) => Math.hypot(path[frame * 3] - path[0], path[frame * 3 + 2] - path[2]) > STILL_CAMERA_RANGE * size,
   );
-  const bearings = orientationOf(clip).facing;
-  // Snapped, so that clips of one character share a camera. Frame 0 may be a stray rest pose.
-  const facing = Math.round((bearings[Math.min(2 * clip.stride, clip.frames - 1)] || 0) / 90) * 90;
-  const bounds = emptyBounds();
-  for (const frame of frames) turnedBounds(clip, frame, facing, follow, bounds);
+  const facing = frontOf(clip).bearing;
+  const poses = frames.map((frame) => ({ frame, world: turnedWorld(clip, frame, facing, follow) }));
+  const subject = parts.length > 0 ? findSubject(clip, poses, findings) : undefined;
+  const bounds =
+    subject?.bounds ?? poses.reduce((grown, { world }) => growByNodes(grown, world, joints), emptyBounds());
   const finite = [...bounds.min, ...bounds.max].every(Number.isFinite);
   const { min, max } = finite ? bounds : { min: [-size / 2, 0, -size / 2], max: [size / 2, size, size / 2] };
 
   const floor = floorOf(clip).value || 0;
-  const margin = clusters.length > 0 ? 0 : 0.05 * size;
+  const margin = subject ? 0 : 0.05 * size;
   const [x, z] = [(min[0] + max[0]) / 2, (min[2] + max[2]) / 2];
   const [across, along] = [(max[0] - min[0]) / 2 + margin, (max[2] - min[2]) / 2 + margin];
   const [cos, sin] = [Math.cos(facing / DEGREES), Math.sin(facing / DEGREES)];
-  const bottom = Math.min(min[1], floor) - 0.03 * size;
+  // The file's size may be that of a collider, or of all its props together.
+  const extent = Math.min(size, Math.max(max[1] - min[1], 2 * across, 2 * along)) || size;
+  const bottom = (min[1] - floor > FLOOR_IN_SIGHT * extent ? min[1] : Math.min(min[1], floor)) - 0.03 * extent;
   return {
     floor,
-    size,
+    size: extent,
     facing,
     follow,
     centre: [cos * x + sin * z, cos * z - sin * x],
     halfWidths: [Math.hypot(across * 0.87, along * 0.65), along],
     bottom,
-    top: Math.max(max[1] + margin, bottom + 0.5 * size),
+    top: Math.max(max[1] + margin, bottom + 0.5 * extent),
+    solid: subject?.solid.map((node) => rig.sourceIndices[node]),
+    floorless: hasFloor(character) ? undefined : true,
   };
 }

@@ -23,12 +23,30 @@ export interface Framing {
   halfWidths: [number, number];
   bottom: number;
   top: number;
+  /** The nodes whose meshes are drawn solid; the others are helpers and scenery, drawn faintly. Default: all. */
+  solid?: number[];
+  /** The subject has no floor, so nothing is marked as under it. */
+  floorless?: boolean;
 }
 
 export interface Marker {
+  /** Or -1. */
   node: number;
+  /** In world space, where the place is not the node's own. */
+  position?: [number, number, number];
   severity: 'error' | 'warning' | 'info';
 }
+
+/** A camera of one shot's own, on its marker. */
+export interface CloseUp {
+  /** Half the width that it holds. */
+  radius: number;
+  /** Degrees round from the subject's front, for each view. */
+  bearings: Record<Strip['view'], number>;
+}
+
+/** Degrees round from the subject's front, towards its left. */
+export const BEARINGS: CloseUp['bearings'] = { quarter: 35, side: 90 };
 
 /** One model playing one clip in a picture. */
 export interface ShownModel {
@@ -52,7 +70,7 @@ export interface Strip {
 export interface SheetPlan {
   tile: [width: number, height: number];
   strips: Strip[];
-  shots: { time: number; marker?: Marker }[];
+  shots: { time: number; marker?: Marker; closeUp?: CloseUp }[];
 }
 
 /** What the rendering page offers to Node. */

@@ -89,6 +89,7 @@ export function reviewClip(clip: SampledClip, report: ClipReport, limits: PlotLi
     framing: frameClip(
       clip,
       Array.from({ length: samples }, (_, at) => Math.round((at * (clip.frames - 1)) / (samples - 1 || 1))),
+      report.findings,
     ),
     nodes: report.findings.flatMap(({ joint }): ClipReview['nodes'] =>
       joint ? [[joint, rig.sourceIndices[nodeNamed(rig, joint)] ?? -1]] : [],

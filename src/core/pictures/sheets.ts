@@ -1,21 +1,21 @@
 import { count, rounded } from '../base/text.js';
-import type { ClipReport } from '../judge/report.js';
+import type { ClipReport, FileReport } from '../judge/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { type Captions, captionsOf, type Tone } from './captions.js';
+import { chooseCloseUp } from './close-up.js';
 import { frameClip, skeletonViewOf } from './framing.js';
 import type { Framing, SheetPlan, Strip } from './plan.js';
 import { chooseShots, type Shot } from './shots.js';
-
-export type Tone = 'pass' | 'error' | 'warning' | 'info';
+import { viewLabels } from './views.js';
 
 /** A sheet to be rendered and captioned. Plain data, made where the clip is measured. */
-export interface Sheet {
+export interface Sheet extends Captions {
   plan: SheetPlan;
-  badge: { text: string; tone: Tone };
   title: string;
   subtitle: string;
-  columns: { heading: string; label: string; tone?: Tone }[];
+  /** A column has `rows` of its own if it is seen from elsewhere. */
+  columns: { heading: string; label: string; tone?: Tone; rows?: string[] }[];
   rows: string[];
-  notes: { text: string; tone: Tone }[];
 }
 
 /** A looping picture: the plan's shots are its frames. */
@@ -28,14 +28,15 @@ export interface Preview {
 export const TILE: SheetPlan['tile'] = [216, 256];
 const PREVIEW_FRAMES = 30;
 
-export function columnsOf({ motion }: SampledClip, shots: Shot[]): Pick<Sheet, 'columns'> & Pick<SheetPlan, 'shots'> {
-  const { times } = motion.timeline;
+export function columnsOf(clip: SampledClip, shots: Shot[]): Pick<Sheet, 'columns'> & Pick<SheetPlan, 'shots'> {
+  const { times } = clip.motion.timeline;
   return {
-    shots: shots.map(({ frame, marker }) => ({ time: times[frame], marker })),
-    columns: shots.map(({ frame, label, marker }) => ({
+    shots: shots.map(({ frame, marker, closeUp }) => ({ time: times[frame], marker, closeUp })),
+    columns: shots.map(({ frame, label, marker, closeUp }) => ({
       heading: `f${frame} · ${times[frame].toFixed(2)} s`,
       label,
       tone: marker?.severity,
+      rows: closeUp && viewLabels(clip, closeUp.bearings),
     })),
   };
 }
@@ -48,26 +49,21 @@ export function describeTiming({ frames, fps, motion }: SampledClip): string {
   return `${motion.clip.duration.toFixed(2)} s · ${rounded(fps)} fps · ${count(frames, 'frame')}`;
 }
 
-export function planSheet(clip: SampledClip, index: number, report: ClipReport): Sheet {
+export function planSheet(clip: SampledClip, index: number, file: FileReport): Sheet {
+  const report = file.clips[index];
   const chosen = chooseShots(clip, report.findings);
-  const { shots, columns } = columnsOf(clip, chosen);
-  const framing = frameClip(
-    clip,
-    chosen.map(({ frame }) => frame),
-  );
+  const frames = chosen.map(({ frame }) => frame);
+  const framing = frameClip(clip, frames, [...report.findings, ...file.findings]);
+  const { shots, columns } = columnsOf(clip, [...chosen, ...chooseCloseUp(clip, report.findings, framing)]);
   const shown = [{ model: 0, clip: index, skeleton: skeletonViewOf(clip.character) }];
   const inferred = ['kind', 'support', 'travel'].flatMap((key) => report.inferences[key]?.value ?? []);
   return {
     plan: twoViews(shots, framing, shown),
-    badge: { text: report.verdict.toUpperCase(), tone: report.verdict === 'pass' ? 'pass' : 'error' },
+    ...captionsOf(report, file),
     title: report.name,
     subtitle: [clip.character.path.split('/').at(-1), describeTiming(clip), ...inferred].join(' · '),
     columns,
-    rows: ['front quarter', 'side'],
-    notes: report.findings.map(({ rule, frame, message, severity }) => ({
-      text: `${rule}${frame === undefined ? '' : ` f${frame}`}: ${message}`,
-      tone: severity,
-    })),
+    rows: viewLabels(clip),
   };
 }
 
@@ -85,7 +81,7 @@ export function planPreview(clip: SampledClip, { plan }: Sheet, report: ClipRepo
     delay: Math.max(Math.round((1000 * step) / clip.fps), 20),
     plan: {
       tile: [200, 200],
-      strips: [{ ...plan.strips[0], framing: frameClip(clip, frames) }],
+      strips: [{ ...plan.strips[0], framing: frameClip(clip, frames, report.findings) }],
       shots: frames.map((frame) => ({
         time: clip.motion.timeline.times[frame],
         marker: Math.abs(frame - focus) <= 2 * step ? marker : undefined,

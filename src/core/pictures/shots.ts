@@ -6,7 +6,7 @@ import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { signalsOf } from '../measure/signals.js';
 import { nodeNamed } from '../motion/model.js';
-import type { Marker } from './plan.js';
+import type { CloseUp, Marker } from './plan.js';
 
 /** One column of a sheet. */
 export interface Shot {
@@ -14,30 +14,40 @@ export interface Shot {
   /** Why it was chosen. */
   label: string;
   marker?: Marker;
+  closeUp?: CloseUp;
 }
 
 const COLUMNS = 6;
 /** Faults that show only against the frame before. */
 const SUDDEN = ['pose-pop', 'heading-jump', 'quaternion-flip'];
 
+export function markerOf({ character }: SampledClip, { joint, position, severity }: Finding): Marker {
+  const { rig } = character.model;
+  return { node: rig.sourceIndices[nodeNamed(rig, joint)] ?? -1, position, severity };
+}
+
+/** The errors and warnings that are on one of the clip's frames. */
+export function locatedIn(clip: SampledClip, findings: Finding[]): (Finding & { frame: number })[] {
+  return findings.flatMap(({ frame, ...finding }) =>
+    frame === undefined || frame < 0 || frame >= clip.frames || finding.severity === 'info'
+      ? []
+      : [{ ...finding, frame }],
+  );
+}
+
 /** The frames most likely to show a fault: both ends, each finding, foot contacts and extremes, then the widest gaps. */
 export function chooseShots(clip: SampledClip, findings: Finding[]): Shot[] {
-  const { rig } = clip.character.model;
   const last = clip.frames - 1;
   const shots = new Map<number, Shot>([
     [last, { frame: last, label: 'last' }],
     [0, { frame: 0, label: 'first' }],
   ]);
-  const located = findings.flatMap(({ frame, ...finding }) =>
-    frame === undefined || frame < 0 || frame > last ? [] : [{ ...finding, frame }],
-  );
-  for (const { frame, rule, joint, severity } of located) {
-    if (shots.get(frame)?.marker || (shots.size >= COLUMNS + 2 && !shots.has(frame))) continue;
-    shots.set(frame, {
-      frame,
-      label: rule,
-      marker: { node: rig.sourceIndices[nodeNamed(rig, joint)] ?? -1, severity },
-    });
+  const located = locatedIn(clip, findings);
+  for (const finding of located) {
+    const { frame, rule, causedBy } = finding;
+    const room = causedBy ? COLUMNS : COLUMNS + 2;
+    if (shots.get(frame)?.marker || (shots.size >= room && !shots.has(frame))) continue;
+    shots.set(frame, { frame, label: rule, marker: markerOf(clip, finding) });
   }
   const add = (frame: number | undefined, label: string, apart = last / (2.5 * COLUMNS)): void => {
     if (frame === undefined || frame < 0 || frame > last || shots.size >= COLUMNS) return;

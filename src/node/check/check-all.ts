@@ -4,7 +4,7 @@ import { VERSION } from '../../core/base/version.generated.js';
 import type { SetOutcomes } from '../../core/judge/judge-sets.js';
 import { idleLoopNotices } from '../../core/judge/notices.js';
 import type { FileReport, Report } from '../../core/judge/report.js';
-import { addOutcome, conclude } from '../../core/judge/verdict.js';
+import { conclude } from '../../core/judge/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { Cache, DEFAULT_CACHE } from '../cache.js';
 import type { CheckOptions } from '../commands/options.js';
@@ -83,8 +83,7 @@ export async function checkAll(
     onProgress?.({ done, total: paths.length });
     if (config.layers.some(({ skeleton, mesh }) => skeleton ?? mesh)) await pool.run('vet', { config });
     files = await inTurn.map(paths, async (path) => {
-      const finished = await finishFile(path, run);
-      addOutcome(finished.report, fromSets?.get(path));
+      const finished = await finishFile(path, run, fromSets?.get(path));
       await publishPictures(finished, out, folders.get(path) as string);
       if (changes) await compareWithPast(finished.report, changes, run, out, folders.get(path) as string);
       if (attachments) attach(finished, attachments);

@@ -4,10 +4,12 @@ import { gzipSync } from 'node:zlib';
 import { isRunError, MotionQcError, messageOf, toErrorRecord } from '../../core/base/errors.js';
 import { sha256 } from '../../core/base/hash.js';
 import type { Config } from '../../core/judge/config.js';
+import type { Outcome } from '../../core/judge/judge.js';
 import type { FileReport, Notice } from '../../core/judge/report.js';
 import { layersFor, mergeLayers } from '../../core/judge/settings.js';
-import { failedReport } from '../../core/judge/verdict.js';
+import { addOutcome, failedReport } from '../../core/judge/verdict.js';
 import type { CheckedFile } from '../../core/operations/check.js';
+import { captionsOf } from '../../core/pictures/captions.js';
 import type { PictureOptions } from '../../core/pictures/file-pictures.js';
 import type { ClipReview } from '../../core/pictures/review-data.js';
 import { type Cache, hashFile, resourcesUnchanged } from '../cache.js';
@@ -44,9 +46,10 @@ export interface Run {
   hashes: Map<string, Promise<string>>;
 }
 
-export async function finishFile(path: string, run: Run): Promise<FinishedFile> {
+/** `fromSets` is what the rules about sets said of the file, which its sheets must show too. */
+export async function finishFile(path: string, run: Run, fromSets?: Outcome): Promise<FinishedFile> {
   const slot = JSON.stringify([path, run.wants]);
-  const key = run.cache && (await cacheKey(path, run).catch(() => undefined));
+  const key = run.cache && (await cacheKey(path, run, fromSets).catch(() => undefined));
   const cached = key && (await run.cache?.get(slot, key));
   if (cached && resourcesUnchanged(path, run.config.root, cached.resources)) return cached;
 
@@ -54,6 +57,8 @@ export async function finishFile(path: string, run: Run): Promise<FinishedFile> 
     if (run.wants.sheets) run.renderer.warmUp();
     const result = await judge(path, run);
     const { report, resources, reviews } = result;
+    addOutcome(report, fromSets);
+    for (const [at, sheet] of result.sheets.entries()) Object.assign(sheet, captionsOf(report.clips[at], report));
     const pictures = await draw(result, run).catch((error) => {
       if (error instanceof NoBrowser) run.notices.set('NO_BROWSER', { code: 'NO_BROWSER', message: error.message });
       else Object.assign(report, { verdict: 'fail', error: toErrorRecord(renderFailure(error)) });
@@ -78,7 +83,7 @@ function renderFailure(error: unknown): MotionQcError {
   );
 }
 
-async function cacheKey(path: string, { config, hashes }: Run): Promise<string> {
+async function cacheKey(path: string, { config, hashes }: Run, fromSets?: Outcome): Promise<string> {
   const layers = layersFor(config, path);
   const { skeleton, mesh, rigMap } = mergeLayers(layers);
   const named = [skeleton, mesh, rigMap && isAbsolute(rigMap) ? rigMap : undefined, ...config.plugins].filter(
@@ -95,7 +100,14 @@ async function cacheKey(path: string, { config, hashes }: Run): Promise<string> 
   }));
   const contents = await Promise.all([hashFile(path), ...named.map((file) => hashes.get(file))]);
   return sha256(
-    JSON.stringify([portable, rigMap && !isAbsolute(rigMap) && rigMap, Boolean(skeleton), Boolean(mesh), contents]),
+    JSON.stringify([
+      portable,
+      rigMap && !isAbsolute(rigMap) && rigMap,
+      Boolean(skeleton),
+      Boolean(mesh),
+      contents,
+      fromSets,
+    ]),
   );
 }
 

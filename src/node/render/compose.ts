@@ -1,12 +1,19 @@
 import sharp from 'sharp';
 import { escapeXml, truncated } from '../../core/base/escape.js';
-import type { Preview, Sheet, Tone } from '../../core/pictures/sheets.js';
+import type { Tone } from '../../core/pictures/captions.js';
+import type { Preview, Sheet } from '../../core/pictures/sheets.js';
 
 // Sheets are many and small, so sharp's cache and per-image threads only cost memory.
 sharp.cache(false);
 sharp.concurrency(1);
 
-const TONES: Record<Tone, string> = { pass: '#1a7f37', error: '#cf222e', warning: '#9a6700', info: '#0969da' };
+const TONES: Record<Tone, string> = {
+  pass: '#1a7f37',
+  error: '#cf222e',
+  warning: '#9a6700',
+  info: '#0969da',
+  muted: '#57606a',
+};
 const HEADER = 62;
 const LINE = 19;
 const LEAST_WIDTH = 864;
@@ -50,6 +57,24 @@ function header({ plan, badge, title, subtitle, columns }: Sheet, width: number)
   ]);
 }
 
+/** Each row is labelled in its first picture, and again, behind a rule, in a column that is seen from elsewhere. */
+function viewLabels({ plan, rows, columns }: Sheet): { input: Buffer; top: number; left: number }[] {
+  const [width, height] = plan.tile;
+  const rule = `<rect width="3" height="${height}" fill="#fff"/>`;
+  // A close-up fills its picture, so the text needs a ground of its own.
+  const ground = (label: string): string => `<rect width="${label.length * 6 + 10}" height="18" fill="#fff"/>`;
+  return columns.flatMap((column, at) =>
+    (column.rows ?? (at === 0 ? rows : [])).map((label, row) => ({
+      input: svg(width, column.rows ? height : 18, [
+        column.rows ? rule + ground(label) : '',
+        text(label, 5, 13, width, { size: 10, fill: TONES.muted }),
+      ]),
+      top: HEADER + row * height,
+      left: at * width,
+    })),
+  );
+}
+
 /** Puts the captions round a rendered grid. */
 export async function composeSheet(sheet: Sheet, grid: Buffer): Promise<Buffer> {
   const { tile, shots, strips } = sheet.plan;
@@ -65,11 +90,7 @@ export async function composeSheet(sheet: Sheet, grid: Buffer): Promise<Buffer> 
     .composite([
       { input: header(sheet, width), top: 0, left: 0 },
       { input: svg(width, footer, notes), top: HEADER + gridHeight, left: 0 },
-      ...sheet.rows.map((row, at) => ({
-        input: svg(tile[0], 18, [text(row, 5, 13, tile[0], { size: 10, fill: '#6e7781' })]),
-        top: HEADER + at * tile[1],
-        left: 0,
-      })),
+      ...viewLabels(sheet),
     ])
     .png({ compressionLevel: 3 })
     .toBuffer();

@@ -1,9 +1,11 @@
 import { messageOf } from '../../core/base/errors.js';
 import { count, rounded } from '../../core/base/text.js';
+import { badgeOf } from '../../core/pictures/captions.js';
 import type { ClipReview } from '../../core/pictures/review-data.js';
+import { groupSkips } from '../../reporters/not-judged.js';
 import { type Entry, entries, linkTo, omitted, picture, pictureLink, reviewOf } from './data.js';
 import { badge, h } from './dom.js';
-import { fileProblems, findingList, inferenceTable } from './findings.js';
+import { fileProblems, findingList, inferenceTable, notJudgedList } from './findings.js';
 import { Player } from './player.js';
 import { Playhead } from './playhead.js';
 import { createPlot } from './plots.js';
@@ -63,9 +65,8 @@ export class ClipView {
     const at = entries.indexOf(entry);
     const neighbour = (other: Entry | undefined, text: string): HTMLElement | undefined =>
       other && h('a', { href: linkTo(other) }, text);
-    const skipped = [...clip.skipped, ...file.skipped].map(({ rule, reason }) =>
-      h('li', {}, h('b', {}, rule), ` ${reason}`),
-    );
+    const unjudged = groupSkips([{ place: '', skipped: [...clip.skipped, ...file.skipped] }]);
+    const { text, tone } = badgeOf(clip, file);
     this.element = h(
       'main',
       { id: 'clip' },
@@ -77,7 +78,7 @@ export class ClipView {
         neighbour(entries[at - 1], 'Previous'),
         neighbour(entries[at + 1], 'Next'),
       ),
-      h('h2', { tabindex: -1 }, badge(clip.verdict), clip.name),
+      h('h2', { tabindex: -1 }, badge(tone, text), clip.name),
       h(
         'p',
         { class: 'muted' },
@@ -91,6 +92,7 @@ export class ClipView {
           'div',
           {},
           clip.findings.length > 0 ? findingList(clip.findings, entry) : h('p', {}, 'No findings in this clip.'),
+          notJudgedList(unjudged, true),
           this.#plots,
         ),
       ),
@@ -100,14 +102,7 @@ export class ClipView {
         'div',
         { class: 'columns' },
         h('div', {}, h('h3', {}, 'What was inferred'), inferenceTable({ ...clip.inferences, ...file.inferences })),
-        h(
-          'div',
-          {},
-          h('h3', {}, 'About the file'),
-          fileProblems(file),
-          h('h3', {}, 'Rules that could not run'),
-          h('ul', { class: 'skipped' }, skipped),
-        ),
+        h('div', {}, h('h3', {}, 'About the file'), fileProblems(file)),
       ),
     );
     playhead.follow(() => {
@@ -127,9 +122,12 @@ export class ClipView {
     for (const link of this.element.querySelectorAll<HTMLElement>('a.finding'))
       link.ariaCurrent = String(link.dataset.rule === rule);
     const node = this.#review?.nodes.find(([joint]) => joint === finding?.joint)?.[1];
+    const isPlaced = finding && (node !== undefined || finding.position);
     if (this.#player)
-      this.#player.marker = finding && node !== undefined ? { node, severity: finding.severity } : undefined;
-    this.#marked.textContent = finding?.joint ?? '';
+      this.#player.marker = isPlaced
+        ? { node: node ?? -1, position: finding.position, severity: finding.severity }
+        : undefined;
+    this.#marked.textContent = finding?.joint ?? finding?.mesh ?? '';
     this.#playhead.showSeam(finding?.rule === 'loop-seam');
     if (finding?.frame !== undefined) this.#playhead.seek(finding.frame);
     if (finding) this.#screen.scrollIntoView({ block: 'nearest' });

@@ -1,12 +1,15 @@
 import { describeChange } from '../../core/judge/changes.js';
 import type { ClipReport, FileReport, Finding } from '../../core/judge/report.js';
+import { clipsText } from '../../reporters/causes.js';
+import { type NotJudged, notJudgedHeading, notSetUpLines, reasonLines } from '../../reporters/not-judged.js';
 import { type Entry, linkTo, pictureLink } from './data.js';
 import { badge, h } from './dom.js';
 
 /** A clip's findings link to their frame; a file's have none to go to. */
 export function findingList(findings: Finding[], entry?: Entry): HTMLElement {
   const item = (finding: Finding): HTMLElement => {
-    const { severity, rule, frame, message, hint, fixable, baselined } = finding;
+    const { severity, rule, frame, message, hint, fixable, baselined, causedBy } = finding;
+    const clips = clipsText(finding, Infinity);
     const content = [
       h(
         'span',
@@ -14,20 +17,36 @@ export function findingList(findings: Finding[], entry?: Entry): HTMLElement {
         badge(severity, baselined ? 'baseline' : severity),
         h('b', {}, rule),
         frame !== undefined && h('span', { class: 'muted' }, `frame ${frame}`),
+        causedBy && h('span', { class: 'muted' }, `caused by ${causedBy}`),
         fixable && h('span', { class: 'tag' }, 'fixable'),
       ),
       h('span', {}, message),
-      h('span', { class: 'muted' }, hint),
+      clips && h('span', { class: 'muted' }, clips),
+      !causedBy && h('span', { class: 'muted' }, hint),
     ];
     return h(
       'li',
-      {},
+      { class: causedBy && 'symptom' },
       entry
         ? h('a', { class: 'finding', href: linkTo(entry, finding), 'data-rule': rule }, content)
         : h('div', { class: 'finding' }, content),
     );
   };
   return h('ul', { class: 'findings' }, findings.map(item));
+}
+
+export function notJudgedList(summary: NotJudged, open = false): HTMLElement {
+  const lines = [...reasonLines(summary), ...notSetUpLines(summary)];
+  return h(
+    'details',
+    { class: 'not-judged', open },
+    h('summary', {}, notJudgedHeading(summary)),
+    h(
+      'ul',
+      { class: 'skipped' },
+      lines.map((line) => h('li', {}, line)),
+    ),
+  );
 }
 
 export function fileProblems({ error, warnings, findings, changes }: FileReport): HTMLElement {

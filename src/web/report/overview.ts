@@ -1,8 +1,9 @@
 import { count } from '../../core/base/text.js';
 import type { FileReport, Finding } from '../../core/judge/report.js';
+import { notJudged } from '../../reporters/not-judged.js';
 import { type Entry, entries, linkTo, omitted, picture, report, STATUSES, type Status, statusOf } from './data.js';
 import { badge, h } from './dom.js';
-import { fileProblems, findingList } from './findings.js';
+import { fileProblems, findingList, notJudgedList } from './findings.js';
 
 const LABELS: Record<Status, string> = { fail: 'Failing clips', warning: 'Clips with warnings', pass: 'Clean clips' };
 
@@ -51,7 +52,11 @@ function card(entry: Entry): HTMLElement {
       h('b', {}, clip.name),
       h('span', { class: 'muted' }, file.path.split('/').at(-1)),
       h('span', { class: 'muted' }, `${clip.duration.toFixed(2)} s · ${clip.inferences.kind?.value ?? ''}`),
-      clip.findings.slice(0, 3).map(({ rule, severity }) => h('span', { class: `rule ${severity}` }, rule)),
+      statusOf(file.findings) === 'fail' && h('span', { class: 'rule error' }, 'its file fails'),
+      clip.findings
+        .filter(({ severity, baselined }) => severity !== 'info' || baselined)
+        .slice(0, 3)
+        .map(({ rule, severity }) => h('span', { class: `rule ${severity}` }, rule)),
     ),
   );
 }
@@ -168,6 +173,7 @@ export function createOverview(): HTMLElement {
     'main',
     { id: 'overview' },
     notices,
+    notJudgedList(notJudged(report.files)),
     h('div', { class: 'filters', role: 'search' }, search, status, rule),
     sections.map(({ element }) => element),
     nothing,

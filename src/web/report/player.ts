@@ -2,8 +2,9 @@ import { type Camera, Vector3, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Marker } from '../../core/pictures/plan.js';
 import type { ClipReview } from '../../core/pictures/review-data.js';
+import { frameCamera } from '../cameras.js';
 import { PosedModel } from '../posed-model.js';
-import { DARK, frameCamera, LIGHT, Viewport } from '../viewport.js';
+import { DARK, LIGHT, Viewport } from '../viewport.js';
 import { unzipped } from './data.js';
 import { isDark } from './dom.js';
 import type { Playhead } from './playhead.js';
@@ -104,7 +105,7 @@ export class Player {
     // What is on the canvas, for tests and for people who script the page.
     Object.assign(this.canvas.dataset, {
       frame: playhead.frame,
-      marked: this.marker ? posed.position(this.marker.node).toArray().join() : '',
+      marked: this.marker ? posed.placeOf(this.marker).toArray().join() : '',
     });
   }
 

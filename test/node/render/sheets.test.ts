@@ -3,6 +3,8 @@ import { existsSync, readdirSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, it, vi } from 'vitest';
 import { bvhClip } from '../../../fixtures/bvh.js';
+import { createCharacter } from '../../../fixtures/character.js';
+import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { packagePath } from '../../../src/node/package.js';
 import { hasBrowser, hero, scratch } from '../../support/helpers.js';
 
@@ -55,6 +57,24 @@ describe.skipIf(!hasBrowser)('contact sheets', () => {
       loop: 0,
       pages: 15,
     });
+  });
+
+  it('mark a fault on a red model, and are not green when a rule about sets blocks the file', async () => {
+    const document = createCharacter([{ act: 'Walk', defect: 'sunk', amount: 0.1 }, 'Idle']);
+    for (const material of document.getRoot().listMaterials()) material.setBaseColorFactor([0.9, 0.01, 0.01, 1]);
+    const folder = scratch({
+      'red.glb': await writeGlb(document),
+      'sound.glb': await hero('Idle'),
+      'motionqc.config.json': { plugins: ['./set.mjs'] },
+      'set.mjs': `export default { id: 'set', summary: '', scope: 'set', check: () => [{ file: 'sound.glb', severity: 'error', message: '' }] };`,
+    });
+    await folder.run(['check', '.', '--no-cache', '--no-html']);
+    const sheet = (name) => folder.path(`motionqc-report/sheets/${name}.png`);
+    const isYellow = (red, green, blue) => red > 220 && green > 170 && blue < 130;
+    expect(await shareOf(sheet('red/Walk'), isYellow)).toBeGreaterThan(0.002);
+    expect(await shareOf(sheet('red/Idle'), isYellow)).toBe(0);
+    const badge = await sharp(sheet('sound/Idle')).extract({ left: 14, top: 20, width: 1, height: 1 }).raw().toBuffer();
+    expect(badge.toString('hex', 0, 3)).toBe('cf222e');
   });
 
   it('show a lent mesh', async () => {
