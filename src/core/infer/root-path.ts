@@ -1,0 +1,62 @@
+import { Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
+import { median } from '../base/series.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { bodyOf } from '../rig/body.js';
+import { feetOf } from '../rig/feet.js';
+import { footTracksOf } from './contacts.js';
+
+/** The feet go with the hips if they end within this share of the hips' shift from where that would put them. */
+const TOGETHER = 0.35;
+
+function shiftOf({ motion, frames }: SampledClip, node: number): Vector3 {
+  const path = motion.path(node);
+  return new Vector3().fromArray(path, (frames - 1) * 3).sub(new Vector3().fromArray(path));
+}
+
+/** How far the body as a whole ends from where it starts. Undefined if it ends in another stance instead. */
+export const bodyShiftOf = lazy((clip: SampledClip): Vector3 | undefined => {
+  const shift = shiftOf(clip, bodyOf(clip.character).hips);
+  const follows = (node: number): boolean => shiftOf(clip, node).distanceTo(shift) < TOGETHER * shift.length();
+  return feetOf(clip.character).every(({ joint }) => follows(joint)) ? shift : undefined;
+});
+
+/**
+ * The velocity over the ground that the legs ask for, in world units a second: that of the hips against the planted
+ * feet. It is the same whether the clip travels or not. By the median, since a foot also lands and lifts.
+ */
+export const strideVelocityOf = lazy((clip: SampledClip): Vector3 | undefined => {
+  const path = clip.motion.path(bodyOf(clip.character).hips);
+  const [xs, zs]: number[][] = [[], []];
+  for (const { contacts, shifts } of footTracksOf(clip)) {
+    for (const [from, to] of contacts) {
+      for (let frame = from + 1; frame <= to; frame++) {
+        xs.push(path[frame * 3] - path[frame * 3 - 3] - shifts[frame * 2]);
+        zs.push(path[frame * 3 + 2] - path[frame * 3 - 1] - shifts[frame * 2 + 1]);
+      }
+    }
+  }
+  return xs.length > 1 ? new Vector3(median(xs), 0, median(zs)).multiplyScalar(clip.fps) : undefined;
+});
+
+/** The frame on which the hips, or another node, come nearest to a place on the floor, and how near. */
+export function nearestApproach(
+  clip: SampledClip,
+  place: Vector3,
+  node = bodyOf(clip.character).hips,
+): { frame: number; distance: number } {
+  const path = clip.motion.path(node);
+  let [nearest, least] = [0, Infinity];
+  for (let frame = 0; frame < clip.frames; frame++) {
+    const squared = (path[frame * 3] - place.x) ** 2 + (path[frame * 3 + 2] - place.z) ** 2;
+    if (squared >= least) continue;
+    least = squared;
+    nearest = frame;
+  }
+  return { frame: nearest, distance: Math.sqrt(least) };
+}
+
+/** Where the hips start, on the floor. */
+export function startOf({ character, motion }: SampledClip): Vector3 {
+  return new Vector3().fromArray(motion.path(bodyOf(character).hips)).setY(0);
+}

@@ -1,0 +1,57 @@
+import { DEGREES, Matrix4, type Quaternion, Vector3 } from '../base/algebra.js';
+import { MATRIX } from '../motion/model.js';
+
+/** A rotation as a twist about a bone, then the shortest swing of that bone. Degrees. */
+export interface SwingTwist {
+  /** The swing's part towards the `front` axis, and towards the `side` axis. Their hypotenuse is the whole swing. */
+  flexion: number;
+  side: number;
+  /** From -180 to 180, by the right-hand rule about the bone. */
+  twist: number;
+}
+
+/** Three unit vectors at right angles, of either handedness. */
+export interface JointAxes {
+  bone: Vector3;
+  front: Vector3;
+  side: Vector3;
+}
+
+const swung = new Vector3();
+
+export function swingTwist(rotation: Quaternion, { bone, front, side }: JointAxes, out: SwingTwist): SwingTwist {
+  swung.copy(bone).applyQuaternion(rotation);
+  const towardsFront = swung.dot(front);
+  const towardsSide = swung.dot(side);
+  const sine = Math.sqrt(towardsFront * towardsFront + towardsSide * towardsSide);
+  const swing = Math.atan2(sine, swung.dot(bone)) * DEGREES;
+  // A bone that is turned right back has swung no one way.
+  out.flexion = sine > 0 ? (swing * towardsFront) / sine : swing;
+  out.side = sine > 0 ? (swing * towardsSide) / sine : 0;
+  const along = rotation.x * bone.x + rotation.y * bone.y + rotation.z * bone.z;
+  out.twist = 2 * Math.atan2(rotation.w < 0 ? -along : along, Math.abs(rotation.w)) * DEGREES;
+  return out;
+}
+
+/** A direction in a node's space, as a world vector whose length is the node's scale along it. */
+export function carried(world: Float64Array, node: number, { x, y, z }: Vector3, out: Vector3): Vector3 {
+  const at = node * MATRIX;
+  return out.set(
+    world[at] * x + world[at + 1] * y + world[at + 2] * z,
+    world[at + 4] * x + world[at + 5] * y + world[at + 6] * z,
+    world[at + 8] * x + world[at + 9] * y + world[at + 10] * z,
+  );
+}
+
+const [xAxis, yAxis, zAxis, basis] = [new Vector3(), new Vector3(), new Vector3(), new Matrix4()];
+
+/** The rotation that takes the world's X and Y to where a node carries `left` and `up`. NaN if it has no volume. */
+export function attitudeOf(
+  world: Float64Array,
+  { node, left, up }: { node: number; left: Vector3; up: Vector3 },
+  out: Quaternion,
+): Quaternion {
+  carried(world, node, left, xAxis).divideScalar(xAxis.length());
+  zAxis.crossVectors(xAxis, carried(world, node, up, yAxis)).divideScalar(zAxis.length());
+  return out.setFromRotationMatrix(basis.makeBasis(xAxis, yAxis.crossVectors(zAxis, xAxis), zAxis));
+}

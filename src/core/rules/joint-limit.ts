@@ -1,0 +1,135 @@
+import * as z from 'zod';
+import { lazy } from '../base/lazy.js';
+import { highest, rangesWhere } from '../base/series.js';
+import { count, degrees } from '../base/text.js';
+import { type Excess, excessesOf, type MovementName } from '../infer/joint-range.js';
+import { kindOf } from '../infer/kind.js';
+import { angleStep } from '../measure/joint-angles.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { positionAt } from '../motion/kinematics.js';
+import { jointsOf, wringsSkin } from '../rig/anatomy.js';
+import { bodyOf } from '../rig/body.js';
+import type { Character } from '../rig/character.js';
+import { hasHumanBuild } from '../rig/limbs.js';
+import { defineRule } from './api/define.js';
+import { blocksIf } from './api/finding.js';
+
+const limit = (value: number, what: string) => z.number().positive().default(value).describe(`Degrees ${what}.`);
+
+/** Human range, widened to what animators of published game packs use. */
+const LIMITS = {
+  kneeBackward: limit(15, 'that a knee may bend backwards'),
+  elbowBackward: limit(20, 'that an elbow may bend backwards'),
+  fingerBackward: limit(40, 'that a finger’s middle joint may bend backwards'),
+  hipBackward: limit(80, 'that a thigh may swing backwards'),
+  shoulderBackward: limit(100, 'that an arm may swing behind the back, from straight out'),
+  spineBackward: limit(65, 'that the chest may lean back from the pelvis'),
+  kneeSideways: limit(40, 'that a shin may leave the plane of its knee'),
+  spineSideways: limit(60, 'that the chest may lean sideways from the pelvis'),
+  hipSwing: limit(140, 'that a thigh may swing in any direction'),
+  spineBend: limit(115, 'that the chest may bend from the pelvis'),
+  neckBend: limit(105, 'that the head may tilt from the chest'),
+  endBend: limit(110, 'that a wrist or an ankle may bend'),
+  armTwist: limit(130, 'that a shoulder, a forearm or a wrist may twist'),
+  hipTwist: limit(120, 'that a thigh may twist'),
+  legTwist: limit(80, 'that a shin or a foot may twist'),
+  trunkTwist: limit(105, 'that the spine, or the neck, may twist'),
+  creatureBackward: limit(30, 'that a creature’s leg may bend against its bend at rest'),
+  creatureTwist: limit(135, 'that a joint of a creature’s limb may twist from rest'),
+} satisfies Record<MovementName, z.ZodType>;
+
+/** With fewer clips, that they all agree shows nothing. */
+const LEAST_CLIPS = 3;
+
+const HINTS = {
+  Backward: 'Check the IK pole, and that the clip was made for this rig’s joint axes and handedness.',
+  Twist: 'Check the bone’s roll against the rig that the clip was made for, and spread the turn over twist bones.',
+  rolls:
+    'The bones’ rolls look arbitrary, as when rotations are solved from positions. Check the clip on its mesh: `--mesh`.',
+  other: 'The clip was probably made for other joint axes or another rest pose. Retarget it: `motionqc retarget`.',
+};
+
+/** Per character, whether all its clips pass each limit that has been asked about. */
+const designsOf = lazy((_: Character) => new Map<string, boolean>());
+
+function isDesign(clip: SampledClip, { gauge }: Excess, limits: Record<MovementName, number>): boolean {
+  if (gauge.movement.isImpossible || clip.character.model.clips.length < LEAST_CLIPS) return false;
+  const key = JSON.stringify([gauge.name, gauge.joint, limits[gauge.name]]);
+  const designs = designsOf(clip.character);
+  const shares = (other: SampledClip): boolean => excessesOf(other, limits).some((own) => own.gauge === gauge);
+  if (!designs.has(key)) designs.set(key, clip.siblings().every(shares));
+  return designs.get(key) as boolean;
+}
+
+/** A robot may spin its head, and nothing says how far a creature's joints go in passing. */
+function showsBriefly({ character }: SampledClip, { joint }: Excess): boolean {
+  return hasHumanBuild(character) && wringsSkin(character, joint);
+}
+
+/** So many twisted joints are no single mistake. */
+const MANY_TWISTS = 3;
+
+/** A bare skeleton whose legs point the right way, with bones rolled at random: nothing shows that until it has a skin. */
+function hasArbitraryRolls({ character }: SampledClip, found: Excess[]): boolean {
+  const names = found.map(({ gauge }) => gauge.name);
+  return (
+    bodyOf(character).clusters.length === 0 &&
+    names.filter((name) => name.endsWith('Twist')).length >= MANY_TWISTS &&
+    !names.some((name) => name === 'hipSwing' || name === 'hipBackward')
+  );
+}
+
+export default defineRule({
+  id: 'joint-limit',
+  summary: 'A joint bends or twists further than a body can.',
+  reports:
+    'Swing or twist beyond range, in anatomical axes, held for a good part of the clip; a brief one only if it is past the blocking margin. A creature gets only the two limits named for it.',
+  blocks: 'An angle that is held past its limit by more than the margin.',
+  options: z.strictObject({
+    ...LIMITS,
+    blockMargin: z.number().nonnegative().default(20).describe('Degrees past a limit at which a held angle blocks.'),
+  }),
+  check({ sampled: clip, options }) {
+    if (jointsOf(clip.character).length === 0) return { skipped: 'the rig has no limbs with known joints' };
+    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip stores differences, not poses' };
+    const heldPast = ({ held, gauge }: Excess): number => held - options[gauge.name];
+    const blocks = (excess: Excess): boolean => heldPast(excess) > options.blockMargin;
+    const shows = (excess: Excess): boolean =>
+      heldPast(excess) > 0 ||
+      (excess.peak > options[excess.gauge.name] + options.blockMargin && showsBriefly(clip, excess));
+    const found = excessesOf(clip, options).filter(
+      (excess) => blocks(excess) || (shows(excess) && !isDesign(clip, excess, options)),
+    );
+    const worst = highest(found, heldPast);
+    if (!worst) return [];
+
+    const { gauge, series, peak } = worst;
+    const step = angleStep(clip);
+    const frame = series.indexOf(peak) * step;
+    const { node } = worst.joint.below;
+    const joint = clip.jointName(node);
+    const most = options[gauge.name];
+    const others = new Set(found.map((excess) => excess.joint)).size - 1;
+    const also = others > 0 ? `; ${count(others, 'other joint is', 'other joints are')} out of range too` : '';
+    const isUnrolled = hasArbitraryRolls(clip, found);
+    const cause = (['Backward', 'Twist'] as const).find((ending) => gauge.name.endsWith(ending));
+    return [
+      {
+        severity: blocksIf(blocks(worst) && !isUnrolled),
+        code: gauge.name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`),
+        frame,
+        joint,
+        position: positionAt(clip.motion.worldAt(frame), node).toArray(),
+        value: peak,
+        limit: most,
+        unit: 'deg',
+        ranges: rangesWhere(clip.frames, (at) => series[Math.floor(at / step)] > most),
+        message: `${joint} is ${gauge.movement.says.replace('#', degrees(peak))} (limit ${degrees(most)})${also}`,
+        hint: HINTS[isUnrolled ? 'rolls' : cause && others < 2 ? cause : 'other'],
+        // A brief excess may itself be the symptom of a pop.
+        explains:
+          heldPast(worst) > 0 ? ['skin-tear', 'self-intersection', 'ground-penetration', 'floating', 'foot-slide'] : [],
+      },
+    ];
+  },
+});

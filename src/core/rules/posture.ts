@@ -1,0 +1,202 @@
+import * as z from 'zod';
+import { median, quantile, rangesWhere } from '../base/series.js';
+import { degrees, length, rounded } from '../base/text.js';
+import { rescaleTranslations, turnBody } from '../edit/whole-body.js';
+import { claimOf, stridesInTurn } from '../infer/claim.js';
+import { kindOf } from '../infer/kind.js';
+import { rightingOf, wrongUnitOf } from '../infer/misplacement.js';
+import { floorOf } from '../infer/stance.js';
+import { hasFloor, subjectOf } from '../infer/subject.js';
+import { bodyAxisOf } from '../measure/body-axis.js';
+import { angleStep, jointAnglesOf } from '../measure/joint-angles.js';
+import { lowestOf } from '../measure/lowest.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { bodyOf } from '../rig/body.js';
+import { feetOf, restsOnFloor } from '../rig/feet.js';
+import { hasHumanBuild } from '../rig/limbs.js';
+import { sizeOf } from '../rig/size.js';
+import { defineRule } from './api/define.js';
+import { blocksIf, type RuleFinding } from './api/finding.js';
+
+const share = z.number().positive();
+const OPTIONS = z.strictObject({
+  maxLean: share.default(40).describe('Degrees that a humanoid may lean from feet to shoulders throughout a gait.'),
+  maxTilt: share.default(60).describe('Degrees from upright beyond which a body is not on its feet.'),
+  maxHeight: share.default(0.4).describe('Character heights that a clip on foot may stay above or below the floor.'),
+  blockHeight: share.default(5).describe('The same for any other clip.'),
+  maxArmRise: share
+    .default(30)
+    .describe('Degrees above the shoulders that both arms may stay in a plain gait or idle.'),
+});
+type Options = z.infer<typeof OPTIONS>;
+
+const SYMPTOMS = ['ground-penetration', 'floating', 'foot-slide', 'facing', 'root-motion', 'heading-jump'];
+/** A clip is tipped if all but this share of its frames are, which allows for a stray rest frame. */
+const STRAY_SHARE = 0.1;
+/** A body whose lowest point is within this share of its size of the floor lies on it. */
+const RESTING = 0.07;
+/** Degrees of tilt beyond which a body is more upside down than lying. */
+const UPSIDE_DOWN = 135;
+/** Words that add nothing to "walk" or "idle", so that the arms have no reason to be up. */
+const PLAIN = /^(walk|run|jog|sprint|idle|stand|loop|cycle|for|fwd|back|left|right|normal|anim|in$|place|\d|.$)/;
+
+function tipped(clip: SampledClip, { maxTilt, maxLean }: Options): RuleFinding | undefined {
+  const { character } = clip;
+  const { stance, source } = claimOf(clip);
+  const { tilts } = bodyAxisOf(clip);
+  const isHuman = hasHumanBuild(character);
+  const tilt = quantile(tilts, STRAY_SHARE);
+  const limit = isHuman && stance === 'gait' ? Math.min(maxLean, maxTilt) : maxTilt;
+  if (!(tilt > limit) || (clip.facts.support && stance === 'off-feet')) return undefined;
+
+  const level = (median(lowestOf(clip).heights) - floorOf(clip).value) / sizeOf(character).value;
+  const isResting = Math.abs(level) < RESTING;
+  const righting = tilt > maxTilt ? rightingOf(clip) : undefined;
+  // A clip may lie or swim, but not half under the floor with its soles on a wall through the origin.
+  const hipsHeight = clip.motion.path(bodyOf(character).hips)[1] - floorOf(clip).value;
+  const isHalfUnder = hipsHeight < (RESTING / 2) * sizeOf(character).value;
+  const isProven = righting?.about === 'origin' && !isResting && (stance !== 'off-feet' || isHalfUnder);
+  const isOnFoot = stance === 'gait' || stance === 'standing';
+  // A creature's tilt is from its rest pose, and that may be what lies down.
+  const isDoubtful =
+    !isHuman &&
+    !(
+      restsOnFloor(character) &&
+      (isProven || (isOnFoot && feetOf(character).length > 0 && hasUprightClip(clip, maxTilt)))
+    );
+  if (isDoubtful || (!isOnFoot && !isProven && (stance === 'off-feet' || isResting))) return undefined;
+
+  const isBroken =
+    isProven || stance === 'gait' || (!isResting && (isOnFoot || tilt > UPSIDE_DOWN || stridesInTurn(clip)));
+  const attitude = tilt > UPSIDE_DOWN ? 'is upside down' : tilt > maxTilt ? 'lies' : 'leans';
+  const step = angleStep(clip);
+  const usual = median(tilts);
+  return {
+    severity: blocksIf(isBroken && tilt > maxTilt),
+    code: 'tipped',
+    frame: tilts.indexOf(usual) * step,
+    value: usual,
+    limit,
+    unit: 'deg',
+    ranges: rangesWhere(clip.frames, (frame) => tilts[Math.floor(frame / step)] > limit),
+    message: `${isOnFoot ? `the clip is ${source}, but ` : ''}the body ${attitude} throughout, ${degrees(usual)} from upright (limit ${degrees(limit)})`,
+    hint: 'Export with Y up, and apply the armature’s rotation first. If it is meant to lie or swim, declare its "support".',
+    fixable: isBroken && righting !== undefined,
+  };
+}
+
+function hasUprightClip(clip: SampledClip, maxTilt: number): boolean {
+  return clip
+    .siblings()
+    .some((other) => claimOf(other).stance !== 'off-feet' && bodyAxisOf(other).tilts[0] < maxTilt / 2);
+}
+
+function inWrongUnit(clip: SampledClip): RuleFinding | undefined {
+  const { ratio, nodes } = wrongUnitOf(clip) ?? {};
+  if (!ratio || !nodes) return undefined;
+  const { hips } = bodyOf(clip.character);
+  const height = clip.motion.path(hips)[1] - floorOf(clip).value;
+  const whose = nodes.some((node) => node > hips) ? 'the skeleton' : clip.jointName(nodes[0]);
+  return {
+    severity: 'error',
+    code: 'unit',
+    frame: 0,
+    value: ratio,
+    unit: 'ratio',
+    message: `translation keys of ${whose} are ${rounded(ratio)} times what the rig needs, which puts the hips ${length(height)} above the floor`,
+    hint: 'The clip and the rig are in different units. Export both with the same scale.',
+    fixable: true,
+    explains: [...SYMPTOMS, 'scale-drift', 'skin-tear', 'pose-pop', 'jitter', 'loop-seam', 'tempo', 'stuck-limb'],
+  };
+}
+
+function offFloor(clip: SampledClip, { maxHeight, blockHeight }: Options): RuleFinding | undefined {
+  const { character } = clip;
+  const { stance, source } = claimOf(clip);
+  if (clip.facts.support === 'airborne') return undefined;
+  const { heights } = lowestOf(clip);
+  const floor = floorOf(clip).value;
+  const [least, most] = [0, 1].map((end) => quantile(heights, end));
+  const nearest = Math.min(Math.max(floor, least), most);
+  const gap = nearest - floor;
+  const isOnFoot = hasHumanBuild(character) ? stance === 'gait' || stance === 'standing' : stance === 'gait';
+  const hasFeet = feetOf(character).length > 0;
+  const isHeld =
+    isOnFoot && hasFeet && (clip.facts.support || !claimOf(clip).words.some((word) => /^(jump|air)/.test(word)));
+  const limit = (isHeld ? maxHeight : blockHeight) * sizeOf(character).value;
+  // What has no feet may be made to hang where it rests.
+  const fromRest = hasFeet ? Infinity : Math.abs(nearest - bodyOf(character).bounds.min[1]);
+  if (!(Math.min(Math.abs(gap), fromRest) > limit)) return undefined;
+  return {
+    severity: 'error',
+    code: 'off-floor',
+    frame: Math.max(heights.indexOf(nearest), 0),
+    value: Math.abs(gap),
+    limit,
+    unit: 'm',
+    message: `${isHeld ? `the clip is ${source}, but ` : ''}the body stays ${length(Math.abs(gap))} or more ${gap > 0 ? 'above' : 'under'} the floor (limit ${length(limit)})`,
+    hint: 'Check the hips’ translation track: its axes, its unit, and that it was exported. Or declare the "floor" height, or "support": "airborne".',
+  };
+}
+
+/** What a clip made on a rig with another rest pose, or with mirrored axes, does to hanging arms. */
+function armsRaised(clip: SampledClip, { maxArmRise }: Options): RuleFinding | undefined {
+  const { stance, source, words } = claimOf(clip);
+  if (!['gait', 'standing'].includes(stance) || !words.every((word) => PLAIN.test(word))) return undefined;
+  const shoulders = jointAnglesOf(clip).filter(({ joint }) => joint.kind === 'shoulder');
+  const rise = Math.min(...shoulders.map(({ side }) => quantile(side, STRAY_SHARE)));
+  if (shoulders.length === 0 || !(rise > maxArmRise)) return undefined;
+  return {
+    severity: 'warning',
+    code: 'arms-raised',
+    frame: 0,
+    joint: clip.jointName(shoulders[0].joint.below.node),
+    value: rise,
+    limit: maxArmRise,
+    unit: 'deg',
+    message: `the clip is ${source}, but both arms stay ${degrees(rise)} or more above the shoulders (limit ${degrees(maxArmRise)})`,
+    hint: 'The clip was probably made for another rest pose or handedness. Retarget it: `motionqc retarget`.',
+    explains: [],
+  };
+}
+
+export default defineRule({
+  id: 'posture',
+  summary: 'The body’s attitude or height is not what the clip claims.',
+  reports:
+    'A body that lies, leans or hangs upside down throughout, or stays far off the floor; translation keys in another unit than the rig; a plain gait with both arms overhead. Only a declared "support" or "subject" excuses a gait.',
+  blocks: 'All but a lean, raised arms, and an idle or a deed that lies properly on the floor.',
+  options: OPTIONS,
+  check({ sampled: clip, options }) {
+    const { character } = clip;
+    const { hips } = bodyOf(character);
+    if (hips < 0) return { skipped: 'nothing in the file is jointed' };
+    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip stores differences, not poses' };
+    const subject = subjectOf(character);
+    const isContested = !character.facts.subject && claimOf(clip).stance === 'gait' && feetOf(character).length > 0;
+    if (!hasFloor(character) && subject.sure !== false && !isContested)
+      return { skipped: `the subject (${subject.value}) does not stand on a floor` };
+    const found = tipped(clip, options) ?? inWrongUnit(clip) ?? offFloor(clip, options) ?? armsRaised(clip, options);
+    return found ? [{ joint: clip.jointName(hips), explains: SYMPTOMS, ...found }] : [];
+  },
+  repair: [
+    {
+      name: 'up-axis',
+      stage: 'keys',
+      apply({ sampled, finding }) {
+        const righting = finding.code === 'tipped' ? rightingOf(sampled) : undefined;
+        return righting && { keys: turnBody(sampled, righting) };
+      },
+      alsoMends: SYMPTOMS,
+    },
+    {
+      name: 'unit',
+      stage: 'keys',
+      apply({ sampled, finding }) {
+        const unit = finding.code === 'unit' ? wrongUnitOf(sampled) : undefined;
+        return unit && { keys: rescaleTranslations(sampled.motion.clip, unit) };
+      },
+      alsoMends: [...SYMPTOMS, 'scale-drift'],
+    },
+  ],
+});

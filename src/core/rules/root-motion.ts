@@ -1,0 +1,188 @@
+import * as z from 'zod';
+import { DEGREES, Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
+import { median, quantile } from '../base/series.js';
+import { count, degrees, length, rounded } from '../base/text.js';
+import { removeDrift } from '../edit/whole-body.js';
+import { claimOf } from '../infer/claim.js';
+import { nameOf } from '../infer/clip-name.js';
+import { kindOf } from '../infer/kind.js';
+import { bodyShiftOf, nearestApproach, startOf, strideVelocityOf } from '../infer/root-path.js';
+import { subjectOf } from '../infer/subject.js';
+import { travelOf } from '../infer/travel.js';
+import { displacementOf, length2 } from '../measure/displacement.js';
+import { orientationOf } from '../measure/heading.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { bodyOf } from '../rig/body.js';
+import type { Character } from '../rig/character.js';
+import { type Foot, feetOf } from '../rig/feet.js';
+import { referencePosition } from '../rig/reference-pose.js';
+import { scaleOf } from '../rig/size.js';
+import { defineRule } from './api/define.js';
+import { blocksIf, type RuleFinding } from './api/finding.js';
+
+const positive = z.number().positive();
+const OPTIONS = z.strictObject({
+  maxDrift: positive.default(0.02).describe('Metres that an in-place loop may end from where it starts.'),
+  maxOffset: positive.default(0.5).describe('Metres that a clip may stay from where the file’s other clips start.'),
+  blockOffset: positive.default(5).describe('The offset that blocks.'),
+  maxRatio: positive.default(1.8).describe('How many times faster or slower than its feet a gait may travel.'),
+  blockRatio: positive.default(4).describe('How many times faster blocks.'),
+  maxRise: positive.default(0.4).describe('Metres that a gait on level ground may climb or sink.'),
+});
+type Options = z.infer<typeof OPTIONS>;
+
+/** A gait that covers less than this share of its strides is in place. */
+const IN_PLACE = 0.25;
+/** Metres a second under which feet only shuffle, and show no speed. */
+const SLOWEST_STRIDE = 0.3;
+/** Degrees of turn beyond which a path is no straight line, and its ends say nothing of its speed. */
+const STRAIGHT = 45;
+const UNEVEN = /^(stair|step|slope|ramp|hill|up|down|jump|drop|ascend|descend|vault|land)/;
+
+const levelTravel = (clip: SampledClip): Vector3 => new Vector3(displacementOf(clip)[0], 0, displacementOf(clip)[1]);
+
+function creep(clip: SampledClip, { maxDrift }: Options): RuleFinding | undefined {
+  const limit = maxDrift * scaleOf(clip.character);
+  const drift = length2(displacementOf(clip));
+  if (kindOf(clip).value !== 'loop' || drift <= limit || clip.facts.travel === 'travelling' || !bodyShiftOf(clip))
+    return undefined;
+  const strides = (strideVelocityOf(clip)?.length() ?? 0) * clip.motion.clip.duration;
+  const { gait, idle } = nameOf(clip);
+  // Short steps on planted feet are travel, however little of it there is.
+  const isStepped = strides > drift / 2 && drift > IN_PLACE * strides;
+  const isInPlace =
+    clip.facts.travel === 'in-place' ||
+    (!isStepped && (travelOf(clip).value === 'in-place' || (idle && !gait) || drift < IN_PLACE * strides));
+  if (!isInPlace) return undefined;
+  return {
+    severity: 'warning',
+    code: 'creep',
+    frame: clip.frames - 1,
+    value: drift,
+    limit,
+    unit: 'm',
+    message: `the loop plays in place, but the whole body creeps ${length(drift)} and snaps back at the wrap (limit ${length(limit)})`,
+    hint: 'Remove the drift from the root’s track. If it is meant to travel, declare "travel": "travelling".',
+    fixable: true,
+    explains: ['foot-slide', 'loop-seam'],
+  };
+}
+
+function climb(clip: SampledClip, { maxRise }: Options): RuleFinding | undefined {
+  const { stance, source, words } = claimOf(clip);
+  const rise = stance === 'gait' ? (bodyShiftOf(clip)?.y ?? 0) : 0;
+  const limit = maxRise * scaleOf(clip.character);
+  // No stair is steeper than 45 degrees.
+  if (Math.abs(rise) <= Math.max(limit, length2(displacementOf(clip))) || words.some((word) => UNEVEN.test(word)))
+    return undefined;
+  return {
+    severity: 'error',
+    code: 'vertical',
+    frame: clip.frames - 1,
+    value: Math.abs(rise),
+    limit,
+    unit: 'm',
+    message: `the clip is ${source}, but the body travels ${length(Math.abs(rise))} ${rise > 0 ? 'up' : 'down'} (limit ${length(limit)})`,
+    hint: 'Root motion is on the wrong axis: Y and Z are swapped on the root’s translation track.',
+    explains: ['foot-slide', 'loop-seam', 'floating', 'ground-penetration'],
+  };
+}
+
+function againstFeet(clip: SampledClip, { maxRatio, blockRatio }: Options): RuleFinding | undefined {
+  if (claimOf(clip).stance !== 'gait' || travelOf(clip).value !== 'travelling') return undefined;
+  const { heading } = orientationOf(clip);
+  const stride = strideVelocityOf(clip);
+  const isStraight = quantile(heading, 1) - quantile(heading, 0) < STRAIGHT;
+  if (!isStraight || !stride || stride.length() < SLOWEST_STRIDE * scaleOf(clip.character)) return undefined;
+  const travel = levelTravel(clip).divideScalar(clip.motion.clip.duration);
+  const ratio = travel.length() / stride.length();
+  const astray = travel.angleTo(stride) * DEGREES;
+  // A take may stand for part of its length, which lowers its mean speed.
+  const isSlow = kindOf(clip).value === 'loop' && ratio < 1 / maxRatio;
+  if (ratio <= maxRatio && !isSlow && astray < STRAIGHT) return undefined;
+  const speeds = `the body travels at ${rounded(travel.length())} m/s, but its feet step at ${rounded(stride.length())} m/s`;
+  return {
+    severity: blocksIf(ratio > blockRatio || astray > 1.5 * STRAIGHT),
+    code: 'against-feet',
+    frame: clip.frames - 1,
+    ...(astray < STRAIGHT
+      ? {
+          value: Math.max(ratio, 1 / ratio),
+          limit: maxRatio,
+          unit: 'ratio',
+          message: `${speeds} (limit ${maxRatio} times)`,
+        }
+      : { value: astray, limit: STRAIGHT, unit: 'deg', message: `${speeds}, ${degrees(astray)} from that direction` }),
+    hint: 'Root motion is scaled for another rig, applied twice, or on the wrong axis. Check the root’s translation track.',
+    explains: ['foot-slide', 'facing'],
+  };
+}
+
+/** Where a file's clips start, by the median, and how many start there. Found once, from the first clip that asks. */
+const homesOf = lazy((_: Character): { starts?: Vector3[] } => ({}));
+
+function away(clip: SampledClip, { maxOffset, blockOffset }: Options): RuleFinding | undefined {
+  const { character } = clip;
+  const limit = maxOffset * scaleOf(character);
+  const rest = referencePosition(character, bodyOf(character).hips).setY(0);
+  const fromRest = nearestApproach(clip, rest);
+  // Hips may lean far out over feet that stay at home.
+  const isAtHome = ({ joint }: Foot): boolean =>
+    nearestApproach(clip, referencePosition(character, joint), joint).distance < limit / 4;
+  const feet = feetOf(character);
+  if (
+    fromRest.distance <= limit ||
+    claimOf(clip).stance === 'off-feet' ||
+    feet.filter(isAtHome).length > feet.length / 2
+  )
+    return undefined;
+
+  const known = homesOf(character);
+  known.starts ??= [clip, ...clip.siblings()].map(startOf);
+  const home = new Vector3(median(known.starts.map(({ x }) => x)), 0, median(known.starts.map(({ z }) => z)));
+  const near = (place: Vector3): number =>
+    known.starts?.filter((start) => start.distanceTo(place) < limit / 2).length ?? 0;
+  const place = near(rest) >= near(home) ? rest : home;
+  const { frame, distance } = nearestApproach(clip, place);
+  // Recorded takes start anywhere, so that it takes most of a file to make a home. A game's loop starts at the origin.
+  const others = near(place);
+  const isAlone = known.starts.length === 1 && kindOf(clip).value === 'loop' && travelOf(clip).value === 'in-place';
+  const isAway = isAlone ? startOf(clip).length() > limit : distance > limit && others >= known.starts.length / 2;
+  if (!isAway) return undefined;
+  const gap = isAlone ? fromRest.distance : distance;
+  return {
+    severity: blocksIf(!isAlone && gap > blockOffset * scaleOf(character)),
+    code: 'offset',
+    frame,
+    value: gap,
+    limit,
+    unit: 'm',
+    message: `the clip plays ${length(gap)} from where ${isAlone ? 'the character rests' : `${count(others, 'other clip starts', 'other clips start')}`} (limit ${length(limit)})`,
+    hint: 'The character will jump there and back at each transition. Move the root’s track to the origin.',
+  };
+}
+
+export default defineRule({
+  id: 'root-motion',
+  summary: 'The body’s path over the floor disagrees with the loop, the feet or the other clips.',
+  reports:
+    'An in-place loop that creeps; a gait that travels at another speed or in another direction than its feet step; a clip that plays away from the others.',
+  blocks: 'A gait that travels up, down, across its steps or many times too fast; a clip that plays metres away.',
+  options: OPTIONS,
+  check({ sampled: clip, options }) {
+    const { hips } = bodyOf(clip.character);
+    const subject = subjectOf(clip.character);
+    if (hips < 0 || (subject.value === 'prop' && !nameOf(clip).gait)) return { skipped: 'only a body has root motion' };
+    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip has no place on the floor' };
+    return [climb, creep, againstFeet, away]
+      .flatMap((judge) => judge(clip, options) ?? [])
+      .map((found) => ({ ...found, joint: clip.jointName(hips) }));
+  },
+  repair: {
+    name: 'creep',
+    stage: 'timing',
+    alsoMends: ['foot-slide', 'loop-seam'],
+    apply: ({ sampled }) => ({ keys: removeDrift(sampled, levelTravel(sampled)) }),
+  },
+});

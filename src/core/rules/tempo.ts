@@ -1,0 +1,137 @@
+import * as z from 'zod';
+import { median, quantile } from '../base/series.js';
+import { rounded } from '../base/text.js';
+import { bakedRateOf, cycleOf } from '../infer/cadence.js';
+import { claimOf, stridesInTurn } from '../infer/claim.js';
+import { nameOf } from '../infer/clip-name.js';
+import { kindOf } from '../infer/kind.js';
+import { limbSpeedOf } from '../measure/limb-speed.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { bodyOf } from '../rig/body.js';
+import { hasHumanBuild, limbsOf } from '../rig/limbs.js';
+import { scaleOf } from '../rig/size.js';
+import { defineRule } from './api/define.js';
+import { blocksIf, type RuleFinding } from './api/finding.js';
+
+const positive = z.number().positive();
+const OPTIONS = z.strictObject({
+  maxCycle: positive.default(2.8).describe('Seconds that two steps of a walk may take.'),
+  maxRunCycle: positive.default(1.8).describe('The same for a run.'),
+  minCycle: positive.default(0.3).describe('Seconds that two steps of a humanoid must take; half this for a creature.'),
+  minActionSpeed: positive
+    .default(0.6)
+    .describe('Character heights a second that a limb must reach in a blow or a roll.'),
+  maxLimbSpeed: positive.default(10).describe('Character heights a second that limbs may keep up for half the clip.'),
+  minKeyRate: positive.default(5).describe('Keys a second under which a baked clip has the wrong time base.'),
+  blockRatio: positive.default(1.5).describe('How many times beyond a limit blocks.'),
+});
+type Options = z.infer<typeof OPTIONS>;
+
+const HINT =
+  'Check the frame rate of the export, and the unit of its key times. If it is meant, turn this rule off for the clip.';
+const RUN = /^(run|jog|sprint|gallop|canter)/;
+const SUDDEN = /^(attack|punch|kick|slash|stab|chop|slice|throw|dodge|roll|strike)/;
+/** Words that say that the pace is meant, or that the clip holds a pose. */
+const UNHURRIED = /^(slow|slo$|sneak|idle|hold|charg|ready|aim|prep|wind|loop$)/;
+/** Sizes against the reference height that are taken at their word. Any other is more likely a wrong unit. */
+const [SMALLEST, LARGEST] = [0.1, 10];
+/** Character heights that a limb must cover in all for its speed to say anything. */
+const LEAST_PATH = 0.5;
+
+/** A leg is a pendulum, whose period goes with the root of its length. */
+function pendulumOf({ character }: SampledClip): number {
+  const scale = scaleOf(character);
+  return scale > SMALLEST && scale < LARGEST ? Math.sqrt(scale) : 1;
+}
+
+function offCadence(clip: SampledClip, options: Options): RuleFinding | undefined {
+  const { stance, words } = claimOf(clip);
+  const isNamed = stance === 'gait';
+  const cycle = isNamed || (stance === 'unknown' && stridesInTurn(clip)) ? cycleOf(clip) : undefined;
+  if (!cycle) return undefined;
+  const isSlow = words.some((word) => /^(slow|sneak|zombie)/.test(word));
+  // Games play small characters at a person's pace and large ones too, so size only ever widens the range.
+  const usual = words.some((word) => RUN.test(word)) ? options.maxRunCycle : options.maxCycle;
+  const longest = usual * Math.max(pendulumOf(clip), 1) * (isNamed && !isSlow ? 1 : 2);
+  const shortest = options.minCycle * Math.min(pendulumOf(clip), 1) * (hasHumanBuild(clip.character) ? 1 : 0.5);
+  const limit = Math.min(Math.max(cycle.seconds, shortest), longest);
+  if (limit === cycle.seconds) return undefined;
+  const isLong = cycle.seconds > limit;
+  return {
+    severity: blocksIf((isLong ? cycle.seconds / limit : limit / cycle.seconds) > options.blockRatio),
+    code: isLong ? 'slow' : 'fast',
+    joint: clip.jointName(cycle.joint),
+    value: cycle.seconds,
+    limit,
+    unit: 's',
+    message: `two steps take ${rounded(cycle.seconds)} s, far too ${isLong ? 'slow' : 'fast'} for a body of this size (limit ${rounded(limit)} s)`,
+    hint: HINT,
+  };
+}
+
+function offSpeed(clip: SampledClip, { maxLimbSpeed, minActionSpeed, blockRatio }: Options): RuleFinding | undefined {
+  const speeds = limbSpeedOf(clip);
+  const found = (code: string, value: number, limit: number, ratio: number, says: string): RuleFinding => ({
+    severity: blocksIf(ratio > blockRatio),
+    code,
+    value,
+    limit,
+    unit: 'heights/s',
+    message: `${says} ${rounded(value)} times the character’s height a second (limit ${rounded(limit)})`,
+    hint: HINT,
+  });
+  const kept = median(speeds);
+  const most = maxLimbSpeed / Math.min(pendulumOf(clip), 1);
+  // Wings beat faster than any arm.
+  if (hasHumanBuild(clip.character) && kept > most)
+    return found('fast', kept, most, kept / most, 'limbs keep moving at');
+
+  const { words } = claimOf(clip);
+  const deed = words.find((word) => SUDDEN.test(word));
+  if (!deed || words.some((word) => UNHURRIED.test(word))) return undefined;
+  const peak = quantile(speeds, 1);
+  const least = minActionSpeed / Math.max(pendulumOf(clip), 1);
+  const path = speeds.reduce((sum, speed) => sum + speed, 0) / clip.fps;
+  if (!hasHumanBuild(clip.character) || peak >= least || path < LEAST_PATH) return undefined;
+  return found('slow', peak, least, least / peak, `the clip is named "${deed}", but no limb moves faster than`);
+}
+
+function offRate(clip: SampledClip, { minKeyRate, blockRatio }: Options): RuleFinding | undefined {
+  const rate = bakedRateOf(clip);
+  if (!rate || rate >= minKeyRate) return undefined;
+  // Key poses at even spacing are far apart. Frames are close together, however slowly they are played.
+  const FRAME_STEP = 0.1;
+  if (median(limbSpeedOf(clip)) / rate > FRAME_STEP * 2) return undefined;
+  return {
+    severity: blocksIf(hasHumanBuild(clip.character) && minKeyRate / rate > blockRatio),
+    code: 'slow',
+    value: rate,
+    limit: minKeyRate,
+    unit: 'keys/s',
+    message: `the clip is baked at ${rounded(rate)} keys a second and lasts ${rounded(clip.motion.clip.duration)} s, ${rounded(30 / rate)} times what it would at 30 fps (limit ${minKeyRate} keys)`,
+    hint: HINT,
+  };
+}
+
+export default defineRule({
+  id: 'tempo',
+  summary: 'A gait or an action is far too slow or too fast for the body’s size.',
+  reports:
+    'A gait’s cycle out of range; a blow with no speed in it; limbs faster than a body’s; a clip baked at a few keys a second.',
+  blocks: 'Any of those that is well beyond its limit, as a wrong time base makes it.',
+  options: OPTIONS,
+  check({ sampled: clip, options }) {
+    if (bodyOf(clip.character).hips < 0 || (limbsOf(clip.character).length === 0 && !nameOf(clip).gait))
+      return { skipped: 'the rig has no limbs to take a pace from' };
+    const kind = kindOf(clip).value;
+    const isPose = nameOf(clip).pose && !clip.facts.kind;
+    if (kind === 'additive' || isPose || clip.frames < 3) return { skipped: 'a pose or an additive clip has no pace' };
+    return [offCadence, offSpeed, offRate]
+      .flatMap((judge) => judge(clip, options) ?? [])
+      .map((found) => ({
+        ...found,
+        frame: 0,
+        explains: ['foot-slide', 'pose-pop', 'jitter', 'clip-timing', 'heading-jump'],
+      }));
+  },
+});
