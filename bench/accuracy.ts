@@ -1,124 +1,109 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
+import { mean } from '../src/core/base/series.js';
 import { judgeClip } from '../src/core/judge/judge.js';
 import { judgeFile } from '../src/core/judge/judge-file.js';
-import { openClip, openFile } from '../src/core/judge/open.js';
-import type { ClipReport } from '../src/core/judge/report.js';
+import { type OpenFile, openClip, openFile } from '../src/core/judge/open.js';
+import type { ClipReport, Finding } from '../src/core/judge/report.js';
 import { BUILT_IN_RULES } from '../src/core/judge/rules.js';
 import { findingsOf } from '../src/core/judge/verdict.js';
+import { SEVERITY_RANK } from '../src/core/rules/api/finding.js';
 import { corpusFiles, percent, printTable, recommendedProject } from './corpus.js';
-import { PACKS, SEEDS, type Seed, seedDefect, takes } from './seeding.js';
+import { OTHERS, PACKS, seedDefect, takes } from './seeding.js';
+import { SEEDS, type Seed, seedsNamed } from './seeds.js';
 
 // Seeds defects into published clips and counts what `recommended` finds. docs/accuracy.md has the method.
+// --only takes names of defects or rules, --quick tries the first strength alone, and --misses lists each miss.
 
-const { values: flags } = parseArgs({ options: { quick: { type: 'boolean' }, misses: { type: 'string' } } });
+const { values: flags } = parseArgs({
+  options: { quick: { type: 'boolean' }, misses: { type: 'boolean' }, only: { type: 'string' } },
+});
+const seeds = seedsNamed(flags.only);
 const project = await recommendedProject();
 
 interface Trial {
-  split: string;
   seed: Seed;
   amount: number;
+  /** Some of its joints' names, which files of one rig share. */
+  rig: string;
   caught: boolean;
 }
 
-/** A finding that the untouched clip already had does not count, unless the defect made it clearly larger. */
-function isCaught(seed: Seed, frame: number | undefined, before: ClipReport, after: ClipReport): boolean {
-  const [old, found] = [before, after].map(({ findings }) => findings.find(({ rule }) => rule === seed.rule));
-  if (!found || (seed.blocks && found.severity !== 'error')) return false;
+/** A finding that the untouched clip already had does not count, unless the defect changed it. */
+function isCaught(seed: Seed, frame: number | undefined, before: Finding[], found: Finding): boolean {
+  if (SEVERITY_RANK[found.severity] < SEVERITY_RANK[seed.severity]) return false;
   if (frame !== undefined && Math.abs((found.frame ?? Infinity) - frame) > 1) return false;
-  return !old || old.severity !== found.severity || old.message !== found.message;
+  return !before.some(({ severity, message }) => severity === found.severity && message === found.message);
+}
+
+function trialsOf(file: OpenFile, index: number, seed: Seed): Trial[] {
+  const { clips, rig } = file.character.model;
+  const { clip, settings } = openClip(file, clips[index]);
+  if (!takes(seed, clip)) return [];
+  const rules = BUILT_IN_RULES.filter(({ id }) => id === seed.rule);
+  const before = judgeClip(clip, rules, settings).findings;
+  return seed.amounts.slice(0, flags.quick ? 1 : 3).map((amount) => {
+    const seeded = seedDefect(seed, amount, clip, index * 100 + SEEDS.indexOf(seed));
+    const broken = openClip(file, seeded.clip);
+    const found = judgeClip(broken.clip, rules, broken.settings).findings.filter(({ rule }) => rule === seed.rule);
+    const caught = found.some((finding) => isCaught(seed, seeded.frame, before, finding));
+    const said = found.map(({ severity, frame, message }) => `${severity} f${frame} ${message}`).join('; ');
+    if (flags.misses && !caught)
+      console.error(`missed ${seed.defect} ${amount} in ${basename(file.asset.path)} ${clips[index].name}: ${said}`);
+    return {
+      seed,
+      amount,
+      rig: String(
+        rig.joints
+          .map((node) => rig.names[node])
+          .sort()
+          .slice(0, 8),
+      ),
+      caught,
+    };
+  });
 }
 
 const trials: Trial[] = [];
-const untouched: { split: string; clips: number; findings: number; blocked: string[]; rules: string[] }[] = [];
-for (const [split, globs] of Object.entries(PACKS)) {
-  for (const path of corpusFiles(...globs)) {
-    const file = await openFile(project, path);
-    const report = await judgeFile(project, file);
-    const errorsOf = ({ findings }: Pick<ClipReport, 'findings'>): string[] =>
-      findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule);
-    const blocked = report.clips.filter((clip) => errorsOf(clip).length + errorsOf(report).length > 0);
-    untouched.push({
-      split,
-      clips: report.clips.length,
-      findings: findingsOf(report).length,
-      blocked: blocked.map((clip) => `${basename(path)}: ${clip.name} (${[...errorsOf(clip), ...errorsOf(report)]})`),
-      rules: blocked.flatMap(errorsOf),
-    });
-
-    for (const [index, source] of file.character.model.clips.entries()) {
-      const { clip } = openClip(file, source);
-      const before = report.clips[index];
-      for (const [kind, seed] of SEEDS.entries()) {
-        for (const amount of before.verdict === 'pass' && takes(seed, clip) ? seed.amounts : []) {
-          if (flags.quick && amount !== seed.required) continue;
-          const seeded = seedDefect(seed, amount, clip, index * 100 + kind);
-          const broken = openClip(file, seeded.clip);
-          const after = judgeClip(broken.clip, BUILT_IN_RULES, broken.settings);
-          const caught = isCaught(seed, seeded.frame, before, after);
-          trials.push({ split, seed, amount, caught });
-          if (caught || amount !== seed.required || flags.misses !== split) continue;
-          const found = after.findings.find(({ rule }) => rule === seed.rule);
-          console.error(
-            `missed ${seed.defect} in ${basename(path)} ${source.name} f${seeded.frame}: ${found ? `${found.severity} f${found.frame} ${found.message}` : 'nothing'}`,
-          );
-        }
-      }
-    }
+const untouched = { clips: 0, warnings: 0, blocked: [] as string[] };
+for (const path of corpusFiles(...PACKS.tuning, ...PACKS.heldOut, ...OTHERS)) {
+  const file = await openFile(project, path);
+  const report = await judgeFile(project, file);
+  const errorsOf = ({ findings }: Pick<ClipReport, 'findings'>): string[] =>
+    findings.filter(({ severity }) => severity === 'error').map(({ rule }) => rule);
+  untouched.clips += report.clips.length;
+  untouched.warnings += findingsOf(report).filter(({ severity }) => severity === 'warning').length;
+  for (const [index, clip] of report.clips.entries()) {
+    const errors = [...errorsOf(clip), ...errorsOf(report)];
+    if (errors.length > 0) untouched.blocked.push(`${basename(path)}: ${clip.name} (${errors})`);
+    for (const seed of seeds) if (!errors.includes(seed.rule)) trials.push(...trialsOf(file, index, seed));
   }
 }
 
-const rate = (chosen: Trial[]): string =>
-  `${percent(chosen.filter(({ caught }) => caught).length, chosen.length)} of ${chosen.length}`;
-const required = trials.filter(({ seed, amount }) => amount === seed.required);
-const splits = Object.keys(PACKS);
-const total = (counts: number[]): number => counts.reduce((sum, value) => sum + value, 0);
-const clipCount = total(untouched.map(({ clips }) => clips));
+const rate = (chosen: Trial[]): string => percent(chosen.filter(({ caught }) => caught).length, chosen.length);
+const trialsFor = (seed: Seed): Trial[] => trials.filter((trial) => trial.seed === seed);
+const shares = seeds.map((seed) => trialsFor(seed).filter(({ caught }) => caught).length / trialsFor(seed).length);
 
 printTable(
-  [
-    'Defect',
-    'Rule',
-    'Amount',
-    'Tuning packs',
-    'Held-out packs',
-    'Smallest caught in 90%',
-    'Untouched clips that the rule blocks',
-  ],
-  SEEDS.map((seed) => {
-    const own = (amount: number): Trial[] => trials.filter((trial) => trial.seed === seed && trial.amount === amount);
-    const smallest = seed.amounts.find(
-      (amount) =>
-        own(amount).length > 0 && own(amount).filter(({ caught }) => caught).length >= 0.9 * own(amount).length,
-    );
-    const amounts = seed.amounts.length > 1 ? [seed.required, smallest ?? 'none'] : ['', ''];
-    const blocks = percent(
-      untouched.flatMap(({ rules }) => rules).filter((rule) => rule === seed.rule).length,
-      clipCount,
-    );
-    return [
-      seed.title,
-      seed.rule,
-      amounts[0],
-      ...splits.map((split) => rate(own(seed.required).filter((trial) => trial.split === split))),
-      amounts[1],
-      blocks,
-    ];
+  ['Defect', 'Rule', 'At least', 'Rigs', 'Clips', 'Amounts', 'Caught at each'],
+  seeds.map((seed) => {
+    const own = trialsFor(seed);
+    const byAmount = seed.amounts.map((amount) => own.filter((trial) => trial.amount === amount));
+    const rigs = new Set(own.map(({ rig }) => rig)).size;
+    const rates = byAmount.map(rate).join(', ');
+    return [seed.title, seed.rule, seed.severity, rigs, byAmount[0].length, seed.amounts.join(', '), rates];
   }),
 );
+const { clips, warnings, blocked } = untouched;
 printTable(
-  ['Packs', 'Seeded defects named', 'Untouched clips blocked', 'Findings a clip'],
-  [...splits, 'all'].map((split) => {
-    const own = <Item extends { split: string }>(items: Item[]): Item[] =>
-      items.filter((item) => split === 'all' || item.split === split);
-    const clips = total(own(untouched).map((file) => file.clips));
-    const blocked = own(untouched).flatMap((file) => file.blocked).length;
-    return [
-      split,
-      rate(own(required)),
-      `${percent(blocked, clips)} (${blocked} of ${clips})`,
-      (total(own(untouched).map(({ findings }) => findings)) / clips).toFixed(2),
-    ];
-  }),
+  ['Seeded defects caught', 'Mean over the kinds', 'Untouched clips blocked', 'Warnings a clip'],
+  [
+    [
+      `${rate(trials)} of ${trials.length}`,
+      percent(mean(shares), 1),
+      `${percent(blocked.length, clips)} (${blocked.length} of ${clips})`,
+      (warnings / clips).toFixed(2),
+    ],
+  ],
 );
-console.log(['Blocked:', ...untouched.flatMap(({ blocked }) => blocked)].join('\n  '));
+console.log(['Blocked:', ...blocked].join('\n  '));

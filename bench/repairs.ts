@@ -11,20 +11,24 @@ import { fixClip } from '../src/core/operations/fix-clip.js';
 import { bodyOf } from '../src/core/rig/body.js';
 import { scaleOf } from '../src/core/rig/size.js';
 import { corpusFiles, percent, printTable, recommendedProject } from './corpus.js';
-import { PACKS, SEEDS, seedDefect, takes } from './seeding.js';
+import { PACKS, seedDefect, takes } from './seeding.js';
+import { SEEDS, seedsNamed } from './seeds.js';
 
-// Seeds the repairable defects of the accuracy benchmark, runs `fix`, and judges and measures the result.
+// Seeds the repairable defects of the accuracy benchmark, each at its first strength, runs `fix`, and judges and
+// measures the result. --only takes names of defects or rules.
 
-const { values: flags } = parseArgs({ options: { misses: { type: 'boolean' } } });
+const { values: flags } = parseArgs({ options: { misses: { type: 'boolean' }, only: { type: 'string' } } });
 const project = await recommendedProject();
 const repairs = chooseRepairs(BUILT_IN_RULES);
-const seeds = SEEDS.filter(({ repairable }) => repairable).map((seed) => ({
-  seed,
-  tried: 0,
-  passed: 0,
-  close: 0,
-  within: seed.repairable === 'exactly' ? 0.001 : 0.02,
-}));
+const seeds = seedsNamed(flags.only)
+  .filter(({ repairable }) => repairable)
+  .map((seed) => ({
+    seed,
+    tried: 0,
+    passed: 0,
+    close: 0,
+    within: seed.repairable === 'exactly' ? 0.001 : 0.02,
+  }));
 
 /** From its first key, so that a repaired late start lines up with a clip that Blender started on frame 1. */
 function fromFirstKey(clip: Clip): Clip {
@@ -38,20 +42,22 @@ for (const path of corpusFiles(...PACKS.tuning, ...PACKS.heldOut)) {
     judgeClip(openClip(file, clip).clip, BUILT_IN_RULES, openClip(file, clip).settings);
   for (const [index, source] of model.clips.entries()) {
     const { clip } = openClip(file, source);
-    if (judge(source).verdict === 'fail') continue;
+    const rows = seeds.filter(({ seed }) => takes(seed, clip));
+    if (rows.length === 0 || judge(source).verdict === 'fail') continue;
     // The clip before the defect, with its own old findings repaired, since `fix` will repair those too.
     const reference = new Motion(model, fromFirstKey(fixClip(file, source, BUILT_IN_RULES, repairs).clip));
-    for (const row of seeds.filter(({ seed }) => takes(seed, clip))) {
+    for (const row of rows) {
       const { seed } = row;
       const fixed = fixClip(
         file,
-        seedDefect(seed, seed.required, clip, index * 100 + SEEDS.indexOf(seed)).clip,
+        seedDefect(seed, seed.amounts[0], clip, index * 100 + SEEDS.indexOf(seed)).clip,
         BUILT_IN_RULES,
         repairs,
       );
       const { verdict, findings } = judge(fixed.clip);
       const passed =
-        verdict === 'pass' && (seed.blocks || !findings.some(({ rule, fixable }) => rule === seed.rule && fixable));
+        verdict === 'pass' &&
+        (seed.severity === 'error' || !findings.some(({ rule, fixable }) => rule === seed.rule && fixable));
       const errors = deviation(character, reference, fromFirstKey(fixed.clip), false);
       const distance = Math.max(...bodyOf(character).joints.map((joint) => errors[joint])) / scaleOf(character);
       Object.assign(row, {

@@ -1,13 +1,17 @@
-import { DEFECTS, type DefectName } from '../fixtures/defects.js';
+import { DEFECTS } from '../fixtures/defects.js';
 import { seededRandom } from '../fixtures/random.js';
-import { DEGREES } from '../src/core/base/algebra.js';
+import { DEGREES, type Vector3 } from '../src/core/base/algebra.js';
 import type { Clip } from '../src/core/formats/clip.js';
 import { nameOf } from '../src/core/infer/clip-name.js';
+import { displacementOf, length2 } from '../src/core/measure/displacement.js';
 import type { SampledClip } from '../src/core/measure/sampled-clip.js';
 import { quaternionAngle } from '../src/core/motion/interpolate.js';
-import { lineage, POSE } from '../src/core/motion/model.js';
+import { restPosition } from '../src/core/motion/kinematics.js';
+import { lineage, type Part, POSE } from '../src/core/motion/model.js';
 import { bodyOf, rootsOf } from '../src/core/rig/body.js';
+import { isHumanoid, type Role } from '../src/core/rig/roles.js';
 import { reachOf, sizeOf } from '../src/core/rig/size.js';
+import type { Seed } from './seeds.js';
 
 /** Published game packs. docs/accuracy.md says how far the second list was held out. */
 export const PACKS = {
@@ -29,197 +33,54 @@ export const PACKS = {
   ],
 };
 
-// Which clips take which defects is decided from names alone, so that motionqc's own inferences cannot pick easy ones.
+/** Other kinds of file: mocap with no mesh, clips whose names say nothing, a VRMA, and two more rigs. */
+export const OTHERS = [
+  'cmu-walk/07_01.bvh',
+  '../wild/{bevy-anim-graph/character_rigged.glb,chatvrm/*.vrma}',
+  'khronos-samples/{CesiumMan,Fox}/glTF-Binary/*.glb',
+];
+
+// Which clips take which defects is decided from names and plain facts, so that motionqc's own inferences cannot pick easy ones.
 const OFF_FEET = /jump|swim|sit|lie|lay|driv|to_|pose/i;
 const isGait = (name: string): boolean => /walk|run|jog|sprint|trot|sneak/i.test(name) && !OFF_FEET.test(name);
 const isIdle = (name: string): boolean => /idle/i.test(name) && !OFF_FEET.test(name);
-const CLASSES = {
-  any: (name: string): boolean => !/pose|static|aim_|spawn/i.test(name),
-  gait: isGait,
-  idle: isIdle,
-  grounded: (name: string): boolean => isGait(name) || isIdle(name),
-  loop: (name: string): boolean => isGait(name) || isIdle(name) || /loop/i.test(name),
-};
+/** Walks whose names do not say so. */
+const isUnnamedWalk = (name: string): boolean => /^(07_01|CesiumMan)$/.test(name);
+const named = (test: (name: string) => boolean) => (clip: SampledClip) => test(nameOf(clip).text);
+const roleAt = ({ character }: SampledClip, role: Role): Vector3 =>
+  restPosition(character.model.rig, character.roles.joints.get(role) as number);
 
-export interface Seed {
-  defect: DefectName;
-  title: string;
-  rule: string;
-  on: keyof typeof CLASSES;
-  /** From weakest to strongest; `required` is the one that the headline figure counts. */
-  amounts: number[];
-  required: number;
-  blocks: boolean;
-  /** The frame that the finding must name, within one, if the defect has one. */
-  frame?: 'site' | 'first' | 'last';
-  repairable?: 'exactly' | 'closely' | 'lossy';
+const CONDITIONS = {
+  gait: named(isGait),
+  idle: named(isIdle),
+  grounded: named((name) => isGait(name) || isIdle(name)),
+  loop: named((name) => isGait(name) || isIdle(name) || /loop/i.test(name)),
+  stepping: named((name) => isGait(name) || isUnnamedWalk(name)),
+  upright: named((name) => isGait(name) || isIdle(name) || isUnnamedWalk(name)),
+  ahead: named((name) => !/left|right|strafe/i.test(name)),
+  legged: (clip) => pickLeg(clip, () => 0) !== undefined,
+  humanoid: ({ character }) => isHumanoid(character.roles),
+  /** Slowed thirty times, a longer clip takes minutes to judge. */
+  short: ({ motion }) => motion.clip.duration < 3,
+  inPlace: (clip) => length2(displacementOf(clip)) < 0.005 * sizeOf(clip.character).value,
+  leavesRest: (clip) => !startsAtRest(clip),
+  /** A rigid part may turn on its own axis and look no different. */
+  skinned: ({ character }) => character.model.parts.length === 0 || rigidShare(character.model.parts) < 0.5,
+  /** An arm that hangs at rest does not stick out. */
+  restsSpread: (clip) => roleAt(clip, 'leftLowerArm').sub(roleAt(clip, 'leftUpperArm')).normalize().y > -0.82,
+  /** A unit shows only in keys that hold a length. */
+  keysHipHeight: ({ character, motion }) =>
+    lineage(character.model.rig, bodyOf(character).hips).some(
+      (node) => motion.channel(node, 'translation') && motion.path(node)[1] > 0.15 * sizeOf(character).value,
+    ),
+} satisfies Record<string, (clip: SampledClip) => boolean>;
+
+export type Condition = keyof typeof CONDITIONS;
+
+function rigidShare(parts: Part[]): number {
+  const triangles = (some: Part[]): number => some.reduce((sum, part) => sum + part.triangles, 0);
+  return triangles(parts.filter(({ skinning }) => !skinning)) / triangles(parts);
 }
-
-export const SEEDS: Seed[] = [
-  {
-    defect: 'seamOff',
-    title: 'limb off at the wrap (degrees)',
-    rule: 'loop-seam',
-    on: 'loop',
-    amounts: [2, 5, 10, 20, 35, 60],
-    required: 35,
-    blocks: true,
-    frame: 'last',
-    repairable: 'lossy',
-  },
-  {
-    defect: 'cutShort',
-    title: 'end of a gait cut off (share)',
-    rule: 'loop-seam',
-    on: 'gait',
-    amounts: [0.1, 0.2, 0.3, 0.4],
-    required: 0.3,
-    blocks: true,
-    frame: 'last',
-    repairable: 'lossy',
-  },
-  {
-    defect: 'sunk',
-    title: 'sunk (of height)',
-    rule: 'ground-penetration',
-    on: 'grounded',
-    amounts: [0.02, 0.04, 0.05, 0.06, 0.12],
-    required: 0.06,
-    blocks: true,
-    repairable: 'closely',
-  },
-  {
-    defect: 'hovering',
-    title: 'hovering (of height)',
-    rule: 'floating',
-    on: 'grounded',
-    amounts: [0.03, 0.05, 0.06, 0.08, 0.16],
-    required: 0.08,
-    blocks: true,
-    repairable: 'closely',
-  },
-  {
-    defect: 'scaleRamp',
-    title: 'scale ramp (to)',
-    rule: 'scale-drift',
-    on: 'any',
-    amounts: [1.06, 1.1, 1.15],
-    required: 1.15,
-    blocks: true,
-  },
-  {
-    defect: 'scaled',
-    title: 'scale (at)',
-    rule: 'scale-drift',
-    on: 'any',
-    amounts: [1.1, 100],
-    required: 100,
-    blocks: true,
-  },
-  {
-    defect: 'headingStep',
-    title: 'heading step (degrees)',
-    rule: 'heading-jump',
-    on: 'any',
-    amounts: [35, 45, 60, 120],
-    required: 60,
-    blocks: true,
-    frame: 'site',
-  },
-  {
-    defect: 'limbSpin',
-    title: 'limb spun for a frame (degrees)',
-    rule: 'pose-pop',
-    on: 'any',
-    amounts: [30, 60, 90, 150],
-    required: 150,
-    blocks: true,
-    frame: 'site',
-    repairable: 'lossy',
-  },
-  {
-    defect: 'rootSpike',
-    title: 'root displaced for a frame (of height)',
-    rule: 'pose-pop',
-    on: 'any',
-    amounts: [0.06, 0.12, 0.25],
-    required: 0.25,
-    blocks: true,
-    frame: 'site',
-    repairable: 'lossy',
-  },
-  {
-    defect: 'restFrame',
-    title: 'rest pose as first frame',
-    rule: 'rest-pose-frame',
-    on: 'any',
-    amounts: [1],
-    required: 1,
-    blocks: true,
-    frame: 'first',
-    repairable: 'lossy',
-  },
-  {
-    defect: 'nanKey',
-    title: 'NaN key',
-    rule: 'gltf-validator',
-    on: 'any',
-    amounts: [1],
-    required: 1,
-    blocks: true,
-    frame: 'site',
-    repairable: 'lossy',
-  },
-  { defect: 'frozen', title: 'frozen gait', rule: 'frozen-clip', on: 'gait', amounts: [1], required: 1, blocks: true },
-  {
-    defect: 'negatedKeys',
-    title: 'negated quaternion keys',
-    rule: 'quaternion-flip',
-    on: 'any',
-    amounts: [1],
-    required: 1,
-    blocks: false,
-    repairable: 'exactly',
-  },
-  {
-    defect: 'lateStart',
-    title: 'late start (frames)',
-    rule: 'clip-timing',
-    on: 'any',
-    amounts: [2, 5],
-    required: 5,
-    blocks: false,
-    repairable: 'exactly',
-  },
-  {
-    defect: 'stillTail',
-    title: 'motionless tail (seconds)',
-    rule: 'clip-timing',
-    on: 'any',
-    amounts: [0.6, 1],
-    required: 1,
-    blocks: false,
-    repairable: 'exactly',
-  },
-  {
-    defect: 'noise',
-    title: 'noise on one limb (degrees)',
-    rule: 'jitter',
-    on: 'any',
-    amounts: [1, 2, 3, 6],
-    required: 3,
-    blocks: false,
-  },
-  {
-    defect: 'skating',
-    title: 'skating idle (of height)',
-    rule: 'foot-slide',
-    on: 'idle',
-    amounts: [0.05, 0.1, 0.15],
-    required: 0.15,
-    blocks: false,
-  },
-];
 
 /** Where a clip already starts within 20 degrees of rest on every joint, a rest frame is no defect. */
 function startsAtRest({ motion }: SampledClip): boolean {
@@ -230,8 +91,8 @@ function startsAtRest({ motion }: SampledClip): boolean {
 }
 
 export function takes(seed: Seed, clip: SampledClip): boolean {
-  if (seed.defect === 'restFrame' && startsAtRest(clip)) return false;
-  return clip.frames >= 10 && CLASSES[seed.on](nameOf(clip).text);
+  const isPerformance = clip.frames >= 10 && !/pose|static|aim_|spawn/i.test(nameOf(clip).text);
+  return isPerformance && seed.on.every((condition) => CONDITIONS[condition](clip));
 }
 
 /** An arm if there is one (or any limb, when `anyLimb`), else the top of a branch off the trunk. */
@@ -255,6 +116,14 @@ function pickLimb({ character }: SampledClip, random: () => number, anyLimb: boo
   return limbs[Math.floor(random() * limbs.length)];
 }
 
+/** The top of a leg, by name. */
+function pickLeg({ character }: SampledClip, random: () => number): number {
+  const { rig } = character.model;
+  const isLeg = (node: number): boolean => /leg|thigh/i.test(rig.names[node]);
+  const legs = bodyOf(character).joints.filter((joint) => isLeg(joint) && !lineage(rig, joint).slice(1).some(isLeg));
+  return legs[Math.floor(random() * legs.length)];
+}
+
 /** The clip with a defect in it, and the frame on which that should be found. `salt` fixes every random choice. */
 export function seedDefect(
   seed: Seed,
@@ -265,7 +134,8 @@ export function seedDefect(
   const random = seededRandom(salt);
   const { motion, character } = clip;
   const frame = Math.round((0.3 + 0.4 * random()) * (clip.frames - 1));
-  const limb = pickLimb(clip, random, seed.defect !== 'noise');
+  const isOfLeg = seed.defect === 'legStuck' || seed.defect === 'thighRolled';
+  const limb = isOfLeg ? pickLeg(clip, random) : pickLimb(clip, random, seed.defect !== 'noise');
   const broken = DEFECTS[seed.defect](
     { motion, height: sizeOf(character).value, roots: rootsOf(character), limb, frame, random },
     amount,

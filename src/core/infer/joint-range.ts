@@ -12,6 +12,8 @@ import { claimOf } from './claim.js';
 
 /** Degrees of swing beyond which a twist is ill defined: a bone turned right back has any twist at all. */
 const TWIST_SWING = 125;
+/** Degrees of bend under which a knee is locked, and cannot turn. */
+const STRAIGHT_KNEE = 15;
 /** A bend is held if it is reached in this share of the clip: a knee is only bent for part of a stride. */
 const HELD_SHARE = 0.25;
 /** The same for what sound clips pass through in a follow-through, and a fault of axes has throughout. */
@@ -57,6 +59,12 @@ export const MOVEMENTS = {
   shoulderBackward: { joints: ['shoulder'], ...BACKWARDS, says: 'swung # behind the back' },
   spineBackward: { joints: ['spine'], ...BACKWARDS },
   kneeSideways: { joints: ['knee'], read: offHinge, says: 'bent # sideways' },
+  kneeTwist: {
+    joints: ['knee'],
+    read: (flexion, side, twist) => (swing(flexion, side) < STRAIGHT_KNEE ? Math.abs(twist) : 0),
+    says: 'twisted by # while the knee is straight',
+  },
+  hipSideways: { joints: ['hip'], read: (_, side) => Math.abs(side), says: 'swung # sideways' },
   spineSideways: { joints: ['spine'], read: (_, side) => Math.abs(side), says: 'bent # sideways' },
   hipSwing: { joints: ['hip'], ...BENT, says: 'swung by #' },
   spineBend: { joints: ['spine'], ...BENT },
@@ -73,7 +81,7 @@ export const MOVEMENTS = {
     needs: 'feet',
     share: MOST_OF_CLIP,
   },
-  creatureTwist: { joints: ['leg', 'limb'], ...TWISTED, needs: 'skin' },
+  creatureTwist: { joints: ['leg', 'limb'], ...TWISTED },
 } satisfies Record<string, Movement>;
 
 export type MovementName = keyof typeof MOVEMENTS;

@@ -64,6 +64,12 @@ const LOWEST_HIPS = 0.04;
 /** Bones within this ratio of such a multiple of their rest length are in that unit. */
 const SAME_RATIO = 1.1;
 
+/** The same for the height of the hips, which a crouch lowers. */
+const SAME_STANCE = 1.5;
+
+const isRatio = (value: number, ratio: number, within = SAME_RATIO): boolean =>
+  Math.abs(Math.log(value / ratio)) < Math.log(within);
+
 export interface WrongUnit {
   /** What translations have been multiplied by. */
   ratio: number;
@@ -85,7 +91,7 @@ export const wrongUnitOf = lazy((clip: SampledClip): WrongUnit | undefined => {
     positionAt(world, node).distanceTo(positionAt(world, rig.parents[node])) /
     referencePosition(character, node).distanceTo(referencePosition(character, rig.parents[node]));
   const bones = joints.filter((node) => !line.includes(node) && rig.parents[node] >= 0);
-  const isRatio = (value: number, ratio: number): boolean => Math.abs(Math.log(value / ratio)) < Math.log(SAME_RATIO);
+
   const usual = median(bones.map(stretch).filter(Number.isFinite));
   const ofBones = UNIT_RATIOS.find((ratio) => isRatio(usual, ratio));
   if (ofBones) {
@@ -104,14 +110,15 @@ export const wrongUnitOf = lazy((clip: SampledClip): WrongUnit | undefined => {
     return Math.abs(quantile(lowest, STANCE_QUANTILE) - floorOf(clip).value) / sizeOf(character).value;
   };
   // Any body that hangs above its own hips would touch the floor if they were put there.
-  const peak =
-    quantile(
-      path.filter((_, at) => at % 3 === 1),
-      1,
-    ) - base;
+  const heights = new Float32Array(clip.frames).map((_, frame) => path[frame * 3 + 1] - base);
+  const peak = quantile(heights, 1);
   const fits = (ratio: number): boolean =>
     peak / ratio > LOWEST_HIPS * sizeOf(character).value && miss(ratio) < ON_FLOOR / 2;
-  const ratio = miss(1) > ON_FLOOR ? UNIT_RATIOS.find(fits) : undefined;
+  // Feet that hang beside the hips stay on the floor, and then only the hips' own height tells.
+  const rise = median(heights) / (referencePosition(character, hips).y - base);
+  const isLifted = (ratio: number): boolean =>
+    median(heights) > sizeOf(character).value && isRatio(rise, ratio, SAME_STANCE);
+  const ratio = UNIT_RATIOS.find(miss(1) > ON_FLOOR ? fits : isLifted);
   return ratio ? { ratio, nodes: carriers } : undefined;
 });
 

@@ -18,7 +18,8 @@ function shiftOf({ motion, frames }: SampledClip, node: number): Vector3 {
 export const bodyShiftOf = lazy((clip: SampledClip): Vector3 | undefined => {
   const shift = shiftOf(clip, bodyOf(clip.character).hips);
   const follows = (node: number): boolean => shiftOf(clip, node).distanceTo(shift) < TOGETHER * shift.length();
-  return feetOf(clip.character).every(({ joint }) => follows(joint)) ? shift : undefined;
+  const feet = feetOf(clip.character);
+  return feet.filter(({ joint }) => follows(joint)).length >= feet.length / 2 ? shift : undefined;
 });
 
 /**

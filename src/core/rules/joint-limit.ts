@@ -25,6 +25,8 @@ const LIMITS = {
   shoulderBackward: limit(100, 'that an arm may swing behind the back, from straight out'),
   spineBackward: limit(65, 'that the chest may lean back from the pelvis'),
   kneeSideways: limit(40, 'that a shin may leave the plane of its knee'),
+  kneeTwist: limit(35, 'that a shin may twist under a straight knee'),
+  hipSideways: limit(105, 'that a thigh may swing sideways'),
   spineSideways: limit(60, 'that the chest may lean sideways from the pelvis'),
   hipSwing: limit(140, 'that a thigh may swing in any direction'),
   spineBend: limit(115, 'that the chest may bend from the pelvis'),
@@ -35,7 +37,7 @@ const LIMITS = {
   legTwist: limit(80, 'that a shin or a foot may twist'),
   trunkTwist: limit(105, 'that the spine, or the neck, may twist'),
   creatureBackward: limit(30, 'that a creature’s leg may bend against its bend at rest'),
-  creatureTwist: limit(135, 'that a joint of a creature’s limb may twist from rest'),
+  creatureTwist: limit(125, 'that a joint of a creature’s limb may twist from rest'),
 } satisfies Record<MovementName, z.ZodType>;
 
 /** With fewer clips, that they all agree shows nothing. */
@@ -69,13 +71,13 @@ function showsBriefly({ character }: SampledClip, { joint }: Excess): boolean {
 /** So many twisted joints are no single mistake. */
 const MANY_TWISTS = 3;
 
-/** A bare skeleton whose legs point the right way, with bones rolled at random: nothing shows that until it has a skin. */
+/** A bare skeleton whose legs and feet point the right way, with bones rolled at random: nothing shows that until it has a skin. */
 function hasArbitraryRolls({ character }: SampledClip, found: Excess[]): boolean {
   const names = found.map(({ gauge }) => gauge.name);
   return (
     bodyOf(character).clusters.length === 0 &&
     names.filter((name) => name.endsWith('Twist')).length >= MANY_TWISTS &&
-    !names.some((name) => name === 'hipSwing' || name === 'hipBackward')
+    !found.some(({ joint, gauge }) => joint.kind === 'ankle' || /^hip(?!Twist)/.test(gauge.name))
   );
 }
 

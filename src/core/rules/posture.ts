@@ -3,6 +3,7 @@ import { median, quantile, rangesWhere } from '../base/series.js';
 import { degrees, length, rounded } from '../base/text.js';
 import { rescaleTranslations, turnBody } from '../edit/whole-body.js';
 import { claimOf, stridesInTurn } from '../infer/claim.js';
+import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { rightingOf, wrongUnitOf } from '../infer/misplacement.js';
 import { floorOf } from '../infer/stance.js';
@@ -67,7 +68,10 @@ function tipped(clip: SampledClip, { maxTilt, maxLean }: Options): RuleFinding |
   if (isDoubtful || (!isOnFoot && !isProven && (stance === 'off-feet' || isResting))) return undefined;
 
   const isBroken =
-    isProven || stance === 'gait' || (!isResting && (isOnFoot || tilt > UPSIDE_DOWN || stridesInTurn(clip)));
+    isProven ||
+    stance === 'gait' ||
+    tilt > UPSIDE_DOWN ||
+    (isOnFoot ? !isResting || righting !== undefined : stridesInTurn(clip));
   const attitude = tilt > UPSIDE_DOWN ? 'is upside down' : tilt > maxTilt ? 'lies' : 'leans';
   const step = angleStep(clip);
   const usual = median(tilts);
@@ -119,7 +123,8 @@ function offFloor(clip: SampledClip, { maxHeight, blockHeight }: Options): RuleF
   const [least, most] = [0, 1].map((end) => quantile(heights, end));
   const nearest = Math.min(Math.max(floor, least), most);
   const gap = nearest - floor;
-  const isOnFoot = hasHumanBuild(character) ? stance === 'gait' || stance === 'standing' : stance === 'gait';
+  // A creature may idle on the wing.
+  const isOnFoot = stance === 'gait' || (stance === 'standing' && (gap < 0 || hasHumanBuild(character)));
   const hasFeet = feetOf(character).length > 0;
   const isHeld =
     isOnFoot && hasFeet && (clip.facts.support || !claimOf(clip).words.some((word) => /^(jump|air)/.test(word)));
@@ -171,12 +176,19 @@ export default defineRule({
     const { character } = clip;
     const { hips } = bodyOf(character);
     if (hips < 0) return { skipped: 'nothing in the file is jointed' };
-    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip stores differences, not poses' };
+    // Bones in too large a unit shrink to nothing, and look like the zeros of an additive clip.
+    const isAdditive = kindOf(clip).value === 'additive';
+    if (isAdditive && (clip.facts.kind || nameOf(clip).additive || !wrongUnitOf(clip)))
+      return { skipped: 'an additive clip stores differences, not poses' };
     const subject = subjectOf(character);
     const isContested = !character.facts.subject && claimOf(clip).stance === 'gait' && feetOf(character).length > 0;
     if (!hasFloor(character) && subject.sure !== false && !isContested)
       return { skipped: `the subject (${subject.value}) does not stand on a floor` };
-    const found = tipped(clip, options) ?? inWrongUnit(clip) ?? offFloor(clip, options) ?? armsRaised(clip, options);
+    const found =
+      (isAdditive ? undefined : tipped(clip, options)) ??
+      inWrongUnit(clip) ??
+      offFloor(clip, options) ??
+      armsRaised(clip, options);
     return found ? [{ joint: clip.jointName(hips), explains: SYMPTOMS, ...found }] : [];
   },
   repair: [

@@ -17,7 +17,7 @@ import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { type Foot, feetOf } from '../rig/feet.js';
 import { referencePosition } from '../rig/reference-pose.js';
-import { scaleOf } from '../rig/size.js';
+import { scaleOf, sizeOf } from '../rig/size.js';
 import { defineRule } from './api/define.js';
 import { blocksIf, type RuleFinding } from './api/finding.js';
 
@@ -28,6 +28,7 @@ const OPTIONS = z.strictObject({
   blockOffset: positive.default(5).describe('The offset that blocks.'),
   maxRatio: positive.default(1.8).describe('How many times faster or slower than its feet a gait may travel.'),
   blockRatio: positive.default(4).describe('How many times faster blocks.'),
+  maxSpeed: positive.default(15).describe('Character heights a second at which any gait is too fast.'),
   maxRise: positive.default(0.4).describe('Metres that a gait on level ground may climb or sink.'),
 });
 type Options = z.infer<typeof OPTIONS>;
@@ -47,10 +48,12 @@ function creep(clip: SampledClip, { maxDrift }: Options): RuleFinding | undefine
   const drift = length2(displacementOf(clip));
   if (kindOf(clip).value !== 'loop' || drift <= limit || clip.facts.travel === 'travelling' || !bodyShiftOf(clip))
     return undefined;
-  const strides = (strideVelocityOf(clip)?.length() ?? 0) * clip.motion.clip.duration;
+  const stride = strideVelocityOf(clip) ?? new Vector3();
+  const strides = stride.length() * clip.motion.clip.duration;
   const { gait, idle } = nameOf(clip);
   // Short steps on planted feet are travel, however little of it there is.
-  const isStepped = strides > drift / 2 && drift > IN_PLACE * strides;
+  const isStepped =
+    strides > drift / 2 && drift > strides / 2 && stride.angleTo(levelTravel(clip)) * DEGREES < STRAIGHT;
   const isInPlace =
     clip.facts.travel === 'in-place' ||
     (!isStepped && (travelOf(clip).value === 'in-place' || (idle && !gait) || drift < IN_PLACE * strides));
@@ -86,6 +89,23 @@ function climb(clip: SampledClip, { maxRise }: Options): RuleFinding | undefined
     message: `the clip is ${source}, but the body travels ${length(Math.abs(rise))} ${rise > 0 ? 'up' : 'down'} (limit ${length(limit)})`,
     hint: 'Root motion is on the wrong axis: Y and Z are swapped on the root’s translation track.',
     explains: ['foot-slide', 'loop-seam', 'floating', 'ground-penetration'],
+  };
+}
+
+function tooFast(clip: SampledClip, { maxSpeed }: Options): RuleFinding | undefined {
+  const speed = length2(displacementOf(clip)) / clip.motion.clip.duration;
+  const limit = maxSpeed * sizeOf(clip.character).value;
+  if (claimOf(clip).stance !== 'gait' || !(speed > limit)) return undefined;
+  return {
+    severity: 'error',
+    code: 'speed',
+    frame: clip.frames - 1,
+    value: speed,
+    limit,
+    unit: 'm/s',
+    message: `the body travels at ${rounded(speed)} m/s (limit ${rounded(limit)} m/s at its size)`,
+    hint: 'Root motion is in another unit than the rig. Check the root’s translation track.',
+    explains: ['foot-slide', 'facing', 'pose-pop'],
   };
 }
 
@@ -175,7 +195,7 @@ export default defineRule({
     const subject = subjectOf(clip.character);
     if (hips < 0 || (subject.value === 'prop' && !nameOf(clip).gait)) return { skipped: 'only a body has root motion' };
     if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip has no place on the floor' };
-    return [climb, creep, againstFeet, away]
+    return [climb, tooFast, creep, againstFeet, away]
       .flatMap((judge) => judge(clip, options) ?? [])
       .map((found) => ({ ...found, joint: clip.jointName(hips) }));
   },

@@ -5,10 +5,12 @@ import { claimOf } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { subjectOf } from '../infer/subject.js';
+import { travelOf } from '../infer/travel.js';
 import { angleStep, jointAnglesOf } from '../measure/joint-angles.js';
 import { bonesOf, degreesFromRest, gapsOf, limbSweep } from '../measure/limb-motion.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt } from '../motion/kinematics.js';
+import { humanoidOf } from '../rig/humanoid.js';
 import { type Limb, limbsOf } from '../rig/limbs.js';
 import { scaleOf } from '../rig/size.js';
 import { defineRule } from './api/define.js';
@@ -24,8 +26,8 @@ type Options = z.infer<typeof OPTIONS>;
 
 /** Degrees within which a bone is in its rest pose. */
 const AT_REST = 3;
-/** An arm sticks out if it is less than this many degrees below the T-pose. A-poses lower it by 50 at most. */
-const A_POSE = 58;
+/** An arm sticks out if it is less than this many degrees below the T-pose. An A-pose lowers it by up to 55, and a dropped shoulder by more. */
+const A_POSE = 65;
 /** And if neither the shoulder nor the elbow is flexed by more than this. */
 const HELD_STRAIGHT = 45;
 /** Words for a clip that is made to be layered over another. */
@@ -51,7 +53,11 @@ function severityOf(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }
   const isGait = claimOf(clip).stance === 'gait';
   if (limb.kind === 'leg') {
     if (isGait && (isActive(limb.twin) || (limb.side && limbs.some(isActive)))) return 'error';
-    return limb.side && isAtRest && isActive(limb.twin) && limbs.filter(isActive).length > 2 ? 'warning' : undefined;
+    if (!limb.side || !isAtRest || limbs.filter(isActive).length < 2) return undefined;
+    // With no name to go by, a cycle of the other leg or travel over the floor shows that the legs have work to do.
+    const mustStep = travelOf(clip).value === 'travelling' || (isActive(limb.twin) && kindOf(clip).value === 'loop');
+    if (mustStep && claimOf(clip).stance === 'unknown') return 'error';
+    return isActive(limb.twin) && limbs.filter(isActive).length > 2 ? 'warning' : undefined;
   }
   if (!isAtRest) return undefined;
   if (limb.side && sticksOut(clip, limb)) {
@@ -60,7 +66,9 @@ function severityOf(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }
     const isWhole = legsPerform || (isPosed(limb.twin) && (nameOf(clip).idle || limbs.filter(isPosed).length > 1));
     return isWhole ? 'error' : undefined;
   }
-  return nameOf(clip).gait && isActive(limb.twin) ? 'warning' : undefined;
+  if (!nameOf(clip).gait || !isActive(limb.twin)) return undefined;
+  // In a file that was saved in mid-clip, any arm that carries something is in its rest pose.
+  return blocksIf(limb.side && !humanoidOf(clip.character).isPosed);
 }
 
 function stuck(clip: SampledClip, options: Options): RuleFinding[] {

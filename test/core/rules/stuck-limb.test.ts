@@ -1,0 +1,74 @@
+import { it } from 'vitest';
+import { createCharacter, editLastClip } from '../../../fixtures/character.js';
+import { heldTrack, replaceTracks, withTracks } from '../../../src/core/edit/keys.js';
+import { writeGlb } from '../../../src/core/formats/gltf/io.js';
+import { keyValue } from '../../../src/core/motion/model.js';
+import { testRule } from '../../../src/testing.js';
+import { acted, edited, sound } from '../../support/cases.js';
+import { nodeNamed } from '../../support/helpers.js';
+
+const stuck = (defect, amount, act = 'Walk', name = act) => acted({ act, name, defect, amount });
+const tracksOf = ({ clip, model }, names) => clip.tracks.filter(({ node }) => names.test(model.rig.names[node]));
+
+/** The feet hang on the root, as IK controls do, and keep their rest place while the legs walk. */
+function feetLeftBehind() {
+  const document = createCharacter(['Walk']);
+  for (const side of ['l', 'r']) {
+    const foot = nodeNamed(document, `foot_${side}`);
+    nodeNamed(document, 'root').addChild(foot.setTranslation(foot.getWorldTranslation()));
+  }
+  return writeGlb(editLastClip(document, ({ clip }) => clip));
+}
+
+testRule(
+  'stuck-limb',
+  {
+    valid: [
+      ...sound('Idle', 'Walk', 'Wave', 'Jump'),
+      {
+        name: 'an arm that carries something',
+        input: edited({ act: 'Walk', name: 'Walk_Torch' }, (motion) =>
+          replaceTracks(
+            motion.clip,
+            tracksOf(motion, /arm_l/).map((track) =>
+              heldTrack(track.node, track.path, keyValue(track, 0), track.times),
+            ),
+          ),
+        ),
+      },
+      {
+        name: 'a clip for one arm alone',
+        input: edited('Wave', (motion) => withTracks(motion.clip, tracksOf(motion, /arm_r/))),
+      },
+      { name: 'a layer for the legs', input: stuck('armStuck', 3, 'Walk', 'Walk_LowerBody') },
+    ],
+    invalid: [
+      {
+        name: 'an unmapped arm',
+        input: stuck('armStuck', 1),
+        findings: [{ severity: 'error', joint: 'upperarm_l', hint: /no tracks/ }],
+      },
+      {
+        name: 'an arm keyed at rest',
+        input: stuck('armStuck', 2, 'Idle'),
+        findings: [{ severity: 'error', hint: /never change/ }],
+      },
+      {
+        name: 'both arms in a take with no name',
+        input: stuck('armStuck', 3, 'Walk', 'Take 001'),
+        findings: [{ message: /as does the other/ }],
+      },
+      { name: 'one leg in a walk', input: stuck('legStuck', 1), findings: [{ severity: 'error', joint: 'thigh_l' }] },
+      { name: 'both legs in a walk', input: stuck('legStuck', 3), findings: [{ severity: 'error' }] },
+      {
+        name: 'a creature’s leg',
+        input: stuck('legStuck', 1),
+        config: { subject: 'creature' },
+        findings: [{ severity: 'error', message: /^a leg/ }],
+      },
+      { name: 'feet that are left behind', input: feetLeftBehind, findings: [{ code: 'detached', joint: /^foot_/ }] },
+    ],
+    skipped: [{ name: 'a pose', input: stuck('armStuck', 1, 'Idle', 'Aim_Pose'), reason: /a pose/ }],
+  },
+  it,
+);
