@@ -2,9 +2,11 @@ import { lazy } from '../base/lazy.js';
 import { jointAnglesOf } from '../measure/joint-angles.js';
 import { sweepOf } from '../measure/oscillation.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import type { Character } from '../rig/character.js';
 import { hasHumanBuild, limbsOf } from '../rig/limbs.js';
 import { words } from '../rig/names.js';
 import { nameOf } from './clip-name.js';
+import { subjectOf } from './subject.js';
 
 /** What a clip's name, or the config, says that the body does. The motion is not consulted: it is held against this. */
 export interface Claim {
@@ -60,3 +62,11 @@ export const stridesInTurn = lazy((clip: SampledClip): boolean => {
   };
   return covariance(left, right) < IN_TURN * Math.sqrt(covariance(left, left) * covariance(right, right));
 });
+
+/** Why anatomy does not hold for a subject that is surely no whole body. */
+export function partOnly(character: Character): string | undefined {
+  const { value, sure } = subjectOf(character);
+  return ['arms', 'head', 'prop'].includes(value) && sure !== false
+    ? `the subject (${value}) is not a whole body`
+    : undefined;
+}

@@ -8,17 +8,20 @@ import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { hasHumanBuild } from '../rig/limbs.js';
+import { sizeOf } from '../rig/size.js';
 import { claimOf } from './claim.js';
 
 /** Degrees of swing beyond which a twist is ill defined: a bone turned right back has any twist at all. */
 const TWIST_SWING = 125;
 /** Degrees of bend under which a knee is locked, and cannot turn. */
 const STRAIGHT_KNEE = 15;
+/** A body whose hips are lower than this share of its height is stylised. An adult's are at 0.53. */
+const STUBBY_LEGS = 0.3;
 /** A bend is held if it is reached in this share of the clip: a knee is only bent for part of a stride. */
 const HELD_SHARE = 0.25;
 /** The same for what sound clips pass through in a follow-through, and a fault of axes has throughout. */
 const MOST_OF_CLIP = 0.6;
-/** In a long take, that share of this many seconds. */
+/** In a person's long take, that share of this many seconds. */
 const LONG_TAKE = 15;
 
 type Reading = (flexion: number, side: number, twist: number, joint: Joint) => number;
@@ -40,6 +43,8 @@ export interface Movement {
   says: string;
   /** `front`: a known front. `skin`: skin that it wrings. `feet`: a clip on its feet, as a leg folds any way lying down. */
   needs?: 'front' | 'skin' | 'feet';
+  /** It does not hold for a stylised body, whose stubby limbs must turn further to get as far. */
+  isForLongLimbs?: boolean;
   /** No body is made so, even if every clip of the file agrees. */
   isImpossible?: boolean;
   /** The share of the clip in which it must be reached to be held. Default: `HELD_SHARE`. */
@@ -55,7 +60,7 @@ export const MOVEMENTS = {
   kneeBackward: { joints: ['knee'], ...BACKWARDS, isImpossible: true },
   elbowBackward: { joints: ['elbow'], ...BACKWARDS, isImpossible: true },
   fingerBackward: { joints: ['finger'], ...BACKWARDS },
-  hipBackward: { joints: ['hip'], ...BACKWARDS, says: 'swung # backwards' },
+  hipBackward: { joints: ['hip'], ...BACKWARDS, says: 'swung # backwards', isForLongLimbs: true },
   shoulderBackward: { joints: ['shoulder'], ...BACKWARDS, says: 'swung # behind the back' },
   spineBackward: { joints: ['spine'], ...BACKWARDS },
   kneeSideways: { joints: ['knee'], read: offHinge, says: 'bent # sideways' },
@@ -69,7 +74,7 @@ export const MOVEMENTS = {
   hipSwing: { joints: ['hip'], ...BENT, says: 'swung by #' },
   spineBend: { joints: ['spine'], ...BENT },
   neckBend: { joints: ['neck'], ...BENT },
-  endBend: { joints: ['wrist', 'ankle'], ...BENT },
+  endBend: { joints: ['wrist', 'ankle'], ...BENT, isForLongLimbs: true },
   armTwist: { joints: ['shoulder', 'elbow', 'wrist'], ...TWISTED, needs: 'skin' },
   hipTwist: { joints: ['hip'], ...TWISTED },
   legTwist: { joints: ['knee', 'ankle'], ...TWISTED },
@@ -107,11 +112,12 @@ export const gaugesOf = lazy((character: Character): Gauge[] => {
   // A file that has no mesh and was saved in mid-clip shows nothing of how the character was made.
   const showsMaking = humanoid && (!humanoid.isPosed || bodyOf(character).clusters.length > 0);
   const made = showsMaking ? readAngles(joints, 1, () => humanoid.pose.world) : [];
+  const isStubby = humanoid && humanoid.hipHeight < STUBBY_LEGS * sizeOf(character).value;
+  const holds = ({ needs, isForLongLimbs }: Movement): boolean =>
+    (needs !== 'front' || hasKnownFront(character)) && !(isForLongLimbs && isStubby);
   return joints.flatMap((joint, at) =>
     (Object.entries(MOVEMENTS) as [MovementName, Movement][])
-      .filter(
-        ([, { joints: kinds, needs }]) => kinds.includes(joint.kind) && (needs !== 'front' || hasKnownFront(character)),
-      )
+      .filter(([, movement]) => movement.joints.includes(joint.kind) && holds(movement))
       .map(([name, movement]) => {
         const asMade = made[at] ? readInto(new Float32Array(1), movement, made[at])[0] : 0;
         return { name, movement, joint: at, asMade };
@@ -134,7 +140,7 @@ export interface Excess {
 export function excessesOf(clip: SampledClip, limits: Record<MovementName, number>): Excess[] {
   const angles = jointAnglesOf(clip);
   const scratch = new Float32Array(angles[0]?.twist.length ?? 0);
-  const counted = Math.min(1, LONG_TAKE / clip.motion.clip.duration);
+  const counted = hasHumanBuild(clip.character) ? Math.min(1, LONG_TAKE / clip.motion.clip.duration) : 1;
   const excesses: Excess[] = [];
   for (const gauge of gaugesOf(clip.character)) {
     const { name, movement, asMade } = gauge;

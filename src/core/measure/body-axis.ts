@@ -14,6 +14,8 @@ export interface BodyAxis {
   tilts: Float32Array;
   /** The mean direction, as a unit vector in world space. */
   mean: Vector3;
+  /** The length of that mean before it was made a unit: 1 if the axis never turns, and less the more it wheels about. */
+  steadiness: number;
 }
 
 /**
@@ -29,7 +31,7 @@ export const bodyAxisOf = lazy((clip: SampledClip): BodyAxis => {
     tilts[sample] = tiltAt(sample * step, axis);
     mean.add(axis.normalize());
   }
-  return { tilts, mean: mean.normalize() };
+  return { tilts, steadiness: mean.length() / tilts.length, mean: mean.normalize() };
 });
 
 type TiltReader = (frame: number, axis: Vector3) => number;

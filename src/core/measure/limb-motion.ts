@@ -4,6 +4,7 @@ import { matrixAt } from '../motion/kinematics.js';
 import { lineage, POSE } from '../motion/model.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import type { Limb } from '../rig/limbs.js';
+import { referenceOf } from '../rig/reference-pose.js';
 import { angleStep } from './joint-angles.js';
 import { sweepOf } from './oscillation.js';
 import type { SampledClip } from './sampled-clip.js';
@@ -19,12 +20,16 @@ export function limbSweep(clip: SampledClip, limb: Limb): number {
   return Math.max(...bonesOf(limb).map((node) => sweepOf(clip, node).degrees));
 }
 
-/** The most degrees by which one of a limb's bones starts away from its rest rotation. */
-export function degreesFromRest({ character, motion }: SampledClip, limb: Limb): number {
-  const { rest } = character.model.rig;
+/** The most degrees by which one of a limb's bones starts away from the reference pose, or from another. */
+export function degreesFromRest(
+  { character, motion }: SampledClip,
+  limb: Limb,
+  rest = referenceOf(character).local,
+): number {
   const angles = bonesOf(limb).map((node) => {
     const values = motion.channel(node, 'rotation')?.values;
-    return values ? quaternionAngle(values, 0, rest, node * POSE + 3) * DEGREES : 0;
+    const own = values ?? character.model.rig.rest.subarray(node * POSE + 3);
+    return quaternionAngle(own, 0, rest, node * POSE + 3) * DEGREES;
   });
   return Math.max(...angles);
 }

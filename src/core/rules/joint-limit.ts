@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { lazy } from '../base/lazy.js';
 import { highest, rangesWhere } from '../base/series.js';
 import { count, degrees } from '../base/text.js';
+import { partOnly } from '../infer/claim.js';
 import { type Excess, excessesOf, type MovementName } from '../infer/joint-range.js';
 import { kindOf } from '../infer/kind.js';
 import { angleStep } from '../measure/joint-angles.js';
@@ -25,7 +26,7 @@ const LIMITS = {
   shoulderBackward: limit(100, 'that an arm may swing behind the back, from straight out'),
   spineBackward: limit(65, 'that the chest may lean back from the pelvis'),
   kneeSideways: limit(40, 'that a shin may leave the plane of its knee'),
-  kneeTwist: limit(35, 'that a shin may twist under a straight knee'),
+  kneeTwist: limit(45, 'that a shin may twist under a straight knee'),
   hipSideways: limit(105, 'that a thigh may swing sideways'),
   spineSideways: limit(60, 'that the chest may lean sideways from the pelvis'),
   hipSwing: limit(140, 'that a thigh may swing in any direction'),
@@ -93,6 +94,8 @@ export default defineRule({
   }),
   check({ sampled: clip, options }) {
     if (jointsOf(clip.character).length === 0) return { skipped: 'the rig has no limbs with known joints' };
+    const part = partOnly(clip.character);
+    if (part) return { skipped: part };
     if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip stores differences, not poses' };
     const heldPast = ({ held, gauge }: Excess): number => held - options[gauge.name];
     const blocks = (excess: Excess): boolean => heldPast(excess) > options.blockMargin;

@@ -36,6 +36,8 @@ const SYMPTOMS = ['ground-penetration', 'floating', 'foot-slide', 'facing', 'roo
 const STRAY_SHARE = 0.1;
 /** A body whose lowest point is within this share of its size of the floor lies on it. */
 const RESTING = 0.07;
+/** A wrong axis tips a body one way. One whose axis wheels about more than this is tumbling, or dancing on its hands. */
+const STEADY = 0.9;
 /** Degrees of tilt beyond which a body is more upside down than lying. */
 const UPSIDE_DOWN = 135;
 /** Words that add nothing to "walk" or "idle", so that the arms have no reason to be up. */
@@ -44,11 +46,13 @@ const PLAIN = /^(walk|run|jog|sprint|idle|stand|loop|cycle|for|fwd|back|left|rig
 function tipped(clip: SampledClip, { maxTilt, maxLean }: Options): RuleFinding | undefined {
   const { character } = clip;
   const { stance, source } = claimOf(clip);
-  const { tilts } = bodyAxisOf(clip);
+  const { tilts, steadiness } = bodyAxisOf(clip);
   const isHuman = hasHumanBuild(character);
   const tilt = quantile(tilts, STRAY_SHARE);
   const limit = isHuman && stance === 'gait' ? Math.min(maxLean, maxTilt) : maxTilt;
   if (!(tilt > limit) || (clip.facts.support && stance === 'off-feet')) return undefined;
+
+  if (steadiness < STEADY && stance !== 'gait') return undefined;
 
   const level = (median(lowestOf(clip).heights) - floorOf(clip).value) / sizeOf(character).value;
   const isResting = Math.abs(level) < RESTING;

@@ -23,7 +23,7 @@ import { blocksIf, type RuleFinding } from './api/finding.js';
 
 const positive = z.number().positive();
 const OPTIONS = z.strictObject({
-  maxDrift: positive.default(0.02).describe('Metres that an in-place loop may end from where it starts.'),
+  maxDrift: positive.default(0.03).describe('Metres that an in-place loop may end from where it starts.'),
   maxOffset: positive.default(0.5).describe('Metres that a clip may stay from where the file’s other clips start.'),
   blockOffset: positive.default(5).describe('The offset that blocks.'),
   maxRatio: positive.default(1.8).describe('How many times faster or slower than its feet a gait may travel.'),

@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import { highest, quantile, rangesWhere } from '../base/series.js';
 import { degrees, length } from '../base/text.js';
-import { claimOf } from '../infer/claim.js';
+import { claimOf, partOnly } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
-import { subjectOf } from '../infer/subject.js';
 import { travelOf } from '../infer/travel.js';
 import { angleStep, jointAnglesOf } from '../measure/joint-angles.js';
 import { bonesOf, degreesFromRest, gapsOf, limbSweep } from '../measure/limb-motion.js';
@@ -35,12 +34,12 @@ const PARTIAL = /^(upper|lower|legs?|arms?|hands?|layer|mask|overlay|partial|onl
 
 const nameFor = ({ side, kind }: Limb): string => (side ? `the ${side} ${kind}` : kind === 'leg' ? 'a leg' : 'a limb');
 
-function sticksOut(clip: SampledClip, { side }: Limb): boolean {
+function sticksOut(clip: SampledClip, { side }: Limb, drop: number): boolean {
   const [shoulder, elbow] = ['shoulder', 'elbow'].map((kind) =>
     jointAnglesOf(clip).find(({ joint }) => joint.kind === kind && joint.bodySide === side),
   );
   if (!shoulder || !elbow) return false;
-  return shoulder.side[0] > -A_POSE && [shoulder, elbow].every(({ flexion }) => Math.abs(flexion[0]) < HELD_STRAIGHT);
+  return shoulder.side[0] > -drop && [shoulder, elbow].every(({ flexion }) => Math.abs(flexion[0]) < HELD_STRAIGHT);
 }
 
 /** How bad it is that a limb is still. Holding a thing, or standing on one leg, is acting. */
@@ -59,15 +58,16 @@ function severityOf(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }
     if (mustStep && claimOf(clip).stance === 'unknown') return 'error';
     return isActive(limb.twin) && limbs.filter(isActive).length > 2 ? 'warning' : undefined;
   }
-  if (!isAtRest) return undefined;
-  if (limb.side && sticksOut(clip, limb)) {
+  // A file that was saved posed falls back to that pose, which stands out only if it is nearly a T.
+  const isUndriven = degreesFromRest(clip, limb, clip.character.model.rig.rest) < AT_REST;
+  if (limb.side && (isAtRest || isUndriven) && sticksOut(clip, limb, isAtRest ? A_POSE : A_POSE / 2)) {
     // With the legs at rest too, it is a clip for one part of the body, unless its name says otherwise.
     const legsPerform = limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > minDegrees);
     const isWhole = legsPerform || (isPosed(limb.twin) && (nameOf(clip).idle || limbs.filter(isPosed).length > 1));
     return isWhole ? 'error' : undefined;
   }
-  if (!nameOf(clip).gait || !isActive(limb.twin)) return undefined;
-  // In a file that was saved in mid-clip, any arm that carries something is in its rest pose.
+  if (!isAtRest || !nameOf(clip).gait || !isActive(limb.twin)) return undefined;
+  // Where even the reference pose is a moment of a clip, any arm that carries something is in its rest pose.
   return blocksIf(limb.side && !humanoidOf(clip.character).isPosed);
 }
 
@@ -138,10 +138,10 @@ export default defineRule({
   options: OPTIONS,
   check({ sampled: clip, options }) {
     const limbs = limbsOf(clip.character);
-    const { value: subject, sure } = subjectOf(clip.character);
+
     if (limbs.length === 0) return { skipped: 'the rig has no pair of limbs' };
-    if (['arms', 'head', 'prop'].includes(subject) && sure !== false)
-      return { skipped: `the subject (${subject}) is not a whole body` };
+    const skipped = partOnly(clip.character);
+    if (skipped) return { skipped };
     const kind = kindOf(clip).value;
     if (kind === 'additive' || kind === 'pose' || (nameOf(clip).pose && !clip.facts.kind))
       return { skipped: 'a pose or an additive clip may leave limbs at rest' };
