@@ -29,16 +29,25 @@ export interface Cluster {
   morphs: { target: number; offsets: Float32Array; reach: number }[];
 }
 
+export interface Clustering {
+  bones: Bone[];
+  /** Per part, the bone of its skin's first slot, or its only bone. */
+  firstBones: Map<Part, number>;
+  clusters: Cluster[];
+}
+
 /** Regroups parts for skinning. A rigid part is a skinned one with a single bone. */
-export function clusterParts(parts: Part[]): { bones: Bone[]; clusters: Cluster[] } {
+export function clusterParts(parts: Part[]): Clustering {
   const bones: Bone[] = [];
-  const firstBones = new Map<Skin, number>();
+  const firstBones = new Map<Part, number>();
+  const skinStarts = new Map<Skin, number>();
   const clusters = parts.flatMap((part) => {
     const skin = part.skinning?.skin;
-    const firstBone = (skin && firstBones.get(skin)) ?? bones.length;
+    const firstBone = (skin && skinStarts.get(skin)) ?? bones.length;
+    firstBones.set(part, firstBone);
     if (!skin) bones.push({ node: part.node, inverseBind: IDENTITY });
-    else if (!firstBones.has(skin)) {
-      firstBones.set(skin, firstBone);
+    else if (!skinStarts.has(skin)) {
+      skinStarts.set(skin, firstBone);
       for (const [slot, node] of skin.nodes.entries()) {
         bones.push({ node, inverseBind: skin.inverseBind?.subarray(slot * MATRIX, (slot + 1) * MATRIX) ?? IDENTITY });
       }
@@ -49,7 +58,7 @@ export function clusterParts(parts: Part[]): { bones: Bone[]; clusters: Cluster[
       ),
     );
   });
-  return { bones, clusters };
+  return { bones, firstBones, clusters };
 }
 
 function groupByStrongestSlot(part: Part): Map<number, number[]> {

@@ -146,6 +146,7 @@ function extractPart(primitive: Primitive, node: Node, at: number, skin?: Skin):
       return offsets ? perVertex(offsets, 3) : undefined;
     }),
     restWeights: node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []),
+    targetNames: [node.getMesh()?.getExtras()?.targetNames ?? []].flat().map(String),
     indices,
     triangles: indices.length / 3,
     hasMaterial: primitive.getMaterial() !== null,

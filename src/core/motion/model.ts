@@ -48,6 +48,8 @@ export interface Part {
   /** Mesh-space offsets per morph target; undefined for a target that moves no vertex. */
   morphs: (Float32Array | undefined)[];
   restWeights: number[];
+  /** The morph targets' names, where the exporter wrote them. */
+  targetNames: string[];
   /** Three vertices a triangle; none for points and lines. As stored: a damaged file’s may be out of range. */
   indices: Uint8Array | Uint16Array | Uint32Array;
   triangles: number;

@@ -1,7 +1,7 @@
 import { lazy } from '../base/lazy.js';
 import { type Bone, type Cluster, clusterParts } from './clusters.js';
 import { skinLeast } from './kernel.js';
-import { MATRIX, type Model } from './model.js';
+import { MATRIX, type Model, type Part } from './model.js';
 import type { Motion } from './motion.js';
 
 /** A world-space box. */
@@ -27,13 +27,15 @@ type MorphWeights = (node: number) => ArrayLike<number> | undefined;
 export class Surface {
   readonly clusters: Cluster[];
   readonly bones: Bone[];
+  /** Per part, the bone of its skin's first slot, or its only bone. */
+  readonly firstBones: Map<Part, number>;
   /** One row of each bone's skinning matrix: the row of the axis being measured. */
   readonly #rows: Float64Array;
   #weights: MorphWeights = () => undefined;
   #morphed = new Float32Array();
 
   constructor(model: Model) {
-    ({ bones: this.bones, clusters: this.clusters } = clusterParts(model.parts));
+    ({ bones: this.bones, firstBones: this.firstBones, clusters: this.clusters } = clusterParts(model.parts));
     this.#rows = new Float64Array(this.bones.length * 4);
   }
 

@@ -58,7 +58,7 @@ it.each([
   [['character-size'], (_, node) => node('root').setScale([1, 1.2, 1])],
   [['skin-binding'], (_, node) => node('ball_r').setName('ball_l')],
   [['skin-binding'], (_, node) => node('ball_r').setName('ball._l')],
-  [['skin-binding'], (_, node) => node('Body').setSkin(null)],
+  [['skin-tear', 'skin-binding'], (_, node) => node('Body').setSkin(null)],
   [['skin-binding'], (document) => document.getRoot().listMaterials()[0].dispose()],
   [['skin-binding'], (_, node) => node('head').setRotation([0.6, 0, 0, 0.8])],
 ])('a fault of the file is reported by %j and no other rule of ours', async (expected, change) => {

@@ -1,0 +1,122 @@
+import { type Matrix4, Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
+import { lineage } from '../motion/model.js';
+import { topologyOf } from '../motion/topology.js';
+import { bodyOf } from '../rig/body.js';
+import type { Character } from '../rig/character.js';
+import { referencePosition } from '../rig/reference-pose.js';
+import { type Role, SIDES, type Side } from '../rig/roles.js';
+import { frameAlong, type Section, type Soup, sectionAt } from './sections.js';
+import { referenceShapeOf, skinBonesOf } from './skin-shape.js';
+
+export type VolumeName = 'trunk' | 'head' | `${Side}${'UpperArm' | 'LowerArm' | 'Hand' | 'UpperLeg' | 'LowerLeg'}`;
+
+/** One segment of a humanoid, as a stack of sections through its skin in the reference pose. */
+export interface Volume {
+  name: VolumeName;
+  /** The joint that it starts at. */
+  role: Role;
+  mesh: string;
+  /** World space to the frame that the sections are in, whose y runs along the segment. */
+  frame: Matrix4;
+  sections: Section[];
+  /** Where it starts and ends along y, and the thickness of one section. */
+  bottom: number;
+  top: number;
+  step: number;
+}
+
+interface Segment {
+  name: VolumeName;
+  /** The roles whose surface it is made of. */
+  roles: Role[];
+  /** Its axis runs from the first to the second. */
+  axis: [Role, Role];
+  sections: number;
+  /** Whether it ends where the axis does. Otherwise it ends where its surface does. */
+  isBone?: boolean;
+}
+
+const SEGMENTS: Segment[] = [
+  { name: 'trunk', roles: ['hips', 'spine', 'chest', 'upperChest'], axis: ['hips', 'head'], sections: 8 },
+  { name: 'head', roles: ['head'], axis: ['hips', 'head'], sections: 5 },
+  ...SIDES.flatMap((side): Segment[] => [
+    ...(
+      [
+        ['UpperArm', 'LowerArm'],
+        ['LowerArm', 'Hand'],
+        ['UpperLeg', 'LowerLeg'],
+        ['LowerLeg', 'Foot'],
+      ] as const
+    ).map(([own, next]): Segment => {
+      const name = `${side}${own}` as const;
+      return { name, roles: [name], axis: [name, `${side}${next}`], sections: 4, isBone: true };
+    }),
+    { name: `${side}Hand`, roles: [`${side}Hand`], axis: [`${side}LowerArm`, `${side}Hand`], sections: 1 },
+  ]),
+];
+
+/** The volumes of a humanoid's segments, of those that have a closed surface. */
+export const volumesOf = lazy((character: Character): Volume[] => {
+  const place = (role: Role): Vector3 => referencePosition(character, character.roles.joints.get(role) as number);
+  const frames = SEGMENTS.map(({ axis }) => frameAlong(place(axis[0]), place(axis[1])));
+  return gatherSoups(character, frames).flatMap((soup, at): Volume[] => {
+    const { name, roles, axis, sections: count, isBone } = SEGMENTS[at];
+    let [bottom, top] = [Infinity, -Infinity];
+    for (let k = 1; k < soup.corners.length; k += 3) {
+      bottom = Math.min(bottom, soup.corners[k]);
+      top = Math.max(top, soup.corners[k]);
+    }
+    if (isBone) [bottom, top] = [Math.max(bottom, 0), Math.min(top, place(axis[0]).distanceTo(place(axis[1])))];
+    const step = (top - bottom) / count;
+    if (!(step > 0)) return [];
+    const heights = Array.from({ length: count }, (_, section) => bottom + (section + 0.5) * step);
+    const sections = heights.flatMap((height) => sectionAt(soup, height) ?? []);
+    return sections.length > 0
+      ? [{ name, role: roles[0], mesh: soup.mesh, frame: frames[at], sections, bottom, top, step }]
+      : [];
+  });
+});
+
+/** Per node, its place in `SEGMENTS`, or -1 for such as a cape, a tail or hair, which swing on joints of their own. */
+function segmentsByNode({ model: { rig }, roles }: Character): number[] {
+  const roleOf = new Map([...roles.joints].map(([role, node]) => [node, role]));
+  const isJoint = new Set(rig.joints);
+  const onChain = new Set([...roles.joints.values()].flatMap((node) => lineage(rig, node)));
+  return rig.names.map((_, node) => {
+    const line = lineage(rig, node);
+    const joint = line.find((above) => isJoint.has(above)) ?? node;
+    const nearest = roleOf.get(line.find((above) => roleOf.has(above)) ?? -1);
+    const role = roles.twists.get(joint) ?? (onChain.has(joint) ? nearest : undefined);
+    return SEGMENTS.findIndex((segment) => role !== undefined && segment.roles.includes(role));
+  });
+}
+
+/** Each segment's triangles, in its frame. A triangle belongs to the segment of its first corner. */
+function gatherSoups(character: Character, frames: Matrix4[]): (Soup & { mesh: string })[] {
+  const { bones, firstBones } = skinBonesOf(character.model);
+  const { points } = referenceShapeOf(character);
+  const segmentOf = segmentsByNode(character);
+  const soups = SEGMENTS.map((): Soup & { mesh: string } => ({ corners: [], nodes: [], islands: [], mesh: '' }));
+  const point = new Vector3();
+  let firstIsland = 0;
+  for (const part of new Set(bodyOf(character).clusters.map((cluster) => cluster.part))) {
+    const { corners, islands, strongest } = topologyOf(part);
+    const world = points.get(part) as Float64Array;
+    const firstBone = firstBones.get(part) as number;
+    for (let at = 0; at < corners.length; at += 3) {
+      const { node } = bones[firstBone + strongest[corners[at]]];
+      const soup = soups[segmentOf[node]];
+      if (!soup) continue;
+      soup.mesh ||= part.name;
+      soup.nodes.push(node);
+      soup.islands.push(firstIsland + islands[corners[at]]);
+      for (let k = 0; k < 3; k++) {
+        point.fromArray(world, corners[at + k] * 3).applyMatrix4(frames[segmentOf[node]]);
+        soup.corners.push(point.x, point.y, point.z);
+      }
+    }
+    firstIsland += islands.length;
+  }
+  return soups;
+}

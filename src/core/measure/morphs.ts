@@ -1,0 +1,119 @@
+import { Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
+import { highest } from '../base/series.js';
+import type { Cluster } from '../motion/clusters.js';
+import { matrixAt } from '../motion/kinematics.js';
+import { lineage, type Model, type Part } from '../motion/model.js';
+import { surfaceOf } from '../motion/surface.js';
+import type { SampledClip } from './sampled-clip.js';
+import { skinBonesOf } from './skin-shape.js';
+import { boneMatricesAt } from './skin-strain.js';
+
+/** The morph targets of one mesh, over all its primitives. */
+export interface MorphedMesh {
+  node: number;
+  /** Its first primitive, which has its name, target names and rest weights. */
+  part: Part;
+  clusters: Cluster[];
+  /** World units in one unit of mesh space. */
+  unit: number;
+  /** Per target, the furthest that it moves a vertex at weight 1, in world units. */
+  reaches: number[];
+}
+
+export const morphedMeshesOf = lazy((model: Model): MorphedMesh[] => {
+  const meshes = new Map<number, MorphedMesh>();
+  for (const cluster of surfaceOf(model).clusters) {
+    const { part, morphs } = cluster;
+    if (morphs.length === 0) continue;
+    const { firstBones, units } = skinBonesOf(model);
+    const unit = units.get(firstBones.get(part) as number) as number;
+    const mesh = meshes.get(part.node) ?? {
+      node: part.node,
+      part,
+      clusters: [],
+      unit,
+      reaches: part.morphs.map(() => 0),
+    };
+    meshes.set(part.node, mesh);
+    mesh.clusters.push(cluster);
+    for (const { target, reach } of morphs) mesh.reaches[target] = Math.max(mesh.reaches[target] ?? 0, reach * unit);
+  }
+  return [...meshes.values()];
+});
+
+/** One target's weight on every frame: the clip's, or else the mesh's own. */
+export function weightSeries(
+  { motion, frames }: SampledClip,
+  { node, part }: MorphedMesh,
+  target: number,
+): Float32Array {
+  const series = new Float32Array(frames);
+  const channel = motion.channel(node, 'weights');
+  if (!channel || target >= channel.size) return series.fill(part.restWeights[target] ?? 0);
+  for (let frame = 0; frame < frames; frame++) series[frame] = channel.values[frame * channel.size + target];
+  return series;
+}
+
+/** The furthest that a vertex moves between two frames through morphs alone, in world units. */
+export function morphTravel(
+  { motion }: SampledClip,
+  { node, clusters, unit }: MorphedMesh,
+  from: number,
+  to: number,
+): number {
+  const [before = [], after = []] = [from, to].map((frame) => motion.weightsAt(node, frame));
+  let furthest = 0;
+  for (const { positions, morphs } of clusters) {
+    const moves = new Float32Array(positions.length);
+    for (const { target, offsets } of morphs) {
+      const change = after[target] - before[target];
+      for (let at = 0; change && at < moves.length; at++) moves[at] += change * offsets[at];
+    }
+    for (let at = 0; at < moves.length; at += 3)
+      furthest = Math.max(furthest, moves[at] ** 2 + moves[at + 1] ** 2 + moves[at + 2] ** 2);
+  }
+  return Math.sqrt(furthest) * unit;
+}
+
+/** Where a target acts most: the joint there, and the place on a frame, before morphing. */
+export function siteOf(
+  clip: SampledClip,
+  mesh: MorphedMesh,
+  target: number,
+  frame: number,
+): { node: number; position: Vector3 } {
+  const reachIn = ({ morphs }: Cluster): number => morphs.find((morph) => morph.target === target)?.reach ?? 0;
+  const { node, box, boneSet } = highest(mesh.clusters, reachIn) as Cluster;
+  const { rig } = clip.character.model;
+  const { bones } = skinBonesOf(clip.character.model);
+  const bone = boneSet.find((own) => bones[own].node === node) ?? boneSet[0];
+  return {
+    node: lineage(rig, node).find((above) => rig.joints.includes(above)) ?? node,
+    position: new Vector3().fromArray(box).applyMatrix4(matrixAt(boneMatricesAt(clip, frame), bone)),
+  };
+}
+
+/** A target that stores positions leaves most vertices where they are, but a true doubling in size leaves all. */
+const UNMOVED_SHARE = { least: 0.5, most: 1 };
+
+/** The targets that hold the morphed positions themselves, where glTF wants their offsets from the mesh. */
+export const absoluteTargetsOf = lazy(({ clusters, reaches }: MorphedMesh): Set<number> => {
+  const same = reaches.map(() => 0);
+  let vertices = 0;
+  for (const { positions, morphs } of clusters) {
+    vertices += positions.length / 3;
+    for (const { target, offsets } of morphs) {
+      for (let at = 0; at < positions.length; at += 3) {
+        const isSame =
+          offsets[at] === positions[at] &&
+          offsets[at + 1] === positions[at + 1] &&
+          offsets[at + 2] === positions[at + 2];
+        if (isSame) same[target]++;
+      }
+    }
+  }
+  const isAbsolute = (count: number): boolean =>
+    count > UNMOVED_SHARE.least * vertices && count < UNMOVED_SHARE.most * vertices;
+  return new Set([...same.keys()].filter((target) => isAbsolute(same[target])));
+});

@@ -1,0 +1,20 @@
+import { lazy } from '../base/lazy.js';
+import type { Model, Part } from '../motion/model.js';
+import { topologyOf } from '../motion/topology.js';
+
+/** Less than the smallest weight that a byte stores. */
+const NO_WEIGHT = 1e-3;
+
+/** Per skinned part that has some, the drawn vertices whose weights sum to nothing. Copies of a vertex count once. */
+export const unweightedOf = lazy((model: Model): { part: Part; vertices: Uint32Array }[] =>
+  model.parts.flatMap((part) => {
+    if (!part.skinning) return [];
+    const { width, weights } = part.skinning;
+    const vertices = topologyOf(part).vertices.filter((vertex) => {
+      let sum = 0;
+      for (let at = vertex * width; at < (vertex + 1) * width; at++) sum += weights[at];
+      return sum < NO_WEIGHT;
+    });
+    return vertices.length > 0 ? [{ part, vertices }] : [];
+  }),
+);
