@@ -10,11 +10,7 @@ export function addFix(program: Command): void {
     .argument('<input>', 'a model file; it is never changed')
     .option('-o, --out <file>', 'the repaired GLB (default: <name>.fixed.glb beside the input)')
     .option('--dry-run', 'say what would be repaired, and write nothing')
-    .option(
-      '--only <repairs>',
-      'broken-keys, rest-frame, spikes, timing, seam, ground, quaternions, or rule ids',
-      commaList,
-    )
+    .option('--only <repairs>', 'names of repairs, or ids of rules; comma-separated', commaList)
     .option('--lock-feet', 'also pin planted feet, with two-bone IK')
     .option('--in-place', 'also remove root travel, and report its speed');
   withReadFlags(withRuleFlags(command)).action(async (input: string, flags: FixOptions) => {

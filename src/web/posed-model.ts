@@ -46,8 +46,7 @@ export class PosedModel {
     this.#mixer = new AnimationMixer(this.root);
     if (scene) this.root.add(scene);
     for (const node of nodes) {
-      const { motionqc, gltfExtensions } = node.userData;
-      if (motionqc?.lod > 0 || gltfExtensions?.KHR_node_visibility?.visible === false) node.visible = false;
+      if (node.userData.motionqc?.lod > 0) node.visible = false;
       // Skeletons may lie outside the scene; other scenes' meshes are not drawn.
       if (!node.parent) this.root.add(Object.assign(node, { visible: !scene }));
     }

@@ -1,6 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Asset } from './asset.js';
 import type { Clip } from './clip.js';
+import { splitContainer } from './gltf/container.js';
 import { accessorsOfMeshes } from './gltf/detach.js';
 import { type Compress, GlbEditor } from './gltf/glb-editor.js';
 import { writeGlb } from './gltf/io.js';
@@ -36,6 +37,9 @@ export async function writeAsset(
   const shared = accessorsOfMeshes(editor.json);
   editor.release([...stored.values()].filter((index) => !kept.has(index) && !shared.has(index)));
 
+  // A document forgets the extensions of animations, and with them which were required.
+  const required = (fromDocument && asset.bytes && splitContainer(asset.bytes).json.extensionsRequired) || [];
+
   const inputs = new Map<string | Float32Array, number>(stored);
   const inputOf = (times: Float32Array): number => {
     const content = inputs.has(times) ? times : times.join();
@@ -53,7 +57,12 @@ export async function writeAsset(
       ...clip.otherTracks,
     ];
     const attached = [clip.attached, ...tracks.flatMap((track) => Object.values(track.attached ?? {}))];
-    editor.declareExtensions(attached.flatMap((own) => Object.keys(own?.extensions ?? {})));
+    const extensions = attached.flatMap((own) => Object.keys(own?.extensions ?? {}));
+    editor.declareExtensions(extensions);
+    editor.declareExtensions(
+      required.filter((name) => extensions.includes(name)),
+      'extensionsRequired',
+    );
     return {
       ...clip.attached,
       name: clip.name,

@@ -1,4 +1,4 @@
-import { type OpenFile, openClip } from '../judge/open.js';
+import { movedBy, type OpenFile, openClip } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import type { FileReport } from '../judge/report.js';
 import type { Rule } from '../judge/rules.js';
@@ -35,8 +35,11 @@ export async function planPictures(
 ): Promise<FilePictures> {
   const pictures: FilePictures = { sheets: [], previews: [], reviews: [] };
   for (const [index, keys] of file.character.model.clips.entries()) {
-    const { clip, settings } = openClip(file, keys);
     const judged = report.clips[index];
+    // Of several characters, the pictures are of the one that the leading finding is about. The others are faint.
+    const moved = movedBy(file, keys);
+    const character = moved.find(({ name }) => name && name === judged.findings[0]?.subject) ?? moved[0];
+    const { clip, settings } = openClip({ ...file, character }, keys);
     if (wants.sheets) {
       const sheet = planSheet(clip, index, report);
       pictures.sheets.push(sheet);

@@ -1,8 +1,11 @@
-import type { Texture } from '@gltf-transform/core';
+import type { Document, Texture } from '@gltf-transform/core';
+import { splitContainer } from '../formats/gltf/container.js';
+import { topNodes } from '../formats/gltf/scenes.js';
 import { writeAsset } from '../formats/write.js';
 import type { OpenFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import { textureSize } from '../measure/costs.js';
+import type { Model } from '../motion/model.js';
 
 /** Pixels along a side. */
 const LARGEST_TEXTURE = 512;
@@ -18,11 +21,36 @@ function isLight(texture: Texture): boolean {
   );
 }
 
+/** three.js shows one scene, and knows neither pointers nor hidden nodes. */
+function playsAsJudged(bytes: Uint8Array<ArrayBuffer>): boolean {
+  const { scenes = [], extensionsUsed = [] } = splitContainer(bytes).json;
+  return scenes.length <= 1 && !extensionsUsed.some((name) => /^KHR_(animation_pointer|node_visibility)$/.test(name));
+}
+
+/** Leaves one scene, of the nodes that were judged, without the meshes that are hidden. */
+function showAsJudged(document: Document, models: Model[]): void {
+  const root = document.getRoot();
+  if (root.listScenes().length > 1) {
+    const tops = topNodes(document).filter((node) => !node.getParentNode());
+    for (const scene of root.listScenes()) scene.dispose();
+    const scene = document.createScene();
+    for (const node of tops) scene.addChild(node);
+    root.setDefaultScene(scene);
+  }
+  const measured = new Set(models.flatMap(({ rig, parts }) => parts.map(({ node }) => rig.sourceIndices[node])));
+  for (const [index, node] of root.listNodes().entries())
+    if (!measured.has(index) && !node.getExtension('EXT_mesh_gpu_instancing'))
+      node.setMesh(null).setSkin(null).setWeights([]);
+}
+
 /**
  * A self-contained GLB of the character for the browser, with small colour textures and no others. It may change the
  * body's document, so it is made after the file has been judged.
  */
-export async function viewerModel({ platform }: Project, { asset, body, character }: OpenFile): Promise<Uint8Array> {
+export async function viewerModel(
+  { platform }: Project,
+  { asset, body, character, others }: OpenFile,
+): Promise<Uint8Array> {
   const root = body.document.getRoot();
   const isWhole =
     asset === body &&
@@ -30,8 +58,12 @@ export async function viewerModel({ platform }: Project, { asset, body, characte
     !asset.compressed &&
     asset.resources.used.size === 0 &&
     asset.warnings.length === 0;
-  if (isWhole && asset.bytes && root.listTextures().every(isLight)) return asset.bytes;
+  if (isWhole && asset.bytes && playsAsJudged(asset.bytes) && root.listTextures().every(isLight)) return asset.bytes;
 
+  showAsJudged(
+    body.document,
+    [character, ...others].map(({ model }) => model),
+  );
   const colours = new Set(root.listMaterials().map((material) => material.getBaseColorTexture()));
   for (const texture of root.listTextures()) {
     if (colours.has(texture) && isLight(texture)) continue;

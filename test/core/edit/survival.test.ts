@@ -126,7 +126,7 @@ describe('morph tracks, pointer tracks, extras and unknown extensions survive', 
     await expectSurvival(glb, 'kept', [0, 2, 0, 1], PLACES.slice(2));
   });
 
-  it.skipIf(!hasCorpus).each(['ptr-mat', 'ptr-late'])('in %s.glb', async (name) => {
+  it.skipIf(!hasCorpus).each(['ptr-mat', 'ptr-req', 'ptr-late'])('in %s.glb', async (name) => {
     const source = readFileSync(`${process.env.MOTIONQC_CORPUS}/failing/formats/${name}.glb`);
     const [first, last, ...values] = endsOf(source, 'pointer');
     for (const { glb } of [await fixed(source), await converted('model.glb', source)]) {

@@ -1,12 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { createCharacter } from '../../../fixtures/character.js';
 import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { judgeFile } from '../../../src/core/judge/judge-file.js';
 import { openClip } from '../../../src/core/judge/open.js';
 import { badgeOf } from '../../../src/core/pictures/captions.js';
+import { planPictures } from '../../../src/core/pictures/file-pictures.js';
 import { planSheet } from '../../../src/core/pictures/sheets.js';
 import { about } from '../../support/cases.js';
-import { nodeNamed, open } from '../../support/helpers.js';
+import { asGltf, hasCorpus, nodeNamed, open } from '../../support/helpers.js';
 
 /** The plan of the first clip's sheet, as if the gate had found only `findings` in it. */
 async function sheetOf(document, findings = []) {
@@ -106,6 +108,16 @@ it.each([
 ])('the close-up of %j is from the side that it is on', async (finding, bearings) => {
   const { closeUp } = await sheetOf(createCharacter(['Idle']), [finding]);
   expect([closeUp?.closeUp.bearings, closeUp?.marker.position]).toEqual([bearings, finding.position]);
+});
+
+it.skipIf(!hasCorpus)('of two characters, each clip’s sheet is of the one that it moves', async () => {
+  const { project, file } = await open(
+    readFileSync(`${process.env.MOTIONQC_CORPUS}/failing/formats/two-characters.glb`),
+  );
+  const { sheets, model } = await planPictures(project, file, await judgeFile(project, file), { sheets: true });
+  const { nodes } = asGltf(model).json;
+  const shown = sheets.map(({ plan }) => plan.strips[0].framing.solid.map((node) => nodes[node].skin));
+  expect(shown).toEqual([[0], [1]]);
 });
 
 it('only a clip of a file that passes has a green badge', () => {
