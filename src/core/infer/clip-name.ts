@@ -33,24 +33,26 @@ export interface NameEvidence {
 }
 
 /** Each stem also matches with -s, -ed or -ing. */
-const VOCABULARY: Record<Exclude<keyof NameEvidence, 'text'>, string> = {
+export const VOCABULARY: Record<Exclude<keyof NameEvidence, 'text'>, string> = {
   loop: 'loop cycle cyclic',
   gait: 'walk run jog sprint strafe crawl sneak trot gallop canter march limp swim fly flap stroll strut shamble locomotion',
   idle: 'idle breathe breath',
   transition:
-    'to 2 into from start stop enter exit begin end intro outro in out transition land getup standup wake anticipation recover recovery',
+    'to 2 into from start stop enter exit begin end intro outro in out transition land getup standup wake anticipation recover recovery windup finish takeoff',
   action:
     'attack hit punch kick slash stab chop slice shoot fire reload throw cast dodge roll jump hop leap death die dead defeat hurt damage bite ' +
-    'pickup interact wave cheer dance spawn dash slide vault block parry swing strike react turn pivot equip draw fall climb',
-  pose: 'pose tpose apose bindpose restpose static bind reference aim',
+    'pickup interact wave cheer dance spawn dash slide vault block parry swing strike react turn pivot equip draw fall climb ' +
+    'drop unequip holster impact smash bash stagger flinch stumble trip',
+  pose: 'pose tpose apose bindpose restpose static bind reference aim reset',
   additive: 'additive add delta',
   airborne:
-    'air airborne midair jump hop leap fall swim tread fly flight flap glide hover float levitate hang climb ladder ledge dive vault spawn dash wall rope',
-  lying: 'lie lying lay sleep prone supine death die dying dead defeat knockdown knockout crawl roll',
-  seated: 'sit seat kneel drive ride mount chair',
+    'air airborne midair jump hop leap fall swim tread fly flight flap glide hover float levitate hang climb ladder ledge dive vault spawn dash wall rope drop',
+  lying: 'lie lying lay sleep prone supine death die dying dead defeat knockdown knockout crawl roll faint ko',
+  seated: 'sit seat kneel drive ride mount dismount chair standup',
   sideways: 'back backward backwards backpedal bwd bw reverse strafe left right l r side sideways dodge bl br fl fr b',
   turn: 'turn pivot arc circle curve spin rotate',
-  vanishing: 'spawn despawn appear disappear vanish grow shrink dissolve explode teleport death die',
+  vanishing:
+    'spawn despawn appear disappear vanish grow shrink dissolve explode teleport death die dying dead burrow dig emerge rise hide',
 };
 
 const PATTERNS = Object.entries(VOCABULARY).map(([field, stems]) => {
@@ -59,6 +61,8 @@ const PATTERNS = Object.entries(VOCABULARY).map(([field, stems]) => {
     .map((stem) => (stem.length < 3 ? stem : `${stem}s?|${stem.replace(/e$/, '')}${stem.at(-1)}?(?:ed|ing)`));
   return [field, new RegExp(`^(?:${forms.join('|')})$`)] as const;
 });
+
+const LOOP_EDGE = /^(start|begin|enter|intro|in|end|stop|exit|outro|out|finish)$/;
 
 /** The names that exporters give every take. */
 const GENERIC =
@@ -87,6 +91,8 @@ export function readName(clipName: string, fileStem: string, clipCount = 1): Nam
     const word = parts.find((part, at) => pattern.test(part) && (part !== '2' || linking(at)));
     if (word) evidence[field as keyof NameEvidence] = word;
   }
+  // "Spell_Loop_Start" leads into a loop, where "Start_Screen_Loop" is one.
+  if (evidence.loop && LOOP_EDGE.test(parts[parts.indexOf(evidence.loop) + 1] ?? '')) evidence.loop = undefined;
   return evidence;
 }
 
@@ -102,6 +108,6 @@ export function expectedMotion(clip: SampledClip): string | undefined {
   const [name, { facts }] = [nameOf(clip), clip];
   if (facts.kind) return facts.kind === 'pose' || facts.kind === 'additive' ? undefined : facts.kind;
   // Holding still is how some actions are played: a block, a fall, being dead.
-  const held = /^(block|fall|dead|slid|dash|jump)/.test(name.action ?? '') || name.idle;
+  const held = /^(block|fall|drop|dead|slid|dash|jump)/.test(name.action ?? '') || name.idle;
   return name.pose || name.additive ? undefined : (name.gait ?? (held ? undefined : name.action));
 }

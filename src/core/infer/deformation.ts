@@ -24,6 +24,10 @@ export interface Deformation {
 
 /** Bones shorter than this share of the character's size are offsets, and their length means nothing. */
 const LEAST_BONE = 0.02;
+/** A scale under this hides a part. */
+const HIDDEN = 0.02;
+/** And under this, is no unit of length either. */
+const VANISHED = 1e-5;
 /** Float noise. Channels that stay within it get no series. */
 const NOISE = 1e-3;
 
@@ -40,7 +44,9 @@ export const deformationsOf = lazy(({ character, motion, frames }: SampledClip):
       rig.parents[node] >= 0 &&
       !carriers.has(rig.parents[node]) &&
       length * parentScale(rig, node) > LEAST_BONE * sizeOf(character).value;
-    if (path === 'translation' ? !isBone : rest.includes(0)) return [];
+    // A part that is hidden at rest by a scale near 0 has no size to compare with. Above the hips, that is a unit.
+    const isHidden = rest.some((scale) => Math.abs(scale) < (carriers.has(node) || node === hips ? VANISHED : HIDDEN));
+    if (path === 'translation' ? !isBone : isHidden) return [];
 
     const count = moves ? frames : 1;
     const [ratios, volumes] = [new Float32Array(count), new Float32Array(count).fill(1)];

@@ -40,6 +40,7 @@ const COLLAPSED_SHARE = 0.7;
 /** Weighs the name against the motion. A name can make a clip a loop although its seam is broken; so can the motion. */
 export const kindOf = lazy((clip: SampledClip): Inference<ClipKind> => {
   if (clip.facts.kind) return declared(clip.facts.kind);
+  if (clip.facts.cycle) return declared('loop');
   const name = nameOf(clip);
   const says = (value: ClipKind, word: string): Inference<ClipKind> => ({
     value,
@@ -49,8 +50,7 @@ export const kindOf = lazy((clip: SampledClip): Inference<ClipKind> => {
   if (storesOffsets(clip))
     return { value: 'additive', evidence: 'bone offsets are zero, as when a clip stores differences from a pose' };
   if (!movesAtAll(clip)) return { value: 'pose', evidence: 'nothing moves' };
-  if (clip.frames <= 2 && clip.motion.clip.duration < LONGEST_POSE)
-    return { value: 'pose', evidence: 'it lasts a single step' };
+  if (isSingleStep(clip)) return { value: 'pose', evidence: 'it lasts a single step' };
   if (name.loop) return says('loop', name.loop);
   if (name.transition) return says('one-shot', name.transition);
 
@@ -58,8 +58,10 @@ export const kindOf = lazy((clip: SampledClip): Inference<ClipKind> => {
   const closes = `${Math.round(closing * 100)}% of the moving joints end where they start`;
   const repeats = name.gait ?? name.idle;
   if (repeats && !name.action && !name.pose) {
-    if (closing >= CLOSING_WITH_NAME || lacksClosingFrame || !isTake(clip))
-      return { value: 'loop', evidence: `${says('loop', repeats).evidence}; ${closes}` };
+    const isOpen = closing < CLOSING_WITH_NAME && !lacksClosingFrame;
+    if (isOpen && name.idle && name.gait && !name.airborne && !name.lying)
+      return { value: 'one-shot', evidence: `the name has two states, "${name.idle}" and "${name.gait}"; ${closes}` };
+    if (!isOpen || !isTake(clip)) return { value: 'loop', evidence: `${says('loop', repeats).evidence}; ${closes}` };
     return { value: 'one-shot', evidence: `named "${repeats}", but it is a long take and ${closes}` };
   }
   // A deed that starts and ends in one stance closes too, but at rest; a cycle passes through its wrap at speed.
@@ -77,6 +79,12 @@ export const kindOf = lazy((clip: SampledClip): Inference<ClipKind> => {
     ? says('one-shot', name.action)
     : { value: 'one-shot', evidence: closing >= CLOSING_UNNAMED ? `${closes}, but at rest` : closes };
 });
+
+/** Two poses a moment apart: a padded pose, or a reference pose and the one that is added to it. */
+export function isSingleStep({ motion, frames, stride, fps }: SampledClip): boolean {
+  const steps = frames - 1 - motion.timeline.firstKeyed;
+  return steps <= stride && steps / fps < LONGEST_POSE;
+}
 
 /** A recording rather than a cycle: many steps across the floor, or longer than any loop is made. */
 function isTake(clip: SampledClip): boolean {

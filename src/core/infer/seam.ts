@@ -10,6 +10,7 @@ import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
 import { nameOf } from './clip-name.js';
 import { isMajor } from './significance.js';
+import { STRAY_JUMP, strayFramesOf } from './stray-frames.js';
 
 /** Degrees. A travelling loop that turns further walks a curve; less is a gap. */
 const LEAST_CURVE = 25;
@@ -25,6 +26,8 @@ const ONE_MORE_STEP = 0.6;
 const STEP_MARGIN = 1.1;
 /** The stricter share, where most joints close. */
 const ONE_MORE_STEP_IF_CLOSED = 0.3;
+/** Motion goes one way if the gaps are this share of the whole way that the joints move. */
+const ONE_WAY = 0.9;
 /** A joint that moves less than this in the whole clip says nothing of looping. In signal units. */
 export const LEAST_RANGE = 1;
 /** A loop in which this share of the joints close was made to close. */
@@ -51,6 +54,8 @@ export interface Seam {
   closing: number;
   /** Whether the wrap looks like one ordinary step: a loop saved without its closing frame. */
   lacksClosingFrame: boolean;
+  /** Whether the joints go straight from one pose to another and never turn back, as no cycle does. */
+  isOneWay: boolean;
   /** The speed through the wrap against the clip's mean speed. Near 0 for a deed that starts and ends at rest. */
   pace: number;
   /** The joint that ends furthest from where it starts, root travel removed, and that distance in world units. */
@@ -132,9 +137,11 @@ export const seamOf = lazy((clip: SampledClip): Seam => {
   const lively = crossings.filter(({ signal, range }) => isMajor(signal) && range > LEAST_RANGE);
   const total = (amount: (crossing: Crossing) => number): number =>
     lively.reduce((sum, crossing) => sum + amount(crossing), 0);
-  const meanStep =
-    total(({ signal }) => (stepsOf(clip).get(signal) as Float32Array).reduce((sum, value) => sum + value, 0)) /
-    (last || 1);
+  const turned = (amount: (crossing: Crossing) => number): number =>
+    total((crossing) => (crossing.signal.isRotation ? amount(crossing) : 0));
+  const wayOf = ({ signal }: Crossing): number =>
+    (stepsOf(clip).get(signal) as Float32Array).reduce((sum, value) => sum + value, 0);
+  const meanStep = total(wayOf) / (last || 1);
   const closing =
     lively.filter(({ gap, range }) => gap < Math.max(CLOSED_GAP, CLOSED_SHARE * range)).length / (lively.length || 1);
   const [gap, beside, unexplained] = (['gap', 'beside', 'unexplained'] as const).map((key) =>
@@ -148,9 +155,12 @@ export const seamOf = lazy((clip: SampledClip): Seam => {
     closing: lively.length > 0 ? closing : Number(crossings.every(({ gap }) => gap < CLOSED_AT_REST)),
     // Joints that turn round at the wrap close even without that frame, so then the evidence must be stronger.
     lacksClosingFrame:
-      closing < MOSTLY_CLOSED
+      // The jump out of a stray reference frame is as large as the gap, and is no step of the motion.
+      strayFramesOf(clip).every(({ jump }) => jump <= STRAY_JUMP) &&
+      (closing < MOSTLY_CLOSED
         ? unexplained < ONE_MORE_STEP * gap || gap < STEP_MARGIN * beside
-        : unexplained < ONE_MORE_STEP_IF_CLOSED * gap,
+        : unexplained < ONE_MORE_STEP_IF_CLOSED * gap),
+    isOneWay: turned(({ gap }) => gap) > ONE_WAY * turned(wayOf),
     pace:
       total(({ signal }) => Math.min(signal.distance(start, start + reach), signal.distance(last - reach, last))) /
       (meanStep * reach || 1),

@@ -13,9 +13,25 @@ export interface Shake {
   signal: Signal;
   /** The size of the noise, as its root mean square in signal units. */
   amplitude: number;
+  /** The joint's mean step over that stretch, per stride, with the noise averaged out. */
+  pace: number;
+  /** The same noise, without its part along the axis that the joint shakes most about. Noise has no axis; a swing has. */
+  across: number;
   /** The frame with the sharpest jerk within the shakiest stretch. */
   frame: number;
   range: [number, number];
+}
+
+/** The noise that is left when the jerks' principal axis, found by power iteration, is taken out. */
+function noiseAcross(jerks: Vector[]): number {
+  const scaled = (vector: Vector, by: number): Vector => [vector[0] * by, vector[1] * by, vector[2] * by];
+  let axis = highest(jerks, norm) as Vector;
+  for (let round = 0; round < 4; round++) {
+    const next = jerks.reduce((sum, jerk) => minus(sum, scaled(jerk, -dot(jerk, axis))), [0, 0, 0]);
+    axis = scaled(next, 1 / (norm(next) || 1));
+  }
+  const rest = jerks.map((jerk) => minus(jerk, scaled(axis, dot(jerk, axis))));
+  return Math.sqrt(Math.max(median(rest.slice(1).map((jerk, at) => -dot(jerk, rest[at]))), 0) / 15);
 }
 
 /** Strides in one stretch: about 0.8 s. */
@@ -28,12 +44,14 @@ const WINDOW = 24;
  */
 function shakeOf({ frames, stride }: SampledClip, signal: Signal): Shake | undefined {
   const reversals: number[] = [];
+  const jerks: Vector[] = [];
   let [velocity, acceleration, jerk]: Vector[] = [];
   for (let frame = stride; frame < frames; frame += stride) {
     const nextVelocity = signal.change(frame - stride, frame);
     const nextAcceleration = velocity && minus(nextVelocity, velocity);
     const nextJerk = acceleration && minus(nextAcceleration, acceleration);
     if (jerk) reversals.push(-dot(jerk, nextJerk));
+    if (nextJerk) jerks.push(nextJerk);
     velocity = nextVelocity;
     acceleration = nextAcceleration;
     jerk = nextJerk;
@@ -53,8 +71,13 @@ function shakeOf({ frames, stride }: SampledClip, signal: Signal): Shake | undef
       return norm(minus(signal.change(at, at + 2 * stride), signal.change(at - 2 * stride, at))) / 4;
     }),
   );
+  const pace = mean(
+    Array.from({ length: width }, (_, k) => signal.distance((start + k) * stride, (start + k + 2) * stride) / 2),
+  );
   return {
     signal,
+    pace,
+    across: noiseAcross(jerks.slice(start, start + width + 1)),
     amplitude: Math.max(Math.sqrt(Math.max(level(start), 0) / 15) - RINGING * effort, 0),
     frame: (start + peak + 2) * stride,
     range: [start * stride, Math.min((start + width + 3) * stride, frames - 1)],

@@ -77,6 +77,10 @@ export const strayFramesOf = lazy((clip: SampledClip): StrayFrames[] => {
     // No acting starts from a T-pose, but some rigs rest in their idle stance and start from that.
     const contrast = drawn && drawn !== referencePoseAt(clip, inner) ? 1 : 2;
     if (!pose || leap < contrast * total(inner, next)) return [];
+    // Many characters stand at ease in an A-pose, and spring from it no faster than they go on.
+    const others = inward > 0 ? [inner, frames - 1 - stride] : [stride, inner];
+    for (let at = others[0]; pose === 'A-pose' && at + stride <= others[1]; at++)
+      if (total(at, at + stride) > LIKE_LEAP * leap) return [];
     // A clip animated in steps leaps like this again and again.
     const [from, to] = inward > 0 ? [inner, frames - 1 - frames / 4] : [frames / 4, inner];
     for (let at = Math.ceil(from); at + 1 <= to; at++)

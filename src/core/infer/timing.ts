@@ -21,6 +21,8 @@ export interface Timing {
   lastMoving: number;
   /** Whether the motion runs at speed into a last frame that repeats the one before. */
   doubledEnd: boolean;
+  /** Whether the first frame is stored twice, and the motion leaves it at speed. */
+  doubledStart: boolean;
   /** A baked track that is cut off while the others go on. */
   shortTrack?: Track;
 }
@@ -37,6 +39,7 @@ export const timingOf = lazy((clip: SampledClip): Timing => {
     0,
   );
   const { drivers } = bodyOf(clip.character);
+  const second = clip.motion.timeline.firstKeyed + 1;
   return {
     firstKey: moving.reduce((first, { times }) => Math.min(first, times[0]), moving.length > 0 ? Infinity : 0),
     lastMoving,
@@ -44,6 +47,12 @@ export const timingOf = lazy((clip: SampledClip): Timing => {
       lastMoving === clip.frames - 2 &&
       activity[lastMoving] > AT_SPEED &&
       activity[lastMoving] > EASING_OUT * activity[lastMoving - 1],
+    doubledStart:
+      activity[second] <= STILL &&
+      activity[second + 1] > AT_SPEED &&
+      activity[second + 1] > EASING_OUT * activity[second + 2] &&
+      // Animation on twos holds every other frame.
+      activity[second + 2] > STILL,
     shortTrack: moving.find(({ node, times }) => {
       const end = times[times.length - 1];
       const baked = times.length > BAKED_SHARE * (end - times[0]) * clip.fps && times.length > 4;

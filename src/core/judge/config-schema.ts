@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CLIP_KINDS, SUPPORTS, TRAVELS } from '../measure/sampled-clip.js';
+import { CLIP_KINDS, CYCLES, SUPPORTS, TRAVELS } from '../measure/sampled-clip.js';
 import { SUBJECT_KINDS } from '../rig/character.js';
 import { budgetSchema } from '../rules/budget.js';
 import { requiredClipsSchema } from '../rules/clip-contract.js';
@@ -23,6 +23,10 @@ function isEncoding(label: string): boolean {
 
 const clipSettings = {
   kind: z.enum(CLIP_KINDS).optional().describe('What the clip is.'),
+  cycle: z
+    .enum(CYCLES)
+    .optional()
+    .describe('How a loop is played: as it is, as a half that its mirror image completes, or to and fro.'),
   support: z.enum(SUPPORTS).optional().describe('What holds the character up.'),
   travel: z.enum(TRAVELS).optional().describe('Whether the clip carries root motion.'),
   speed: z

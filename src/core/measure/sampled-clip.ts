@@ -4,16 +4,20 @@ import type { Timeline } from '../motion/timeline.js';
 import type { Character } from '../rig/character.js';
 
 export const CLIP_KINDS = ['loop', 'one-shot', 'pose', 'additive'] as const;
+export const CYCLES = ['full', 'half', 'ping-pong'] as const;
 export const SUPPORTS = ['grounded', 'airborne', 'lying'] as const;
 export const TRAVELS = ['in-place', 'travelling'] as const;
 
 export type ClipKind = (typeof CLIP_KINDS)[number];
+export type Cycle = (typeof CYCLES)[number];
 export type Support = (typeof SUPPORTS)[number];
 export type Travel = (typeof TRAVELS)[number];
 
 /** What the user says about a clip. Each field replaces an inference. */
 export interface ClipFacts {
   kind?: ClipKind;
+  /** How a loop is played: as it is, followed by its mirror image, or forwards and then backwards. */
+  cycle?: Cycle;
   support?: Support;
   travel?: Travel;
   /** World height of the floor, in the file's units. */

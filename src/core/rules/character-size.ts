@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { length, rounded } from '../base/text.js';
+import { subjectOf } from '../infer/subject.js';
 import { lineage, POSE } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import { sizeOf } from '../rig/size.js';
@@ -11,7 +12,8 @@ export default defineRule({
   scope: 'file',
   summary: 'The character’s size or scale looks like a unit mistake.',
   reports: 'A height implausible for metres; a scale of 0.01 or 100 above the skeleton; uneven scale that shears it.',
-  blocks: 'Only a height that differs from the declared one.',
+  blocks:
+    'Only a height that differs from the declared one. A unit scale, and the size of what is no person or beast, are info.',
   options: z.strictObject({
     height: z.number().positive().optional().describe('The height that the character must have, in metres.'),
     tolerance: z.number().positive().default(0.1).describe('The share by which it may differ.'),
@@ -29,6 +31,8 @@ export default defineRule({
     if (joints.length === 0 || (skins.length === 0 && !options.height)) return { skipped: 'the file has no skeleton' };
     const size = sizeOf(character).value;
     const findings: RuleFinding[] = [];
+    // Props, ships and insects come in any size.
+    const ofBodies = ['humanoid', 'quadruped'].includes(subjectOf(character).value) ? 'warning' : 'info';
     const hint = 'glTF is in metres. Check the unit scale of the export.';
     if (options.height && Math.abs(size / options.height - 1) > options.tolerance) {
       findings.push({
@@ -44,7 +48,7 @@ export default defineRule({
       const limit = size < options.minHeight ? options.minHeight : options.maxHeight;
       const guess = size > 50 && size < 300 ? ', which would be right in centimetres' : '';
       findings.push({
-        severity: 'warning',
+        severity: ofBodies,
         code: 'height',
         value: size,
         limit,
@@ -63,7 +67,7 @@ export default defineRule({
     const apply = 'Apply the scale before exporting: engines pass it on to root motion, physics and attachments.';
     if (unit) {
       findings.push({
-        severity: 'warning',
+        severity: 'info',
         code: 'unit-scale',
         joint: unit.joint,
         value: unit.scale[0],
@@ -74,7 +78,7 @@ export default defineRule({
     }
     if (uneven) {
       const message = `${uneven.joint} has the uneven scale ${uneven.scale.map(rounded).join(', ')}, which shears the joints that turn under it`;
-      findings.push({ severity: 'warning', code: 'shear', joint: uneven.joint, message, hint: apply });
+      findings.push({ severity: ofBodies, code: 'shear', joint: uneven.joint, message, hint: apply });
     }
     return findings;
   },

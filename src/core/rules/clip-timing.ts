@@ -9,9 +9,10 @@ import type { RuleFinding } from './api/finding.js';
 
 export default defineRule({
   id: 'clip-timing',
-  summary: 'The keys start late, end twice, trail off or miss the frames.',
-  reports: 'A late first key, a doubled end, a motionless tail, channels that end apart, keys off the frame grid.',
-  blocks: 'Zero or negative length where motion is expected.',
+  summary: 'The keys start late, start or end twice, trail off or miss the frames.',
+  reports:
+    'A late first key, a doubled first or last key, a motionless tail, channels that end apart, keys off the frame grid.',
+  blocks: 'Zero or negative length where motion is expected. Keys off the grid are info.',
   options: z.strictObject({
     maxDelay: z
       .number()
@@ -40,7 +41,7 @@ export default defineRule({
     }
     if (!movesAtAll(clip)) return [];
 
-    const { firstKey, lastMoving, doubledEnd, shortTrack } = timingOf(clip);
+    const { firstKey, lastMoving, doubledStart, doubledEnd, shortTrack } = timingOf(clip);
     const { offGridKeys } = clip.motion.timeline;
     const last = clip.frames - 1;
     const faults: Omit<RuleFinding, 'severity'>[] = [];
@@ -70,6 +71,17 @@ export default defineRule({
         unit: 's',
         message,
         hint: 'Shift the keys to start at 0, or the pose holds each time the clip starts.',
+        fixable: true,
+      });
+    }
+    if (doubledStart) {
+      faults.push({
+        code: 'doubled-start',
+        frame: clip.motion.timeline.firstKeyed + 1,
+        value: 1 / clip.fps,
+        unit: 's',
+        message: 'the first frame is stored twice, so the clip stalls for a frame each time it starts',
+        hint: 'Start the export range one frame later.',
         fixable: true,
       });
     }
@@ -114,7 +126,7 @@ export default defineRule({
       ? [
           {
             ...worst,
-            severity: 'warning',
+            severity: worst.code === 'off-grid' ? 'info' : 'warning',
             message: [worst, ...faults.filter((fault) => fault !== worst)].map(({ message }) => message).join('; '),
           },
         ]
@@ -127,6 +139,10 @@ export default defineRule({
     apply({ sampled, finding }) {
       const { clip, timeline } = sampled.motion;
       const { firstKey, lastMoving } = timingOf(sampled);
+      if (finding.code === 'doubled-start') {
+        const [first, second] = timeline.times.subarray(timeline.firstKeyed);
+        return { keys: sliceClip(clip, second, clip.duration, first) };
+      }
       const [from, to] = finding.code === 'late-start' ? [firstKey, clip.duration] : [0, timeline.times[lastMoving]];
       return { keys: sliceClip(clip, from, to) };
     },

@@ -12,6 +12,9 @@ import { restAxesOf } from '../rig/axes.js';
 import { isHumanoid } from '../rig/roles.js';
 import { defineRule } from './api/define.js';
 
+/** Degrees. A fighter or an archer stands up to this far round, and still faces the front. */
+const SIDE_ON = 85;
+
 /** The angle between two bearings, 0 to 180 degrees. */
 const between = (a: number, b: number): number => Math.abs(((((a - b) % 360) + 540) % 360) - 180);
 
@@ -20,7 +23,7 @@ export default defineRule({
   summary: 'The character faces against its travel, or away from +Z.',
   reports:
     'A forward gait that goes backwards; a humanoid that never faces +Z, the front of a glTF model (-Z in VRM 0.x).',
-  blocks: 'Nothing.',
+  blocks: 'Nothing. A model that is built facing another way is one info for the file.',
   options: z.strictObject({
     maxDegrees: z.number().positive().max(180).default(75).describe('Degrees from +Z.'),
   }),
@@ -61,9 +64,15 @@ export default defineRule({
     const nearest = bearings.reduce((least, bearing) => Math.min(least, between(bearing, isOldVrm ? 180 : 0)), 180);
     if (nearest <= options.maxDegrees || (nameOf(clip).sideways && nearest < 120)) return [];
     const message = `the character always faces at least ${degrees(nearest)} away from ${isOldVrm ? '-Z' : '+Z'} (limit ${degrees(options.maxDegrees)})`;
+    // Which way is forward is the engine's convention. A clip that differs from the rest of its file is a mistake.
+    const { forward } = restAxesOf(clip.character);
+    const atRest = Math.atan2(forward?.x ?? 0, forward?.z ?? 1) * DEGREES;
+    const isBuiltSo = bearings.some((bearing) => between(bearing, atRest) <= options.maxDegrees);
+    const isTake = travelOf(clip).value === 'travelling' && kindOf(clip).value !== 'loop';
     return [
       {
-        severity: 'warning',
+        severity: isBuiltSo || isTake || nearest < SIDE_ON ? 'info' : 'warning',
+        ...(isBuiltSo && { code: 'model', wholeFile: true }),
         frame: 0,
         joint,
         value: nearest,

@@ -3,65 +3,97 @@ import { highest } from '../base/series.js';
 import { length } from '../base/text.js';
 import { setOnFloor } from '../edit/placement.js';
 import { nameOf } from '../infer/clip-name.js';
-import { floorUnknown, footingOf, furthestDownOf } from '../infer/ground.js';
-import { floorOf, supportOf } from '../infer/stance.js';
+import { floorUnknown, footingOf, isLoosePose, SHARED_LEEWAY, sharedOffsetOf } from '../infer/ground.js';
+import { bearsOnFloor, floorOf, furthestDownOf, plainlyStands, supportOf } from '../infer/stance.js';
 import { lowestOf } from '../measure/lowest.js';
-import { restsOnFloor } from '../rig/feet.js';
-import { scaleOf } from '../rig/size.js';
+import { bodyOf } from '../rig/body.js';
+import { feetOf, restsOnFloor } from '../rig/feet.js';
+import { scaleOf, sizeOf } from '../rig/size.js';
 import { defineRule } from './api/define.js';
-import { blocksIf } from './api/finding.js';
+import type { RuleFinding } from './api/finding.js';
+
+/** Feet that hold one height on this share of frames are planted. */
+const STEADY_SHARE = 0.3;
+/** A single deed may hover this many times as high as a cycle. */
+const DEED_LEEWAY = 1.25;
 
 export default defineRule({
   id: 'floating',
   summary: 'The character never touches the floor, in a clip that should.',
   reports: 'A grounded clip whose lowest point stays above the floor on every frame.',
-  blocks: 'A gait, or a stance on planted feet, that hovers.',
+  blocks: 'A gait, or a stance on planted feet, that hovers; and a clip of any kind that stays far above the floor.',
   options: z.strictObject({
     maxGap: z.number().nonnegative().default(0.03).describe('Metres above the floor that are not reported.'),
     blockGap: z.number().positive().default(0.06).describe('The gap that blocks.'),
+    blockHeights: z
+      .number()
+      .positive()
+      .default(4)
+      .describe('The gap, in the character’s own heights, that blocks whatever the clip is called.'),
   }),
   check({ sampled: clip, options }) {
-    const support = supportOf(clip).value;
-    const skipped = floorUnknown(clip) ?? (support === 'grounded' ? undefined : `the clip is ${support}`);
-    if (skipped) return { skipped };
-    if (nameOf(clip).seated && !clip.facts.support) return { skipped: 'the character may be on a seat' };
-    const footing = footingOf(clip);
-    if (!footing?.isCharacter) return { skipped: 'nothing in the file stands on feet' };
-
-    const { joints } = lowestOf(clip);
+    const unknown = floorUnknown(clip);
+    if (unknown) return { skipped: unknown };
+    const { character } = clip;
+    const name = nameOf(clip);
     const heights = furthestDownOf(clip);
-    const scale = scaleOf(clip.character);
+    const scale = scaleOf(character);
     const frame = highest(heights.keys(), (at) => -heights[at]) ?? 0;
     const gap = heights[frame] - floorOf(clip).value;
-    const limit = options.maxGap * scale + footing.doubt;
+    const footing = footingOf(clip);
+    const doubt = footing?.doubt ?? 0;
+    const limit = options.maxGap * scale + doubt;
+    const joint = clip.jointName(lowestOf(clip).joints[frame]);
+    const facts = {
+      frame,
+      joint,
+      value: gap,
+      limit,
+      unit: 'm',
+      message: `the character never comes nearer the floor than ${length(gap)}, at ${joint} (limit ${length(limit)})`,
+    };
+    if (gap > options.blockHeights * sizeOf(character).value && clip.facts.support !== 'airborne') {
+      const hint =
+        'Check the unit of the hips’ translation keys: centimetres on a rig in metres play 100 times too high.';
+      return [
+        { ...facts, severity: 'error', code: 'far', hint, explains: ['foot-slide', 'jitter', 'loop-seam', 'pose-pop'] },
+      ];
+    }
+
+    if (!bearsOnFloor(clip)) return { skipped: `the clip is ${supportOf(clip).value}` };
+    if (name.seated && !clip.facts.support && !plainlyStands(clip))
+      return { skipped: 'the character may be on a seat' };
+    if (!footing?.isCharacter) return { skipped: 'nothing in the file stands on feet' };
     if (!(gap > limit)) return [];
 
     // A creature that flies bobs about; feet that hold one height are standing on something.
-    const planted =
-      clip.facts.support ||
-      nameOf(clip).gait ||
-      (footing.steadiness > 0.3 &&
-        (restsOnFloor(clip.character) || clip.character.roles.joints.size > 0 || nameOf(clip).idle));
+    const steady =
+      footing.steadiness > STEADY_SHARE && (restsOnFloor(character) || character.roles.joints.size > 0 || name.idle);
+    const planted = Boolean(clip.facts.support || name.gait || steady);
     // A cycle is judged by where it stands, brief dips aside; a single deed gets the benefit of the doubt.
-    const repeats = nameOf(clip).gait ?? nameOf(clip).idle;
-    const joint = clip.jointName(joints[frame]);
-    return [
-      {
-        severity: blocksIf(
-          planted &&
-            (repeats ? Math.min(footing.level, gap + options.maxGap * scale) : gap / 1.25) >
-              options.blockGap * scale + footing.doubt,
-        ),
-        frame,
-        joint,
-        value: gap,
-        limit,
-        unit: 'm',
-        message: `the character never comes nearer the floor than ${length(gap)}, at ${joint} (limit ${length(limit)})`,
-        hint: 'Lower the root. If it is meant to fly or stand on something, declare "support": "airborne" or the "floor" height.',
-        fixable: Boolean(planted),
-      },
-    ];
+    const height = (name.gait ?? name.idle) ? Math.min(footing.level, gap + options.maxGap * scale) : gap / DEED_LEEWAY;
+    const blockGap = options.blockGap * scale + doubt;
+    const blocks = planted && height > blockGap && !isLoosePose(clip);
+    // Bare joints do not show how far a tilted foot reaches, and soles that rest a little high were built so.
+    const restGap = restsOnFloor(character) ? Math.max(bodyOf(character).bounds.min[1], 0) : 0;
+    const seen = lowestOf(clip).basis === 'joints' ? 1.5 * blockGap : planted ? limit + restGap : blockGap;
+    const shows = blocks || (gap > seen && !isLoosePose(clip));
+    const finding: RuleFinding = {
+      ...facts,
+      severity: blocks ? 'error' : shows ? 'warning' : 'info',
+      hint: 'Lower the root. If it is meant to fly or stand on something, declare "support": "airborne" or the "floor" height.',
+      fixable: planted,
+    };
+    const shared = sharedOffsetOf(clip) ?? 0;
+    // What has no legs and hovers in every clip was made to.
+    const byDesign = feetOf(character).length === 0;
+    if (
+      shared <= limit ||
+      Math.abs(footing.level - shared) > blockGap ||
+      (!byDesign && shared > SHARED_LEEWAY * blockGap)
+    )
+      return [finding];
+    return [{ ...finding, severity: shows && !byDesign ? 'warning' : 'info', code: 'all-clips', wholeFile: true }];
   },
   repair: {
     name: 'ground',

@@ -2,20 +2,43 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length, rounded } from '../base/text.js';
 import { pinFeet } from '../edit/lock-feet.js';
+import { nameOf } from '../infer/clip-name.js';
 import { floorUnknown } from '../infer/ground.js';
 import { type Slide, slideSpeedOf, slidesOf } from '../infer/slide.js';
 import { supportOf } from '../infer/stance.js';
-import { measuredSpeedOf, treadmillOf } from '../infer/travel.js';
+import { measuredSpeedOf, travelOf, treadmillOf } from '../infer/travel.js';
 import { length2 } from '../measure/displacement.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
 import { feetOf } from '../rig/feet.js';
+import { isHumanoid } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
 import { defineRule } from './api/define.js';
+
+/** An in-place gait passes over ground whose speed is a guess, so a slide must be this many limits to be sure. */
+const PLAIN_SLIDE = 3;
+/** A rolling foot, or a paw found by its shape, is measured to within this many. */
+const CLEAR_SLIDE = 1.6;
+/** Metres a second at which the ground passes under the slowest true stride. */
+const SLOWEST_STRIDE = 0.3;
+
+/** Whether a slide of `excess` times the limit would be seen as one. In a turn, a start or a blow, the game moves the body. */
+function shows(clip: SampledClip, excess: number): boolean {
+  const name = nameOf(clip);
+  if (name.turn || name.transition || name.action || name.seated) return false;
+  const isHuman = isHumanoid(clip.character.roles);
+  if (name.idle && !name.gait) return isHuman || excess > CLEAR_SLIDE;
+  if (travelOf(clip).value === 'travelling') return excess > (isHuman ? CLEAR_SLIDE : PLAIN_SLIDE);
+  // Legs that only swing to and fro, on a toy's walk, never claimed to be planted.
+  const swings = name.gait && length2(treadmillOf(clip)) < SLOWEST_STRIDE * scaleOf(clip.character);
+  return isHuman && excess > PLAIN_SLIDE && !swings;
+}
 
 export default defineRule({
   id: 'foot-slide',
   summary: 'A planted foot travels over the ground.',
   reports: 'How far a foot moves while it is down. An in-place gait is measured against its own treadmill speed.',
-  blocks: 'Only a speed that differs from the declared "speed".',
+  blocks:
+    'Only a speed that differs from the declared "speed". Idles and travelling clips warn; slides in turns, blows and stylised gaits are info.',
   options: z.strictObject({
     maxDistance: z.number().positive().default(0.04).describe('Metres that a foot may slide during one contact.'),
     speedTolerance: z
@@ -67,7 +90,7 @@ export default defineRule({
     const limit = limitFor(slide);
     return [
       {
-        severity: 'warning',
+        severity: shows(clip, slide.distance / limit) ? 'warning' : 'info',
         ...where,
         value: slide.distance,
         limit,

@@ -1,16 +1,22 @@
 import * as z from 'zod';
 import { count } from '../base/text.js';
 import { expectedMotion, nameOf } from '../infer/clip-name.js';
+import { isSingleStep } from '../infer/kind.js';
 import { isMajor, movesAtAll } from '../infer/significance.js';
+import { subjectOf } from '../infer/subject.js';
 import { signalsOf } from '../measure/signals.js';
+import { feetOf } from '../rig/feet.js';
 import { defineRule } from './api/define.js';
-import { blocksIf } from './api/finding.js';
+
+/** Seconds. A shorter idle that holds still is a pose. */
+const LONGEST_STILL_IDLE = 0.5;
 
 export default defineRule({
   id: 'frozen-clip',
   summary: 'Nothing moves, and the clip is not a pose.',
   reports: 'A clip in which the body is still; tracks that drive nothing in the scene.',
-  blocks: 'A still clip that is named as an action or a gait.',
+  blocks:
+    'A still clip that is named as an action or a gait. Other still clips are info, unless their tracks drive nothing.',
   options: z.strictObject({}),
   check({ sampled: clip }) {
     const { otherTracks, duration, tracks } = clip.motion.clip;
@@ -38,9 +44,18 @@ export default defineRule({
           : glides
             ? 'only the root moves'
             : 'no joint of the body moves';
+      const subject = subjectOf(clip.character);
+      const isThing = !['humanoid', 'arms'].includes(subject.value) && feetOf(clip.character).length === 0;
+      // A weapon has a clip for each of its holder's, and a single frame of a death is the corpse.
+      const mayHold =
+        !clip.facts.kind &&
+        tracks.length > 0 &&
+        ((isThing && !nameOf(clip).gait) || (isSingleStep(clip) && nameOf(clip).lying && !nameOf(clip).gait));
+      // Games keep still clips as states to blend to; a long idle of a person is expected to breathe.
+      const isLifeless = nameOf(clip).idle && subject.value === 'humanoid' && duration > LONGEST_STILL_IDLE;
       return [
         {
-          severity: blocksIf(word),
+          severity: word && !mayHold ? 'error' : tracks.length === 0 || isLifeless || word ? 'warning' : 'info',
           frame: 0,
           value: 0,
           unit: 'deg',

@@ -18,7 +18,34 @@ export const TOLERATED = [
   'SKIN_SKELETON_INVALID',
   'BOM_FOUND',
   'IMAGE_IO_ERROR',
+  'IMAGE_MIME_TYPE_INVALID',
+  'ACCESSOR_INVALID_SIGN',
+  'ACCESSOR_NON_CLAMPED',
+  'EMPTY_ENTITY',
+  'MESH_PRIMITIVE_TOO_FEW_TEXCOORDS',
 ];
+
+/** Messages about form alone: the specification itself says what a player does, and all players do it. */
+const WITHOUT_EFFECT = [
+  'NODE_SKINNED_MESH_NON_ROOT',
+  'NODE_SKINNED_MESH_LOCAL_TRANSFORMS',
+  'ACCESSOR_JOINTS_USED_ZERO_WEIGHT',
+  'ACCESSOR_JOINTS_INDEX_DUPLICATE',
+  'SKIN_SKELETON_INVALID',
+  'SKIN_NO_COMMON_ROOT',
+  'EMPTY_ENTITY',
+  'IMAGE_FEATURES_UNSUPPORTED',
+  'INVALID_EXTENSION_NAME_FORMAT',
+  'MATERIAL_ALPHA_CUTOFF_INVALID_MODE',
+  'MESH_PRIMITIVE_GENERATED_TANGENT_SPACE',
+  'UNEXPECTED_PROPERTY',
+];
+
+const HINTS: Record<Severity, string> = {
+  error: 'Engines may refuse or misplay this file. Export it again, or update the exporter.',
+  warning: 'Runtimes cope with this; a newer exporter may remove it.',
+  info: 'This changes nothing that is played; a newer exporter may remove it.',
+};
 
 const NOT_UNIT = 'ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION';
 
@@ -27,14 +54,18 @@ export default defineRule({
   scope: 'file',
   summary: 'The file breaks the glTF specification.',
   reports: 'The Khronos validator’s errors and warnings, grouped by code. FBX and BVH are validated as converted.',
-  blocks: 'Errors, except those that every major runtime tolerates.',
+  blocks:
+    'Errors, except those that every major runtime tolerates. What changes nothing is info: rounding, a stride on tightly packed data, an unused accessor.',
   options: z.strictObject({
-    tolerate: z.array(z.string()).default(TOLERATED).describe('Error codes that are reported as warnings.'),
+    tolerate: z.array(z.string()).default(TOLERATED).describe('Error codes that do not block.'),
     ignore: z.array(z.string()).default([]).describe('Codes that are not reported.'),
   }),
   async check({ file: { opened: file }, options }) {
-    const severityOf = ({ code, severity }: ValidatorIssue): Severity =>
-      options.tolerate.includes(code) ? 'warning' : severity;
+    const severityOf = ({ code, severity, harmless }: ValidatorIssue): Severity => {
+      if (harmless) return 'info';
+      if (severity === 'error' && !options.tolerate.includes(code)) return 'error';
+      return WITHOUT_EFFECT.includes(code) ? 'info' : 'warning';
+    };
     const issues = (await file.validate()).filter(
       ({ code, severity }) => severity !== 'info' && !options.ignore.includes(code),
     );
@@ -45,10 +76,7 @@ export default defineRule({
         value: issue.count,
         unit: 'messages',
         message: `${issue.code}${issue.count > 1 ? ` (${issue.count} times)` : ''}: ${issue.message}${issue.pointer ? ` At ${issue.pointer}` : ''}`,
-        hint:
-          severityOf(issue) === 'error'
-            ? 'Engines may refuse or misplay this file. Export it again, or update the exporter.'
-            : 'Runtimes cope with this; a newer exporter may remove it.',
+        hint: HINTS[severityOf(issue)],
         fixable: issue.code === NOT_UNIT || undefined,
       }),
     );

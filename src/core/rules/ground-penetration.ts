@@ -1,68 +1,173 @@
 import * as z from 'zod';
-import { highest, rangesWhere } from '../base/series.js';
+import { highest, median, rangesWhere } from '../base/series.js';
 import { length } from '../base/text.js';
 import { setOnFloor } from '../edit/placement.js';
 import { nameOf } from '../infer/clip-name.js';
-import { floorUnknown, footingOf, sunkAtEnds } from '../infer/ground.js';
-import { floorOf, standingOf, supportOf } from '../infer/stance.js';
+import { footTracksOf } from '../infer/contacts.js';
+import { floorUnknown, footingOf, isLoosePose, SHARED_LEEWAY, sharedOffsetOf, sunkAtEnds } from '../infer/ground.js';
+import { bearsOnFloor, floorOf, plainlyStands, standingOf, supportOf } from '../infer/stance.js';
 import { lowestOf } from '../measure/lowest.js';
-import { feetOf } from '../rig/feet.js';
-import { scaleOf } from '../rig/size.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { bodyOf } from '../rig/body.js';
+import { feetOf, restsOnFloor } from '../rig/feet.js';
+import { referencePosition } from '../rig/reference-pose.js';
+import { isHumanoid } from '../rig/roles.js';
+import { scaleOf, sizeOf } from '../rig/size.js';
 import { defineRule } from './api/define.js';
-import { blocksIf } from './api/finding.js';
+import { blocksIf, type RuleFinding, type Severity } from './api/finding.js';
+
+const options = z.strictObject({
+  maxDepth: z.number().nonnegative().default(0.02).describe('Metres under the floor that are not reported.'),
+  blockDepth: z
+    .number()
+    .positive()
+    .default(0.065)
+    .describe('The depth at which standing blocks; a brief dip of the whole body blocks at twice this.'),
+  blockHeights: z
+    .number()
+    .positive()
+    .default(2)
+    .describe(
+      'The depth, in the character’s own heights, that blocks in any clip; a humanoid’s origin blocks at twice this.',
+    ),
+});
+
+/** A body without feet rocks on a round base, which animators let sink this much further. */
+const FOOTLESS_LEEWAY = 1.25;
+/** A passing overlap shows at this many blocking depths; in a cycle, seen again and again, at half as many; in an idle, at one. */
+const DEEP = 3;
+
+/** Says once that the file stands somewhere other than on its origin. */
+function originFindings(clip: SampledClip, { maxDepth, blockHeights }: z.output<typeof options>): RuleFinding[] {
+  const { value: floor, evidence } = floorOf(clip);
+  const limit = maxDepth * scaleOf(clip.character);
+  if (clip.facts.floor !== undefined || Math.abs(floor) <= limit) return [];
+  const heights = Math.abs(floor) / sizeOf(clip.character).value;
+  return [
+    {
+      severity:
+        heights > 2 * blockHeights && isHumanoid(clip.character.roles) ? 'error' : heights > 1 ? 'warning' : 'info',
+      code: 'origin',
+      wholeFile: true,
+      value: Math.abs(floor),
+      limit,
+      unit: 'm',
+      message: `the character stands ${length(Math.abs(floor))} ${floor < 0 ? 'under' : 'over'} its origin (${evidence})`,
+      hint: 'Clips are judged against that height. Move the origin to the soles, or declare the "floor" height.',
+    },
+  ];
+}
+
+/** How far a foot's own joint gets under its height at rest. A pointed toe goes through the floor and leaves it alone. */
+function ankleDrop(clip: SampledClip): number {
+  const { character, motion } = clip;
+  const sole = restsOnFloor(character) ? 0 : bodyOf(character).bounds.min[1];
+  const drops = feetOf(character).map(({ joint }) => {
+    const lowest = motion
+      .path(joint)
+      .reduce((least, value, at) => (at % 3 === 1 ? Math.min(least, value) : least), Infinity);
+    return referencePosition(character, joint).y - sole - (lowest - floorOf(clip).value);
+  });
+  return drops.length > 0 && lowestOf(clip).basis === 'vertices' ? Math.max(...drops) : Infinity;
+}
+
+/** How the body meets the floor, whose deepest frame is `frame`. `lowBy` is how much too low it stands, in world units. */
+function weigh(
+  clip: SampledClip,
+  frame: number,
+  limit: number,
+  blockDepth: number,
+): { severity: Severity; lowBy: number } {
+  const { heights } = lowestOf(clip);
+  const floor = floorOf(clip).value;
+  const name = nameOf(clip);
+  const depth = floor - heights[frame];
+  const hips = clip.motion.path(Math.max(bodyOf(clip.character).hips, 0)).filter((_, at) => at % 3 === 1);
+  // Whatever sits has its origin at the seat, or under it.
+  if (name.seated && !plainlyStands(clip) && hips[frame] > floor - blockDepth) return { severity: 'info', lowBy: 0 };
+
+  const footing = footingOf(clip);
+  const repeats = Boolean(name.loop ?? name.gait ?? name.idle) && !name.transition;
+  const mayBlock = blocksIf(!isLoosePose(clip));
+  if (!bearsOnFloor(clip) || !footing?.isCharacter) {
+    const lowBy = repeats || clip.facts.support ? 0 : sunkAtEnds(clip);
+    const lies = supportOf(clip).value === 'lying' && !name.vanishing && floor - median(heights) > DEEP * blockDepth;
+    return { severity: lowBy > blockDepth ? mayBlock : lies ? 'warning' : 'info', lowBy };
+  }
+
+  // A deed that sets out from the floor, or comes back to it, knows where the floor is.
+  const findsFloor = !repeats && floor - Math.max(heights[0], heights[clip.frames - 1]) <= limit;
+  const onToes = name.gait && ankleDrop(clip) < -footing.level / 4;
+  const lowBy = findsFloor || onToes ? 0 : -footing.level;
+  // A toe or a paw dips alone; a body that drops takes its hips and all its feet along.
+  const drops =
+    standingOf(clip)[frame] === 1 &&
+    median(hips) - hips[frame] > depth / 2 &&
+    footTracksOf(clip).every((foot) => floor - foot.heights[frame] > limit);
+  if (lowBy > blockDepth || (drops && repeats && depth > 2 * blockDepth)) return { severity: mayBlock, lowBy };
+  const standsLow = lowBy > 1.5 * limit && footing.steadiness > 0.5;
+  const deep = name.idle && !name.gait ? 1 : repeats ? DEEP / 2 : DEEP;
+  const dips = (drops && (repeats || depth > 2.5 * limit)) || depth > deep * blockDepth;
+  return { severity: standsLow || (dips && !name.transition) ? 'warning' : 'info', lowBy };
+}
+
+/** Whether the body is meant to go under: out of sight before it appears or after it goes, or down from where it stood. */
+function leavesFloor(clip: SampledClip): boolean {
+  const { heights } = lowestOf(clip);
+  const visitsFloor =
+    floorOf(clip).value - Math.max(heights[0], heights[clip.frames - 1]) < sizeOf(clip.character).value;
+  const hips = clip.motion.path(Math.max(bodyOf(clip.character).hips, 0));
+  const changesLevel = Math.abs(hips[hips.length - 2] - hips[1]) > sizeOf(clip.character).value;
+  return Boolean(nameOf(clip).vanishing) || (visitsFloor && changesLevel);
+}
 
 export default defineRule({
   id: 'ground-penetration',
   summary: 'The body goes through the floor.',
-  reports: 'The lowest deformed vertex of the body (the lowest joint, without a mesh) under the floor.',
-  blocks: 'Standing or walking sunk into the floor. Toes that dip, falls, rolls and airborne clips are warnings.',
-  options: z.strictObject({
-    maxDepth: z.number().nonnegative().default(0.02).describe('Metres under the floor that are not reported.'),
-    blockDepth: z
-      .number()
-      .positive()
-      .default(0.065)
-      .describe('The depth at which standing blocks; a brief dip blocks at twice this.'),
-  }),
-  check({ sampled: clip, options }) {
+  reports:
+    'The lowest deformed vertex of the body (the lowest joint, without a mesh) under the floor; once for a file, an origin that is not at the soles.',
+  blocks:
+    'Standing or walking sunk into the floor, and any clip far under it. Deep dips warn; toes that dip, falls, rolls and seated clips are info.',
+  options,
+  check({ sampled: clip, options: limits }) {
     const skipped = floorUnknown(clip);
     if (skipped) return { skipped };
     const { heights, joints, basis } = lowestOf(clip);
     const floor = floorOf(clip).value;
     const scale = scaleOf(clip.character);
-    const footing = footingOf(clip);
-    const limit = options.maxDepth * scale + (footing?.doubt ?? 0);
+    const doubt = footingOf(clip)?.doubt ?? 0;
+    const limit = limits.maxDepth * scale + doubt;
     const frame = highest(heights.keys(), (at) => -heights[at]) ?? 0;
     const depth = floor - heights[frame];
-    if (!(depth > limit)) return [];
+    const origin = originFindings(clip, limits);
+    if (!(depth > limit)) return origin;
 
-    // A body without feet rocks on a round base, which animators let sink further.
-    const leeway = feetOf(clip.character).length > 0 ? 1 : 1.25;
-    const blockDepth = Math.max(options.blockDepth * leeway * scale + (footing?.doubt ?? 0), limit);
-    const support = supportOf(clip).value;
-    const repeats = nameOf(clip).loop ?? nameOf(clip).gait ?? nameOf(clip).idle;
-    const grounded = support === 'grounded' && footing?.isCharacter;
-    const lowBy = grounded ? -footing.level : repeats || clip.facts.support ? 0 : sunkAtEnds(clip);
+    const leeway = feetOf(clip.character).length > 0 ? 1 : FOOTLESS_LEEWAY;
+    const blockDepth = Math.max(limits.blockDepth * leeway * scale + doubt, limit);
+    const { severity, lowBy } = weigh(clip, frame, limit, blockDepth);
     const sunk = lowBy > blockDepth;
-    const plunges = grounded && repeats && standingOf(clip)[frame] && depth > 2 * blockDepth;
+    const buried = depth > limits.blockHeights * sizeOf(clip.character).value && !leavesFloor(clip);
     const joint = clip.jointName(joints[frame]);
     const what = basis === 'vertices' ? `the mesh at ${joint}` : `${joint} (by joints; there is no mesh)`;
-    return [
-      {
-        severity: blocksIf((sunk || plunges) && !nameOf(clip).seated),
-        frame,
-        joint,
-        value: depth,
-        limit,
-        unit: 'm',
-        ranges: rangesWhere(clip.frames, (at) => floor - heights[at] > limit),
-        message: `${what} is ${length(depth)} under the floor (limit ${length(limit)})${sunk ? `; the character stands ${length(lowBy)} too low` : ''}`,
-        hint: sunk
-          ? 'Raise the root, or declare the "floor" height if it is not 0.'
+    const finding: RuleFinding = {
+      severity: buried ? 'error' : severity,
+      frame,
+      joint,
+      value: depth,
+      limit,
+      unit: 'm',
+      ranges: rangesWhere(clip.frames, (at) => floor - heights[at] > limit),
+      message: `${what} is ${length(depth)} under the floor (limit ${length(limit)})${sunk ? `; the character stands ${length(lowBy)} too low` : ''}`,
+      hint: sunk
+        ? 'Raise the root, or declare the "floor" height if it is meant to stand there.'
+        : buried
+          ? 'Check the unit and the up axis of the translation keys, and the skin of that joint.'
           : 'Lift the pose on these frames if the overlap shows in the game.',
-        fixable: sunk,
-      },
-    ];
+      fixable: sunk,
+    };
+    const shared = lowBy > limit && severity !== 'info' && !buried ? -(sharedOffsetOf(clip) ?? 0) : 0;
+    const isShared = shared > limit && shared < SHARED_LEEWAY * blockDepth && Math.abs(lowBy - shared) < blockDepth;
+    return [...origin, isShared ? { ...finding, severity: 'warning', code: 'all-clips', wholeFile: true } : finding];
   },
   repair: {
     name: 'ground',

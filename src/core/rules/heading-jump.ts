@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { highest, rangesOf } from '../base/series.js';
 import { degrees } from '../base/text.js';
+import { isSingleStep } from '../infer/kind.js';
+import { subjectOf } from '../infer/subject.js';
 import { turnsOf } from '../infer/turns.js';
 import { bodyOf } from '../rig/body.js';
 import { defineRule } from './api/define.js';
@@ -10,13 +12,14 @@ export default defineRule({
   id: 'heading-jump',
   summary: 'The body snaps to a new heading between two frames.',
   reports: 'The trunk turning about the vertical faster than the limit.',
-  blocks: 'An isolated step. A steady spin, or a roll through the vertical, is not a jump.',
+  blocks: 'An isolated step. A steady spin is info, and a prop’s step warns. A roll through the vertical is no jump.',
   options: z.strictObject({
     maxDegrees: z.number().positive().default(30).describe('Degrees in one frame at 30 fps.'),
   }),
   check({ sampled: clip, options }) {
     const { hips } = bodyOf(clip.character);
     if (hips < 0) return { skipped: 'the file has no joints' };
+    if (isSingleStep(clip)) return [];
     const limit = (options.maxDegrees * 30 * clip.stride) / clip.fps;
     const fast = turnsOf(clip).filter((turn) => turn.degrees > limit);
     const isolated = fast.filter((turn) => turn.degrees > 3 * turn.beside && turn.degrees - turn.beside > limit);
@@ -24,9 +27,10 @@ export default defineRule({
     if (!turn) return [];
     // A clip that snaps again and again is animated in steps on purpose.
     const broken = isolated.length > 0 && isolated.length <= Math.max(2, clip.motion.clip.duration / 2);
+    const subject = subjectOf(clip.character);
     return [
       {
-        severity: blocksIf(broken),
+        severity: !broken ? 'info' : blocksIf(subject.value !== 'prop' || subject.sure === false),
         frame: turn.frame,
         joint: clip.jointName(hips),
         value: turn.degrees,

@@ -1,26 +1,41 @@
 import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { amount } from '../base/text.js';
-import { shakesOf } from '../infer/shake.js';
+import { type Shake, shakesOf } from '../infer/shake.js';
 import { defineRule } from './api/define.js';
+
+/** Degrees a frame. On a joint that moves faster, the eye cannot follow a shake. */
+const BLUR = 15;
+/** Degrees. A larger shake about a single axis is a buzz or a scuttle, and is meant. */
+const BUZZ = 5;
+
+/** A shake shows if it is most of the joint's motion, or if it also throws a moving joint off its path. */
+function shows({ amplitude, pace, across }: Shake, limit: number): boolean {
+  if (amplitude <= limit || pace > BLUR) return false;
+  return across > limit
+    ? amplitude > 2 * limit || across > 3 * limit || pace < 2 * amplitude
+    : pace < 2 * amplitude && amplitude < BUZZ;
+}
 
 export default defineRule({
   id: 'jitter',
   summary: 'A joint shakes from frame to frame.',
   reports: 'Jerk that reverses on every frame for most of a second, as noise does and acting does not.',
-  blocks: 'Nothing.',
+  blocks: 'Nothing. Ringing in a fast swing, and a wing’s buzz, are info.',
   options: z.strictObject({
     maxDegrees: z.number().positive().default(0.5).describe('Root-mean-square noise, in degrees or centimetres.'),
   }),
   check({ sampled: clip, options }) {
     if (clip.frames <= 9 * clip.stride) return { skipped: 'the clip is too short to tell noise from motion' };
-    const shake = highest(shakesOf(clip), ({ amplitude }) => amplitude);
+    const shakes = shakesOf(clip);
+    const seen = shakes.filter((own) => shows(own, options.maxDegrees));
+    const shake = highest(seen.length > 0 ? seen : shakes, ({ amplitude }) => amplitude);
     if (!shake || shake.amplitude <= options.maxDegrees) return [];
     const joint = clip.jointName(shake.signal.node);
     const [size, limit] = [shake.amplitude, options.maxDegrees].map((value) => shake.signal.express(value));
     return [
       {
-        severity: 'warning',
+        severity: seen.length > 0 ? 'warning' : 'info',
         frame: shake.frame,
         joint,
         ...size,

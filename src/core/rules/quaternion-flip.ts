@@ -3,16 +3,20 @@ import { highest, rangesOf } from '../base/series.js';
 import { count, degrees } from '../base/text.js';
 import { smoothSpikes } from '../edit/glitches.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
+import { isSingleStep } from '../infer/kind.js';
 import { type Pop, popsOf, wholeGlitches } from '../infer/pops.js';
 import { isMajor } from '../infer/significance.js';
+import { subjectOf } from '../infer/subject.js';
 import { overshootsOf, signFlipsOf } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
+import { feetOf } from '../rig/feet.js';
 import { defineRule } from './api/define.js';
 import { blocksIf } from './api/finding.js';
 
 /** The sudden turns of limbs by more than `limit` degrees. One that stays must be larger, since it may be a cut. */
 function whipsOf(clip: SampledClip, limit: number): Pop[] {
+  if (isSingleStep(clip)) return [];
   return popsOf(clip).filter(
     ({ signal, shape, size, beside }) =>
       signal.isRotation &&
@@ -27,7 +31,7 @@ export default defineRule({
   id: 'quaternion-flip',
   summary: 'Rotation keys change sign, or a joint whips round between them.',
   reports: 'Neighbouring keys with a negative dot product; cubic rotation tracks that overshoot.',
-  blocks: 'A joint that really whips round between frames. Sign alone is a warning.',
+  blocks: 'A joint that really whips round between frames. Sign alone is one info for the file.',
   options: z.strictObject({
     blockDegrees: z.number().positive().default(120).describe('The sudden turn of a joint that blocks.'),
     maxOvershoot: z.number().positive().default(20).describe('Degrees that a cubic curve may stray between two keys.'),
@@ -40,9 +44,12 @@ export default defineRule({
       const joint = clip.jointName(whip.signal.node);
       const message = `${joint} whips round ${degrees(whip.size)} between frames (limit ${degrees(options.blockDegrees)})`;
       const hint = 'Look for an IK pole flip or a gimbal flip in the Euler curves, and bake again.';
+      // Debris and machine parts may be turned round in one frame; a limb may not.
+      const isLimb =
+        feetOf(clip.character).length > 0 || ['humanoid', 'arms'].includes(subjectOf(clip.character).value);
       return [
         {
-          severity: 'error',
+          severity: blocksIf(isLimb || whips.some(({ shape }) => shape === 'spike')),
           frame: whip.frame,
           joint,
           value: whip.size,
@@ -52,6 +59,7 @@ export default defineRule({
           message,
           hint,
           fixable: whip.shape === 'spike',
+          explains: whip.shape === 'step' ? ['pose-pop', 'jitter'] : undefined,
         },
       ];
     }
@@ -86,8 +94,9 @@ export default defineRule({
     const joint = clip.jointName(first.track.node);
     return [
       {
-        severity: 'warning',
+        severity: 'info',
         code: 'sign',
+        wholeFile: true,
         frame: frameOf(first.time),
         joint,
         value: flips.length,

@@ -21,7 +21,8 @@ export default defineRule({
   scope: 'file',
   summary: 'The meshes and joints will not bind as intended.',
   reports: 'A part with no skin or no material; joint names that repeat or collide; a rest pose unlike the bind pose.',
-  blocks: 'Ambiguous binding: two joints of one skeleton that an engine cannot tell apart.',
+  blocks:
+    'Ambiguous binding: two joints of one skeleton that an engine cannot tell apart. A skeleton that moves no skin warns; the rest is info.',
   options: z.strictObject({
     maxDegrees: z.number().min(1).default(5).describe('Degrees between a joint’s rest pose and bind pose.'),
   }),
@@ -62,7 +63,8 @@ export default defineRule({
     if (loose.length > 0) {
       const message = `no skin or joint moves ${listed(loose)}`;
       findings.push({
-        severity: 'warning',
+        // Beside a body that is skinned, a loose mesh is as likely a collider, a floor or a prop that the game attaches.
+        severity: parts.some(({ skinning }) => skinning) ? 'info' : 'warning',
         code: 'no-skin',
         value: loose.length,
         limit: 0,
@@ -74,7 +76,7 @@ export default defineRule({
     const bare = named(parts.filter(({ hasMaterial }) => !hasMaterial));
     if (bare.length > 0) {
       findings.push({
-        severity: 'warning',
+        severity: 'info',
         code: 'no-material',
         value: bare.length,
         limit: 0,
@@ -94,7 +96,7 @@ export default defineRule({
       const hint =
         'Export with the skeleton in its bind pose; retargeting and unkeyed joints start from the rest pose.';
       findings.push({
-        severity: 'warning',
+        severity: 'info',
         code: 'rest-not-bind',
         joint,
         value: worst.degrees,

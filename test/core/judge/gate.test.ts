@@ -16,9 +16,9 @@ it.each(['Idle', 'Walk', 'WalkForward', 'Wave', 'Jump'])(
   },
 );
 
-it('a loop that lacks only its closing frame draws one warning and nothing else', async () => {
+it('a loop that lacks only its closing frame draws one note and nothing else', async () => {
   const { findings } = await clipOf({ act: 'Walk', defect: 'cutShort', amount: 1 / 30 });
-  expect(findings).toMatchObject([{ rule: 'loop-seam', severity: 'warning' }]);
+  expect(findings).toMatchObject([{ rule: 'loop-seam', severity: 'info' }]);
 });
 
 it('a pose that holds still, and a swim above the floor', async () => {

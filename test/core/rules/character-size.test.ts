@@ -12,7 +12,7 @@ testRule(
         input: changed((_, node) => node('root').setScale([100, 100, 100])),
         findings: [
           { severity: 'warning', code: 'height' },
-          { severity: 'warning', code: 'unit-scale' },
+          { severity: 'info', code: 'unit-scale' },
         ],
       },
       {

@@ -13,11 +13,28 @@ const shortHead = edited('Walk', ({ clip }, node) =>
   ),
 );
 
+const doubledStart = edited('Walk', ({ clip }) =>
+  withTracks(
+    clip,
+    clip.tracks.map((track) => ({
+      ...track,
+      times: Float32Array.of(0, ...track.times.map((time) => time + 1 / 30)),
+      values: Float32Array.of(...track.values.subarray(0, track.size), ...track.values),
+    })),
+  ),
+);
+
 testRule(
   'clip-timing',
   {
     valid: [...sound('Walk', 'Wave')],
     invalid: [
+      {
+        name: 'a doubled first key',
+        input: doubledStart,
+        findings: [{ severity: 'warning', code: 'doubled-start', frame: 1 }],
+        repaired: true,
+      },
       {
         name: 'a late start',
         input: acted({ act: 'Walk', defect: 'lateStart', amount: 5 }),

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { corpusFiles } from '../../../bench/corpus.js';
 import { createCharacter } from '../../../fixtures/character.js';
+import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { testRule } from '../../../src/testing.js';
 import { acted, changed, sound } from '../../support/cases.js';
 import { asGltf, hasCorpus, hero, judge, QUICK, scratch } from '../../support/helpers.js';
@@ -13,11 +14,60 @@ const flooded = changed((document) => {
   document.getRoot().listAnimations()[0].listSamplers()[2].getOutput().getArray().fill(0.9, 0, 4);
 });
 
+const weighted = (factor) =>
+  changed((document) => {
+    const weights = document.getRoot().listMeshes()[0].listPrimitives()[0].getAttribute('WEIGHTS_0');
+    weights.setArray(weights.getArray().map((weight) => weight * factor));
+  });
+
+/** A box that slides on two keys, which are `byteStride` apart. */
+const strided = (byteStride) => () => {
+  const keys = Buffer.from(Float32Array.of(0, 1, 0, 0, 0, 0, 0, 1, 1, 1).buffer);
+  const json = {
+    asset: { version: '2.0' },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ name: 'box' }],
+    buffers: [{ uri: `data:application/octet-stream;base64,${keys.toString('base64')}`, byteLength: 40 }],
+    bufferViews: [
+      { buffer: 0, byteLength: 8 },
+      { buffer: 0, byteOffset: 8, byteLength: 32, byteStride },
+    ],
+    accessors: [
+      { bufferView: 0, componentType: 5126, type: 'SCALAR', count: 2, min: [0], max: [1] },
+      { bufferView: 1, componentType: 5126, type: 'VEC3', count: 2 },
+    ],
+    animations: [
+      { samplers: [{ input: 0, output: 1 }], channels: [{ sampler: 0, target: { node: 0, path: 'translation' } }] },
+    ],
+  };
+  return { name: 'box.gltf', bytes: new TextEncoder().encode(JSON.stringify(json)) };
+};
+
 testRule(
   'gltf-validator',
   {
     valid: [...sound('Walk')],
     invalid: [
+      {
+        name: 'a stride on tightly packed keys, as info',
+        input: strided(12),
+        findings: [{ code: 'ANIMATION_SAMPLER_ACCESSOR_WITH_BYTESTRIDE', severity: 'info' }],
+      },
+      {
+        name: 'a stride that leaves gaps between keys',
+        input: strided(16),
+        findings: [{ code: 'ANIMATION_SAMPLER_ACCESSOR_WITH_BYTESTRIDE', severity: 'error' }],
+      },
+      {
+        name: 'weights that are only rounded, as info',
+        input: weighted(0.996),
+        findings: [{ code: 'ACCESSOR_WEIGHTS_NON_NORMALIZED', severity: 'info' }],
+      },
+      {
+        name: 'a broken accessor that nothing reads, as info',
+        input: changed((document) => createAccessor(document, 'SCALAR', Float32Array.of(Number.NaN))),
+        findings: [{ code: 'ACCESSOR_INVALID_FLOAT', severity: 'info' }],
+      },
       {
         name: 'a key that is not a number',
         input: acted({ act: 'Walk', defect: 'nanKey' }),

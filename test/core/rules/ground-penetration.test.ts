@@ -1,21 +1,80 @@
 import { Vector3 } from 'three';
 import { it } from 'vitest';
 import { createCharacter } from '../../../fixtures/character.js';
-import { movedInWorld } from '../../../src/core/edit/keys.js';
+import { movedInWorld, turnedInWorld } from '../../../src/core/edit/keys.js';
+import { sliceClip } from '../../../src/core/edit/slice.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
-import { acted, near, sound, withTrack } from '../../support/cases.js';
+import { about, acted, edited, near, sound, withTrack } from '../../support/cases.js';
 
 const dip = withTrack('Idle', (motion, node) =>
   movedInWorld(motion, node('root'), (frame) => new Vector3(0, -Math.max(0.05 - 0.008 * Math.abs(frame - 20), 0), 0)),
 );
 const meshless = () => writeGlb(createCharacter([{ act: 'Walk', defect: 'sunk', amount: 0.08 }], { mesh: false }));
 
+const lowered =
+  (metres, ...recipes) =>
+  () => {
+    const document = createCharacter(recipes);
+    const [scene] = document.getRoot().listScenes();
+    const holder = document.createNode('Armature').setTranslation([0, -metres, 0]);
+    for (const node of scene.listChildren()) holder.addChild(node);
+    scene.addChild(holder);
+    return writeGlb(document);
+  };
+const allSunk = (amount) => acted(...['Idle', 'Walk'].map((act) => ({ act, defect: 'sunk', amount })));
+const toeDip = withTrack('Walk', (motion, node) =>
+  turnedInWorld(motion, node('foot_l'), (frame) => about([1, 0, 0], Math.max(25 - 5 * Math.abs(frame - 9), 0))),
+);
+
 testRule(
   'ground-penetration',
   {
     valid: [...sound('Idle', 'Walk', 'Jump')],
     invalid: [
+      {
+        name: 'an origin that is not at the soles, once',
+        input: lowered(0.3, 'Idle', 'Walk', 'Jump'),
+        findings: [{ severity: 'info', code: 'origin', value: near(0.3, 4) }],
+      },
+      {
+        name: 'a clip that is sunk against such a file',
+        input: lowered(0.3, 'Idle', { act: 'Walk', defect: 'sunk', amount: 0.06 }),
+        findings: [{ code: 'origin' }, { severity: 'error', value: near(0.105, 4) }],
+      },
+      {
+        name: 'the only clip of such a file, sunk',
+        input: lowered(0.3, { act: 'Walk', defect: 'sunk', amount: 0.06 }),
+        findings: [{ code: 'origin' }, { severity: 'error', value: near(0.105, 4) }],
+      },
+      {
+        name: 'a whole model 13 m under its origin',
+        input: lowered(13, 'Idle', 'Walk'),
+        findings: [{ severity: 'error', code: 'origin', value: near(13, 3) }],
+      },
+      {
+        name: 'a clip 13 m under the floor, whatever its name',
+        input: acted({ act: 'Walk', name: 'Swim', defect: 'sunk', amount: 13 / 1.75 }),
+        findings: [{ severity: 'error', value: near(13, 3) }],
+      },
+      {
+        name: 'a few centimetres that all clips share, once',
+        input: allSunk(0.045),
+        findings: [{ severity: 'warning', code: 'all-clips', clips: ['Idle', 'Walk'] }],
+      },
+      {
+        name: 'each clip, if they share more than that',
+        input: allSunk(0.08),
+        findings: [{ severity: 'error' }, { severity: 'error' }],
+      },
+      { name: 'a toe that dips, as info', input: toeDip, findings: [{ severity: 'info', joint: /_l$/ }] },
+      {
+        name: 'a held pose under the floor, without blocking',
+        input: edited({ act: 'Idle', name: 'Lean', defect: 'sunk', amount: 0.1 }, ({ clip }) =>
+          sliceClip(clip, 0, 1 / 30),
+        ),
+        findings: [{ severity: 'warning' }],
+      },
       {
         name: 'a sunk walk',
         input: acted({ act: 'Walk', defect: 'sunk', amount: 0.06 }),
@@ -43,6 +102,14 @@ testRule(
         name: 'sunk joints, and says that there is no mesh',
         input: meshless,
         findings: [{ severity: 'error', message: /no mesh/ }],
+      },
+    ],
+    skipped: [
+      {
+        name: 'first-person arms',
+        input: acted({ act: 'Idle', defect: 'sunk', amount: 0.5 }),
+        config: { subject: 'arms' },
+        reason: /no floor/,
       },
     ],
   },

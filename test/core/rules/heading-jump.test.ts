@@ -21,9 +21,9 @@ testRule(
         findings: [{ severity: 'error', frame: 12, joint: 'pelvis', value: near(60), limit: 30 }],
       },
       {
-        name: 'a steady spin, as a warning',
+        name: 'a steady spin, as info',
         input: spin,
-        findings: [{ severity: 'warning', value: near(36) }],
+        findings: [{ severity: 'info', value: near(36) }],
       },
     ],
   },

@@ -2,11 +2,27 @@ import { it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
 import { acted, near, sound } from '../../support/cases.js';
 
+const half = acted({ act: 'Walk', defect: 'cutShort', amount: 0.5 });
+
 testRule(
   'loop-seam',
   {
-    valid: [...sound('Idle', 'Walk', 'WalkForward')],
+    valid: [
+      ...sound('Idle', 'Walk', 'WalkForward'),
+      { name: 'half a stride that is declared so', input: half, config: { cycle: 'half' } },
+    ],
     invalid: [
+      {
+        name: 'half a stride, and says how to declare it',
+        input: half,
+        findings: [{ severity: 'error', hint: /"cycle": "half"/ }],
+      },
+      {
+        name: 'a declared half cycle that does not end in its mirror image',
+        input: acted({ act: 'Walk', defect: 'cutShort', amount: 0.2 }),
+        config: { cycle: 'half' },
+        findings: [{ severity: 'warning', code: 'half-cycle' }],
+      },
       {
         name: 'an arm that ends 35° from where it starts',
         input: acted({ act: 'Walk', defect: 'seamOff', amount: 35 }),
@@ -27,11 +43,19 @@ testRule(
       {
         name: 'a loop that lacks only its closing frame',
         input: acted({ act: 'Walk', defect: 'cutShort', amount: 1 / 30 }),
-        findings: [{ severity: 'warning', hint: /closing frame/ }],
+        findings: [{ severity: 'info', hint: /closing frame/ }],
         repaired: true,
       },
     ],
-    skipped: [{ name: 'a one-shot', input: acted('Jump'), reason: /not a loop/ }],
+    skipped: [
+      { name: 'a declared ping-pong loop', input: half, config: { cycle: 'ping-pong' }, reason: /ping-pong/ },
+      ...['Spell_Loop_Start', 'drop_idle', 'Idle_Walk'].map((name) => ({
+        name,
+        input: acted({ act: 'Walk', name, defect: 'cutShort', amount: 0.3 }),
+        reason: /not a loop/,
+      })),
+      { name: 'a one-shot', input: acted('Jump'), reason: /not a loop/ },
+    ],
   },
   it,
 );

@@ -27,9 +27,9 @@ testRule(
         repaired: true,
       },
       {
-        name: 'negated keys',
-        input: acted({ act: 'Walk', defect: 'negatedKeys' }),
-        findings: [{ severity: 'warning', code: 'sign', frame: 12, joint: 'upperarm_l', value: 1 }],
+        name: 'negated keys, once for the file',
+        input: acted({ act: 'Walk', defect: 'negatedKeys' }, { act: 'Wave', defect: 'negatedKeys' }),
+        findings: [{ severity: 'info', code: 'sign', clips: ['Walk', 'Wave'], joint: 'upperarm_l', value: 1 }],
         repaired: true,
       },
       {

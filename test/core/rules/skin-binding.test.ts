@@ -25,12 +25,12 @@ testRule(
       {
         name: 'a mesh with no material',
         input: changed((document) => document.getRoot().listMaterials()[0].dispose()),
-        findings: [{ severity: 'warning', code: 'no-material' }],
+        findings: [{ severity: 'info', code: 'no-material' }],
       },
       {
         name: 'a rest pose that is not the bind pose',
         input: changed((_, node) => node('head').setRotation([0.6, 0, 0, 0.8])),
-        findings: [{ severity: 'warning', code: 'rest-not-bind' }],
+        findings: [{ severity: 'info', code: 'rest-not-bind' }],
       },
     ],
   },

@@ -1,7 +1,10 @@
 import { messageOf } from '../../base/errors.js';
+import { lazy } from '../../base/lazy.js';
 import type { Asset } from '../asset.js';
 import type { Resources } from '../resources.js';
 import type { ClipsOnRig } from '../write.js';
+import { splitContainer } from './container.js';
+import { harmlessIn } from './validate-effect.js';
 
 const SEVERITIES = ['error', 'warning', 'info', 'info'] as const;
 
@@ -10,6 +13,8 @@ export interface ValidatorIssue {
   code: string;
   severity: (typeof SEVERITIES)[number];
   count: number;
+  /** Whether the data shows that none of them changes what is played. */
+  harmless?: boolean;
   /** The first message, and the JSON pointer that it is about. */
   message: string;
   pointer?: string;
@@ -29,10 +34,22 @@ export async function validateGltf(bytes: Uint8Array, files?: Resources): Promis
       writeTimestamp: false,
       externalResourceFunction: files && (async (uri) => alone(files.readUri(uri))),
     });
+    const jsonOf = lazy((own: Uint8Array) => splitContainer(own as Uint8Array<ArrayBuffer>).json);
+    const isHarmless = harmlessIn(report.issues.messages, () => jsonOf(bytes));
     for (const { code, severity, message, pointer } of report.issues.messages) {
       // A missing image and a missing buffer share a code, but only one of them stops a model from loading.
       const key = code === 'IO_ERROR' && pointer?.startsWith('/images') ? 'IMAGE_IO_ERROR' : code;
-      const issue = issues.get(key) ?? { code: key, severity: SEVERITIES[severity], count: 0, message, pointer };
+      const issue = issues.get(key) ?? {
+        code: key,
+        severity: SEVERITIES[severity],
+        count: 0,
+        message,
+        pointer,
+        harmless: true,
+      };
+      // The message that is shown is the first that matters.
+      if (issue.harmless && !isHarmless({ code, message, pointer }))
+        Object.assign(issue, { message, pointer, harmless: false });
       issue.count++;
       issues.set(key, issue);
     }
