@@ -57,6 +57,11 @@ const CONDITIONS = {
   loop: named((name) => isGait(name) || isIdle(name) || /loop/i.test(name)),
   stepping: named((name) => isGait(name) || isUnnamedWalk(name)),
   upright: named((name) => isGait(name) || isIdle(name) || isUnnamedWalk(name)),
+  plain: named((name) => /^(idle|walk|run|jog|sprint)(n?ing)?(_[a-c]|_fwd)?(_loop)?$/i.test(name)),
+  hasSiblings: ({ character }) => character.model.clips.length > 1,
+  /** A rest rotation of nothing cannot be lost. */
+  restsTurned: ({ character: { model, roles } }) =>
+    Math.abs(model.rig.rest[(roles.joints.get('leftUpperLeg') as number) * POSE + 6]) < Math.SQRT1_2,
   ahead: named((name) => !/left|right|strafe/i.test(name)),
   legged: (clip) => pickLeg(clip, () => 0) !== undefined,
   humanoid: ({ character }) => isHumanoid(character.roles),

@@ -57,6 +57,9 @@ const BY_RULE: Record<string, Row[]> = {
     ['hipsTipped', 'hips tipped (degrees)', 'error', ['upright', 'humanoid'], [90, -90, 180], EXACTLY],
     ['hipsUnit', 'hips in another unit (ratio)', 'error', ['upright', 'humanoid', 'keysHipHeight'], [100, 39.37, 0.01], EXACTLY],
     ['clipUnit', 'all translations in another unit (ratio)', 'error', ['upright', 'keysHipHeight'], [100, 39.37, 0.01], EXACTLY],
+    ['spineBent', 'spine bent throughout (degrees)', 'warning', ['plain', 'humanoid'], [75, 90, -90]],
+    ['feetTilted', 'feet tilted throughout (degrees)', 'warning', ['plain', 'humanoid'], [90, 110, -90]],
+    ['armsRaised', 'arms raised throughout (degrees)', 'warning', ['plain', 'humanoid'], [120, 135, 150]],
     ['hovering', 'far off the floor (heights)', 'error', ['grounded'], [0.5, -1, 50]],
   ],
   'joint-limit': [
@@ -69,6 +72,7 @@ const BY_RULE: Record<string, Row[]> = {
     ['legsFlipped', 'legs flipped up (degrees)', 'error', ['upright', 'humanoid'], [160, 180, 200]],
     ['foreignAxes', 'keys for other bone axes (legs, limbs, all)', 'error', ['stepping', 'humanoid'], [1, 2, 3]],
     ['inverted', 'rotations inverted (legs, limbs, all)', 'error', ['stepping', 'humanoid'], [1, 2, 3]],
+    ['restLost', 'rest rotations lost (legs, limbs, all)', 'error', ['upright', 'humanoid', 'restsTurned'], [1, 2, 3]],
     ['componentsShifted', 'quaternions read w last (legs, limbs, all)', 'error', ['upright', 'humanoid'], [1, 2, 3]],
   ],
   'stuck-limb': [
@@ -83,6 +87,7 @@ const BY_RULE: Record<string, Row[]> = {
   'root-motion': [
     ['creeping', 'loop creeps (of height)', 'warning', ['grounded', 'inPlace'], [0.02, 0.05, 0.09], EXACTLY],
     ['offset', 'clip plays away (of height)', 'warning', ['grounded', 'inPlace'], [0.4, 1, 10]],
+    ['turnedAway', 'clip faces away (degrees)', 'warning', ['plain', 'hasSiblings'], [90, -90, 180]],
     ['travellingUp', 'travel on the up axis (heights a second)', 'error', ['gait', 'inPlace'], [0.7, 1.5, 3]],
     ['travellingAhead', 'travel far too fast (heights a second)', 'error', ['gait', 'inPlace'], [20, 50, 100]],
     ['travellingAcross', 'travel across the steps (heights a second)', 'warning', ['gait', 'ahead', 'inPlace'], [0.5, 1, 2]],

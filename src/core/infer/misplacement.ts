@@ -5,7 +5,6 @@ import { bodyAxisOf } from '../measure/body-axis.js';
 import { angleStep } from '../measure/joint-angles.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { positionAt } from '../motion/kinematics.js';
 import { lineage, POSE } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import { referencePosition } from '../rig/reference-pose.js';
@@ -77,54 +76,58 @@ export interface WrongUnit {
   nodes: number[];
 }
 
-/** The ratio by which the translation keys of the hips, or of all bones, are in another unit than the rig. */
-export const wrongUnitOf = lazy((clip: SampledClip): WrongUnit | undefined => {
-  const { character, motion } = clip;
-  const { rig } = character.model;
-  const { hips, joints, drivers } = bodyOf(character);
-  const line = lineage(rig, hips);
-  const isKeyed = (node: number): boolean => motion.channel(node, 'translation') !== undefined;
-  const carriers = line.filter(isKeyed);
+/** A multiplied track bobs by more than this share of its height. One that was only lifted does not. */
+const LEAST_BOB = 0.001;
 
-  const world = motion.worldAt(clip.frames - 1);
-  const stretch = (node: number): number =>
-    positionAt(world, node).distanceTo(positionAt(world, rig.parents[node])) /
-    referencePosition(character, node).distanceTo(referencePosition(character, rig.parents[node]));
-  const bones = joints.filter((node) => !line.includes(node) && rig.parents[node] >= 0);
+/** A translation track's first key against the node's rest offset, by length. */
+function keyedStretch({ character, motion }: SampledClip, node: number): number {
+  const lengthAt = (values: ArrayLike<number>, at: number): number => new Vector3().fromArray(values, at).length();
+  const values = motion.channel(node, 'translation')?.values;
+  return values ? lengthAt(values, 0) / lengthAt(character.model.rig.rest, node * POSE) : 1;
+}
 
-  const usual = median(bones.map(stretch).filter(Number.isFinite));
-  const ofBones = UNIT_RATIOS.find((ratio) => isRatio(usual, ratio));
-  if (ofBones) {
-    // A scale key stretches bones too, and that is another fault.
-    const keyed = bones.filter((node) => isKeyed(node) && isRatio(keyedStretch(clip, node), ofBones));
-    const nodes = [...drivers].filter(isKeyed);
-    return keyed.length > bones.length / 2 ? { ratio: ofBones, nodes } : undefined;
-  }
+/** From the lengths of most bones. */
+function ratioOfBones(clip: SampledClip, bones: number[]): number | undefined {
+  const usual = median(bones.map((node) => keyedStretch(clip, node)).filter(Number.isFinite));
+  return UNIT_RATIOS.find((ratio) => isRatio(usual, ratio));
+}
 
-  const top = carriers.at(-1);
-  if (top === undefined) return undefined;
-  const base = rig.parents[top] < 0 ? 0 : motion.path(rig.parents[top])[1];
+/** From the height of the hips over `base`, the parent of the highest keyed node above them. */
+function ratioOfHips(clip: SampledClip, base: number): number | undefined {
+  const { character, motion, frames } = clip;
+  const { hips } = bodyOf(character);
+  const size = sizeOf(character).value;
+  const origin = base < 0 ? 0 : motion.path(base)[1];
   const path = motion.path(hips);
+  const heights = new Float32Array(frames).map((_, frame) => path[frame * 3 + 1] - origin);
+  const [low, usual, peak] = [0, 0.5, 1].map((share) => quantile(heights, share));
+  if (usual > LOWEST_HIPS * size && usual < size) return undefined;
+
   const miss = (ratio: number): number => {
-    const lowest = lowestOf(clip).heights.map((low, frame) => low + (path[frame * 3 + 1] - base) * (1 / ratio - 1));
-    return Math.abs(quantile(lowest, STANCE_QUANTILE) - floorOf(clip).value) / sizeOf(character).value;
+    const lowest = lowestOf(clip).heights.map((height, frame) => height + heights[frame] * (1 / ratio - 1));
+    return Math.abs(quantile(lowest, STANCE_QUANTILE) - floorOf(clip).value) / size;
   };
   // Any body that hangs above its own hips would touch the floor if they were put there.
-  const heights = new Float32Array(clip.frames).map((_, frame) => path[frame * 3 + 1] - base);
-  const peak = quantile(heights, 1);
-  const fits = (ratio: number): boolean =>
-    peak / ratio > LOWEST_HIPS * sizeOf(character).value && miss(ratio) < ON_FLOOR / 2;
-  // Feet that hang beside the hips stay on the floor, and then only the hips' own height tells.
-  const rise = median(heights) / (referencePosition(character, hips).y - base);
-  const isLifted = (ratio: number): boolean =>
-    median(heights) > sizeOf(character).value && isRatio(rise, ratio, SAME_STANCE);
-  const ratio = UNIT_RATIOS.find(miss(1) > ON_FLOOR ? fits : isLifted);
-  return ratio ? { ratio, nodes: carriers } : undefined;
-});
-
-function keyedStretch({ character, motion }: SampledClip, node: number): number {
-  const values = motion.channel(node, 'translation')?.values ?? [];
-  return (
-    new Vector3().fromArray(values).length() / new Vector3().fromArray(character.model.rig.rest, node * POSE).length()
-  );
+  const stands = (ratio: number): boolean =>
+    peak / ratio > LOWEST_HIPS * size && miss(ratio) < ON_FLOOR / 2 && miss(1) > ON_FLOOR;
+  // Where other joints are keyed in that unit too, or the feet hang beside the hips, only the hips' own height tells.
+  const rise = usual / (referencePosition(character, hips).y - origin);
+  const isLifted = (ratio: number): boolean => usual > size && isRatio(rise, ratio, SAME_STANCE);
+  const ratio = UNIT_RATIOS.find(stands) ?? UNIT_RATIOS.find(isLifted);
+  return peak === low || peak - low > LEAST_BOB * usual ? ratio : undefined;
 }
+
+/** The ratio by which the translation keys of the hips, or of all bones, are in another unit than the rig. */
+export const wrongUnitOf = lazy((clip: SampledClip): WrongUnit | undefined => {
+  const { rig } = clip.character.model;
+  const { hips, drivers } = bodyOf(clip.character);
+  const isKeyed = (node: number): boolean => clip.motion.channel(node, 'translation') !== undefined;
+  const line = lineage(rig, hips);
+  const carriers = line.filter(isKeyed);
+  const bones = [...drivers].filter((node) => !line.includes(node));
+  const top = carriers.at(-1);
+  const ratio = ratioOfBones(clip, bones) ?? (top === undefined ? undefined : ratioOfHips(clip, rig.parents[top]));
+  if (!ratio) return undefined;
+  const isAffected = (node: number): boolean => Math.log(keyedStretch(clip, node)) / Math.log(ratio) > 0.5;
+  return { ratio, nodes: [...carriers, ...bones.filter(isAffected)] };
+});

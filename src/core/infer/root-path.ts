@@ -39,25 +39,3 @@ export const strideVelocityOf = lazy((clip: SampledClip): Vector3 | undefined =>
   }
   return xs.length > 1 ? new Vector3(median(xs), 0, median(zs)).multiplyScalar(clip.fps) : undefined;
 });
-
-/** The frame on which the hips, or another node, come nearest to a place on the floor, and how near. */
-export function nearestApproach(
-  clip: SampledClip,
-  place: Vector3,
-  node = bodyOf(clip.character).hips,
-): { frame: number; distance: number } {
-  const path = clip.motion.path(node);
-  let [nearest, least] = [0, Infinity];
-  for (let frame = 0; frame < clip.frames; frame++) {
-    const squared = (path[frame * 3] - place.x) ** 2 + (path[frame * 3 + 2] - place.z) ** 2;
-    if (squared >= least) continue;
-    least = squared;
-    nearest = frame;
-  }
-  return { frame: nearest, distance: Math.sqrt(least) };
-}
-
-/** Where the hips start, on the floor. */
-export function startOf({ character, motion }: SampledClip): Vector3 {
-  return new Vector3().fromArray(motion.path(bodyOf(character).hips)).setY(0);
-}

@@ -44,6 +44,8 @@ const LIMITS = {
 /** With fewer clips, that they all agree shows nothing. */
 const LEAST_CLIPS = 3;
 
+const SYMPTOMS = ['skin-tear', 'self-intersection', 'ground-penetration', 'floating', 'foot-slide', 'posture'];
+
 const HINTS = {
   Backward: 'Check the IK pole, and that the clip was made for this rig’s joint axes and handedness.',
   Twist: 'Check the bone’s roll against the rig that the clip was made for, and spread the turn over twist bones.',
@@ -132,8 +134,7 @@ export default defineRule({
         message: `${joint} is ${gauge.movement.says.replace('#', degrees(peak))} (limit ${degrees(most)})${also}`,
         hint: HINTS[isUnrolled ? 'rolls' : cause && others < 2 ? cause : 'other'],
         // A brief excess may itself be the symptom of a pop.
-        explains:
-          heldPast(worst) > 0 ? ['skin-tear', 'self-intersection', 'ground-penetration', 'floating', 'foot-slide'] : [],
+        explains: heldPast(worst) > 0 ? SYMPTOMS : [],
       },
     ];
   },

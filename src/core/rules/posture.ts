@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { median, quantile, rangesWhere } from '../base/series.js';
+import { highest, median, quantile, rangesWhere } from '../base/series.js';
 import { degrees, length, rounded } from '../base/text.js';
 import { rescaleTranslations, turnBody } from '../edit/whole-body.js';
+import { isPlainlyNamed, type OddCarriage, oddCarriagesOf } from '../infer/carriage.js';
 import { claimOf, stridesInTurn } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
@@ -9,7 +10,7 @@ import { rightingOf, wrongUnitOf } from '../infer/misplacement.js';
 import { floorOf } from '../infer/stance.js';
 import { hasFloor, subjectOf } from '../infer/subject.js';
 import { bodyAxisOf } from '../measure/body-axis.js';
-import { angleStep, jointAnglesOf } from '../measure/joint-angles.js';
+import { angleStep } from '../measure/joint-angles.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
@@ -20,14 +21,23 @@ import { defineRule } from './api/define.js';
 import { blocksIf, type RuleFinding } from './api/finding.js';
 
 const share = z.number().positive();
+const kept = (value: number, what: string) =>
+  share.default(value).describe(`Degrees that a plain gait or idle may keep ${what}.`);
 const OPTIONS = z.strictObject({
   maxLean: share.default(40).describe('Degrees that a humanoid may lean from feet to shoulders throughout a gait.'),
   maxTilt: share.default(60).describe('Degrees from upright beyond which a body is not on its feet.'),
   maxHeight: share.default(0.4).describe('Character heights that a clip on foot may stay above or below the floor.'),
   blockHeight: share.default(5).describe('The same for any other clip.'),
-  maxArmRise: share
-    .default(30)
-    .describe('Degrees above the shoulders that both arms may stay in a plain gait or idle.'),
+  maxStoop: kept(55, 'the chest bent from the pelvis'),
+  maxChestTurn: kept(55, 'the chest turned from the pelvis'),
+  maxHeadTilt: kept(50, 'the head tilted'),
+  maxHeadTurn: kept(60, 'the head turned'),
+  maxArmRise: kept(25, 'both arms above the shoulders'),
+  maxArmsBack: kept(80, 'both arms behind the back'),
+  maxSplay: kept(40, 'a thigh swung sideways'),
+  maxCrossing: kept(15, 'both thighs swung inwards'),
+  maxFootTilt: kept(55, 'a foot tilted'),
+  blockMargin: z.number().nonnegative().default(20).describe('Degrees past one of those at which a plain gait blocks.'),
 });
 type Options = z.infer<typeof OPTIONS>;
 
@@ -40,8 +50,6 @@ const RESTING = 0.07;
 const STEADY = 0.9;
 /** Degrees of tilt beyond which a body is more upside down than lying. */
 const UPSIDE_DOWN = 135;
-/** Words that add nothing to "walk" or "idle", so that the arms have no reason to be up. */
-const PLAIN = /^(walk|run|jog|sprint|idle|stand|loop|cycle|for|fwd|back|left|right|normal|anim|in$|place|\d|.$)/;
 
 function tipped(clip: SampledClip, { maxTilt, maxLean }: Options): RuleFinding | undefined {
   const { character } = clip;
@@ -148,24 +156,27 @@ function offFloor(clip: SampledClip, { maxHeight, blockHeight }: Options): RuleF
   };
 }
 
-/** What a clip made on a rig with another rest pose, or with mirrored axes, does to hanging arms. */
-function armsRaised(clip: SampledClip, { maxArmRise }: Options): RuleFinding | undefined {
-  const { stance, source, words } = claimOf(clip);
-  if (!['gait', 'standing'].includes(stance) || !words.every((word) => PLAIN.test(word))) return undefined;
-  const shoulders = jointAnglesOf(clip).filter(({ joint }) => joint.kind === 'shoulder');
-  const rise = Math.min(...shoulders.map(({ side }) => quantile(side, STRAY_SHARE)));
-  if (shoulders.length === 0 || !(rise > maxArmRise)) return undefined;
+function oddlyCarried(clip: SampledClip, options: Options): RuleFinding | undefined {
+  const { stance, source } = claimOf(clip);
+  const isPlain = isPlainlyNamed(clip);
+  const isGait = stance === 'gait' || (stance === 'unknown' && kindOf(clip).value === 'loop' && stridesInTurn(clip));
+  if (!isPlain && !isGait) return undefined;
+  const past = ({ name, degrees: kept }: OddCarriage): number => kept - options[name];
+  const worst = highest(oddCarriagesOf(clip, options), past);
+  // The other words of a name may give a reason for it.
+  if (!worst || (!isPlain && past(worst) <= options.blockMargin)) return undefined;
+  const limit = options[worst.name];
   return {
-    severity: 'warning',
-    code: 'arms-raised',
+    severity: blocksIf(isPlain && isGait && past(worst) > options.blockMargin),
+    code: 'carriage',
     frame: 0,
-    joint: clip.jointName(shoulders[0].joint.below.node),
-    value: rise,
-    limit: maxArmRise,
+    joint: clip.jointName(worst.joint.below.node),
+    value: worst.degrees,
+    limit,
     unit: 'deg',
-    message: `the clip is ${source}, but both arms stay ${degrees(rise)} or more above the shoulders (limit ${degrees(maxArmRise)})`,
-    hint: 'The clip was probably made for another rest pose or handedness. Retarget it: `motionqc retarget`.',
-    explains: [],
+    message: `the clip is ${source}, but ${worst.says.replace('#', degrees(worst.degrees))} (limit ${degrees(limit)})`,
+    hint: 'The clip was probably made for another rest pose or other joint axes. Retarget it: `motionqc retarget`.',
+    explains: ['ground-penetration', 'self-intersection'],
   };
 }
 
@@ -173,8 +184,8 @@ export default defineRule({
   id: 'posture',
   summary: 'The body’s attitude or height is not what the clip claims.',
   reports:
-    'A body that lies, leans or hangs upside down throughout, or stays far off the floor; translation keys in another unit than the rig; a plain gait with both arms overhead. Only a declared "support" or "subject" excuses a gait.',
-  blocks: 'All but a lean, raised arms, and an idle or a deed that lies properly on the floor.',
+    'A body that lies, leans or hangs upside down throughout, or stays far off the floor; translation keys in another unit than the rig; a gait or idle that keeps its trunk, head, arms, legs or feet where no plain one does. Only a declared "support" or "subject" excuses a gait.',
+  blocks: 'All but a lean, a carriage within the margin, and an idle or a deed that lies properly on the floor.',
   options: OPTIONS,
   check({ sampled: clip, options }) {
     const { character } = clip;
@@ -192,7 +203,7 @@ export default defineRule({
       (isAdditive ? undefined : tipped(clip, options)) ??
       inWrongUnit(clip) ??
       offFloor(clip, options) ??
-      armsRaised(clip, options);
+      oddlyCarried(clip, options);
     return found ? [{ joint: clip.jointName(hips), explains: SYMPTOMS, ...found }] : [];
   },
   repair: [

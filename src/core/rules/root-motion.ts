@@ -1,22 +1,20 @@
 import * as z from 'zod';
 import { DEGREES, Vector3 } from '../base/algebra.js';
-import { lazy } from '../base/lazy.js';
-import { median, quantile } from '../base/series.js';
+import { quantile } from '../base/series.js';
 import { count, degrees, length, rounded } from '../base/text.js';
 import { removeDrift } from '../edit/whole-body.js';
+import { isPlainlyNamed } from '../infer/carriage.js';
 import { claimOf } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
+import { offsetOf, turnAwayOf } from '../infer/home.js';
 import { kindOf } from '../infer/kind.js';
-import { bodyShiftOf, nearestApproach, startOf, strideVelocityOf } from '../infer/root-path.js';
+import { bodyShiftOf, strideVelocityOf } from '../infer/root-path.js';
 import { subjectOf } from '../infer/subject.js';
 import { travelOf } from '../infer/travel.js';
 import { displacementOf, length2 } from '../measure/displacement.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
-import type { Character } from '../rig/character.js';
-import { type Foot, feetOf } from '../rig/feet.js';
-import { referencePosition } from '../rig/reference-pose.js';
 import { scaleOf, sizeOf } from '../rig/size.js';
 import { defineRule } from './api/define.js';
 import { blocksIf, type RuleFinding } from './api/finding.js';
@@ -26,6 +24,7 @@ const OPTIONS = z.strictObject({
   maxDrift: positive.default(0.03).describe('Metres that an in-place loop may end from where it starts.'),
   maxOffset: positive.default(0.5).describe('Metres that a clip may stay from where the file’s other clips start.'),
   blockOffset: positive.default(5).describe('The offset that blocks.'),
+  maxTurn: positive.default(75).describe('Degrees that a plain gait or idle may face away from the other clips.'),
   maxRatio: positive.default(1.8).describe('How many times faster or slower than its feet a gait may travel.'),
   blockRatio: positive.default(4).describe('How many times faster blocks.'),
   maxSpeed: positive.default(15).describe('Character heights a second at which any gait is too fast.'),
@@ -139,47 +138,38 @@ function againstFeet(clip: SampledClip, { maxRatio, blockRatio }: Options): Rule
   };
 }
 
-/** Where a file's clips start, by the median, and how many start there. Found once, from the first clip that asks. */
-const homesOf = lazy((_: Character): { starts?: Vector3[] } => ({}));
-
 function away(clip: SampledClip, { maxOffset, blockOffset }: Options): RuleFinding | undefined {
-  const { character } = clip;
-  const limit = maxOffset * scaleOf(character);
-  const rest = referencePosition(character, bodyOf(character).hips).setY(0);
-  const fromRest = nearestApproach(clip, rest);
-  // Hips may lean far out over feet that stay at home.
-  const isAtHome = ({ joint }: Foot): boolean =>
-    nearestApproach(clip, referencePosition(character, joint), joint).distance < limit / 4;
-  const feet = feetOf(character);
-  if (
-    fromRest.distance <= limit ||
-    claimOf(clip).stance === 'off-feet' ||
-    feet.filter(isAtHome).length > feet.length / 2
-  )
-    return undefined;
-
-  const known = homesOf(character);
-  known.starts ??= [clip, ...clip.siblings()].map(startOf);
-  const home = new Vector3(median(known.starts.map(({ x }) => x)), 0, median(known.starts.map(({ z }) => z)));
-  const near = (place: Vector3): number =>
-    known.starts?.filter((start) => start.distanceTo(place) < limit / 2).length ?? 0;
-  const place = near(rest) >= near(home) ? rest : home;
-  const { frame, distance } = nearestApproach(clip, place);
-  // Recorded takes start anywhere, so that it takes most of a file to make a home. A game's loop starts at the origin.
-  const others = near(place);
-  const isAlone = known.starts.length === 1 && kindOf(clip).value === 'loop' && travelOf(clip).value === 'in-place';
-  const isAway = isAlone ? startOf(clip).length() > limit : distance > limit && others >= known.starts.length / 2;
-  if (!isAway) return undefined;
-  const gap = isAlone ? fromRest.distance : distance;
+  const scale = scaleOf(clip.character);
+  const limit = maxOffset * scale;
+  const offset = claimOf(clip).stance === 'off-feet' ? undefined : offsetOf(clip, limit);
+  if (!offset) return undefined;
+  const { frame, distance, others } = offset;
+  const home = others > 0 ? count(others, 'other clip starts', 'other clips start') : 'the character rests';
   return {
-    severity: blocksIf(!isAlone && gap > blockOffset * scaleOf(character)),
+    severity: blocksIf(others > 0 && distance > blockOffset * scale),
     code: 'offset',
     frame,
-    value: gap,
+    value: distance,
     limit,
     unit: 'm',
-    message: `the clip plays ${length(gap)} from where ${isAlone ? 'the character rests' : `${count(others, 'other clip starts', 'other clips start')}`} (limit ${length(limit)})`,
+    message: `the clip plays ${length(distance)} from where ${home} (limit ${length(limit)})`,
     hint: 'The character will jump there and back at each transition. Move the root’s track to the origin.',
+  };
+}
+
+function turnedAway(clip: SampledClip, { maxTurn }: Options): RuleFinding | undefined {
+  const turn = isPlainlyNamed(clip) ? turnAwayOf(clip, maxTurn) : undefined;
+  if (!turn) return undefined;
+  return {
+    severity: 'warning',
+    code: 'turned',
+    frame: 0,
+    value: turn.degrees,
+    limit: maxTurn,
+    unit: 'deg',
+    message: `the clip faces ${degrees(turn.degrees)} away from ${count(turn.others, 'other clip')} (limit ${degrees(maxTurn)})`,
+    hint: 'The character will spin round at each transition. Export every clip with the same forward axis.',
+    explains: ['facing'],
   };
 }
 
@@ -187,7 +177,7 @@ export default defineRule({
   id: 'root-motion',
   summary: 'The body’s path over the floor disagrees with the loop, the feet or the other clips.',
   reports:
-    'An in-place loop that creeps; a gait that travels at another speed or in another direction than its feet step; a clip that plays away from the others.',
+    'An in-place loop that creeps; a gait that travels at another speed or in another direction than its feet step; a clip that plays or faces away from the others.',
   blocks: 'A gait that travels up, down, across its steps or many times too fast; a clip that plays metres away.',
   options: OPTIONS,
   check({ sampled: clip, options }) {
@@ -195,7 +185,7 @@ export default defineRule({
     const subject = subjectOf(clip.character);
     if (hips < 0 || (subject.value === 'prop' && !nameOf(clip).gait)) return { skipped: 'only a body has root motion' };
     if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip has no place on the floor' };
-    return [climb, tooFast, creep, againstFeet, away]
+    return [climb, tooFast, creep, againstFeet, turnedAway, away]
       .flatMap((judge) => judge(clip, options) ?? [])
       .map((found) => ({ ...found, joint: clip.jointName(hips) }));
   },

@@ -12,6 +12,7 @@ testRule(
       ...sound('Idle', 'Walk', 'WalkForward', 'Jump'),
       { name: 'a swim', input: tipped(90, 'Swim', 'hipsTipped') },
       { name: 'a walk that is declared to lie', input: tipped(90), config: { support: 'lying' } },
+      { name: 'a stoop that the name explains', input: tipped(65, 'Walk_Crouch', 'spineBent') },
       { name: 'a hang two metres up', input: raised(1.2, 'Hang') },
       { name: 'an idle on a declared floor', input: raised(2, 'Idle'), config: { floor: 3.5 } },
     ],
@@ -46,6 +47,21 @@ testRule(
         name: 'a walk that leans',
         input: tipped(50),
         findings: [{ severity: 'warning', limit: 40, fixable: undefined }],
+      },
+      {
+        name: 'a walk bent double',
+        input: tipped(86, 'Walk', 'spineBent'),
+        findings: [{ severity: 'error', code: 'carriage', value: near(90, 0) }],
+      },
+      {
+        name: 'a walk on its heels',
+        input: tipped(-60, 'Walk', 'feetTilted'),
+        findings: [{ code: 'carriage', joint: /^foot/ }],
+      },
+      {
+        name: 'an idle with its arms up',
+        input: acted({ act: 'Idle', defect: 'armsRaised', amount: 138 }),
+        findings: [{ severity: 'warning', value: near(60, -1) }],
       },
       {
         name: 'hips in centimetres',

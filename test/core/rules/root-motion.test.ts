@@ -40,6 +40,11 @@ testRule(
         findings: [{ severity: 'warning', code: 'offset', value: near(1.05, 2), message: /2 other clips/ }],
       },
       {
+        name: 'a clip that faces away',
+        input: acted('Idle', broken('turnedAway', 90)),
+        findings: [{ code: 'turned', value: near(90, 2) }],
+      },
+      {
         name: 'a clip far away',
         input: acted('Idle', broken('offset', 10)),
         findings: [{ severity: 'error', code: 'offset' }],
