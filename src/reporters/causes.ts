@@ -14,7 +14,7 @@ function rootOf({ file, clip, finding }: Occurrence): Finding {
   for (let last = finding; last.causedBy; ) {
     const { causedBy, severity } = last;
     const cause = [...(clip?.findings ?? []), ...file.findings].find(
-      (other) => other.rule === causedBy && SEVERITY_RANK[other.severity] >= SEVERITY_RANK[severity],
+      (other) => other !== last && other.rule === causedBy && SEVERITY_RANK[other.severity] >= SEVERITY_RANK[severity],
     );
     if (!cause) break;
     // Findings that blame one another in a ring are all shown.
@@ -39,7 +39,9 @@ export function causesIn(files: FileReport[]): Cause[] {
 }
 
 /** "also causes floating, foot-slide", as plain, unescaped text. */
-export function symptomsText({ clip, symptoms }: Cause): string | undefined {
+export function symptomsText({ clip, finding: cause, symptoms: all }: Cause): string | undefined {
+  // A rule may say of each clip what it has said of the file, which adds nothing.
+  const symptoms = all.filter(({ finding }) => clip || finding.rule !== cause.rule);
   const rules = [...new Set(symptoms.map(({ finding }) => finding.rule))];
   const clips = new Set(symptoms.flatMap((symptom) => symptom.clip ?? [])).size;
   const place = !clip && clips > 0 ? ` in ${count(clips, 'clip')}` : '';

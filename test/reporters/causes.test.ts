@@ -111,6 +111,17 @@ describe('findings', () => {
     },
   );
 
+  it('that a rule gives of the file and of each clip are said once', () => {
+    const inClip = clipOf('A', [found('torn', 'error', { causedBy: 'torn' })]);
+    const text = terminalReport(reportOf(fileOf('a.glb', [inClip], [found('torn', 'error', { clips: ['A', 'B'] })])));
+    expect(
+      text
+        .split('\n')
+        .slice(1, 4)
+        .map((line) => line.trim()),
+    ).toEqual(['error    torn says so  torn', 'clips: A, B', '']);
+  });
+
   it('are not hidden by a cause that a baseline accepts, nor by one another', () => {
     const accepted = found('cause', 'info', { baselined: 'error' });
     const ring = ['a', 'b', 'c'].map((rule, at, all) => found(rule, 'error', { causedBy: all[(at + 1) % 3] }));

@@ -26,15 +26,19 @@ export function badgeOf(clip: ClipReport, file: FileReport): Caption {
 
 function noteOf({ rule, frame, message, severity, causedBy }: Finding, prefix = ''): Caption {
   const text = `${prefix}${rule}${frame === undefined ? '' : ` f${frame}`}: ${message}`;
-  return causedBy ? { text: `${text} (caused by ${causedBy})`, tone: 'muted' } : { text, tone: severity };
+  return causedBy && causedBy !== rule
+    ? { text: `${text} (caused by ${causedBy})`, tone: 'muted' }
+    : { text, tone: severity };
 }
 
 /** The file's errors and those of its warnings that this clip shows; then the clip's own errors and warnings. */
 export function captionsOf(clip: ClipReport, file: FileReport): Captions {
   const badge = badgeOf(clip, file);
-  const ofFile = file.findings.filter(
-    ({ severity, clips }) => severity === 'error' || (severity === 'warning' && clips?.includes(clip.name)),
-  );
+  const isSaidOfClip = ({ rule }: Finding): boolean =>
+    clip.findings.some((own) => own.rule === rule && own.causedBy === rule);
+  const ofFile = file.findings
+    .filter(({ severity, clips }) => severity === 'error' || (severity === 'warning' && clips?.includes(clip.name)))
+    .filter((finding) => !isSaidOfClip(finding));
   const failing = file.clips.filter(({ verdict }) => verdict === 'fail').map(({ name }) => name);
   const notes = [
     ...ofFile.slice(0, MOST_FILE_NOTES).map((finding) => noteOf(finding, 'file: ')),

@@ -45,7 +45,7 @@ export function chooseShots(clip: SampledClip, findings: Finding[]): Shot[] {
   const located = locatedIn(clip, findings);
   for (const finding of located) {
     const { frame, rule, causedBy } = finding;
-    const room = causedBy ? COLUMNS : COLUMNS + 2;
+    const room = causedBy && causedBy !== rule ? COLUMNS : COLUMNS + 2;
     if (shots.get(frame)?.marker || (shots.size >= room && !shots.has(frame))) continue;
     shots.set(frame, { frame, label: rule, marker: markerOf(clip, finding) });
   }

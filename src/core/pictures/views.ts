@@ -18,6 +18,8 @@ export interface Front {
 
 /** A trunk within this many degrees of the way that it faces at rest is in a stance, and has not turned. */
 const STANCE = 50;
+/** The cosine of the most that a trunk may tilt and still face some way. */
+const UPRIGHT = 0.5;
 /** A bearing this near a world axis is taken to be on it, so that the clips of one model share a camera. */
 const SNAP = 20;
 /** Joints that lie this many body heights apart, over the floor, give a direction. */
@@ -34,13 +36,14 @@ function snapped(bearing: number): number {
   return Math.abs(bearing - axis) <= SNAP ? axis : bearing;
 }
 
-/** Which way the subject faces as the clip starts: a humanoid by its trunk, anything else by its joints' names. */
+/** Which way the subject faces as the clip starts: an upright humanoid by its trunk, anything else by its joints' names. */
 export const frontOf = lazy((clip: SampledClip): Front => {
   const { character, motion } = clip;
   // Frame 0 may be a stray rest pose.
   const frame = Math.min(2 * clip.stride, clip.frames - 1);
   const { forward } = restAxesOf(character);
-  if (forward) {
+  // A body that lies has no front in the plane of the floor, though it may still have sides.
+  if (forward && !(Math.abs(orientationOf(clip).uprightness[frame]) < UPRIGHT)) {
     const [rest, now] = [bearingOf(forward) || 0, orientationOf(clip).facing[frame] || 0];
     return { bearing: snapped(Math.abs(wrapped(now - rest)) <= STANCE ? rest : now), known: 'front' };
   }
@@ -57,7 +60,7 @@ export const frontOf = lazy((clip: SampledClip): Front => {
   const named = (pattern: RegExp) => middleOf((name) => words(name).some((word) => pattern.test(word)));
   const [left, right] = ['left', 'right'].map((side) => middleOf((name) => sideOf(name) === side));
   const across = between(right, left);
-  const ahead = between(named(AFT) ?? middleOf(() => true), named(FORE));
+  const ahead = forward ? undefined : between(named(AFT) ?? middleOf(() => true), named(FORE));
   if (!across) return ahead ? { bearing: snapped(bearingOf(ahead)), known: 'front' } : { bearing: 0, known: 'nothing' };
   // Left and right give the axis. Many rigs name them as the viewer sees them, so only a head tells front from back.
   const bearing = bearingOf(across) - 90;

@@ -8,7 +8,8 @@ import { badge, h } from './dom.js';
 /** A clip's findings link to their frame; a file's have none to go to. */
 export function findingList(findings: Finding[], entry?: Entry): HTMLElement {
   const item = (finding: Finding): HTMLElement => {
-    const { severity, rule, frame, message, hint, fixable, baselined, causedBy } = finding;
+    const { severity, rule, frame, message, hint, fixable, baselined } = finding;
+    const causedBy = finding.causedBy === rule ? undefined : finding.causedBy;
     const clips = clipsText(finding, Infinity);
     const content = [
       h(

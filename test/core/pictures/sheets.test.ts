@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { createCharacter } from '../../../fixtures/character.js';
+import { createCharacter, editLastClip } from '../../../fixtures/character.js';
+import { replaceTracks, turnedInWorld } from '../../../src/core/edit/keys.js';
 import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { judgeFile } from '../../../src/core/judge/judge-file.js';
 import { openClip } from '../../../src/core/judge/open.js';
@@ -82,6 +83,17 @@ describe('the views', () => {
       expect.closeTo(1, 3),
       ['front quarter', 'side'],
     ]);
+  });
+
+  it('of a humanoid that lies on its face claim no front, and keep to its side', async () => {
+    const document = createCharacter(['Walk']);
+    const tipped = editLastClip(document, (motion) =>
+      replaceTracks(motion.clip, [turnedInWorld(motion, 0, () => about([1, 0, 0], 90))]),
+    );
+    expect(await sheetOf(tipped)).toMatchObject({
+      rows: ['from +X +Z', 'side'],
+      framing: { facing: expect.closeTo(0) },
+    });
   });
 
   it('of a thing with no known front are named by the world’s axes', async () => {
