@@ -2,9 +2,10 @@ import { WebGLRenderer } from 'three';
 import type { SheetPage } from '../core/pictures/plan.js';
 import { closeCamera, frameCamera } from './cameras.js';
 import { PosedModel } from './posed-model.js';
+import { smoothEdges } from './smooth-edges.js';
 import { Viewport } from './viewport.js';
 
-const renderer = new WebGLRenderer({ antialias: true, preserveDrawingBuffer: true });
+const renderer = new WebGLRenderer({ antialias: false, preserveDrawingBuffer: true });
 const viewport = new Viewport(renderer);
 let models: PosedModel[] = [];
 
@@ -39,6 +40,7 @@ const page: SheetPage = {
         viewport.draw(drawn, framing, camera, target, mark);
       }
     }
+    smoothEdges(renderer);
     if (renderer.getContext().isContextLost()) throw new Error('the WebGL context was lost');
     return canvas.toDataURL('image/png').split(',')[1];
   },

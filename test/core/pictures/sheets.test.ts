@@ -13,7 +13,7 @@ import { asGltf, hasCorpus, nodeNamed, open } from '../../support/helpers.js';
 
 /** The plan of the first clip's sheet, as if the gate had found only `findings` in it. */
 async function sheetOf(document, findings = []) {
-  const { project, file } = await open(document, { builtInRules: 'off' });
+  const { project, file } = await open(document, { builtInRules: 'off', floor: 0 });
   const report = await judgeFile(project, file);
   report.clips[0].findings = findings.map((own) => ({
     rule: 'rule',
