@@ -32,7 +32,7 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/motionqc-cache
         key: motionqc-${{ inputs.name }}-${{ github.sha }}
@@ -48,7 +48,7 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/check.sh"
     - id: upload
       if: steps.check.outputs.verdict != 'error'
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v6
       with:
         name: ${{ inputs.name }}
         path: ${{ runner.temp }}/motionqc-report
@@ -56,7 +56,7 @@ runs:
     - if: inputs.comment == 'true' && github.event.pull_request && steps.check.outputs.verdict != 'error'
       # A pull request from a fork has no right to comment; the step summary still shows the result.
       continue-on-error: true
-      uses: actions/github-script@v7
+      uses: actions/github-script@v8
       env:
         NAME: ${{ inputs.name }}
         ACTION_FOLDER: ${{ github.action_path }}

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { INFLATE } from './bundling.js';
 import { embedAll } from './embed.js';
+import { inputsOf, noticesFor } from './notices.js';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 rmSync('dist', { recursive: true, force: true });
@@ -76,20 +77,16 @@ const results = await Promise.all([
 writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${readFileSync('dist/cli.js', 'utf8')}`);
 chmodSync('dist/cli.js', 0o755);
 
-// Bundled packages travel with their licences.
-const bundled = new Set(
-  [embedded, ...results.map(({ metafile }) => metafile)].flatMap((metafile) =>
-    Object.keys(metafile.inputs).flatMap((path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? []),
-  ),
+// Bundled packages travel with their licences: in the package, and in each report.html.
+const metafiles = results.map(({ metafile }) => metafile);
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  noticesFor([embedded, ...metafiles].flatMap((metafile) => inputsOf(metafile))),
 );
-const notices = [...bundled].sort().map((name) => {
-  const files = globSync(`node_modules/${name}/{licen[cs]e,notice}*`, { caseSensitiveMatch: false });
-  return [
-    `${name} ${JSON.parse(readFileSync(`node_modules/${name}/package.json`, 'utf8')).version}`,
-    ...files.map((file) => readFileSync(file, 'utf8')),
-  ].join('\n\n');
-});
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join(`\n\n${'-'.repeat(80)}\n\n`));
+const page = 'dist/browser/report-page.js';
+const pageNotices = noticesFor(metafiles.flatMap((metafile) => inputsOf(metafile, page)));
+// A page's parser turns CRLF into LF, which would break the hash by which its policy allows the script.
+appendFileSync(page, `/*!\n${pageNotices.replace(/\r\n?/g, '\n').replace(/\*\/|<[/!]/g, ' ')}\n*/\n`);
 
 const hash = createHash('sha256').update(manifest.version);
 for (const file of globSync(['dist/**', 'qc-rules/*', 'rig-maps/*']).sort()) hash.update(readFileSync(file));

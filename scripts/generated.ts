@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { baselineSchema } from '../src/core/judge/baseline.js';
+import { baselineSchema } from '../src/core/judge/baseline-entry.js';
 import { editorSchema } from '../src/core/judge/config-schema.js';
 import { reportSchema } from '../src/core/judge/report.js';
 import { BUILT_IN_RULES, optionsOf } from '../src/core/judge/rules.js';

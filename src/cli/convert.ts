@@ -14,7 +14,7 @@ export function addConvert(program: Command): void {
     .option('--reduce <mm>', 'spend this error budget on a stronger reduction; hands and feet get half', positiveNumber)
     .option('--meshopt', 'compress, losslessly, with EXT_meshopt_compression')
     .option('--status', 'only say whether each input is not converted, current or stale')
-    .option('--force', 'convert even the inputs that are current');
+    .option('--force', 'convert even what is current, and replace files that convert did not write');
   withJobsFlag(withReadFlags(command)).action(async (inputs: string[], flags: ConvertOptions) => {
     const [{ convert }, { conversionLines }] = await Promise.all([
       import('../node/commands/convert.js'),

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { DiffOptions } from '../node/commands/diff.js';
 import { numberFromZero, withReadFlags, withSheetFlags } from './flags.js';
-import { print } from './print.js';
+import { jsonText, print } from './print.js';
 
 export function addDiff(program: Command): void {
   const command = program
@@ -20,11 +20,7 @@ export function addDiff(program: Command): void {
         import('../reporters/diff.js'),
       ]);
       const { notices, ...result } = await diff(before, after, flags);
-      print(
-        json ? JSON.stringify(result, null, 2) : diffText(result, join(flags.out, 'diff.md')),
-        !result.differs,
-        notices,
-      );
+      print(json ? jsonText(result) : diffText(result, join(flags.out, 'diff.md')), !result.differs, notices);
     },
   );
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { InspectOptions } from '../node/commands/inspect.js';
 import { withJobsFlag, withReadFlags } from './flags.js';
-import { print } from './print.js';
+import { jsonText, print } from './print.js';
 import { showProgress } from './progress.js';
 
 export function addInspect(program: Command): void {
@@ -17,10 +17,7 @@ export function addInspect(program: Command): void {
         import('../reporters/manifest.js'),
       ]);
       const manifest = await inspect(inputs, { ...flags, onProgress: showProgress });
-      print(
-        json ? JSON.stringify(manifest, null, 2) : manifestText(manifest),
-        !manifest.files.some(({ error }) => error),
-      );
+      print(json ? jsonText(manifest) : manifestText(manifest), !manifest.files.some(({ error }) => error));
     },
   );
 }

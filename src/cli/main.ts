@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { isRunError, MotionQcError, toErrorRecord } from '../core/base/errors.js';
-import { printable } from '../core/base/escape.js';
+import { plain } from '../core/base/escape.js';
 import { VERSION } from '../core/base/version.generated.js';
 import { addCheck } from './check.js';
 import { addConvert } from './convert.js';
@@ -20,6 +20,7 @@ const program = new Command('motionqc')
   .version(VERSION)
   .showHelpAfterError('(add --help for usage)')
   .addHelpText('after', '\nExit codes: 0 pass; 1 a file or clip failed; 2 the run itself was wrong.')
+  .configureOutput({ outputError: (text, write) => write(text.replace(/[^\n]+/g, plain)) })
   .exitOverride();
 for (const add of [
   addCheck,
@@ -53,7 +54,7 @@ try {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
     const { code, message, hint } = toErrorRecord(error);
-    console.error(`error ${code}: ${printable(message)}\n${printable(hint)}`);
+    console.error(`error ${code}: ${plain(message)}\n${plain(hint)}`);
     if (process.env.MOTIONQC_DEBUG) console.error(error);
     process.exitCode = error instanceof MotionQcError && !isRunError(error) ? 1 : 2;
   }

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { plain } from '../core/base/escape.js';
 import type { MapOptions } from '../node/commands/map.js';
 import { withReadFlags } from './flags.js';
-import { print } from './print.js';
+import { jsonText, print } from './print.js';
 
 export function addMap(program: Command): void {
   const command = program
@@ -11,9 +12,9 @@ export function addMap(program: Command): void {
     .option('-o, --out <file>', 'where to write it (default: stdout)');
   withReadFlags(command).action(async (input: string, flags: MapOptions) => {
     const { map, evidence, missing } = await (await import('../node/commands/map.js')).map(input, flags);
-    if (!flags.out) print(JSON.stringify(map, null, 2));
+    if (!flags.out) print(jsonText(map));
     console.error(
-      `Drafted from: ${evidence}.${missing.length > 0 ? ` Still to be filled in: ${missing.join(', ')}.` : ''}`,
+      `Drafted from: ${plain(evidence)}.${missing.length > 0 ? ` Still to be filled in: ${missing.join(', ')}.` : ''}`,
     );
   });
 }

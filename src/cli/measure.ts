@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
+import { plain } from '../core/base/escape.js';
 import type { MeasureOptions } from '../node/commands/measure.js';
 import { repeated, withReadFlags } from './flags.js';
+import { jsonText } from './print.js';
 
 export function addMeasure(program: Command): void {
   const command = program
@@ -22,6 +24,9 @@ export function addMeasure(program: Command): void {
     ]);
     const format = flags.format ?? (json ? 'json' : undefined);
     const measurements = await measure(input, { ...flags, format });
-    if (!flags.out) process.stdout.write(measurementsText(measurements, format));
+    if (!flags.out)
+      process.stdout.write(
+        format === 'json' ? `${jsonText(measurements, 0)}\n` : measurementsText(measurements).replace(/[^\n]+/g, plain),
+      );
   });
 }

@@ -1,11 +1,12 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { plain } from '../core/base/escape.js';
 import type { Report } from '../core/judge/report.js';
 import type { ReportOptions } from '../node/commands/options.js';
 import { DEFAULT_OUT } from '../node/write-reports.js';
 import { githubAnnotations } from '../reporters/github.js';
 import { markdownReport } from '../reporters/markdown.js';
-import { plain, terminalReport } from '../reporters/terminal.js';
+import { terminalReport } from '../reporters/terminal.js';
 
 /** Prints a finished run and sets the exit code. */
 export async function printReport(report: Report, options: ReportOptions & { quiet?: boolean }): Promise<void> {

@@ -1,9 +1,14 @@
-import { printable } from '../core/base/escape.js';
+import { plain } from '../core/base/escape.js';
 import type { Notice } from '../core/judge/report.js';
 
 /** Prints a command's result, with its notices on stderr, and sets the exit code. */
 export function print(text: string, passed = true, notices: Notice[] = []): void {
-  for (const { message } of notices) console.error(`warning: ${printable(message)}`);
+  for (const { message } of notices) console.error(`warning: ${plain(message)}`);
   console.log(text);
   process.exitCode = passed ? 0 : 1;
+}
+
+/** JSON for stdout. CI logs run "##[" as a command wherever it stands, so the same text is written with an escape. */
+export function jsonText(value: unknown, indent = 2): string {
+  return JSON.stringify(value, null, indent).replace(/#(?=#(vso)?\[)/g, '\\u0023');
 }

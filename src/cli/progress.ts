@@ -1,4 +1,4 @@
-import { printable, truncated } from '../core/base/escape.js';
+import { plain, truncated } from '../core/base/escape.js';
 
 const WIDTH = 24;
 
@@ -7,6 +7,6 @@ export function showProgress({ done, total, path = '' }: { done: number; total: 
   const { stderr } = process;
   if (!stderr.isTTY) return;
   const filled = Math.round((WIDTH * done) / (total || 1));
-  const bar = `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ${done}/${total} ${printable(path)}`;
+  const bar = `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ${done}/${total} ${plain(path)}`;
   stderr.write(`\r\x1b[2K${done < total ? truncated(bar, (stderr.columns || 80) - 1) : ''}`);
 }

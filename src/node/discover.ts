@@ -1,22 +1,47 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { glob } from 'tinyglobby';
-import { MotionQcError } from '../core/base/errors.js';
+import { type Dirent, existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { MotionQcError, messageOf } from '../core/base/errors.js';
+import { matchesGlob } from '../core/base/globs.js';
 import { displayPath } from '../core/base/paths.js';
 import { isModelName, MODEL_EXTENSIONS } from '../core/formats/read.js';
 import type { Config } from '../core/judge/config.js';
 import { isIgnored } from '../core/judge/settings.js';
 import { forwardSlashes, nodePlatform } from './platform.js';
 
-async function expand(input: string): Promise<string[]> {
-  const stats = statSync(input, { throwIfNoEntry: false });
-  if (stats && !stats.isDirectory()) return [input];
-  // macOS leaves "._name" and __MACOSX in archives; hidden files are skipped with them.
-  const options = { absolute: true, ignore: ['**/node_modules/**', '**/__MACOSX/**'], expandDirectories: false };
-  const found = stats
-    ? await glob('**', { ...options, cwd: resolve(input) })
-    : await glob(forwardSlashes(input), options);
-  return found.filter((path) => isModelName(path));
+/** macOS leaves "._name" and __MACOSX in archives; other hidden files are skipped with them. */
+const SKIPPED = /^(\.|node_modules$|__MACOSX$)/;
+
+/** The models under a folder, to `depth` levels. A link that leads nowhere is listed, so that it fails. */
+export function modelsUnder(folder: string, depth = Infinity, above: string[] = []): string[] {
+  const real = nodePlatform.stat(folder)?.realPath;
+  if (depth < 1 || !real || above.includes(real)) return [];
+  let entries: Dirent[];
+  try {
+    entries = readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    throw new MotionQcError('NO_FILES', `Could not list ${folder}: ${messageOf(error)}`, 'Check its permissions.');
+  }
+  return entries.flatMap((entry) => {
+    const path = `${folder.replace(/\/$/, '')}/${entry.name}`;
+    if (SKIPPED.test(entry.name)) return [];
+    const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && isDirectory(path));
+    return isFolder ? modelsUnder(path, depth - 1, [...above, real]) : isModelName(path) ? [path] : [];
+  });
+}
+
+export const isDirectory = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
+function expand(input: string): string[] {
+  if (isDirectory(input)) return modelsUnder(forwardSlashes(input));
+  if (existsSync(input) || (isDirectory(dirname(input)) && lstatSync(input, { throwIfNoEntry: false }))) return [input];
+  // The search starts in the deepest folder that the glob names outright.
+  const steps = input.replaceAll('\\', '/').split('/');
+  const named = steps.findIndex((_, at) => !isDirectory(steps.slice(0, at + 1).join('/') || '/'));
+  if (named < 0) return modelsUnder(steps.join('/'));
+  const folder = named === 0 ? '.' : steps.slice(0, named).join('/');
+  const glob = steps.slice(named).join('/');
+  const depth = glob.includes('**') ? Infinity : steps.length - named;
+  return modelsUnder(folder || '/', depth).filter((path) => matchesGlob(glob, path.slice(folder.length + 1)));
 }
 
 /** Callers in plain JavaScript may pass anything. */
@@ -35,7 +60,7 @@ export async function discover(inputs: readonly string[], config?: Config): Prom
   const hint = `Give files, folders or quoted globs of ${MODEL_EXTENSIONS.map((extension) => `.${extension}`).join(', ')} files.`;
   const paths = new Set<string>();
   for (const input of inputs) {
-    const found = input ? await expand(input) : [];
+    const found = input ? expand(input) : [];
     if (found.length === 0) throw new MotionQcError('NO_FILES', `No model file matches "${input}".`, hint);
     for (const path of found) paths.add(displayPath(nodePlatform.cwd(), forwardSlashes(path)));
   }

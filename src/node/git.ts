@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
-import { realpathSync } from 'node:fs';
-import { dirname, relative, resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { LIMITS } from '../core/base/limits.js';
-import { decodeUri } from '../core/formats/resources.js';
-import { forwardSlashes, nodePlatform } from './platform.js';
+import type { Dependencies } from './dependencies.js';
+import { forwardSlashes } from './platform.js';
 
 async function git(folder: string, ...args: string[]): Promise<Buffer> {
   const { stdout } = await promisify(execFile)('git', args, {
@@ -20,7 +20,9 @@ async function git(folder: string, ...args: string[]): Promise<Buffer> {
 export interface Changes {
   top: string;
   commit: string;
-  /** Real, absolute paths of the files that were added, modified or deleted, committed or not. */
+  /** Real, absolute paths of all the files that git tracks, in submodules too. */
+  tracked: Set<string>;
+  /** The same of what was added, modified or deleted, committed or not. A submodule is listed as its folder. */
   paths: Set<string>;
 }
 
@@ -32,17 +34,18 @@ export async function changesSince(ref: string): Promise<Changes> {
     const tip = await line('rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`);
     // A shallow clone may not reach the fork.
     const commit = await line('merge-base', tip, 'HEAD').catch(() => tip);
-    const lists = await Promise.all([
-      git(top, 'diff', '--name-only', '--no-renames', '-z', commit, '--'),
-      git(top, 'ls-files', '--others', '--exclude-standard', '-z'),
+    const list = async (...args: string[]): Promise<string[]> =>
+      (await git(top, ...args))
+        .toString()
+        .split('\0')
+        .filter(Boolean)
+        .map((path) => resolve(top, path));
+    const [differing, untracked, tracked] = await Promise.all([
+      list('diff', '--name-only', '--no-renames', '--ignore-submodules=none', '-z', commit, '--'),
+      list('ls-files', '--others', '--exclude-standard', '-z'),
+      list('ls-files', '--recurse-submodules', '-z'),
     ]);
-    return {
-      top,
-      commit,
-      paths: new Set(
-        lists.flatMap((list) => list.toString().split('\0').filter(Boolean)).map((path) => resolve(top, path)),
-      ),
-    };
+    return { top, commit, tracked: new Set(tracked), paths: new Set([...differing, ...untracked]) };
   } catch (error) {
     const cause = messageOf(error).trim().split('\n').at(-1);
     throw new MotionQcError(
@@ -53,29 +56,21 @@ export async function changesSince(ref: string): Promise<Changes> {
   }
 }
 
-/** The paths of the buffers and images that a glTF file names. One too broken to say names none. */
-export async function resourcePaths(path: string, bytes?: Uint8Array<ArrayBuffer>): Promise<string[]> {
-  if (/\.(fbx|bvh)$/i.test(path)) return [];
-  const [{ readBytes }, { splitContainer }] = await Promise.all([
-    import('../core/formats/read.js'),
-    import('../core/formats/gltf/container.js'),
-  ]);
-  try {
-    const { json } = splitContainer(bytes ?? readBytes(nodePlatform, path));
-    const uris = [...(json.buffers ?? []), ...(json.images ?? [])].flatMap(({ uri }) =>
-      uri && !uri.startsWith('data:') ? [uri] : [],
-    );
-    return uris.map((uri) => resolve(dirname(path), decodeUri(uri).replaceAll('\\', '/')));
-  } catch {
-    return [];
-  }
+/** Of a file that git ignores or does not hold, such as an export made by the build, nothing is known, so it counts as changed. */
+function isChanged(path: string, { paths, tracked }: Changes): boolean {
+  const real = existsSync(path) ? realpathSync(path) : undefined;
+  // A link or a submodule changes all that lies behind it.
+  const isListed = (own: string): boolean => paths.has(own) || (own !== dirname(own) && isListed(dirname(own)));
+  if (isListed(path) || (real && isListed(real))) return true;
+  return real !== undefined && !tracked.has(real) && !real.split(sep).includes('node_modules');
 }
 
-export async function isChanged(path: string, { paths }: Changes): Promise<boolean> {
-  const real = realpathSync(path);
-  return (
-    paths.has(real) || paths.has(resolve(path)) || (await resourcePaths(real)).some((resource) => paths.has(resource))
-  );
+/** Whether a verdict with these dependencies may differ from what it was at the earlier revision. */
+export function mayDiffer({ content, settings, packages, needsTextures }: Dependencies, changes: Changes): boolean {
+  // A model that is not there is a link that leads nowhere, and must fail.
+  if (!existsSync(content[0]) || [...content, ...settings].some((path) => isChanged(path, changes))) return true;
+  if (packages.some((path) => changes.paths.has(path))) return true;
+  return needsTextures && [...changes.paths].some((path) => /\.(png|jpe?g|tga|tiff?|webp|bmp|gif)$/i.test(path));
 }
 
 /** A file as it was, through git's filters so that LFS gives the model. Undefined if it was not there. */

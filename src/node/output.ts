@@ -1,5 +1,5 @@
 import { mkdir, stat } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, extname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 
@@ -47,11 +47,33 @@ export async function vetModelOutput(out: string, inputs: string[]): Promise<voi
     throw new MotionQcError('USAGE', `The result is a GLB, and --out names ${out}.`, 'Give a path that ends in .glb.');
 }
 
+const VRM_EXTENSIONS: Record<string, string[] | undefined> = { vrm: ['VRM', 'VRMC_vrm'], vrma: ['VRMC_vrm_animation'] };
+
+/** The ending for a model made from `input`: a VRM or VRMA stays one. */
+export function modelEnding(input: string): string {
+  return /\.vrma?$/i.exec(input)?.[0].toLowerCase() ?? '.glb';
+}
+
+/** A file named .vrm or .vrma that is a plain GLB would be refused by every player of those. */
+export async function requireSameKind(out: string, glb: Uint8Array): Promise<void> {
+  const ending = extname(out).slice(1).toLowerCase();
+  const needed = VRM_EXTENSIONS[ending];
+  if (!needed) return;
+  const { json } = (await import('../core/formats/gltf/container.js')).splitContainer(glb as Uint8Array<ArrayBuffer>);
+  if (needed.some((name) => json.extensions?.[name])) return;
+  throw new MotionQcError(
+    'USAGE',
+    `--out names ${out}, and the result is no ${ending.toUpperCase()}. Nothing was written.`,
+    'Give a path that ends in .glb.',
+  );
+}
+
 /** `resources` are the files that `input` reads, by their paths from it. */
 export async function writeModel(out: string, glb: Uint8Array, input: string, resources: string[] = []): Promise<void> {
   await refuseOverwrite(
     [out],
     resources.map((name) => resolve(dirname(input), name)),
   );
+  await requireSameKind(out, glb);
   await writeOutput(out, glb);
 }

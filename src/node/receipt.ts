@@ -37,3 +37,8 @@ export async function conversionStatus(
     ? { status: 'current', receipt }
     : stale('the output was edited');
 }
+
+/** Whether there is nothing at `output`, or only what its receipt says was written there. */
+export async function isOwnOutput(output: string): Promise<boolean> {
+  return !existsSync(output) || readReceipt(output)?.output.sha256 === (await hashFile(output));
+}

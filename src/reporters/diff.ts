@@ -1,9 +1,9 @@
-import { escapeMarkdown } from '../core/base/escape.js';
+import { escapeMarkdown, plain } from '../core/base/escape.js';
 import { count, listed } from '../core/base/text.js';
 import { describeChange } from '../core/judge/changes.js';
 import type { Comparison } from '../core/judge/report.js';
 import type { Diff } from '../core/operations/results.js';
-import { paint, plain } from './terminal.js';
+import { paint } from './terminal.js';
 
 function skeletonLines({ skeleton }: Comparison): string[] {
   const kinds = [...new Set(skeleton.map(({ kind }) => kind))];

@@ -1,7 +1,8 @@
+import { plain } from '../core/base/escape.js';
 import { amount, count, length, rounded } from '../core/base/text.js';
 import type { Finding } from '../core/judge/report.js';
 import type { FixResult, RepairOutcome } from '../core/operations/results.js';
-import { fileLines, paint, plain, verdictWord } from './terminal.js';
+import { fileLines, paint, verdictWord } from './terminal.js';
 
 const measured = (finding?: Finding): string =>
   !finding

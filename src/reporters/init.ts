@@ -6,7 +6,8 @@ export function initText(files: { path: string; written: boolean }[]): string {
     ...lines,
     '',
     'Next:',
-    '  npm install --save-dev motionqc        the workflow runs the version in your lock file',
+    '  git add package.json package-lock.json the workflow runs the motionqc in your lock file, so it must have been',
+    '                                         installed from its git URL, or from a tarball that is committed too',
     '  npx motionqc check .                   see where the library stands',
     '  npx motionqc check . --update-baseline accept today’s findings, so that only new ones block',
   ].join('\n');

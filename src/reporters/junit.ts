@@ -28,7 +28,7 @@ function testCase(suite: string, item: Case): string {
   ];
   const body = [
     item.error &&
-      `<error type="${escapeXml(item.error.code)}" message="${escapeXml(item.error.message)}">${escapeXml(item.error.hint)}</error>`,
+      `<error type="${escapeXml(item.error.code)}" message="${escapeXml(item.error.message)}">${escapeXml(`${item.error.message} ${item.error.hint}`)}</error>`,
     !item.error &&
       errors.length > 0 &&
       `<failure type="${escapeXml(errors[0].rule)}" message="${escapeXml(errors[0].message)}">${errors.map(line).join('\n')}</failure>`,
@@ -81,6 +81,9 @@ export function junitReport(report: Report): string {
       ],
     });
   }
+  // Jenkins and others fail on a report with no test, as a run in which nothing changed would be.
+  if (suites.length === 0)
+    suites.push({ path: 'motionqc', unjudged: 0, cases: [{ name: '(no file to check)', findings: [] }] });
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="motionqc" ${counts(suites.flatMap(({ cases }) => cases))}>`,

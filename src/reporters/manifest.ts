@@ -1,6 +1,7 @@
+import { plain } from '../core/base/escape.js';
 import { byteSize, count, length, listed, rounded } from '../core/base/text.js';
 import type { Manifest, ManifestClip, ManifestFile } from '../core/operations/manifest.js';
-import { errorLines, paint, plain } from './terminal.js';
+import { errorLines, paint } from './terminal.js';
 
 function clipLine({ name, duration, fps, kind, travel, speed, bounds }: ManifestClip, width: number): string {
   const moving = speed > 0 ? `${rounded(speed)} m/s${travel === 'in-place' ? ' in place' : ''}` : '';

@@ -1,6 +1,7 @@
+import { plain } from '../core/base/escape.js';
 import { byteSize, count, listed } from '../core/base/text.js';
 import type { PackResult } from '../core/operations/results.js';
-import { paint, plain } from './terminal.js';
+import { paint } from './terminal.js';
 
 export function packText({ sources, errors, output, bytes }: PackResult): string {
   const lines = sources.flatMap(({ path, clips, notes, warnings }) => [

@@ -1,9 +1,10 @@
+import { plain } from '../core/base/escape.js';
 import { count, degrees, length, listed, rounded } from '../core/base/text.js';
 import type { FileReport } from '../core/judge/report.js';
 import type { RetargetResult } from '../core/operations/results.js';
 import type { SourceOutcome } from '../core/retarget/outcome.js';
 import { PART_NAMES } from '../core/retarget/part-names.js';
-import { findingLines, paint, plain, verdictWord } from './terminal.js';
+import { findingLines, paint, verdictWord } from './terminal.js';
 
 function mappingLines({
   path,

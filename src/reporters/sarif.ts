@@ -18,7 +18,14 @@ function message(text: string): { text: string } {
 
 /** Leaves out the frame, joint and value, which move with every export while the fault stays the same. */
 function fingerprint({ file, clip, copy, finding }: Occurrence): string {
-  const identity = [file.path, clip?.name, copy, finding.rule, clip ? undefined : finding.code];
+  const identity = [
+    file.path,
+    clip?.name,
+    copy,
+    finding.rule,
+    clip ? undefined : finding.code,
+    ...(finding.subject ? [finding.subject] : []),
+  ];
   return createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 32);
 }
 
@@ -42,7 +49,11 @@ export function sarifReport(report: Report): object {
           logicalLocations: clip && [{ name: clip.name, kind: 'object' }],
         },
       ],
-      partialFingerprints: { 'motionqc/v1': fingerprint(occurrence) },
+      // GitHub reads only the second, and without it would make one from the bytes of the model's first "line".
+      partialFingerprints: {
+        'motionqc/v1': fingerprint(occurrence),
+        primaryLocationLineHash: `${fingerprint(occurrence).slice(0, 16)}:1`,
+      },
       properties: { clip: clip?.name, frame, time, joint, value, limit, unit, clips, causedBy },
     };
   });

@@ -1,5 +1,5 @@
 import colours from 'picocolors';
-import { printable } from '../core/base/escape.js';
+import { plain } from '../core/base/escape.js';
 import { count, listed } from '../core/base/text.js';
 import { describeChange } from '../core/judge/changes.js';
 import { occurrences, totals } from '../core/judge/occurrences.js';
@@ -14,14 +14,6 @@ const MOST_REASONS = 5;
 export const paint = colours.createColors(
   colours.isColorSupported && Boolean(process.stdout.isTTY || process.env.FORCE_COLOR),
 );
-
-/** Users' text for a terminal or a CI log, where "::" at the start of a line, or "##[" anywhere, is a command. */
-export function plain(text: string): string {
-  return printable(text)
-    .replace(/^(\s*):(?=:)/, '$1:\u200b')
-    .replaceAll('##[', '##\u200b[')
-    .replaceAll('##vso[', '##\u200bvso[');
-}
 
 /** A finding, and under it `details` and, if it blocks, its hint. */
 function linesOf({ frame, severity, message, rule, hint }: Finding, indent: string, details: string[] = []): string[] {

@@ -99,7 +99,7 @@ describe('motionqc convert', () => {
       const paths = corpusFiles('{cmu-walk,mocopi}/*.bvh', '**/*.{vrm,vrma}', '**/glTF-Draco/*.gltf', 'threejs/*.glb');
       expect(await scratch().run(['convert', ...paths, '--out', 'out'])).toMatchObject({
         code: 0,
-        stdout: expect.stringContaining('EXTENSION_DROPPED'),
+        stdout: expect.stringContaining('OUTPUT_LARGER'),
       });
     },
   );

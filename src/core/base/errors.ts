@@ -12,6 +12,8 @@ const RUN_CODES = [
 export type ErrorCode =
   | (typeof RUN_CODES)[number]
   | 'FILE_UNREADABLE'
+  | 'FILE_MISSING'
+  | 'OUTPUT_NOT_OURS'
   | 'FILE_EMPTY'
   | 'FILE_TRUNCATED'
   | 'GIT_LFS_POINTER'

@@ -45,3 +45,11 @@ export function distinctFileNames(names: string[]): string[] {
     return name;
   });
 }
+
+/** Users' text for a terminal or a CI log, where "::" at the start of a line, or "##[" anywhere, is a command. */
+export function plain(text: string): string {
+  return printable(text)
+    .replace(/^(\s*):(?=:)/, '$1:\u200b')
+    .replaceAll('##[', '##\u200b[')
+    .replaceAll('##vso[', '##\u200bvso[');
+}

@@ -1,52 +1,14 @@
 import { dirname, relative, resolve } from 'pathe';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile } from '../base/json.js';
 import { displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
-import { SEVERITY_RANK } from '../rules/api/finding.js';
+import { highest } from '../base/series.js';
+import { baselineSchema, covers, type Entry, keyOf, placeOf } from './baseline-entry.js';
 import { occurrences } from './occurrences.js';
 import type { FileReport, Finding, Report } from './report.js';
 import { settle } from './verdict.js';
-
-const entrySchema = z.object({
-  file: z.string().describe('From the baseline’s folder.'),
-  clip: z.string().optional(),
-  copy: z.int().optional().describe('Which of several clips of that name, from 2.'),
-  subject: z.string().optional().describe('Which of several characters, unless it is the first.'),
-  rule: z.string(),
-  code: z.string().optional(),
-  severity: z.enum(['error', 'warning']),
-  joint: z.string().optional(),
-  value: z.number().optional(),
-  unit: z.string().optional(),
-  runs: z.int().optional().describe('On how many runs of frames the fault showed.'),
-});
-
-export const baselineSchema = z
-  .object({ version: z.literal(1), findings: z.array(entrySchema) })
-  .meta({ title: 'motionqc baseline' });
-
-type Entry = z.infer<typeof entrySchema>;
-
-/** A value this much larger than the accepted one is clearly worse, and not noise from a new export. */
-const WORSE = 1.25;
-
-const keyOf = ({ file, clip, copy, rule, code, subject }: Entry): string =>
-  JSON.stringify([file, clip, copy, rule, code, subject]);
-
-function covers(accepted: Entry, now: Entry): boolean {
-  if (SEVERITY_RANK[now.severity] > SEVERITY_RANK[accepted.severity] || now.unit !== accepted.unit) return false;
-  // A rule reports only a clip's worst frame, so a second glitch beside an accepted one shows as another run of frames.
-  if (
-    now.severity === 'error' &&
-    ['pose-pop', 'heading-jump', 'rest-pose-frame'].includes(now.rule) &&
-    (now.runs ?? 0) > (accepted.runs ?? 0)
-  )
-    return false;
-  const margin = now.unit === 'joints' || now.unit === 'names' ? 1 : WORSE;
-  return Math.abs(now.value ?? 0) <= Math.abs(accepted.value ?? 0) * margin;
-}
 
 /** Findings that a team has accepted for now. */
 export class Baseline {
@@ -73,15 +35,16 @@ export class Baseline {
     const kept = this.#entries.filter(({ file }) => !judged.has(file) && this.#exists(file));
     const entries = [...kept, ...this.#current(files).map(({ entry }) => entry)];
     this.#entries = entries.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
-    return { version: 1, findings: this.#entries };
+    return { version: 2, findings: this.#entries };
   }
 
   /** Turns the accepted findings into information, and returns the entries that no longer apply. */
   apply(files: FileReport[]): Report['staleBaseline'] {
-    const unmatched = new Map(this.#entries.map((entry) => [keyOf(entry), entry]));
+    const all = new Map(this.#entries.map((entry) => [keyOf(entry), entry]));
+    const unmatched = new Map(all);
     for (const { entry, finding } of this.#current(files)) {
-      const accepted = unmatched.get(keyOf(entry));
-      unmatched.delete(keyOf(entry));
+      const accepted = this.#entryFor(entry, finding, all);
+      if (accepted) unmatched.delete(keyOf(accepted));
       if (accepted && covers(accepted, entry)) Object.assign(finding, { severity: 'info', baselined: entry.severity });
       else if (accepted) finding.message += '; worse than in the baseline';
     }
@@ -94,6 +57,20 @@ export class Baseline {
         clip,
         rule,
       }));
+  }
+
+  /** An entry of version 1 may lack a code that its rule has since gained, or name the clips of what is now said once of the file. */
+  #entryFor(now: Entry, { clips = [] }: Finding, all: Map<string, Entry>): Entry | undefined {
+    const older = (clip?: string): Entry | undefined =>
+      [now.code, undefined]
+        .map((code) => all.get(keyOf({ ...now, clip, code })))
+        .find((entry) => entry && !entry.place);
+    const inClips = clips.map(older);
+    return (
+      all.get(keyOf(now)) ??
+      older(now.clip) ??
+      (inClips.includes(undefined) ? undefined : highest(inClips, (entry) => Math.abs(entry?.value ?? 0)))
+    );
   }
 
   #relative(path: string): string {
@@ -127,6 +104,7 @@ export class Baseline {
             value,
             unit,
             runs: ranges?.length,
+            place: placeOf(finding),
           },
         },
       ];

@@ -30,6 +30,8 @@ export interface Config {
   ruleSet: string;
   /** Later ones win. */
   layers: Layer[];
+  /** The files that it was read from, and the places where a config was looked for in vain. */
+  sources: string[];
   plugins: string[];
   ignore: { folder: string; globs: string[] }[];
   budgets: NonNullable<ConfigFile['budgets']>;
@@ -46,11 +48,10 @@ function invalid(message: string, hint: string): MotionQcError {
   return new MotionQcError('CONFIG_INVALID', message, hint);
 }
 
-function findConfig(platform: Platform, folder: string): string | undefined {
-  if (platform.stat(join(folder, CONFIG_NAME))) return join(folder, CONFIG_NAME);
-  return folder === dirname(folder) || platform.stat(join(folder, '.git'))
-    ? undefined
-    : findConfig(platform, dirname(folder));
+/** The places where a config may be, nearest first, up to the first that holds one or the top of the repository. */
+function configPlaces(platform: Platform, folder: string): string[] {
+  const isLast = folder === dirname(folder) || [CONFIG_NAME, '.git'].some((name) => platform.stat(join(folder, name)));
+  return [join(folder, CONFIG_NAME), ...(isLast ? [] : configPlaces(platform, dirname(folder)))];
 }
 
 /** A built-in set's name as it is, or any other's absolute path. */
@@ -75,18 +76,28 @@ export async function loadConfig(
   given: readonly unknown[] = [],
 ): Promise<Config> {
   const working = platform.cwd();
-  const own = options.config ? resolve(working, options.config) : findConfig(platform, working);
+  const places = options.config ? [resolve(working, options.config)] : configPlaces(platform, working);
+  const own = options.config ? places[0] : places.find((path) => platform.stat(path));
   const chosen = options.rules ? locateRuleSet(options.rules, working) : undefined;
   const sources =
     own && own !== chosen ? readChain(platform, own, [], chosen) : readChain(platform, chosen ?? 'recommended');
   const ruleSet = options.rules ?? (own && sources.at(-1)?.file.extends) ?? 'recommended';
+  const read = [...places, ...sources.map(({ path }) => path).filter((path) => !Object.hasOwn(RULE_SETS, path))];
   const { skeleton, mesh, loops, unit, encoding, fbxReader, root } = options;
   sources.push({
     path: join(working, '(options)'),
     file: parseWith(configSchema, { skeleton, mesh, loops, unit, encoding, fbxReader, root }, 'The options'),
   });
 
-  const config: Config = { cwd: working, ruleSet, layers: [], plugins: [], ignore: [], budgets: {} };
+  const config: Config = {
+    cwd: working,
+    ruleSet,
+    sources: [...new Set(read)],
+    layers: [],
+    plugins: [],
+    ignore: [],
+    budgets: {},
+  };
   for (const { path, file } of sources) {
     const folder = dirname(path);
     config.plugins.push(...(file.plugins ?? []).map((plugin) => resolve(folder, plugin)));

@@ -17,6 +17,8 @@ import { skeletonsOf } from '../rig/skeleton.js';
 import type { OpenFile } from './open.js';
 import type { ClipReport, FileReport } from './report.js';
 
+const NO_CLIPS = { code: 'NO_CLIPS', message: 'The file holds no animation, so only the rules about files were run.' };
+
 type Inferences = ClipReport['inferences'];
 
 /** Each inference is overridden by the setting of its own name. */
@@ -63,7 +65,7 @@ export function describeFile({
   const alsoJudged = others.map((other) => `${other.name} is judged too, as ${subjectOf(other).value}`);
   return {
     format: asset.format,
-    warnings: asset.warnings,
+    warnings: [...asset.warnings, ...(model.clips.length === 0 ? [NO_CLIPS] : [])],
     skeletons: skeletonsOf(model).map((skeleton) => ({
       signature: skeleton.signature,
       joints: skeleton.joints.length,

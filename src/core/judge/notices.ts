@@ -1,7 +1,7 @@
 import { parse } from 'pathe';
+import { matchesName } from '../base/globs.js';
 import { readName } from '../infer/clip-name.js';
 import type { FileReport, Notice } from './report.js';
-import { matchesName } from './settings.js';
 
 /** A misspelt --loop would otherwise leave its clips unchecked without a word. */
 export function idleLoopNotices(globs: string[], files: FileReport[]): Notice[] {

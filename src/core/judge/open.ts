@@ -1,3 +1,4 @@
+import { matchesName } from '../base/globs.js';
 import { lazy } from '../base/lazy.js';
 import { displayPath } from '../base/paths.js';
 import { bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
@@ -16,7 +17,7 @@ import { Character, type CharacterFacts } from '../rig/character.js';
 import { loadRigMap } from '../rig/rig-map.js';
 import type { Layer } from './config.js';
 import { type Project, readReference } from './project.js';
-import { layersFor, matchesName, mergeLayers, readOptionsFor, type Settings } from './settings.js';
+import { layersFor, mergeLayers, readOptionsFor, type Settings } from './settings.js';
 
 /** A file that has been read and given its settings. */
 export interface OpenFile {

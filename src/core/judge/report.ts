@@ -113,7 +113,22 @@ export const reportSchema = z
     ruleSet: z.string(),
     rules: z.array(z.object({ id: z.string(), summary: z.string() })).describe('Every rule that the run knew.'),
     maxWarnings: z.int().optional().describe('More warnings than this fail the run.'),
-    shard: z.object({ index: z.int(), count: z.int() }).optional(),
+    shard: z
+      .object({
+        index: z.int(),
+        count: z.int(),
+        run: z
+          .string()
+          .optional()
+          .describe(
+            'A hash of the tool, the settings and the content of all files, which the shards of one run share.',
+          ),
+        read: z
+          .record(z.string(), z.string().nullable())
+          .optional()
+          .describe('The SHA-256 of each file that this shard’s verdicts depend on; null for one that was not there.'),
+      })
+      .optional(),
     summary: z.object({
       files: z.int(),
       failedFiles: z.int(),

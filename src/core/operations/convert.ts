@@ -1,6 +1,6 @@
 import { EXTMeshoptCompression } from '@gltf-transform/extensions';
 import { MotionQcError } from '../base/errors.js';
-import { listed } from '../base/text.js';
+import { byteSize, listed } from '../base/text.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import { reduceWithin, resampleWithin } from '../edit/reduce.js';
 import { sliceClip } from '../edit/slice.js';
@@ -92,6 +92,9 @@ export async function convertFile(
         .setEncoderOptions({ method: EXTMeshoptCompression.EncoderMethod.QUANTIZE });
     glb = await validated(await writeAsset(asset, { ...model, clips }, { fromDocument: true, meshopt: true }));
   }
+  // The document drops the extensions that it does not know, such as VRM. The file as stored keeps them, if it is valid.
+  if (droppedExtensions(asset, glb).length > 0)
+    glb = await validated(await writeAsset(asset, { ...model, clips }, { meshopt: settings.meshopt })).catch(() => glb);
   const unit =
     asset.unit && asset.unit.evidence !== 'declared'
       ? [{ code: 'UNIT_INFERRED', message: `Read as ${asset.unit.evidence}. --unit overrides this.` }]
@@ -99,7 +102,7 @@ export async function convertFile(
   return {
     ...result,
     glb,
-    warnings: [...asset.warnings, ...unit, ...droppedExtensions(asset, glb)],
+    warnings: [...asset.warnings, ...unit, ...droppedExtensions(asset, glb), ...growth(asset, glb)],
     resources: [...asset.resources.used],
   };
 }
@@ -116,6 +119,15 @@ async function validated(glb: Uint8Array<ArrayBuffer>): Promise<Uint8Array<Array
     message,
     'Mend the source and export it again. If the source is sound, please report this.',
   );
+}
+
+/** Draco and meshopt data are decoded, since the validator cannot look into them. */
+function growth({ compressed, size, bytes }: Asset, glb: Uint8Array<ArrayBuffer>): ReadWarning[] {
+  if (!compressed || !bytes) return [];
+  const external = (splitContainer(bytes).json.buffers ?? []).filter(({ uri }) => uri && !uri.startsWith('data:'));
+  const before = external.reduce((sum, { byteLength }) => sum + byteLength, size);
+  const message = `The input is compressed, and the output is larger: ${byteSize(glb.length)} against ${byteSize(before)}. Add --meshopt, or ship the input.`;
+  return glb.length > before ? [{ code: 'OUTPUT_LARGER', message }] : [];
 }
 
 function droppedExtensions({ bytes }: Asset, glb: Uint8Array<ArrayBuffer>): ReadWarning[] {

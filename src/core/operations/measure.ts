@@ -1,10 +1,10 @@
 import { MotionQcError } from '../base/errors.js';
+import { matchesName } from '../base/globs.js';
 import { suggest } from '../base/json.js';
 import { tidy } from '../base/series.js';
 import { frameSeries } from '../infer/frame-series.js';
 import { isKept, openClip, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
-import { matchesName } from '../judge/settings.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
 import type { Measurements } from './results.js';

@@ -8,16 +8,18 @@ import { conclude } from '../../core/judge/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { Cache, DEFAULT_CACHE } from '../cache.js';
 import type { CheckOptions } from '../commands/options.js';
+import { DependencyList } from '../dependencies.js';
 import { discover } from '../discover.js';
-import { type Changes, changesSince, isChanged } from '../git.js';
-import { writeJson } from '../output.js';
+import { type Changes, changesSince, mayDiffer } from '../git.js';
 import { nodePlatform } from '../platform.js';
 import type { Pool } from '../pool.js';
 import { Renderer } from '../render/renderer.js';
 import { DEFAULT_OUT, vetReportOptions, writeReports } from '../write-reports.js';
+import { findIdleClipGlobs, findIdleFileGlobs } from './coverage.js';
 import { finishFile, type Run } from './file-run.js';
 import { compareWithPast } from './past.js';
 import { attach, publishPictures, sheetFolders } from './publish.js';
+import { identifyShard } from './shards.js';
 
 const DEFAULT_BASELINE = 'motionqc.baseline.json';
 const NO_MODELS_NOTE = 'Meshes and motion were left out of this page (--no-models), so clips cannot be played.';
@@ -48,7 +50,7 @@ export async function checkAll(
   vetShard(options);
   const all = await discover(inputs, config);
   const baselinePath = options.baseline ?? (options.updateBaseline ? DEFAULT_BASELINE : undefined);
-  const baseline =
+  let baseline =
     baselinePath === undefined
       ? undefined
       : new (await import('../../core/judge/baseline.js')).Baseline(
@@ -59,9 +61,12 @@ export async function checkAll(
   const changes = options.changed === undefined ? undefined : await changesSince(options.changed);
   // A set is judged whole, whatever share of its files this run reports on.
   const fromSets = judgesSets ? await pool.run('sets', { config, paths: all }, [], all.length) : undefined;
-  const paths = (await onlyChanged(all, changes, fromSets)).filter(
-    (_, at) => !shard || at % shard.count === shard.index - 1,
-  );
+  const dependencies = new DependencyList(config, baselinePath);
+  const chosen = changes ? await onlyChanged(all, changes, dependencies, fromSets) : all;
+  const paths = chosen.filter((_, at) => !shard || at % shard.count === shard.index - 1);
+  const idleFiles = findIdleFileGlobs(config, inputs, all);
+  // Before the work, so that a file which changes meanwhile makes the shard stale.
+  const identified = shard && (await identifyShard(shard, { all: chosen, own: paths, dependencies, maxWarnings }));
 
   const run: Run = {
     config,
@@ -71,7 +76,7 @@ export async function checkAll(
     cache: options.cache === false ? undefined : new Cache(options.cacheDir ?? DEFAULT_CACHE),
     validators: paths.length < pool.size ? validators : undefined,
     notices: new Map(),
-    hashes: new Map(),
+    dependencies,
   };
   const attachments = html ? new Attachments(options.maxHtmlSize) : undefined;
   const folders = sheetFolders(all);
@@ -96,8 +101,12 @@ export async function checkAll(
   }
 
   // A share of the files may well lack the clips that the others have.
-  const idleLoops = paths.length === all.length ? idleLoopNotices(options.loops ?? [], files) : [];
-  if (baseline && baselinePath && options.updateBaseline) await writeJson(baselinePath, baseline.update(files));
+  const { loops = [] } = options;
+  const idleClips =
+    paths.length === all.length ? [...idleLoopNotices(loops, files), ...findIdleClipGlobs(config, files, loops)] : [];
+  if (!shard || shard.index === 1) files = [...files, ...idleFiles.missing].sort((a, b) => (a.path < b.path ? -1 : 1));
+  if (baselinePath && options.updateBaseline)
+    baseline = await (await import('./update-baseline.js')).updateBaseline(baselinePath, files);
   const staleBaseline = baseline?.apply(files) ?? [];
 
   const tool = { name: 'motionqc', version: VERSION };
@@ -106,8 +115,8 @@ export async function checkAll(
     ruleSet: config.ruleSet,
     rules,
     maxWarnings,
-    shard,
-    notices: [...run.notices.values(), ...idleLoops],
+    shard: identified,
+    notices: [...run.notices.values(), ...run.renderer.notices, ...idleFiles.notices, ...idleClips],
     staleBaseline,
     files,
   });
@@ -116,8 +125,12 @@ export async function checkAll(
 }
 
 /** A change to one file of a set can put another at fault, so a file with such a finding counts as changed. */
-async function onlyChanged(paths: string[], changes?: Changes, fromSets?: SetOutcomes): Promise<string[]> {
-  if (!changes) return paths;
-  const changed = await pLimit(4).map(paths, (path) => isChanged(path, changes));
+async function onlyChanged(
+  paths: string[],
+  changes: Changes,
+  dependencies: DependencyList,
+  fromSets?: SetOutcomes,
+): Promise<string[]> {
+  const changed = await pLimit(4).map(paths, async (path) => mayDiffer(await dependencies.of(path), changes));
   return paths.filter((path, at) => changed[at] || fromSets?.get(path)?.findings.length);
 }

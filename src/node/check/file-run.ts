@@ -1,8 +1,6 @@
-import { isAbsolute } from 'node:path';
 import { MessageChannel } from 'node:worker_threads';
 import { gzipSync } from 'node:zlib';
 import { isRunError, MotionQcError, messageOf, toErrorRecord } from '../../core/base/errors.js';
-import { sha256 } from '../../core/base/hash.js';
 import type { Config } from '../../core/judge/config.js';
 import type { Outcome } from '../../core/judge/judge.js';
 import type { FileReport, Notice } from '../../core/judge/report.js';
@@ -12,7 +10,8 @@ import type { CheckedFile } from '../../core/operations/check.js';
 import { captionsOf } from '../../core/pictures/captions.js';
 import type { PictureOptions } from '../../core/pictures/file-pictures.js';
 import type { ClipReview } from '../../core/pictures/review-data.js';
-import { type Cache, hashFile, resourcesUnchanged } from '../cache.js';
+import { type Cache, resourcesUnchanged } from '../cache.js';
+import type { DependencyList } from '../dependencies.js';
 import type { Pool } from '../pool.js';
 import { NoBrowser, type Renderer } from '../render/renderer.js';
 
@@ -43,13 +42,13 @@ export interface Run {
   /** Threads for the validator, if cores would stand idle without them. */
   validators?: Pool;
   notices: Map<string, Notice>;
-  hashes: Map<string, Promise<string>>;
+  dependencies: DependencyList;
 }
 
 /** `fromSets` is what the rules about sets said of the file, which its sheets must show too. */
 export async function finishFile(path: string, run: Run, fromSets?: Outcome): Promise<FinishedFile> {
   const slot = JSON.stringify([path, run.wants]);
-  const key = run.cache && (await cacheKey(path, run, fromSets).catch(() => undefined));
+  const key = run.cache && JSON.stringify([await run.dependencies.fingerprint(path), fromSets]);
   const cached = key && (await run.cache?.get(slot, key));
   if (cached && resourcesUnchanged(path, run.config.root, cached.resources)) return cached;
 
@@ -80,34 +79,6 @@ function renderFailure(error: unknown): MotionQcError {
     'RENDER_FAILED',
     `three.js could not draw the file: ${messageOf(error).split('\n')[0]}`,
     'Mend what the validator reports, or check the file with --no-sheets.',
-  );
-}
-
-async function cacheKey(path: string, { config, hashes }: Run, fromSets?: Outcome): Promise<string> {
-  const layers = layersFor(config, path);
-  const { skeleton, mesh, rigMap } = mergeLayers(layers);
-  const named = [skeleton, mesh, rigMap && isAbsolute(rigMap) ? rigMap : undefined, ...config.plugins].filter(
-    (file) => file !== undefined,
-  );
-  for (const file of named) if (!hashes.has(file)) hashes.set(file, hashFile(file));
-  // Folders differ from one CI machine to the next, so named files count by content.
-  const portable = layers.map((layer) => ({
-    ...layer,
-    folder: undefined,
-    skeleton: undefined,
-    mesh: undefined,
-    rigMap: undefined,
-  }));
-  const contents = await Promise.all([hashFile(path), ...named.map((file) => hashes.get(file))]);
-  return sha256(
-    JSON.stringify([
-      portable,
-      rigMap && !isAbsolute(rigMap) && rigMap,
-      Boolean(skeleton),
-      Boolean(mesh),
-      contents,
-      fromSets,
-    ]),
   );
 }
 

@@ -10,11 +10,12 @@ import { type Config, loadConfig } from '../../core/judge/config.js';
 import { readOptionsFor } from '../../core/judge/settings.js';
 import type { ConvertResult, Progress, Receipt } from '../../core/operations/results.js';
 import { hashFile } from '../cache.js';
+import { filesRead } from '../dependencies.js';
 import { discover } from '../discover.js';
-import { refuseOverwrite, writeJson, writeOutput } from '../output.js';
+import { refuseOverwrite, requireSameKind, writeJson, writeOutput } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { Pool } from '../pool.js';
-import { conversionStatus, receiptPath } from '../receipt.js';
+import { conversionStatus, isOwnOutput, receiptPath } from '../receipt.js';
 import { millimetres, READING } from './option-shapes.js';
 import type { PoolOptions, ReadingOptions } from './options.js';
 
@@ -29,7 +30,7 @@ export interface ConvertOptions extends ReadingOptions, PoolOptions {
   meshopt?: boolean;
   /** Only say where each input stands. */
   status?: boolean;
-  /** Convert even the inputs that are current. */
+  /** Convert even the inputs that are current, and replace outputs that convert did not write. */
   force?: boolean;
   onProgress?: (progress: Progress) => void;
 }
@@ -47,7 +48,7 @@ const SHAPE: OptionShape<ConvertOptions> = {
 };
 
 function planOutputs(sources: string[], out: string | undefined): string[] {
-  const isFile = /\.glb$/i.test(out ?? '');
+  const isFile = /\.(glb|vrma?)$/i.test(out ?? '');
   if (isFile && sources.length > 1)
     throw new MotionQcError(
       'USAGE',
@@ -84,7 +85,7 @@ export async function convert(named: string | readonly string[], given: ConvertO
       (path) => inputs.some((input) => resolve(input) === resolve(path)) || !existsSync(receiptPath(path)),
     );
     const outputs = planOutputs(sources, options.out);
-    await refuseOverwrite(outputs, sources);
+    await refuseOverwrite(outputs, await filesRead(config, sources));
     let done = 0;
     return await pLimit(pool.size + 1).map(sources, async (source, at) => {
       const result = await convertOne(source, outputs[at], config, pool, options);
@@ -114,6 +115,12 @@ async function convertOne(
   try {
     const standing = await conversionStatus(source, output, settings.sha256, root);
     if (options.status || (standing.status === 'current' && !options.force)) return { source, output, ...standing };
+    if (!options.force && !(await isOwnOutput(output)))
+      throw new MotionQcError(
+        'OUTPUT_NOT_OURS',
+        `${output} is not a file that convert wrote, or has been edited since.`,
+        'Move it, choose another place with --out, or replace it with --force.',
+      );
     const [hash, conversion] = await Promise.all([
       hashFile(source).catch(() => ''),
       pool.run('convert', { path: source, settings: { ...values, root } }),
@@ -128,6 +135,7 @@ async function convertOne(
       errorMillimetres: Number(errorMillimetres.toPrecision(3)),
       warnings,
     };
+    await requireSameKind(output, glb);
     // In this order, an interruption leaves an output that its receipt calls stale.
     await writeOutput(output, glb);
     await writeJson(receiptPath(output), receipt);

@@ -3,8 +3,9 @@ import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
 import { loadConfig } from '../../core/judge/config.js';
 import type { FixResult } from '../../core/operations/results.js';
+import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
-import { vetModelOutput, writeModel } from '../output.js';
+import { modelEnding, vetModelOutput, writeModel } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { JUDGING, READING } from './option-shapes.js';
@@ -38,8 +39,14 @@ export async function fix(input: string, given: FixOptions = {}): Promise<FixRes
   const options = vetOptions('fix', SHAPE, given);
   const config = await loadConfig(nodePlatform, options);
   const path = await oneFile(input);
-  const { out = join(dirname(path), `${parse(path).name}.fixed.glb`), only, lockFeet, inPlace, dryRun } = options;
-  await vetModelOutput(out, [path, options.mesh ?? path]);
+  const {
+    out = join(dirname(path), `${parse(path).name}.fixed${modelEnding(path)}`),
+    only,
+    lockFeet,
+    inPlace,
+    dryRun,
+  } = options;
+  await vetModelOutput(out, await filesRead(config, [path]));
   const { glb, clips, report, resources } = await runAlone('fix', { path, config, only, lockFeet, inPlace }, options);
   if (!dryRun) await writeModel(out, glb, path, resources);
   return { verdict: report.verdict, input: path, output: dryRun ? undefined : out, clips, report };

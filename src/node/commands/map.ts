@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type OptionShape, vetOptions } from '../../core/base/options.js';
 import { loadConfig } from '../../core/judge/config.js';
 import type { RigMapFile } from '../../core/rig/rig-map.js';
+import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
 import { refuseOverwrite, writeJson } from '../output.js';
 import { nodePlatform } from '../platform.js';
@@ -29,7 +30,7 @@ export async function map(input: string, given: MapOptions = {}): Promise<Drafte
   const options = vetOptions('map', SHAPE, given);
   const config = await loadConfig(nodePlatform, options);
   const path = await oneFile(input);
-  if (options.out) await refuseOverwrite([options.out], [path]);
+  if (options.out) await refuseOverwrite([options.out], await filesRead(config, [path]));
   const drafted = await runAlone('map', { path, config }, options);
   if (options.out) await writeJson(options.out, drafted.map);
   return drafted;

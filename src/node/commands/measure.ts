@@ -4,6 +4,7 @@ import { loadConfig } from '../../core/judge/config.js';
 import type { ConfigOptions } from '../../core/judge/config-options.js';
 import type { Measurements } from '../../core/operations/results.js';
 import { measurementsText } from '../../reporters/measurements.js';
+import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
 import { refuseOverwrite, writeOutput } from '../output.js';
 import { nodePlatform } from '../platform.js';
@@ -37,7 +38,7 @@ export async function measure(input: string, given: MeasureOptions = {}): Promis
   const { out, keep, joints, format = /\.json$/i.test(out ?? '') ? 'json' : 'csv' } = options;
   const config = await loadConfig(nodePlatform, options);
   const path = await oneFile(input);
-  if (out) await refuseOverwrite([out], [path]);
+  if (out) await refuseOverwrite([out], await filesRead(config, [path]));
   const measurements = await runAlone('measure', { path, config, keep, joints }, options);
   if (out) await writeOutput(out, measurementsText(measurements, format));
   return measurements;

@@ -8,6 +8,7 @@ import { type Report, reportSchema } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { writePicture } from '../check/publish.js';
+import { requireCurrent, requireOneRun } from '../check/shards.js';
 import { vetPaths } from '../discover.js';
 import { readPageData } from '../page-data.js';
 import { nodePlatform } from '../platform.js';
@@ -94,7 +95,9 @@ export async function merge(named: string | readonly string[], given: ReportOpti
   vetReportOptions(options);
   const { out = DEFAULT_OUT, html = true } = options;
   const parts = folders.map(readPart);
+  requireOneRun(parts);
   requireWhole(parts);
+  for (const part of parts) await requireCurrent(part);
   const attachments = html ? new Attachments(options.maxHtmlSize) : undefined;
   const notes: string[] = [];
   const taken = new Set<string>();

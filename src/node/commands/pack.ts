@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
 import { loadConfig } from '../../core/judge/config.js';
 import type { PackResult } from '../../core/operations/results.js';
+import { filesRead } from '../dependencies.js';
 import { discover, oneFile } from '../discover.js';
 import { vetModelOutput, writeModel } from '../output.js';
 import { nodePlatform } from '../platform.js';
@@ -38,7 +39,7 @@ export async function pack(inputs: string | readonly string[], given: PackOption
     ...new Set((await Promise.all((named.length > 0 ? named : ['']).map((input) => discover([input])))).flat()),
   ];
   const onto = options.onto === undefined ? undefined : await oneFile(options.onto);
-  await vetModelOutput(out, [...sources, onto ?? sources[0]]);
+  await vetModelOutput(out, await filesRead(config, [...sources, onto ?? sources[0]]));
   const { glb, ...packed } = await runAlone('pack', { sources, onto, config, keep, additive }, options);
   await writeModel(out, glb, onto ?? sources[0]);
   return { verdict: packed.errors.length === 0 ? 'pass' : 'fail', output: out, bytes: glb.length, ...packed };

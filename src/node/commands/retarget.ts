@@ -6,6 +6,7 @@ import { loadConfig } from '../../core/judge/config.js';
 import type { RetargetResult } from '../../core/operations/results.js';
 import { QUALITIES, type Quality } from '../../core/retarget/outcome.js';
 import { loadRigMap } from '../../core/rig/rig-map.js';
+import { filesRead } from '../dependencies.js';
 import { discover, oneFile } from '../discover.js';
 import { vetModelOutput, writeJson, writeModel } from '../output.js';
 import { nodePlatform } from '../platform.js';
@@ -57,7 +58,7 @@ export async function retarget(inputs: string | readonly string[], given: Retarg
     options.out && /\.(glb|vrm)$/i.test(options.out)
       ? options.out
       : join(options.out ?? '.', `${parse(to).name}-animated.glb`);
-  await vetModelOutput(out, [...paths, to]);
+  await vetModelOutput(out, await filesRead(config, [...paths, to]));
 
   const job = { sources: paths, to, config, sourceMap, targetMap, minQuality, keep, inPlace, sheets };
   const { glb, report, sources, drawings } = await runAlone('retarget', job, options);

@@ -28,7 +28,7 @@ export async function launchBrowser(executablePath: string, profile?: string, ti
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
-    // Chromium's sandbox cannot start as root. Everyone else keeps it.
-    args: process.getuid?.() === 0 ? [...FLAGS, '--no-sandbox'] : FLAGS,
+    // Chromium's sandbox cannot start as root. Everyone else keeps it, unless they opt out.
+    args: process.getuid?.() === 0 || process.env.MOTIONQC_NO_SANDBOX === '1' ? [...FLAGS, '--no-sandbox'] : FLAGS,
   });
 }

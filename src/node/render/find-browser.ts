@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 
@@ -29,15 +30,19 @@ function usualPlaces(): string[] {
   return [...windows, ...mac, '/opt/google/chrome/chrome', '/opt/microsoft/msedge/msedge', '/snap/bin/chromium'];
 }
 
-/** A Chromium-based browser: the one that is set, else the first on PATH or in a usual place. */
+/** Chromium-based browsers, in the order to try them: the one that is set, else all that are named by the environment, on PATH or in a usual place. */
+export function findBrowsers(setting?: string): string[] {
+  const { MOTIONQC_BROWSER, CHROME_BIN, CHROME_PATH, PUPPETEER_EXECUTABLE_PATH } = process.env;
+  const chosen = setting || MOTIONQC_BROWSER;
+  const candidates = chosen
+    ? [chosen]
+    : [CHROME_BIN, CHROME_PATH, PUPPETEER_EXECUTABLE_PATH, ...COMMANDS, ...usualPlaces()];
+  const paths = candidates.flatMap((candidate) => (candidate && which.sync(candidate, { nothrow: true })) || []);
+  return paths.filter((path, at) => paths.findIndex((other) => realpathSync(other) === realpathSync(path)) === at);
+}
+
 export function findBrowser(setting?: string): string | undefined {
-  const chosen = setting || process.env.MOTIONQC_BROWSER;
-  const hinted = [process.env.CHROME_PATH, process.env.PUPPETEER_EXECUTABLE_PATH].filter((path) => path !== undefined);
-  for (const candidate of chosen ? [chosen] : [...hinted, ...COMMANDS, ...usualPlaces()]) {
-    const path = candidate && which.sync(candidate, { nothrow: true });
-    if (path) return path;
-  }
-  return undefined;
+  return findBrowsers(setting)[0];
 }
 
 export const BROWSER_ADVICE =

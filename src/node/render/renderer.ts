@@ -5,20 +5,25 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { Browser, Page } from 'puppeteer-core';
 import { messageOf } from '../../core/base/errors.js';
+import type { Notice } from '../../core/judge/report.js';
 import type { SheetPage, SheetPlan } from '../../core/pictures/plan.js';
 import { packagePath } from '../package.js';
 import { launchBrowser } from './browser.js';
-import { BROWSER_ADVICE, findBrowser } from './find-browser.js';
+import { BROWSER_ADVICE, findBrowsers } from './find-browser.js';
 
 declare const sheetPage: SheetPage;
 
 const PAGE = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src blob: data:; connect-src blob: data:"><input type="file" multiple>`;
+
+const SANDBOX_ADVICE = 'its sandbox cannot start for this user; in a disposable container, set MOTIONQC_NO_SANDBOX=1';
 
 /** The browser could not be found or started. That costs the run its pictures and nothing else. */
 export class NoBrowser extends Error {}
 
 /** One browser, started on first use, that draws for the whole run, one file at a time. */
 export class Renderer {
+  /** Says which browser was used, if it was not the first that was found. */
+  notices: Notice[] = [];
   readonly #setting?: string;
   readonly #timeout: number;
   readonly #inTurn = pLimit(1);
@@ -78,13 +83,14 @@ export class Renderer {
       child.exitCode === null &&
       child.signalCode === null &&
       new Promise((resolve) => child.once('exit', resolve));
-    this.#abandon();
+    this.#release();
+    this.#page = undefined;
     await ended;
   }
 
   /** Synchronous, so that it can run as the process exits. The browser holds nothing worth a gentle end. */
-  readonly #abandon = (): void => {
-    process.off('exit', this.#abandon);
+  readonly #release = (): void => {
+    process.off('exit', this.#release);
     const child = this.#browser?.process();
     try {
       if (child?.pid && process.platform !== 'win32') process.kill(-child.pid, 'SIGKILL');
@@ -97,7 +103,7 @@ export class Renderer {
     } catch {
       // Windows may still hold the profile open; it is in the temporary folder.
     }
-    this.#browser = this.#page = this.#folder = undefined;
+    this.#browser = this.#folder = undefined;
   };
 
   #open(): Promise<Page> {
@@ -105,23 +111,35 @@ export class Renderer {
     return this.#page;
   }
 
+  /** On GitHub's Ubuntu runners the first browser on PATH does not start, and a later one does. */
   async #start(): Promise<Page> {
-    const executable = findBrowser(this.#setting);
-    if (!executable) throw new NoBrowser(`No browser was found, so there are no contact sheets. ${BROWSER_ADVICE}`);
-    try {
-      this.#folder = mkdtempSync(join(tmpdir(), 'motionqc-'));
-      process.on('exit', this.#abandon);
-      this.#browser = await launchBrowser(executable, join(this.#folder, 'profile'), this.#timeout);
-      const page = (await this.#browser.pages())[0] ?? (await this.#browser.newPage());
-      await page.setContent(PAGE);
-      await page.evaluate(await readFile(packagePath('dist/browser/sheet-page.js'), 'utf8'));
-      return page;
-    } catch (error) {
-      const cause = messageOf(error).split('\n').filter(Boolean).slice(0, 2).join(' ');
-      throw new NoBrowser(
-        `${executable} could not render (${cause}), so there are no contact sheets. ${BROWSER_ADVICE}`,
-      );
+    const failures: string[] = [];
+    for (const executable of findBrowsers(this.#setting)) {
+      try {
+        const page = await this.#launch(executable);
+        const message = `Sheets were drawn by ${executable}, since ${failures.join('; ')}.`;
+        this.notices = failures.length > 0 ? [{ code: 'OTHER_BROWSER', message }] : [];
+        return page;
+      } catch (error) {
+        this.#release();
+        const lines = messageOf(error).split('\n').filter(Boolean);
+        const cause = lines.some((line) => /sandbox/i.test(line)) ? SANDBOX_ADVICE : lines.slice(0, 2).join(' ');
+        failures.push(`${executable} could not render (${cause})`);
+      }
     }
+    throw new NoBrowser(
+      `${failures.join('; ') || 'No browser was found'}, so there are no contact sheets. ${BROWSER_ADVICE}`,
+    );
+  }
+
+  async #launch(executable: string): Promise<Page> {
+    this.#folder = mkdtempSync(join(tmpdir(), 'motionqc-'));
+    process.on('exit', this.#release);
+    this.#browser = await launchBrowser(executable, join(this.#folder, 'profile'), this.#timeout);
+    const page = (await this.#browser.pages())[0] ?? (await this.#browser.newPage());
+    await page.setContent(PAGE);
+    await page.evaluate(await readFile(packagePath('dist/browser/sheet-page.js'), 'utf8'));
+    return page;
   }
 
   async #load(page: Page, models: Uint8Array[]): Promise<void> {

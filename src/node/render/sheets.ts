@@ -36,7 +36,7 @@ export async function drawSheets(
   try {
     for (const [at, { models, sheets, folder }] of batches.entries())
       paths[at] = await writeSheets(renderer, models, sheets, out, folder);
-    return { paths, notices: [] };
+    return { paths, notices: renderer.notices };
   } catch (error) {
     if (isRunError(error)) throw error;
     const notice =

@@ -1,0 +1,125 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
+import pLimit from 'p-limit';
+import { sha256 } from '../core/base/hash.js';
+import { displayPath } from '../core/base/paths.js';
+import { readBytes } from '../core/formats/read.js';
+import { decodeUri } from '../core/formats/resources.js';
+import type { Config } from '../core/judge/config.js';
+import { layersFor, mergeLayers } from '../core/judge/settings.js';
+import { hashFile } from './cache.js';
+import { nodePlatform } from './platform.js';
+
+/** What a file's verdict depends on, by absolute path. `--changed`, the cache and `merge` all go by this one list. */
+export interface Dependencies {
+  /** The model, the models and rig map that its settings name, the buffers and images of each, and the plugins' code. */
+  content: string[];
+  /** The config files and the baseline. They count by what they resolve to, wherever that is at hand. */
+  settings: string[];
+  /** The files that pin motionqc's own version, and the packages that plugins import. */
+  packages: string[];
+  /** Whether textures count that only reading the model would name, as with an FBX that has a budget. */
+  needsTextures: boolean;
+}
+
+const LOCK_FILES = ['package-lock.json', 'npm-shrinkwrap.json', 'yarn.lock', 'pnpm-lock.yaml', 'bun.lock'];
+const MODULE_ENDINGS = ['', '.js', '.cjs', '.mjs', '.json', '/index.js'];
+
+/** A module, and every file that a relative path in its source names: its imports, and any data that it reads. */
+function withImports(path: string, found = new Set<string>()): Set<string> {
+  if (found.has(path) || !nodePlatform.stat(path)?.isFile) return found;
+  found.add(path);
+  const source = /\.[cm]?[jt]s$/.test(path) ? readFileSync(path, 'utf8') : '';
+  for (const [, name] of source.matchAll(
+    /["'`](\.\.?\/[^"'`\n\0]{1,200}|[\w./-]{1,200}\.(?:json|csv|txt|ya?ml))["'`]/g,
+  ))
+    for (const ending of MODULE_ENDINGS) withImports(resolve(dirname(path), name + ending), found);
+  return found;
+}
+
+/** The paths of the buffers and images that a glTF file names. One too broken to say names none. */
+export async function resourcePaths(path: string, bytes?: Uint8Array<ArrayBuffer>): Promise<string[]> {
+  if (/\.(fbx|bvh)$/i.test(path)) return [];
+  try {
+    const { json } = (await import('../core/formats/gltf/container.js')).splitContainer(
+      bytes ?? readBytes(nodePlatform, path),
+    );
+    const uris = [...(json.buffers ?? []), ...(json.images ?? [])].flatMap(({ uri }) =>
+      uri && !uri.startsWith('data:') ? [uri] : [],
+    );
+    return uris.map((uri) => resolve(dirname(path), decodeUri(uri).replaceAll('\\', '/')));
+  } catch {
+    return [];
+  }
+}
+
+function lockFiles(folder: string): string[] {
+  const own = LOCK_FILES.map((name) => join(folder, name));
+  return folder === dirname(folder) || existsSync(join(folder, '.git')) ? own : [...own, ...lockFiles(dirname(folder))];
+}
+
+/** Lists the dependencies of the files of one run, and hashes each file once. */
+export class DependencyList {
+  readonly #config: Config;
+  readonly #shared: Omit<Dependencies, 'needsTextures'>;
+  readonly #resources = new Map<string, Promise<string[]>>();
+  readonly #hashes = new Map<string, Promise<string | null>>();
+
+  constructor(config: Config, baseline?: string) {
+    this.#config = config;
+    this.#shared = {
+      content: config.plugins.flatMap((plugin) => [...withImports(resolve(plugin))]),
+      settings: [...config.sources, ...(baseline ? [baseline] : [])].map((path) => resolve(path)),
+      packages: lockFiles(resolve(config.cwd)),
+    };
+  }
+
+  async of(path: string): Promise<Dependencies> {
+    const { skeleton, mesh, rigMap, rules } = mergeLayers(layersFor(this.#config, path));
+    const models = await Promise.all(
+      [path, skeleton, mesh].map((model) => (model ? this.#withResources(resolve(model)) : [])),
+    );
+    const content = [
+      ...models.flat(),
+      ...(rigMap && isAbsolute(rigMap) ? [resolve(rigMap)] : []),
+      ...this.#shared.content,
+    ];
+    return { ...this.#shared, content, needsTextures: /\.fbx$/i.test(path) && rules.budget?.textureSize !== undefined };
+  }
+
+  /** Null for a file that is not there. */
+  hash(path: string): Promise<string | null> {
+    const hash =
+      this.#hashes.get(path) ??
+      (nodePlatform.stat(path)?.isFile ? hashFile(path).catch(() => null) : Promise.resolve(null));
+    this.#hashes.set(path, hash);
+    return hash;
+  }
+
+  /** A hash of all that decides a file's findings, before any baseline. It is the same on any machine. */
+  async fingerprint(path: string): Promise<string> {
+    const { content, packages } = await this.of(path);
+    const portable = layersFor(this.#config, path).map(({ folder, skeleton, mesh, rigMap, ...layer }) => ({
+      ...layer,
+      named: [Boolean(skeleton), Boolean(mesh), rigMap && (isAbsolute(rigMap) || rigMap)],
+    }));
+    const files =
+      this.#config.plugins.length > 0 ? [...content, ...packages.filter((lock) => existsSync(lock))] : content;
+    const root = this.#config.root && displayPath(this.#config.cwd, this.#config.root);
+    return sha256(JSON.stringify([portable, root, await Promise.all(files.map((file) => this.hash(file)))]));
+  }
+
+  #withResources(model: string): Promise<string[]> {
+    const paths = this.#resources.get(model) ?? resourcePaths(model).then((resources) => [model, ...resources]);
+    this.#resources.set(model, paths);
+    return paths;
+  }
+}
+
+/** Every file that a command on these inputs reads, none of which it may write. */
+export async function filesRead(config: Config, inputs: string[]): Promise<string[]> {
+  const list = new DependencyList(config);
+  const named = config.layers.flatMap(({ skeleton, mesh }) => [skeleton ?? [], mesh ?? []].flat());
+  const all = await pLimit(4).map([...inputs, ...named], (path) => list.of(path));
+  return [...new Set(all.flatMap(({ content, settings }) => [...content, ...settings]))];
+}
