@@ -10,7 +10,11 @@ export function addRetarget(program: Command): void {
     .argument('<sources...>', 'files, folders or quoted globs of clips')
     .requiredOption('--to <file>', 'the character that is to play them')
     .option('-o, --out <path>', 'a .glb path, or a folder (default: <target>-animated.glb)')
-    .option('--source-map <name-or-file>', 'rig map of the sources (default: detected)')
+    .option(
+      '--source-map <[glob=]name-or-file>',
+      'rig map for the sources that it fits; may be repeated (default: detected)',
+      repeated,
+    )
     .option('--target-map <name-or-file>', 'rig map of the target (default: detected)')
     .addOption(
       new Option('--min-quality <quality>', 'refuse a poorer mapping')
@@ -18,7 +22,8 @@ export function addRetarget(program: Command): void {
         .default('good'),
     )
     .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
-    .option('--in-place', 'remove root travel');
+    .option('--in-place', 'remove root travel')
+    .option('--no-target-clips', 'leave out the target’s own clips');
   withReadFlags(withRuleFlags(withSheetFlags(command))).action(async (inputs: string[], flags: RetargetOptions) => {
     const [{ retarget }, { retargetText }] = await Promise.all([
       import('../node/commands/retarget.js'),

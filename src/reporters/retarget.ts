@@ -2,7 +2,8 @@ import { plain } from '../core/base/escape.js';
 import { count, degrees, length, listed, rounded } from '../core/base/text.js';
 import type { FileReport } from '../core/judge/report.js';
 import type { RetargetResult } from '../core/operations/results.js';
-import type { SourceOutcome } from '../core/retarget/outcome.js';
+import { unmeasuredIn } from '../core/retarget/grade.js';
+import type { Fidelity, SourceOutcome, Spread } from '../core/retarget/outcome.js';
 import { PART_NAMES } from '../core/retarget/part-names.js';
 import { findingLines, paint, verdictWord } from './terminal.js';
 
@@ -18,7 +19,8 @@ function mappingLines({
   scale,
   clips,
 }: SourceOutcome): string[] {
-  const heading = `${paint.underline(plain(path))}  ${plain(families.source)} -> ${plain(families.target)}, mapping quality: ${paint.bold(quality)}`;
+  const label = clips.length > 0 ? 'result' : 'mapping';
+  const heading = `${paint.underline(plain(path))}  ${plain(families.source)} -> ${plain(families.target)}, ${label} quality: ${paint.bold(quality)}`;
   if (boundByName) return [heading, '  The skeletons are the same: clips are bound by name and not changed.'];
   const sides = ['source', 'target'] as const;
   const largest = (side: (typeof sides)[number]): string[] =>
@@ -40,17 +42,32 @@ function mappingLines({
   ];
 }
 
-function clipLines({ name, fidelity, faults, inSource }: SourceOutcome['clips'][number], report: FileReport): string[] {
+function measurementLines(fidelity: Fidelity): string[] {
+  const { limbs, body, twist, contactSlide, floorError } = fidelity;
+  const spreads = (table: Record<string, Spread>): string =>
+    Object.entries(table)
+      .map(([part, { mean, worst }]) => `${PART_NAMES[part] ?? part} ${degrees(mean)}/${degrees(worst)}`)
+      .join(', ');
+  const rows = {
+    'direction error, mean/worst': spreads(limbs),
+    body: spreads(body),
+    twist: spreads(twist),
+    contacts: floorError === undefined ? '' : `slide ${length(contactSlide ?? 0)}, floor error ${length(floorError)}`,
+    'not measured, for lack of joints': unmeasuredIn(fidelity).join(', '),
+  };
+  return Object.entries(rows).flatMap(([label, text]) => (text ? `        ${label}: ${text}` : []));
+}
+
+function clipLines(outcome: SourceOutcome['clips'][number], report: FileReport): string[] {
+  const { name, fidelity, quality, faults, notes, inSource } = outcome;
   const { findings = [], verdict = 'fail' } = report.clips.find((clip) => clip.name === name) ?? {};
-  const limbs = Object.entries(fidelity.limbs).map(
-    ([part, { mean, worst }]) => `${PART_NAMES[part]} ${degrees(mean)}/${degrees(worst)}`,
-  );
   const marked = findings.map((finding) =>
     inSource.includes(finding.rule) ? { ...finding, message: `${finding.message} [already in the source]` } : finding,
   );
   return [
-    `  ${verdictWord(faults.length > 0 ? 'fail' : verdict)}  ${paint.bold(plain(name))}`,
-    `        direction error, mean/worst: ${limbs.join(', ')}; contact slide ${length(fidelity.contactSlide)}; floor error ${length(fidelity.floorError)}`,
+    `  ${verdictWord(faults.length > 0 ? 'fail' : verdict)}  ${paint.bold(plain(name))}  ${quality}`,
+    ...measurementLines(fidelity),
+    ...notes.map((note) => `         note     ${plain(note)}`),
     ...faults.map((fault) => `         ${paint.red('error')}    ${fault}`),
     ...findingLines(marked, '  '),
   ];
@@ -65,7 +82,8 @@ export function retargetText({ verdict, sources, output, minQuality }: RetargetR
       '      Draft a map with "motionqc map FILE", complete it, and pass it as --source-map or --target-map; or lower --min-quality.',
     ].join('\n');
   }
-  const { report, path, folder } = output;
+  const { report, path, folder, kept } = output;
+  const beside = kept.length > 0 ? `, beside the target’s own ${kept.length},` : '';
   return [
     ...sources.flatMap((source) => [
       ...mappingLines(source),
@@ -73,6 +91,6 @@ export function retargetText({ verdict, sources, output, minQuality }: RetargetR
       '',
     ]),
     ...(report.findings.length > 0 ? ['About the target:', ...findingLines(report.findings, '  '), ''] : []),
-    `${verdictWord(verdict)}  wrote ${count(report.clips.length, 'clip')} to ${plain(path)}; measurements and sheets are in ${plain(folder)}`,
+    `${verdictWord(verdict)}  wrote ${count(report.clips.length, 'clip')}${beside} to ${plain(path)}; measurements and sheets are in ${plain(folder)}`,
   ].join('\n');
 }

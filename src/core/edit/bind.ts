@@ -1,96 +1,58 @@
 import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { MotionQcError } from '../base/errors.js';
-import { listed } from '../base/text.js';
+import { degrees, listed } from '../base/text.js';
 import { keepInHemisphere } from '../formats/baked-clip.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { matrixAt, parentScale, restWorld } from '../motion/kinematics.js';
 import { keyValue, lineage, type Model, POSE } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
-import { plainName } from '../rig/names.js';
+import { type Fit, fitOf } from '../rig/fit.js';
+import { pairByName } from '../rig/pair-joints.js';
 import { heldTrack, restValue } from './keys.js';
 
 /** How the joints of a clip's skeleton stand to those of a body. */
-export interface Binding {
+export interface Binding extends Fit {
   /** The clip's node to the body's. */
   pairs: Map<number, number>;
   /** Names of the clip's joints that the body lacks. */
   unbound: string[];
   /** Names of the paired joints that hang from different joints on the two sides. */
   reparented: string[];
-  /** Paired bones whose lengths differ by over 2%, with the clip's length over the body's. */
-  resized: { joint: string; ratio: number }[];
 }
 
-/** The start that most of the names share, such as "mixamorig" or "bip01". */
-function prefixesOf(names: string[]): string[] {
-  const middle = names.toSorted()[names.length >> 1] ?? '';
-  const starts = Array.from(middle, (_, length) => middle.slice(0, length));
-  return starts.filter((start) => names.filter((name) => name.startsWith(start)).length >= 0.7 * names.length);
-}
+const NO_TURN = new Quaternion();
 
-/** Pairs joints by exact name, then by name without namespace, prefix, case and punctuation. */
-export function pairByName(source: Model, body: Model): Map<number, number> {
-  const [from, to] = [source, body].map(({ rig }) =>
-    rig.joints.map((node) => ({ node, name: rig.names[node], plain: plainName(rig.names[node]) })),
-  );
-  const attempt = (own: string, other: string): Map<number, number> => {
-    const exact = new Map(to.map(({ name, node }) => [name, node]));
-    const loose = new Map(
-      to.map(({ plain, node }) => [plain.startsWith(other) ? plain.slice(other.length) : plain, node]),
-    );
-    const taken = new Set(from.map(({ name }) => exact.get(name)));
-    return new Map(
-      from.flatMap(({ node, name, plain }) => {
-        const alike = loose.get(plain.startsWith(own) ? plain.slice(own.length) : plain);
-        const partner = exact.get(name) ?? (taken.has(alike) ? undefined : alike);
-        taken.add(partner);
-        return partner === undefined ? [] : [[node, partner]];
-      }),
-    );
+/** Joints pair by name. One that the body has only as a plain node, since no vertex follows it, pairs with that. */
+function pairsOf(source: Model, body: Model): Map<number, number> {
+  const byName = pairByName(source, body);
+  const above = new Set([...byName.values()].flatMap((node) => lineage(body.rig, node)));
+  const plainNode = (node: number): number | undefined => {
+    const partner = body.rig.names.indexOf(source.rig.names[node]);
+    return above.has(partner) && !body.rig.joints.includes(partner) ? partner : undefined;
   };
-  const [own, others] = [from, to].map((joints) => prefixesOf(joints.map(({ plain }) => plain)));
-  return own
-    .flatMap((prefix) => others.map((other) => attempt(prefix, other)))
-    .reduce((best, pairs) => (pairs.size > best.size ? pairs : best), new Map());
+  return new Map(
+    source.rig.joints.flatMap((node): [number, number][] => {
+      const partner = byName.get(node) ?? plainNode(node);
+      return partner === undefined ? [] : [[node, partner]];
+    }),
+  );
 }
 
 export function planBinding(source: Model, body: Model): Binding {
-  const pairs = pairByName(source, body);
+  const pairs = pairsOf(source, body);
   const paired = new Set(pairs.values());
-  const binding: Binding = {
+  const isReparented = ([from, to]: [number, number]): boolean => {
+    const above = lineage(source.rig, from).find((node) => node !== from && pairs.has(node));
+    const bodyAbove = lineage(body.rig, to).find((node) => node !== to && paired.has(node));
+    if (pairs.get(above ?? -1) !== bodyAbove) return true;
+    return above !== undefined && hasJointBetween(source, from, above) !== hasJointBetween(body, to, bodyAbove ?? -1);
+  };
+  return {
     pairs,
     unbound: source.rig.joints.filter((node) => !pairs.has(node)).map((node) => source.rig.names[node]),
-    reparented: [],
-    resized: [],
+    reparented: [...pairs].filter(isReparented).map(([from]) => source.rig.names[from]),
+    ...fitOf(source, body, pairs),
   };
-  const boneLength = ({ rig }: Model, node: number): number =>
-    Math.hypot(...rig.rest.subarray(node * POSE, node * POSE + 3)) * parentScale(rig, node);
-  for (const [from, to] of pairs) {
-    const above = lineage(source.rig, from)
-      .slice(1)
-      .find((node) => pairs.has(node));
-    const bodyAbove = lineage(body.rig, to)
-      .slice(1)
-      .find((node) => paired.has(node));
-    const joint = source.rig.names[from];
-    const direct = above === source.rig.parents[from] && bodyAbove === body.rig.parents[to];
-    if (
-      pairs.get(above ?? -1) !== bodyAbove ||
-      (above !== undefined &&
-        !direct &&
-        hasJointBetween(source, from, above) !== hasJointBetween(body, to, bodyAbove ?? -1))
-    )
-      binding.reparented.push(joint);
-    const [own, other] = [boneLength(source, from), boneLength(body, to)];
-    const isBone =
-      direct &&
-      lineage(source.rig, from)
-        .slice(2)
-        .some((node) => pairs.has(node));
-    if (isBone && Math.abs(own - other) > 0.02 * other + 1e-3)
-      binding.resized.push({ joint, ratio: own / (other || 1e-9) });
-  }
-  return binding;
 }
 
 function hasJointBetween({ rig }: Model, node: number, above: number): boolean {
@@ -99,42 +61,85 @@ function hasJointBetween({ rig }: Model, node: number, above: number): boolean {
 }
 
 /** Refuses a binding that would play as nonsense. */
-export function requireSameHierarchy(
-  { pairs, unbound, reparented }: Binding,
-  body: Model,
-  bodyPath: string,
-  clipPath: string,
-): void {
-  const few = pairs.size < 0.5 * Math.min(pairs.size + unbound.length, body.rig.joints.length) || pairs.size === 0;
-  if (!few && reparented.length === 0) return;
-  throw new MotionQcError(
-    'SKELETON_MISMATCH',
-    few
-      ? `Only ${pairs.size} of the ${pairs.size + unbound.length} joints of ${clipPath} are in ${bodyPath}.`
-      : `The hierarchy of ${clipPath} differs from that of ${bodyPath} at ${listed(reparented)}.`,
-    'Move the clip onto that skeleton with "motionqc retarget".',
-  );
+export function requireSameHierarchy(binding: Binding, body: Model, bodyPath: string, clipPath: string): void {
+  const { pairs, unbound, reparented, otherAxes } = binding;
+  const refuse = (cause: string): never => {
+    throw new MotionQcError('SKELETON_MISMATCH', cause, 'Move the clip onto that skeleton with "motionqc retarget".');
+  };
+  const joints = pairs.size + unbound.length;
+  if (pairs.size === 0 || pairs.size < 0.5 * Math.min(joints, body.rig.joints.length))
+    refuse(`Only ${pairs.size} of the ${joints} joints of ${clipPath} are in ${bodyPath}.`);
+  if (reparented.length > 0)
+    refuse(`The hierarchy of ${clipPath} differs from that of ${bodyPath} at ${listed(reparented)}.`);
+  if (otherAxes && !otherAxes.turns)
+    refuse(
+      `The joints of ${clipPath} have other axes than those of ${bodyPath} (${otherAxes.joint} by ${degrees(otherAxes.degrees)}), and their rest poses are too unlike to correct for that.`,
+    );
+}
+
+/** A track with `edit` applied to each key's value, and to its tangents if it is cubic. */
+function mapKeys(track: Track, edit: (value: Float32Array, isTangent: boolean) => void): Track {
+  const values = track.values.slice();
+  for (let at = 0; at < values.length / track.size; at++)
+    edit(
+      values.subarray(at * track.size, (at + 1) * track.size),
+      track.interpolation === 'CUBICSPLINE' && at % 3 !== 1,
+    );
+  return { ...track, values };
+}
+
+/** Scale factors along a joint's axes, as they lie along those axes turned. Exact for quarter turns and for even scales. */
+function turnScale(value: Float32Array, turn: Quaternion): void {
+  const axes = [0, 1, 2].map((k) => new Vector3().setComponent(k, 1).applyQuaternion(turn));
+  value.set(axes.map(({ x, y, z }) => x * x * value[0] + y * y * value[1] + z * z * value[2]));
+}
+
+/** One joint's track in the body's axes, units and bone lengths, where the joint has a like parent on both sides. */
+function fitTrack(source: Model, body: Model, binding: Binding, track: Track): Track {
+  const { pairs, otherAxes, resized, travelScale, carriers } = binding;
+  const [from, to] = [track.node, pairs.get(track.node) as number];
+  const turn = otherAxes?.turns?.get(from);
+  const toParent = (otherAxes?.turns?.get(source.rig.parents[from]) ?? NO_TURN).clone().invert();
+  const bound = { ...track, node: to };
+  if (track.path === 'rotation' && turn)
+    return mapKeys(bound, (value) =>
+      new Quaternion().fromArray(value).premultiply(toParent).multiply(turn).toArray(value),
+    );
+  if (track.path === 'scale' && turn) return mapKeys(bound, (value) => turnScale(value, turn));
+  if (track.path !== 'translation') return bound;
+
+  const units = parentScale(source.rig, from) / parentScale(body.rig, to);
+  const factor = (Math.abs(units - 1) > 1e-3 ? units : 1) * travelScale;
+  const convert = (value: ArrayLike<number>): Vector3 =>
+    new Vector3().fromArray(value).multiplyScalar(factor).applyQuaternion(toParent);
+  // On a body of another build, a bone keeps the body's length and takes only what the clip adds to its own.
+  const shift = new Vector3();
+  if ((resized.length > 0 || turn) && !carriers.has(from))
+    shift.fromArray(restValue(body.rig, to, 'translation')).sub(convert(restValue(source.rig, from, 'translation')));
+  return mapKeys(bound, (value, isTangent) => convert(value).addScaledVector(shift, Number(!isTangent)).toArray(value));
 }
 
 /** A clip renumbered for a body, so that it plays there as it did on its own skeleton. */
-export function bindClip(source: Model, clip: Clip, body: Model, { pairs }: Binding): Clip {
+export function bindClip(source: Model, clip: Clip, body: Model, binding: Binding): Clip {
+  const { pairs, carriers } = binding;
   const ends = Float32Array.from(
     new Set([clip.tracks.reduce((first, { times }) => Math.min(first, times[0]), clip.duration), clip.duration]),
   );
   const tracks = [...pairs].flatMap(([from, to]): Track[] => {
     const direct = pairs.get(source.rig.parents[from]) === body.rig.parents[to] && body.rig.parents[to] >= 0;
-    if (!direct && !sameSpace(source, clip, from, body, to)) return rebase(source, clip, from, body, to, pairs);
-    const units = parentScale(source.rig, from) / parentScale(body.rig, to);
+    const isTop = !lineage(source.rig, source.rig.parents[from]).some((node) => pairs.has(node));
+    const isPlain = isTop || (!binding.otherAxes && binding.resized.length === 0);
+    if (!direct && !(isPlain && sameSpace(source, clip, from, body, to)))
+      return rebase(source, clip, from, body, binding);
     return (['translation', 'rotation', 'scale'] as const).flatMap((path) => {
-      const factor = path === 'translation' && Math.abs(units - 1) > 1e-3 ? units : 1;
       const track = clip.tracks.findLast((candidate) => candidate.node === from && candidate.path === path);
-      if (track) return { ...track, node: to, values: track.values.map((value) => value * factor) };
+      if (track) return fitTrack(source, body, binding, track);
       // A joint with no track holds the pose of the clip's own file. Bone lengths stay the body's.
-      const own = restValue(source.rig, from, path).map((value) => value * factor);
-      const differs = own.some((value, k) => Math.abs(value - restValue(body.rig, to, path)[k]) > 1e-5);
-      return differs && (path === 'rotation' || (path === 'translation' && !direct))
-        ? heldTrack(to, path, own, ends)
-        : [];
+      if (path === 'scale' || (path === 'translation' && direct && !carriers.has(from))) return [];
+      const held = fitTrack(source, body, binding, heldTrack(from, path, restValue(source.rig, from, path), ends));
+      const rest = restValue(body.rig, to, path);
+      const differs = rest.some((value, k) => Math.abs(value - held.values[k]) > 1e-5 * Math.max(Math.abs(value), 1));
+      return differs ? held : [];
     });
   });
   for (const track of clip.tracks.filter(({ path }) => path === 'weights')) {
@@ -178,8 +183,15 @@ function parentMatrix(world: Float64Array, parent: number): Matrix4 {
   return parent < 0 ? new Matrix4() : matrixAt(world, parent);
 }
 
+/** Metres in one unit of a node's own space, at rest. */
+const unitOf = ({ rig }: Model, node: number): number => matrixAt(restWorld(rig), node).getMaxScaleOnAxis();
+
 /** Bakes a joint's motion into the space of its parent in the body, whose axes, unit or root motion may differ. */
-function rebase(source: Model, clip: Clip, from: number, body: Model, to: number, pairs: Map<number, number>): Track[] {
+function rebase(source: Model, clip: Clip, from: number, body: Model, binding: Binding): Track[] {
+  const { pairs, otherAxes, travelScale } = binding;
+  const to = pairs.get(from) as number;
+  const turnOf = (node = -1): Matrix4 =>
+    new Matrix4().makeRotationFromQuaternion(otherAxes?.turns?.get(node) ?? NO_TURN);
   const motion = new Motion(source, clip);
   const { times } = motion.timeline;
   const anchor = lineage(source.rig, from)
@@ -189,14 +201,15 @@ function rebase(source: Model, clip: Clip, from: number, body: Model, to: number
   const toParent = parentMatrix(restWorld(body.rig), body.rig.parents[to])
     .invert()
     .multiply(parentMatrix(restWorld(body.rig), pairs.get(anchor ?? -1) ?? -1));
+  const units = anchor === undefined ? 1 : unitOf(source, anchor) / unitOf(body, pairs.get(anchor) as number);
   const [translations, rotations] = [new Float32Array(times.length * 3), new Float32Array(times.length * 4)];
   const rotation = new Quaternion();
   for (let frame = 0; frame < times.length; frame++) {
     const world = motion.worldAt(frame);
-    const local = toParent
-      .clone()
-      .multiply(parentMatrix(world, anchor ?? -1).invert())
-      .multiply(matrixAt(world, from));
+    const above = parentMatrix(world, anchor ?? -1).multiply(turnOf(anchor));
+    const own = above.invert().multiply(matrixAt(world, from)).multiply(turnOf(from));
+    own.setPosition(new Vector3().setFromMatrixPosition(own).multiplyScalar(travelScale * units));
+    const local = own.premultiply(toParent);
     local.decompose(new Vector3(), rotation, new Vector3());
     new Vector3().setFromMatrixPosition(local).toArray(translations, frame * 3);
     rotation.normalize().toArray(rotations, frame * 4);

@@ -1,4 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
+import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import type { Asset } from './asset.js';
 import type { Clip } from './clip.js';
 import { splitContainer } from './gltf/container.js';
@@ -56,6 +57,7 @@ export async function writeAsset(
       })),
       ...clip.otherTracks,
     ];
+    for (const { sourceNode } of tracks) splitMatrix(editor.json.nodes?.[sourceNode ?? -1]);
     const attached = [clip.attached, ...tracks.flatMap((track) => Object.values(track.attached ?? {}))];
     const extensions = attached.flatMap((own) => Object.keys(own?.extensions ?? {}));
     editor.declareExtensions(extensions);
@@ -84,6 +86,19 @@ export async function writeAsset(
     } as GLTF.IAnimation;
   });
   return editor.finish(meshopt ? await meshoptCompressor() : undefined);
+}
+
+/** glTF lets no animation drive a node that is given as a matrix. */
+function splitMatrix(node?: GLTF.INode): void {
+  if (!node?.matrix) return;
+  const [translation, rotation, scale] = [new Vector3(), new Quaternion(), new Vector3()];
+  new Matrix4().fromArray(node.matrix).decompose(translation, rotation, scale);
+  Object.assign(node, {
+    matrix: undefined,
+    translation: [...translation],
+    rotation: [...rotation.normalize()],
+    scale: [...scale],
+  });
 }
 
 function arraysOf({ tracks, otherTracks }: Clip): Float32Array[] {

@@ -77,10 +77,15 @@ function judgeCharacters({ rules }: Project, file: OpenFile, keys: Clip): ClipRe
   return { ...reports[0], findings, verdict: verdictOf(findings) };
 }
 
-/** Runs the clip and file rules, and gives the file's verdict. */
-export async function judgeFile(project: Project, file: OpenFile, validation?: Validation): Promise<FileReport> {
+/** Runs the clip rules on the `judged` clips and the file rules, and gives the file's verdict. */
+export async function judgeFile(
+  project: Project,
+  file: OpenFile,
+  validation?: Validation,
+  judged = file.character.model.clips,
+): Promise<FileReport> {
   const subject = await fileSubject(project, file, validation);
-  const clips = file.character.model.clips.map((keys) => judgeCharacters(project, file, keys));
+  const clips = judged.map((keys) => judgeCharacters(project, file, keys));
   const outcome = await runFileRules(subject, project.rules, mergeLayers(file.layers));
   outcome.findings.push(...hoistFileFindings(clips));
   leadWithCauses(outcome.findings);

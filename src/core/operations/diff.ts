@@ -1,5 +1,4 @@
 import { tidy } from '../base/series.js';
-import { pairByName } from '../edit/bind.js';
 import type { Clip } from '../formats/clip.js';
 import { readAsset } from '../formats/read.js';
 import { isGenericName } from '../infer/clip-name.js';
@@ -14,6 +13,7 @@ import { planDiffSheet } from '../pictures/diff-sheet.js';
 import type { Sheet } from '../pictures/sheets.js';
 import { viewerModel } from '../pictures/viewer-model.js';
 import { compareSkeletons } from '../rig/compare.js';
+import { pairByName } from '../rig/pair-joints.js';
 import { skeletonsOf } from '../rig/skeleton.js';
 
 export interface DiffJob {

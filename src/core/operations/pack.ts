@@ -1,6 +1,6 @@
 import { MotionQcError } from '../base/errors.js';
 import { highest } from '../base/series.js';
-import { count, listed, rounded } from '../base/text.js';
+import { count, degrees, listed, rounded } from '../base/text.js';
 import { bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import type { Asset } from '../formats/asset.js';
@@ -81,10 +81,18 @@ export async function packFiles(given: Project, { sources, onto, keep, additive 
       outcome.notes.push(
         `the body lacks ${count(binding.unbound.length, 'joint')}, whose tracks are left out: ${listed(binding.unbound)}`,
       );
+    if (binding.otherAxes)
+      outcome.notes.push(
+        `its joints have other axes than the body’s (${binding.otherAxes.joint} by ${degrees(binding.otherAxes.degrees)}); the rotations were corrected`,
+      );
+    if (binding.travelScale !== 1)
+      outcome.notes.push(
+        `the hips’ travel and height were scaled by ${rounded(binding.travelScale)}, to the body’s size`,
+      );
     const worst = highest(binding.resized, ({ ratio }) => Math.abs(Math.log(ratio)));
     if (worst)
       outcome.warnings.push(
-        `bone lengths differ from the body’s on ${count(binding.resized.length, 'joint')}; ${worst.joint} is ${rounded(worst.ratio)} times as long. If the result looks wrong, use "motionqc retarget".`,
+        `bone lengths differ from the body’s on ${count(binding.resized.length, 'joint')}; ${worst.joint} is ${rounded(worst.ratio)} times as long. The body keeps its own, so feet may slide or miss the floor; to keep the contacts, use "motionqc retarget".`,
       );
     for (const clip of wanted.filter((candidate) => !left.includes(candidate))) {
       const name = claimName(clip.name, path, names);

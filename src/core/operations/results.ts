@@ -71,8 +71,10 @@ export interface RetargetResult {
     path: string;
     /** Holds retarget.json and the sheets. */
     folder: string;
-    /** The gate's report on the result. */
+    /** The gate's report on the result, without the target's own clips. */
     report: FileReport;
+    /** Names of the target's own clips, which follow the new ones. */
+    kept: string[];
   };
   /** Why there are no sheets, if some were wanted. */
   notices: Notice[];

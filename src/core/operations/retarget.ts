@@ -1,5 +1,6 @@
 import { MotionQcError } from '../base/errors.js';
-import { degrees, length, listed } from '../base/text.js';
+import { count, listed } from '../base/text.js';
+import { replaceTracks } from '../edit/keys.js';
 import type { Clip } from '../formats/clip.js';
 import { writeAsset } from '../formats/write.js';
 import { judgeClip } from '../judge/judge.js';
@@ -8,30 +9,34 @@ import { isKept, type OpenFile, openBytes, openClip, openFile } from '../judge/o
 import { type Project, withoutSettings } from '../judge/project.js';
 import type { FileReport } from '../judge/report.js';
 import { firstBrokenKey } from '../measure/keys.js';
+import { Motion } from '../motion/motion.js';
 import { planComparison } from '../pictures/retarget-sheet.js';
 import type { Sheet } from '../pictures/sheets.js';
 import { viewerModel } from '../pictures/viewer-model.js';
-import { type Fidelity, QUALITIES, type Quality, type SourceOutcome } from '../retarget/outcome.js';
-import { PART_NAMES } from '../retarget/part-names.js';
+import { stoodUp } from '../retarget/capture.js';
+import { transferFace } from '../retarget/face.js';
+import { worstQuality } from '../retarget/grade.js';
+import { type Mapping, QUALITIES, type Quality, type SourceOutcome } from '../retarget/outcome.js';
 import { scoreMapping } from '../retarget/quality.js';
-import { retargetClip, sameSkeleton } from '../retarget/retarget.js';
-import { placementOf } from '../retarget/transfer.js';
+import { type RetargetedClip, retargetClip, sameSkeleton } from '../retarget/retarget.js';
+import { areBothVrm, placementOf } from '../retarget/transfer.js';
+import { faceNodesOf } from '../retarget/vrm-tables.js';
 import { Character } from '../rig/character.js';
-import { alikeInProportion, humanoidOf } from '../rig/humanoid.js';
-import { loadRigMap } from '../rig/rig-map.js';
-import { scaleOf } from '../rig/size.js';
+import { humanoidOf } from '../rig/humanoid.js';
 import { toTPose } from '../rig/t-pose.js';
 import { claimName } from './clip-names.js';
+import { applySourceMaps, type SourceMap, withRigMap } from './source-maps.js';
 
 export interface RetargetJob {
   sources: string[];
   to: string;
-
-  sourceMap?: string;
+  sourceMaps: SourceMap[];
   targetMap?: string;
   minQuality: Quality;
   keep?: string[];
   inPlace?: boolean;
+  /** Whether the target's own clips stay. */
+  targetClips: boolean;
   sheets: boolean;
 }
 
@@ -40,94 +45,153 @@ export interface Retargeted {
   glb?: Uint8Array;
   report?: FileReport;
   sources: SourceOutcome[];
+  /** Names of the target's own clips, which follow the new ones. */
+  kept: string[];
   /** For each source: the result's model, then the source's, and a sheet for each clip. */
   drawings: { models: Uint8Array[]; sheets: Sheet[] }[];
 }
 
-/** Past these the result has lost the source's motion. Degrees, then metres at the reference height. */
-const [MOST_MEAN, MOST_WORST, MOST_FLOOR] = [3, 10, 0.03];
-
-async function openWithMap(project: Project, path: string, map?: string): Promise<OpenFile> {
-  const file = await openFile(project, path);
-  const { model, facts } = file.character;
-  return map
-    ? { ...file, character: new Character(model, path, { ...facts, rigMap: loadRigMap(project.platform, map) }) }
-    : file;
-}
-
-function describeSource({ character }: OpenFile, target: Character): SourceOutcome {
+function describeSource(file: OpenFile, target: Character): SourceOutcome {
+  const { character } = file;
   const boundByName = sameSkeleton(character, target);
+  const isAligned = !boundByName && !isFaceOnly(file);
   const turned = (own: Character): Record<string, number> =>
     Object.fromEntries(
       [...toTPose(humanoidOf(own)).corrections]
-        .filter(([, angle]) => angle > 2 && !boundByName)
+        .filter(([, angle]) => angle > 2 && isAligned && !areBothVrm(humanoidOf(character), humanoidOf(target)))
         .map(([role, angle]) => [role, Math.round(angle)]),
     );
   const { scale } = placementOf(humanoidOf(character), humanoidOf(target));
-  const mapping = scoreMapping(character, target);
+  const scored = scoreMapping(character, target);
+  const mapping: Mapping = isAligned
+    ? scored
+    : { ...scored, quality: 'excellent', missing: [], unmapped: { source: [], target: [] } };
   return {
     path: character.path,
     ...mapping,
-    ...(boundByName && { quality: 'excellent', missing: [], unmapped: { source: [], target: [] } }),
+    mappingQuality: mapping.quality,
     boundByName,
     corrections: { source: turned(character), target: turned(target) },
-    turn: boundByName ? 0 : Math.round(toTPose(humanoidOf(target)).facing - toTPose(humanoidOf(character)).facing),
-    scale: boundByName ? 1 : scale,
+    turn: isAligned ? Math.round(toTPose(humanoidOf(target)).facing - toTPose(humanoidOf(character)).facing) : 0,
+    scale: isAligned ? scale : 1,
     clips: [],
   };
 }
 
-function faultsOf({ limbs, floorError }: Fidelity, source: Character, target: Character): string[] {
-  // Where proportions differ, the legs are bent on purpose to keep the feet down.
-  const judged = Object.entries(limbs).filter(
-    ([part]) => part.endsWith('Arm') || alikeInProportion(humanoidOf(source), humanoidOf(target)),
-  );
-  const off = judged.filter(([, { mean, worst }]) => mean > MOST_MEAN || worst > MOST_WORST);
-  return [
-    ...off.map(
-      ([part, { mean, worst }]) =>
-        `the ${PART_NAMES[part]} point ${degrees(mean)} from the source’s on average and ${degrees(worst)} at worst (limits ${MOST_MEAN}° and ${MOST_WORST}°)`,
-    ),
-    ...(floorError > MOST_FLOOR * scaleOf(target)
-      ? [`a planted sole is ${length(floorError)} off the floor (limit ${length(MOST_FLOOR * scaleOf(target))})`]
-      : []),
+type Made = { file: number; source: Clip; clip: Clip; outcome: SourceOutcome['clips'][number] };
+
+/** A VRMA may hold a face and no body. */
+const isFaceOnly = ({ asset, model }: OpenFile): boolean =>
+  model.rig.declaredRoles.size === 0 && faceNodesOf(asset) !== undefined;
+
+function retargetFace(source: Clip): RetargetedClip {
+  const fidelity = { limbs: {}, body: {}, twist: {} };
+  return { clip: { ...source, tracks: [], otherTracks: [] }, fidelity, quality: 'good', faults: [] };
+}
+
+/** Tracks that drive no joint mean nothing on another file's meshes and materials. */
+function droppedTracks(source: Clip, result: Clip): string[] {
+  const morphs = (clip: Clip): number => clip.tracks.filter(({ path }) => path === 'weights').length;
+  const lost = [
+    { number: morphs(source) - morphs(result), noun: 'morph track' },
+    { number: source.otherTracks.length, noun: 'other track' },
   ];
+  return lost
+    .filter(({ number }) => number > 0)
+    .map(({ number, noun }) => `dropped ${count(number, noun)}: the target has nothing that they drive`);
+}
+
+function retargetOne(
+  project: Project,
+  file: OpenFile,
+  source: Clip,
+  target: OpenFile,
+  inPlace?: boolean,
+): Pick<Made, 'clip' | 'outcome'> {
+  if (firstBrokenKey(source))
+    throw new MotionQcError(
+      'CONVERSION_INVALID',
+      `Clip "${source.name}" has a key that is not a finite number.`,
+      'Repair it first with "motionqc fix".',
+    );
+  const opened = openClip(file, source);
+  const isCapture = file.body.format === 'bvh';
+  const standing = isCapture ? stoodUp(opened.clip) : undefined;
+  const { clip, ...grade } = isFaceOnly(file)
+    ? retargetFace(source)
+    : retargetClip(standing ?? opened.clip, target.character, { inPlace, isCapture });
+  // A lent mesh has no nodes for a face's tracks, so they are read from the file's own clip.
+  const own = file.model.clips[file.character.model.clips.indexOf(source)];
+  const motion = own === source ? opened.clip.motion : new Motion(file.model, own);
+  const face = transferFace({ asset: file.asset, motion }, target);
+  if (clip.tracks.length + face.tracks.length === 0)
+    throw new MotionQcError(
+      'SKELETON_MISMATCH',
+      `Clip "${source.name}" moves only a face, and nothing of it fits the target: ${face.notes.join('; ')}.`,
+      'Give a VRM target that has these expressions.',
+    );
+  return {
+    clip: replaceTracks(clip, face.tracks),
+    outcome: {
+      name: source.name,
+      ...grade,
+      notes: [
+        ...(standing ? ['the take is Z-up, and was stood on its feet'] : []),
+        ...face.notes,
+        ...droppedTracks(own, clip),
+      ],
+      inSource: judgeClip(opened.clip, project.rules, opened.settings).findings.map(({ rule }) => rule),
+    },
+  };
+}
+
+async function planDrawings(
+  project: Project,
+  files: OpenFile[],
+  made: Made[],
+  result: OpenFile,
+  report: FileReport,
+): Promise<Retargeted['drawings']> {
+  const resultModel = await viewerModel(project, result);
+  const drawings: Retargeted['drawings'] = [];
+  for (const [at, file] of files.entries()) {
+    const sheets = made.flatMap(({ file: from, source, outcome }, index) => {
+      if (from !== at) return [];
+      const both = [openClip(result, result.model.clips[index]).clip, openClip(file, source).clip];
+      const indices = [index, file.character.model.clips.indexOf(source)];
+      return planComparison(both, indices, report.clips[index], outcome.faults);
+    });
+    drawings.push({ sheets, models: [resultModel, await viewerModel(project, file)] });
+  }
+  return drawings;
 }
 
 export async function retargetFiles(project: Project, job: RetargetJob): Promise<Retargeted> {
   // The result is the target's own file, so no other mesh is lent to it.
   const ownMesh = withoutSettings(project, 'mesh', 'skeleton');
-  const target = await openWithMap(ownMesh, job.to, job.targetMap);
-  const files = await Promise.all(job.sources.map((path) => openWithMap(project, path, job.sourceMap)));
+  const target = withRigMap(project, await openFile(ownMesh, job.to), job.targetMap);
+  const detected = await Promise.all(job.sources.map((path) => openFile(project, path)));
+  const files = applySourceMaps(project, detected, job.sourceMaps);
   const sources = files.map((file) => describeSource(file, target.character));
   const refused = sources.some(
     ({ quality, missing }) =>
       QUALITIES.indexOf(quality) < QUALITIES.indexOf(job.minQuality) || missing.includes('hips'),
   );
-  if (refused) return { sources, drawings: [] };
+  if (refused) return { sources, kept: [], drawings: [] };
 
-  const names = new Set<string>();
-  const made: { file: number; source: Clip; clip: Clip }[] = [];
+  const kept = job.targetClips && !job.sources.includes(job.to) ? target.model.clips : [];
+  const names = new Set(kept.map(({ name }) => name));
+  const made: Made[] = [];
   for (const [at, file] of files.entries()) {
-    for (const source of file.character.model.clips) {
-      if (!isKept(file, source, job.keep)) continue;
-      if (firstBrokenKey(source))
-        throw new MotionQcError(
-          'CONVERSION_INVALID',
-          `Clip "${source.name}" has a key that is not a finite number.`,
-          'Repair it first with "motionqc fix".',
-        );
-      const opened = openClip(file, source);
-      const { clip, fidelity } = retargetClip(opened.clip, target.character, job.inPlace);
-      const name = claimName(source.name, file.asset.path, names);
-      const inSource = judgeClip(opened.clip, project.rules, opened.settings).findings.map(({ rule }) => rule);
-      sources[at].clips.push({
-        name,
-        fidelity,
-        inSource,
-        faults: sources[at].boundByName ? [] : faultsOf(fidelity, file.character, target.character),
-      });
-      made.push({ file: at, source, clip: { ...clip, name } });
+    for (const source of file.character.model.clips.filter((clip) => isKept(file, clip, job.keep))) {
+      const { clip, outcome } = retargetOne(project, file, source, target, job.inPlace);
+      outcome.name = claimName(source.name, file.asset.path, names);
+      const wanted = claimName(source.name, file.asset.path, new Set());
+      if (kept.some(({ name }) => name === wanted))
+        outcome.notes.push(`renamed, as the target has its own "${wanted}"; --no-target-clips leaves those out`);
+      sources[at].clips.push(outcome);
+      sources[at].quality = worstQuality([sources[at].quality, outcome.quality]);
+      made.push({ file: at, source, clip: { ...clip, name: outcome.name }, outcome });
     }
   }
   if (made.length === 0)
@@ -137,23 +201,11 @@ export async function retargetFiles(project: Project, job: RetargetJob): Promise
       job.keep ? 'Check --keep against "motionqc inspect".' : 'Give files that hold animation.',
     );
 
-  const glb = await writeAsset(target.asset, { ...target.model, clips: made.map(({ clip }) => clip) });
+  const glb = await writeAsset(target.asset, { ...target.model, clips: [...made.map(({ clip }) => clip), ...kept] });
   const opened = await openBytes(ownMesh, glb, job.to);
   const result = { ...opened, character: new Character(opened.model, job.to, target.character.facts) };
-  const report = await judgeFile(ownMesh, result);
-
-  const drawings: Retargeted['drawings'] = [];
-  for (const [at, file] of job.sheets ? files.entries() : []) {
-    const sheets = made.flatMap(({ file: from, source }, index) => {
-      if (from !== at) return [];
-      const both = [openClip(result, result.model.clips[index]).clip, openClip(file, source).clip];
-      const { faults } = sources.flatMap(({ clips }) => clips)[index];
-      return planComparison(both, [index, file.character.model.clips.indexOf(source)], report.clips[index], faults);
-    });
-    drawings.push({
-      sheets,
-      models: [drawings[0]?.models[0] ?? (await viewerModel(project, result)), await viewerModel(project, file)],
-    });
-  }
-  return { glb, report, sources, drawings };
+  // The target's own clips are not this command's work, and are not judged.
+  const report = await judgeFile(ownMesh, result, undefined, result.model.clips.slice(0, made.length));
+  const drawings = job.sheets ? await planDrawings(project, files, made, result, report) : [];
+  return { glb, report, sources, kept: kept.map(({ name }) => name), drawings };
 }

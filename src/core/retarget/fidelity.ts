@@ -1,46 +1,51 @@
-import { DEGREES, Vector3 } from '../base/algebra.js';
-import { mean, quantile } from '../base/series.js';
+import { Vector3 } from '../base/algebra.js';
 import { plantsOf } from '../infer/slide.js';
-import { isHumanoid, LIMB_SEGMENTS, SIDES } from '../rig/roles.js';
+import { isHumanoid } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
+import { measureLines } from './lines.js';
 import type { Fidelity } from './outcome.js';
 import type { Pairing } from './pairing.js';
 import { lyingOf } from './rises.js';
+import { measureTwist } from './rolls.js';
 import { clearancesOf, solesOf } from './soles.js';
 
-function limbError(pair: Pairing, [part, next]: (typeof LIMB_SEGMENTS)[number]): { mean: number; worst: number } {
-  const angles = SIDES.flatMap((side) =>
-    Array.from({ length: pair.source.frames }, (_, frame) => {
-      const bones = pair.bones(`${side}${part}`, `${side}${next}`, frame);
-      return bones ? bones[0].angleTo(bones[1]) * DEGREES : 0;
-    }),
-  );
-  return { mean: mean(angles), worst: quantile(angles, 1) };
-}
+/** Metres at the reference height within which the source's sole is on the floor. */
+const TOUCHING = 0.005;
 
-export function measureFidelity(pair: Pairing): Fidelity {
-  const { source, result, placement } = pair;
-  const limbs = Object.fromEntries(LIMB_SEGMENTS.map((segment) => [segment[0], limbError(pair, segment)]));
-  const fidelity = { limbs: limbs as Fidelity['limbs'], contactSlide: 0, floorError: 0 };
-  if (![source, result].every(({ character }) => isHumanoid(character.roles))) return fidelity;
-
-  for (const [foot, { ranges }] of plantsOf(source).entries()) {
-    for (const [frame, clearance] of clearancesOf(source)[foot].entries()) {
+export function floorErrorOf(pair: Pairing): number {
+  const { source, result } = pair;
+  let error = 0;
+  for (const [foot, clearances] of clearancesOf(source).entries()) {
+    for (const [frame, clearance] of clearances.entries()) {
       // A thick body that lies on its back holds its heels off the floor, and should.
       const isLying = !pair.isAlike && lyingOf(source)[frame] > 0.1;
-      if (isLying || Math.abs(clearance) > 0.005 * scaleOf(source.character)) continue;
-      fidelity.floorError = Math.max(
-        fidelity.floorError,
-        Math.abs(solesOf(result)[foot].heights[frame] - clearance * placement.scale),
-      );
+      if (isLying || Math.abs(clearance) > TOUCHING * scaleOf(source.character)) continue;
+      error = Math.max(error, Math.abs(solesOf(result)[foot].heights[frame] - pair.placeHeight(clearance)));
     }
+  }
+  return error;
+}
+
+function contactSlideOf(pair: Pairing): number {
+  let slide = 0;
+  for (const [foot, { ranges }] of plantsOf(pair.source).entries()) {
     for (const [from, to] of ranges) {
       const drift = new Vector3();
       for (let frame = from + 1; frame <= to; frame++) {
         const [own, other] = pair.both((clip) => solesOf(clip)[foot].shifts[frame]);
-        fidelity.contactSlide = Math.max(fidelity.contactSlide, drift.add(other).sub(own).length());
+        slide = Math.max(slide, drift.add(other).sub(own).length());
       }
     }
   }
-  return fidelity;
+  return slide;
+}
+
+/** Measured on the finished result, in world space. Nothing here reads the T-poses by which the result was made. */
+export function measureFidelity(pair: Pairing): Fidelity {
+  const haveFeet = [pair.source, pair.result].every(({ character }) => isHumanoid(character.roles));
+  return {
+    ...measureLines(pair),
+    twist: measureTwist(pair),
+    ...(haveFeet && { contactSlide: contactSlideOf(pair), floorError: floorErrorOf(pair) }),
+  };
 }

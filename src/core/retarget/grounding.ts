@@ -7,32 +7,38 @@ import { lineage, POSE } from '../motion/model.js';
 import { PoseEditor } from '../motion/pose-editor.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { isHumanoid, LEG, SIDES } from '../rig/roles.js';
+import { scaleOf } from '../rig/size.js';
+import { carry, looseFeet, looseLimbs } from './carried.js';
+import { floorErrorOf } from './fidelity.js';
 import { legGoals } from './leg-goals.js';
 import { asRotation, BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
 import { Pairing } from './pairing.js';
 import { Recording } from './recording.js';
 import { bodyRises, lyingOf } from './rises.js';
 import { settle } from './settle.js';
-import { looseFeet, type Placement } from './transfer.js';
+import { areBothVrm, type Placement } from './transfer.js';
 
 /**
  * Between rigs of like proportions and of unlike: the degrees by which a thigh or shin may turn, at most and on average, and
  * how readily a body that lies on the floor moves for the sake of its feet.
  */
 const [LIKE, UNLIKE] = [
-  { limit: 7.8, meanLimit: 2.95, lyingGive: 0.3 },
+  { limit: 4.8, meanLimit: 2.95, lyingGive: 0.3 },
   { limit: 30, meanLimit: 30, lyingGive: 0.02 },
 ];
 /** The solution is refined until no bone changes by this many degrees, or this many times. */
 const [SETTLED, MOST_PASSES] = [0.03, 16];
+
+/** While a planted sole is further off than this, in metres at the reference height, it is set down whatever that costs. */
+const [NEAR_ENOUGH, MOST_SETTLINGS] = [0.007, 3];
 
 function corrected(plain: SampledClip, corrections: Correction[]): SampledClip {
   const { character, motion } = plain;
   const { rig } = character.model;
   const target = humanoidOf(character);
   const legs = SIDES.map((side) => LEG.flatMap((part) => target.node(`${side}${part}`) ?? []));
-  const [hips, loose] = [target.node('hips') as number, looseFeet(target)];
-  const recording = new Recording(motion, rig, legs.flat(), [...loose.map(({ foot }) => foot), hips]);
+  const [hips, loose] = [target.node('hips') as number, [...looseLimbs(target), ...looseFeet(target)]];
+  const recording = new Recording(motion, rig, legs.flat(), [...loose.map(({ node }) => node), hips]);
   const editor = new PoseEditor(rig);
   for (const [frame, { rise, turns }] of corrections.entries()) {
     editor.load(motion.poseAt(frame));
@@ -47,7 +53,7 @@ function corrected(plain: SampledClip, corrections: Correction[]): SampledClip {
     });
     editor.setPosition(hips, editor.position(hips).add(new Vector3(0, rise, 0)));
     for (const { node, local } of locals) local.toArray(editor.local, node * POSE + 3);
-    for (const { foot, carried } of loose) editor.setPosition(foot, carried(editor));
+    carry(editor, loose);
     recording.record(frame, editor.local);
   }
   return new SampledClip(character, replaceTracks(motion.clip, recording.tracks()), plain.facts, motion.timeline);
@@ -89,6 +95,9 @@ export function keepContacts(source: SampledClip, plain: SampledClip, placement:
   if (![source, plain].every(({ character }) => isHumanoid(character.roles))) return plain;
   const target = humanoidOf(plain.character);
   const start = new Pairing(source, plain, placement);
+  // A VRM plays as its format says for as long as its feet look planted.
+  const isPrescribed = areBothVrm(humanoidOf(source.character), target);
+  if (isPrescribed && floorErrorOf(start) <= NEAR_ENOUGH * scaleOf(plain.character)) return plain;
   const { limit, meanLimit, lyingGive } = start.isAlike ? LIKE : UNLIKE;
   let softness = 1;
   const rises = bodyRises(start);
@@ -116,9 +125,13 @@ export function keepContacts(source: SampledClip, plain: SampledClip, placement:
     }
     result = corrected(plain, corrections);
   }
-  if (start.isAlike) return result;
-
-  // Turns this large can change abruptly, so they are eased, and the soles are then set down again.
-  const clip = settle(new Pairing(source, corrected(plain, ease(corrections, source)), placement));
-  return new SampledClip(plain.character, clip, plain.facts, plain.motion.timeline);
+  // Between unlike rigs the turns are large and can change abruptly, so they are eased and the soles set down again.
+  if (!start.isAlike) result = corrected(plain, ease(corrections, source));
+  for (let pass = 0; pass < MOST_SETTLINGS; pass++) {
+    const pair = new Pairing(source, result, placement);
+    const mustSettle = pass === 0 && !start.isAlike;
+    if (!mustSettle && floorErrorOf(pair) <= NEAR_ENOUGH * scaleOf(plain.character)) break;
+    result = new SampledClip(plain.character, settle(pair), plain.facts, plain.motion.timeline);
+  }
+  return result;
 }

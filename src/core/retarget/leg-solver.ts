@@ -33,6 +33,8 @@ const [HEIGHT_GIVE, SLIDE_GIVE] = [0.055, 0.25];
 
 /** How much more readily a foot pitches than a leg swings. */
 const FOOT_FREEDOM = 1.5;
+/** And how many times more again when the legs have reached their limit. */
+const MOST_FOOT_RELIEF = 4;
 
 const AXES = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
 const NONE = new Vector3();
@@ -46,7 +48,7 @@ export function soleShift(turns: PerBone, bones: PerBone): Vector3 {
 }
 
 /** The ways in which a leg may turn, each as far as costs the same. */
-function freedoms({ bones: { thigh, shin }, heel }: LegGoal, left: Vector3): PerBone[] {
+function freedoms({ bones: { thigh, shin }, heel }: LegGoal, left: Vector3, leniency: number): PerBone[] {
   const swings = AXES.map((axis) => axis.clone().multiplyScalar(Math.SQRT1_2));
   // A straight knee shows no hinge, so the line of the hips stands in for it.
   const hinge = thigh.clone().normalize().cross(shin.clone().normalize()).addScaledVector(left, 0.3);
@@ -61,7 +63,7 @@ function freedoms({ bones: { thigh, shin }, heel }: LegGoal, left: Vector3): Per
       foot: hinge
         .clone()
         .setY(0)
-        .setLength(FOOT_FREEDOM * heel),
+        .setLength(FOOT_FREEDOM * heel * Math.min(leniency, MOST_FOOT_RELIEF)),
     },
   ];
 }
@@ -84,7 +86,7 @@ export interface Correction {
 /** Misses are forgiven `leniency` times more than usual, slides first. */
 function solve({ legs: goals, left, rise: preferred, riseGive }: Stance, unit: number, leniency: number): Correction {
   const legs = goals.map((goal) => {
-    const ways = freedoms(goal, left).map((turns) => ({ turns, reach: soleShift(turns, goal.bones) }));
+    const ways = freedoms(goal, left, leniency).map((turns) => ({ turns, reach: soleShift(turns, goal.bones) }));
     const level = (SLIDE_GIVE * unit * leniency ** 3) ** 2;
     const upright = (HEIGHT_GIVE * unit * leniency) ** 2 / Math.max(goal.planted, 1e-9);
     const give = new Matrix3(level, 0, 0, 0, upright, 0, 0, 0, level);

@@ -1,5 +1,5 @@
 import { Vector3 } from '../base/algebra.js';
-import { type FrameRange, median, rangesWhere } from '../base/series.js';
+import { between, type FrameRange, median, rangesWhere } from '../base/series.js';
 import { footTracksOf } from '../infer/contacts.js';
 import { shiftAt } from '../infer/slide.js';
 import { floorOf, standingOf } from '../infer/stance.js';
@@ -17,6 +17,8 @@ const [FIRST_STEP, NEXT_STEP] = [0.15, 0.05];
 const UNEVENNESS = 0.005;
 /** A sole that goes further under the floor than this takes the floor down with it. */
 const DEEPEST_DIP = 0.01;
+/** Seconds from a step, beyond which it says nothing of the floor. */
+const NEAR_STEP = 0.4;
 /** Seconds in which a foot takes weight. */
 const LANDING = 0.06;
 
@@ -85,9 +87,15 @@ export function levelSoles(clip: SampledClip, soles: Float32Array[]): Float32Arr
         ? weights.reduce((sum, own, foot) => sum + own[frame] * soles[foot][frame], 0) / total - floor
         : undefined;
     }),
-  ).map((level, frame) =>
-    Math.min(level, ...soles.map((heights) => heights[frame] - floor + DEEPEST_DIP * scaleOf(clip.character))),
-  );
+  ).map((level, frame) => {
+    const lowest = Math.min(...soles.map((heights) => heights[frame] - floor + DEEPEST_DIP * scaleOf(clip.character)));
+    // Near a step the floor is known, and a dip is a toe that the capture has bent into it.
+    const reach = Math.round(NEAR_STEP * fps);
+    let nearest = reach;
+    for (let other = Math.max(frame - reach, 0); other < Math.min(frame + reach, frames); other++)
+      if (weights.some((own) => own[other] > 0)) nearest = Math.min(nearest, Math.abs(other - frame));
+    return level - Math.max(level - lowest, 0) * between(nearest, reach / 2, reach || 1);
+  });
   const slack = UNEVENNESS * scaleOf(clip.character);
   return soles.map((heights, foot) =>
     heights.map((height, frame) => {

@@ -14,18 +14,33 @@ export interface Mapping {
   unmapped: { source: string[]; target: string[] };
 }
 
-/** How closely a result follows its source. */
+/** Degrees between source and result, over both sides and all frames. */
+export interface Spread {
+  mean: number;
+  worst: number;
+}
+
+export type Limb = 'UpperArm' | 'LowerArm' | 'UpperLeg' | 'LowerLeg';
+export type BodyPart = 'trunk' | 'shoulders' | 'pelvis' | 'neck' | 'head' | 'hands';
+export type Twist = 'arms' | 'palms' | 'legs' | 'feet';
+
+/** How closely a result follows its source. What cannot be measured, for lack of a joint or of a bend, is absent. */
 export interface Fidelity {
-  /** Degrees between the directions of the same bone on the two rigs, over both sides and all frames. */
-  limbs: Record<'UpperArm' | 'LowerArm' | 'UpperLeg' | 'LowerLeg', { mean: number; worst: number }>;
+  /** Between the directions of the same bone on the two rigs. */
+  limbs: Partial<Record<Limb, Spread>>;
+  body: Partial<Record<BodyPart, Spread>>;
+  /** About each limb's own length. */
+  twist: Partial<Record<Twist, Spread>>;
   /** Metres: the furthest that a planted foot drifts from the source's course during one contact. */
-  contactSlide: number;
+  contactSlide?: number;
   /** Metres: the furthest that a sole is from the source's height, on the frames when the source's is on the floor. */
-  floorError: number;
+  floorError?: number;
 }
 
 export interface SourceOutcome extends Mapping {
   path: string;
+  /** How well the joints were paired. `quality` is the worst of this and of the clips' own. */
+  mappingQuality: Quality;
   /** Whether the skeletons were the same, so that clips were only bound by name. */
   boundByName: boolean;
   /** Degrees by which each role was turned to reach the shared T-pose, where over 2. */
@@ -36,8 +51,12 @@ export interface SourceOutcome extends Mapping {
   clips: {
     name: string;
     fidelity: Fidelity;
+    /** By its measurements. A clip with a fault is poor. */
+    quality: Quality;
     /** How it fails its own measurements, if it does. */
     faults: string[];
+    /** What was carried over besides the body's motion, and what was dropped. */
+    notes: string[];
     /** Rules that reported on the source clip too. */
     inSource: string[];
     sheet?: string;

@@ -7,35 +7,77 @@ import { SampledClip } from '../measure/sampled-clip.js';
 import type { Character } from '../rig/character.js';
 import { compareSkeletons } from '../rig/compare.js';
 import { humanoidOf } from '../rig/humanoid.js';
+import { scaleOf } from '../rig/size.js';
 import { skeletonsOf } from '../rig/skeleton.js';
 import { measureFidelity } from './fidelity.js';
+import { gradeFidelity } from './grade.js';
 import { keepContacts } from './grounding.js';
-import type { Fidelity } from './outcome.js';
+import { driveIkGoals } from './ik-joints.js';
+import type { Fidelity, Quality } from './outcome.js';
 import { Pairing } from './pairing.js';
-import { placementOf, transferPose } from './transfer.js';
+import { areBothVrm, placementOf, transferPose } from './transfer.js';
+
+/** Exports of one rig differ by this much in the numbers of a joint's pose. */
+const ROUNDING = 1e-3;
 
 export function sameSkeleton(source: Character, target: Character): boolean {
   const [[own], [other]] = [source, target].map(({ model }) => skeletonsOf(model));
-  return own !== undefined && other !== undefined && compareSkeletons(own, other).length === 0;
+  return (
+    own !== undefined &&
+    other !== undefined &&
+    compareSkeletons(own, other, ROUNDING).length === 0 &&
+    // What stands above the skeletons may still turn or scale one of them.
+    standAlike(source, target)
+  );
+}
+
+function standAlike(source: Character, target: Character): boolean {
+  const { scale, turn } = placementOf(humanoidOf(source), humanoidOf(target));
+  return Math.abs(Math.log(scale)) < 0.1 && turn.angleTo(new Quaternion()) < 0.1;
+}
+
+interface ClipOptions {
+  /** Remove the travel. */
+  inPlace?: boolean;
+  /** The source is a bare capture, whose rest pose does not vouch for how its limbs are rolled. */
+  isCapture?: boolean;
+}
+
+export interface RetargetedClip {
+  clip: Clip;
+  fidelity: Fidelity;
+  quality: Quality;
+  faults: string[];
 }
 
 /** Moves a clip onto another rig. Fidelity is measured before any travel is removed. */
 export function retargetClip(
   source: SampledClip,
   target: Character,
-  inPlace = false,
-): { clip: Clip; fidelity: Fidelity } {
-  const perform = (clip: Clip): SampledClip =>
-    new SampledClip(target, clip, { kind: source.facts.kind }, source.motion.timeline);
+  { inPlace, isCapture }: ClipOptions = {},
+): RetargetedClip {
+  const { timeline } = source.motion;
+  const perform = (clip: Clip): SampledClip => new SampledClip(target, clip, { kind: source.facts.kind }, timeline);
   const { model } = source.character;
   const isSame = sameSkeleton(source.character, target);
   const humanoids = [humanoidOf(source.character), humanoidOf(target)] as const;
   const placement = isSame ? { scale: 1, turn: new Quaternion() } : placementOf(...humanoids);
   const result = isSame
     ? perform(bindClip(model, source.motion.clip, target.model, planBinding(model, target.model)))
-    : keepContacts(source, perform(transferPose(source, ...humanoids, placement)), placement);
+    : keepContacts(source, perform(transferPose(source, ...humanoids, placement, isCapture)), placement);
+  const clip = inPlace && travelOf(result).value === 'travelling' ? holdInPlace(result) : result.motion.clip;
+
+  const pair = new Pairing(source, result, placement);
+  const fidelity = measureFidelity(pair);
+  // A clip that is only bound plays as it did, whatever the two meshes make of it.
+  if (isSame) return { clip, fidelity, quality: 'excellent', faults: [] };
   return {
-    clip: inPlace && travelOf(result).value === 'travelling' ? holdInPlace(result) : result.motion.clip,
-    fidelity: measureFidelity(new Pairing(source, result, placement)),
+    clip: driveIkGoals(humanoids[1], clip, timeline),
+    fidelity,
+    ...gradeFidelity(fidelity, {
+      isAlike: pair.isAlike,
+      scale: scaleOf(target),
+      isPrescribed: areBothVrm(...humanoids),
+    }),
   };
 }

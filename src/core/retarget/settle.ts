@@ -7,11 +7,11 @@ import { PoseEditor } from '../motion/pose-editor.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { LEG, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
+import { carry, looseFeet, looseLimbs } from './carried.js';
 import type { Pairing } from './pairing.js';
 import { Recording } from './recording.js';
 import { lyingOf } from './rises.js';
 import { clearancesOf, solesOf } from './soles.js';
-import { looseFeet } from './transfer.js';
 
 /** How far an ankle can go straight down before its leg is straight. */
 function slackOf(editor: PoseEditor, leg: number[]): number {
@@ -31,13 +31,11 @@ export function settle(pair: Pairing): Clip {
   const { rig } = character.model;
   const target = humanoidOf(character);
   const legs = SIDES.map((side) => LEG.slice(0, 3).map((part) => target.node(`${side}${part}`) as number));
-  const [hips, loose] = [target.node('hips') as number, looseFeet(target)];
+  const [hips, loose] = [target.node('hips') as number, [...looseLimbs(target), ...looseFeet(target)]];
   const unit = scaleOf(source.character);
-  const recording = new Recording(motion, rig, legs.flat(), [...loose.map(({ foot }) => foot), hips]);
+  const recording = new Recording(motion, rig, legs.flat(), [...loose.map(({ node }) => node), hips]);
   const editor = new PoseEditor(rig);
-  const carry = (): void => {
-    for (const { foot, carried } of loose) editor.setPosition(foot, carried(editor));
-  };
+  const carryLoose = (): void => carry(editor, loose);
   for (let frame = 0; frame < result.frames; frame++) {
     editor.load(motion.poseAt(frame));
     const soles = clearancesOf(source).map((own, foot) => {
@@ -47,11 +45,12 @@ export function settle(pair: Pairing): Clip {
     });
     const drop = Math.max(0, ...soles.map(({ miss }, foot) => -miss - slackOf(editor, legs[foot])));
     editor.setPosition(hips, editor.position(hips).sub(new Vector3(0, drop, 0)));
-    carry();
+    carryLoose();
     const bearing = orientationOf(result).facing[frame] / DEGREES;
     for (const [foot, { planted, height, miss }] of soles.entries()) {
       const lift = new Vector3(0, Math.max(miss + planted * drop, drop - height), 0);
-      if (lift.y !== 0) editor.reach(legs[foot], lift, new Vector3(Math.sin(bearing), 0, Math.cos(bearing)), carry);
+      if (lift.y !== 0)
+        editor.reach(legs[foot], lift, new Vector3(Math.sin(bearing), 0, Math.cos(bearing)), carryLoose);
     }
     recording.record(frame, editor.local);
   }

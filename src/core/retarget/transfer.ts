@@ -1,14 +1,18 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
 import type { Clip } from '../formats/clip.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { matrixAt, positionAt, rotationAt } from '../motion/kinematics.js';
+import { positionAt, restWorld, rotationAt } from '../motion/kinematics.js';
 import { lineage, POSE } from '../motion/model.js';
 import { PoseEditor } from '../motion/pose-editor.js';
 import type { Humanoid } from '../rig/humanoid.js';
 import { SIDES } from '../rig/roles.js';
 import { toTPose } from '../rig/t-pose.js';
-import { correspond } from './correspondence.js';
+import { withHingesAsMoved } from './capture.js';
+import { carry, looseFeet, looseLimbs } from './carried.js';
+import { correspond, type Driver } from './correspondence.js';
 import { Recording } from './recording.js';
+import { planRoot, rootOf } from './root.js';
+import { type Poser, planTrunk } from './trunk.js';
 import { planTwist, type Turns } from './twist.js';
 
 /** How the source's world maps to the target's. */
@@ -21,19 +25,14 @@ export interface Placement {
 
 export function placementOf(source: Humanoid, target: Humanoid): Placement {
   const degrees = toTPose(target).facing - toTPose(source).facing;
+  // VRM scales by the hips joint itself.
+  const [from, to] = [source, target].map((one) =>
+    areBothVrm(source, target) ? Math.max(one.at('hips')?.y ?? 0, 0) || one.hipHeight : one.hipHeight,
+  );
   return {
-    scale: target.hipHeight / source.hipHeight,
+    scale: to / from,
     turn: new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), degrees / DEGREES),
   };
-}
-
-/** The top joint, if it stands on the floor under the hips: a joint made to carry root motion. */
-function rootOf(humanoid: Humanoid): number | undefined {
-  const { rig } = humanoid.character.model;
-  const top = lineage(rig, humanoid.node('hips') ?? -1)
-    .slice(1)
-    .findLast((node) => rig.joints.includes(node));
-  return top !== undefined && Math.abs(humanoid.pose.position(top).y) < 0.2 * humanoid.hipHeight ? top : undefined;
 }
 
 /** Between the hip joints. Rigs put "hips" at any height, but the legs start where they start. */
@@ -44,35 +43,48 @@ function pelvisAt(humanoid: Humanoid, world: Float64Array): Vector3 {
   return left.lerp(right, 0.5);
 }
 
-/** How far the line of the hip joints has swung away from the hips, in a rig that has a bone of its own for each. */
+/** How far the line of the hip joints has swung away from the hips, in a rig that moves them apart from it. */
 function pelvisSway(humanoid: Humanoid, world: Float64Array): Quaternion {
-  const { rig } = humanoid.character.model;
   const [hips, left, right] = (['hips', 'leftUpperLeg', 'rightUpperLeg'] as const).map(
     (role) => humanoid.node(role) ?? -1,
   );
   const line = humanoid.bone('rightUpperLeg', 'leftUpperLeg');
-  if (!line || rig.parents[left] === rig.parents[right]) return new Quaternion();
+  if (!line) return new Quaternion();
   line.applyQuaternion(rotationAt(world, hips).multiply(humanoid.pose.rotation(hips).invert()));
   return new Quaternion().setFromUnitVectors(line, positionAt(world, left).sub(positionAt(world, right)).normalize());
 }
 
-/** Feet that hang on the root and not on their legs, as in rigs animated by IK. They have to be carried by hand. */
-export function looseFeet(humanoid: Humanoid): { foot: number; carried: (pose: PoseEditor) => Vector3 }[] {
-  return SIDES.flatMap((side) => {
-    const [foot, shin] = [humanoid.node(`${side}Foot`), humanoid.node(`${side}LowerLeg`)];
-    if (foot === undefined || shin === undefined || lineage(humanoid.character.model.rig, foot).includes(shin))
-      return [];
-    const onShin = humanoid.pose.position(foot).applyMatrix4(matrixAt(humanoid.pose.world, shin).invert());
-    return { foot, carried: (pose: PoseEditor) => onShin.clone().applyMatrix4(matrixAt(pose.world, shin)) };
-  });
+/** VRM makes each file's rest pose its T-pose, so between two such files the format itself says what the rotations are. */
+export function areBothVrm(source: Humanoid, target: Humanoid): boolean {
+  return [source, target].every(
+    ({ character: { model, facts } }) => model.rig.declaredRoles.has('hips') && !facts.rigMap,
+  );
+}
+
+/** Per node, its world rotation at rest with the body turned to face +Z. */
+function restAsTPose(humanoid: Humanoid): Quaternion[] {
+  const { rig } = humanoid.character.model;
+  const about = new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), -toTPose(humanoid).facing / DEGREES);
+  return rig.names.map((_, node) => rotationAt(restWorld(rig), node).premultiply(about));
+}
+
+function drivenTurn(turns: Turns, { from, to, share }: Driver): Quaternion {
+  return share > 0 ? turns(from).slerp(turns(to), share) : turns(from);
 }
 
 /** Gives each target joint the source's rotation from the T-pose, and moves the root and hips to scale. */
-export function transferPose(clip: SampledClip, source: Humanoid, target: Humanoid, { scale, turn }: Placement): Clip {
+export function transferPose(
+  clip: SampledClip,
+  source: Humanoid,
+  target: Humanoid,
+  { scale, turn }: Placement,
+  isCapture = false,
+): Clip {
   const { motion } = clip;
   const { rig } = target.character.model;
-  const [own, other] = [toTPose(source), toTPose(target)];
-  const fromTPose = own.rotations.map((rotation) => rotation.clone().invert());
+  const isPrescribed = areBothVrm(source, target);
+  const [own, other] = [source, target].map((one) => (isPrescribed ? restAsTPose(one) : toTPose(one).rotations));
+  const fromTPose = (isCapture ? withHingesAsMoved(clip, own) : own).map((rotation) => rotation.clone().invert());
   const drivers = correspond(source, target);
   const turnsAt = (frame: number): Turns => {
     const world = motion.worldAt(frame);
@@ -83,49 +95,68 @@ export function transferPose(clip: SampledClip, source: Humanoid, target: Humano
     };
   };
   const twist = planTwist(source, target, motion, turnsAt);
-  const hips = target.node('hips') as number;
-  const [sourceRoot, root] = [rootOf(source), rootOf(target)];
-  const loose = looseFeet(target);
-  const recording = new Recording(motion, rig, rig.joints, [
-    ...(root === undefined ? [] : [root]),
-    ...loose.map(({ foot }) => foot),
-    hips,
-  ]);
+  const aimTrunk = isPrescribed ? undefined : planTrunk(source, target, turn);
+  const [hips, root] = [target.node('hips') as number, rootOf(target)];
+  const rootCourse = root === undefined ? undefined : planRoot(clip, target);
+  const loose = [...looseLimbs(target), ...looseFeet(target)];
+  const moved = [...(root === undefined ? [] : [root]), ...loose.map(({ node }) => node), hips];
+  const recording = new Recording(motion, rig, rig.joints, moved);
   const place = (point: Vector3): Vector3 => point.multiplyScalar(scale).applyQuaternion(turn);
 
+  const sourceHips = source.node('hips') as number;
+  const movesHips = lineage(motion.model.rig, sourceHips).some((node) => motion.channel(node, 'translation'));
+
   const editor = new PoseEditor(rig);
-  const local = target.pose.local.slice();
-  const rotations = rig.names.map(() => new Quaternion());
   for (let frame = 0; frame < clip.frames; frame++) {
     const turns = turnsAt(frame);
     const world = motion.worldAt(frame);
-    const twisted = twist(turns);
-    for (const [node, rotation] of rotations.entries()) {
-      const driver = drivers.get(node);
-      const away =
-        twisted.get(node) ??
-        (driver && (driver.share > 0 ? turns(driver.from).slerp(turns(driver.to), driver.share) : turns(driver.from)));
-      const above = rotations[rig.parents[node]] ?? new Quaternion();
-      if (away)
-        above
-          .clone()
-          .invert()
-          .multiply(turn)
-          .multiply(away)
-          .multiply(other.rotations[node])
-          .normalize()
-          .toArray(local, node * POSE + 3);
-      rotation.fromArray(local, node * POSE + 3).premultiply(above);
-    }
+    const aways = new Map([...drivers].map(([node, driver]) => [node, drivenTurn(turns, driver)]));
+    for (const [node, away] of twist(turns)) aways.set(node, away);
+    const wanted = new Map([...aways].map(([node, away]) => [node, turn.clone().multiply(away).multiply(other[node])]));
+    const rootPlace = rootCourse?.(frame);
+    if (root !== undefined && rootPlace) wanted.set(root, target.pose.rotation(root).premultiply(rootPlace.heading));
 
-    editor.load(local);
-    if (root !== undefined && sourceRoot !== undefined) editor.setPosition(root, place(positionAt(world, sourceRoot)));
-    editor.setPosition(
-      hips,
-      place(pelvisAt(source, world)).sub(pelvisAt(target, editor.world)).add(editor.position(hips)),
-    );
-    for (const { foot, carried } of loose) editor.setPosition(foot, carried(editor));
+    const pose: Poser = (extra) => {
+      editor.load(
+        localPose(target, (node) =>
+          wanted
+            .get(node)
+            ?.clone()
+            .premultiply(extra.get(node) ?? NO_TURN),
+        ),
+      );
+      carry(editor, loose);
+      return editor.world;
+    };
+    if (aimTrunk) aimTrunk(world, pose);
+    else pose(new Map());
+
+    if (root !== undefined && rootPlace) editor.setPosition(root, place(rootPlace.position));
+    carry(editor, loose);
+    const underPelvis = (): Vector3 =>
+      place(pelvisAt(source, world)).sub(pelvisAt(target, editor.world)).add(editor.position(hips));
+    if (!isPrescribed) editor.setPosition(hips, underPelvis());
+    else if (movesHips) editor.setPosition(hips, place(positionAt(world, sourceHips)));
+    carry(editor, loose);
     recording.record(frame, editor.local);
   }
   return recording.finish();
+}
+
+const NO_TURN = new Quaternion();
+
+/** The pose in which nodes have these world rotations. A node that is given none keeps its pose against its parent. */
+function localPose({ pose }: Humanoid, worldRotation: (node: number) => Quaternion | undefined): Float64Array {
+  const local = pose.local.slice();
+  const rotations: Quaternion[] = [];
+  for (const [node, parent] of pose.rig.parents.entries()) {
+    const above = rotations[parent] ?? NO_TURN;
+    const wanted = worldRotation(node);
+    wanted
+      ?.premultiply(above.clone().invert())
+      .normalize()
+      .toArray(local, node * POSE + 3);
+    rotations[node] = new Quaternion().fromArray(local, node * POSE + 3).premultiply(above);
+  }
+  return local;
 }

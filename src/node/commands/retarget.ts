@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import * as z from 'zod';
 import { MotionQcError } from '../../core/base/errors.js';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
 import { loadConfig } from '../../core/judge/config.js';
 import type { RetargetResult } from '../../core/operations/results.js';
+import type { SourceMap } from '../../core/operations/source-maps.js';
 import { QUALITIES, type Quality } from '../../core/retarget/outcome.js';
 import { loadRigMap } from '../../core/rig/rig-map.js';
 import { filesRead } from '../dependencies.js';
@@ -20,8 +22,9 @@ export interface RetargetOptions extends ReadingOptions, JudgingOptions, SheetOp
   to: string;
   /** A .glb path, or a folder. Default: <target>-animated.glb. */
   out?: string;
+  /** Rig maps, each for the sources that it fits, or as "GLOB=MAP" for those that match. Default: detected. */
+  sourceMap?: string | string[];
   /** A built-in rig map's name, or the path of one. Default: detected. */
-  sourceMap?: string;
   targetMap?: string;
   /** A poorer mapping is refused. Default: good. */
   minQuality?: Quality;
@@ -29,6 +32,8 @@ export interface RetargetOptions extends ReadingOptions, JudgingOptions, SheetOp
   keep?: string[];
   /** Remove root travel. */
   inPlace?: boolean;
+  /** Whether the target's own clips stay in the result. Default: true. */
+  targetClips?: boolean;
 }
 
 const SHAPE: OptionShape<RetargetOptions> = {
@@ -37,12 +42,19 @@ const SHAPE: OptionShape<RetargetOptions> = {
   ...DRAWING,
   to: z.string(),
   out: z.string(),
-  sourceMap: z.string(),
+  sourceMap: z.union([z.string(), strings]),
   targetMap: z.string(),
   minQuality: z.enum(QUALITIES),
   keep: strings,
   inPlace: z.boolean(),
+  targetClips: z.boolean(),
 };
+
+/** A path may itself hold "=". */
+function parseSourceMap(text: string): SourceMap {
+  const at = text.indexOf('=');
+  return at < 1 || existsSync(text) ? { map: text } : { files: text.slice(0, at), map: text.slice(at + 1) };
+}
 
 /** Moves clips onto another humanoid rig, and measures and judges the result. */
 export async function retarget(inputs: string | readonly string[], given: RetargetOptions): Promise<RetargetResult> {
@@ -50,8 +62,9 @@ export async function retarget(inputs: string | readonly string[], given: Retarg
   if (!options.to)
     throw new MotionQcError('USAGE', 'retarget was given no target.', 'Name the character in the "to" option.');
   const config = await loadConfig(nodePlatform, options);
-  const { sourceMap, targetMap, minQuality = 'good', keep, inPlace, sheets = true } = options;
-  for (const map of [sourceMap, targetMap]) if (map) loadRigMap(nodePlatform, map);
+  const { targetMap, minQuality = 'good', keep, inPlace, targetClips = true, sheets = true } = options;
+  const sourceMaps = [options.sourceMap || []].flat().map(parseSourceMap);
+  for (const map of [...sourceMaps.map((own) => own.map), targetMap]) if (map) loadRigMap(nodePlatform, map);
   const [paths, to] = [await discover([inputs].flat(), config), await oneFile(options.to)];
   // As for `convert`, a path that is not a GLB's is a folder.
   const out =
@@ -60,8 +73,8 @@ export async function retarget(inputs: string | readonly string[], given: Retarg
       : join(options.out ?? '.', `${parse(to).name}-animated.glb`);
   await vetModelOutput(out, await filesRead(config, [...paths, to]));
 
-  const job = { sources: paths, to, config, sourceMap, targetMap, minQuality, keep, inPlace, sheets };
-  const { glb, report, sources, drawings } = await runAlone('retarget', job, options);
+  const job = { sources: paths, to, config, sourceMaps, targetMap, minQuality, keep, inPlace, targetClips, sheets };
+  const { glb, report, sources, kept, drawings } = await runAlone('retarget', job, options);
   if (!glb || !report) return { verdict: 'fail', target: to, minQuality, sources, notices: [] };
   await writeModel(out, glb, to);
 
@@ -77,13 +90,13 @@ export async function retarget(inputs: string | readonly string[], given: Retarg
   const isFaithful = sources.every(({ clips }) => clips.every(({ faults }) => faults.length === 0));
   const verdict = isFaithful ? report.verdict : 'fail';
   const result = { ...report, path: out };
-  await writeJson(join(folder, 'retarget.json'), { schemaVersion: 1, verdict, target: to, sources, result });
+  await writeJson(join(folder, 'retarget.json'), { schemaVersion: 1, verdict, target: to, sources, kept, result });
   return {
     verdict,
     target: to,
     minQuality,
     sources,
-    output: { path: out, folder, report: result },
+    output: { path: out, folder, report: result, kept },
     notices: drawn.notices,
   };
 }

@@ -3,10 +3,14 @@ import { Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { playback } from '../../../bench/oracles/playback.js';
 import { soleHeight } from '../../../bench/oracles/soles.js';
+import { modelOf } from '../../../fixtures/animation.js';
 import { bvhClip } from '../../../fixtures/bvh.js';
 import { createCharacter } from '../../../fixtures/character.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
+import { SampledClip } from '../../../src/core/measure/sampled-clip.js';
+import { stoodUp } from '../../../src/core/retarget/capture.js';
 import { holdingCourse } from '../../../src/core/retarget/holding.js';
+import { Character } from '../../../src/core/rig/character.js';
 import { hero, nodeNamed, SEEDED, scratch } from '../../support/helpers.js';
 
 const FRAMES = Array.from({ length: 31 }, (_, frame) => frame / 30);
@@ -87,6 +91,25 @@ describe('contacts', () => {
       expect(planted.length).toBeGreaterThan(8);
       for (const { height } of planted) expect(Math.abs(height)).toBeLessThan(0.01);
     }
+  });
+
+  it('a Z-up capture is stood on its feet', async () => {
+    const document = createCharacter(['WalkForward'], { mesh: false });
+    const top = document.createNode('world').setRotation([Math.SQRT1_2, 0, 0, Math.SQRT1_2]);
+    document
+      .getRoot()
+      .listScenes()[0]
+      .addChild(top.addChild(nodeNamed(document, 'root')));
+    const [lying, plain] = [document, createCharacter(['WalkForward'], { mesh: false })].map((own) => {
+      const character = new Character(modelOf(own), 'take.bvh');
+      return new SampledClip(character, character.model.clips[0]);
+    });
+    expect(stoodUp(plain)).toBeUndefined();
+    const { motion, character } = stoodUp(lying);
+    const truth = await playback(await hero('WalkForward'));
+    truth.seek(0, 0.5);
+    const head = new Vector3().fromArray(motion.path(character.roles.joints.get('head')), 15 * 3);
+    expect(head.distanceTo(truth.position('head'))).toBeLessThan(1e-4);
   });
 
   it('a holding course cancels the slips of a planted foot, and closes in a loop', () => {

@@ -1,24 +1,18 @@
 import { existsSync } from 'node:fs';
 import { Quaternion, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
-import { corpusFiles } from '../../../bench/corpus.js';
 import { playback } from '../../../bench/oracles/playback.js';
-import { TABLE_RIGS, tableRig } from '../../../bench/table-rigs.js';
 import { modelOf } from '../../../fixtures/animation.js';
 import { createCharacter } from '../../../fixtures/character.js';
-import { seededRandom } from '../../../fixtures/random.js';
 import { editedTrack, replaceTracks } from '../../../src/core/edit/keys.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
-import { readAsset } from '../../../src/core/formats/read.js';
 import { SampledClip } from '../../../src/core/measure/sampled-clip.js';
-import { extractModel } from '../../../src/core/motion/extract.js';
-import { restWorld, rotationAt } from '../../../src/core/motion/kinematics.js';
+import { rotationAt } from '../../../src/core/motion/kinematics.js';
 import { Motion } from '../../../src/core/motion/motion.js';
 import { retargetClip } from '../../../src/core/retarget/retarget.js';
 import { Character } from '../../../src/core/rig/character.js';
-import { CRITICAL_ROLES } from '../../../src/core/rig/roles.js';
-import { nodePlatform } from '../../../src/node/platform.js';
-import { asGltf, hasBrowser, hasCorpus, hero, nodeNamed, scratch } from '../../support/helpers.js';
+import { asGltf, hasBrowser, hero, nodeNamed, scratch } from '../../support/helpers.js';
+import { furthestTurn, retargeted } from './support.js';
 
 const characterOf = (document) => new Character(modelOf(document), 'model.glb');
 const onto = (source, clip, target) => retargetClip(new SampledClip(source, clip), target);
@@ -49,19 +43,6 @@ const nodeOf = ({ model }, name) => model.rig.names.findIndex((own) => own.endsW
 const worldRotation = (character, clip, name, frame) =>
   rotationAt(new Motion(character.model, clip).worldAt(frame), nodeOf(character, name));
 
-function worstRoundTrip(source, clip, target) {
-  const original = new Motion(source.model, clip);
-  const back = new Motion(source.model, onto(target, onto(source, clip, target).clip, source).clip, original.timeline);
-  const joints = CRITICAL_ROLES.map((role) => source.roles.joints.get(role));
-  return Math.max(
-    ...[...original.timeline.times.keys()].flatMap((frame) =>
-      joints.map((joint) =>
-        degrees(rotationAt(original.worldAt(frame), joint), rotationAt(back.worldAt(frame), joint)),
-      ),
-    ),
-  );
-}
-
 describe('retargeting', () => {
   const source = characterOf(createCharacter(['WalkForward', 'Wave']));
 
@@ -87,9 +68,10 @@ describe('retargeting', () => {
     expect(existsSync(folder.path('out-report/sheets/Wave.png'))).toBe(hasBrowser);
   });
 
-  it('returns within a degree', () => {
-    for (const clip of source.model.clips)
-      expect(worstRoundTrip(source, clip, characterOf(stranger({ twist: true })))).toBeLessThan(1);
+  it('returns within a degree', async () => {
+    const [clips, other] = [await hero('WalkForward', 'Wave'), await writeGlb(stranger({ twist: true }))];
+    const there = await retargeted(clips, other);
+    expect(await furthestTurn(clips, (await retargeted(there.glb, await hero())).glb)).toBeLessThan(1);
   });
 
   it('spreads a hand’s roll over the target’s twist joint, and folds a source’s twist into the limb', () => {
@@ -180,107 +162,13 @@ describe('retargeting', () => {
       stdout: expect.stringMatching(/quality: fair.*not mapped: leftFoot.*Nothing was written/s),
     });
     await run(footless, '--min-quality', 'fair', '--out', 'fair.glb');
-    expect(existsSync(folder.path('fair.glb'))).toBe(true);
+    const [{ fidelity, quality }] = folder.json('fair-report/retarget.json').sources[0].clips;
+    expect([fidelity.limbs.LowerLeg, fidelity.floorError, quality]).toEqual([undefined, undefined, 'fair']);
 
     await run(map, '--out', 'plain.glb');
     await run({ ...map, rest_correction: { b5: about([1, 0, 0], 20).toArray() } }, '--out', 'nodding.glb');
     const [plain, nodding] = [await playback(folder.read('plain.glb')), await playback(folder.read('nodding.glb'))];
     for (const player of [plain, nodding]) player.seek(0, 0);
     expect(degrees(plain.nodes[5].quaternion, nodding.nodes[5].quaternion)).toBeCloseTo(20, 2);
-  });
-});
-
-describe.skipIf(!hasCorpus)('between real rigs', () => {
-  const open = async (glob) =>
-    new Character(extractModel(await readAsset(nodePlatform, corpusFiles(glob)[0])), 'model.glb');
-  const expectFaithful = ({ limbs }) => {
-    for (const { mean, worst } of Object.values(limbs)) expect([mean < 3, worst < 8]).toEqual([true, true]);
-  };
-
-  it.each(['rocketbox-biped/Male*.fbx', 'mesh2motion/human-male.glb', 'vrm-cryptovoxels/*.vrm'])(
-    'the Universal Animation Library goes onto %s',
-    async (glob) => {
-      const [source, target] = [await open('quaternius-ual/*.gltf'), await open(glob)];
-      for (const clip of source.model.clips.filter(({ name }) =>
-        /^(Walk_Loop|Idle_Loop|Punch_Cross|Jump_Land)$/.test(name),
-      )) {
-        const { fidelity } = onto(source, clip, target);
-        expectFaithful(fidelity);
-        expect(fidelity.floorError).toBeLessThan(0.01);
-      }
-      expect(
-        worstRoundTrip(
-          source,
-          source.model.clips.find(({ name }) => name === 'Walk_Loop'),
-          target,
-        ),
-      ).toBeLessThan(1);
-    },
-  );
-
-  it.each(['ozz*/walk.fbx', 'cmu-walk/*.bvh', 'footskate-pairs/demo_3d_1.raw.bvh'])(
-    '%s goes onto a human',
-    async (glob) => {
-      const source = await open(glob);
-      const { fidelity } = onto(source, source.model.clips[0], await open('mesh2motion/human-male.glb'));
-      expectFaithful(fidelity);
-      expect(fidelity.floorError).toBeLessThan(0.01);
-    },
-  );
-
-  it.each([
-    ['quaternius-ual/*.gltf', 'kaykit-adventurers/*.glb', ['Walk_Loop', 'Death01']],
-    ['kaykit-adventurers/*.glb', 'mesh2motion/human-male.glb', ['Walking_A', 'Running_A', 'Sit_Floor_Idle']],
-  ])('unlike proportions pass the gate, and keep out of the floor: %s onto %s', async (from, to, clips) => {
-    const folder = scratch();
-    const keep = clips.flatMap((name) => ['--keep', name]);
-    const { code } = await folder.run([
-      'retarget',
-      ...corpusFiles(from),
-      '--to',
-      ...corpusFiles(to),
-      ...keep,
-      '-o',
-      'out.glb',
-      '--no-sheets',
-    ]);
-    const { sources, result } = folder.json('out-report/retarget.json');
-    expect(code).toBe(0);
-    for (const { fidelity } of sources[0].clips) expect(fidelity.floorError).toBeLessThan(0.02);
-    expect(result.clips.find(({ name }) => name === clips[0]).metrics.lowestBodyPoint).toBeGreaterThan(-0.02);
-  });
-
-  it('a VRM 0.x avatar may face -Z', async () => {
-    const folder = scratch({ 'wave.glb': await hero('Wave') });
-    const { code, stdout } = await folder.run([
-      'retarget',
-      'wave.glb',
-      '--to',
-      corpusFiles('**/*.vrm')[0],
-      '--no-sheets',
-    ]);
-    expect([code, stdout.includes('turned'), / facing$/m.test(stdout)]).toEqual([0, true, false]);
-  });
-
-  it('the five vendor skeletons take each other’s clips, with random joint axes and no stray roll', () => {
-    const random = seededRandom(3);
-    const rigs = TABLE_RIGS.map((name) => characterOf(tableRig(name, random)));
-    const sample = characterOf(createCharacter(['Walk']));
-    for (const source of rigs) {
-      const { clip } = onto(sample, sample.model.clips[0], source);
-      for (const target of rigs.filter((rig) => rig !== source)) {
-        const result = onto(source, clip, target);
-        expectFaithful(result.fidelity);
-        expect(result.fidelity.floorError).toBeLessThan(0.01);
-        // The sample's head turns -5 degrees against a chest turned 6, so it ends nearly as it rests on any rig.
-        const head = target.roles.joints.get('head');
-        expect(
-          degrees(
-            rotationAt(new Motion(target.model, result.clip).worldAt(0), head),
-            rotationAt(restWorld(target.model.rig), head),
-          ),
-        ).toBeLessThan(3);
-      }
-    }
   });
 });

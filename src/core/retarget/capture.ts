@@ -1,0 +1,101 @@
+import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
+import { mean } from '../base/series.js';
+import type { Clip, Track } from '../formats/clip.js';
+import { SampledClip } from '../measure/sampled-clip.js';
+import { restWorld, rotationAt } from '../motion/kinematics.js';
+import { POSE } from '../motion/model.js';
+import { BodyFrame } from '../rig/body-frame.js';
+import { Character } from '../rig/character.js';
+import { poseSamplesOf } from '../rig/pose-samples.js';
+import { isHumanoid, SIDES } from '../rig/roles.js';
+import { courseOf } from './lines.js';
+
+// What BVH leaves unsaid: which way is up, and how a limb is rolled at rest.
+
+/** The cosine within which a trunk lies along Z, at rest and on average in the take. */
+const [ALONG_Z_AT_REST, ALONG_Z_IN_TAKE] = [0.9, 0.6];
+const Z_TO_Y = new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), -Math.PI / 2);
+
+/** The same character in a Y-up world, if both its rest pose and its motion stand along Z. */
+const standingOf = lazy((character: Character): Character | undefined => {
+  const { model, roles } = character;
+  const { rig } = model;
+  if (!isHumanoid(roles)) return undefined;
+  const upOf = (world: Float64Array): number => new BodyFrame(roles.joints, world).up.z;
+  if (!(upOf(restWorld(rig)) > ALONG_Z_AT_REST)) return undefined;
+  if (!(mean(poseSamplesOf(model).map(({ world }) => upOf(world))) > ALONG_Z_IN_TAKE)) return undefined;
+
+  const turn = (values: Float32Array | Float64Array, at: number, path: Track['path']): void => {
+    if (path === 'translation') new Vector3().fromArray(values, at).applyQuaternion(Z_TO_Y).toArray(values, at);
+    if (path === 'rotation') new Quaternion().fromArray(values, at).premultiply(Z_TO_Y).toArray(values, at);
+  };
+  const rest = rig.rest.slice();
+  for (const [node, parent] of rig.parents.entries()) {
+    if (parent >= 0) continue;
+    turn(rest, node * POSE, 'translation');
+    turn(rest, node * POSE + 3, 'rotation');
+  }
+  const turned = (track: Track): Track => {
+    const values = track.values.slice();
+    for (let at = 0; at < values.length; at += track.size) turn(values, at, track.path);
+    return { ...track, values };
+  };
+  const clips = model.clips.map(
+    (clip): Clip => ({ ...clip, tracks: clip.tracks.map((own) => (rig.parents[own.node] < 0 ? turned(own) : own)) }),
+  );
+  return new Character({ ...model, rig: { ...rig, rest }, clips }, character.path, character.facts);
+});
+
+/** A Z-up take stood on its feet. Undefined for any other. */
+export function stoodUp({ character, motion, facts }: SampledClip): SampledClip | undefined {
+  const standing = character.model.parts.length === 0 ? standingOf(character) : undefined;
+  const keys = standing?.model.clips[character.model.clips.indexOf(motion.clip)];
+  return standing && keys && new SampledClip(standing, keys, facts, motion.timeline);
+}
+
+/** The sine of the mean bend, below which a limb does not show its hinge. */
+const CLEAR_BEND = 0.2;
+/** Degrees. A hinge this near where the rest pose has it agrees with it. */
+const SAME_HINGE = 15;
+
+/**
+ * T-pose rotations in which upper arms, thighs and shins are rolled so that elbows bend forward and knees back, as the
+ * take shows them bending. A forearm is left alone, since its roll turns the hand.
+ */
+export function withHingesAsMoved(clip: SampledClip, rotations: Quaternion[]): Quaternion[] {
+  const rolled = [...rotations];
+  const limbs = SIDES.flatMap((side) => {
+    const out = new Vector3(side === 'left' ? 1 : -1, 0, 0);
+    return [
+      { side, parts: ['UpperArm', 'LowerArm', 'Hand'], bones: 1, along: out, bendsTo: new Vector3(0, 0, 1) },
+      {
+        side,
+        parts: ['UpperLeg', 'LowerLeg', 'Foot'],
+        bones: 2,
+        along: new Vector3(0, -1, 0),
+        bendsTo: new Vector3(0, 0, -1),
+      },
+    ] as const;
+  });
+  for (const { side, parts, bones, along, bendsTo } of limbs) {
+    const [upper, lower] = [0, 1].map((at) => courseOf(clip, [[`${side}${parts[at]}`], [`${side}${parts[at + 1]}`]]));
+    if (!upper || !lower) continue;
+    for (const part of parts.slice(0, bones)) {
+      const node = clip.character.roles.joints.get(`${side}${part}`) as number;
+      const hinge = new Vector3();
+      for (let frame = 0; frame < clip.frames; frame++)
+        hinge.add(
+          upper(frame)
+            .cross(lower(frame))
+            .applyQuaternion(rotationAt(clip.motion.worldAt(frame), node).invert()),
+        );
+      hinge.divideScalar(clip.frames).applyQuaternion(rotations[node]).projectOnPlane(along);
+      const wanted = along.clone().cross(bendsTo);
+      const radians = Math.atan2(hinge.clone().cross(wanted).dot(along), hinge.dot(wanted));
+      if (hinge.length() > CLEAR_BEND && Math.abs(radians) * DEGREES > SAME_HINGE)
+        rolled[node] = new Quaternion().setFromAxisAngle(along, radians).multiply(rotations[node]);
+    }
+  }
+  return rolled;
+}
