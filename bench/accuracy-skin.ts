@@ -58,8 +58,8 @@ const SEEDS: Record<string, Seed[]> = {
     ['candyWrap', 'Forearm rolled (degrees)', [170, 180, 190], 'error', 'skinned humanoid'],
   ],
   'self-intersection': [
-    ['armsThroughTrunk', 'Arms in the trunk (share of the way)', [0.8, 0.9, 1], 'warning', 'humanoid'],
-    ['legsCrossed', 'One leg in the other (share of the way)', [0.8, 0.9, 1], 'warning', 'humanoid'],
+    ['armsThroughTrunk', 'Arms in the trunk (share of the way)', [0.7, 0.85, 1], 'warning', 'humanoid'],
+    ['legsCrossed', 'One leg in the other (share of the clip)', [0.3, 0.6, 1], 'warning', 'humanoid'],
   ],
   'morph-weight': [
     ['weightScaled', 'Weights on another scale (full weight)', [10, 100, -100], 'error', 'any'],

@@ -2,7 +2,6 @@ import { Matrix4, Vector3 } from '../base/algebra.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { screenedFrames } from '../measure/skin-strain.js';
 import { matrixAt } from '../motion/kinematics.js';
-import { referenceOf } from '../rig/reference-pose.js';
 import type { LoosePart } from './loose-parts.js';
 
 export interface Separation {
@@ -17,9 +16,8 @@ export interface Separation {
 
 /** The furthest that a clip parts a loose piece from the nearest of its hosts. */
 export function separationOf(clip: SampledClip, loose: LoosePart): Separation | undefined {
-  const reference = referenceOf(clip.character).world;
   const nodes = [loose.node, ...loose.hosts.map(({ node }) => node)];
-  const inverses = nodes.map((node) => matrixAt(reference, node).invert());
+  const inverses = nodes.map((node) => matrixAt(loose.world, node).invert());
   const [own, host] = [new Matrix4(), new Matrix4()];
   const [carried, wanted] = [new Vector3(), new Vector3()];
   let worst: Separation | undefined;

@@ -6,6 +6,8 @@ import type { Character } from '../rig/character.js';
 
 /** A limb that sweeps through for a moment goes unseen. It must stay for this share of the clip, or this many seconds. */
 const LASTING = { share: 0.25, seconds: 1 };
+/** Legs that scissor meet only as they pass, twice a stride. */
+const LEGS_PASSING = 0.15;
 /** With fewer clips, a file has no habits. */
 const LEAST_CLIPS = 3;
 /** A habit excuses a limb that goes in up to this many times as far as it usually does. */
@@ -27,7 +29,8 @@ function sharesOf({ sinkings }: Penetration): number[] {
 }
 
 function lastingShare(clip: SampledClip, penetration: Penetration): number {
-  const time = Math.min(LASTING.share, LASTING.seconds / clip.motion.clip.duration);
+  const share = penetration.pairing.limb.endsWith('leg') ? LEGS_PASSING : LASTING.share;
+  const time = Math.min(share, LASTING.seconds / clip.motion.clip.duration);
   return quantile(sharesOf(penetration), 1 - time);
 }
 

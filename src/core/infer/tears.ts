@@ -18,6 +18,8 @@ export interface Tear extends Stretch {
   /** The nodes between which the edge runs. */
   nodes: number[];
   ranges: FrameRange[];
+  /** The joins at which some edge scores over 1, of those confirmed. */
+  places: number;
 }
 
 /** The edge that scores highest in a clip, if over 1. No edge that grows by less than `leastGrowth` may do so. */
@@ -37,6 +39,7 @@ export function worstTear(clip: SampledClip, leastGrowth: number, scoreOf: Stret
   return {
     ...(highest(series, ({ score }) => score) ?? stretch),
     nodes: join.bones.map((bone) => bones[bone].node),
+    places: confirmed.filter(({ stretch: own }) => own.score > 1).length,
     ranges: rangesWhere(clip.frames, (frame) => series[frame].score > 1),
   };
 }

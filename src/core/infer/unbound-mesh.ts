@@ -1,7 +1,8 @@
 import { Box3, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
-import { longestSide, referenceShapeOf, skinBonesOf } from '../measure/skin-shape.js';
+import { referenceShapeOf } from '../measure/patches.js';
+import { skinBonesOf } from '../measure/skin-shape.js';
 import { positionAt } from '../motion/kinematics.js';
 import { lineage, type Part } from '../motion/model.js';
 import type { Character } from '../rig/character.js';
@@ -12,6 +13,8 @@ import { keyedNodesOf } from './keyed-nodes.js';
 const LEAST_JOINTS = 4;
 /** The share of the animated joints that must move no surface. Control rigs come to about half. */
 const IDLE_SHARE = 0.75;
+/** Within the body, joints with no surface must outnumber the pieces that move by this many to one. */
+const BARE_TO_FLESHED = 2;
 /** The share of all vertices that the rigid body must hold; the rest may be eyes and weapons on joints. */
 const BODY_SHARE = 0.4;
 /** Files of clips often carry a box or a triangle, only so that importers see a skeleton. */
@@ -54,16 +57,17 @@ export const unboundMeshOf = lazy((character: Character): UnboundMesh | undefine
     piece.vertices += vertices;
     piece.box.union(box);
   }
-  const body = highest(pieces.values(), ({ box }) => longestSide(box));
+  const body = highest(pieces.values(), ({ vertices }) => vertices);
   const all = patches.reduce((sum, { vertices }) => sum + vertices, 0);
   if (!body || bending.has(body.part) || body.vertices < Math.max(BODY_SHARE * all, PLACEHOLDER_VERTICES))
     return undefined;
 
   const { world } = referenceOf(character);
-  const within = idle.filter((joint) => body.box.containsPoint(positionAt(world, joint)));
+  const carrying = new Set([...followed].flatMap((node) => [node, rig.parents[node]]));
+  const bare = animated.filter((joint) => !carrying.has(joint) && body.box.containsPoint(positionAt(world, joint)));
   // With nothing else that moves, it need not even stand where the skeleton does, as after a change of unit or axis.
   const isAlone = pieces.size === 1 && idle.length >= IDLE_SHARE * animated.length;
-  const fills = within.length >= Math.max(LEAST_JOINTS, pieces.size, idle.length / 2);
+  const fills = bare.length >= Math.max(LEAST_JOINTS, BARE_TO_FLESHED * pieces.size);
   if (!isAlone && !fills) return undefined;
   return { part: body.part, node: body.node, joints: idle, centre: body.box.getCenter(new Vector3()) };
 });

@@ -1,4 +1,4 @@
-import { type Matrix4, Vector3 } from '../base/algebra.js';
+import { Box3, type Matrix4, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { lineage } from '../motion/model.js';
 import { topologyOf } from '../motion/topology.js';
@@ -6,8 +6,10 @@ import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { referencePosition } from '../rig/reference-pose.js';
 import { type Role, SIDES, type Side } from '../rig/roles.js';
+import { skeletonsOf } from '../rig/skeleton.js';
+import { referenceShapeOf } from './patches.js';
 import { frameAlong, type Section, type Soup, sectionAt } from './sections.js';
-import { referenceShapeOf, skinBonesOf } from './skin-shape.js';
+import { skinBonesOf } from './skin-shape.js';
 
 export type VolumeName = 'trunk' | 'head' | `${Side}${'UpperArm' | 'LowerArm' | 'Hand' | 'UpperLeg' | 'LowerLeg'}`;
 
@@ -37,6 +39,11 @@ interface Segment {
   isBone?: boolean;
 }
 
+/** How far flesh may be from a segment's axis, as a share of the width across the shoulder joints. */
+const THICKNESS = { trunk: 0.7, limb: 0.2 };
+/** How far before its first joint, as a share of its length: the buttocks are below the hips. */
+const BEYOND_AXIS = 0.15;
+
 const SEGMENTS: Segment[] = [
   { name: 'trunk', roles: ['hips', 'spine', 'chest', 'upperChest'], axis: ['hips', 'head'], sections: 8 },
   { name: 'head', roles: ['head'], axis: ['hips', 'head'], sections: 5 },
@@ -58,7 +65,7 @@ const SEGMENTS: Segment[] = [
 
 /** The volumes of a humanoid's segments, of those that have a closed surface. */
 export const volumesOf = lazy((character: Character): Volume[] => {
-  const place = (role: Role): Vector3 => referencePosition(character, character.roles.joints.get(role) as number);
+  const place = (role: Role): Vector3 => placeOf(character, role);
   const frames = SEGMENTS.map(({ axis }) => frameAlong(place(axis[0]), place(axis[1])));
   return gatherSoups(character, frames).flatMap((soup, at): Volume[] => {
     const { name, roles, axis, sections: count, isBone } = SEGMENTS[at];
@@ -79,17 +86,47 @@ export const volumesOf = lazy((character: Character): Volume[] => {
 });
 
 /** Per node, its place in `SEGMENTS`, or -1 for such as a cape, a tail or hair, which swing on joints of their own. */
-function segmentsByNode({ model: { rig }, roles }: Character): number[] {
+function segmentsByNode(character: Character): number[] {
+  const { model, roles } = character;
+  const { rig } = model;
   const roleOf = new Map([...roles.joints].map(([role, node]) => [node, role]));
   const isJoint = new Set(rig.joints);
   const onChain = new Set([...roles.joints.values()].flatMap((node) => lineage(rig, node)));
+  const own = new Set(skeletonsOf(model).find(({ nodes }) => nodes.includes(bodyOf(character).hips))?.nodes);
+  const flesh = new Map<number, Box3>();
+  for (const { node, box } of referenceShapeOf(character).patches)
+    flesh.set(node, (flesh.get(node) ?? new Box3()).union(box));
   return rig.names.map((_, node) => {
     const line = lineage(rig, node);
     const joint = line.find((above) => isJoint.has(above)) ?? node;
     const nearest = roleOf.get(line.find((above) => roleOf.has(above)) ?? -1);
     const role = roles.twists.get(joint) ?? (onChain.has(joint) ? nearest : undefined);
-    return SEGMENTS.findIndex((segment) => role !== undefined && segment.roles.includes(role));
+    if (role) return SEGMENTS.findIndex((segment) => segment.roles.includes(role));
+    const box = own.has(joint) ? flesh.get(node) : undefined;
+    // What hangs on a head or a hand is worn or held.
+    return box && !/head|hand/i.test(nearest ?? '') ? segmentAround(character, box.getCenter(new Vector3())) : -1;
   });
+}
+
+/** The segment that a helper joint's flesh is in, such as a breast's, or a deforming joint's beside a control rig. */
+function segmentAround(character: Character, point: Vector3): number {
+  const width = placeOf(character, 'leftUpperArm').distanceTo(placeOf(character, 'rightUpperArm'));
+  const distances = SEGMENTS.map(({ name, axis, isBone }) => {
+    if (!isBone && name !== 'trunk') return Infinity;
+    const [from, to] = axis.map((role) => placeOf(character, role));
+    const along = to.sub(from);
+    const share = point.clone().sub(from).dot(along) / along.lengthSq();
+    const beside = from.addScaledVector(along, share).distanceTo(point);
+    return share > -BEYOND_AXIS && share < 1
+      ? beside / (width * (isBone ? THICKNESS.limb : THICKNESS.trunk))
+      : Infinity;
+  });
+  const least = Math.min(...distances);
+  return least < 1 ? distances.indexOf(least) : -1;
+}
+
+function placeOf(character: Character, role: Role): Vector3 {
+  return referencePosition(character, character.roles.joints.get(role) as number);
 }
 
 /** Each segment's triangles, in its frame. A triangle belongs to the segment of its first corner. */

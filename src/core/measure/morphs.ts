@@ -94,26 +94,26 @@ export function siteOf(
   };
 }
 
-/** A target that stores positions leaves most vertices where they are, but a true doubling in size leaves all. */
-const UNMOVED_SHARE = { least: 0.5, most: 1 };
+/** The share of vertices that a target leaves where they are, at least. No chance makes so many offsets equal positions. */
+const UNMOVED_SHARE = 0.1;
 
 /** The targets that hold the morphed positions themselves, where glTF wants their offsets from the mesh. */
 export const absoluteTargetsOf = lazy(({ clusters, reaches }: MorphedMesh): Set<number> => {
-  const same = reaches.map(() => 0);
+  const counts = reaches.map(() => ({ same: 0, nonZero: 0 }));
   let vertices = 0;
   for (const { positions, morphs } of clusters) {
     vertices += positions.length / 3;
     for (const { target, offsets } of morphs) {
       for (let at = 0; at < positions.length; at += 3) {
-        const isSame =
-          offsets[at] === positions[at] &&
-          offsets[at + 1] === positions[at + 1] &&
-          offsets[at + 2] === positions[at + 2];
-        if (isSame) same[target]++;
+        const [x, y, z] = [offsets[at], offsets[at + 1], offsets[at + 2]];
+        const isSame = x === positions[at] && y === positions[at + 1] && z === positions[at + 2];
+        if (isSame) counts[target].same++;
+        if (isSame || x !== 0 || y !== 0 || z !== 0) counts[target].nonZero++;
       }
     }
   }
-  const isAbsolute = (count: number): boolean =>
-    count > UNMOVED_SHARE.least * vertices && count < UNMOVED_SHARE.most * vertices;
-  return new Set([...same.keys()].filter((target) => isAbsolute(same[target])));
+  // Offsets are zero where nothing moves, and all equal the positions in a target that doubles the mesh's size.
+  const isAbsolute = ({ same, nonZero }: { same: number; nonZero: number }): boolean =>
+    nonZero === vertices && same > UNMOVED_SHARE * vertices && same < vertices;
+  return new Set([...counts.keys()].filter((target) => isAbsolute(counts[target])));
 });

@@ -67,7 +67,6 @@ export const pairingsOf = lazy((character: Character): Pairing[] => {
       pairing(`${side} arm`, arm, 'trunk', ['trunk']),
       pairing(`${side} arm`, arm.slice(1), 'head', ['head']),
       pairing(`${side} leg`, leg, `${other} leg`, [`${other}UpperLeg`, `${other}LowerLeg`]),
-      pairing(`${side} leg`, leg.slice(1), 'trunk', ['trunk']),
     ];
   }).filter(({ probes, blocks }) => probes.length > 0 && blocks.length > 0);
 });

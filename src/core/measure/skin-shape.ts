@@ -4,12 +4,10 @@ import { highest, median } from '../base/series.js';
 import type { Bone } from '../motion/clusters.js';
 import { matrixAt, positionAt, restWorld } from '../motion/kinematics.js';
 import { MATRIX, type Model, type Part } from '../motion/model.js';
-import { poseBones, scaleAt, skinVertex } from '../motion/skinning.js';
+import { poseBones, scaleAt } from '../motion/skinning.js';
 import { surfaceOf } from '../motion/surface.js';
-import { topologyOf } from '../motion/topology.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
-import { referenceOf } from '../rig/reference-pose.js';
 import { isHumanoid } from '../rig/roles.js';
 import { scaleOf, sizeOf } from '../rig/size.js';
 
@@ -102,49 +100,3 @@ export function bindPosition({ inverseBind }: Bone): Vector3 {
 export function longestSide(box: Box3): number {
   return Math.max(...box.getSize(new Vector3()).toArray());
 }
-
-/** The vertices of one island of a part that follow one bone most. */
-export interface Patch {
-  part: Part;
-  island: number;
-  /** The node of that bone. */
-  node: number;
-  vertices: number;
-  /** World space, in the reference pose. */
-  box: Box3;
-}
-
-export interface ReferenceShape {
-  /** Per part, the world position of each used vertex in the reference pose, xyz. */
-  points: Map<Part, Float64Array>;
-  patches: Patch[];
-}
-
-export const referenceShapeOf = lazy((character: Character): ReferenceShape => {
-  const { bones, used, firstBones } = skinBonesOf(character.model);
-  const matrices = poseBones(bones, used, referenceOf(character).world, new Float64Array(bones.length * MATRIX));
-  const points = new Map<Part, Float64Array>();
-  const patches = [...firstBones].flatMap(([part, firstBone]) => {
-    const { vertices, islands, strongest } = topologyOf(part);
-    const slots = part.skinning?.skin.nodes.length ?? 1;
-    const world = new Float64Array(part.positions.length);
-    points.set(part, world);
-    const own = new Map<number, Patch>();
-    const point = new Vector3();
-    for (let at = 0; at < vertices.length; at++) {
-      const vertex = vertices[at];
-      skinVertex(part, vertex, firstBone, matrices, world, vertex * 3);
-      const key = islands[vertex] * slots + strongest[vertex];
-      let patch = own.get(key);
-      if (!patch) {
-        const { node } = bones[firstBone + strongest[vertex]];
-        patch = { part, island: islands[vertex], node, vertices: 0, box: new Box3() };
-        own.set(key, patch);
-      }
-      patch.vertices++;
-      patch.box.expandByPoint(point.fromArray(world, vertex * 3));
-    }
-    return [...own.values()];
-  });
-  return { points, patches };
-});

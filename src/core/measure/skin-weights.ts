@@ -18,3 +18,19 @@ export const unweightedOf = lazy((model: Model): { part: Part; vertices: Uint32A
     return vertices.length > 0 ? [{ part, vertices }] : [];
   }),
 );
+
+/** The share of a vertex's weight at which it goes wherever one joint does. */
+const WHOLE_WEIGHT = 0.9;
+
+/** The nodes that hold nearly all the weight of some vertex of a part. */
+export const pinningNodesOf = lazy(({ skinning }: Part): Set<number> => {
+  const nodes = new Set<number>();
+  if (!skinning) return nodes;
+  const { width, slots, weights, skin } = skinning;
+  for (let from = 0; from < weights.length; from += width) {
+    let sum = 0;
+    for (let at = from; at < from + width; at++) sum += weights[at];
+    for (let at = from; at < from + width; at++) if (weights[at] > WHOLE_WEIGHT * sum) nodes.add(skin.nodes[slots[at]]);
+  }
+  return nodes;
+});

@@ -7,6 +7,7 @@ import { type MorphJump, morphPops, morphSeams } from '../infer/morph-jumps.js';
 import { absoluteTargetsOf, type MorphedMesh, morphedMeshesOf, siteOf, weightSeries } from '../measure/morphs.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { skinScaleOf } from '../measure/skin-shape.js';
+import { bodyOf } from '../rig/body.js';
 import { defineRule } from './api/define.js';
 import { blocksIf, type RuleFinding } from './api/finding.js';
 
@@ -26,6 +27,8 @@ type Options = z.output<typeof options>;
 
 /** A mesh that is blown out of shape is measured in the wrong place by these. */
 const SYMPTOMS = ['ground-penetration', 'floating', 'foot-slide'];
+/** So many rigid parts make a character. */
+const LEAST_JOINTS = 5;
 /** FBX, Unity and 3ds Max count weights up to 100. Weights that peak in this range were left so. */
 const PERCENT = { full: 100, least: 10, most: 110 };
 
@@ -103,7 +106,8 @@ function badTarget(clip: SampledClip, peaks: Peak[], limits: Options): RuleFindi
   const travel = ({ mesh, target, weight }: Peak): number => Math.min(Math.abs(weight), 1) * mesh.reaches[target];
   const isAbsolute = ({ mesh, target }: Peak): boolean => absoluteTargetsOf(mesh).has(target);
   // A prop that is animated by morphs alone may go anywhere.
-  const reach = character.model.skins.length > 0 ? limits.maxReach * scale : Infinity;
+  const isJointed = character.model.skins.length > 0 || bodyOf(character).joints.length >= LEAST_JOINTS;
+  const reach = isJointed ? limits.maxReach * scale : Infinity;
   const worst = highest(
     peaks.filter((peak) => travel(peak) > reach || (travel(peak) > limits.blockDistance * scale && isAbsolute(peak))),
     travel,

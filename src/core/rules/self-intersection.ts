@@ -13,10 +13,10 @@ const percent = (share: number): number => Math.round(100 * share);
 
 export default defineRule({
   id: 'self-intersection',
-  summary: 'A limb is sunk deep into the trunk, the head or the other leg.',
+  summary: 'An arm is sunk deep into the trunk or the head, or a leg into the other.',
   reports:
-    'Humanoids with a mesh: the middle of a limb stays inside another part, beyond what the reference pose has, for a quarter of the clip or for a second.',
-  blocks: 'An arm or a leg that is buried near the middle of the trunk for half of the clip.',
+    'Humanoids with a mesh: the middle of a limb stays inside another part, beyond what the reference pose has, for a second or a quarter of the clip (15% for legs).',
+  blocks: 'An arm that is buried near the middle of the trunk for half of the clip.',
   options: z.strictObject({
     maxShare: z
       .number()

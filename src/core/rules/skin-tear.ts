@@ -40,6 +40,8 @@ type Check = (clip: SampledClip, limits: Options) => RuleFinding | undefined;
 const SYMPTOMS = ['ground-penetration', 'floating', 'foot-slide', 'self-intersection'];
 /** An edge that has grown by most of a body's height is torn, unless it was long to begin with. */
 const HUGE = { growth: 2.5, stretch: 3 };
+/** A mesh that tears between this many pairs of joints does not fit its skeleton, however slight each tear. */
+const WIDESPREAD = 4;
 /** Codes of the faults that are in the skin, and so in the file, whichever clip shows them. */
 const IN_THE_SKIN = ['no-skin', 'no-weight', 'bind-matrix', 'left-behind', 'wrong-joint'];
 
@@ -156,7 +158,7 @@ const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
   const [first, joint] = tear.nodes.toSorted((a, b) => a - b).map((node) => clip.jointName(node));
   const growth = tear.length - tear.bindLength;
   return {
-    severity: blocksIf(tear.score > 2),
+    severity: blocksIf(tear.score > 2 || tear.places >= WIDESPREAD),
     code: 'stretch',
     mesh: tear.part.name,
     joint,
@@ -166,8 +168,11 @@ const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
     limit,
     unit: 'm',
     ranges: tear.ranges,
-    message: `an edge of ${tear.part.name} between ${first} and ${joint} grows by ${length(growth)}, from ${length(tear.bindLength)} (limit ${length(limit)})`,
-    hint: 'Look for stray weights of one of these joints, or for keys that pull the two apart.',
+    message: `an edge of ${tear.part.name} between ${first} and ${joint} grows by ${length(growth)}, from ${length(tear.bindLength)} (limit ${length(limit)})${tear.places > 1 ? `, and others do at ${count(tear.places - 1, 'more place')}` : ''}`,
+    hint:
+      tear.places >= WIDESPREAD
+        ? 'Check that mesh and skeleton were bound in one place and pose, and that the clip was made for this rig.'
+        : 'Look for stray weights of one of these joints, or for keys that pull the two apart.',
   };
 };
 
