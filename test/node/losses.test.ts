@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { corpusPath } from '../../bench/corpus.js';
 import { bvhClip } from '../../fixtures/bvh.js';
 import { convert, fix, measure, pack, retarget } from '../../src/index.js';
-import { asGltf, hasCorpus, hero, scratch } from '../support/helpers.js';
+import { asGltf, hasCorpus, hero, judge, open, scratch } from '../support/helpers.js';
 
 describe('no command writes over', () => {
   it('a GLB that convert did not write, unless forced', async () => {
@@ -47,6 +47,8 @@ it('a plain GLB is not written under the name of a VRM', async () => {
 });
 
 describe.skipIf(!hasCorpus)('on real files', () => {
+  const timesIn = async (path) =>
+    (await open(readFileSync(path))).file.model.clips.map(({ tracks }) => tracks.map(({ times }) => [...times]));
   const extensionsOf = (path) => Object.keys(asGltf(readFileSync(path)).json.extensions ?? {});
 
   it('a VRMA stays one through fix, and a VRM through convert', async () => {
@@ -58,6 +60,28 @@ describe.skipIf(!hasCorpus)('on real files', () => {
       ['VRMC_vrm_animation'],
       ['VRM'],
     ]);
+  });
+
+  it('a blink is neither a pop nor a frozen clip, and fix leaves it alone', async () => {
+    const folder = scratch({ 'blink.vrma': readFileSync(corpusPath('failing/formats/blink-only.vrma')) });
+    const { clips } = await judge(folder.read('blink.vrma'), {}, 'blink.vrma');
+    expect(clips).toMatchObject([{ findings: [] }]);
+    const { output } = await fix(folder.path('blink.vrma'));
+    expect(await timesIn(output)).toEqual(await timesIn(folder.path('blink.vrma')));
+  });
+
+  it('a pointer track is shifted with the others', async () => {
+    const { output } = await fix(corpusPath('failing/formats/ptr-late.glb'), { out: scratch().path('out.glb') });
+    const { json } = asGltf(readFileSync(output));
+    const [{ channels, samplers }] = json.animations;
+    expect(channels.filter(({ target }) => target.path === 'pointer')).toHaveLength(1);
+    expect(new Set(samplers.map(({ input }) => json.accessors[input].min[0]))).toEqual(new Set([0]));
+  });
+
+  it.each([fix, pack])('two scenes that share their nodes stay whole', async (command) => {
+    const out = scratch().path('out.glb');
+    await command(corpusPath('failing/formats/shared1.glb'), { out });
+    expect(asGltf(readFileSync(out)).json.scenes).toMatchObject([{ nodes: { length: 2 } }, { nodes: { length: 2 } }]);
   });
 
   it('convert says so when a compressed input grows', async () => {

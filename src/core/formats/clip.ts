@@ -32,6 +32,11 @@ export interface OtherTrack extends Keys {
   type: string;
 }
 
+/** Whether it drives a material, a light or the like, through KHR_animation_pointer. */
+export function isPointer({ path }: OtherTrack): boolean {
+  return path === 'pointer';
+}
+
 export interface Clip {
   name: string;
   tracks: Track[];

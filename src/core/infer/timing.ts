@@ -1,5 +1,7 @@
 import { lazy } from '../base/lazy.js';
+import { quantile } from '../base/series.js';
 import type { Track } from '../formats/clip.js';
+import { isPointer } from '../formats/clip.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { activityOf } from '../measure/signals.js';
@@ -32,8 +34,9 @@ const STILL = 0.005;
 
 export const timingOf = lazy((clip: SampledClip): Timing => {
   const activity = activityOf(clip);
-  const { tracks, duration } = clip.motion.clip;
+  const { tracks, otherTracks, duration } = clip.motion.clip;
   const moving = tracks.filter(trackMoves);
+  const starts = [...moving, ...otherTracks.filter(isPointer).filter(trackMoves)].map(({ times }) => times[0]);
   const lastMoving = Math.max(
     activity.findLastIndex((step) => step > STILL),
     0,
@@ -41,7 +44,7 @@ export const timingOf = lazy((clip: SampledClip): Timing => {
   const { drivers } = bodyOf(clip.character);
   const second = clip.motion.timeline.firstKeyed + 1;
   return {
-    firstKey: moving.reduce((first, { times }) => Math.min(first, times[0]), moving.length > 0 ? Infinity : 0),
+    firstKey: starts.length > 0 ? quantile(starts, 0) : 0,
     lastMoving,
     doubledEnd:
       lastMoving === clip.frames - 2 &&

@@ -1,6 +1,6 @@
 import { DEGREES } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import type { Clip, Track } from '../formats/clip.js';
+import type { Clip, Keys, Track } from '../formats/clip.js';
 import { quaternionAngle, sampleTrack } from '../motion/interpolate.js';
 import { keyValue } from '../motion/model.js';
 import type { SampledClip } from './sampled-clip.js';
@@ -86,7 +86,7 @@ export const overshootsOf = lazy(({ motion }: SampledClip): (KeyFault & { degree
 );
 
 /** Whether a track's keys differ from one another. */
-export function trackMoves(track: Track): boolean {
+export function trackMoves(track: Keys): boolean {
   const first = keyValue(track, 0);
   for (let key = 1; key < track.times.length; key++) {
     if (keyValue(track, key).some((value, k) => Math.abs(value - first[k]) > KEY_NOISE * Math.max(1, Math.abs(value))))

@@ -1,6 +1,7 @@
 import { DEGREES } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { quaternionAngle } from '../motion/interpolate.js';
+import { isPointer } from '../formats/clip.js';
+import { quaternionAngle, sampleTrack } from '../motion/interpolate.js';
 import { parentScale } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
@@ -111,15 +112,27 @@ export const stepsOf = lazy(
     ),
 );
 
-/** Per frame, the largest step into it by any joint, scale or morph weight, in signal units per thirtieth of a second. */
+/** Per frame, the values of what plays beside the joints: scales, morph weights, a VRMA's face, and pointers' targets. */
+function otherSeriesOf({ character, motion }: SampledClip): { values: Float32Array; size: number }[] {
+  const { expressions } = character.model.rig;
+  return [
+    ...motion.channels.filter(
+      ({ node, path, moves }) => moves && (path === 'scale' || path === 'weights' || expressions.includes(node)),
+    ),
+    ...motion.clip.otherTracks
+      .filter(isPointer)
+      .map((track) => ({ values: sampleTrack(track, motion.timeline.times), size: track.size })),
+  ];
+}
+
+/** Per frame, the largest step into it by anything that plays, in signal units per thirtieth of a second. */
 export const activityOf = lazy((clip: SampledClip): Float32Array => {
   const activity = new Float32Array(clip.frames);
   const rate = clip.fps / 30;
   for (const steps of stepsOf(clip).values()) {
     for (let frame = 1; frame < clip.frames; frame++) activity[frame] = Math.max(activity[frame], steps[frame] * rate);
   }
-  for (const { path, values, size, moves } of clip.motion.channels) {
-    if (!moves || (path !== 'scale' && path !== 'weights')) continue;
+  for (const { values, size } of otherSeriesOf(clip)) {
     for (let at = size; at < values.length; at++) {
       const percent = (100 * Math.abs(values[at] - values[at - size])) / Math.max(Math.abs(values[at]), 1);
       const frame = Math.floor(at / size);

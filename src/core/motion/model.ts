@@ -1,4 +1,4 @@
-import type { Clip, Track } from '../formats/clip.js';
+import type { Clip, Keys } from '../formats/clip.js';
 
 /** Numbers per node in a local pose: translation xyz, rotation xyzw, scale xyz, all in the parent's space. */
 export const POSE = 10;
@@ -72,7 +72,7 @@ export function lineage(rig: Rig, node: number): number[] {
 }
 
 /** The value of key `index`, without a cubic key's tangents. */
-export function keyValue(track: Track, index: number): Float32Array {
+export function keyValue(track: Keys, index: number): Float32Array {
   const start = (track.interpolation === 'CUBICSPLINE' ? index * 3 + 1 : index) * track.size;
   return track.values.subarray(start, start + track.size);
 }

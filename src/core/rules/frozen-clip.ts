@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { count } from '../base/text.js';
+import { isPointer } from '../formats/clip.js';
 import { expectedMotion, nameOf } from '../infer/clip-name.js';
 import { isSingleStep } from '../infer/kind.js';
-import { isMajor, movesAtAll } from '../infer/significance.js';
+import { movesAtAll } from '../infer/significance.js';
 import { subjectOf } from '../infer/subject.js';
 import { signalsOf } from '../measure/signals.js';
 import { feetOf } from '../rig/feet.js';
@@ -19,18 +20,18 @@ export default defineRule({
     'A still clip that is named as an action or a gait. Other still clips are info, unless their tracks drive nothing.',
   options: z.strictObject({}),
   check({ sampled: clip }) {
-    const { otherTracks, duration, tracks } = clip.motion.clip;
-    const unboundTracks = otherTracks.length;
+    const { otherTracks, duration } = clip.motion.clip;
+    const tracks = [...clip.motion.clip.tracks, ...otherTracks.filter(isPointer)];
+    const unboundTracks = otherTracks.filter((track) => !isPointer(track)).length;
     const word = expectedMotion(clip);
     const limbs = signalsOf(clip).filter((signal) => !signal.isRoot);
-    // A gait whose root travels while its limbs are locked is as frozen as one that stands.
+    // A gait whose root travels, or whose eyes blink, while its limbs are locked is as frozen as one that stands.
     const glides =
       nameOf(clip).gait &&
       word &&
       limbs.length === 0 &&
       signalsOf(clip).every((signal) => !signal.isRotation) &&
-      clip.character.roles.joints.size > 0 &&
-      signalsOf(clip).some(isMajor);
+      clip.character.roles.joints.size > 0;
     if (!movesAtAll(clip) || glides) {
       const isPose =
         clip.facts.kind === 'pose' ||
@@ -41,7 +42,7 @@ export default defineRule({
       const cause =
         tracks.length === 0
           ? `its ${count(unboundTracks, 'track')} drive nothing in the scene`
-          : glides
+          : glides && signalsOf(clip).length > 0
             ? 'only the root moves'
             : 'no joint of the body moves';
       const subject = subjectOf(clip.character);

@@ -23,6 +23,9 @@ const keysOf = ({ model }) =>
 describe.skipIf(!hasCorpus)('the same character, stored in an unusual way', () => {
   it.each([
     'good-khrmeshopt.glb',
+    'bom.gltf',
+    'ptr-mat.glb',
+    'ptr-req.glb',
     'scene-other-good.glb',
     'shared1.glb',
     'hidden.glb',
@@ -52,6 +55,7 @@ describe.skipIf(!hasCorpus)('the same character, stored in an unusual way', () =
     const [own, usual] = await Promise.all(
       [definition, '127'].map((value) => opened(failing(`synthetic_tcdefinition_${value}_7700_ascii.fbx`))),
     );
+    expect(own.model.clips[0].duration).toBe(usual.model.clips[0].duration);
     const moving = ({ model }) => new Motion(model, model.clips[0]);
     for (const frame of [0, 6, 12, 24])
       expect([...moving(own).worldAt(frame)]).toEqual(

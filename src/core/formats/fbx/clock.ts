@@ -6,6 +6,9 @@ const NEW_TICKS = 141_120_000;
 /** The `TCDefinition` that keeps the old clock, and the first header version in which any other opts out of it. */
 const [OLD_CLOCK, FIRST_HEADER] = [127, 1004];
 
+/** A 1200th of a second divides a frame of every usual rate. */
+const isOnFrame = (ticks: number, perSecond: number): boolean => ticks % (perSecond / 1200) === 0;
+
 const TIME_RECORDS = ['KeyTime', 'LocalTime', 'ReferenceTime'];
 
 /** Restates, in place, the times of a file on the newer clock in the usual ticks, which is all that Babylon knows. */
@@ -16,12 +19,14 @@ export function useUsualClock(file: FBXDocument): void {
     numbersOf(child(header, 'OtherFlags'), 'TCDefinition')[0],
   ];
   if (!(version >= FIRST_HEADER) || definition === undefined || definition === OLD_CLOCK) return;
+  // Tools that change the clock may restate the keys alone. A range that is on a frame only by the old clock is in it.
   const restated = (ticks: number): number => Math.round((ticks / NEW_TICKS) * FBX_TIME_UNIT);
+  const isLeftOver = (ticks: number): boolean => isOnFrame(ticks, FBX_TIME_UNIT) && !isOnFrame(ticks, NEW_TICKS);
   const visit = (record: FBXNode): void => {
     const holdsTimes = TIME_RECORDS.includes(record.name) || (record.name === 'P' && textOf(record, 1) === 'KTime');
     for (const property of holdsTimes ? record.properties : []) {
       const { value } = property;
-      if (typeof value === 'number') property.value = restated(value);
+      if (typeof value === 'number') property.value = isLeftOver(value) ? value : restated(value);
       else if (ArrayBuffer.isView(value)) property.value = Float64Array.from(value as Float64Array, restated);
     }
     record.children.forEach(visit);

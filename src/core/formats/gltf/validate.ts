@@ -25,12 +25,17 @@ function alone(bytes: Uint8Array): Uint8Array {
   return bytes.byteLength === bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
 }
 
+/** The specification lets a reader skip a byte-order mark, and runtimes do. The validator stops at it. */
+function withoutMark(bytes: Uint8Array): Uint8Array {
+  return [0xef, 0xbb, 0xbf].every((byte, at) => bytes[at] === byte) ? bytes.subarray(3) : bytes;
+}
+
 export async function validateGltf(bytes: Uint8Array, files?: Resources): Promise<ValidatorIssue[]> {
   const { validateBytes } = await import('gltf-validator');
   const issues = new Map<string, ValidatorIssue>();
   try {
     // No `maxIssues`: it stops validation, so a flood of one harmless message would hide every later error.
-    const report = await validateBytes(alone(bytes), {
+    const report = await validateBytes(alone(withoutMark(bytes)), {
       writeTimestamp: false,
       externalResourceFunction: files && (async (uri) => alone(files.readUri(uri))),
     });
