@@ -14,7 +14,7 @@ import { Character } from '../src/core/rig/character.js';
 import { SEVERITY_RANK, type Severity } from '../src/core/rules/api/finding.js';
 import { corpusFiles, corpusPath, percent, printTable, recommendedProject } from './corpus.js';
 
-// Seeds faults of skins and morphs into published characters, and counts what is found. docs/skin.md has the method.
+// Seeds faults of skins and morphs into published characters, and counts what is found. docs/accuracy.md has the method.
 
 const DEFECTS = { ...SKIN_DEFECTS, ...MORPH_DEFECTS };
 const RULES = BUILT_IN_RULES.filter(({ id }) => ['skin-tear', 'self-intersection', 'morph-weight'].includes(id));

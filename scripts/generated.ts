@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { VOCABULARY } from '../src/core/infer/clip-name.js';
 import { baselineSchema } from '../src/core/judge/baseline-entry.js';
 import { editorSchema } from '../src/core/judge/config-schema.js';
 import { reportSchema } from '../src/core/judge/report.js';
@@ -45,6 +46,41 @@ function rulesPage(): string {
   return [RULES_INTRODUCTION, ...sections].join('\n');
 }
 
+const NAMES_INTRODUCTION = `# Clip names
+
+<!-- Written by \`npm run generate\` from the gate's own vocabulary. -->
+
+A name is split into words at separators, digits and changes of case, so \`Walk_Loop\`, \`walkLoop\` and \`walk-loop\` are
+alike. A word also counts with -s, -ed or -ing. What an exporter adds, such as \`Armature|\`, is left out. Where a take has
+a generic name, such as \`mixamo.com\` or \`Take 001\`, its file's name is read, after any \`@\`.
+
+A name is a claim, which is [weighed with the motion](judging.md#the-clip). To settle a case,
+[declare](configuration.md#keys) its \`kind\`, \`support\` or \`cycle\`. Only English words are understood.
+`;
+
+const NAME_MEANINGS: Record<keyof typeof VOCABULARY, string> = {
+  loop: 'It loops, unless it is a `Loop_Start` or the like.',
+  gait: 'A gait: it loops, and its limbs must move.',
+  idle: 'It loops, with planted feet.',
+  transition: 'It leads from one state to another, and does not loop.',
+  action: 'A single deed, which must move.',
+  pose: 'It may hold still.',
+  additive: 'It stores differences from a pose.',
+  airborne: 'It need not touch the floor.',
+  lying: 'It need not be upright.',
+  seated: 'It may rest on a seat.',
+  sideways: 'It need not face the way that it goes.',
+  turn: 'It may end on another heading.',
+  vanishing: 'It may shrink away or leave the floor.',
+};
+
+function namesPage(): string {
+  const rows = Object.entries(VOCABULARY).map(
+    ([field, stems]) => `| ${NAME_MEANINGS[field as keyof typeof VOCABULARY]} | ${stems.replaceAll(' ', ', ')} |`,
+  );
+  return [NAMES_INTRODUCTION, '| The claim | Words |', '|---|---|', ...rows, ''].join('\n');
+}
+
 /** Files that are made from the source, by path. A test holds the committed ones to this. */
 export function generatedFiles(): Record<string, string> {
   return {
@@ -56,5 +92,6 @@ export function generatedFiles(): Record<string, string> {
     'schemas/receipt.schema.json': jsonSchema(receiptSchema),
     'schemas/diff.schema.json': jsonSchema(diffSchema),
     'docs/rules.md': rulesPage(),
+    'docs/clip-names.md': namesPage(),
   };
 }
