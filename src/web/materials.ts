@@ -102,8 +102,10 @@ export function litMaterial(parameters: MeshBasicMaterialParameters = {}, facete
 }
 
 /** Physically based shading is many times slower in a software renderer, and shows motion no better. */
-export function simplified(source: Material): Material {
-  const { color, map, vertexColors, flatShading, alphaTest, transparent, opacity } = source as MeshStandardMaterial;
+export function simplified(source: Material, isSkin: boolean): Material {
+  const { color, map, vertexColors, flatShading, alphaTest, transparent } = source as MeshStandardMaterial;
+  // Blender reads some FBX materials as wholly clear, and a skin that cannot be seen shows no motion.
+  const opacity = isSkin && source.opacity === 0 ? 1 : source.opacity;
   if (map) Object.assign(map, { minFilter: LinearMipmapNearestFilter, colorSpace: NoColorSpace });
   // Pure white and pure black both lose their shape, so colours are drawn towards grey.
   const toned = map ? color : new Color(0.3, 0.3, 0.3).lerp(color ?? new Color(), 0.88);

@@ -55,7 +55,10 @@ export class PosedModel {
     this.root.traverseVisible((object) => {
       if ('isLight' in object) object.layers.disableAll();
       if (!(object instanceof Mesh)) return;
-      materials.set(object.material, materials.get(object.material) ?? simplified(object.material));
+      materials.set(
+        object.material,
+        materials.get(object.material) ?? simplified(object.material, 'isSkinnedMesh' in object),
+      );
       object.material = materials.get(object.material);
       object.frustumCulled = false;
       // The primitives of a mesh that has several are its node's children.

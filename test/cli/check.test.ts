@@ -57,7 +57,7 @@ describe('motionqc check', () => {
   it('takes --loop and --max-warnings, and writes each reporter', async () => {
     const folder = scratch({
       'hero.glb': await hero(
-        { act: 'Walk', defect: 'negatedKeys' },
+        { act: 'Walk', defect: 'lateStart', amount: 5 },
         { act: 'Walk', name: 'Thing', defect: 'cutShort', amount: 0.3 },
       ),
     });

@@ -43,7 +43,7 @@ it('every command is a function that returns data, prints nothing and leaves the
     inspect: { files: [{ clips: [{ name: 'Walk' }] }] },
     measure: { clips: [{ frames: 31, series: { lowest: { 0: expect.closeTo(-0.105, 3) } } }] },
     rules: { rules: expect.arrayContaining([expect.objectContaining({ id: 'loop-seam', scope: 'clip' })]) },
-    init: [{ written: true }, { written: true }],
+    init: [{ written: true }, { written: true }, { path: '.gitignore', written: true }],
   });
 });
 

@@ -78,11 +78,15 @@ describe.skipIf(!hasCorpus)('on real files', () => {
     expect(new Set(samplers.map(({ input }) => json.accessors[input].min[0]))).toEqual(new Set([0]));
   });
 
-  it.each([fix, pack])('two scenes that share their nodes stay whole', async (command) => {
-    const out = scratch().path('out.glb');
-    await command(corpusPath('failing/formats/shared1.glb'), { out });
-    expect(asGltf(readFileSync(out)).json.scenes).toMatchObject([{ nodes: { length: 2 } }, { nodes: { length: 2 } }]);
-  });
+  it.each(Object.entries({ convert, fix, pack }))(
+    'two scenes that share their nodes stay whole through %s',
+    async (name, command) => {
+      const out = scratch().path('out.glb');
+      const source = corpusPath('failing/formats/shared1.glb');
+      await command(source, { out, ...(name === 'pack' && { onto: source }) });
+      expect(asGltf(readFileSync(out)).json.scenes).toMatchObject([{ nodes: { length: 2 } }, { nodes: { length: 2 } }]);
+    },
+  );
 
   it('convert says so when a compressed input grows', async () => {
     const [{ receipt }] = await convert(corpusPath('failing/formats/good-khrmeshopt.glb'), {

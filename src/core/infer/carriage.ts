@@ -11,7 +11,7 @@ import { nameOf } from './clip-name.js';
 /** An angle is kept if all but this share of the clip reaches it. */
 const LAPSES = 0.25;
 /** Words that add nothing to "walk" or "idle", and so give no reason for an odd carriage. */
-const PLAIN = /^(walk|run|jog|sprint|idle|stand|loop|cycle|forward|fwd|normal|default|basic|anim|in$|place|\d|.$)/;
+const PLAIN = /^(walk|run|jog|sprint|idle|stand|loop|cycle|forward|fwd$|normal|default|basic|anim|in$|place|\d|.$)/;
 
 interface Habit {
   kind: JointKind;

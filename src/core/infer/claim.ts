@@ -21,7 +21,7 @@ export interface Claim {
 const GAIT = /^(walk|run|jog|sprint|strafe|sneak|trot|gallop|canter|march|limp|stroll|strut|shambl)/;
 const STANDING = /^(stand|danc|talk|wav[ei]|cheer|punch|kick|attack|slash|throw|shoot|jump|turn|crouch|clap)/;
 const OFF_FEET =
-  /^(swim|tread|fly|flight|flap|glid|div[ei]|climb|wall|ceiling|hang|ladder|rope|float|hover|fall|slid|floor|ground|down(ed)?$|bed$|plank|pushup|situp|handstand|break|injur|wound|uncon|getup|standup)/;
+  /^(swim|tread|(under)?water$|fly|flight|flap|glid|div[ei]|climb|wall|ceiling|hang|ladder|rope|float|hover|fall|slid|floor|ground|down(ed)?$|bed$|plank|pushup|situp|handstand|break|injur|wound|uncon|getup|standup)/;
 
 export const claimOf = lazy((clip: SampledClip): Claim => {
   const name = nameOf(clip);
@@ -69,4 +69,17 @@ export function partOnly(character: Character): string | undefined {
   return ['arms', 'head', 'prop'].includes(value) && sure !== false
     ? `the subject (${value}) is not a whole body`
     : undefined;
+}
+
+/** With fewer clips, a file is no library. */
+const LEAST_LIBRARY = 4;
+
+/**
+ * Whether the clip is a deed among gaits or idles. A fault of the rig or the skin shows in those too, and fails the file
+ * there; what shows only in a deed is an animator pushing a pose.
+ */
+export function isDeedInLibrary(clip: SampledClip): boolean {
+  const isEveryday = (own: SampledClip): boolean =>
+    claimOf(own).stance === 'gait' || (claimOf(own).stance === 'standing' && nameOf(own).idle !== undefined);
+  return clip.character.model.clips.length >= LEAST_LIBRARY && !isEveryday(clip) && clip.siblings().some(isEveryday);
 }

@@ -1,6 +1,7 @@
 import { parse } from 'pathe';
 import { lazy } from '../base/lazy.js';
 import type { Clip } from '../formats/clip.js';
+import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import type { Character } from '../rig/character.js';
 import { words } from '../rig/names.js';
@@ -46,10 +47,11 @@ export const VOCABULARY: Record<Exclude<keyof NameEvidence, 'text'>, string> = {
   pose: 'pose tpose apose bindpose restpose static bind reference aim reset',
   additive: 'additive add delta',
   airborne:
-    'air airborne midair jump hop leap fall swim tread fly flight flap glide hover float levitate hang climb ladder ledge dive vault spawn dash wall rope drop',
+    'air airborne midair jump hop leap fall swim tread fly flight flap glide hover float levitate hang climb ladder ledge dive vault spawn dash wall rope drop water underwater',
   lying: 'lie lying lay sleep prone supine death die dying dead defeat knockdown knockout crawl roll faint ko',
   seated: 'sit seat kneel drive ride mount dismount chair standup',
-  sideways: 'back backward backwards backpedal bwd bw reverse strafe left right l r side sideways dodge bl br fl fr b',
+  sideways:
+    'back backward backwards backpedal bwd bw reverse strafe left right l r side sideways dodge bl br fl fr b fwdl fwdr bwdl bwdr',
   turn: 'turn pivot arc circle curve spin rotate',
   vanishing:
     'spawn despawn appear disappear vanish grow shrink dissolve explode teleport death die dying dead burrow dig emerge rise hide',
@@ -96,9 +98,13 @@ export function readName(clipName: string, fileStem: string, clipCount = 1): Nam
   return evidence;
 }
 
+const movesKeys = lazy(({ tracks }: Clip): boolean => tracks.some(trackMoves));
+
 /** What a clip's name says, or its file's if its own says nothing. */
-export function readClipName({ path, model }: Character, clip: Pick<Clip, 'name'>): NameEvidence {
-  return readName(clip.name, parse(path).name, model.clips.length);
+export function readClipName({ path, model }: Character, clip: Clip): NameEvidence {
+  // Mixamo keeps the upload's empty take beside the one that the file is named for.
+  const isSpare = model.clips.length === 2 && !movesKeys(clip) && model.clips.some(movesKeys);
+  return readName(clip.name, parse(path).name, isSpare ? Infinity : model.clips.length);
 }
 
 export const nameOf = lazy(({ character, motion }: SampledClip): NameEvidence => readClipName(character, motion.clip));

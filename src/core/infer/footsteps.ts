@@ -1,5 +1,5 @@
 import { lazy } from '../base/lazy.js';
-import { type FrameRange, highest, quantile, rangesWhere } from '../base/series.js';
+import { type FrameRange, highest, median, quantile, rangesWhere } from '../base/series.js';
 import { type Ground, length2 } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
@@ -31,6 +31,8 @@ const SLOWEST_GAIT = 0.15;
 const TURNING_SHARE = 0.3;
 /** A sole is down within this of the lowest that it gets in that stance. */
 const DOWN = 0.025;
+/** A sole that still moves over the ground is down only within this of where it stands. */
+const SKIMMING = 0.01;
 /** A sole that moves over the ground at less than this share of the body's speed is still. */
 const STILL_SHARE = 0.25;
 /** A foot that passes back under the body further than this above the others' ground is in the air. */
@@ -112,10 +114,11 @@ function gaitStances(clip: SampledClip, track: FootTrack, frames: number[], cour
     // A pass that the clip's end cuts short may not have come down yet.
     const isCut = from === 0 || to === frames.length - 1;
     if (lowest > (isCut ? level + 2 * DOWN * scale : ground + HIGHEST_GROUND * scale)) return [];
+    const standing = median(pass.filter((height) => height < lowest + DOWN * scale));
     // The lowest moment may be a toe that dips as it pushes off, so a sole a little higher is down too once it is still.
     const isDown = (height: number, at: number): boolean => {
       const slip = length2(shiftAt(clip, track, Math.min(frames[from + at] + clip.stride, clip.frames - 1))) * clip.fps;
-      return height < lowest + (slip < STILL_SHARE * speed ? 2 : 1) * DOWN * scale;
+      return height < (slip < STILL_SHARE * speed ? lowest + 2 * DOWN * scale : standing + SKIMMING * scale);
     };
     return [[from + pass.findIndex(isDown), from + pass.findLastIndex(isDown)]];
   });

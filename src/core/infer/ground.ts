@@ -3,9 +3,10 @@ import { shareWhere } from '../base/series.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
+import type { Character } from '../rig/character.js';
 import { feetOf, restsOnFloor } from '../rig/feet.js';
 import { isHumanoid } from '../rig/roles.js';
-import { scaleOf } from '../rig/size.js';
+import { scaleOf, sizeOf } from '../rig/size.js';
 import { nameOf } from './clip-name.js';
 import { footTracksOf } from './contacts.js';
 import { sharedLevel } from './floor.js';
@@ -34,8 +35,11 @@ const SOLE_DOUBT = 0.005;
 const UNKNOWN_SOLE_DOUBT = 0.025;
 /** A file's clips agree if this share of them do. */
 const NEARLY_ALL = 0.8;
-/** An offset that all of a file's clips share is one the game can make up for, up to this many blocking limits. */
-export const SHARED_LEEWAY = 1.5;
+
+/** An offset that all of a file's clips share is one the game can make up for, up to this many blocking limits. Soles show the floor; claws and tips of legs hardly do. */
+export function sharedLeewayOf({ roles }: Character): number {
+  return isHumanoid(roles) ? 1.5 : 3;
+}
 
 /** Why the floor cannot be judged for this clip, if it cannot. */
 export function floorUnknown(clip: SampledClip): string | undefined {
@@ -119,4 +123,15 @@ export function isLoosePose(clip: SampledClip): boolean {
   const name = nameOf(clip);
   const stands = !name.pose && (name.idle ?? name.gait) && supportOf(clip).value === 'grounded';
   return kindOf(clip).value === 'pose' && !clip.facts.support && !stands;
+}
+
+/** Within this share of the character's size, the origin may be the floor as well as the height that was inferred. */
+const NEAR_ORIGIN = 0.1;
+
+/** Whether the clip stands between the inferred floor and an origin near it, so that either may be the one meant. */
+export function isBetweenFloors(clip: SampledClip): boolean {
+  const floor = floorOf(clip).value;
+  const isNear = clip.facts.floor === undefined && Math.abs(floor) < NEAR_ORIGIN * sizeOf(clip.character).value;
+  const level = stanceLevelOf(clip) ?? floor;
+  return isNear && level > Math.min(floor, 0) && level < Math.max(floor, 0);
 }

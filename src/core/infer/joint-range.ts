@@ -61,7 +61,7 @@ export const MOVEMENTS = {
   elbowBackward: { joints: ['elbow'], ...BACKWARDS, isImpossible: true },
   fingerBackward: { joints: ['finger'], ...BACKWARDS },
   hipBackward: { joints: ['hip'], ...BACKWARDS, says: 'swung # backwards', isForLongLimbs: true },
-  shoulderBackward: { joints: ['shoulder'], ...BACKWARDS, says: 'swung # behind the back' },
+  shoulderBackward: { joints: ['shoulder'], ...BACKWARDS, says: 'swung # behind the back', share: MOST_OF_CLIP },
   spineBackward: { joints: ['spine'], ...BACKWARDS },
   kneeSideways: { joints: ['knee'], read: offHinge, says: 'bent # sideways' },
   kneeTwist: {

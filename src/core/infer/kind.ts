@@ -4,6 +4,7 @@ import { length2 } from '../measure/displacement.js';
 import type { ClipKind, SampledClip } from '../measure/sampled-clip.js';
 import { POSE } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
+import { words } from '../rig/names.js';
 import { nameOf } from './clip-name.js';
 import { footTracksOf } from './contacts.js';
 import { LEAST_RANGE, seamOf } from './seam.js';
@@ -61,6 +62,8 @@ export const kindOf = lazy((clip: SampledClip): Inference<ClipKind> => {
     const isOpen = closing < CLOSING_WITH_NAME && !lacksClosingFrame;
     if (isOpen && name.idle && name.gait && !name.airborne && !name.lying)
       return { value: 'one-shot', evidence: `the name has two states, "${name.idle}" and "${name.gait}"; ${closes}` };
+    if (isOpen && words(name.text).filter((word) => word === repeats).length > 1)
+      return { value: 'one-shot', evidence: `the name has "${repeats}" twice, as two states; ${closes}` };
     if (!isOpen || !isTake(clip)) return { value: 'loop', evidence: `${says('loop', repeats).evidence}; ${closes}` };
     return { value: 'one-shot', evidence: `named "${repeats}", but it is a long take and ${closes}` };
   }

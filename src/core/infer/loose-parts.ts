@@ -8,11 +8,11 @@ import { positionAt, restWorld } from '../motion/kinematics.js';
 import { lineage, type Part } from '../motion/model.js';
 import { bindPoseOf } from '../rig/bind-pose.js';
 import type { Character } from '../rig/character.js';
-import { words } from '../rig/names.js';
+import { isControlName, words } from '../rig/names.js';
 import { referenceOf } from '../rig/reference-pose.js';
 import { keyedNodesOf } from './keyed-nodes.js';
 import { drivenNodesOf, grown, sceneryAmong, TOUCHING } from './scenery.js';
-import { subjectOf } from './subject.js';
+import { isSureProp } from './subject.js';
 
 // Lengths here are shares of the character's size.
 
@@ -54,9 +54,9 @@ export const loosePartsOf = lazy((character: Character): LoosePart[] => {
 
 function loosePartsIn(character: Character, { world, patches }: Shape): LoosePart[] {
   const size = skinSizeOf(character);
-  const colliders = new Set(character.model.parts.filter(isCollider));
+  const helpers = new Set(character.model.parts.filter(isHelper));
   const pieces = piecesOf(
-    patches.filter(({ part }) => !colliders.has(part)),
+    patches.filter(({ part }) => !helpers.has(part)),
     TOUCHING * size,
   );
   const isUnmoved = unmovedTest(character, world);
@@ -82,11 +82,12 @@ function loosePartsIn(character: Character, { world, patches }: Shape): LoosePar
   });
 
   const [isSeated, fleshed] = [new Set(seated), new Set(seated.map(({ node }) => node))];
-  const astray = carried.flatMap((piece): LoosePart[] => {
+  const astray = (isSureProp(character) ? [] : carried).flatMap((piece): LoosePart[] => {
     // What triangles tie to the body cannot come away; if it pulls, edges stretch.
     if (isSeated.has(piece) || isTied(piece)) return [];
-    // A joint of its own that is keyed from place to place is a control, and may pivot anywhere.
-    if (keyedNodesOf(character.model).placed.has(piece.node) && !fleshed.has(piece.node)) return [];
+    // A joint that moves nothing else, or a node that is keyed from place to place, was made for this piece.
+    const isOwn = piece.part.skinning !== undefined || keyedNodesOf(character.model).placed.has(piece.node);
+    if (isOwn && !fleshed.has(piece.node)) return [];
     const centre = piece.box.getCenter(new Vector3());
     const hosts = under(piece).map(({ node, box }) => ({
       node,
@@ -103,14 +104,16 @@ function isPinned({ patches, node }: Piece): boolean {
 }
 
 function isBody(character: Character, seated: Piece[]): boolean {
-  const { value, sure = true } = subjectOf(character);
-  return !(value === 'prop' && sure) && new Set(seated.map(({ node }) => node)).size >= LEAST_BODY_PIECES;
+  return !isSureProp(character) && new Set(seated.map(({ node }) => node)).size >= LEAST_BODY_PIECES;
 }
 
-/** Named as engines name the shapes that they collide with and do not draw. */
-function isCollider({ name }: Part): boolean {
-  return words(name).some((word) =>
-    /^(hit|hurt)box|^colli[sd]|^(col|colonly|convcol|ucx|ubx|trigger|bounds)$/.test(word),
+/** Named as a shape that an engine collides with, or that an animator grabs, and that no game draws. */
+function isHelper({ name }: Part): boolean {
+  return (
+    isControlName(name) ||
+    words(name).some((word) =>
+      /^(hit|hurt)box|^colli[sd]|^(col|colonly|convcol|ucx|ubx|trigger|bounds|wgt|widget|cs)$/.test(word),
+    )
   );
 }
 

@@ -101,7 +101,9 @@ function ratioOfHips(clip: SampledClip, base: number): number | undefined {
   const path = motion.path(hips);
   const heights = new Float32Array(frames).map((_, frame) => path[frame * 3 + 1] - origin);
   const [low, usual, peak] = [0, 0.5, 1].map((share) => quantile(heights, share));
-  if (usual > LOWEST_HIPS * size && usual < size) return undefined;
+  // A blob's top joint rests on the floor, where a height has no unit to be wrong in.
+  const restsHigh = Math.abs(referencePosition(character, hips).y - origin) > LOWEST_HIPS * size;
+  if (usual < size && (usual > LOWEST_HIPS * size || !restsHigh)) return undefined;
 
   const miss = (ratio: number): number => {
     const lowest = lowestOf(clip).heights.map((height, frame) => height + heights[frame] * (1 / ratio - 1));

@@ -44,10 +44,12 @@ export const popsOf = lazy((clip: SampledClip): Pop[] =>
   [...stepsOf(clip)].flatMap(([signal, steps]) => {
     const pops: Pop[] = [];
     const [first, last] = soundRangeOf(clip);
+    const touchesStray = ({ between: [from, to] }: Pop): boolean =>
+      (first > clip.motion.timeline.firstKeyed && from < first) || to > last;
     for (let frame = first + 1; frame <= last; frame++) {
       if (steps[frame] * clip.stride < LEAST_SIZE) continue;
       const pop = spikeAt(clip, signal, frame) ?? stepAt(clip, signal, steps, frame);
-      if (pop && pop.size >= LEAST_SIZE) pops.push(pop);
+      if (pop && pop.size >= LEAST_SIZE && !touchesStray(pop)) pops.push(pop);
       const excursion = steps[frame] * clip.stride > LEAST_DEPARTURE && excursionFrom(clip, signal, frame - 1, last);
       if (excursion) pops.push(excursion);
     }

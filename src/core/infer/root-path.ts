@@ -1,6 +1,7 @@
 import { Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { median } from '../base/series.js';
+import { mean, median, shareWhere } from '../base/series.js';
+import { displacementOf, length2 } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf } from '../rig/feet.js';
@@ -39,3 +40,31 @@ export const strideVelocityOf = lazy((clip: SampledClip): Vector3 | undefined =>
   }
   return xs.length > 1 ? new Vector3(median(xs), 0, median(zs)).multiplyScalar(clip.fps) : undefined;
 });
+
+/** A foot is still under this share of the body's speed, and bears weight if it is so for this share of the clip. */
+const [STILL, BEARING] = [0.3, 0.2];
+
+/** Whether each foot in turn stays where it is as the body travels, however its sole meets the floor. */
+export function plantsFeet(clip: SampledClip): boolean {
+  const pace = length2(displacementOf(clip)) / (clip.frames - 1);
+  return feetOf(clip.character).every(({ joint }) => {
+    const path = clip.motion.path(joint);
+    const isStill = (at: number): boolean =>
+      length2([path[at * 3 + 3] - path[at * 3], path[at * 3 + 5] - path[at * 3 + 2]]) < STILL * pace;
+    return shareWhere(clip.frames - 1, isStill) > BEARING;
+  });
+}
+
+/** Whether the ankles are higher as they swing in a direction than as they come back. A toe may dip, but an ankle lifts. */
+export function liftsFeetTowards(clip: SampledClip, [x, z]: readonly number[]): boolean {
+  const hips = clip.motion.path(bodyOf(clip.character).hips);
+  return feetOf(clip.character).every(({ joint }) => {
+    const path = clip.motion.path(joint);
+    const ahead = (frame: number): number =>
+      (path[frame * 3] - hips[frame * 3]) * x + (path[frame * 3 + 2] - hips[frame * 3 + 2]) * z;
+    const [out, back]: number[][] = [[], []];
+    for (let frame = 1; frame < clip.frames; frame++)
+      (ahead(frame) > ahead(frame - 1) ? out : back).push(path[frame * 3 + 1]);
+    return mean(out) > mean(back);
+  });
+}

@@ -1,6 +1,11 @@
 import { lazy } from '../base/lazy.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { activityOf, type Signal } from '../measure/signals.js';
+import { lineage } from '../motion/model.js';
+import type { Character } from '../rig/character.js';
+import { jointNamesOf } from '../rig/joint-name.js';
+import { words } from '../rig/names.js';
+import { isHumanoid } from '../rig/roles.js';
 
 /** A tenth of a degree or a millimetre in all shows to nobody. In signal units. */
 const LEAST_MOTION = 0.1;
@@ -17,3 +22,15 @@ export const movesAtAll = lazy(
   (clip: SampledClip): boolean =>
     (activityOf(clip).reduce((sum, step) => sum + step, 0) * 30) / clip.fps > LEAST_MOTION,
 );
+
+/** Whether a joint is a twist helper, or on a humanoid carries no part of its anatomy: hair, cloth or a weapon. */
+export function isAccessory({ roles, model }: Character, node: number): boolean {
+  if (words(model.rig.names[node]).some((word) => word === 'twist' || word === 'roll')) return true;
+  return isHumanoid(roles) && ![...roles.joints.values()].some((joint) => lineage(model.rig, joint).includes(node));
+}
+
+export function isExtremity({ model }: Character, node: number): boolean {
+  return ['hand', 'foot', 'toes', 'thumb', 'index', 'middle', 'ring', 'little', 'finger'].includes(
+    jointNamesOf(model.rig)[node].part ?? '',
+  );
+}

@@ -9,6 +9,7 @@ import { POSE } from '../motion/model.js';
 import { isHumanoid, type Role, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
 import { isMajor } from './significance.js';
+import { isSureProp } from './subject.js';
 
 /** Mean signal units within which two frames are one pose. */
 const HELD = 0.01;
@@ -53,7 +54,8 @@ export interface StrayFrames {
 export const strayFramesOf = lazy((clip: SampledClip): StrayFrames[] => {
   const signals = signalsOf(clip).filter(isMajor);
   const { frames, stride } = clip;
-  if (signals.length === 0 || frames < 2 * stride + 2) return [];
+  // A prop's rest pose is its idle, which it may leave at once.
+  if (signals.length === 0 || isSureProp(clip.character) || frames < 2 * stride + 2) return [];
   const total = (a: number, b: number): number => mean(signals.map((signal) => signal.distance(a, b)));
 
   return [
@@ -86,6 +88,11 @@ export const strayFramesOf = lazy((clip: SampledClip): StrayFrames[] => {
     for (let at = Math.ceil(from); at + 1 <= to; at++)
       if (total(at, at + 1) > LIKE_LEAP * leap && total(at + 1, Math.min(at + 2, frames - 1)) < THEN_HELD * leap)
         return [];
+    // One part that flicks as the clip comes to rest is not the body changing pose.
+    const jumping = new Set(
+      signals.filter((own) => own.distance(held, inner) > STRAY_JUMP / 2).map(({ node }) => node),
+    );
+    if (!drawn && jumping.size < Math.min(2, new Set(signals.map(({ node }) => node)).size)) return [];
     const signal = highest(signals, (candidate) => candidate.distance(held, inner)) as Signal;
     return [{ frame, inner, pose, signal, jump: signal.distance(held, inner) }];
   });

@@ -82,6 +82,13 @@ function beatsWings(character: Character): boolean {
   });
 }
 
+/** Whether many joints hang side by side, and none from another. */
+function isLoosePieces(character: Character): boolean {
+  const { joints } = bodyOf(character);
+  const parents = new Set(joints.map((joint) => character.model.rig.parents[joint]));
+  return joints.length >= LEAST_BODY_JOINTS && parents.size <= 2;
+}
+
 /** What the file shows: by its roles, the parts that its joints are named for, what it stands on, and what its clips do. */
 export const subjectOf = lazy((character: Character): Inference<SubjectKind> => {
   if (character.facts.subject) return declared(character.facts.subject);
@@ -108,10 +115,14 @@ export const subjectOf = lazy((character: Character): Inference<SubjectKind> => 
   if (roles.joints.has('hips') && feet <= 2)
     return { value: 'humanoid', evidence: 'it has two arms and two legs, though not every joint of a humanoid' };
 
-  const isAlive = isActing || has(...LEG_PARTS, 'head', 'neck', 'spine', 'tail');
-  if (feet > 0 && (isAlive || model.skins.length > 0))
+  // A car has head lamps and a tail gate, so those words count only on a skin.
+  const isSkinned = model.skins.length > 0;
+  const isAlive = isActing || has(...LEG_PARTS) || (isSkinned && has('head', 'neck', 'spine', 'tail'));
+  if (!isAlive && isLoosePieces(character))
+    return { value: 'prop', evidence: 'its joints form no chains, as when debris is baked' };
+  if (feet > 0 && (isAlive || isSkinned))
     return { value: feet === 4 ? 'quadruped' : 'creature', evidence: `it stands on ${feet} feet`, sure: isAlive };
-  if (isActing || has(...LEG_PARTS, ...HEAD_PARTS, 'tail'))
+  if (isActing || has(...LEG_PARTS) || (isSkinned && has(...HEAD_PARTS, 'tail')))
     return {
       value: 'creature',
       evidence: `it has no feet, but ${isActing ? 'a creature’s clips' : 'a creature’s parts'}`,
@@ -119,11 +130,16 @@ export const subjectOf = lazy((character: Character): Inference<SubjectKind> => 
   return {
     value: 'prop',
     evidence: 'it has no feet, and neither its parts nor its clips are named as a creature’s',
-    sure: model.skins.length === 0 || model.rig.joints.length < LEAST_BODY_JOINTS,
+    sure: !isSkinned || model.rig.joints.length < LEAST_BODY_JOINTS,
   };
 });
 
 /** Whether it is a body that is made to stand or lie on a floor. */
 export function hasFloor(character: Character): boolean {
   return ['humanoid', 'quadruped', 'creature'].includes(subjectOf(character).value);
+}
+
+export function isSureProp(character: Character): boolean {
+  const { value, sure = true } = subjectOf(character);
+  return value === 'prop' && sure;
 }

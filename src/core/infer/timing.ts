@@ -6,6 +6,7 @@ import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { activityOf } from '../measure/signals.js';
 import { bodyOf } from '../rig/body.js';
+import { nameOf } from './clip-name.js';
 
 /** Motion faster than this does not stop of itself within a frame. In the units of `STILL`. */
 const AT_SPEED = 1;
@@ -21,10 +22,10 @@ export interface Timing {
   firstKey: number;
   /** The last frame that anything moves into. */
   lastMoving: number;
-  /** Whether the motion runs at speed into a last frame that repeats the one before. */
-  doubledEnd: boolean;
-  /** Whether the first frame is stored twice, and the motion leaves it at speed. */
-  doubledStart: boolean;
+  /** How many times the last frame is stored again, if the motion runs into it at speed. */
+  stalledEnd: number;
+  /** The same for the first frame, if the motion leaves it at speed. */
+  stalledStart: number;
   /** A baked track that is cut off while the others go on. */
   shortTrack?: Track;
 }
@@ -42,20 +43,20 @@ export const timingOf = lazy((clip: SampledClip): Timing => {
     0,
   );
   const { drivers } = bodyOf(clip.character);
-  const second = clip.motion.timeline.firstKeyed + 1;
+  const { firstKeyed } = clip.motion.timeline;
+  const firstMoving = activity.findIndex((step, frame) => frame > firstKeyed && step > STILL);
+  // A deed may hold its first or last pose. One frame is too short to be that, and a gait holds none.
+  const stall = (frames: number): number =>
+    frames === 1 || (frames > 1 && nameOf(clip).gait && !nameOf(clip).transition && !nameOf(clip).action) ? frames : 0;
+  const isAtSpeed = (frame: number, inward: number): boolean =>
+    activity[frame] > AT_SPEED && activity[frame] > EASING_OUT * activity[frame + inward];
   return {
     firstKey: starts.length > 0 ? quantile(starts, 0) : 0,
     lastMoving,
-    doubledEnd:
-      lastMoving === clip.frames - 2 &&
-      activity[lastMoving] > AT_SPEED &&
-      activity[lastMoving] > EASING_OUT * activity[lastMoving - 1],
-    doubledStart:
-      activity[second] <= STILL &&
-      activity[second + 1] > AT_SPEED &&
-      activity[second + 1] > EASING_OUT * activity[second + 2] &&
-      // Animation on twos holds every other frame.
-      activity[second + 2] > STILL,
+    stalledEnd: isAtSpeed(lastMoving, -1) ? stall(clip.frames - 1 - lastMoving) : 0,
+    // Animation on twos holds every other frame.
+    stalledStart:
+      isAtSpeed(firstMoving, 1) && activity[firstMoving + 1] > STILL ? stall(firstMoving - firstKeyed - 1) : 0,
     shortTrack: moving.find(({ node, times }) => {
       const end = times[times.length - 1];
       const baked = times.length > BAKED_SHARE * (end - times[0]) * clip.fps && times.length > 4;

@@ -104,6 +104,9 @@ export const bindPoseOf = lazy((model: Model): RigPose | undefined => {
     ({ nodes }) => nodes.length,
   );
   const bound = skin ? boundMatrices(skin) : new Map<number, Matrix4>();
+  // Sketchfab adds a top joint with an identity matrix, which is in another space than the joints that were bound.
+  const added = [...bound].filter(([node, matrix]) => !bound.has(rig.parents[node]) && matrix.equals(new Matrix4()));
+  for (const [node] of added) bound.delete(node);
   const bones = [...bound.keys()].filter((node) => bound.has(rig.parents[node]));
   const boundLocal = (node: number): Matrix4 =>
     (bound.get(rig.parents[node]) as Matrix4)

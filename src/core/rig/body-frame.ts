@@ -54,3 +54,12 @@ export class BodyFrame {
       .multiplyScalar(0.5);
   }
 }
+
+/** Whether a pose could be a body's: legs on the other side of the hips from the trunk, and a left and a right. */
+export function isBody(body: BodyFrame): boolean {
+  return (
+    body.limbs('UpperLeg', 'Foot').dot(body.up) < -0.3 &&
+    body.hipLine.dot(body.shoulderLine) > 0.5 &&
+    Math.abs(body.hipLine.dot(body.up)) < 0.5
+  );
+}

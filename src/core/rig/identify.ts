@@ -2,7 +2,7 @@ import { listed } from '../base/text.js';
 import { lineage, type Model, type Rig } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
 import { storedPoseOf } from './bind-pose.js';
-import { BodyFrame } from './body-frame.js';
+import { BodyFrame, isBody } from './body-frame.js';
 import { guessHumanoid } from './guess.js';
 import { jointNamesOf } from './joint-name.js';
 import { rolesByName, twistsByName } from './named-roles.js';
@@ -49,6 +49,14 @@ export function identifyRig(model: Model, declared?: RigMap): RigRoles {
   const found = best ? completed(best.roles, named) : byNamesOrShape(model, joints, named);
   if (isHumanoid(found) && isOnAllFours(model, found))
     return withoutRoles('its joints have a humanoid’s names, but it stands on all fours');
+  // A skin shows the body's shape as it was bound, so roles that make no body of that are a wrong guess.
+  if (
+    !best &&
+    isHumanoid(found) &&
+    model.parts.some(({ skinning }) => skinning) &&
+    !isBody(new BodyFrame(found.joints, storedPoseOf(model).world))
+  )
+    return withoutRoles('its mesh is not shaped as the humanoid that its joints suggest');
   return { ...found, twists: new Map([...twistsByName(rig, joints, found.joints), ...found.twists]) };
 }
 

@@ -3,7 +3,7 @@ import { lazy } from '../base/lazy.js';
 import { positionAt, restWorld } from '../motion/kinematics.js';
 import type { Model, Rig } from '../motion/model.js';
 import { bindPoseOf, type RigPose } from './bind-pose.js';
-import { BodyFrame } from './body-frame.js';
+import { BodyFrame, isBody } from './body-frame.js';
 import type { Character } from './character.js';
 import { neutralPose } from './neutral-pose.js';
 import { poseSamplesOf } from './pose-samples.js';
@@ -21,15 +21,6 @@ export const MOST_ASYMMETRY = 6;
 const UPRIGHT = 0.8;
 /** Bones lie in a heap if this share of their length runs along one axis; a T-pose has half of its length across. */
 const ALONG_ONE_AXIS = 0.9;
-
-/** Whether a pose could be a body's: legs on the other side of the hips from the trunk, and a left and a right. */
-function isBody(body: BodyFrame): boolean {
-  return (
-    body.limbs('UpperLeg', 'Foot').dot(body.up) < -0.3 &&
-    body.hipLine.dot(body.shoulderLine) > 0.5 &&
-    Math.abs(body.hipLine.dot(body.up)) < 0.5
-  );
-}
 
 /** Whether nearly all bones are parallel, as when each is stored along its own +X with no rotation. */
 function isHeap(rig: Rig, world: Float64Array): boolean {

@@ -17,7 +17,7 @@ const REACH_AS_HEIGHT = 0.9;
 const FLESH = 0.5;
 
 /** Every length limit is written for a character of this height, in metres. */
-const REFERENCE_HEIGHT = 1.75;
+export const REFERENCE_HEIGHT = 1.75;
 
 /** Standing height in the file's units, or for a long, low creature, a like measure of its bulk. */
 export const sizeOf = lazy((character: Character): Inference<number> => {

@@ -2,17 +2,41 @@ import * as z from 'zod';
 import { count, rounded } from '../base/text.js';
 import { sliceClip } from '../edit/slice.js';
 import { expectedMotion, nameOf } from '../infer/clip-name.js';
+import { isHeldPose } from '../infer/held-pose.js';
+import { kindOf } from '../infer/kind.js';
 import { movesAtAll } from '../infer/significance.js';
+import { isSureProp, subjectOf } from '../infer/subject.js';
 import { timingOf } from '../infer/timing.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { signalsOf } from '../measure/signals.js';
 import { defineRule } from './api/define.js';
 import type { RuleFinding } from './api/finding.js';
+
+/** Seconds. A shorter wait passes in the blend into a clip. */
+const UNSEEN_DELAY = 0.1;
+
+function isUnseen(clip: SampledClip, { code, value = 0 }: Omit<RuleFinding, 'severity'>): boolean {
+  const { lying, gait, action } = nameOf(clip);
+  if (code === 'late-start' || code === 'short-channel') return value <= UNSEEN_DELAY;
+  if (code === 'still-tail') return Boolean(lying && !gait);
+  // A doubled key stalls a loop on every lap, and a deed not at all.
+  return code === 'off-grid' || (action !== undefined && kindOf(clip).value !== 'loop');
+}
+
+/** A door, an effect or a face waits for its moment on a longer timeline. A body's clip is cut to its motion. */
+function isCued(clip: SampledClip): boolean {
+  const { character, facts } = clip;
+  const isPart = isSureProp(character) || subjectOf(character).value === 'head' || signalsOf(clip).length === 0;
+  return isPart && facts.kind !== 'loop' && !nameOf(clip).loop;
+}
 
 export default defineRule({
   id: 'clip-timing',
   summary: 'The keys start late, start or end twice, trail off or miss the frames.',
   reports:
     'A late first key, a doubled first or last key, a motionless tail, channels that end apart, keys off the frame grid.',
-  blocks: 'Zero or negative length where motion is expected. Keys off the grid are info.',
+  blocks:
+    'Zero or negative length where motion is expected. Keys off the grid, a start within a tenth of a second, a doubled key in a deed, and the pauses of a prop, a face or a corpse, are info.',
   options: z.strictObject({
     maxDelay: z
       .number()
@@ -29,7 +53,7 @@ export default defineRule({
       return word
         ? [
             {
-              severity: 'error',
+              severity: !isHeldPose(clip) ? 'error' : nameOf(clip).idle ? 'warning' : 'info',
               code: 'no-length',
               value: duration,
               unit: 's',
@@ -41,7 +65,7 @@ export default defineRule({
     }
     if (!movesAtAll(clip)) return [];
 
-    const { firstKey, lastMoving, doubledStart, doubledEnd, shortTrack } = timingOf(clip);
+    const { firstKey, lastMoving, stalledStart, stalledEnd, shortTrack } = timingOf(clip);
     const { offGridKeys } = clip.motion.timeline;
     const last = clip.frames - 1;
     const faults: Omit<RuleFinding, 'severity'>[] = [];
@@ -60,8 +84,8 @@ export default defineRule({
         fixable: true,
       });
     }
+    const frame = Math.round(firstKey * clip.fps);
     if (firstKey > options.maxDelay) {
-      const frame = Math.round(firstKey * clip.fps);
       const message = `the first key is ${count(frame, 'frame')} late, at ${rounded(firstKey)} s`;
       faults.push({
         code: 'late-start',
@@ -74,25 +98,25 @@ export default defineRule({
         fixable: true,
       });
     }
-    if (doubledStart) {
+    if (stalledStart > 0) {
       faults.push({
         code: 'doubled-start',
         frame: clip.motion.timeline.firstKeyed + 1,
-        value: 1 / clip.fps,
+        value: stalledStart / clip.fps,
         unit: 's',
-        message: 'the first frame is stored twice, so the clip stalls for a frame each time it starts',
-        hint: 'Start the export range one frame later.',
+        message: `the first frame is stored ${stalledStart + 1} times, so the clip stalls each time it starts`,
+        hint: `Start the export range ${count(stalledStart, 'frame')} later.`,
         fixable: true,
       });
     }
-    if (doubledEnd) {
+    if (stalledEnd > 0 && tail <= options.maxTail) {
       faults.push({
         code: 'doubled-end',
         frame: last,
-        value: 1 / clip.fps,
+        value: stalledEnd / clip.fps,
         unit: 's',
-        message: 'the last frame repeats the one before',
-        hint: 'End the export range one frame earlier.',
+        message: `the last frame is stored ${stalledEnd + 1} times`,
+        hint: `End the export range ${count(stalledEnd, 'frame')} earlier.`,
         fixable: true,
       });
     }
@@ -121,12 +145,16 @@ export default defineRule({
         hint: 'Bake on whole frames; an engine that resamples will blunt these poses.',
       });
     }
-    const worst = faults.find(({ code, value = 0 }) => code === 'late-start' && value > 0.1) ?? faults[0];
+    const worst =
+      faults.find(({ code, value = 0 }) => code === 'late-start' && value > UNSEEN_DELAY) ??
+      faults.find(({ code }) => code !== 'late-start' && code !== 'off-grid') ??
+      faults[0];
+
     return worst
       ? [
           {
             ...worst,
-            severity: worst.code === 'off-grid' ? 'info' : 'warning',
+            severity: faults.every((fault) => isUnseen(clip, fault)) || isCued(clip) ? 'info' : 'warning',
             message: [worst, ...faults.filter((fault) => fault !== worst)].map(({ message }) => message).join('; '),
           },
         ]
@@ -138,10 +166,10 @@ export default defineRule({
     keepsMotion: true,
     apply({ sampled, finding }) {
       const { clip, timeline } = sampled.motion;
-      const { firstKey, lastMoving } = timingOf(sampled);
+      const { firstKey, lastMoving, stalledStart } = timingOf(sampled);
       if (finding.code === 'doubled-start') {
-        const [first, second] = timeline.times.subarray(timeline.firstKeyed);
-        return { keys: sliceClip(clip, second, clip.duration, first) };
+        const times = timeline.times.subarray(timeline.firstKeyed);
+        return { keys: sliceClip(clip, times[stalledStart], clip.duration, times[0]) };
       }
       const [from, to] = finding.code === 'late-start' ? [firstKey, clip.duration] : [0, timeline.times[lastMoving]];
       return { keys: sliceClip(clip, from, to) };

@@ -4,6 +4,7 @@ import { mean } from '../base/series.js';
 import { degrees } from '../base/text.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
+import { liftsFeetTowards } from '../infer/root-path.js';
 import { standingOf } from '../infer/stance.js';
 import { travelOf, treadmillOf } from '../infer/travel.js';
 import { displacementOf, length2 } from '../measure/displacement.js';
@@ -42,7 +43,7 @@ export default defineRule({
       const message = `the character faces ${degrees(against)} away from the way that it goes`;
       const hint =
         'The root motion is probably mirrored or on the wrong axis. If it is meant to go backwards, say so in its name.';
-      if (against > 120)
+      if (against > 120 && (travelOf(clip).value === 'travelling' || liftsFeetTowards(clip, way)))
         return [
           {
             severity: 'warning',
@@ -68,7 +69,10 @@ export default defineRule({
     const { forward } = restAxesOf(clip.character);
     const atRest = Math.atan2(forward?.x ?? 0, forward?.z ?? 1) * DEGREES;
     const isBuiltSo = bearings.some((bearing) => between(bearing, atRest) <= options.maxDegrees);
-    const isTake = travelOf(clip).value === 'travelling' && kindOf(clip).value !== 'loop';
+    // A recording faces wherever its actor did.
+    const isTake =
+      (travelOf(clip).value === 'travelling' || clip.character.model.parts.length === 0) &&
+      kindOf(clip).value !== 'loop';
     return [
       {
         severity: isBuiltSo || isTake || nearest < SIDE_ON ? 'info' : 'warning',

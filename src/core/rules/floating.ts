@@ -2,10 +2,19 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length } from '../base/text.js';
 import { setOnFloor } from '../edit/placement.js';
+import { isDeedInLibrary } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
-import { floorUnknown, footingOf, isLoosePose, SHARED_LEEWAY, sharedOffsetOf } from '../infer/ground.js';
+import {
+  floorUnknown,
+  footingOf,
+  isBetweenFloors,
+  isLoosePose,
+  sharedLeewayOf,
+  sharedOffsetOf,
+} from '../infer/ground.js';
 import { bearsOnFloor, floorOf, furthestDownOf, plainlyStands, supportOf } from '../infer/stance.js';
 import { lowestOf } from '../measure/lowest.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf, restsOnFloor } from '../rig/feet.js';
 import { scaleOf, sizeOf } from '../rig/size.js';
@@ -16,6 +25,11 @@ import type { RuleFinding } from './api/finding.js';
 const STEADY_SHARE = 0.3;
 /** A single deed may hover this many times as high as a cycle. */
 const DEED_LEEWAY = 1.25;
+
+/** A blow or a throw may be made for mid-air. */
+function mayLeap(clip: SampledClip): boolean {
+  return !clip.facts.support && nameOf(clip).action !== undefined && isDeedInLibrary(clip);
+}
 
 export default defineRule({
   id: 'floating',
@@ -67,17 +81,22 @@ export default defineRule({
     if (!(gap > limit)) return [];
 
     // A creature that flies bobs about; feet that hold one height are standing on something.
+    const feet = feetOf(character);
+    const isOnFeet =
+      feet.length === 0 || name.idle || feet.some(({ nodes }) => nodes.includes(lowestOf(clip).joints[frame]));
     const steady =
-      footing.steadiness > STEADY_SHARE && (restsOnFloor(character) || character.roles.joints.size > 0 || name.idle);
+      footing.steadiness > STEADY_SHARE &&
+      isOnFeet &&
+      (restsOnFloor(character) || character.roles.joints.size > 0 || name.idle);
     const planted = Boolean(clip.facts.support || name.gait || steady);
     // A cycle is judged by where it stands, brief dips aside; a single deed gets the benefit of the doubt.
     const height = (name.gait ?? name.idle) ? Math.min(footing.level, gap + options.maxGap * scale) : gap / DEED_LEEWAY;
     const blockGap = options.blockGap * scale + doubt;
-    const blocks = planted && height > blockGap && !isLoosePose(clip);
+    const blocks = planted && height > blockGap && !isLoosePose(clip) && !isBetweenFloors(clip) && !mayLeap(clip);
     // Bare joints do not show how far a tilted foot reaches, and soles that rest a little high were built so.
     const restGap = restsOnFloor(character) ? Math.max(bodyOf(character).bounds.min[1], 0) : 0;
     const seen = lowestOf(clip).basis === 'joints' ? 1.5 * blockGap : planted ? limit + restGap : blockGap;
-    const shows = blocks || (gap > seen && !isLoosePose(clip));
+    const shows = blocks || (gap > seen && !isLoosePose(clip) && !mayLeap(clip));
     const finding: RuleFinding = {
       ...facts,
       severity: blocks ? 'error' : shows ? 'warning' : 'info',
@@ -86,11 +105,11 @@ export default defineRule({
     };
     const shared = sharedOffsetOf(clip) ?? 0;
     // What has no legs and hovers in every clip was made to.
-    const byDesign = feetOf(character).length === 0;
+    const byDesign = feet.length === 0;
     if (
       shared <= limit ||
       Math.abs(footing.level - shared) > blockGap ||
-      (!byDesign && shared > SHARED_LEEWAY * blockGap)
+      (!byDesign && shared > sharedLeewayOf(character) * blockGap)
     )
       return [finding];
     return [{ ...finding, severity: shows && !byDesign ? 'warning' : 'info', code: 'all-clips', wholeFile: true }];

@@ -9,6 +9,7 @@ import { supportOf } from '../infer/stance.js';
 import { measuredSpeedOf, travelOf, treadmillOf } from '../infer/travel.js';
 import { length2 } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { bodyOf } from '../rig/body.js';
 import { feetOf } from '../rig/feet.js';
 import { isHumanoid } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
@@ -26,10 +27,15 @@ function shows(clip: SampledClip, excess: number): boolean {
   const name = nameOf(clip);
   if (name.turn || name.transition || name.action || name.seated) return false;
   const isHuman = isHumanoid(clip.character.roles);
-  if (name.idle && !name.gait) return isHuman || excess > CLEAR_SLIDE;
+  if (name.idle && !name.gait) return excess > CLEAR_SLIDE;
+  // A take with no name to go by may be a fight or a dance, whose feet do slide.
+  const isCapture = travelOf(clip).value === 'travelling' && bodyOf(clip.character).clusters.length === 0;
+  // In a run a foot is down for a frame or two, which is too brief to be seen to slide.
+  if (name.gait ? /^(run|sprint|jog)/.test(name.gait) : !isCapture) return false;
   if (travelOf(clip).value === 'travelling') return excess > (isHuman ? CLEAR_SLIDE : PLAIN_SLIDE);
   // Legs that only swing to and fro, on a toy's walk, never claimed to be planted.
   const swings = name.gait && length2(treadmillOf(clip)) < SLOWEST_STRIDE * scaleOf(clip.character);
+
   return isHuman && excess > PLAIN_SLIDE && !swings;
 }
 
@@ -38,7 +44,7 @@ export default defineRule({
   summary: 'A planted foot travels over the ground.',
   reports: 'How far a foot moves while it is down. An in-place gait is measured against its own treadmill speed.',
   blocks:
-    'Only a speed that differs from the declared "speed". Idles and travelling clips warn; slides in turns, blows and stylised gaits are info.',
+    'Only a speed that differs from the declared "speed". Idles, walks and captures warn; slides in runs, turns, blows and stylised gaits are info.',
   options: z.strictObject({
     maxDistance: z.number().positive().default(0.04).describe('Metres that a foot may slide during one contact.'),
     speedTolerance: z

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { count } from '../base/text.js';
 import { isPointer } from '../formats/clip.js';
 import { expectedMotion, nameOf } from '../infer/clip-name.js';
-import { isSingleStep } from '../infer/kind.js';
+import { isHeldPose } from '../infer/held-pose.js';
 import { movesAtAll } from '../infer/significance.js';
 import { subjectOf } from '../infer/subject.js';
 import { signalsOf } from '../measure/signals.js';
@@ -17,7 +17,7 @@ export default defineRule({
   summary: 'Nothing moves, and the clip is not a pose.',
   reports: 'A clip in which the body is still; tracks that drive nothing in the scene.',
   blocks:
-    'A still clip that is named as an action or a gait. Other still clips are info, unless their tracks drive nothing.',
+    'A still clip that is named as a gait, or as an action unless it is a brief pose. Other still clips are info, unless their tracks drive nothing.',
   options: z.strictObject({}),
   check({ sampled: clip }) {
     const { otherTracks, duration } = clip.motion.clip;
@@ -47,16 +47,18 @@ export default defineRule({
             : 'no joint of the body moves';
       const subject = subjectOf(clip.character);
       const isThing = !['humanoid', 'arms'].includes(subject.value) && feetOf(clip.character).length === 0;
-      // A weapon has a clip for each of its holder's, and a single frame of a death is the corpse.
-      const mayHold =
-        !clip.facts.kind &&
-        tracks.length > 0 &&
-        ((isThing && !nameOf(clip).gait) || (isSingleStep(clip) && nameOf(clip).lying && !nameOf(clip).gait));
+      // A weapon has a clip for each of its holder's.
+      const mayHold = !clip.facts.kind && tracks.length > 0 && !nameOf(clip).gait && (isThing || isHeldPose(clip));
       // Games keep still clips as states to blend to; a long idle of a person is expected to breathe.
       const isLifeless = nameOf(clip).idle && subject.value === 'humanoid' && duration > LONGEST_STILL_IDLE;
       return [
         {
-          severity: word && !mayHold ? 'error' : tracks.length === 0 || isLifeless || word ? 'warning' : 'info',
+          severity:
+            word && !mayHold
+              ? 'error'
+              : tracks.length === 0 || isLifeless || (word && !isHeldPose(clip))
+                ? 'warning'
+                : 'info',
           frame: 0,
           value: 0,
           unit: 'deg',

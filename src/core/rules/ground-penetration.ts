@@ -2,9 +2,18 @@ import * as z from 'zod';
 import { highest, median, rangesWhere } from '../base/series.js';
 import { length } from '../base/text.js';
 import { setOnFloor } from '../edit/placement.js';
+import { isDeedInLibrary } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { footTracksOf } from '../infer/contacts.js';
-import { floorUnknown, footingOf, isLoosePose, SHARED_LEEWAY, sharedOffsetOf, sunkAtEnds } from '../infer/ground.js';
+import {
+  floorUnknown,
+  footingOf,
+  isBetweenFloors,
+  isLoosePose,
+  sharedLeewayOf,
+  sharedOffsetOf,
+  sunkAtEnds,
+} from '../infer/ground.js';
 import { bearsOnFloor, floorOf, plainlyStands, standingOf, supportOf } from '../infer/stance.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
@@ -34,7 +43,8 @@ const options = z.strictObject({
 
 /** A body without feet rocks on a round base, which animators let sink this much further. */
 const FOOTLESS_LEEWAY = 1.25;
-/** A passing overlap shows at this many blocking depths; in a cycle, seen again and again, at half as many; in an idle, at one. */
+const BRIEF_LEEWAY = { cycle: 1.2, deed: 1.5 };
+/** A passing overlap shows at this many blocking depths; in a cycle, seen again and again, at half as many unless it is a toe's; in an idle, at one. */
 const DEEP = 3;
 
 /** Says once that the file stands somewhere other than on its origin. */
@@ -42,7 +52,8 @@ function originFindings(clip: SampledClip, { maxDepth, blockHeights }: z.output<
   const { value: floor, evidence } = floorOf(clip);
   const limit = maxDepth * scaleOf(clip.character);
   if (clip.facts.floor !== undefined || Math.abs(floor) <= limit) return [];
-  const heights = Math.abs(floor) / sizeOf(clip.character).value;
+  // In a scene of several characters, each stands where it was put.
+  const heights = clip.character.name ? 0 : Math.abs(floor) / sizeOf(clip.character).value;
   return [
     {
       severity:
@@ -88,7 +99,7 @@ function weigh(
 
   const footing = footingOf(clip);
   const repeats = Boolean(name.loop ?? name.gait ?? name.idle) && !name.transition;
-  const mayBlock = blocksIf(!isLoosePose(clip));
+  const mayBlock = blocksIf(!isLoosePose(clip) && !isBetweenFloors(clip));
   if (!bearsOnFloor(clip) || !footing?.isCharacter) {
     const lowBy = repeats || clip.facts.support ? 0 : sunkAtEnds(clip);
     const lies = supportOf(clip).value === 'lying' && !name.vanishing && floor - median(heights) > DEEP * blockDepth;
@@ -97,17 +108,24 @@ function weigh(
 
   // A deed that sets out from the floor, or comes back to it, knows where the floor is.
   const findsFloor = !repeats && floor - Math.max(heights[0], heights[clip.frames - 1]) <= limit;
-  const onToes = name.gait && ankleDrop(clip) < -footing.level / 4;
+  const onToes = name.gait && ankleDrop(clip) < -footing.level / 2;
   const lowBy = findsFloor || onToes ? 0 : -footing.level;
   // A toe or a paw dips alone; a body that drops takes its hips and all its feet along.
   const drops =
     standingOf(clip)[frame] === 1 &&
     median(hips) - hips[frame] > depth / 2 &&
     footTracksOf(clip).every((foot) => floor - foot.heights[frame] > limit);
-  if (lowBy > blockDepth || (drops && repeats && depth > 2 * blockDepth)) return { severity: mayBlock, lowBy };
+  // A foot that is down for a moment, in a run, a lunge or a landing, is up again before a little depth shows.
+  const isBrief =
+    lowBy > blockDepth &&
+    footing.doubt === 0 &&
+    (repeats ? /^(run|sprint|gallop)/.test(name.gait ?? '') : isDeedInLibrary(clip));
+  const leeway = isBrief ? BRIEF_LEEWAY[repeats ? 'cycle' : 'deed'] : 1;
+  if (lowBy > leeway * blockDepth || (drops && repeats && depth > 2 * blockDepth)) return { severity: mayBlock, lowBy };
   const standsLow = lowBy > 1.5 * limit && footing.steadiness > 0.5;
-  const deep = name.idle && !name.gait ? 1 : repeats ? DEEP / 2 : DEEP;
-  const dips = (drops && (repeats || depth > 2.5 * limit)) || depth > deep * blockDepth;
+  const isToe = feetOf(clip.character).some(({ nodes }) => nodes.includes(lowestOf(clip).joints[frame]));
+  const deep = name.idle && !name.gait ? 1 : repeats && !isToe ? DEEP / 2 : DEEP;
+  const dips = (drops && depth > (name.idle ? limit : blockDepth)) || depth > deep * blockDepth;
   return { severity: standsLow || (dips && !name.transition) ? 'warning' : 'info', lowBy };
 }
 
@@ -166,7 +184,8 @@ export default defineRule({
       fixable: sunk,
     };
     const shared = lowBy > limit && severity !== 'info' && !buried ? -(sharedOffsetOf(clip) ?? 0) : 0;
-    const isShared = shared > limit && shared < SHARED_LEEWAY * blockDepth && Math.abs(lowBy - shared) < blockDepth;
+    const isShared =
+      shared > limit && shared < sharedLeewayOf(clip.character) * blockDepth && Math.abs(lowBy - shared) < blockDepth;
     return [...origin, isShared ? { ...finding, severity: 'warning', code: 'all-clips', wholeFile: true } : finding];
   },
   repair: {

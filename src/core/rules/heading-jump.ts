@@ -2,17 +2,18 @@ import * as z from 'zod';
 import { highest, rangesOf } from '../base/series.js';
 import { degrees } from '../base/text.js';
 import { isSingleStep } from '../infer/kind.js';
-import { subjectOf } from '../infer/subject.js';
+import { isWholeBodyMove } from '../infer/masking.js';
+import { isSureProp } from '../infer/subject.js';
 import { turnsOf } from '../infer/turns.js';
 import { bodyOf } from '../rig/body.js';
 import { defineRule } from './api/define.js';
-import { blocksIf } from './api/finding.js';
 
 export default defineRule({
   id: 'heading-jump',
   summary: 'The body snaps to a new heading between two frames.',
   reports: 'The trunk turning about the vertical faster than the limit.',
-  blocks: 'An isolated step. A steady spin is info, and a prop’s step warns. A roll through the vertical is no jump.',
+  blocks:
+    'An isolated step. A steady spin, a blow of the whole body and a prop’s step are info. A roll through the vertical is no jump.',
   options: z.strictObject({
     maxDegrees: z.number().positive().default(30).describe('Degrees in one frame at 30 fps.'),
   }),
@@ -22,15 +23,20 @@ export default defineRule({
     if (isSingleStep(clip)) return [];
     const limit = (options.maxDegrees * 30 * clip.stride) / clip.fps;
     const fast = turnsOf(clip).filter((turn) => turn.degrees > limit);
-    const isolated = fast.filter((turn) => turn.degrees > 3 * turn.beside && turn.degrees - turn.beside > limit);
+    const isolated = fast.filter(
+      (turn) =>
+        turn.degrees > 3 * turn.beside &&
+        turn.degrees - turn.beside > limit &&
+        !isWholeBodyMove(clip, hips, [turn.frame - clip.stride, turn.frame], turn.degrees),
+    );
     const turn = highest(isolated.length > 0 ? isolated : fast, (candidate) => candidate.degrees);
     if (!turn) return [];
     // A clip that snaps again and again is animated in steps on purpose.
     const broken = isolated.length > 0 && isolated.length <= Math.max(2, clip.motion.clip.duration / 2);
-    const subject = subjectOf(clip.character);
+
     return [
       {
-        severity: !broken ? 'info' : blocksIf(subject.value !== 'prop' || subject.sure === false),
+        severity: broken && !isSureProp(clip.character) ? 'error' : 'info',
         frame: turn.frame,
         joint: clip.jointName(hips),
         value: turn.degrees,

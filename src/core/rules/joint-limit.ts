@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { lazy } from '../base/lazy.js';
 import { highest, rangesWhere } from '../base/series.js';
 import { count, degrees } from '../base/text.js';
-import { partOnly } from '../infer/claim.js';
+import { isDeedInLibrary, partOnly } from '../infer/claim.js';
+import { nameOf } from '../infer/clip-name.js';
 import { type Excess, excessesOf, type MovementName } from '../infer/joint-range.js';
 import { kindOf } from '../infer/kind.js';
 import { angleStep } from '../measure/joint-angles.js';
@@ -66,20 +67,23 @@ function isDesign(clip: SampledClip, { gauge }: Excess, limits: Record<MovementN
   return designs.get(key) as boolean;
 }
 
-/** A robot may spin its head, and nothing says how far a creature's joints go in passing. */
-function showsBriefly({ character }: SampledClip, { joint }: Excess): boolean {
-  return hasHumanBuild(character) && wringsSkin(character, joint);
+/** A robot may spin its head, nothing says how far a creature's joints go in passing, and a blow is a blur. */
+function showsBriefly(clip: SampledClip, { joint, gauge }: Excess): boolean {
+  const { action, gait, idle } = nameOf(clip);
+  // Which way a ball joint is said to swing is ill defined far from its neutral pose.
+  if (/^(shoulder|hip)Backward$/.test(gauge.name)) return false;
+  return hasHumanBuild(clip.character) && wringsSkin(clip.character, joint) && (!action || Boolean(gait ?? idle));
 }
 
-/** So many twisted joints are no single mistake. */
-const MANY_TWISTS = 3;
+/** So many joints out of range are no single mistake, and no pose. */
+const MANY_JOINTS = 3;
 
 /** A bare skeleton whose legs and feet point the right way, with bones rolled at random: nothing shows that until it has a skin. */
 function hasArbitraryRolls({ character }: SampledClip, found: Excess[]): boolean {
   const names = found.map(({ gauge }) => gauge.name);
   return (
     bodyOf(character).clusters.length === 0 &&
-    names.filter((name) => name.endsWith('Twist')).length >= MANY_TWISTS &&
+    names.filter((name) => name.endsWith('Twist')).length >= MANY_JOINTS &&
     !found.some(({ joint, gauge }) => joint.kind === 'ankle' || /^hip(?!Twist)/.test(gauge.name))
   );
 }
@@ -89,7 +93,8 @@ export default defineRule({
   summary: 'A joint bends or twists further than a body can.',
   reports:
     'Swing or twist beyond range, in anatomical axes, held for a good part of the clip; a brief one only if it is past the blocking margin. A creature gets only the two limits named for it.',
-  blocks: 'An angle that is held past its limit by more than the margin.',
+  blocks:
+    'An angle that is held past its limit by more than the margin. Fingers only warn, as does a joint or two in one deed of a library.',
   options: z.strictObject({
     ...LIMITS,
     blockMargin: z.number().nonnegative().default(20).describe('Degrees past a limit at which a held angle blocks.'),
@@ -100,14 +105,19 @@ export default defineRule({
     if (part) return { skipped: part };
     if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip stores differences, not poses' };
     const heldPast = ({ held, gauge }: Excess): number => held - options[gauge.name];
-    const blocks = (excess: Excess): boolean => heldPast(excess) > options.blockMargin;
+    const blocks = (excess: Excess): boolean =>
+      heldPast(excess) > options.blockMargin && excess.joint.kind !== 'finger';
     const shows = (excess: Excess): boolean =>
       heldPast(excess) > 0 ||
       (excess.peak > options[excess.gauge.name] + options.blockMargin && showsBriefly(clip, excess));
-    const found = excessesOf(clip, options).filter(
-      (excess) => blocks(excess) || (shows(excess) && !isDesign(clip, excess, options)),
-    );
-    const worst = highest(found, heldPast);
+    const excesses = excessesOf(clip, options);
+    // Rigs disagree on which joint of a finger is which, and one hand may grip anything.
+    const hands = excesses.filter(({ joint }) => joint.kind === 'finger').length;
+    const found = excesses
+      .filter(({ joint }) => joint.kind !== 'finger' || hands > 1)
+      .filter((excess) => blocks(excess) || (shows(excess) && !isDesign(clip, excess, options)));
+    const broken = found.filter(blocks);
+    const worst = highest(broken.length > 0 ? broken : found, heldPast);
     if (!worst) return [];
 
     const { gauge, series, peak } = worst;
@@ -119,10 +129,14 @@ export default defineRule({
     const others = new Set(found.map((excess) => excess.joint)).size - 1;
     const also = others > 0 ? `; ${count(others, 'other joint is', 'other joints are')} out of range too` : '';
     const isUnrolled = hasArbitraryRolls(clip, found);
+    const isPushed =
+      new Set(broken.map((excess) => excess.joint)).size < MANY_JOINTS &&
+      gauge.name !== 'kneeBackward' &&
+      isDeedInLibrary(clip);
     const cause = (['Backward', 'Twist'] as const).find((ending) => gauge.name.endsWith(ending));
     return [
       {
-        severity: blocksIf(blocks(worst) && !isUnrolled),
+        severity: isPushed && !blocks(worst) ? 'info' : blocksIf(blocks(worst) && !isUnrolled && !isPushed),
         code: gauge.name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`),
         frame,
         joint,

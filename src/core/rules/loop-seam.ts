@@ -8,20 +8,26 @@ import type { Clip } from '../formats/clip.js';
 import { nameOf } from '../infer/clip-name.js';
 import { isHalfCycle, mirrorGapOf } from '../infer/half-cycle.js';
 import { kindOf } from '../infer/kind.js';
+import { sweepBy } from '../infer/masking.js';
 import { type Crossing, MOSTLY_CLOSED, seamOf, sharpestKink } from '../infer/seam.js';
-import { isMajor } from '../infer/significance.js';
+import { isExtremity, isMajor } from '../infer/significance.js';
 import { slideSpeedOf } from '../infer/slide.js';
 import { supportOf } from '../infer/stance.js';
+import { isSureProp } from '../infer/subject.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { feetOf } from '../rig/feet.js';
-import { scaleOf } from '../rig/size.js';
+import { REFERENCE_HEIGHT, scaleOf } from '../rig/size.js';
 import { defineRule, type RuleResult } from './api/define.js';
 import type { RuleFinding, Severity } from './api/finding.js';
+import { blocksIf } from './api/finding.js';
 
 /** A gap within this many times the steps beside it passes for one of them. */
 const NORMAL_STEP = 1.25;
 /** A gap under this many times the limit is measurable, and too small to see. */
 const VISIBLE = 3;
+
+/** A share of the character's size. */
+const LIMB_SWEEP = 0.045;
 
 export default defineRule({
   id: 'loop-seam',
@@ -45,15 +51,22 @@ export default defineRule({
     const major = crossings.filter(({ signal }) => isMajor(signal));
 
     // Where the other joints close, a gap that outruns the motion is a fault; where none do, it may be one more step.
-    const excess = ({ gap, unexplained, beside }: Crossing): number => {
+    const excess = ({ signal, gap, unexplained, beside }: Crossing): number => {
       if (closing < MOSTLY_CLOSED) return gap > 2 * beside ? unexplained : 0;
-      return gap > Math.min(NORMAL_STEP * beside, 2 * options.blockDegrees) ? gap : 0;
+      // A limb's large gap is a fault at any pace. A toe or a hand flicks that far in any frame.
+      const isLarge = gap > 2 * options.blockDegrees && !isExtremity(clip.character, signal.node);
+      return gap > NORMAL_STEP * beside || isLarge ? gap : 0;
     };
     const broken = lacksClosingFrame ? undefined : highest(major, excess);
     if (broken && excess(broken) > options.blockDegrees) {
       // Only a name says that a one-way move loops, and without legs it cannot be half a stride.
       const isDoubtful = isOneWay && feetOf(clip.character).length === 0 && !clip.facts.kind && !nameOf(clip).loop;
-      const finding = gapFinding(clip, broken, isDoubtful ? 'warning' : 'error', options.blockDegrees);
+      // A foot or a hand that is a little off is a blemish, and a flame has no pose to keep.
+      const isSlight = major.every(
+        (own) => excess(own) <= options.blockDegrees || sweepBy(own.signal, own.gap) < LIMB_SWEEP,
+      );
+      const flickers = isSureProp(clip.character) && broken.beside > options.blockDegrees;
+      const finding = gapFinding(clip, broken, blocksIf(!isDoubtful && !isSlight && !flickers), options.blockDegrees);
       if (isHalfCycle(clip)) return [{ ...finding, hint: HALF_HINT, fixable: false }];
       return [isOneWay ? { ...finding, hint: ONE_WAY_HINT, fixable: !isDoubtful } : finding];
     }
@@ -61,8 +74,10 @@ export default defineRule({
     const hint = lacksClosingFrame
       ? 'The loop lacks its closing frame. In glTF the last key should repeat the first.'
       : HINT;
-    const shows = ({ gap, beside }: Crossing): boolean =>
-      gap > (lacksClosingFrame ? 2 : 1) * NORMAL_STEP * beside && gap > VISIBLE * options.maxDegrees;
+    const shows = ({ signal, gap, beside }: Crossing): boolean =>
+      gap > (lacksClosingFrame ? 2 : 1) * NORMAL_STEP * beside &&
+      sweepBy(signal, gap - NORMAL_STEP * beside) * REFERENCE_HEIGHT > VISIBLE * options.maxDistance &&
+      gap > VISIBLE * options.maxDegrees;
     const turns = major.filter(({ signal, gap }) => signal.isRotation && gap > options.maxDegrees);
     const turned = highest(turns.some(shows) ? turns.filter(shows) : turns, ({ gap }) => gap);
     const isShifted = major.some((crossing) => !crossing.signal.isRotation && shows(crossing));

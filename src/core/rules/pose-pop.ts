@@ -4,10 +4,11 @@ import { amount, count } from '../base/text.js';
 import { smoothSpikes } from '../edit/glitches.js';
 import { nameOf } from '../infer/clip-name.js';
 import { isSingleStep } from '../infer/kind.js';
+import { isMasked } from '../infer/masking.js';
 import { type Pop, popsOf, settingOf, wholeGlitches } from '../infer/pops.js';
-import { isMajor } from '../infer/significance.js';
+import { isAccessory, isMajor } from '../infer/significance.js';
 import { soundRangeOf } from '../infer/stray-frames.js';
-import { hasFloor, subjectOf } from '../infer/subject.js';
+import { hasFloor, isSureProp } from '../infer/subject.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import type { Signal } from '../measure/signals.js';
@@ -15,6 +16,7 @@ import { lineage } from '../motion/model.js';
 import { trunkOf } from '../rig/axes.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf } from '../rig/feet.js';
+import { jointNamesOf } from '../rig/joint-name.js';
 import { defineRule } from './api/define.js';
 import { blocksIf, SEVERITY_RANK, type Severity } from './api/finding.js';
 
@@ -75,8 +77,7 @@ function isActing(clip: SampledClip, pop: Pop): boolean {
 
 /** Slides, magazines, lids and a face's parts are made to move in one frame. A limb cannot leave its socket. */
 function isMechanism({ character }: SampledClip, { signal, shape }: Pop): boolean {
-  const { value, sure } = subjectOf(character);
-  if (value === 'prop' && sure !== false) return !(signal.isRotation && shape === 'spike');
+  if (isSureProp(character)) return !(signal.isRotation && shape === 'spike');
   if (signal.isRotation || signal.isRoot) return false;
   return (
     !hasFloor(character) ||
@@ -88,6 +89,8 @@ function isMechanism({ character }: SampledClip, { signal, shape }: Pop): boolea
 function isOnLeg({ character }: SampledClip, node: number): boolean {
   const { rig } = character.model;
   if (lineage(rig, bodyOf(character).hips).includes(node)) return false;
+  // A foot that IK drives may hang beside its leg.
+  if (/leg$/i.test(jointNamesOf(rig)[node].part ?? '')) return true;
   const isSpine = trunkOf(character).includes(node);
   return (
     !isSpine && feetOf(character).some(({ joint, nodes }) => nodes.includes(node) || lineage(rig, joint).includes(node))
@@ -95,6 +98,17 @@ function isOnLeg({ character }: SampledClip, node: number): boolean {
 }
 
 function severityOf(clip: SampledClip, pop: Pop, repeats: number, limits: Options): Severity {
+  const alone = severityAlone(clip, pop, repeats, limits);
+  if (alone === 'info') return alone;
+  const isViolent = pop.shape === 'spike' && pop.size > 2 * limitsFor(pop, limits).block;
+  if (isMasked(clip, pop)) return isViolent ? 'warning' : 'info';
+  if (isViolent || !(isAccessory(clip.character, pop.signal.node) || isSureProp(clip.character))) return alone;
+  // Cloth flaps, and a weapon is spun.
+  return pop.shape === 'spike' && alone === 'error' ? 'warning' : 'info';
+}
+
+/** By the joint's own motion and its neighbours'. */
+function severityAlone(clip: SampledClip, pop: Pop, repeats: number, limits: Options): Severity {
   const { signal, shape, size, between, isExcursion } = pop;
   const { block } = limitsFor(pop, limits);
   const name = nameOf(clip);
@@ -104,16 +118,20 @@ function severityOf(clip: SampledClip, pop: Pop, repeats: number, limits: Option
     if (size > (isExcursion ? 2.5 : 2) * block) return 'error';
     // A leg takes a landing, and a hand flicks, within a few frames.
     const springs = isOnLeg(clip, signal.node) && !(name.idle && !name.gait);
-    if (isActing(clip, pop) || (isExcursion && size < (springs ? 2 : 1) * block)) return 'info';
-    return blocksIf(size > (isExcursion && name.action ? 1.5 : 1) * block);
+    if (isActing(clip, pop) || (name.action && size < block) || (isExcursion && size < (springs ? 2 : 1) * block))
+      return 'info';
+    const mayBeGesture = isExcursion && (name.action || size < 2 * OVER_OWN_PACE * pop.beside);
+    return blocksIf(size > (mayBeGesture ? 1.5 : 1) * block);
   }
+  if (signal.isRotation && size > 2 * block && size > OVER_OWN_PACE * pop.beside && repeats <= 2) return 'warning';
   // Snapping between held poses is a style, and what appears or vanishes is moved out of sight.
   if (repeats > 2 || name.vanishing) return 'info';
   // A move that takes two thirtieths of a second is a lunge at any frame rate, and a gun or a ship recoils in less.
   const sudden = between[1] - between[0] < 2 * clip.stride;
   const recoils = name.action && feetOf(clip.character).length === 0;
   if (signal.isRoot && !signal.isRotation && size > 2 * block && sudden && !recoils) return 'error';
-  return isActing(clip, pop) || recoils ? 'info' : 'warning';
+  const isSnap = size < block && (name.action ?? name.transition);
+  return isActing(clip, pop) || recoils || isSnap ? 'info' : 'warning';
 }
 
 /** What a glitch sets off on its own frames. */

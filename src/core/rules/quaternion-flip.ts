@@ -4,9 +4,10 @@ import { count, degrees } from '../base/text.js';
 import { smoothSpikes } from '../edit/glitches.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import { isSingleStep } from '../infer/kind.js';
+import { isMasked } from '../infer/masking.js';
 import { type Pop, popsOf, wholeGlitches } from '../infer/pops.js';
-import { isMajor } from '../infer/significance.js';
-import { subjectOf } from '../infer/subject.js';
+import { isAccessory, isMajor } from '../infer/significance.js';
+import { isSureProp, subjectOf } from '../infer/subject.js';
 import { overshootsOf, signFlipsOf } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
@@ -38,13 +39,16 @@ export default defineRule({
   }),
   check({ sampled: clip, options }) {
     const frameOf = (time: number): number => Math.min(Math.max(Math.round(time * clip.fps), 0), clip.frames - 1);
-    const whips = whipsOf(clip, options.blockDegrees);
+    // A prop, a weapon or a twist helper may be turned round in one frame, to stay.
+    const isMeant = ({ shape, signal }: Pop): boolean =>
+      shape === 'step' && (isSureProp(clip.character) || isAccessory(clip.character, signal.node));
+    const whips = whipsOf(clip, options.blockDegrees).filter((pop) => !isMeant(pop) && !isMasked(clip, pop));
     const whip = highest(whips, ({ size }) => size);
     if (whip) {
       const joint = clip.jointName(whip.signal.node);
       const message = `${joint} whips round ${degrees(whip.size)} between frames (limit ${degrees(options.blockDegrees)})`;
       const hint = 'Look for an IK pole flip or a gimbal flip in the Euler curves, and bake again.';
-      // Debris and machine parts may be turned round in one frame; a limb may not.
+      // So may what has no limbs to tell by.
       const isLimb =
         feetOf(clip.character).length > 0 || ['humanoid', 'arms'].includes(subjectOf(clip.character).value);
       return [

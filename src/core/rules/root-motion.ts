@@ -8,7 +8,7 @@ import { claimOf } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { offsetOf, turnAwayOf } from '../infer/home.js';
 import { kindOf } from '../infer/kind.js';
-import { bodyShiftOf, strideVelocityOf } from '../infer/root-path.js';
+import { bodyShiftOf, plantsFeet, strideVelocityOf } from '../infer/root-path.js';
 import { subjectOf } from '../infer/subject.js';
 import { travelOf } from '../infer/travel.js';
 import { displacementOf, length2 } from '../measure/displacement.js';
@@ -119,7 +119,7 @@ function againstFeet(clip: SampledClip, { maxRatio, blockRatio }: Options): Rule
   const astray = travel.angleTo(stride) * DEGREES;
   // A take may stand for part of its length, which lowers its mean speed.
   const isSlow = kindOf(clip).value === 'loop' && ratio < 1 / maxRatio;
-  if (ratio <= maxRatio && !isSlow && astray < STRAIGHT) return undefined;
+  if ((ratio <= maxRatio && !isSlow && astray < STRAIGHT) || plantsFeet(clip)) return undefined;
   const speeds = `the body travels at ${rounded(travel.length())} m/s, but its feet step at ${rounded(stride.length())} m/s`;
   return {
     severity: blocksIf(ratio > blockRatio || astray > 1.5 * STRAIGHT),

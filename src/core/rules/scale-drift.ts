@@ -5,7 +5,7 @@ import { nameOf } from '../infer/clip-name.js';
 import { type Deformation, deformationsOf } from '../infer/deformation.js';
 import { kindOf } from '../infer/kind.js';
 import { perFile } from '../infer/per-file.js';
-import { subjectOf } from '../infer/subject.js';
+import { isSureProp, subjectOf } from '../infer/subject.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
@@ -82,7 +82,7 @@ function scaleSeverity(clip: SampledClip, item: Deformation, limits: Options): S
   if (ratios.every(isExtreme)) return 'error';
   if (isShared(clip, item, limits)) return isRoot ? 'warning' : 'info';
   // Props and effects are animated by their scale, and creatures swell, gape and shrink.
-  if (subject.value === 'prop' && subject.sure !== false) return 'info';
+  if (isSureProp(character)) return 'info';
   const isUniform = Math.abs(volumes[clip.frames - 1] / last ** 3 - 1) < limits.maxChange;
   if ((isRoot && isUniform) || isHuman || (drifts && kindOf(clip).value === 'loop')) return 'error';
   return subject.value === 'quadruped' ? 'warning' : 'info';

@@ -1,22 +1,34 @@
 import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length } from '../base/text.js';
+import { isPlainlyNamed } from '../infer/carriage.js';
+import { claimOf } from '../infer/claim.js';
+import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
+import type { SunkLimb } from '../infer/sunk-limbs.js';
 import { sunkLimbsOf } from '../infer/sunk-limbs.js';
 import { pairingsOf } from '../measure/penetration.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
 import { skinScaleOf } from '../measure/skin-shape.js';
 import { isHumanoid } from '../rig/roles.js';
 import { defineRule } from './api/define.js';
-import { blocksIf } from './api/finding.js';
 
 const percent = (share: number): number => Math.round(100 * share);
+
+/** A plain gait or idle keeps its limbs clear. Acting presses them against the body, and seated legs cross. */
+function shows(clip: SampledClip, { lasting, pairing }: SunkLimb, maxShare: number): boolean {
+  const { seated, lying } = nameOf(clip);
+  if ((seated ?? lying) && pairing.limb.endsWith('leg')) return false;
+  return lasting > (isPlainlyNamed(clip) || claimOf(clip).stance === 'gait' ? 1 : 2) * maxShare;
+}
 
 export default defineRule({
   id: 'self-intersection',
   summary: 'An arm is sunk deep into the trunk or the head, or a leg into the other.',
   reports:
     'Humanoids with a mesh: the middle of a limb stays inside another part, beyond what the reference pose has, for a second or a quarter of the clip (15% for legs).',
-  blocks: 'An arm that is buried near the middle of the trunk for half of the clip.',
+  blocks:
+    'An arm that is buried near the middle of the trunk for half of the clip. Outside a gait or a plain idle, up to twice the limit is info.',
   options: z.strictObject({
     maxShare: z
       .number()
@@ -41,7 +53,7 @@ export default defineRule({
     const joint = clip.jointName(character.roles.joints.get(deepest.probe.volume.role) ?? deepest.probe.node);
     return [
       {
-        severity: blocksIf(buried.length > 0),
+        severity: buried.length > 0 ? 'error' : shows(clip, worst, maxShare) ? 'warning' : 'info',
         frame,
         joint,
         mesh: deepest.probe.volume.mesh,

@@ -3,6 +3,8 @@ import { DEGREES, Vector3 } from '../base/algebra.js';
 import { highest } from '../base/series.js';
 import { count, degrees, length, rounded } from '../base/text.js';
 import { misfitsOf } from '../infer/bind-faults.js';
+import { isDeedInLibrary } from '../infer/claim.js';
+import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { loosePartsOf } from '../infer/loose-parts.js';
 import { separationOf } from '../infer/separation.js';
@@ -114,6 +116,8 @@ const bindMatrix: Check = (clip, { maxGap }) => {
 };
 
 const loosePart: Check = (clip, { maxDrift, blockDrift, maxGap }) => {
+  // A body that appears or dies may leave its things behind.
+  if (nameOf(clip).vanishing) return undefined;
   const scale = skinScaleOf(clip.character);
   const limits = { unmoved: [maxDrift * scale, blockDrift * scale], astray: [maxGap * scale, maxGap * scale] };
   const separations = loosePartsOf(clip.character).flatMap((loose) => separationOf(clip, loose) ?? []);
@@ -158,7 +162,10 @@ const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
   const [first, joint] = tear.nodes.toSorted((a, b) => a - b).map((node) => clip.jointName(node));
   const growth = tear.length - tear.bindLength;
   return {
-    severity: blocksIf(tear.score > 2 || tear.places >= WIDESPREAD),
+    severity: blocksIf(
+      (tear.score > 2 && (growth > HUGE.growth * blockGrowth * scale || !isDeedInLibrary(clip))) ||
+        tear.places >= WIDESPREAD,
+    ),
     code: 'stretch',
     mesh: tear.part.name,
     joint,
@@ -182,7 +189,7 @@ const collapse: Check = (clip, { maxTwist, blockTwist }) => {
   const joint = clip.jointName(pinch.node);
   const girth = Math.round(100 * Math.cos(pinch.median / DEGREES / 2));
   return {
-    severity: blocksIf(pinch.median > blockTwist),
+    severity: blocksIf(pinch.median > blockTwist && !isDeedInLibrary(clip)),
     code: 'collapse',
     mesh: pinch.part.name,
     joint,
@@ -204,7 +211,7 @@ export default defineRule({
   summary: 'The deformed mesh tears, collapses, or does not go with the body.',
   reports:
     'Edges that stretch; a limb wrung thin; vertices or parts that stay behind or follow the wrong joint; vertices with no weight; bind matrices that do not fit; joints that move a mesh with no skin.',
-  blocks: 'All of these, except a slight stretch, twist or drift.',
+  blocks: 'All of these, except a slight stretch, twist or drift, and a strain in one deed of a library.',
   options,
   check({ sampled: clip, options: limits }) {
     if (clip.character.model.parts.length === 0) return { skipped: 'the file has no mesh' };

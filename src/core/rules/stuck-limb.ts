@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { highest, quantile, rangesWhere } from '../base/series.js';
 import { degrees, length } from '../base/text.js';
-import { claimOf, partOnly } from '../infer/claim.js';
+import { claimOf, isDeedInLibrary, partOnly } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { travelOf } from '../infer/travel.js';
@@ -63,8 +63,9 @@ function severityOf(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }
   if (limb.side && (isAtRest || isUndriven) && sticksOut(clip, limb, isAtRest ? A_POSE : A_POSE / 2)) {
     // With the legs at rest too, it is a clip for one part of the body, unless its name says otherwise.
     const legsPerform = limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > minDegrees);
-    const isWhole = legsPerform || (isPosed(limb.twin) && (nameOf(clip).idle || limbs.filter(isPosed).length > 1));
-    return isWhole ? 'error' : undefined;
+    if (legsPerform || (isPosed(limb.twin) && nameOf(clip).idle)) return 'error';
+    // Over still legs, a deed may be played on the other arm alone.
+    return isPosed(limb.twin) && limbs.filter(isPosed).length > 1 ? blocksIf(!nameOf(clip).action) : undefined;
   }
   if (!isAtRest || !nameOf(clip).gait || !isActive(limb.twin)) return undefined;
   // Where even the reference pose is a moment of a clip, any arm that carries something is in its rest pose.
@@ -113,7 +114,7 @@ function detached(clip: SampledClip, limb: Limb, { maxGap, blockGap }: Options):
   const [, lower, end] = limb.chain;
   return [
     {
-      severity: blocksIf(lasting > blockGap * scale),
+      severity: lasting > blockGap * scale ? 'error' : isDeedInLibrary(clip) ? 'info' : 'warning',
       code: 'detached',
       frame: sample * step,
       joint: clip.jointName(end),

@@ -81,7 +81,8 @@ function offSpeed(clip: SampledClip, { maxLimbSpeed, minActionSpeed, blockRatio 
     hint: HINT,
   });
   const kept = median(speeds);
-  const most = maxLimbSpeed / Math.min(pendulumOf(clip), 1);
+  // A blow may be cut down to its fastest frames.
+  const most = ((nameOf(clip).action ? 2 : 1) * maxLimbSpeed) / Math.min(pendulumOf(clip), 1);
   // Wings beat faster than any arm.
   if (hasHumanBuild(clip.character) && kept > most)
     return found('fast', kept, most, kept / most, 'limbs keep moving at');

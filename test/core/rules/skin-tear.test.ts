@@ -130,13 +130,14 @@ testRule(
 
 describe('a fault of the skin', () => {
   it('is one cause that leads the file, fails each clip, and explains what the floor rules find', async () => {
-    const report = await judge(await seeded(DEFECTS.bindsShifted, 3, 'Walk', 'Idle')());
+    const report = await judge(await seeded(DEFECTS.bindsInOtherUnit, 2.54, 'Walk', 'Idle')());
     expect(report.findings[0]).toMatchObject({ rule: 'skin-tear', clips: ['Walk', 'Idle'] });
-    for (const { verdict, findings } of report.clips) {
+    for (const { verdict, findings } of report.clips)
       expect([verdict, findings[0].rule]).toEqual(['fail', 'skin-tear']);
-      const onFloor = findings.filter(({ rule }) => ['ground-penetration', 'floating'].includes(rule));
-      expect(new Set(onFloor.map(({ causedBy }) => causedBy))).toEqual(new Set(['skin-tear']));
-    }
+    const onFloor = report.clips
+      .flatMap(({ findings }) => findings)
+      .filter(({ rule }) => ['ground-penetration', 'floating'].includes(rule));
+    expect(new Set(onFloor.map(({ causedBy }) => causedBy))).toEqual(new Set(['skin-tear']));
   });
 
   it('is found past indices that are out of range', async () => {

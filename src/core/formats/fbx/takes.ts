@@ -70,9 +70,32 @@ function listedSpan(record: FBXNode | undefined): Span | undefined {
   return validSpan(begin?.value, end?.value);
 }
 
+/** The span of the keys, if the take's own holds none of their motion, as when Maya's timeline was left at frames 1 to 24. */
+function keysOutside(
+  scene: FbxScene,
+  name: string,
+  [begin, end]: Span,
+  stack: FBXAnimationStackData,
+): Span | undefined {
+  let [first, last] = [Infinity, -Infinity];
+  for (const { keys } of stack.curveNodes.flatMap(({ curves }) => curves)) {
+    if (keys.length < 2) continue;
+    first = Math.min(first, keys[0].time);
+    last = Math.max(last, keys[keys.length - 1].time);
+  }
+  if (!(last > first) || (first <= end && last >= begin)) return undefined;
+  warn(
+    scene,
+    'TAKE_RANGE',
+    `The range of take "${name}" holds none of its keys, so it was read from its first key to its last.`,
+  );
+  return [first, last];
+}
+
 function toTake(scene: FbxScene, name: string, keyed: boolean, declared?: Span, stack?: FBXAnimationStackData): Take {
   if (stack) warnOfOtherCurves(scene, stack);
-  const [begin, end] = declared ?? [stack?.startTime ?? 0, stack?.stopTime ?? 0];
+  const [begin, end] = (stack && declared && keysOutside(scene, name, declared, stack)) ??
+    declared ?? [stack?.startTime ?? 0, stack?.stopTime ?? 0];
   const times = bakeTimes(scene, name, [begin, end], stack);
   const curves = new Map<number, FBXCurveNodeData[]>();
   for (const node of stack?.curveNodes ?? [])

@@ -82,12 +82,16 @@ export function harmlessIn(messages: ValidatorMessage[], json: () => GLTF.IGLTF)
       case 'ACCESSOR_VECTOR3_NON_UNIT':
       case 'ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION':
         return Math.abs(foundValue(message) - 1) <= ROUNDING;
+      case 'ACCESSOR_ANIMATION_INPUT_NON_INCREASING':
+        // Two keys at one time are a step. Only time that runs backwards misleads a player's search.
+        return /: (\S+) <= \1\.$/.test(message);
       case 'ACCESSOR_WEIGHTS_NEGATIVE':
         return Math.abs(foundValue(message)) <= ROUNDING;
       case 'ACCESSOR_INVALID_IBM':
         return Math.abs(foundValue(message) - Number(isCorner(message))) <= ROUNDING ** 2;
       case 'ROTATION_NON_UNIT':
-        return Math.abs(Math.hypot(...(follow(json(), pointer) as number[])) - 1) <= ROUNDING;
+        // Each of its four numbers is rounded.
+        return Math.abs(Math.hypot(...(follow(json(), pointer) as number[])) - 1) <= 4 * ROUNDING;
       default:
         return false;
     }
