@@ -36,6 +36,7 @@ function expectSolesDown(source, result, isCapture = false) {
           ankleAt(side, time + 0.05).distanceTo(ankleAt(side, time - 0.05)) < 0.01 &&
           time > 0.05 &&
           time + 0.05 < keys.duration;
+        source.player.seek(from, time);
         result.player.seek(clip, time);
         return (isCapture ? isStill : Math.abs(own[foot]()) < 0.002) ? Math.abs(other[foot]()) : [];
       }),
