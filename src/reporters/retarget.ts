@@ -83,6 +83,7 @@ export function retargetText({ verdict, sources, output, minQuality }: RetargetR
     ].join('\n');
   }
   const { report, path, folder, kept } = output;
+  const aboutTarget = findingLines(report.findings, '  ');
   const beside = kept.length > 0 ? `, beside the target’s own ${kept.length},` : '';
   return [
     ...sources.flatMap((source) => [
@@ -90,7 +91,7 @@ export function retargetText({ verdict, sources, output, minQuality }: RetargetR
       ...source.clips.flatMap((clip) => clipLines(clip, report)),
       '',
     ]),
-    ...(report.findings.length > 0 ? ['About the target:', ...findingLines(report.findings, '  '), ''] : []),
+    ...(aboutTarget.length > 0 ? ['About the target:', ...aboutTarget, ''] : []),
     `${verdictWord(verdict)}  wrote ${count(report.clips.length, 'clip')}${beside} to ${plain(path)}; measurements and sheets are in ${plain(folder)}`,
   ].join('\n');
 }
