@@ -62,6 +62,12 @@ export function planTwist(
     isUpper
       ? (1 - along) * roll(turns(limb), turns(motion.model.rig.parents[limb]), axis)
       : along * roll(turns(limb), turns(end), axis);
+  /** An upper limb may only roll towards its elbow or knee: a twist joint that holds the skin back would unhinge that. */
+  const foldedRoll = (turns: Turns, { limb, end, isUpper, axis }: Segment, radians: number): number => {
+    if (!isUpper) return radians;
+    const toHinge = roll(turns(limb), turns(end), axis);
+    return Math.min(Math.max(radians, Math.min(toHinge, 0)), Math.max(toHinge, 0));
+  };
   // Twist joints that stand still, or only repeat that spread, say nothing that the limb's own joints do not.
   for (const segment of segments.filter(({ own }) => own.length > 0)) {
     const strays = (expected: (turns: Turns, along: number) => number): boolean =>
@@ -84,7 +90,7 @@ export function planTwist(
       const rolls = own.map(({ node, along }) => ({ along, radians: roll(turns(limb), turns(node), axis) }));
       // With nowhere else to put it, the twist joints' roll goes into the limb itself.
       const strongest = other.length === 0 ? highest(rolls, ({ radians }) => Math.abs(radians)) : undefined;
-      if (strongest) result.set(targetLimb, rolled(strongest.radians));
+      if (strongest) result.set(targetLimb, rolled(foldedRoll(turns, segment, strongest.radians)));
       for (const { node, along } of other) {
         const authored = highest(rolls, (candidate) => -Math.abs(candidate.along - along));
         result.set(node, rolled(authored?.radians ?? spread(turns, segment, along)));
