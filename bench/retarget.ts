@@ -18,6 +18,7 @@ import { retargetClip } from '../src/core/retarget/retarget.js';
 import { placementOf } from '../src/core/retarget/transfer.js';
 import { Character } from '../src/core/rig/character.js';
 import { humanoidOf } from '../src/core/rig/humanoid.js';
+import { referenceOf } from '../src/core/rig/reference-pose.js';
 import { LIMB_SEGMENTS, type Role, SIDES } from '../src/core/rig/roles.js';
 import { nodePlatform } from '../src/node/platform.js';
 import { corpusFiles, printTable } from './corpus.js';
@@ -91,7 +92,8 @@ async function threeErrors(source: Rigged, target: Rigged, clip: Clip): Promise<
 const largest = (values: number[]): number => values.reduce((most, value) => Math.max(most, value), 0);
 
 const onto = (source: Rigged, clip: Clip, target: Rigged): Clip =>
-  retargetClip(new SampledClip(source.character, clip), target.character).clip;
+  retargetClip(new SampledClip(source.character, clip), target.character, { isCapture: source.asset.format === 'bvh' })
+    .clip;
 
 /** The most degrees between two clips of the source, in the world, on the joints that each drive a joint of the target. */
 function furthestTurn(source: Rigged, target: Rigged, clip: Clip, other: Clip): number {
@@ -111,6 +113,8 @@ function furthestTurn(source: Rigged, target: Rigged, clip: Clip, other: Clip): 
 /** The furthest from the floor that a result's sole is while the source's is planted. */
 function worstSole(rigs: Rigged[], players: Playback[], clip: Clip, index: number): number {
   const { times } = new Motion(rigs[0].character.model, clip).timeline;
+  // The reference reads bare soles off the rest pose, which a file that was saved posed does not stand in.
+  const showsSoles = humanoidOf(rigs[0].character).standsFlat && referenceOf(rigs[0].character).source !== 'motion';
   return largest(
     SIDES.flatMap((side) => {
       const feet = rigs.map((rig, at) => nodeOf(rig, players[at], `${side}Foot`));
@@ -125,7 +129,7 @@ function worstSole(rigs: Rigged[], players: Playback[], clip: Clip, index: numbe
         const speed = ankleAt(Math.max(time - 0.05, 0)).distanceTo(ankleAt(time + 0.05)) / 0.1;
         for (const player of players) player.seek(index, time);
         // A capture has no soles and no true floor, so there a planted foot is one that is still.
-        const isPlanted = humanoidOf(rigs[0].character).standsFlat ? Math.abs(own()) < 0.002 : speed < 0.1;
+        const isPlanted = showsSoles ? Math.abs(own()) < 0.002 : speed < 0.1;
         return isPlanted ? Math.abs(other()) : [];
       });
     }),
@@ -137,21 +141,15 @@ async function measure(
   target: Rigged,
   clips: Clip[],
 ): Promise<{ ours: number[]; three: number[]; floor: number[]; back: number[] }> {
-  const results = clips.map((clip) => retargetClip(new SampledClip(source.character, clip), target.character));
-  const players = [
-    await play(source, clips),
-    await play(
-      target,
-      results.map(({ clip }) => clip),
-    ),
-  ];
+  const results = clips.map((clip) => onto(source, clip, target));
+  const players = [await play(source, clips), await play(target, results)];
   const ours = clips.flatMap((clip, index) =>
     [...new Motion(source.character.model, clip).timeline.times].flatMap((time) => {
       for (const player of players) player.seek(index, time);
       return limbErrors([source, target], players);
     }),
   );
-  const returned = results.map(({ clip }) => onto(target, clip, source));
+  const returned = results.map((clip) => onto(target, clip, source));
   return {
     ours,
     back: clips.map((clip, index) => furthestTurn(source, target, clip, returned[index])),

@@ -1,6 +1,7 @@
 import { Vector3 } from '../base/algebra.js';
 import { bridgeGaps } from '../edit/bridge-gaps.js';
 import { kindOf } from '../infer/kind.js';
+import { soundRangeOf } from '../infer/stray-frames.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 
 /** A series known on some frames and eased across the rest: round the wrap of a loop, and else held at the ends. */
@@ -16,4 +17,15 @@ export function bridged(clip: SampledClip, known: (number | undefined)[]): numbe
   )
     .slice(before.length, before.length + known.length)
     .map(({ x }) => x);
+}
+
+/** A series blurred over a thirtieth of a second either side. Its ends stay, so that a loop still closes. */
+export function smoothed(clip: SampledClip, series: number[]): number[] {
+  const { stride } = clip;
+  const [from, to] = soundRangeOf(clip);
+  return series.map((value, frame) =>
+    frame - stride < from || frame + stride > to
+      ? value
+      : (series[frame - stride] + 4 * value + series[frame + stride]) / 6,
+  );
 }

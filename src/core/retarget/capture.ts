@@ -17,14 +17,35 @@ import { courseOf } from './lines.js';
 const [ALONG_Z_AT_REST, ALONG_Z_IN_TAKE] = [0.9, 0.6];
 const Z_TO_Y = new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), -Math.PI / 2);
 
-/** The same character in a Y-up world, if both its rest pose and its motion stand along Z. */
+/** Shares of a leg's length between which an ankle stands over a floor, and hips lie on one. */
+const [ANKLE_ON_FLOOR, HIPS_ON_FLOOR] = [
+  [-0.05, 0.25],
+  [0.04, 0.3],
+];
+
+/** Whether the feet keep to the plane Z = 0, and the body does not merely lie on the plane Y = 0. */
+function walksOnZFloor(bodies: BodyFrame[]): boolean {
+  const [hip, knee, ankle] = (['leftUpperLeg', 'leftLowerLeg', 'leftFoot'] as const).map((role) => bodies[0].at(role));
+  const leg = hip.distanceTo(knee) + knee.distanceTo(ankle);
+  const shareWithin = ([low, high]: number[], heightOf: (body: BodyFrame) => number): number =>
+    mean(bodies.map(heightOf).map((height) => Number(height > low * leg && height < high * leg)));
+  return (
+    shareWithin(ANKLE_ON_FLOOR, (body) => Math.min(body.at('leftFoot').z, body.at('rightFoot').z)) > 0.5 &&
+    shareWithin(HIPS_ON_FLOOR, (body) => body.at('hips').y) < 0.9
+  );
+}
+
+/** The same character in a Y-up world, if its motion stands along Z, and its rest pose or its floor bears that out. */
 const standingOf = lazy((character: Character): Character | undefined => {
   const { model, roles } = character;
   const { rig } = model;
   if (!isHumanoid(roles)) return undefined;
-  const upOf = (world: Float64Array): number => new BodyFrame(roles.joints, world).up.z;
-  if (!(upOf(restWorld(rig)) > ALONG_Z_AT_REST)) return undefined;
-  if (!(mean(poseSamplesOf(model).map(({ world }) => upOf(world))) > ALONG_Z_IN_TAKE)) return undefined;
+  const bodies = poseSamplesOf(model).map(({ world }) => new BodyFrame(roles.joints, world));
+  if (!(mean(bodies.map(({ up }) => up.z)) > ALONG_Z_IN_TAKE)) return undefined;
+  const restsAlongZ = new BodyFrame(roles.joints, restWorld(rig)).up.z > ALONG_Z_AT_REST;
+  if (!restsAlongZ && !walksOnZFloor(bodies)) return undefined;
+  const isTurnedByKeys = (node: number): boolean =>
+    model.clips.every(({ tracks }) => tracks.some((track) => track.node === node && track.path === 'rotation'));
 
   const turn = (values: Float32Array | Float64Array, at: number, path: Track['path']): void => {
     if (path === 'translation') new Vector3().fromArray(values, at).applyQuaternion(Z_TO_Y).toArray(values, at);
@@ -32,7 +53,8 @@ const standingOf = lazy((character: Character): Character | undefined => {
   };
   const rest = rig.rest.slice();
   for (const [node, parent] of rig.parents.entries()) {
-    if (parent >= 0) continue;
+    // A rest pose that is not Z-up is right as it stands, where the keys replace it.
+    if (parent >= 0 || (!restsAlongZ && isTurnedByKeys(node))) continue;
     turn(rest, node * POSE, 'translation');
     turn(rest, node * POSE + 3, 'rotation');
   }

@@ -26,7 +26,7 @@ export function floorErrorOf(pair: Pairing): number {
   return error;
 }
 
-function contactSlideOf(pair: Pairing): number {
+export function contactSlideOf(pair: Pairing): number {
   let slide = 0;
   for (const [foot, { ranges }] of plantsOf(pair.source).entries()) {
     for (const [from, to] of ranges) {

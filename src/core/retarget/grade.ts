@@ -19,6 +19,8 @@ const BODY = { trunk: TORSO, shoulders: TORSO, pelvis: TORSO, neck: BY_BUILD, he
 
 /** Metres at the reference height between a planted sole and the floor. */
 const [UNSEEN_GAP, WRONG_GAP] = [0.01, 0.02];
+/** Metres at the reference height by which a planted foot may drift from the source's course unseen. */
+export const UNSEEN_SLIDE = 0.05;
 
 /** Without one of these, a result is not known to be good. */
 const ESSENTIAL = ['UpperArm', 'LowerArm', 'UpperLeg', 'LowerLeg', 'trunk', 'shoulders', 'pelvis', 'head'] as const;
@@ -69,12 +71,13 @@ export function gradeFidelity(
   const faults = rows
     .filter(({ spread, wrong }) => exceeds(spread, wrong))
     .map(({ what, spread, wrong }) => describeMiss(what, spread, wrong));
-  const { floorError = 0 } = fidelity;
+  const { floorError = 0, contactSlide = 0 } = fidelity;
   if (floorError > WRONG_GAP * scale)
     faults.push(`a planted sole is ${length(floorError)} off the floor (limit ${length(WRONG_GAP * scale)})`);
 
   if (faults.length > 0) return { quality: 'poor', faults };
   if (unmeasuredIn(fidelity).length > 0) return { quality: 'fair', faults };
-  const shows = floorError > UNSEEN_GAP * scale || rows.some(({ spread, unseen }) => exceeds(spread, unseen));
+  const feetShow = floorError > UNSEEN_GAP * scale || contactSlide > UNSEEN_SLIDE * scale;
+  const shows = feetShow || rows.some(({ spread, unseen }) => exceeds(spread, unseen));
   return { quality: shows ? 'good' : 'excellent', faults };
 }

@@ -9,13 +9,15 @@ import { humanoidOf } from '../rig/humanoid.js';
 import { isHumanoid, LEG, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
 import { carry, looseFeet, looseLimbs } from './carried.js';
-import { floorErrorOf } from './fidelity.js';
+import { contactSlideOf, floorErrorOf } from './fidelity.js';
+import { UNSEEN_SLIDE } from './grade.js';
 import { legGoals } from './leg-goals.js';
 import { asRotation, BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
 import { Pairing } from './pairing.js';
 import { Recording } from './recording.js';
 import { bodyRises, lyingOf } from './rises.js';
 import { settle } from './settle.js';
+import { easeToeOff } from './toe-off.js';
 import { areBothVrm, type Placement } from './transfer.js';
 
 /**
@@ -90,14 +92,10 @@ function ease(corrections: Correction[], clip: SampledClip): Correction[] {
   });
 }
 
-/** Keeps the source's contacts, by raising the body and by turning the legs as little as will do. */
-export function keepContacts(source: SampledClip, plain: SampledClip, placement: Placement): SampledClip {
-  if (![source, plain].every(({ character }) => isHumanoid(character.roles))) return plain;
+/** Raises the body, and turns the legs as little as will do. */
+function turnLegs(start: Pairing): Pairing {
+  const { source, result: plain, placement } = start;
   const target = humanoidOf(plain.character);
-  const start = new Pairing(source, plain, placement);
-  // A VRM plays as its format says for as long as its feet look planted.
-  const isPrescribed = areBothVrm(humanoidOf(source.character), target);
-  if (isPrescribed && floorErrorOf(start) <= NEAR_ENOUGH * scaleOf(plain.character)) return plain;
   const { limit, meanLimit, lyingGive } = start.isAlike ? LIKE : UNLIKE;
   let softness = 1;
   const rises = bodyRises(start);
@@ -127,11 +125,45 @@ export function keepContacts(source: SampledClip, plain: SampledClip, placement:
   }
   // Between unlike rigs the turns are large and can change abruptly, so they are eased and the soles set down again.
   if (!start.isAlike) result = corrected(plain, ease(corrections, source));
+  return new Pairing(source, result, placement);
+}
+
+const solesAreDown = (pair: Pairing): boolean => floorErrorOf(pair) <= NEAR_ENOUGH * scaleOf(pair.result.character);
+
+/** The worse of floor error and slide, as a multiple of what goes unseen. */
+const missOf = (pair: Pairing): number =>
+  Math.max(floorErrorOf(pair) / NEAR_ENOUGH, contactSlideOf(pair) / UNSEEN_SLIDE) / scaleOf(pair.result.character);
+
+/**
+ * Small turns of the legs are undone on the way back and a flattened foot is not, so between like rigs the legs are
+ * tried alone first. A capture is levelled in any case, and its estimated toes seldom fit.
+ */
+function followSoles(given: Pairing, isCapture: boolean): Pairing {
+  if (isCapture || !given.isAlike) return turnLegs(easeToeOff(given));
+  const byLegs = turnLegs(given);
+  const eased = missOf(byLegs) > 1 ? easeToeOff(given) : given;
+  if (eased === given) return byLegs;
+  const byFeet = turnLegs(eased);
+  return missOf(byFeet) < missOf(byLegs) ? byFeet : byLegs;
+}
+
+/** Keeps the source's contacts, with the least change to the pose. */
+export function keepContacts(
+  source: SampledClip,
+  plain: SampledClip,
+  placement: Placement,
+  isCapture = false,
+): SampledClip {
+  if (![source, plain].every(({ character }) => isHumanoid(character.roles))) return plain;
+  const given = new Pairing(source, plain, placement);
+  // A VRM plays as its format says for as long as its feet look planted.
+  if (areBothVrm(humanoidOf(source.character), humanoidOf(plain.character)) && solesAreDown(given)) return plain;
+  let pair = followSoles(given, isCapture);
   for (let pass = 0; pass < MOST_SETTLINGS; pass++) {
-    const pair = new Pairing(source, result, placement);
-    const mustSettle = pass === 0 && !start.isAlike;
-    if (!mustSettle && floorErrorOf(pair) <= NEAR_ENOUGH * scaleOf(plain.character)) break;
-    result = new SampledClip(plain.character, settle(pair), plain.facts, plain.motion.timeline);
+    const mustSettle = pass === 0 && !pair.isAlike;
+    if (!mustSettle && solesAreDown(pair)) break;
+    const settled = new SampledClip(plain.character, settle(pair), plain.facts, plain.motion.timeline);
+    pair = new Pairing(source, settled, placement);
   }
-  return result;
+  return pair.result;
 }

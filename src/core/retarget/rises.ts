@@ -1,7 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import { between } from '../base/series.js';
 import { floorOf } from '../infer/stance.js';
-import { soundRangeOf } from '../infer/stray-frames.js';
 import { orientationOf } from '../measure/heading.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
@@ -9,7 +8,7 @@ import { surfaceOf } from '../motion/surface.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
-import { bridged } from './bridge.js';
+import { bridged, smoothed } from './bridge.js';
 import type { Pairing } from './pairing.js';
 import { clearancesOf, solesOf } from './soles.js';
 
@@ -56,11 +55,5 @@ export function bodyRises(pair: Pairing): number[] {
     const total = supports.reduce((sum, { weight }) => sum + weight, 0);
     return total > 0.01 ? supports.reduce((sum, { weight, rise }) => sum + weight * rise, 0) / total : undefined;
   });
-  const { stride } = source;
-  const [from, to] = soundRangeOf(source);
-  return bridged(source, known).map((rise, frame, rises) =>
-    frame - stride < from || frame + stride > to
-      ? rise
-      : (rises[frame - stride] + 4 * rise + rises[frame + stride]) / 6,
-  );
+  return smoothed(source, bridged(source, known));
 }

@@ -8,6 +8,7 @@ import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { feetOf, type Probe } from '../rig/feet.js';
 import { type Humanoid, humanoidOf } from '../rig/humanoid.js';
+import { referenceOf } from '../rig/reference-pose.js';
 import { SIDES, type Side } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
 import { toTPose } from '../rig/t-pose.js';
@@ -15,6 +16,8 @@ import { levelSoles, stepsOnFloor } from './level.js';
 
 /** A point of the sole bears less weight the higher it is: a third as much with each of these metres. */
 const SOFTNESS = 0.005;
+/** Metres at the reference height by which a sole that is only estimated is followed into the floor. */
+const ESTIMATED_DIP = 0.007;
 
 /** From ankle to ball, when the foot is flat. */
 export function flatFoot(humanoid: Humanoid, side: Side): Vector3 {
@@ -81,10 +84,16 @@ export const solesOf = lazy(({ character, motion, frames }: SampledClip): Sole[]
   return feet.map(({ heights, shifts }) => ({ heights, shifts }));
 });
 
-/** How far above the floor the source means each sole to be. An authored clip is taken at its word, dips and all. */
+/**
+ * How far above the floor the source means each sole to be. An authored clip is taken at its word, dips and all, unless
+ * its soles are only known from its motion: a dip may then be the estimate's.
+ */
 export const clearancesOf = lazy((clip: SampledClip): Float32Array[] => {
   const soles = solesOf(clip).map(({ heights }) => heights);
-  return hasMesh(clip.character) || (humanoidOf(clip.character).standsFlat && stepsOnFloor(clip, soles))
-    ? soles.map((heights) => heights.map((height) => height - floorOf(clip).value))
-    : levelSoles(clip, soles);
+  const { character } = clip;
+  if (!hasMesh(character) && !(humanoidOf(character).standsFlat && stepsOnFloor(clip, soles)))
+    return levelSoles(clip, soles);
+  const isEstimated = !hasMesh(character) && referenceOf(character).source === 'motion';
+  const deepest = isEstimated ? -ESTIMATED_DIP * scaleOf(character) : -Infinity;
+  return soles.map((heights) => heights.map((height) => Math.max(height - floorOf(clip).value, deepest)));
 });
