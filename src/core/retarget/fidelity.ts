@@ -7,7 +7,7 @@ import type { Fidelity } from './outcome.js';
 import type { Pairing } from './pairing.js';
 import { lyingOf } from './rises.js';
 import { measureTwist } from './rolls.js';
-import { clearancesOf, solesOf } from './soles.js';
+import { solesOf } from './soles.js';
 
 /** Metres at the reference height within which the source's sole is on the floor. */
 const TOUCHING = 0.005;
@@ -15,12 +15,13 @@ const TOUCHING = 0.005;
 export function floorErrorOf(pair: Pairing): number {
   const { source, result } = pair;
   let error = 0;
-  for (const [foot, clearances] of clearancesOf(source).entries()) {
-    for (const [frame, clearance] of clearances.entries()) {
+  for (const [foot, { heights }] of solesOf(result).entries()) {
+    for (const [frame, height] of heights.entries()) {
+      const clearance = pair.clearance(foot, frame);
       // A thick body that lies on its back holds its heels off the floor, and should.
       const isLying = !pair.isAlike && lyingOf(source)[frame] > 0.1;
       if (isLying || Math.abs(clearance) > TOUCHING * scaleOf(source.character)) continue;
-      error = Math.max(error, Math.abs(solesOf(result)[foot].heights[frame] - pair.placeHeight(clearance)));
+      error = Math.max(error, Math.abs(height - pair.placeHeight(clearance)));
     }
   }
   return error;
@@ -33,7 +34,7 @@ export function contactSlideOf(pair: Pairing): number {
       const drift = new Vector3();
       for (let frame = from + 1; frame <= to; frame++) {
         const [own, other] = pair.both((clip) => solesOf(clip)[foot].shifts[frame]);
-        slide = Math.max(slide, drift.add(other).sub(own).length());
+        slide = Math.max(slide, drift.addScaledVector(other.sub(own), 1 - pair.freedom(foot, frame)).length());
       }
     }
   }

@@ -7,7 +7,7 @@ import { SIDES } from '../rig/roles.js';
 import { holdingCourse } from './holding.js';
 import { type Correction, type LegGoal, soleShift } from './leg-solver.js';
 import type { Pairing } from './pairing.js';
-import { clearancesOf, flatFoot, solesOf } from './soles.js';
+import { flatFoot, solesOf } from './soles.js';
 
 /** Metres at the reference height. Up to the first a sole is planted, and over each second it matters much less. */
 const [PLANTED, LIFTING] = [0.012, 0.02];
@@ -39,7 +39,7 @@ export function legGoals(pair: Pairing, foot: number, applied: Correction[]): Le
     };
     const reach = soleShift(turns[foot], bones);
     const [wanted, height] = [
-      pair.placeHeight(clearancesOf(source)[foot][frame]),
+      pair.placeHeight(pair.clearance(foot, frame)),
       solesOf(result)[foot].heights[frame],
     ];
     const [ownShift, shift] = pair.both((clip) => solesOf(clip)[foot].shifts[frame]);

@@ -2,7 +2,13 @@ import { Vector3 } from '../base/algebra.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { alikeInProportion, humanoidOf } from '../rig/humanoid.js';
 import type { Role } from '../rig/roles.js';
+import { scaleOf } from '../rig/size.js';
+import { clearancesOf, solesOf } from './soles.js';
+import { swingsOf } from './swings.js';
 import type { Placement } from './transfer.js';
+
+/** Metres at the reference height, above which a sole has no bearing on the contacts. */
+const CLEAR_OF_FLOOR = 0.1;
 
 /** A clip and its retargeted result, read side by side in the target's world. */
 export class Pairing {
@@ -21,6 +27,22 @@ export class Pairing {
   /** A height above the source's floor, on the target. A short-legged rig's dip would be a pit on a long-legged one. */
   placeHeight(height: number): number {
     return (this.isAlike ? height : Math.max(height, 0)) * this.placement.scale;
+  }
+
+  /**
+   * From 0 to 1, how far a foot is let off its contact. A big foot on a short leg scrapes the floor as it swings past,
+   * and an unlike rig's is not pulled down for that.
+   */
+  freedom(foot: number, frame: number): number {
+    return this.isAlike ? 0 : swingsOf(this.source)[foot][frame];
+  }
+
+  /** How far above its floor the source means a sole to be. A free one may stay as high as the result has it. */
+  clearance(foot: number, frame: number): number {
+    const own = clearancesOf(this.source)[foot][frame];
+    const free = this.freedom(foot, frame) * CLEAR_OF_FLOOR * scaleOf(this.source.character);
+    if (free === 0) return own;
+    return Math.max(own, Math.min(free, solesOf(this.result)[foot].heights[frame] / this.placement.scale));
   }
 
   /** The source's vector, placed, and then the result's. */

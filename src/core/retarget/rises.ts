@@ -10,7 +10,7 @@ import { feetOf } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
 import { bridged, smoothed } from './bridge.js';
 import type { Pairing } from './pairing.js';
-import { clearancesOf, solesOf } from './soles.js';
+import { solesOf } from './soles.js';
 
 /** Per frame, the world height of the lowest point that could bear weight. On a skinned body, a stiff cape cannot. */
 const undersideOf = lazy((clip: SampledClip): Float32Array => {
@@ -43,9 +43,9 @@ export function bodyRises(pair: Pairing): number[] {
   const unit = scaleOf(source.character);
   const known = lyingOf(source).map((lying, frame) => {
     const supports = [
-      ...clearancesOf(source).map((own, foot) => ({
-        weight: between(own[frame], 0.06 * unit, 0.012 * unit) ** 2,
-        rise: pair.placeHeight(own[frame]) - solesOf(result)[foot].heights[frame],
+      ...solesOf(result).map(({ heights }, foot) => ({
+        weight: between(pair.clearance(foot, frame), 0.06 * unit, 0.012 * unit) ** 2,
+        rise: pair.placeHeight(pair.clearance(foot, frame)) - heights[frame],
       })),
       {
         weight: 4 * lying,

@@ -11,7 +11,7 @@ import { carry, looseFeet, looseLimbs } from './carried.js';
 import type { Pairing } from './pairing.js';
 import { Recording } from './recording.js';
 import { lyingOf } from './rises.js';
-import { clearancesOf, solesOf } from './soles.js';
+import { solesOf } from './soles.js';
 
 /** How far an ankle can go straight down before its leg is straight. */
 function slackOf(editor: PoseEditor, leg: number[]): number {
@@ -38,10 +38,10 @@ export function settle(pair: Pairing): Clip {
   const carryLoose = (): void => carry(editor, loose);
   for (let frame = 0; frame < result.frames; frame++) {
     editor.load(motion.poseAt(frame));
-    const soles = clearancesOf(source).map((own, foot) => {
-      const planted = between(own[frame], 0.03 * unit, 0.006 * unit) * (1 - lyingOf(source)[frame]);
-      const height = solesOf(result)[foot].heights[frame];
-      return { planted, height, miss: planted * (pair.placeHeight(own[frame]) - height) };
+    const soles = solesOf(result).map(({ heights }, foot) => {
+      const [clearance, height] = [pair.clearance(foot, frame), heights[frame]];
+      const planted = between(clearance, 0.03 * unit, 0.006 * unit) * (1 - lyingOf(source)[frame]);
+      return { planted, height, miss: planted * (pair.placeHeight(clearance) - height) };
     });
     const drop = Math.max(0, ...soles.map(({ miss }, foot) => -miss - slackOf(editor, legs[foot])));
     editor.setPosition(hips, editor.position(hips).sub(new Vector3(0, drop, 0)));

@@ -9,7 +9,7 @@ import { smoothed } from './bridge.js';
 import { Pairing } from './pairing.js';
 import { Recording } from './recording.js';
 import { bodyRises } from './rises.js';
-import { clearancesOf, solesOf } from './soles.js';
+import { solesOf } from './soles.js';
 
 // A foot that is longer than the source's, or has toes where a capture has none, goes through the floor when it is tipped
 // as steeply. Lifting it out by the knee would kick it backwards. So the toes bend and the heel rises less, as on a real
@@ -76,7 +76,7 @@ function depthsOf(pair: Pairing): number[][] {
   const rises = bodyRises(pair);
   return solesOf(pair.result).map(({ heights }, foot) =>
     rises.map((rise, frame) => {
-      const wanted = Math.min(pair.placeHeight(clearancesOf(pair.source)[foot][frame]), SWING_CLEARANCE * unit);
+      const wanted = Math.min(pair.placeHeight(pair.clearance(foot, frame)), SWING_CLEARANCE * unit);
       return wanted - heights[frame] - rise - LEFT_TO_LEGS * unit;
     }),
   );
