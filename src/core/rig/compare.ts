@@ -1,4 +1,5 @@
 import { DEGREES } from '../base/algebra.js';
+import { withoutNamespace } from './names.js';
 import type { Skeleton, SkeletonJoint } from './skeleton.js';
 
 export interface JointDifference {
@@ -29,7 +30,7 @@ function describeGap({ pose: a }: SkeletonJoint, { pose: b }: SkeletonJoint): st
     .join(', ');
 }
 
-/** Pairs joints by path, then by name; one left over on each side under paired parents has been renamed. */
+/** Pairs joints by path, by name, then by name without namespace; one left over on each side under paired parents has been renamed. */
 function pairJoints(actual: Skeleton, reference: Skeleton): Map<SkeletonJoint, SkeletonJoint> {
   const pairs = new Map<SkeletonJoint, SkeletonJoint>();
   const free = new Set(reference.joints);
@@ -42,6 +43,7 @@ function pairJoints(actual: Skeleton, reference: Skeleton): Map<SkeletonJoint, S
   const byPath = new Map(reference.joints.map((joint) => [joint.path.join('\n'), joint]));
   pairBy((joint) => byPath.get(joint.path.join('\n')));
   pairBy((joint) => [...free].find(({ name }) => name === joint.name));
+  pairBy((joint) => [...free].find(({ name }) => withoutNamespace(name) === withoutNamespace(joint.name)));
   pairBy((joint) => {
     const parent = [...pairs].find(([own]) => own.name === joint.parent)?.[1].name;
     const siblings =

@@ -28,6 +28,8 @@ const [SAME_ROLL, ROLL_PER_DEGREE] = [5, 3];
 const ESTIMATED_ROLL = 60;
 /** Lengths differ if by more than this share, and by more than these metres. */
 const [SAME_LENGTH, ROUNDING] = [0.02, 1e-3];
+/** Degrees by which exports of one rig differ. */
+const ROUNDING_DEGREES = 0.5;
 /** A joint that a clip moves by this share of its bone slides, and its offset is no bone. */
 const SLIDES = 0.25;
 
@@ -177,8 +179,19 @@ function sizeRatio(source: Model, body: Model, bones: Bone[]): number {
   return stands && from > 0 && to > 0 ? to / from : byLegs;
 }
 
+/** Whether every joint rests in the same place and turned the same way. They are then one rig, whatever their skins. */
+function restAlike(source: Model, body: Model, pairs: Map<number, number>): boolean {
+  const [own, other] = [restWorld(source.rig), restWorld(body.rig)];
+  return [...pairs].every(
+    ([node, partner]) =>
+      positionAt(own, node).distanceTo(positionAt(other, partner)) < ROUNDING &&
+      rotationAt(own, node).angleTo(rotationAt(other, partner)) * DEGREES < ROUNDING_DEGREES,
+  );
+}
+
 export function fitOf(source: Model, body: Model, pairs: Map<number, number>): Fit {
   const carriers = carriersOf(source);
+  if (restAlike(source, body, pairs)) return { resized: [], travelScale: 1, carriers };
   const bones = bonesOf(source, body, pairs, carriers);
   const fixed = bones.filter(({ end }) => !slidingJoints(source).has(end));
   const resized = fixed.flatMap(({ end, world }) => {

@@ -2,7 +2,7 @@ import { Quaternion } from 'three';
 import { expect, it } from 'vitest';
 import { corpusFiles } from '../../../bench/corpus.js';
 import { createCharacter } from '../../../fixtures/character.js';
-import { savePosed, turnAxes } from '../../../fixtures/same-body.js';
+import { renameJoints, savePosed, turnAxes } from '../../../fixtures/same-body.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
 import { acted, changed } from '../../support/cases.js';
@@ -88,6 +88,10 @@ testRule(
         const tip = document.createNode('head_end').setTranslation([0, 0.2, 0]);
         node('head').addChild(tip);
         skinOf(document).addJoint(tip);
+      }),
+      blocked('another namespace, with the hips elsewhere', /^22 renamed: rig:/, (document, node) => {
+        node('pelvis').setTranslation([0, 0.3, 0]);
+        renameJoints(document, (joint) => `rig:${joint}`);
       }),
       blocked('other axes', /^the joints have other axes/, (document) =>
         turnAxes(document, () => new Quaternion(...QUARTER)),
