@@ -8,6 +8,7 @@ import { keyValue, lineage, type Model, POSE } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
 import { type Fit, fitOf } from '../rig/fit.js';
 import { pairByName } from '../rig/pair-joints.js';
+import { bindMorphs } from './bind-morphs.js';
 import { heldTrack, restValue } from './keys.js';
 
 /** How the joints of a clip's skeleton stand to those of a body. */
@@ -142,12 +143,8 @@ export function bindClip(source: Model, clip: Clip, body: Model, binding: Bindin
       return differs ? held : [];
     });
   });
-  for (const track of clip.tracks.filter(({ path }) => path === 'weights')) {
-    const part = body.parts.find(
-      ({ name, morphs }) => name === source.rig.names[track.node] && morphs.length === track.size,
-    );
-    if (part) tracks.push({ ...track, node: part.node });
-  }
+  for (const track of clip.tracks.filter(({ path }) => path === 'weights'))
+    tracks.push(...bindMorphs(source, track, body));
   // glTF needs one channel to hold a clip's name and length.
   const [anchor] = pairs.values();
   return {

@@ -1,17 +1,21 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { Matrix4, Quaternion, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
+import { corpusFiles, corpusPath } from '../../../bench/corpus.js';
 import { playback } from '../../../bench/oracles/playback.js';
+import { addChannel } from '../../../fixtures/animation.js';
 import { createCharacter } from '../../../fixtures/character.js';
 import { seededRandom } from '../../../fixtures/random.js';
 import { randomTurn, savePosed, turnAxes } from '../../../fixtures/same-body.js';
+import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { splitContainer } from '../../../src/core/formats/gltf/container.js';
 import { packGlb } from '../../../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { validateGltf } from '../../../src/core/formats/gltf/validate.js';
 import { writeAsset } from '../../../src/core/formats/write.js';
 import { packFiles } from '../../../src/core/operations/pack.js';
-import { hero, nodeNamed, open, projectWith, SEEDED, scratch } from '../../support/helpers.js';
+import { hasCorpus, hero, nodeNamed, open, projectWith, SEEDED, scratch } from '../../support/helpers.js';
 import { retargeted } from '../retarget/support.js';
 
 async function packed(clips, body) {
@@ -102,5 +106,88 @@ describe('binding by name', () => {
       expect((await validateGltf(glb)).filter(({ severity }) => severity === 'error')).toEqual([]);
       await expectPlainWalk(glb);
     }
+  });
+});
+
+describe('what a clip drives besides its joints', () => {
+  /** The sample character with these morph targets, and a sword in its hand. */
+  function equipped(targetNames, recipes = []) {
+    const document = createCharacter(recipes);
+    const mesh = document.getRoot().listMeshes()[0];
+    for (const primitive of mesh.listPrimitives()) {
+      const offsets = new Float32Array(primitive.getAttribute('POSITION').getCount() * 3).fill(1e-4);
+      const accessor = createAccessor(document, 'VEC3', offsets);
+      for (const name of targetNames)
+        primitive.addTarget(document.createPrimitiveTarget(name).setAttribute('POSITION', accessor));
+    }
+    nodeNamed(document, 'hand_r').addChild(document.createNode('sword'));
+    return document;
+  }
+
+  function acting() {
+    const document = equipped(['smile', 'blink'], ['Wave']);
+    const animation = document
+      .getRoot()
+      .listAnimations()[0]
+      .setExtras({ events: ['hello'] });
+    const face = document
+      .getRoot()
+      .listNodes()
+      .find((node) => node.getMesh());
+    const times = createAccessor(document, 'SCALAR', Float32Array.of(0, 1));
+    addChannel(document, animation, face, 'weights', times, Float32Array.of(0, 0, 0.4, 1));
+    addChannel(
+      document,
+      animation,
+      nodeNamed(document, 'sword'),
+      'translation',
+      times,
+      Float32Array.of(0, 0, 0, 0, 0.2, 0),
+    );
+    return writeGlb(document);
+  }
+
+  it('morph targets pair by name, a prop follows, and extras stay', async () => {
+    const { glb, sources } = await packed(await acting(), await writeGlb(equipped(['blink', 'frown', 'smile'])));
+    const result = await playback(glb);
+    result.seek(0, 0.5);
+    const [mesh] = result.scene.getObjectsByProperty('isMesh', true);
+    expect(mesh.morphTargetInfluences).toEqual([0.5, 0, 0.2].map((weight) => expect.closeTo(weight, 5)));
+    expect(result.position('sword').distanceTo(result.position('hand_r'))).toBeCloseTo(0.1, 5);
+    expect([result.json.animations[0].extras.events, sources[0].warnings]).toEqual([['hello'], []]);
+  });
+
+  it('what the body lacks is named', async () => {
+    const { sources } = await packed(await acting(), await hero());
+    expect(sources[0].warnings).toEqual([expect.stringMatching(/tracks of sword.*the morph targets of/)]);
+  });
+
+  const pack = async (sources, onto) => packFiles(await projectWith(), { sources, onto, additive: true });
+  const pathsOf = ({ channels }) => channels.map(({ target }) => target.path);
+
+  it.skipIf(!hasCorpus)('the body’s own pointer tracks stay, and another file’s are named', async () => {
+    const [file, other] = ['ptr-mat.glb', 'good.glb'].map((name) => corpusPath('failing', 'formats', name));
+    const { json } = splitContainer((await pack([file], file)).glb);
+    expect(json.animations.map(pathsOf)).toEqual(Array(2).fill(expect.arrayContaining(['pointer'])));
+    expect((await pack([file], other)).sources[0].warnings).toEqual([expect.stringContaining('/materials/0/')]);
+  });
+
+  it.skipIf(!hasCorpus)('VRMA files stay one, with each clip’s expression and gaze', async () => {
+    const [file] = corpusFiles('vrma-pixiv/test.vrma');
+    const bytes = readFileSync(file);
+    const { glb, errors } = await pack([file, scratch().write('again.vrma', bytes)]);
+    const [before, after] = [new Uint8Array(bytes), glb].map((own) => splitContainer(own).json);
+    const targetsOf = ({ channels }) => channels.map(({ target }) => `${target.node} ${target.path}`).sort();
+    expect([after.extensions, errors]).toEqual([before.extensions, []]);
+    expect(after.animations.map(targetsOf)).toEqual(Array(2).fill(targetsOf(before.animations[0])));
+  });
+
+  it.skipIf(!hasCorpus)('a character that was saved posed takes its own clips back from a file of clips', async () => {
+    const [robot] = corpusFiles('threejs/RobotExpressive.glb');
+    const clips = scratch().write('clips.glb', (await pack([robot])).glb);
+    const [result, truth] = [await playback((await pack([clips], robot)).glb), await playback(readFileSync(robot))];
+    for (const player of [result, truth]) player.seek(0, 0.6);
+    for (const node of truth.nodes.keys())
+      expect(result.position(node).distanceTo(truth.position(node))).toBeLessThan(1e-4);
   });
 });

@@ -1,0 +1,55 @@
+import { heldTrack, restValue } from '../edit/keys.js';
+import type { Clip } from '../formats/clip.js';
+import { createDocument } from '../formats/gltf/build.js';
+import { writeAsset } from '../formats/write.js';
+import type { OpenFile } from '../judge/open.js';
+import { sceneNodes } from '../motion/extract.js';
+import { lineage, type Rig } from '../motion/model.js';
+import { nameOfOther } from './loose-tracks.js';
+
+/** A clip without the tracks that need a mesh or a material, and what those drove. */
+export function withoutMeshTracks(rig: Rig, clip: Clip): { clip: Clip; lost: string[] } {
+  const tracks = clip.tracks.filter(({ path }) => path !== 'weights');
+  const morphed = clip.tracks.filter(({ path }) => path === 'weights');
+  // glTF needs one channel to hold a clip's name and length.
+  const [anchor = 0] = rig.joints;
+  const ends = Float32Array.from(new Set([0, clip.duration]));
+  if (tracks.length === 0) tracks.push(heldTrack(anchor, 'translation', restValue(rig, anchor, 'translation'), ends));
+  return {
+    clip: { ...clip, tracks, otherTracks: [] },
+    lost: [
+      ...morphed.map(({ node }) => `the morph targets of ${rig.names[node]}`),
+      ...clip.otherTracks.map(nameOfOther),
+    ],
+  };
+}
+
+/** A GLB of the clips, with the file's skeleton, the other nodes that they move, and nothing else. */
+export function writeClipsOnly({ asset, model: { rig } }: OpenFile, clips: Clip[]): Promise<Uint8Array> {
+  const document = createDocument();
+  const originals = sceneNodes(asset.document);
+  const moved = new Set(clips.flatMap(({ tracks }) => tracks.map(({ node }) => node)));
+  const needed = [...new Set([...rig.joints, ...moved].flatMap((node) => lineage(rig, node)))].sort((a, b) => a - b);
+  const copies = new Map(
+    needed.map((node) => {
+      const original = originals[node];
+      return [
+        node,
+        document
+          .createNode(original.getName())
+          .setTranslation(original.getTranslation())
+          .setRotation(original.getRotation())
+          .setScale(original.getScale())
+          .setExtras(original.getExtras()),
+      ];
+    }),
+  );
+  const skins = new Map<number, ReturnType<typeof document.createSkin>>();
+  for (const [node, copy] of copies) {
+    (copies.get(rig.parents[node]) ?? document.getRoot().listScenes()[0]).addChild(copy);
+    const top = lineage(rig, node).at(-1) as number;
+    if (rig.joints.includes(node)) skins.set(top, (skins.get(top) ?? document.createSkin()).addJoint(copy));
+  }
+  const sourceIndices = rig.names.map((_, node) => needed.indexOf(node));
+  return writeAsset({ ...asset, document, bytes: undefined }, { rig: { sourceIndices }, clips });
+}
