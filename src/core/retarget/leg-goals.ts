@@ -38,10 +38,7 @@ export function legGoals(pair: Pairing, foot: number, applied: Correction[]): Le
       foot: pair.halfway(`${side}Foot`, `${side}Toes`, frame),
     };
     const reach = soleShift(turns[foot], bones);
-    const [wanted, height] = [
-      pair.placeHeight(pair.clearance(foot, frame)),
-      solesOf(result)[foot].heights[frame],
-    ];
+    const [wanted, height] = [pair.placeHeight(pair.clearance(foot, frame)), solesOf(result)[foot].heights[frame]];
     const [ownShift, shift] = pair.both((clip) => solesOf(clip)[foot].shifts[frame]);
     return {
       bones,

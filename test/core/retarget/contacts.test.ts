@@ -112,6 +112,33 @@ describe('contacts', () => {
     expect(head.distanceTo(truth.position('head'))).toBeLessThan(1e-4);
   });
 
+  /** The sample walk, with its hips' place and turn changed on every frame and its rest pose left Y-up. */
+  function turnedTake(place) {
+    const [head, motion] = bvhClip('WalkForward', { order: 'XYZ' }).split(/(?<=Frame Time:.*\n)/);
+    const rows = motion
+      .trim()
+      .split('\n')
+      .map((line) => {
+        const [x, y, z, pitch, ...rest] = line.split(' ').map(Number);
+        return [...place(x, y, z), pitch + 90, ...rest].join(' ');
+      });
+    return head.replace(/OFFSET.*/, 'OFFSET 0 0 0') + rows.join('\n');
+  }
+
+  it('so is one whose rest pose is Y-up, but not a body that lies along Z', async () => {
+    const folder = scratch({
+      'z-up.bvh': turnedTake((x, y, z) => [x, -z, y]),
+      'prone.bvh': turnedTake((x, y) => [x, 14, y]),
+      'hero.glb': await hero('WalkForward'),
+    });
+    const truth = await playback(folder.read('hero.glb'));
+    const stood = await retargeted(folder, 'z-up.bvh', 'hero.glb', 'stood.glb');
+    const prone = await retargeted(folder, 'prone.bvh', 'hero.glb', 'prone.glb');
+    for (const player of [truth, stood, prone]) player.seek(0, 0.5);
+    expect(stood.position('head').distanceTo(truth.position('head'))).toBeLessThan(0.02);
+    expect(prone.position('head').y).toBeLessThan(0.5);
+  });
+
   it('a holding course cancels the slips of a planted foot, and closes in a loop', () => {
     const slip = fc.integer({ min: -10, max: 10 });
     fc.assert(

@@ -21,8 +21,11 @@ const HUMANS = [
 const solesOf = ({ player, joint }) =>
   ['left', 'right'].map((side) => soleHeight(player, joint(`${side}Foot`), joint(`${side}Toes`)));
 
-/** The result's soles are down whenever the source's are, or in a capture, whenever its ankle stands still. */
-function expectSolesDown(source, result, isCapture = false) {
+/**
+ * The result's soles are down whenever the source's are, or in a capture, whenever its ankle stands still. The feet of a
+ * source that `scrapes` pass through the floor as they swing forward, which is no contact.
+ */
+function expectSolesDown(source, result, { isCapture = false, scrapes = false } = {}) {
   const [own, other] = [solesOf(source), solesOf(result)];
   for (const [clip, keys] of result.player.clips.entries()) {
     const from = isCapture ? 0 : source.player.clips.findIndex(({ name }) => name === keys.name);
@@ -36,6 +39,7 @@ function expectSolesDown(source, result, isCapture = false) {
           ankleAt(side, time + 0.05).distanceTo(ankleAt(side, time - 0.05)) < 0.01 &&
           time > 0.05 &&
           time + 0.05 < keys.duration;
+        if (scrapes && ankleAt(side, time + 0.05).z - ankleAt(side, Math.max(time - 0.05, 0)).z > 0.05) return [];
         source.player.seek(from, time);
         result.player.seek(clip, time);
         return (isCapture ? isStill : Math.abs(own[foot]()) < 0.002) ? Math.abs(other[foot]()) : [];
@@ -62,12 +66,31 @@ describe.skipIf(!hasCorpus)('between real rigs, played in three.js', () => {
     const [source, result] = [await figureOf(walks[0]), await figureOf(glb)];
     expect(sources.flatMap(({ clips }) => clips.map(({ faults }) => faults))).toEqual([[], [], []]);
     expectSamePoses(source, result, { yaw });
-    expectSolesDown(source, result, true);
+    expectSolesDown(source, result, { isCapture: true });
   });
 
-  it('a walk that was saved posed goes onto a human', async () => {
-    const { glb } = await retargeted(corpusFile('ozz*/walk.fbx'), corpusFile(MALE));
-    expectSamePoses(await figureOf(corpusFile('ozz*/walk.fbx')), await figureOf(glb));
+  it('a walk that was saved posed goes onto a human, and back', async () => {
+    const walk = corpusFile('ozz*/walk.fbx');
+    const { glb } = await retargeted(walk, corpusFile(MALE));
+    const [source, result] = [await figureOf(walk), await figureOf(glb)];
+    expectSamePoses(source, result);
+    expectSolesDown(source, result, { isCapture: true });
+    expectSamePoses(source, await figureOf((await retargeted(glb, walk)).glb));
+  });
+
+  it('a foot longer than the capture’s bends its toes, and leaves the legs as they were', async () => {
+    const kick = corpusFile('cmu-lawrennd/10_03.bvh');
+    const { glb } = await retargeted(kick, corpusFile(MALE));
+    expectSamePoses(await figureOf(kick), await figureOf(glb), { lines: ['legs'] });
+  });
+
+  it('a human’s swinging foot is not pulled down to where an outsize one scrapes the floor', async () => {
+    const knight = corpusFile('kaykit-adventurers/*.glb');
+    const { glb } = await retargeted(knight, corpusFile(MALE), { keep: ['Running_A'] });
+    const [source, result] = [await figureOf(knight), await figureOf(glb)];
+    source.clip = source.player.clips.findIndex(({ name }) => name === 'Running_A');
+    // Pulled down, a shin is off by 38°.
+    expect(Math.max(...lineErrors(source, result, timesOf(result.player.clips[0])).legs)).toBeLessThan(10);
   });
 
   it.each([
@@ -77,7 +100,7 @@ describe.skipIf(!hasCorpus)('between real rigs, played in three.js', () => {
     const { glb, sources } = await retargeted(corpusFile(from), corpusFile(to), { keep });
     const [source, result] = [await figureOf(corpusFile(from)), await figureOf(glb)];
     expectSamePoses(source, result, { lines: ['arms', 'trunk', 'pelvis'] });
-    expectSolesDown(source, result);
+    expectSolesDown(source, result, { scrapes: from !== LIBRARY });
     // The legs are bent visibly to keep those contacts.
     expect(sources[0].quality).toBe('good');
   });

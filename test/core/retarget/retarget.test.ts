@@ -95,6 +95,24 @@ describe('retargeting', () => {
     expect([change('lowerarm_l'), change('hand_l')]).toEqual([expect.closeTo(60, 1), expect.closeTo(0, 1)]);
   });
 
+  it('does not fold in an upper arm’s twist joint that only holds the skin back', () => {
+    const document = stranger();
+    const holder = document.createNode('other:upperarm_twist_01_l');
+    nodeNamed(document, 'other:upperarm_l').addChild(holder);
+    document.getRoot().listSkins()[0].setInverseBindMatrices(null).addJoint(holder);
+    const twisted = characterOf(document);
+    const plain = onto(source, source.model.clips[1], twisted).clip;
+    const held = replaceTracks(plain, [
+      editedTrack(new Motion(twisted.model, plain), nodeOf(twisted, holder.getName()), 'rotation', (value) =>
+        value.set(about([1, 0, 0], 60).toArray()),
+      ),
+    ]);
+    const [original, back] = [source.model.clips[1], onto(twisted, held, source).clip].map((clip) =>
+      worldRotation(source, clip, 'upperarm_l', 5),
+    );
+    expect(degrees(original, back)).toBeLessThan(1);
+  });
+
   it('a finger that the source lacks follows its neighbour', () => {
     const withFingers = (document, fingers) => {
       for (const [at, finger] of fingers.entries()) {
