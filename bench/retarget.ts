@@ -20,9 +20,11 @@ import { Character } from '../src/core/rig/character.js';
 import { humanoidOf } from '../src/core/rig/humanoid.js';
 import { referenceOf } from '../src/core/rig/reference-pose.js';
 import { LIMB_SEGMENTS, type Role, SIDES } from '../src/core/rig/roles.js';
+import { toTPose } from '../src/core/rig/t-pose.js';
 import { nodePlatform } from '../src/node/platform.js';
-import { corpusFiles, printTable } from './corpus.js';
+import { corpusFiles, corpusPath, printTable } from './corpus.js';
 import { type Playback, playback } from './oracles/playback.js';
+import { lineErrors } from './oracles/pose-match.js';
 import { soleHeight } from './oracles/soles.js';
 import { TABLE_RIGS, tableRig } from './table-rigs.js';
 
@@ -37,7 +39,8 @@ const rigged = (asset: Asset): Rigged => ({
   asset,
   character: new Character(extractModel(asset), asset.path),
 });
-const open = async (glob: string): Promise<Rigged> => rigged(await readAsset(nodePlatform, corpusFiles(glob)[0]));
+const read = async (path: string): Promise<Rigged> => rigged(await readAsset(nodePlatform, path));
+const open = (glob: string): Promise<Rigged> => read(corpusFiles(glob)[0]);
 const play = async ({ asset, character }: Rigged, clips: Clip[]): Promise<Playback> =>
   playback(await writeAsset(asset, { ...character.model, clips }));
 const nodeOf = ({ character }: Rigged, player: Playback, role: Role): Object3D =>
@@ -136,11 +139,24 @@ function worstSole(rigs: Rigged[], players: Playback[], clip: Clip, index: numbe
   );
 }
 
-async function measure(
-  source: Rigged,
-  target: Rigged,
-  clips: Clip[],
-): Promise<{ ours: number[]; three: number[]; floor: number[]; back: number[] }> {
+/** Over all frames of a clip, the most degrees between the same lines of two played rigs. */
+function worstLines(rigs: Rigged[], players: Playback[], clip: Clip, index: number): { body: number; any: number } {
+  const [own, other] = rigs.map((rig, at) => ({
+    player: players[at],
+    clip: index,
+    joint: (role: string) => nodeOf(rig, players[at], role as Role),
+  }));
+  const [from, to] = rigs.map(({ character }) => toTPose(humanoidOf(character)).facing);
+  const { times } = new Motion(rigs[0].character.model, clip).timeline;
+  const { trunk, shoulders, pelvis, arms, legs } = lineErrors(own, other, [...times], to - from);
+  const body = largest([...trunk, ...shoulders, ...pelvis]);
+  return { body, any: Math.max(body, largest(arms), largest(legs)) };
+}
+
+/** Degrees on each frame for `ours` and `three`. The others have one value a clip, in degrees or metres. */
+type Measures = Record<'ours' | 'three' | 'body' | 'floor' | 'linesBack' | 'back', number[]>;
+
+async function measure(source: Rigged, target: Rigged, clips: Clip[]): Promise<Measures> {
   const results = clips.map((clip) => onto(source, clip, target));
   const players = [await play(source, clips), await play(target, results)];
   const ours = clips.flatMap((clip, index) =>
@@ -150,8 +166,11 @@ async function measure(
     }),
   );
   const returned = results.map((clip) => onto(target, clip, source));
+  const home = [players[0], await play(source, returned)];
   return {
     ours,
+    body: clips.map((clip, index) => worstLines([source, target], players, clip, index).body),
+    linesBack: clips.map((clip, index) => worstLines([source, source], home, clip, index).any),
     back: clips.map((clip, index) => furthestTurn(source, target, clip, returned[index])),
     floor: clips.map((clip, index) => worstSole([source, target], players, clip, index)),
     three: await threeErrors(source, target, clips.find(({ name }) => name === 'Walk_Loop') ?? clips[0]),
@@ -159,26 +178,27 @@ async function measure(
 }
 
 const rows: string[][] = [];
-function addRow(label: string, { ours, three, floor, back }: Awaited<ReturnType<typeof measure>>): void {
+function addRow(label: string, ...runs: Measures[]): void {
+  const all = (name: keyof Measures): number[] => runs.flatMap((run) => run[name]);
   const spread = (errors: number[]): string => `${mean(errors).toFixed(1)} / ${largest(errors).toFixed(1)}`;
   const within = (values: number[], limit: number): string =>
     `${values.filter((value) => value <= limit).length} of ${values.length}`;
   rows.push([
     label,
-    spread(ours),
-    spread(three),
-    `${within(floor, 0.01)}, worst ${(largest(floor) * 100).toFixed(1)} cm`,
-    `${within(back, 1)}, worst ${largest(back).toFixed(1)}°`,
+    spread(all('ours')),
+    spread(all('three')),
+    largest(all('body')).toFixed(1),
+    `${within(all('floor'), 0.01)}, worst ${(largest(all('floor')) * 100).toFixed(1)} cm`,
+    largest(all('linesBack')).toFixed(1),
+    `${within(all('back'), 1)}, worst ${largest(all('back')).toFixed(1)}°`,
   ]);
 }
 
 const library = await open('quaternius-ual/*.gltf');
 const male = 'mesh2motion/human-male.glb';
+const humans = ['rocketbox-biped/Male*.fbx', male, 'vrm-cryptovoxels/*.vrm'];
 const pairs = [
-  ...['rocketbox-biped/Male*.fbx', male, 'vrm-cryptovoxels/*.vrm', 'kaykit-adventurers/*.glb'].map((to) => [
-    'quaternius-ual/*.gltf',
-    to,
-  ]),
+  ...[...humans, 'kaykit-adventurers/*.glb'].map((to) => ['quaternius-ual/*.gltf', to]),
   ['ozz*/walk.fbx', male],
   ['cmu-walk/*.bvh', male],
 ];
@@ -190,11 +210,12 @@ for (const [from, to] of pairs) {
   );
 }
 
-// The first trip levels a capture's floor, on purpose. These are the trips of captures that are level already.
-for (const [from] of pairs.slice(-2)) {
-  const [capture, body] = [await open(from), await open(male)];
-  const levelled = capture.character.model.clips.map((clip) => onto(body, onto(capture, clip, body), capture));
-  addRow(`${basename(capture.asset.path)}, once levelled`, await measure(capture, body, levelled));
+// One walk, written three ways.
+for (const name of ['walk', 'walk-bones-along-x', 'walk-bones-along-x-renamed']) {
+  const walk = await read(corpusPath('failing', 'mocap', `${name}.bvh`));
+  const runs: Measures[] = [];
+  for (const human of humans) runs.push(await measure(walk, await open(human), walk.character.model.clips));
+  addRow(`${name}.bvh → the three humans`, ...runs);
 }
 
 const random = seededRandom(7);
@@ -206,18 +227,21 @@ const tables = await Promise.all(
 const sample = library.character.model.clips.filter(({ name }) =>
   ['Walk_Loop', 'Dance_Loop', 'Punch_Cross'].includes(name),
 );
-const all: Awaited<ReturnType<typeof measure>>[] = [];
+const all: Measures[] = [];
 for (const source of tables) {
   const clips = sample.map((clip) => onto(library, clip, source));
   for (const target of tables) if (target !== source) all.push(await measure(source, target, clips));
 }
-addRow('five vendor skeletons, all 20 directions', {
-  ours: all.flatMap(({ ours }) => ours),
-  three: all.flatMap(({ three }) => three),
-  floor: all.flatMap(({ floor }) => floor),
-  back: all.flatMap(({ back }) => back),
-});
+addRow('five vendor skeletons, all 20 directions', ...all);
 printTable(
-  ['Pair', 'motionqc, mean / worst (°)', 'three.js (°)', 'Clips with soles within 1 cm', 'Clips back within 1°'],
+  [
+    'Pair',
+    'Limbs, mean / worst (°)',
+    'three.js (°)',
+    'Body (°)',
+    'Clips with soles within 1 cm',
+    'Lines back (°)',
+    'Clips with joints back within 1°',
+  ],
   rows,
 );

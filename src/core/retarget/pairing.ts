@@ -16,12 +16,15 @@ export class Pairing {
   readonly result: SampledClip;
   readonly placement: Placement;
   readonly isAlike: boolean;
+  readonly #scrapes: boolean;
 
   constructor(source: SampledClip, result: SampledClip, placement: Placement) {
     this.source = source;
     this.result = result;
     this.placement = placement;
     this.isAlike = alikeInProportion(humanoidOf(source.character), humanoidOf(result.character));
+    const [own, other] = [source, result].map(({ character }) => humanoidOf(character).hipHeight / scaleOf(character));
+    this.#scrapes = !this.isAlike && own < other;
   }
 
   /** A height above the source's floor, on the target. A short-legged rig's dip would be a pit on a long-legged one. */
@@ -31,10 +34,10 @@ export class Pairing {
 
   /**
    * From 0 to 1, how far a foot is let off its contact. A big foot on a short leg scrapes the floor as it swings past,
-   * and an unlike rig's is not pulled down for that.
+   * and a long-legged rig's is not pulled down for that.
    */
   freedom(foot: number, frame: number): number {
-    return this.isAlike ? 0 : swingsOf(this.source)[foot][frame];
+    return this.#scrapes ? swingsOf(this.source)[foot][frame] : 0;
   }
 
   /** How far above its floor the source means a sole to be. A free one may stay as high as the result has it. */
