@@ -78,10 +78,18 @@ describe.skipIf(!hasCorpus)('between real rigs, played in three.js', () => {
     expectSamePoses(source, await figureOf((await retargeted(glb, walk)).glb));
   });
 
-  it('a foot longer than the capture’s bends its toes, and leaves the legs as they were', async () => {
-    const kick = corpusFile('cmu-lawrennd/10_03.bvh');
-    const { glb } = await retargeted(kick, corpusFile(MALE));
-    expectSamePoses(await figureOf(kick), await figureOf(glb), { lines: ['legs'] });
+  it('a foot longer than the capture’s bends its toes, and does not kick back as it leaves the floor', async () => {
+    const { glb } = await retargeted(corpusPath('failing', 'mocap', 'walk-bones-along-x.bvh'), corpusFile(MALE));
+    const { player } = await figureOf(glb);
+    for (const tip of ['ball_leaf_l', 'ball_leaf_r']) {
+      // The walk goes along +Z. Lifted by the knee alone, a toe goes back by 6 cm.
+      const course = timesOf(player.clips[0]).map((time) => {
+        player.seek(0, time);
+        return player.position(tip).z;
+      });
+      const setbacks = course.map((z, frame) => Math.max(...course.slice(0, frame + 1)) - z);
+      expect(Math.max(...setbacks), tip).toBeLessThan(0.03);
+    }
   });
 
   it('a human’s swinging foot is not pulled down to where an outsize one scrapes the floor', async () => {
