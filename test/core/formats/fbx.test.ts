@@ -214,3 +214,22 @@ describe.skipIf(!hasCorpus)('against native ufbx', () => {
     });
   });
 });
+
+it('a take whose range holds none of its keys is read over its keys', async () => {
+  const scene = new FbxScene();
+  const box = scene.connect(scene.add('Model', 'Model::Box', 'Null'), 0n);
+  scene.animate(
+    scene.addTake('Take 001', 10),
+    box,
+    'Lcl Translation',
+    Array.from({ length: 31 }, (_, frame) => [frame * 10, 0, 0]),
+  );
+  const records = scene.records();
+  const TEN_SECONDS = 461_861_580_000n;
+  for (const { name, values } of records.flatMap(({ children }) => children).flatMap(({ children }) => children))
+    if (name === 'KeyTime') values[0] = values[0].map((time) => time + TEN_SECONDS);
+  const asset = await read(binaryFbx(records));
+  const [{ duration, tracks }] = extractModel(asset).clips;
+  expect([duration, tracks[0].values.at(-3)]).toEqual([expect.closeTo(1, 5), expect.closeTo(3, 5)]);
+  expect(asset.warnings).toMatchObject([{ code: 'TAKE_RANGE' }]);
+});

@@ -65,6 +65,15 @@ describe('inference', () => {
     expect((await inferred(recipe, {}, file)).kind).toBe(kind),
   );
 
+  it('takes a file’s name for the take that moves, and not for the empty one that Mixamo leaves beside it', async () => {
+    const takes = [
+      { act: 'Idle', name: 'Take 001', defect: 'frozen' },
+      { act: 'Walk', name: 'mixamo.com' },
+    ];
+    const { verdict, clips } = await judge(createCharacter(takes), {}, 'Walking.glb');
+    expect([verdict, ...clips.map(({ inferences }) => inferences.kind.value)]).toEqual(['pass', 'pose', 'loop']);
+  });
+
   it('gives way to the config', async () => {
     const settings = { kind: 'one-shot', support: 'airborne', travel: 'travelling', speed: 3, floor: 0.5, size: 2 };
     expect(await inferred('Walk', settings)).toMatchObject(settings);

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { corpusPath, recommendedProject } from '../../../bench/corpus.js';
 import { playback } from '../../../bench/oracles/playback.js';
 import { createCharacter } from '../../../fixtures/character.js';
+import { JOINTS } from '../../../fixtures/skeleton.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { subjectOf } from '../../../src/core/infer/subject.js';
 import { judgeFile } from '../../../src/core/judge/judge-file.js';
@@ -40,6 +41,15 @@ describe('the subject', () => {
       'arms',
       'head',
     ]);
+  });
+
+  it('is a prop if its joints are loose pieces', async () => {
+    const document = createCharacter([]);
+    nodeNamed(document, 'Body').setName('Statue').getMesh().setName('Statue');
+    const [root, ...pieces] = document.getRoot().listSkins()[0].listJoints();
+    for (const [at, piece] of pieces.entries())
+      root.addChild(piece.setName(`Shard${at}`).setTranslation(JOINTS[at + 1].at.toArray()));
+    expect(await subjectIn(document)).toMatchObject({ value: 'prop', evidence: expect.stringContaining('debris') });
   });
 
   it('can be declared', async () => {

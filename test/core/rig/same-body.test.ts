@@ -134,6 +134,18 @@ describe('the same body, written another way', () => {
       expect(referencePosition(character, character.model.rig.names.indexOf(name)).distanceTo(at)).toBeLessThan(1e-4);
   });
 
+  it('keeps its size under a top joint that was never bound, as Sketchfab adds', () => {
+    const document = savePosed(createCharacter(['Jump']), 20);
+    const binds = document.getRoot().listSkins()[0].getInverseBindMatrices();
+    // The mesh is stored in hundredths, so each bound joint's matrix scales by 100. The top joint's stays the identity.
+    const scaled = (accessor, by, isScaled) =>
+      accessor.setArray(accessor.getArray().map((value, at) => (isScaled(at) ? value * by : value)));
+    scaled(binds, 100, (at) => at >= 16 && at % 16 < 12);
+    for (const primitive of document.getRoot().listMeshes()[0].listPrimitives())
+      scaled(primitive.getAttribute('POSITION'), 0.01, () => true);
+    expect(sizeOf(characterOf(document)).value).toBeCloseTo(1.75, 1);
+  });
+
   it('is known by its motion when its bones lie along X: every joint is within 4 cm of where it was built', () => {
     const character = characterOf(layBonesAlongX(createCharacter(['WalkForward'], { mesh: false })));
     expect(referenceOf(character).source).toBe('motion');

@@ -1,4 +1,4 @@
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { withTracks } from '../../../src/core/edit/keys.js';
 import { sliceClip } from '../../../src/core/edit/slice.js';
 import { testRule } from '../../../src/testing.js';
@@ -29,6 +29,17 @@ testRule(
   {
     valid: [...sound('Walk', 'Wave')],
     invalid: [
+      {
+        name: 'a walk that stalls for three frames at its start',
+        input: acted({ act: 'Walk', defect: 'doubledFirstKey', amount: 3 }),
+        findings: [{ severity: 'warning', code: 'doubled-start', value: expect.closeTo(0.1, 3) }],
+        repaired: true,
+      },
+      {
+        name: 'a corpse that lies still, as info',
+        input: acted({ act: 'Jump', name: 'Death', defect: 'stillTail', amount: 2 }),
+        findings: [{ severity: 'info', code: 'still-tail' }],
+      },
       {
         name: 'a doubled first key',
         input: doubledStart,

@@ -1,12 +1,21 @@
 import { it } from 'vitest';
+import { sliceClip } from '../../../src/core/edit/slice.js';
 import { testRule } from '../../../src/testing.js';
-import { acted, sound } from '../../support/cases.js';
+import { acted, edited, sound } from '../../support/cases.js';
+
+const briefly = (name) => edited({ act: 'Walk', name, defect: 'frozen' }, ({ clip }) => sliceClip(clip, 0, 0.3));
 
 testRule(
   'frozen-clip',
   {
     valid: [...sound('Idle', 'Walk')],
     invalid: [
+      {
+        name: 'a brief pose that is named as a deed, as info',
+        input: briefly('Climb'),
+        findings: [{ severity: 'info' }],
+      },
+      { name: 'a blow that is one pose', input: briefly('Attack'), findings: [{ severity: 'error' }] },
       {
         name: 'a still clip that promises no motion, as info',
         input: acted({ act: 'Walk', name: 'Driving', defect: 'frozen' }),

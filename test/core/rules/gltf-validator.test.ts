@@ -43,11 +43,28 @@ const strided = (byteStride) => () => {
   return { name: 'box.gltf', bytes: new TextEncoder().encode(JSON.stringify(json)) };
 };
 
+/** The walk, with the time of one key of every track moved onto `time`. */
+const rekeyed = (time) =>
+  changed((document) => {
+    for (const sampler of document.getRoot().listAnimations()[0].listSamplers())
+      sampler.getInput().setScalar(15, time(sampler.getInput().getScalar(14)));
+  });
+
 testRule(
   'gltf-validator',
   {
     valid: [...sound('Walk')],
     invalid: [
+      {
+        name: 'two keys at one time, as info',
+        input: rekeyed((before) => before),
+        findings: [{ code: 'ACCESSOR_ANIMATION_INPUT_NON_INCREASING', severity: 'info' }],
+      },
+      {
+        name: 'time that runs backwards',
+        input: rekeyed((before) => before - 0.1),
+        findings: [{ code: 'ACCESSOR_ANIMATION_INPUT_NON_INCREASING', severity: 'error' }],
+      },
       {
         name: 'a stride on tightly packed keys, as info',
         input: strided(12),

@@ -1,7 +1,7 @@
 import { it } from 'vitest';
-import { turnedInWorld } from '../../../src/core/edit/keys.js';
+import { replaceTracks, turnedInWorld } from '../../../src/core/edit/keys.js';
 import { testRule } from '../../../src/testing.js';
-import { about, acted, near, sound, withTrack } from '../../support/cases.js';
+import { about, acted, edited, near, sound, withTrack } from '../../support/cases.js';
 
 const spin = withTrack('Wave', (motion, node) =>
   turnedInWorld(motion, node('root'), (frame) => about([0, 1, 0], 36 * frame)),
@@ -10,11 +10,32 @@ const somersault = withTrack('Jump', (motion, node) =>
   turnedInWorld(motion, node('pelvis'), (frame) => about([1, 0, 0], 9 * frame)),
 );
 
+/** The hips snap round by 60° on frame 12, and with them `joints`, by 80°. */
+const snapping = (name, ...joints) =>
+  edited({ act: 'Idle', name }, (motion, node) =>
+    replaceTracks(motion.clip, [
+      turnedInWorld(motion, node('root'), (frame) => about([0, 1, 0], frame < 12 ? 0 : 60)),
+      ...joints.map((joint) => turnedInWorld(motion, node(joint), (frame) => about([1, 0, 0], frame < 12 ? 0 : 80))),
+    ]),
+  );
+const LIMBS = ['upperarm_l', 'upperarm_r', 'thigh_l'];
+
 testRule(
   'heading-jump',
   {
     valid: [...sound('Idle', 'Walk'), { name: 'a somersault', input: somersault }],
     invalid: [
+      {
+        name: 'a blow of the whole body, as info',
+        input: snapping('Slash', ...LIMBS),
+        findings: [{ severity: 'info' }],
+      },
+      { name: 'a blow in which only the heading snaps', input: snapping('Slash'), findings: [{ severity: 'error' }] },
+      {
+        name: 'a cut between two poses of an idle',
+        input: snapping('Idle', ...LIMBS),
+        findings: [{ severity: 'error' }],
+      },
       {
         name: 'a turn of 60° in one frame',
         input: acted({ act: 'Idle', defect: 'headingStep', amount: 60 }),

@@ -26,6 +26,16 @@ testRule(
     ],
     invalid: [
       {
+        name: 'one deed of a library that pushes a joint, as a warning',
+        input: acted('Idle', 'Walk', 'Jump', { act: 'Wave', defect: 'headTurned', amount: 170 }),
+        findings: [{ severity: 'warning' }],
+      },
+      {
+        name: 'the same in the library’s idle',
+        input: acted('Wave', 'Walk', 'Jump', { act: 'Idle', defect: 'headTurned', amount: 170 }),
+        findings: [{ severity: 'error' }],
+      },
+      {
         name: 'a knee a little backwards',
         input: posed('calf_r', [1, 0, 0], -25),
         findings: [{ severity: 'warning', code: 'knee-backward', joint: 'calf_r', value: near(25, 2) }],

@@ -40,6 +40,14 @@ testRule(
     ],
     invalid: [
       ...[
+        ['Roll', 'warning'],
+        ['Idle', 'error'],
+      ].map(([name, severity]) => ({
+        name: `a foot that flips for a frame of a clip named ${name}`,
+        input: withTrack({ act: 'Idle', name }, (motion, node) => turning(motion, node('foot_r'), [150], 12)),
+        findings: [{ severity, joint: 'foot_r' }],
+      })),
+      ...[
         [90, 90],
         [90, 180, 270],
         [80, 160, 160, 80],

@@ -8,6 +8,19 @@ testRule(
     valid: [...sound('Walk')],
     invalid: [
       {
+        name: 'fingers that both hands name alike, as a warning',
+        input: changed((document, node) => {
+          const [skin] = document.getRoot().listSkins();
+          skin.setInverseBindMatrices(null);
+          for (const side of 'lr') {
+            const thumb = document.createNode('Thumb_01').setTranslation([0, 0, 0.03]);
+            node(`hand_${side}`).addChild(thumb);
+            skin.addJoint(thumb);
+          }
+        }),
+        findings: [{ severity: 'warning', code: 'ambiguous-name' }],
+      },
+      {
         name: 'two joints of one name',
         input: changed((_, node) => node('ball_r').setName('ball_l')),
         findings: [{ severity: 'error', code: 'ambiguous-name' }],
