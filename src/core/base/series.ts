@@ -1,6 +1,30 @@
 /** The value below which `share` of the values lie. NaN for none. */
 export function quantile(values: ArrayLike<number>, share: number): number {
-  return new Float64Array(values).sort()[Math.round((values.length - 1) * share)] ?? Number.NaN;
+  const rank = Math.round((values.length - 1) * share);
+  const copy = new Float64Array(values);
+  return (copy.includes(Number.NaN) ? copy.sort() : select(copy, rank))[rank] ?? Number.NaN;
+}
+
+/** Reorders `values` so that the one of that rank is in its place, by Hoare's selection, in linear time. */
+function select(values: Float64Array, rank: number): Float64Array {
+  let [low, high] = [0, values.length - 1];
+  while (low < high) {
+    const pivot = values[(low + high) >> 1];
+    let up = low;
+    let down = high;
+    while (up <= down) {
+      while (values[up] < pivot) up++;
+      while (values[down] > pivot) down--;
+      if (up > down) break;
+      const swapped = values[up];
+      values[up++] = values[down];
+      values[down--] = swapped;
+    }
+    if (rank <= down) high = down;
+    else if (rank >= up) low = up;
+    else break;
+  }
+  return values;
 }
 
 /** Six digits are all that float32 keys hold, and they keep reports the same from machine to machine. */

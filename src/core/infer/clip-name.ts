@@ -117,3 +117,8 @@ export function expectedMotion(clip: SampledClip): string | undefined {
   const held = /^(block|fall|drop|dead|slid|dash|jump)/.test(name.action ?? '') || name.idle;
   return name.pose || name.additive ? undefined : (name.gait ?? (held ? undefined : name.action));
 }
+
+/** Whether the name is of a gait with a flight phase, in which a foot is down for only a frame or two. */
+export function isRun(clip: SampledClip): boolean {
+  return /^(run|jog|sprint|gallop|canter)/.test(nameOf(clip).gait ?? '');
+}

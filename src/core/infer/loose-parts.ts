@@ -8,6 +8,7 @@ import { positionAt, restWorld } from '../motion/kinematics.js';
 import { lineage, type Part } from '../motion/model.js';
 import { bindPoseOf } from '../rig/bind-pose.js';
 import type { Character } from '../rig/character.js';
+import { jointNamesOf } from '../rig/joint-name.js';
 import { isControlName, words } from '../rig/names.js';
 import { referenceOf } from '../rig/reference-pose.js';
 import { keyedNodesOf } from './keyed-nodes.js';
@@ -74,15 +75,21 @@ function loosePartsIn(character: Character, { world, patches }: Shape): LoosePar
   };
 
   const unmoved = isBody(character, seated) ? pieces.filter(isUnmoved).filter(isPinned) : [];
+  const { rig, skins } = character.model;
+  const skinJoints = new Set(skins.flatMap(({ nodes }) => [...nodes]));
+  const isSkinned = skinJoints.size > 0;
   const scenery = sceneryAmong(character, unmoved, seated, isTied);
   const leftBehind = unmoved.flatMap((piece): LoosePart[] => {
     const host = scenery.has(piece) ? undefined : highest(under(piece), (other) => closeness(piece, other, size));
-    const hosts = host && [{ node: host.node, points: [piece.box.min, piece.box.max] }];
+    // A wheel turns beside its cart, and leaves nothing behind.
+    const isOnBody = host && (!isSkinned || lineage(rig, host.node).some((node) => skinJoints.has(node)));
+    const hosts = isOnBody && [{ node: host.node, points: [piece.box.min, piece.box.max] }];
     return hosts ? [{ ...piece, kind: 'unmoved', world, hosts }] : [];
   });
 
   const [isSeated, fleshed] = [new Set(seated), new Set(seated.map(({ node }) => node))];
-  const astray = (isSureProp(character) ? [] : carried).flatMap((piece): LoosePart[] => {
+  // In a rig of rigid parts, the node above a part may be anywhere.
+  const astray = (isSureProp(character) || !isSkinned ? [] : carried).flatMap((piece): LoosePart[] => {
     // What triangles tie to the body cannot come away; if it pulls, edges stretch.
     if (isSeated.has(piece) || isTied(piece)) return [];
     // A joint that moves nothing else, or a node that is keyed from place to place, was made for this piece.
@@ -123,8 +130,15 @@ function unmovedTest(character: Character, world: Float64Array): (piece: Piece) 
   const driven = drivenNodesOf(character);
   // A still joint at the top of a chain, such as a pelvis or the base of a tail, has flesh around it.
   const chainTops = new Set(rig.joints.filter((joint) => driven.has(joint)).flatMap((joint) => lineage(rig, joint)));
-  const isOwnFlesh = ({ node, box }: Piece): boolean =>
-    chainTops.has(node) && box.distanceToPoint(positionAt(world, node)) < AROUND * skinSizeOf(character);
+  // So has a head, or any joint up in the body. The one that exporters give unweighted vertices is at the origin.
+  const isInBody = (node: number): boolean =>
+    rig.joints.includes(node) && positionAt(world, node).length() > ASTRAY * skinSizeOf(character);
+  const distanceToBone = boneDistanceTest(character, world);
+  const isOwnFlesh = (piece: Piece): boolean =>
+    (piece.part.skinning !== undefined && jointNamesOf(rig)[piece.node].part === 'head') ||
+    (chainTops.has(piece.node) &&
+      piece.box.distanceToPoint(positionAt(world, piece.node)) < AROUND * skinSizeOf(character)) ||
+    (isInBody(piece.node) && distanceToBone(piece) < ASTRAY * skinSizeOf(character));
   return (piece) => !driven.has(piece.node) && !isOwnFlesh(piece);
 }
 

@@ -63,6 +63,7 @@ function shakeOf({ frames, stride }: SampledClip, signal: Signal): Shake | undef
   );
   const level = (start: number): number => median(reversals.slice(start, start + width));
   const start = highest(starts, level) ?? 0;
+  if (!(level(start) > 0)) return undefined;
   const peak = highest(reversals.slice(start, start + width).keys(), (at) => reversals[start + at]) ?? 0;
   // Hard, quick motion such as a running leg rings a little too, in step with its acceleration over two strides.
   const effort = mean(

@@ -6,6 +6,7 @@ import type { Character } from '../rig/character.js';
 import { jointNamesOf } from '../rig/joint-name.js';
 import { words } from '../rig/names.js';
 import { isHumanoid } from '../rig/roles.js';
+import { reachOf } from '../rig/size.js';
 
 /** A tenth of a degree or a millimetre in all shows to nobody. In signal units. */
 const LEAST_MOTION = 0.1;
@@ -23,10 +24,15 @@ export const movesAtAll = lazy(
     (activityOf(clip).reduce((sum, step) => sum + step, 0) * 30) / clip.fps > LEAST_MOTION,
 );
 
-/** Whether a joint is a twist helper, or on a humanoid carries no part of its anatomy: hair, cloth or a weapon. */
-export function isAccessory({ roles, model }: Character, node: number): boolean {
+/** A creature's ear, comb or strap moves less than this share of its size. */
+const TRINKET_REACH = 0.12;
+
+/** Whether a joint is a twist helper, or carries no part of the anatomy: hair, cloth, a weapon, or a creature's trinket. */
+export function isAccessory(character: Character, node: number): boolean {
+  const { roles, model } = character;
   if (words(model.rig.names[node]).some((word) => word === 'twist' || word === 'roll')) return true;
-  return isHumanoid(roles) && ![...roles.joints.values()].some((joint) => lineage(model.rig, joint).includes(node));
+  if (!isHumanoid(roles)) return reachOf(character)[node] < TRINKET_REACH;
+  return ![...roles.joints.values()].some((joint) => lineage(model.rig, joint).includes(node));
 }
 
 export function isExtremity({ model }: Character, node: number): boolean {

@@ -155,12 +155,16 @@ export const fileStancesOf = perFile((clips): number[] =>
   }),
 );
 
+const MANY_CLIPS = 6;
+
 const fileFloorsOf = perFile(([clip]) => likelyFloors(clip.character, fileStancesOf(clip)));
 
 /** World height of the floor. Where the file bears out two equally, it is the one that this clip is nearer to. */
 export const floorOf = lazy((clip: SampledClip): Inference<number> => {
   if (clip.facts.floor !== undefined) return declared(clip.facts.floor);
-  const floors = restsOnFloor(clip.character) ? [ORIGIN] : fileFloorsOf(clip);
+  // A person's soles show the floor. A creature's rest pose may be one that none of its many clips stands in.
+  const isOutvoted = !isHumanoid(clip.character.roles) && clip.character.model.clips.length >= MANY_CLIPS;
+  const floors = restsOnFloor(clip.character) && !isOutvoted ? [ORIGIN] : fileFloorsOf(clip);
   if (floors.length === 1) return floors[0];
   const level = stanceLevelOf(clip) ?? median(lowestOf(clip).heights);
   return highest(floors, ({ value }) => -Math.abs(value - level)) ?? ORIGIN;

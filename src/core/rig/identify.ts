@@ -47,8 +47,8 @@ export function identifyRig(model: Model, declared?: RigMap): RigRoles {
   const named =
     joints.length <= MOST_JOINTS ? rolesByName(rig, joints, deformingJoints(model)) : new Map<Role, number>();
   const found = best ? completed(best.roles, named) : byNamesOrShape(model, joints, named);
-  if (isHumanoid(found) && isOnAllFours(model, found))
-    return withoutRoles('its joints have a humanoid’s names, but it stands on all fours');
+  if (isHumanoid(found) && hasLevelTrunk(model, found))
+    return withoutRoles('its joints have a humanoid’s names, but it carries its trunk level');
   // A skin shows the body's shape as it was bound, so roles that make no body of that are a wrong guess.
   if (
     !best &&
@@ -125,9 +125,9 @@ function* posesToRead(model: Model): Generator<Float64Array> {
 }
 
 /** Animal rigs borrow human joint names. Only a mesh's own pose is evidence: a clip file may be saved crawling. */
-function isOnAllFours(model: Model, { joints }: RigRoles): boolean {
+function hasLevelTrunk(model: Model, { joints }: RigRoles): boolean {
   const body = new BodyFrame(joints, storedPoseOf(model).world);
-  const hang = [body.limbs('UpperLeg', 'Foot'), body.limbs('UpperArm', 'Hand')].every(({ y }) => y < -0.7);
+  const hang = body.limbs('UpperLeg', 'Foot').y < -0.7;
   return model.parts.length > 0 && hang && Math.abs(body.up.y) < 0.5;
 }
 

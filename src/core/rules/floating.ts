@@ -3,7 +3,7 @@ import { highest } from '../base/series.js';
 import { length } from '../base/text.js';
 import { setOnFloor } from '../edit/placement.js';
 import { isDeedInLibrary } from '../infer/claim.js';
-import { nameOf } from '../infer/clip-name.js';
+import { isRun, nameOf } from '../infer/clip-name.js';
 import {
   floorUnknown,
   footingOf,
@@ -89,8 +89,9 @@ export default defineRule({
       isOnFeet &&
       (restsOnFloor(character) || character.roles.joints.size > 0 || name.idle);
     const planted = Boolean(clip.facts.support || name.gait || steady);
-    // A cycle is judged by where it stands, brief dips aside; a single deed gets the benefit of the doubt.
-    const height = (name.gait ?? name.idle) ? Math.min(footing.level, gap + options.maxGap * scale) : gap / DEED_LEEWAY;
+    // A cycle is judged by where it stands, brief dips aside; a run seldom stands, and a deed gets the benefit of the doubt.
+    const level = footing.level - (isRun(clip) ? options.maxGap * scale : 0);
+    const height = (name.gait ?? name.idle) ? Math.min(level, gap + options.maxGap * scale) : gap / DEED_LEEWAY;
     const blockGap = options.blockGap * scale + doubt;
     const blocks = planted && height > blockGap && !isLoosePose(clip) && !isBetweenFloors(clip) && !mayLeap(clip);
     // Bare joints do not show how far a tilted foot reaches, and soles that rest a little high were built so.

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length, rounded } from '../base/text.js';
 import { pinFeet } from '../edit/lock-feet.js';
-import { nameOf } from '../infer/clip-name.js';
+import { isRun, nameOf } from '../infer/clip-name.js';
 import { floorUnknown } from '../infer/ground.js';
 import { type Slide, slideSpeedOf, slidesOf } from '../infer/slide.js';
 import { supportOf } from '../infer/stance.js';
@@ -31,7 +31,7 @@ function shows(clip: SampledClip, excess: number): boolean {
   // A take with no name to go by may be a fight or a dance, whose feet do slide.
   const isCapture = travelOf(clip).value === 'travelling' && bodyOf(clip.character).clusters.length === 0;
   // In a run a foot is down for a frame or two, which is too brief to be seen to slide.
-  if (name.gait ? /^(run|sprint|jog)/.test(name.gait) : !isCapture) return false;
+  if (name.gait ? isRun(clip) : !isCapture) return false;
   if (travelOf(clip).value === 'travelling') return excess > (isHuman ? CLEAR_SLIDE : PLAIN_SLIDE);
   // Legs that only swing to and fro, on a toy's walk, never claimed to be planted.
   const swings = name.gait && length2(treadmillOf(clip)) < SLOWEST_STRIDE * scaleOf(clip.character);

@@ -1,10 +1,11 @@
 import * as z from 'zod';
-import { highest, median, rangesWhere } from '../base/series.js';
+import { highest, median, quantile, rangesWhere } from '../base/series.js';
 import { length } from '../base/text.js';
 import { setOnFloor } from '../edit/placement.js';
-import { isDeedInLibrary } from '../infer/claim.js';
-import { nameOf } from '../infer/clip-name.js';
+import { claimOf, isDeedInLibrary, stridesInTurn } from '../infer/claim.js';
+import { isRun, nameOf } from '../infer/clip-name.js';
 import { footTracksOf } from '../infer/contacts.js';
+import type { Footing } from '../infer/ground.js';
 import {
   floorUnknown,
   footingOf,
@@ -41,8 +42,8 @@ const options = z.strictObject({
     ),
 });
 
-/** A body without feet rocks on a round base, which animators let sink this much further. */
-const FOOTLESS_LEEWAY = 1.25;
+/** A creature rocks on a round base, claws or stiff legs, which animators let sink this much further. */
+const CREATURE_LEEWAY = 1.25;
 const BRIEF_LEEWAY = { cycle: 1.2, deed: 1.5 };
 /** A passing overlap shows at this many blocking depths; in a cycle, seen again and again, at half as many unless it is a toe's; in an idle, at one. */
 const DEEP = 3;
@@ -82,6 +83,15 @@ function ankleDrop(clip: SampledClip): number {
   return drops.length > 0 && lowestOf(clip).basis === 'vertices' ? Math.max(...drops) : Infinity;
 }
 
+/** With no name to say so, only a person shows that a clip stands: on planted feet, or in to the knees. */
+function isMeantToStand(clip: SampledClip, { steadiness }: Footing, lowBy: number): boolean {
+  const { character } = clip;
+  if (claimOf(clip).stance !== 'unknown' || nameOf(clip).loop || clip.facts.floor !== undefined) return true;
+  return (
+    isHumanoid(character.roles) && (steadiness > 0.3 || lowBy > 0.2 * sizeOf(character).value || stridesInTurn(clip))
+  );
+}
+
 /** How the body meets the floor, whose deepest frame is `frame`. `lowBy` is how much too low it stands, in world units. */
 function weigh(
   clip: SampledClip,
@@ -102,30 +112,36 @@ function weigh(
   const mayBlock = blocksIf(!isLoosePose(clip) && !isBetweenFloors(clip));
   if (!bearsOnFloor(clip) || !footing?.isCharacter) {
     const lowBy = repeats || clip.facts.support ? 0 : sunkAtEnds(clip);
-    const lies = supportOf(clip).value === 'lying' && !name.vanishing && floor - median(heights) > DEEP * blockDepth;
+    const lies =
+      supportOf(clip).value === 'lying' &&
+      !name.vanishing &&
+      floor - median(heights) > DEEP * blockDepth &&
+      median(hips) < floor;
     return { severity: lowBy > blockDepth ? mayBlock : lies ? 'warning' : 'info', lowBy };
   }
 
   // A deed that sets out from the floor, or comes back to it, knows where the floor is.
   const findsFloor = !repeats && floor - Math.max(heights[0], heights[clip.frames - 1]) <= limit;
   const onToes = name.gait && ankleDrop(clip) < -footing.level / 2;
-  const lowBy = findsFloor || onToes ? 0 : -footing.level;
+  // A staff or a tail that reaches under the floor is not what the body stands on.
+  const soles = footTracksOf(clip).map((foot) => floor - quantile(foot.heights, 0.1));
+  const onStaff = soles.length > 0 && Math.max(...soles) < limit / 2;
+  const lowBy = findsFloor || onToes || onStaff ? 0 : -footing.level;
+  const runs = isRun(clip);
   // A toe or a paw dips alone; a body that drops takes its hips and all its feet along.
   const drops =
     standingOf(clip)[frame] === 1 &&
     median(hips) - hips[frame] > depth / 2 &&
     footTracksOf(clip).every((foot) => floor - foot.heights[frame] > limit);
   // A foot that is down for a moment, in a run, a lunge or a landing, is up again before a little depth shows.
-  const isBrief =
-    lowBy > blockDepth &&
-    footing.doubt === 0 &&
-    (repeats ? /^(run|sprint|gallop)/.test(name.gait ?? '') : isDeedInLibrary(clip));
+  const isBrief = lowBy > blockDepth && footing.doubt === 0 && (repeats ? runs : isDeedInLibrary(clip));
   const leeway = isBrief ? BRIEF_LEEWAY[repeats ? 'cycle' : 'deed'] : 1;
-  if (lowBy > leeway * blockDepth || (drops && repeats && depth > 2 * blockDepth)) return { severity: mayBlock, lowBy };
+  if (lowBy > leeway * blockDepth || (drops && repeats && !runs && depth > 2 * blockDepth))
+    return { severity: isMeantToStand(clip, footing, lowBy) ? mayBlock : 'warning', lowBy };
   const standsLow = lowBy > 1.5 * limit && footing.steadiness > 0.5;
   const isToe = feetOf(clip.character).some(({ nodes }) => nodes.includes(lowestOf(clip).joints[frame]));
   const deep = name.idle && !name.gait ? 1 : repeats && !isToe ? DEEP / 2 : DEEP;
-  const dips = (drops && depth > (name.idle ? limit : blockDepth)) || depth > deep * blockDepth;
+  const dips = (drops && depth > (name.idle ? 1 : 2.5) * limit) || depth > deep * blockDepth;
   return { severity: standsLow || (dips && !name.transition) ? 'warning' : 'info', lowBy };
 }
 
@@ -160,7 +176,7 @@ export default defineRule({
     const origin = originFindings(clip, limits);
     if (!(depth > limit)) return origin;
 
-    const leeway = feetOf(clip.character).length > 0 ? 1 : FOOTLESS_LEEWAY;
+    const leeway = isHumanoid(clip.character.roles) ? 1 : CREATURE_LEEWAY;
     const blockDepth = Math.max(limits.blockDepth * leeway * scale + doubt, limit);
     const { severity, lowBy } = weigh(clip, frame, limit, blockDepth);
     const sunk = lowBy > blockDepth;

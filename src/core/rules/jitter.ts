@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { amount } from '../base/text.js';
-import { nameOf } from '../infer/clip-name.js';
+import { isRun, nameOf } from '../infer/clip-name.js';
 import { bodyPaceOver, sweepBy } from '../infer/masking.js';
 import { type Shake, shakesOf } from '../infer/shake.js';
 import { isAccessory } from '../infer/significance.js';
@@ -35,7 +35,10 @@ const LEAST_ACROSS = 0.25;
 
 function mayBeMeant(clip: SampledClip, { amplitude, across }: Shake): boolean {
   if (isSureProp(clip.character)) return true;
-  return (nameOf(clip).action !== undefined || !isHumanoid(clip.character.roles)) && across < LEAST_ACROSS * amplitude;
+  return (
+    (nameOf(clip).action !== undefined || isRun(clip) || !isHumanoid(clip.character.roles)) &&
+    across < LEAST_ACROSS * amplitude
+  );
 }
 
 export default defineRule({

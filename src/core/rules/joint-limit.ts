@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { lazy } from '../base/lazy.js';
 import { highest, rangesWhere } from '../base/series.js';
 import { count, degrees } from '../base/text.js';
-import { isDeedInLibrary, partOnly } from '../infer/claim.js';
+import { claimOf, isDeedInLibrary, partOnly } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { type Excess, excessesOf, type MovementName } from '../infer/joint-range.js';
 import { kindOf } from '../infer/kind.js';
@@ -132,7 +132,7 @@ export default defineRule({
     const isPushed =
       new Set(broken.map((excess) => excess.joint)).size < MANY_JOINTS &&
       gauge.name !== 'kneeBackward' &&
-      isDeedInLibrary(clip);
+      (isDeedInLibrary(clip) || claimOf(clip).stance === 'off-feet');
     const cause = (['Backward', 'Twist'] as const).find((ending) => gauge.name.endsWith(ending));
     return [
       {

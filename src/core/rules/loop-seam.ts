@@ -61,9 +61,12 @@ export default defineRule({
     if (broken && excess(broken) > options.blockDegrees) {
       // Only a name says that a one-way move loops, and without legs it cannot be half a stride.
       const isDoubtful = isOneWay && feetOf(clip.character).length === 0 && !clip.facts.kind && !nameOf(clip).loop;
-      // A foot or a hand that is a little off is a blemish, and a flame has no pose to keep.
+      // A foot that is a little off, or a small hitch in a fast swing, is a blemish, and a flame has no pose to keep.
       const isSlight = major.every(
-        (own) => excess(own) <= options.blockDegrees || sweepBy(own.signal, own.gap) < LIMB_SWEEP,
+        (own) =>
+          excess(own) <= options.blockDegrees ||
+          sweepBy(own.signal, own.gap) < LIMB_SWEEP ||
+          own.gap < Math.min(2 * own.beside, 1.5 * options.blockDegrees),
       );
       const flickers = isSureProp(clip.character) && broken.beside > options.blockDegrees;
       const finding = gapFinding(clip, broken, blocksIf(!isDoubtful && !isSlight && !flickers), options.blockDegrees);

@@ -120,8 +120,8 @@ function severityAlone(clip: SampledClip, pop: Pop, repeats: number, limits: Opt
     const springs = isOnLeg(clip, signal.node) && !(name.idle && !name.gait);
     if (isActing(clip, pop) || (name.action && size < block) || (isExcursion && size < (springs ? 2 : 1) * block))
       return 'info';
-    const mayBeGesture = isExcursion && (name.action || size < 2 * OVER_OWN_PACE * pop.beside);
-    return blocksIf(size > (mayBeGesture ? 1.5 : 1) * block);
+    // A gesture can go that far and back in four frames.
+    return blocksIf(size > (isExcursion && (name.action || size < 3 * OVER_OWN_PACE * pop.beside) ? 1.5 : 1) * block);
   }
   if (signal.isRotation && size > 2 * block && size > OVER_OWN_PACE * pop.beside && repeats <= 2) return 'warning';
   // Snapping between held poses is a style, and what appears or vanishes is moved out of sight.

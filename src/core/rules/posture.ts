@@ -71,11 +71,12 @@ function tipped(clip: SampledClip, { maxTilt, maxLean }: Options): RuleFinding |
   const isProven = righting?.about === 'origin' && !isResting && (stance !== 'off-feet' || isHalfUnder);
   const isOnFoot = stance === 'gait' || stance === 'standing';
   // A creature's tilt is from its rest pose, and that may be what lies down.
+  const hasFeet = feetOf(character).length > 0;
   const isDoubtful =
     !isHuman &&
     !(
       restsOnFloor(character) &&
-      (isProven || (isOnFoot && feetOf(character).length > 0 && hasUprightClip(clip, maxTilt)))
+      ((isProven && (hasFeet || isOnFoot)) || (isOnFoot && hasFeet && hasUprightClip(clip, maxTilt)))
     );
   if (isDoubtful || (!isOnFoot && !isProven && (stance === 'off-feet' || isResting))) return undefined;
 

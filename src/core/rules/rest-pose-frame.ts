@@ -6,13 +6,15 @@ import { sliceClip } from '../edit/slice.js';
 import { kindOf } from '../infer/kind.js';
 import { MOSTLY_CLOSED, seamOf } from '../infer/seam.js';
 import { STRAY_JUMP, strayFramesOf } from '../infer/stray-frames.js';
+import { isHumanoid } from '../rig/roles.js';
 import { defineRule } from './api/define.js';
+import { blocksIf } from './api/finding.js';
 
 export default defineRule({
   id: 'rest-pose-frame',
   summary: 'A stray T-pose, A-pose or bind frame sits at either end.',
   reports: 'A first or last frame in a reference pose, with a jump between it and the motion.',
-  blocks: 'Every one.',
+  blocks: 'Every one, but a creature’s jump of under twice the limit.',
   options: z.strictObject({
     minJump: z.number().positive().default(STRAY_JUMP).describe('Degrees or centimetres that some joint must jump.'),
   }),
@@ -25,7 +27,8 @@ export default defineRule({
     const size = stray.signal.express(stray.jump);
     return [
       {
-        severity: 'error',
+        // A creature's rest pose is often its stance, and a small jump from that is a brisk start.
+        severity: blocksIf(isHumanoid(clip.character.roles) || stray.jump > 2 * options.minJump),
         frame: stray.frame,
         joint,
         ...size,

@@ -112,7 +112,7 @@ function againstFeet(clip: SampledClip, { maxRatio, blockRatio }: Options): Rule
   if (claimOf(clip).stance !== 'gait' || travelOf(clip).value !== 'travelling') return undefined;
   const { heading } = orientationOf(clip);
   const stride = strideVelocityOf(clip);
-  const isStraight = quantile(heading, 1) - quantile(heading, 0) < STRAIGHT;
+  const isStraight = !nameOf(clip).turn && quantile(heading, 1) - quantile(heading, 0) < STRAIGHT;
   if (!isStraight || !stride || stride.length() < SLOWEST_STRIDE * scaleOf(clip.character)) return undefined;
   const travel = levelTravel(clip).divideScalar(clip.motion.clip.duration);
   const ratio = travel.length() / stride.length();

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length } from '../base/text.js';
 import { isPlainlyNamed } from '../infer/carriage.js';
-import { claimOf } from '../infer/claim.js';
+import { claimOf, isDeedInLibrary } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import type { SunkLimb } from '../infer/sunk-limbs.js';
@@ -19,6 +19,8 @@ const percent = (share: number): number => Math.round(100 * share);
 function shows(clip: SampledClip, { lasting, pairing }: SunkLimb, maxShare: number): boolean {
   const { seated, lying } = nameOf(clip);
   if ((seated ?? lying) && pairing.limb.endsWith('leg')) return false;
+  // On a big-headed character, a raised arm has nowhere else to go.
+  if (pairing.obstacle === 'head' && isDeedInLibrary(clip)) return false;
   return lasting > (isPlainlyNamed(clip) || claimOf(clip).stance === 'gait' ? 1 : 2) * maxShare;
 }
 

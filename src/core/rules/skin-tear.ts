@@ -3,7 +3,7 @@ import { DEGREES, Vector3 } from '../base/algebra.js';
 import { highest } from '../base/series.js';
 import { count, degrees, length, rounded } from '../base/text.js';
 import { misfitsOf } from '../infer/bind-faults.js';
-import { isDeedInLibrary } from '../infer/claim.js';
+import { claimOf, isDeedInLibrary } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { loosePartsOf } from '../infer/loose-parts.js';
@@ -16,6 +16,8 @@ import { boneMatricesAt } from '../measure/skin-strain.js';
 import { unweightedOf } from '../measure/skin-weights.js';
 import { positionAt } from '../motion/kinematics.js';
 import { skinVertex } from '../motion/skinning.js';
+import { jointNamesOf } from '../rig/joint-name.js';
+import { isHumanoid } from '../rig/roles.js';
 import { defineRule } from './api/define.js';
 import { blocksIf, type RuleFinding } from './api/finding.js';
 
@@ -161,11 +163,17 @@ const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
   if (!tear) return undefined;
   const [first, joint] = tear.nodes.toSorted((a, b) => a - b).map((node) => clip.jointName(node));
   const growth = tear.length - tear.bindLength;
+  // A skirt spans both legs, and is made to stretch between them.
+  const isSkirt =
+    new Set(
+      tear.nodes
+        .map((node) => jointNamesOf(clip.character.model.rig)[node])
+        .flatMap(({ part = '', side }) => (/leg$/i.test(part) && side) || []),
+    ).size === 2;
+  const isHuge = tear.score > 2 && growth > HUGE.growth * blockGrowth * scale;
+  const isTorn = (tear.score > 2 && !isSkirt) || tear.places >= WIDESPREAD;
   return {
-    severity: blocksIf(
-      (tear.score > 2 && (growth > HUGE.growth * blockGrowth * scale || !isDeedInLibrary(clip))) ||
-        tear.places >= WIDESPREAD,
-    ),
+    severity: blocksIf(isHuge || (isTorn && !isDeedInLibrary(clip))),
     code: 'stretch',
     mesh: tear.part.name,
     joint,
@@ -189,7 +197,11 @@ const collapse: Check = (clip, { maxTwist, blockTwist }) => {
   const joint = clip.jointName(pinch.node);
   const girth = Math.round(100 * Math.cos(pinch.median / DEGREES / 2));
   return {
-    severity: blocksIf(pinch.median > blockTwist && !isDeedInLibrary(clip)),
+    severity: blocksIf(
+      pinch.median > blockTwist &&
+        (isHumanoid(clip.character.roles) || claimOf(clip).stance === 'gait') &&
+        !isDeedInLibrary(clip),
+    ),
     code: 'collapse',
     mesh: pinch.part.name,
     joint,

@@ -60,6 +60,12 @@ export function harmlessIn(messages: ValidatorMessage[], json: () => GLTF.IGLTF)
   );
   return ({ code, message, pointer = '' }) => {
     if (pointer.startsWith('/accessors/') && unused.has(pointer.split('/', 3).join('/'))) return true;
+    // A glow brighter than 1 is meant, and a material's extension is read or skipped whether or not it is listed.
+    if (
+      /^\/materials\//.test(pointer) &&
+      (code === 'UNDECLARED_EXTENSION' || (code === 'VALUE_NOT_IN_RANGE' && /emissiveFactor|extensions/.test(pointer)))
+    )
+      return true;
     switch (code) {
       case 'ANIMATION_SAMPLER_ACCESSOR_WITH_BYTESTRIDE':
       case 'SKIN_IBM_ACCESSOR_WITH_BYTESTRIDE':
@@ -80,6 +86,8 @@ export function harmlessIn(messages: ValidatorMessage[], json: () => GLTF.IGLTF)
         // Each of a vertex's four weights is rounded.
         return Math.abs(foundValue(message) - 1) <= 4 * ROUNDING;
       case 'ACCESSOR_VECTOR3_NON_UNIT':
+        // A triangle with no area in its texture has no tangent.
+        return Math.abs(foundValue(message) - 1) <= ROUNDING || pointer.endsWith('/TANGENT');
       case 'ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION':
         return Math.abs(foundValue(message) - 1) <= ROUNDING;
       case 'ACCESSOR_ANIMATION_INPUT_NON_INCREASING':
