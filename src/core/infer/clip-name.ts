@@ -54,7 +54,7 @@ export const VOCABULARY: Record<Exclude<keyof NameEvidence, 'text'>, string> = {
     'back backward backwards backpedal bwd bw reverse strafe left right l r side sideways dodge bl br fl fr b fwdl fwdr bwdl bwdr',
   turn: 'turn pivot arc circle curve spin rotate',
   vanishing:
-    'spawn despawn appear disappear vanish grow shrink dissolve explode teleport death die dying dead burrow dig emerge rise hide',
+    'spawn despawn appear disappear vanish grow shrink transform dissolve explode teleport death die dying dead burrow dig emerge rise hide',
 };
 
 const PATTERNS = Object.entries(VOCABULARY).map(([field, stems]) => {

@@ -12,8 +12,8 @@ import { signalsOf } from '../measure/signals.js';
 import { defineRule } from './api/define.js';
 import type { RuleFinding } from './api/finding.js';
 
-/** Seconds. A shorter wait passes in the blend into a clip. */
-const UNSEEN_DELAY = 0.1;
+/** Seconds: three frames. A shorter wait passes in the blend into a clip. */
+const UNSEEN_DELAY = 0.101;
 
 function isUnseen(clip: SampledClip, { code, value = 0 }: Omit<RuleFinding, 'severity'>): boolean {
   const { lying, gait, action } = nameOf(clip);

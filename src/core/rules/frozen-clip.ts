@@ -4,7 +4,7 @@ import { isPointer } from '../formats/clip.js';
 import { expectedMotion, nameOf } from '../infer/clip-name.js';
 import { isHeldPose } from '../infer/held-pose.js';
 import { movesAtAll } from '../infer/significance.js';
-import { subjectOf } from '../infer/subject.js';
+import { hasFloor, isSureProp, subjectOf } from '../infer/subject.js';
 import { signalsOf } from '../measure/signals.js';
 import { feetOf } from '../rig/feet.js';
 import { defineRule } from './api/define.js';
@@ -31,7 +31,8 @@ export default defineRule({
       word &&
       limbs.length === 0 &&
       signalsOf(clip).every((signal) => !signal.isRotation) &&
-      clip.character.roles.joints.size > 0;
+      clip.character.roles.joints.size > 0 &&
+      hasFloor(clip.character);
     if (!movesAtAll(clip) || glides) {
       const isPose =
         clip.facts.kind === 'pose' ||
@@ -41,7 +42,9 @@ export default defineRule({
       if (!word && isPose && tracks.length > 0) return [];
       const cause =
         tracks.length === 0
-          ? `its ${count(unboundTracks, 'track')} drive nothing in the scene`
+          ? unboundTracks > 0
+            ? `its ${count(unboundTracks, 'track')} drive nothing in the scene`
+            : 'it has no tracks'
           : glides && signalsOf(clip).length > 0
             ? 'only the root moves'
             : 'no joint of the body moves';
@@ -56,7 +59,7 @@ export default defineRule({
           severity:
             word && !mayHold
               ? 'error'
-              : tracks.length === 0 || isLifeless || (word && !isHeldPose(clip))
+              : tracks.length === 0 || isLifeless || (word && !isHeldPose(clip) && !isSureProp(clip.character))
                 ? 'warning'
                 : 'info',
           frame: 0,

@@ -116,7 +116,7 @@ function weigh(
       supportOf(clip).value === 'lying' &&
       !name.vanishing &&
       floor - median(heights) > DEEP * blockDepth &&
-      median(hips) < floor;
+      median(hips) < floor - blockDepth;
     return { severity: lowBy > blockDepth ? mayBlock : lies ? 'warning' : 'info', lowBy };
   }
 
@@ -138,10 +138,13 @@ function weigh(
   const leeway = isBrief ? BRIEF_LEEWAY[repeats ? 'cycle' : 'deed'] : 1;
   if (lowBy > leeway * blockDepth || (drops && repeats && !runs && depth > 2 * blockDepth))
     return { severity: isMeantToStand(clip, footing, lowBy) ? mayBlock : 'warning', lowBy };
-  const standsLow = lowBy > 1.5 * limit && footing.steadiness > 0.5;
+  // Claws, paws and bare joints show the floor less exactly than a sole does.
+  const hasSoles = footing.doubt === 0 && isHumanoid(clip.character.roles);
+  const standsLow = lowBy > (hasSoles ? 1.5 : 2.5) * limit && footing.steadiness > 0.5;
   const isToe = feetOf(clip.character).some(({ nodes }) => nodes.includes(lowestOf(clip).joints[frame]));
   const deep = name.idle && !name.gait ? 1 : repeats && !isToe ? DEEP / 2 : DEEP;
-  const dips = (drops && depth > (name.idle ? 1 : 2.5) * limit) || depth > deep * blockDepth;
+  const rolls = isToe && !name.idle && isHumanoid(clip.character.roles) && depth < 2 * blockDepth;
+  const dips = (drops && !rolls && depth > (name.idle && hasSoles ? 1 : 2.5) * limit) || depth > deep * blockDepth;
   return { severity: standsLow || (dips && !name.transition) ? 'warning' : 'info', lowBy };
 }
 

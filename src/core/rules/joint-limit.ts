@@ -13,6 +13,7 @@ import { jointsOf, wringsSkin } from '../rig/anatomy.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { hasHumanBuild } from '../rig/limbs.js';
+import { referenceOf } from '../rig/reference-pose.js';
 import { defineRule } from './api/define.js';
 import { blocksIf } from './api/finding.js';
 
@@ -128,7 +129,10 @@ export default defineRule({
     const most = options[gauge.name];
     const others = new Set(found.map((excess) => excess.joint)).size - 1;
     const also = others > 0 ? `; ${count(others, 'other joint is', 'other joints are')} out of range too` : '';
-    const isUnrolled = hasArbitraryRolls(clip, found);
+    // A neutral pose that was worked out from one clip does not show a joint's roll.
+    const isGuessed =
+      gauge.name === 'legTwist' && referenceOf(clip.character).source === 'motion' && nameOf(clip).action !== undefined;
+    const isUnrolled = isGuessed || hasArbitraryRolls(clip, found);
     const isPushed =
       new Set(broken.map((excess) => excess.joint)).size < MANY_JOINTS &&
       gauge.name !== 'kneeBackward' &&

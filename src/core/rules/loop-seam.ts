@@ -10,7 +10,7 @@ import { isHalfCycle, mirrorGapOf } from '../infer/half-cycle.js';
 import { kindOf } from '../infer/kind.js';
 import { sweepBy } from '../infer/masking.js';
 import { type Crossing, MOSTLY_CLOSED, seamOf, sharpestKink } from '../infer/seam.js';
-import { isExtremity, isMajor } from '../infer/significance.js';
+import { isAccessory, isExtremity, isMajor } from '../infer/significance.js';
 import { slideSpeedOf } from '../infer/slide.js';
 import { supportOf } from '../infer/stance.js';
 import { isSureProp } from '../infer/subject.js';
@@ -28,6 +28,13 @@ const VISIBLE = 3;
 
 /** A share of the character's size. */
 const LIMB_SWEEP = 0.045;
+
+/** A foot that is a little off, or a hitch in a fast swing, is seen but breaks nothing. */
+function isBlemish({ character }: SampledClip, { signal, gap, beside }: Crossing, blockDegrees: number): boolean {
+  const isSmallPart = isExtremity(character, signal.node) || isAccessory(character, signal.node);
+  const hitch = isSmallPart ? 4 * beside : Math.min(2 * beside, 1.5 * blockDegrees);
+  return sweepBy(signal, gap) < LIMB_SWEEP || gap < hitch;
+}
 
 export default defineRule({
   id: 'loop-seam',
@@ -61,13 +68,10 @@ export default defineRule({
     if (broken && excess(broken) > options.blockDegrees) {
       // Only a name says that a one-way move loops, and without legs it cannot be half a stride.
       const isDoubtful = isOneWay && feetOf(clip.character).length === 0 && !clip.facts.kind && !nameOf(clip).loop;
-      // A foot that is a little off, or a small hitch in a fast swing, is a blemish, and a flame has no pose to keep.
       const isSlight = major.every(
-        (own) =>
-          excess(own) <= options.blockDegrees ||
-          sweepBy(own.signal, own.gap) < LIMB_SWEEP ||
-          own.gap < Math.min(2 * own.beside, 1.5 * options.blockDegrees),
+        (own) => excess(own) <= options.blockDegrees || isBlemish(clip, own, options.blockDegrees),
       );
+      // A flame has no pose to keep.
       const flickers = isSureProp(clip.character) && broken.beside > options.blockDegrees;
       const finding = gapFinding(clip, broken, blocksIf(!isDoubtful && !isSlight && !flickers), options.blockDegrees);
       if (isHalfCycle(clip)) return [{ ...finding, hint: HALF_HINT, fixable: false }];

@@ -123,12 +123,14 @@ function severityAlone(clip: SampledClip, pop: Pop, repeats: number, limits: Opt
     // A gesture can go that far and back in four frames.
     return blocksIf(size > (isExcursion && (name.action || size < 3 * OVER_OWN_PACE * pop.beside) ? 1.5 : 1) * block);
   }
-  if (signal.isRotation && size > 2 * block && size > OVER_OWN_PACE * pop.beside && repeats <= 2) return 'warning';
+  if (signal.isRotation && size > 2 * block && size > OVER_OWN_PACE * pop.beside && repeats <= 2 && !name.action)
+    return 'warning';
   // Snapping between held poses is a style, and what appears or vanishes is moved out of sight.
   if (repeats > 2 || name.vanishing) return 'info';
   // A move that takes two thirtieths of a second is a lunge at any frame rate, and a gun or a ship recoils in less.
   const sudden = between[1] - between[0] < 2 * clip.stride;
-  const recoils = name.action && feetOf(clip.character).length === 0;
+  const recoils =
+    name.action && (feetOf(clip.character).length === 0 || (signal.isRoot && size < OVER_OWN_PACE * pop.beside));
   if (signal.isRoot && !signal.isRotation && size > 2 * block && sudden && !recoils) return 'error';
   const isSnap = size < block && (name.action ?? name.transition);
   return isActing(clip, pop) || recoils || isSnap ? 'info' : 'warning';

@@ -6,9 +6,9 @@ import { sliceClip } from '../edit/slice.js';
 import { kindOf } from '../infer/kind.js';
 import { MOSTLY_CLOSED, seamOf } from '../infer/seam.js';
 import { STRAY_JUMP, strayFramesOf } from '../infer/stray-frames.js';
+import { hasFloor } from '../infer/subject.js';
 import { isHumanoid } from '../rig/roles.js';
 import { defineRule } from './api/define.js';
-import { blocksIf } from './api/finding.js';
 
 export default defineRule({
   id: 'rest-pose-frame',
@@ -23,12 +23,13 @@ export default defineRule({
     const strays = strayFramesOf(clip).filter(({ jump }) => jump > options.minJump);
     const stray = highest(strays, ({ jump }) => jump);
     if (!stray) return [];
+    // A creature's rest pose is often its stance, and a small jump from that is a brisk start.
+    const isBrisk = !isHumanoid(clip.character.roles) && stray.jump <= 2 * options.minJump;
     const joint = clip.jointName(stray.signal.node);
     const size = stray.signal.express(stray.jump);
     return [
       {
-        // A creature's rest pose is often its stance, and a small jump from that is a brisk start.
-        severity: blocksIf(isHumanoid(clip.character.roles) || stray.jump > 2 * options.minJump),
+        severity: isBrisk ? (hasFloor(clip.character) ? 'warning' : 'info') : 'error',
         frame: stray.frame,
         joint,
         ...size,

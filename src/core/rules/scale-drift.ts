@@ -65,7 +65,8 @@ function scaleSeverity(clip: SampledClip, item: Deformation, limits: Options): S
   const isHuman = isHumanoid(character.roles);
   const subject = subjectOf(character);
   const hides = ratios.some((ratio) => Math.abs(ratio) < HIDDEN) && (!isRoot || ratios.some((ratio) => ratio > 0.5));
-  const vanishes = nameOf(clip).vanishing && last < 0.2 && first > 0.5;
+  const { vanishing = '' } = nameOf(clip);
+  const vanishes = /^(grow|shrink|transform)/.test(vanishing) || (vanishing && last < 0.2 && first > 0.5);
   if (item.reach < LEAST_REACH || hides || vanishes) return 'info';
 
   const drifts = Math.abs(last - first) > limits.maxChange;
@@ -84,18 +85,22 @@ function scaleSeverity(clip: SampledClip, item: Deformation, limits: Options): S
   // Props and effects are animated by their scale, and creatures swell, gape and shrink.
   if (isSureProp(character)) return 'info';
   const isUniform = Math.abs(volumes[clip.frames - 1] / last ** 3 - 1) < limits.maxChange;
+  // A joint that several clips squash along one axis is made to be.
+  if (!isUniform && (squashedInFile(clip).get(item.node) ?? 0) >= 3) return 'info';
   if ((isRoot && isUniform) || isHuman || (drifts && kindOf(clip).value === 'loop')) return 'error';
   return subject.value === 'quadruped' ? 'warning' : 'info';
 }
 
-/** For each joint, the number of clips that stretch the bone to it. A limb that several do is a stretchy one. */
-const stretchedInFile = perFile((clips) => {
-  const counts = new Map<number, number>();
-  for (const item of clips.flatMap(deformationsOf))
-    if (item.of === 'length' && off(item.ratios[peak(item)]) > STRETCH)
-      counts.set(item.node, (counts.get(item.node) ?? 0) + 1);
-  return counts;
-});
+/** For each joint, the number of a file's clips that change its scale, or its bone's length, by more than a stretch. */
+const clipsChanging = (of: Deformation['of']) =>
+  perFile((clips) => {
+    const counts = new Map<number, number>();
+    for (const item of clips.flatMap(deformationsOf))
+      if (item.of === of && off(item.ratios[peak(item)]) > STRETCH)
+        counts.set(item.node, (counts.get(item.node) ?? 0) + 1);
+    return counts;
+  });
+const [squashedInFile, stretchedInFile] = [clipsChanging('scale'), clipsChanging('length')];
 
 /** Rigs slide necks, shoulders, IK feet and helpers about on purpose, so only the long bones of a limb have a length. */
 function lengthSeverity(clip: SampledClip, item: Deformation): Severity {

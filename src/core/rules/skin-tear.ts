@@ -8,7 +8,7 @@ import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { loosePartsOf } from '../infer/loose-parts.js';
 import { separationOf } from '../infer/separation.js';
-import { worstPinch, worstTear } from '../infer/tears.js';
+import { spansCloth, worstPinch, worstTear } from '../infer/tears.js';
 import { unboundMeshOf } from '../infer/unbound-mesh.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { hostOf, skinBonesOf, skinScaleOf } from '../measure/skin-shape.js';
@@ -16,7 +16,6 @@ import { boneMatricesAt } from '../measure/skin-strain.js';
 import { unweightedOf } from '../measure/skin-weights.js';
 import { positionAt } from '../motion/kinematics.js';
 import { skinVertex } from '../motion/skinning.js';
-import { jointNamesOf } from '../rig/joint-name.js';
 import { isHumanoid } from '../rig/roles.js';
 import { defineRule } from './api/define.js';
 import { blocksIf, type RuleFinding } from './api/finding.js';
@@ -163,17 +162,12 @@ const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
   if (!tear) return undefined;
   const [first, joint] = tear.nodes.toSorted((a, b) => a - b).map((node) => clip.jointName(node));
   const growth = tear.length - tear.bindLength;
-  // A skirt spans both legs, and is made to stretch between them.
-  const isSkirt =
-    new Set(
-      tear.nodes
-        .map((node) => jointNamesOf(clip.character.model.rig)[node])
-        .flatMap(({ part = '', side }) => (/leg$/i.test(part) && side) || []),
-    ).size === 2;
+  const isCloth = spansCloth(clip.character, tear.nodes);
   const isHuge = tear.score > 2 && growth > HUGE.growth * blockGrowth * scale;
-  const isTorn = (tear.score > 2 && !isSkirt) || tear.places >= WIDESPREAD;
+  const isTorn = (tear.score > 2 && !isCloth) || tear.places >= WIDESPREAD;
+  const blocks = isHuge || (isTorn && !isDeedInLibrary(clip));
   return {
-    severity: blocksIf(isHuge || (isTorn && !isDeedInLibrary(clip))),
+    severity: blocks ? 'error' : isTorn || !(isCloth || isDeedInLibrary(clip)) ? 'warning' : 'info',
     code: 'stretch',
     mesh: tear.part.name,
     joint,

@@ -62,7 +62,8 @@ function severityOf(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }
   const isUndriven = degreesFromRest(clip, limb, clip.character.model.rig.rest) < AT_REST;
   if (limb.side && (isAtRest || isUndriven) && sticksOut(clip, limb, isAtRest ? A_POSE : A_POSE / 2)) {
     // With the legs at rest too, it is a clip for one part of the body, unless its name says otherwise.
-    const legsPerform = limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > minDegrees);
+    const least = isAtRest || nameOf(clip).idle ? minDegrees : activeDegrees;
+    const legsPerform = limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > least);
     if (legsPerform || (isPosed(limb.twin) && nameOf(clip).idle)) return 'error';
     // Over still legs, a deed may be played on the other arm alone.
     return isPosed(limb.twin) && limbs.filter(isPosed).length > 1 ? blocksIf(!nameOf(clip).action) : undefined;
