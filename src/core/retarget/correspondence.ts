@@ -80,3 +80,13 @@ export function correspond(source: Humanoid, target: Humanoid): Map<number, Driv
   });
   return new Map([...byRole, ...spineDrivers(source, target)]);
 }
+
+/** By target node, the source joint that drives it alone and that it alone would drive on the way back. */
+export function sharedJoints(source: Humanoid, target: Humanoid): Map<number, number> {
+  const back = correspond(target, source);
+  const mutual = [...correspond(source, target)].filter(([node, { from, share }]) => {
+    const driver = back.get(from);
+    return share === 0 && driver?.share === 0 && driver.from === node;
+  });
+  return new Map(mutual.map(([node, { from }]) => [node, from]));
+}

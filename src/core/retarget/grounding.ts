@@ -12,20 +12,21 @@ import { carry, looseFeet, looseLimbs } from './carried.js';
 import { contactSlideOf, floorErrorOf } from './fidelity.js';
 import { UNSEEN_SLIDE } from './grade.js';
 import { legGoals } from './leg-goals.js';
-import { asRotation, BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
+import { BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
 import { Pairing } from './pairing.js';
 import { Recording } from './recording.js';
 import { bodyRises, lyingOf } from './rises.js';
 import { settle } from './settle.js';
 import { easeToeOff } from './toe-off.js';
 import { areBothVrm, type Placement } from './transfer.js';
+import { asRotation, UNSEEN_TURN } from './turns.js';
 
 /**
  * Between rigs of like proportions and of unlike: the degrees by which a thigh or shin may turn, at most and on average, and
  * how readily a body that lies on the floor moves for the sake of its feet.
  */
 const [LIKE, UNLIKE] = [
-  { limit: 4.8, meanLimit: 2.95, lyingGive: 0.3 },
+  { limit: UNSEEN_TURN, meanLimit: 2.95, lyingGive: 0.3 },
   { limit: 30, meanLimit: 30, lyingGive: 0.02 },
 ];
 /** The solution is refined until no bone changes by this many degrees, or this many times. */

@@ -1,4 +1,4 @@
-import { DEGREES, Matrix3, Quaternion, Vector3 } from '../base/algebra.js';
+import { DEGREES, Matrix3, Vector3 } from '../base/algebra.js';
 
 /**
  * Damped least squares for two legs and the height of the hips, on one frame.
@@ -38,9 +38,6 @@ const MOST_FOOT_RELIEF = 4;
 
 const AXES = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
 const NONE = new Vector3();
-
-export const asRotation = (turn: Vector3): Quaternion =>
-  new Quaternion().setFromAxisAngle(turn.clone().normalize(), turn.length());
 
 /** How far a leg's turns move its sole. */
 export function soleShift(turns: PerBone, bones: PerBone): Vector3 {

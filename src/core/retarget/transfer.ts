@@ -12,7 +12,7 @@ import { carry, looseFeet, looseLimbs } from './carried.js';
 import { correspond, type Driver } from './correspondence.js';
 import { Recording } from './recording.js';
 import { planRoot, rootOf } from './root.js';
-import { type Poser, planTrunk } from './trunk.js';
+import { type Aways, planTrunk } from './trunk.js';
 import { planTwist, type Turns } from './twist.js';
 
 /** How the source's world maps to the target's. */
@@ -95,7 +95,7 @@ export function transferPose(
     };
   };
   const twist = planTwist(source, target, motion, turnsAt);
-  const aimTrunk = isPrescribed ? undefined : planTrunk(source, target, turn);
+  const fitTrunk = isPrescribed ? undefined : planTrunk(source, target, turn);
   const [hips, root] = [target.node('hips') as number, rootOf(target)];
   const rootCourse = root === undefined ? undefined : planRoot(clip, target);
   const loose = [...looseLimbs(target), ...looseFeet(target)];
@@ -110,26 +110,18 @@ export function transferPose(
   for (let frame = 0; frame < clip.frames; frame++) {
     const turns = turnsAt(frame);
     const world = motion.worldAt(frame);
-    const aways = new Map([...drivers].map(([node, driver]) => [node, drivenTurn(turns, driver)]));
-    for (const [node, away] of twist(turns)) aways.set(node, away);
-    const wanted = new Map([...aways].map(([node, away]) => [node, turn.clone().multiply(away).multiply(other[node])]));
     const rootPlace = rootCourse?.(frame);
-    if (root !== undefined && rootPlace) wanted.set(root, target.pose.rotation(root).premultiply(rootPlace.heading));
-
-    const pose: Poser = (extra) => {
-      editor.load(
-        localPose(target, (node) =>
-          wanted
-            .get(node)
-            ?.clone()
-            .premultiply(extra.get(node) ?? NO_TURN),
-        ),
-      );
-      carry(editor, loose);
+    const pose = (aways: Aways): Float64Array => {
+      const wanted = (node: number): Quaternion | undefined =>
+        node === root && rootPlace
+          ? target.pose.rotation(root).premultiply(rootPlace.heading)
+          : aways.get(node)?.clone().premultiply(turn).multiply(other[node]);
+      carry(editor.load(localPose(target, wanted)), loose);
       return editor.world;
     };
-    if (aimTrunk) aimTrunk(world, pose);
-    else pose(new Map());
+    const plain: Aways = new Map([...drivers].map(([node, driver]) => [node, drivenTurn(turns, driver)]));
+    const fitted = fitTrunk?.(plain, world, pose) ?? plain;
+    pose(new Map([...fitted, ...twist(turns, fitted)]));
 
     if (root !== undefined && rootPlace) editor.setPosition(root, place(rootPlace.position));
     carry(editor, loose);

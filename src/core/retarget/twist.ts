@@ -27,13 +27,16 @@ function twistsOf(humanoid: Humanoid, segment: number, end: number): { node: num
   return found.sort((a, b) => a.along - b.along);
 }
 
-/** Makes the function that, on each frame, gives the turns of the target's limb segments and twist joints. */
+/**
+ * Makes the function that, on each frame, gives the turns of the target's limb segments and twist joints, from the source's
+ * turns and those that the target has so far.
+ */
 export function planTwist(
   source: Humanoid,
   target: Humanoid,
   motion: Motion,
   turnsAt: (frame: number) => Turns,
-): (turns: Turns) => Map<number, Quaternion> {
+): (turns: Turns, placed: Map<number, Quaternion>) => Map<number, Quaternion> {
   const segments = SIDES.flatMap((side) =>
     LIMB_SEGMENTS.flatMap(([part, next]) => {
       const nodes = [source, target].flatMap((humanoid) => [
@@ -58,9 +61,9 @@ export function planTwist(
 
   type Segment = (typeof segments)[number];
   /** The skin at a shoulder or hip stays with the trunk; at a wrist or ankle it goes with the hand or foot. */
-  const spread = (turns: Turns, { limb, end, isUpper, axis }: Segment, along: number): number =>
+  const spread = (turns: Turns, { limb, end, isUpper, axis }: Segment, along: number, trunk?: Quaternion): number =>
     isUpper
-      ? (1 - along) * roll(turns(limb), turns(motion.model.rig.parents[limb]), axis)
+      ? (1 - along) * roll(turns(limb), trunk ?? turns(motion.model.rig.parents[limb]), axis)
       : along * roll(turns(limb), turns(end), axis);
   /** An upper limb may only roll towards its elbow or knee: a twist joint that holds the skin back would unhinge that. */
   const foldedRoll = (turns: Turns, { limb, end, isUpper, axis }: Segment, radians: number): number => {
@@ -81,7 +84,7 @@ export function planTwist(
     if (!strays(() => 0) || !strays((turns, along) => spread(turns, segment, along))) segment.own = [];
   }
 
-  return (turns) => {
+  return (turns, placed) => {
     const result = new Map<number, Quaternion>();
     for (const segment of segments) {
       const { limb, targetLimb, axis, own, other } = segment;
@@ -91,9 +94,10 @@ export function planTwist(
       // With nowhere else to put it, the twist joints' roll goes into the limb itself.
       const strongest = other.length === 0 ? highest(rolls, ({ radians }) => Math.abs(radians)) : undefined;
       if (strongest) result.set(targetLimb, rolled(foldedRoll(turns, segment, strongest.radians)));
+      const trunk = placed.get(target.pose.rig.parents[targetLimb]);
       for (const { node, along } of other) {
         const authored = highest(rolls, (candidate) => -Math.abs(candidate.along - along));
-        result.set(node, rolled(authored?.radians ?? spread(turns, segment, along)));
+        result.set(node, rolled(authored?.radians ?? spread(turns, segment, along, trunk)));
       }
     }
     return result;
