@@ -210,6 +210,13 @@ for (const [from, to] of pairs) {
   );
 }
 
+// The first trip lifts a capture's soles out of its floor, on purpose. These are captures that are level already.
+for (const [from] of pairs.slice(-2)) {
+  const [capture, body] = [await open(from), await open(male)];
+  const levelled = capture.character.model.clips.map((clip) => onto(body, onto(capture, clip, body), capture));
+  addRow(`${basename(capture.asset.path)}, once levelled`, await measure(capture, body, levelled));
+}
+
 // One walk, written three ways.
 for (const name of ['walk', 'walk-bones-along-x', 'walk-bones-along-x-renamed']) {
   const walk = await read(corpusPath('failing', 'mocap', `${name}.bvh`));

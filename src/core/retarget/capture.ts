@@ -76,6 +76,12 @@ export function stoodUp({ character, motion, facts }: SampledClip): SampledClip 
   return standing && keys && new SampledClip(standing, keys, facts, motion.timeline);
 }
 
+/** A capture's own first take, which shows how its limbs are rolled when other clips are moved onto it. */
+export const ownTakeOf = lazy((character: Character): SampledClip | undefined => {
+  const [take] = character.model.clips;
+  return take && /\.bvh$/i.test(character.path) ? new SampledClip(character, take) : undefined;
+});
+
 /** The sine of the mean bend, below which a limb does not show its hinge. */
 const CLEAR_BEND = 0.2;
 /** Degrees. A hinge this near where the rest pose has it agrees with it. */

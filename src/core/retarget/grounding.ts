@@ -137,10 +137,10 @@ const missOf = (pair: Pairing): number =>
 
 /**
  * Small turns of the legs are undone on the way back and a flattened foot is not, so between like rigs the legs are
- * tried alone first. A capture is levelled in any case, and its estimated toes seldom fit.
+ * tried alone first.
  */
-function followSoles(given: Pairing, isCapture: boolean): Pairing {
-  if (isCapture || !given.isAlike) return turnLegs(easeToeOff(given));
+function followSoles(given: Pairing): Pairing {
+  if (!given.isAlike) return turnLegs(easeToeOff(given));
   const byLegs = turnLegs(given);
   const eased = missOf(byLegs) > 1 ? easeToeOff(given) : given;
   if (eased === given) return byLegs;
@@ -149,17 +149,12 @@ function followSoles(given: Pairing, isCapture: boolean): Pairing {
 }
 
 /** Keeps the source's contacts, with the least change to the pose. */
-export function keepContacts(
-  source: SampledClip,
-  plain: SampledClip,
-  placement: Placement,
-  isCapture = false,
-): SampledClip {
+export function keepContacts(source: SampledClip, plain: SampledClip, placement: Placement): SampledClip {
   if (![source, plain].every(({ character }) => isHumanoid(character.roles))) return plain;
   const given = new Pairing(source, plain, placement);
   // A VRM plays as its format says for as long as its feet look planted.
   if (areBothVrm(humanoidOf(source.character), humanoidOf(plain.character)) && solesAreDown(given)) return plain;
-  let pair = followSoles(given, isCapture);
+  let pair = followSoles(given);
   for (let pass = 0; pass < MOST_SETTLINGS; pass++) {
     const mustSettle = pass === 0 && !pair.isAlike;
     if (!mustSettle && solesAreDown(pair)) break;

@@ -7,12 +7,14 @@ import { SIDES } from '../rig/roles.js';
 import { holdingCourse } from './holding.js';
 import { type Correction, type LegGoal, soleShift } from './leg-solver.js';
 import type { Pairing } from './pairing.js';
-import { flatFoot, solesOf } from './soles.js';
+import { flatFoot, solesOf, soleUpOf } from './soles.js';
 
 /** Metres at the reference height. Up to the first a sole is planted, and over each second it matters much less. */
 const [PLANTED, LIFTING] = [0.012, 0.02];
 /** Degrees past flat at which a heel starts to count as raised, and is fully so. */
 const HEEL_RAISED = [3, 15] as const;
+/** How many times more readily a foot pitches on its instep than on its toes. */
+const INSTEP_FREEDOM = 2;
 
 /** How much it matters that a sole is at one height and not the other: 1 on the floor, and nothing well above it. */
 function plantedness(a: number, b: number): number {
@@ -31,6 +33,9 @@ export function legGoals(pair: Pairing, foot: number, applied: Correction[]): Le
   const side = SIDES[foot];
   const { unit } = humanoidOf(result.character);
   const flat = mean([source, result].map(({ character }) => pitchOf(flatFoot(humanoidOf(character), side))));
+  // Past the vertical a foot rests on its instep, and has no sole to keep flat however level it lies.
+  const upturned = (frame: number): number =>
+    between(mean([source, result].map((clip) => soleUpOf(clip, side, frame).y)), 0, -0.5);
   const states = applied.map(({ rise, turns }, frame) => {
     const bones = {
       thigh: pair.halfway(`${side}UpperLeg`, `${side}LowerLeg`, frame),
@@ -62,6 +67,6 @@ export function legGoals(pair: Pairing, foot: number, applied: Correction[]): Le
     bones,
     offset: course[frame].setY(lift),
     planted: planted ** 3,
-    heel: between(pitchOf(bones.foot) - flat, ...HEEL_RAISED),
+    heel: Math.max(between(pitchOf(bones.foot) - flat, ...HEEL_RAISED), INSTEP_FREEDOM * upturned(frame)),
   }));
 }

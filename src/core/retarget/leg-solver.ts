@@ -24,7 +24,7 @@ export interface LegGoal {
   offset: Vector3;
   /** 1 for a sole on the floor, 0 for one that is free. */
   planted: number;
-  /** 1 for a raised heel, which may move, and 0 for a flat foot, which must stay flat. */
+  /** How freely the foot pitches: 1 for a raised heel, and 0 for a flat foot, which must stay flat. */
   heel: number;
 }
 

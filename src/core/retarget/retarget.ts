@@ -64,7 +64,7 @@ export function retargetClip(
   const placement = isSame ? { scale: 1, turn: new Quaternion() } : placementOf(...humanoids);
   const result = isSame
     ? perform(bindClip(model, source.motion.clip, target.model, planBinding(model, target.model)))
-    : keepContacts(source, perform(transferPose(source, ...humanoids, placement, isCapture)), placement, isCapture);
+    : keepContacts(source, perform(transferPose(source, ...humanoids, placement, isCapture)), placement);
   const clip = inPlace && travelOf(result).value === 'travelling' ? holdInPlace(result) : result.motion.clip;
 
   const pair = new Pairing(source, result, placement);

@@ -2,6 +2,7 @@ import { DEGREES, Vector3 } from '../base/algebra.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { rotationAt } from '../motion/kinematics.js';
 import { type LimbPart, type Role, SIDES, type Side } from '../rig/roles.js';
+import { ownTakeOf } from './capture.js';
 import {
   type Course,
   courseOf,
@@ -50,19 +51,20 @@ function crookAsBuilt(clip: SampledClip, side: Side, [upper, lower, end]: Chain,
   return crook && bone && { bone, mark: markerOn(clip, `${side}${upper}`, crook) };
 }
 
-/** The same from the motion alone: the side of the upper bone to which the lower one bends, on the whole. */
-function crookAsMoved(clip: SampledClip, side: Side, [upper, lower, end]: Chain): Roll | undefined {
-  const bends = markedByJoints(clip, line(side, upper, lower), line(side, lower, end));
-  if (!bends) return undefined;
+/** The same from the motion alone: the side of the upper bone to which the lower one bends in `take`, on the whole. */
+function crookAsMoved(clip: SampledClip, side: Side, [upper, lower, end]: Chain, take = clip): Roll | undefined {
+  const bends = markedByJoints(take, line(side, upper, lower), line(side, lower, end));
+  const bone = courseOf(clip, line(side, upper, lower));
+  if (!bends || !bone) return undefined;
   const node = clip.character.roles.joints.get(`${side}${upper}` as Role) as number;
   const crook = new Vector3();
-  for (let frame = 0; frame < clip.frames; frame++) {
+  for (let frame = 0; frame < take.frames; frame++) {
     const bend = bends.mark(frame);
-    if (bend) crook.add(bend.applyQuaternion(rotationAt(clip.motion.worldAt(frame), node).invert()));
+    if (bend) crook.add(bend.applyQuaternion(rotationAt(take.motion.worldAt(frame), node).invert()));
   }
   if (crook.length() === 0) return undefined;
   crook.normalize();
-  return { ...bends, mark: (frame) => crook.clone().applyQuaternion(rotationAt(clip.motion.worldAt(frame), node)) };
+  return { bone, mark: (frame) => crook.clone().applyQuaternion(rotationAt(clip.motion.worldAt(frame), node)) };
 }
 
 function compare(pair: Pairing, read: (clip: SampledClip, side: Side) => Roll | undefined): Spread | undefined {
@@ -80,12 +82,15 @@ function compare(pair: Pairing, read: (clip: SampledClip, side: Side) => Roll | 
 }
 
 export function measureTwist(pair: Pairing): Fidelity['twist'] {
-  // Only a skin vouches for a rest pose. Without one, the source's hinges are read from how it moves.
+  // Only a skin vouches for a rest pose. Without one, the source's hinges are read from how it moves, and so are
+  // those of a capture that is the target.
   const hasSkin = pair.source.character.model.parts.some(({ skinning }) => skinning);
   const hinge = (chain: Chain, sign: number): Spread | undefined =>
-    compare(pair, (clip, side) =>
-      clip === pair.source && !hasSkin ? crookAsMoved(clip, side, chain) : crookAsBuilt(clip, side, chain, sign),
-    );
+    compare(pair, (clip, side) => {
+      if (clip === pair.source && !hasSkin) return crookAsMoved(clip, side, chain);
+      const take = ownTakeOf(clip.character);
+      return (take && crookAsMoved(clip, side, chain, take)) ?? crookAsBuilt(clip, side, chain, sign);
+    });
   return withoutAbsent({
     arms: hinge(['UpperArm', 'LowerArm', 'Hand'], 1),
     palms: compare(pair, (clip, side) =>

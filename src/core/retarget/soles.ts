@@ -2,7 +2,7 @@ import { Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { floorOf } from '../infer/stance.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { matrixAt } from '../motion/kinematics.js';
+import { matrixAt, rotationAt } from '../motion/kinematics.js';
 import { surfaceOf } from '../motion/surface.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
@@ -25,6 +25,14 @@ export function flatFoot(humanoid: Humanoid, side: Side): Vector3 {
   if (foot === undefined || !ball) return new Vector3();
   const toFlat = humanoid.pose.rotation(foot).invert().premultiply(toTPose(humanoid).rotations[foot]);
   return ball.sub(humanoid.pose.position(foot)).applyQuaternion(toFlat);
+}
+
+/** The world direction that is straight up when the foot is flat. */
+export function soleUpOf({ character, motion }: SampledClip, side: Side, frame: number): Vector3 {
+  const humanoid = humanoidOf(character);
+  const foot = humanoid.node(`${side}Foot`) as number;
+  const fromFlat = rotationAt(motion.worldAt(frame), foot).multiply(toTPose(humanoid).rotations[foot].clone().invert());
+  return new Vector3(0, 1, 0).applyQuaternion(fromFlat);
 }
 
 const hasMesh = (character: Character): boolean => bodyOf(character).clusters.length > 0;

@@ -7,12 +7,13 @@ import { PoseEditor } from '../motion/pose-editor.js';
 import type { Humanoid } from '../rig/humanoid.js';
 import { SIDES } from '../rig/roles.js';
 import { toTPose } from '../rig/t-pose.js';
-import { withHingesAsMoved } from './capture.js';
+import { ownTakeOf, withHingesAsMoved } from './capture.js';
 import { carry, looseFeet, looseLimbs } from './carried.js';
 import { correspond, type Driver } from './correspondence.js';
 import { Recording } from './recording.js';
 import { planRoot, rootOf } from './root.js';
 import { type Aways, planTrunk } from './trunk.js';
+import { asRotation, beyondUnseen, swingBetween } from './turns.js';
 import { planTwist, type Turns } from './twist.js';
 
 /** How the source's world maps to the target's. */
@@ -43,7 +44,10 @@ function pelvisAt(humanoid: Humanoid, world: Float64Array): Vector3 {
   return left.lerp(right, 0.5);
 }
 
-/** How far the line of the hip joints has swung away from the hips, in a rig that moves them apart from it. */
+/**
+ * The turn by which the hips follow the line of the hip joints, in a rig that moves those apart from them. The way back
+ * cannot tell it from the hips' own, so it is only as much as would show.
+ */
 function pelvisSway(humanoid: Humanoid, world: Float64Array): Quaternion {
   const [hips, left, right] = (['hips', 'leftUpperLeg', 'rightUpperLeg'] as const).map(
     (role) => humanoid.node(role) ?? -1,
@@ -51,7 +55,7 @@ function pelvisSway(humanoid: Humanoid, world: Float64Array): Quaternion {
   const line = humanoid.bone('rightUpperLeg', 'leftUpperLeg');
   if (!line) return new Quaternion();
   line.applyQuaternion(rotationAt(world, hips).multiply(humanoid.pose.rotation(hips).invert()));
-  return new Quaternion().setFromUnitVectors(line, positionAt(world, left).sub(positionAt(world, right)).normalize());
+  return asRotation(beyondUnseen(swingBetween(line, positionAt(world, left).sub(positionAt(world, right)))));
 }
 
 /** VRM makes each file's rest pose its T-pose, so between two such files the format itself says what the rotations are. */
@@ -83,8 +87,12 @@ export function transferPose(
   const { motion } = clip;
   const { rig } = target.character.model;
   const isPrescribed = areBothVrm(source, target);
-  const [own, other] = [source, target].map((one) => (isPrescribed ? restAsTPose(one) : toTPose(one).rotations));
-  const fromTPose = (isCapture ? withHingesAsMoved(clip, own) : own).map((rotation) => rotation.clone().invert());
+  const tPoseOf = (one: Humanoid, take: SampledClip | undefined): Quaternion[] => {
+    const rotations = isPrescribed ? restAsTPose(one) : toTPose(one).rotations;
+    return take ? withHingesAsMoved(take, rotations) : rotations;
+  };
+  const fromTPose = tPoseOf(source, isCapture ? clip : undefined).map((rotation) => rotation.clone().invert());
+  const other = tPoseOf(target, ownTakeOf(target.character));
   const drivers = correspond(source, target);
   const turnsAt = (frame: number): Turns => {
     const world = motion.worldAt(frame);
