@@ -88,28 +88,29 @@ const CLEAR_BEND = 0.2;
 const SAME_HINGE = 15;
 
 /**
- * T-pose rotations in which upper arms, thighs and shins are rolled so that elbows bend forward and knees back, as the
- * take shows them bending. A forearm is left alone, since its roll turns the hand.
+ * T-pose rotations in which the bones of arms and legs are rolled so that elbows bend forward and knees back, as the
+ * take shows them bending. A forearm may be turned on purpose, so it only goes along with its upper arm.
  */
 export function withHingesAsMoved(clip: SampledClip, rotations: Quaternion[]): Quaternion[] {
   const rolled = [...rotations];
   const limbs = SIDES.flatMap((side) => {
     const out = new Vector3(side === 'left' ? 1 : -1, 0, 0);
     return [
-      { side, parts: ['UpperArm', 'LowerArm', 'Hand'], bones: 1, along: out, bendsTo: new Vector3(0, 0, 1) },
+      { side, parts: ['UpperArm', 'LowerArm', 'Hand'], isArm: true, along: out, bendsTo: new Vector3(0, 0, 1) },
       {
         side,
         parts: ['UpperLeg', 'LowerLeg', 'Foot'],
-        bones: 2,
+        isArm: false,
         along: new Vector3(0, -1, 0),
         bendsTo: new Vector3(0, 0, -1),
       },
     ] as const;
   });
-  for (const { side, parts, bones, along, bendsTo } of limbs) {
+  for (const { side, parts, isArm, along, bendsTo } of limbs) {
     const [upper, lower] = [0, 1].map((at) => courseOf(clip, [[`${side}${parts[at]}`], [`${side}${parts[at + 1]}`]]));
     if (!upper || !lower) continue;
-    for (const part of parts.slice(0, bones)) {
+    let [least, most] = [-Math.PI, Math.PI];
+    for (const part of parts.slice(0, 2)) {
       const node = clip.character.roles.joints.get(`${side}${part}`) as number;
       const hinge = new Vector3();
       for (let frame = 0; frame < clip.frames; frame++)
@@ -121,8 +122,10 @@ export function withHingesAsMoved(clip: SampledClip, rotations: Quaternion[]): Q
       hinge.divideScalar(clip.frames).applyQuaternion(rotations[node]).projectOnPlane(along);
       const wanted = along.clone().cross(bendsTo);
       const radians = Math.atan2(hinge.clone().cross(wanted).dot(along), hinge.dot(wanted));
-      if (hinge.length() > CLEAR_BEND && Math.abs(radians) * DEGREES > SAME_HINGE)
-        rolled[node] = new Quaternion().setFromAxisAngle(along, radians).multiply(rotations[node]);
+      const isOffHinge = hinge.length() > CLEAR_BEND && Math.abs(radians) * DEGREES > SAME_HINGE;
+      const roll = isOffHinge ? Math.min(Math.max(radians, least), most) : 0;
+      rolled[node] = new Quaternion().setFromAxisAngle(along, roll).multiply(rotations[node]);
+      if (isArm) [least, most] = [Math.min(roll, 0), Math.max(roll, 0)];
     }
   }
   return rolled;

@@ -1,4 +1,4 @@
-import { Vector3 } from 'three';
+import { MathUtils, Quaternion, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { corpusPath } from '../../../bench/corpus.js';
 import { lineErrors } from '../../../bench/oracles/pose-match.js';
@@ -67,6 +67,20 @@ describe.skipIf(!hasCorpus)('between real rigs, played in three.js', () => {
     expect(sources.flatMap(({ clips }) => clips.map(({ faults }) => faults))).toEqual([[], [], []]);
     expectSamePoses(source, result, { yaw });
     expectSolesDown(source, result, { isCapture: true });
+  });
+
+  it('one walk rolls both bones of each arm alike, with a rest pose or without', async () => {
+    const walks = ['walk', 'walk-bones-along-x'].map((name) => corpusPath('failing', 'mocap', `${name}.bvh`));
+    const { player, joint } = await figureOf((await retargeted(walks, corpusFile(MALE))).glb);
+    for (const role of ['leftUpperArm', 'leftLowerArm', 'rightUpperArm', 'rightLowerArm']) {
+      for (const time of timesOf(player.clips[0])) {
+        const [one, other] = [0, 1].map((clip) => {
+          player.seek(clip, time);
+          return joint(role).getWorldQuaternion(new Quaternion()).normalize();
+        });
+        expect(MathUtils.radToDeg(one.angleTo(other)), role).toBeLessThan(1);
+      }
+    }
   });
 
   it('a walk that was saved posed goes onto a human, and back', async () => {
