@@ -1,6 +1,7 @@
 import { quantile } from '../base/series.js';
 import { type JointAngles, jointAnglesOf } from '../measure/joint-angles.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { swing } from '../measure/swing-twist.js';
 import { hasKnownFront, type Joint, type JointKind } from '../rig/anatomy.js';
 import { claimOf } from './claim.js';
 import { nameOf } from './clip-name.js';
@@ -22,8 +23,6 @@ interface Habit {
   isOfBoth?: boolean;
   needsFront?: boolean;
 }
-
-const swing = (flexion: number, side: number): number => Math.sqrt(flexion * flexion + side * side);
 
 /** Each name is an option of `posture`. */
 const HABITS = {

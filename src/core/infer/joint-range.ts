@@ -3,6 +3,7 @@ import { lazy } from '../base/lazy.js';
 import { quantile } from '../base/series.js';
 import { type JointAngles, jointAnglesOf, readAngles } from '../measure/joint-angles.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { swing } from '../measure/swing-twist.js';
 import { hasKnownFront, type Joint, type JointKind, jointsOf, wringsSkin } from '../rig/anatomy.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
@@ -26,7 +27,6 @@ const LONG_TAKE = 15;
 
 type Reading = (flexion: number, side: number, twist: number, joint: Joint) => number;
 
-const swing = (flexion: number, side: number): number => Math.sqrt(flexion * flexion + side * side);
 /** Within 45 degrees of straight back only: a rest pose with a straight limb shows its hinge no better than that. */
 const backward: Reading = (flexion, side) => (-flexion > Math.abs(side) ? -flexion : 0);
 const twisted: Reading = (flexion, side, twist) => (swing(flexion, side) < TWIST_SWING ? Math.abs(twist) : 0);

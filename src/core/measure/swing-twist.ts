@@ -17,6 +17,9 @@ export interface JointAxes {
   side: Vector3;
 }
 
+/** The whole swing, from its two parts. */
+export const swing = (flexion: number, side: number): number => Math.sqrt(flexion * flexion + side * side);
+
 const swung = new Vector3();
 
 export function swingTwist(rotation: Quaternion, { bone, front, side }: JointAxes, out: SwingTwist): SwingTwist {
@@ -24,10 +27,10 @@ export function swingTwist(rotation: Quaternion, { bone, front, side }: JointAxe
   const towardsFront = swung.dot(front);
   const towardsSide = swung.dot(side);
   const sine = Math.sqrt(towardsFront * towardsFront + towardsSide * towardsSide);
-  const swing = Math.atan2(sine, swung.dot(bone)) * DEGREES;
+  const whole = Math.atan2(sine, swung.dot(bone)) * DEGREES;
   // A bone that is turned right back has swung no one way.
-  out.flexion = sine > 0 ? (swing * towardsFront) / sine : swing;
-  out.side = sine > 0 ? (swing * towardsSide) / sine : 0;
+  out.flexion = sine > 0 ? (whole * towardsFront) / sine : whole;
+  out.side = sine > 0 ? (whole * towardsSide) / sine : 0;
   const along = rotation.x * bone.x + rotation.y * bone.y + rotation.z * bone.z;
   out.twist = 2 * Math.atan2(rotation.w < 0 ? -along : along, Math.abs(rotation.w)) * DEGREES;
   return out;
