@@ -27,11 +27,11 @@ function boneGeometry(): OctahedronGeometry {
 /** A skeleton drawn as solid bones: blue on the left, orange on the right. */
 export class Bones {
   readonly mesh: InstancedMesh;
-  readonly #skeleton: SkeletonView;
+  readonly skeleton: SkeletonView;
   readonly #nodes: Object3D[];
 
   constructor(skeleton: SkeletonView, nodes: Object3D[], material?: Material) {
-    this.#skeleton = skeleton;
+    this.skeleton = skeleton;
     this.#nodes = nodes;
     this.mesh = new InstancedMesh(boneGeometry(), material ?? litMaterial(), skeleton.bones.length);
     this.mesh.frustumCulled = false;
@@ -41,10 +41,10 @@ export class Bones {
 
   update(): void {
     const [from, along, matrix, turn] = [new Vector3(), new Vector3(), new Matrix4(), new Quaternion()];
-    for (const [at, [parent, child]] of this.#skeleton.bones.entries()) {
+    for (const [at, [parent, child]] of this.skeleton.bones.entries()) {
       from.setFromMatrixPosition(this.#nodes[parent].matrixWorld);
       const length = along.setFromMatrixPosition(this.#nodes[child].matrixWorld).sub(from).length();
-      const width = Math.min(length * 0.25, this.#skeleton.size * 0.026);
+      const width = Math.min(length * 0.25, this.skeleton.size * 0.026);
       turn.setFromUnitVectors(UP, along.normalize());
       this.mesh.setMatrixAt(at, matrix.compose(from, turn, along.set(width, length, width)));
     }

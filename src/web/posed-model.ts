@@ -86,6 +86,11 @@ export class PosedModel {
   /** The skeleton stands in for a missing mesh; with `overlay` it is drawn through the mesh too. */
   showBones(skeleton: SkeletonView, overlay = false): void {
     if (this.hasMesh && !overlay && !this.#bones) return;
+    // Each clip of a file may be another character's.
+    if (this.#bones && String(this.#bones.skeleton.bones) !== String(skeleton.bones)) {
+      this.#bones.mesh.removeFromParent().dispose();
+      this.#bones = undefined;
+    }
     this.#bones ??= new Bones(skeleton, this.#nodes, this.#ghost);
     const { mesh } = this.#bones;
     Object.assign(mesh.material, { depthTest: !this.hasMesh, transparent: this.hasMesh || this.#ghost !== undefined });

@@ -4,6 +4,7 @@ import type { Cluster } from '../motion/clusters.js';
 import { commonAncestor, lineage, type Part } from '../motion/model.js';
 import { type Bounds, emptyBounds, growByNodes, surfaceOf } from '../motion/surface.js';
 import type { Character } from './character.js';
+import { jointNamesOf } from './joint-name.js';
 import { isControlName, isPropName } from './names.js';
 import { referenceOf, referencePosition } from './reference-pose.js';
 import { SIDES } from './roles.js';
@@ -11,6 +12,9 @@ import { skeletonsOf } from './skeleton.js';
 
 /** The hips carry at least this share of a body’s joints; the rest may be IK feet on the root. */
 const CARRIED_BY_HIPS = 0.85;
+
+/** A share of the skeleton's longest side. A chibi's head is half of that. */
+const LONGEST_LEAF = 0.75;
 
 /** The character itself, without what it carries and the controls that animate it. */
 export interface Body {
@@ -82,8 +86,23 @@ function anatomicalJoints(character: Character): number[] {
   const isJoint = new Set(rig.joints);
   const isTool = (node: number): boolean =>
     isJoint.has(node) && (isControlName(rig.names[node]) || isPropName(rig.names[node]));
+  // Blender adds a leaf to each chain, and under a scaled armature makes it a hundred times too long.
+  const isLeaf = (joint: number): boolean => jointNamesOf(rig)[joint].isEnd;
+  const { min, max } = growByNodes(
+    emptyBounds(),
+    referenceOf(character).world,
+    rig.joints.filter((joint) => !isLeaf(joint)),
+  );
+  const span = Math.max(...max.map((value, axis) => value - min[axis]));
+  const isOverlong = (joint: number): boolean =>
+    isLeaf(joint) &&
+    rig.parents[joint] >= 0 &&
+    span > 0 &&
+    referencePosition(character, joint).distanceTo(referencePosition(character, rig.parents[joint])) >
+      LONGEST_LEAF * span;
   return rig.joints.filter((joint) => {
     const above = lineage(rig, joint);
+    if (above.some(isOverlong)) return false;
     const anchor = above.findIndex((node) => named.has(node));
     if (hips !== undefined) return anchor >= 0 && !above.slice(0, anchor).some(isTool);
     // A top joint at the origin only carries the skeleton about.

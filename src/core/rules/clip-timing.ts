@@ -23,10 +23,11 @@ function isUnseen(clip: SampledClip, { code, value = 0 }: Omit<RuleFinding, 'sev
   return code === 'off-grid' || (action !== undefined && kindOf(clip).value !== 'loop');
 }
 
-/** A door, an effect or a face waits for its moment on a longer timeline. A body's clip is cut to its motion. */
+/** A door, a face or a gun hand waits for its moment on a longer timeline. A body's clip is cut to its motion. */
 function isCued(clip: SampledClip): boolean {
   const { character, facts } = clip;
-  const isPart = isSureProp(character) || subjectOf(character).value === 'head' || signalsOf(clip).length === 0;
+  const isPart =
+    isSureProp(character) || ['head', 'arms'].includes(subjectOf(character).value) || signalsOf(clip).length === 0;
   return isPart && facts.kind !== 'loop' && !nameOf(clip).loop;
 }
 
@@ -36,7 +37,7 @@ export default defineRule({
   reports:
     'A late first key, a doubled first or last key, a motionless tail, channels that end apart, keys off the frame grid.',
   blocks:
-    'Zero or negative length where motion is expected. Keys off the grid, a start within a tenth of a second, a doubled key in a deed, and the pauses of a prop, a face or a corpse, are info.',
+    'Zero or negative length where motion is expected. Keys off the grid, a start within a tenth of a second, a doubled key in a deed, and the pauses of a prop, a face, first-person arms or a corpse, are info.',
   options: z.strictObject({
     maxDelay: z
       .number()

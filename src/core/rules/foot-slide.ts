@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length, rounded } from '../base/text.js';
 import { pinFeet } from '../edit/lock-feet.js';
+import { stridesInTurn } from '../infer/claim.js';
 import { isRun, nameOf } from '../infer/clip-name.js';
 import { floorUnknown } from '../infer/ground.js';
 import { type Slide, slideSpeedOf, slidesOf } from '../infer/slide.js';
@@ -29,7 +30,8 @@ function shows(clip: SampledClip, excess: number): boolean {
   const isHuman = isHumanoid(clip.character.roles);
   if (name.idle && !name.gait) return excess > CLEAR_SLIDE;
   // A take with no name to go by may be a fight or a dance, whose feet do slide.
-  const isCapture = travelOf(clip).value === 'travelling' && bodyOf(clip.character).clusters.length === 0;
+  const isCapture =
+    travelOf(clip).value === 'travelling' && bodyOf(clip.character).clusters.length === 0 && stridesInTurn(clip);
   // In a run a foot is down for a frame or two, which is too brief to be seen to slide.
   if (name.gait ? isRun(clip) : !isCapture) return false;
   if (travelOf(clip).value === 'travelling') return excess > (isHuman ? CLEAR_SLIDE : PLAIN_SLIDE);

@@ -56,7 +56,7 @@ function severityOf(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }
     // With no name to go by, a cycle of the other leg or travel over the floor shows that the legs have work to do.
     const mustStep = travelOf(clip).value === 'travelling' || (isActive(limb.twin) && kindOf(clip).value === 'loop');
     if (mustStep && claimOf(clip).stance === 'unknown') return 'error';
-    return isActive(limb.twin) && limbs.filter(isActive).length > 2 ? 'warning' : undefined;
+    return isActive(limb.twin) && limbs.filter(isActive).length > 2 && !nameOf(clip).idle ? 'warning' : undefined;
   }
   // A file that was saved posed falls back to that pose, which stands out only if it is nearly a T.
   const isUndriven = degreesFromRest(clip, limb, clip.character.model.rig.rest) < AT_REST;

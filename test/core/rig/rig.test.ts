@@ -11,7 +11,7 @@ import { feetOf } from '../../../src/core/rig/feet.js';
 import { identifyRig } from '../../../src/core/rig/identify.js';
 import { skeletonsOf } from '../../../src/core/rig/skeleton.js';
 import { nodePlatform } from '../../../src/node/platform.js';
-import { hasCorpus, nodeNamed } from '../../support/helpers.js';
+import { hasCorpus, judge, nodeNamed } from '../../support/helpers.js';
 
 const signature = (document) => skeletonsOf(modelOf(document))[0].signature;
 const roleNames = (document) => {
@@ -105,5 +105,16 @@ describe.skipIf(!hasCorpus)('real rigs', () => {
     ['mesh2motion/bird*.glb', 2],
   ])('gives %s its %i feet', async (glob, feet) => {
     expect(feetOf(await open(glob))).toHaveLength(feet);
+  });
+});
+
+it('a leaf that an exporter made a hundred times too long is no part of the body', async () => {
+  const document = createCharacter(['Walk'], { mesh: false });
+  const leaf = document.createNode('hand_l_end').setTranslation([10, 0, 0]);
+  nodeNamed(document, 'hand_l').addChild(leaf);
+  document.getRoot().listSkins()[0].setInverseBindMatrices(null).addJoint(leaf);
+  expect((await judge(document)).clips[0]).toMatchObject({
+    verdict: 'pass',
+    metrics: { lowestBodyPoint: expect.closeTo(0, 1) },
   });
 });

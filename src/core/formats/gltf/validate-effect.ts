@@ -93,6 +93,9 @@ export function harmlessIn(messages: ValidatorMessage[], json: () => GLTF.IGLTF)
       case 'ACCESSOR_ANIMATION_INPUT_NON_INCREASING':
         // Two keys at one time are a step. Only time that runs backwards misleads a player's search.
         return /: (\S+) <= \1\.$/.test(message);
+      case 'UNSATISFIED_DEPENDENCY':
+        // What is left when a clip file's mesh is stripped. A skin with no mesh draws nothing.
+        return /^\/nodes\/\d+\/skin$/.test(pointer);
       case 'ACCESSOR_WEIGHTS_NEGATIVE':
         return Math.abs(foundValue(message)) <= ROUNDING;
       case 'ACCESSOR_INVALID_IBM':
