@@ -41,9 +41,10 @@ function withImports(path: string, found = new Set<string>()): Set<string> {
 export async function resourcePaths(path: string, bytes?: Uint8Array<ArrayBuffer>): Promise<string[]> {
   if (/\.(fbx|bvh)$/i.test(path)) return [];
   try {
-    const { json } = (await import('../core/formats/gltf/container.js')).splitContainer(
-      bytes ?? readBytes(nodePlatform, path),
-    );
+    const content = bytes ?? readBytes(nodePlatform, path);
+    // Most GLB files name nothing, and a cached run need not parse them.
+    if (!Buffer.from(content.buffer, content.byteOffset, content.length).includes('"uri"')) return [];
+    const { json } = (await import('../core/formats/gltf/container.js')).splitContainer(content);
     const uris = [...(json.buffers ?? []), ...(json.images ?? [])].flatMap(({ uri }) =>
       uri && !uri.startsWith('data:') ? [uri] : [],
     );

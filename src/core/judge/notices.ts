@@ -5,6 +5,7 @@ import type { FileReport, Notice } from './report.js';
 
 /** A misspelt --loop would otherwise leave its clips unchecked without a word. */
 export function idleLoopNotices(globs: string[], files: FileReport[]): Notice[] {
+  if (globs.length === 0) return [];
   const names = files.flatMap(({ path, clips }) =>
     clips.flatMap(({ name }) => [name, readName(name, parse(path).name, clips.length).text]),
   );
