@@ -66,7 +66,7 @@ function scaleSeverity(clip: SampledClip, item: Deformation, limits: Options): S
   const subject = subjectOf(character);
   const hides = ratios.some((ratio) => Math.abs(ratio) < HIDDEN) && (!isRoot || ratios.some((ratio) => ratio > 0.5));
   const { vanishing = '' } = nameOf(clip);
-  const vanishes = /^(grow|shrink|transform)/.test(vanishing) || (vanishing && last < 0.2 && first > 0.5);
+  const vanishes = vanishing.startsWith('transform') || (vanishing && last < 0.2 && first > 0.5);
   if (item.reach < LEAST_REACH || hides || vanishes) return 'info';
 
   const drifts = Math.abs(last - first) > limits.maxChange;
