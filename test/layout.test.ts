@@ -15,10 +15,13 @@ const CORE = [
   'measure',
   'infer',
   'edit',
+  'states',
   'rules',
   'retarget',
   'judge',
+  'engines',
   'pictures',
+  'build',
   'operations',
 ];
 const FLOW = [...CORE.map((folder) => `core/${folder}/`), 'reporters/', 'web/', 'node/', 'cli/'];

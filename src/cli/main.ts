@@ -2,9 +2,11 @@ import { Command, CommanderError } from 'commander';
 import { isRunError, MotionQcError, toErrorRecord } from '../core/base/errors.js';
 import { plain } from '../core/base/escape.js';
 import { VERSION } from '../core/base/version.generated.js';
+import { addBuild } from './build.js';
 import { addCheck } from './check.js';
 import { addConvert } from './convert.js';
 import { addDiff } from './diff.js';
+import { addEdit } from './edit.js';
 import { addFix } from './fix.js';
 import { addInit } from './init.js';
 import { addInspect } from './inspect.js';
@@ -14,6 +16,7 @@ import { addMerge } from './merge.js';
 import { addPack } from './pack.js';
 import { addRetarget } from './retarget.js';
 import { addRules } from './rules.js';
+import { addStudio } from './studio.js';
 
 const program = new Command('motionqc')
   .description('A QC gate for skeletal animation in FBX, glTF and BVH.')
@@ -26,6 +29,9 @@ for (const add of [
   addCheck,
   addConvert,
   addFix,
+  addEdit,
+  addBuild,
+  addStudio,
   addDiff,
   addRetarget,
   addMap,

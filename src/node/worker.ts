@@ -1,27 +1,12 @@
 import type { MessagePort } from 'node:worker_threads';
 import { type ErrorRecord, toErrorRecord } from '../core/base/errors.js';
-import type { Config } from '../core/judge/config.js';
 import type { Validation } from '../core/judge/judge-file.js';
-import type { Project } from '../core/judge/project.js';
 import type { CheckJob } from '../core/operations/check.js';
 import { nodePlatform } from './platform.js';
-
-type Operation<Job, Result> = (project: Project, job: Job) => Result;
-
-/** The project of the run that this thread serves, kept so that the models which its settings name are read once. */
-let current: { key: string; project: Promise<Project> } | undefined;
-
-/** Makes a task of an operation: its config travels as data, and is opened here. */
-function inProject<Job, Result>(
-  operation: Operation<Job, Promise<Result>>,
-): (input: Job & { config: Config }) => Promise<Result> {
-  return async (input) => {
-    const { openProject } = await import('../core/judge/project.js');
-    const key = JSON.stringify(input.config);
-    if (current?.key !== key) current = { key, project: openProject(nodePlatform, input.config) };
-    return operation(await current.project, input);
-  };
-}
+import { buildTasks } from './tasks/build.js';
+import { editTasks } from './tasks/edit.js';
+import { reviewTasks } from './tasks/review.js';
+import { inProject } from './tasks/task.js';
 
 /** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
 const tasks = {
@@ -46,10 +31,13 @@ const tasks = {
     const { convertFile } = await import('../core/operations/convert.js');
     return (job: Parameters<typeof convertFile>[1]) => convertFile({ platform: nodePlatform }, job);
   },
+  ...editTasks,
+  ...buildTasks,
+  ...reviewTasks,
   configure: async () => (await import('./configure.js')).configure,
   vet: async () => inProject<object, void>((await import('../core/judge/project.js')).vetReferences),
   fix: async () => inProject((await import('../core/operations/fix.js')).fixFile),
-  diff: async () => inProject((await import('../core/operations/diff.js')).diffFiles),
+
   retarget: async () => inProject((await import('../core/operations/retarget.js')).retargetFiles),
   map: async () => inProject((await import('../core/operations/map.js')).draftMap),
   inspect: async () => inProject((await import('../core/operations/inspect.js')).inspectFile),

@@ -1,7 +1,7 @@
 import { escapeMarkdown, plain } from '../core/base/escape.js';
 import { count, listed } from '../core/base/text.js';
 import { describeChange } from '../core/judge/changes.js';
-import type { Comparison } from '../core/judge/report.js';
+import type { Comparison } from '../core/judge/comparison.js';
 import type { Diff } from '../core/operations/results.js';
 import { paint } from './terminal.js';
 

@@ -6,6 +6,9 @@ const RUN_CODES = [
   'OUTPUT_FAILED',
   'OUTPUT_IS_INPUT',
   'READER_MISSING',
+  'PROJECT_INVALID',
+  'RECIPE_INVALID',
+  'PORT_TAKEN',
 ] as const;
 
 /** Every other code fails one file, and the run goes on. docs/errors.md explains each. */
@@ -26,6 +29,10 @@ export type ErrorCode =
   | 'RESOURCE_REFUSED'
   | 'LIMIT_EXCEEDED'
   | 'SKELETON_MISMATCH'
+  | 'RANGE_INVALID'
+  | 'NO_LOOP'
+  | 'EDIT_IMPOSSIBLE'
+  | 'BUDGET_NOT_MET'
   | 'CONVERSION_INVALID'
   | 'RULE_FAILED'
   | 'TIMED_OUT'

@@ -1,5 +1,5 @@
 import { rounded } from '../base/text.js';
-import type { Comparison } from './report.js';
+import type { Comparison } from './comparison.js';
 
 /** How one clip changed, as plain, unescaped text. */
 export function describeChange({

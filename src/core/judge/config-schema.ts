@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { rangesSchema } from '../edit/split.js';
 import { CLIP_KINDS, CYCLES, SUPPORTS, TRAVELS } from '../measure/sampled-clip.js';
 import { SUBJECT_KINDS } from '../rig/character.js';
 import { budgetSchema } from '../rules/budget.js';
@@ -58,6 +59,7 @@ const fileSettings = {
     .optional()
     .describe('The text encoding of the names in FBX and BVH files.'),
   fbxReader: z.enum(['babylon', 'ufbx']).optional().describe('The FBX reader.'),
+  ranges: rangesSchema.optional().describe('Clips to cut from a long take, by name: the first and last frame.'),
   requiredClips: requiredClipsSchema.optional().describe('The clips that the files must hold, by name or id.'),
   budget: z.string().optional().describe('The name of a tier in "budgets".'),
 };

@@ -3,6 +3,7 @@ import { lazy } from '../base/lazy.js';
 import { displayPath } from '../base/paths.js';
 import { bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
 import { withTracks } from '../edit/keys.js';
+import { splitTakes } from '../edit/split.js';
 import type { Asset } from '../formats/asset.js';
 import type { Clip } from '../formats/clip.js';
 import { parseAsset, readAsset } from '../formats/read.js';
@@ -34,7 +35,10 @@ export interface OpenFile {
 }
 
 export async function openFile(project: Project, path: string): Promise<OpenFile> {
-  return openAsset(project, await readAsset(project.platform, path, readOptionsFor(project.config, path)));
+  const asset = await readAsset(project.platform, path, readOptionsFor(project.config, path));
+  const { ranges } = mergeLayers(layersFor(project.config, path));
+  const model = extractModel(asset);
+  return openAsset(project, asset, ranges ? splitTakes(model, ranges) : model);
 }
 
 /** Opens a model that is not yet written, under the name and settings of `path`. */
@@ -42,8 +46,7 @@ export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>
   return openAsset(project, await parseAsset(project.platform, bytes, path, readOptionsFor(project.config, path)));
 }
 
-export async function openAsset(project: Project, asset: Asset): Promise<OpenFile> {
-  const model = extractModel(asset);
+export async function openAsset(project: Project, asset: Asset, model = extractModel(asset)): Promise<OpenFile> {
   const layers = layersFor(project.config, asset.path);
   const { mesh, size, subject, rigMap, props } = mergeLayers(layers);
   const borrows = mesh && model.parts.length === 0 && model.clips.length > 0;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { comparisonSchema } from './comparison.js';
 
 // The one definition of report.json. Its types and reports/report.schema.json are both made from it.
 
@@ -68,29 +69,6 @@ const clip = z.object({
   skipped,
 });
 
-const distance = z.object({ millimetres: z.number(), joint: z.string(), frame: z.int(), time: z.number() });
-
-export const comparisonSchema = z.object({
-  differs: z.boolean(),
-  tolerance: z.number().describe('Millimetres.'),
-  skeleton: z.array(z.object({ kind: z.string(), joint: z.string(), detail: z.string() })),
-  clips: z.array(
-    z.object({
-      name: z.string(),
-      status: z.enum(['same', 'moved', 'retimed', 'added', 'removed']),
-      before: z.object({ duration: z.number(), fps: z.number() }).optional(),
-      after: z.object({ duration: z.number(), fps: z.number() }).optional(),
-      worst: distance.optional(),
-      skin: distance
-        .optional()
-        .describe('Where no joint moved but one turned in place: how far the skin around it moved.'),
-      meanMillimetres: z.number().optional(),
-      morphWeight: z.number().optional().describe('The largest change of any morph weight.'),
-      sheet: z.string().optional(),
-    }),
-  ),
-});
-
 const file = z.object({
   path: z.string().describe('From the working folder, with forward slashes.'),
   verdict,
@@ -151,4 +129,3 @@ export type FileReport = z.infer<typeof file>;
 export type ClipReport = z.infer<typeof clip>;
 export type Finding = z.infer<typeof finding>;
 export type Notice = z.infer<typeof notice>;
-export type Comparison = z.infer<typeof comparisonSchema>;

@@ -7,15 +7,16 @@ import { isModelName, MODEL_EXTENSIONS } from '../formats/read.js';
 import { Baseline } from '../judge/baseline.js';
 import { loadConfig } from '../judge/config.js';
 import type { ConfigOptions } from '../judge/config-options.js';
-import { judgeFile } from '../judge/judge-file.js';
 import { judgeSets } from '../judge/judge-sets.js';
 import { idleLoopNotices } from '../judge/notices.js';
-import { openFile } from '../judge/open.js';
 import { openProject, type Project, vetReferences } from '../judge/project.js';
 import type { FileReport, Report } from '../judge/report.js';
 import { isIgnored } from '../judge/settings.js';
 import { addOutcome, conclude, failedReport } from '../judge/verdict.js';
+import type { PictureOptions } from '../pictures/file-pictures.js';
 import type { AnyRuleDefinition } from '../rules/api/define.js';
+import type { CheckedFile } from './check.js';
+import { checkFile } from './check.js';
 import type { Progress } from './results.js';
 
 export interface CheckBytesOptions
@@ -76,7 +77,22 @@ export async function projectInMemory(files: readonly MemoryFile[], options: Che
  * Judges the models among `files`, and resolves to the report that `check` gives, without pictures. The other files are
  * their buffers, textures and settings. A model that cannot be read fails in the report; only a fault of the run throws.
  */
-export async function checkBytes(files: readonly MemoryFile[], options: CheckBytesOptions = {}): Promise<Report> {
+export function checkBytes(files: readonly MemoryFile[], options: CheckBytesOptions = {}): Promise<Report> {
+  return checkInMemory(files, options);
+}
+
+/** @internal For a page: the pictures to plan, and where to hand each file's. */
+export interface PictureSink {
+  pictures: PictureOptions;
+  onFile(file: CheckedFile): void;
+}
+
+/** @internal */
+export async function checkInMemory(
+  files: readonly MemoryFile[],
+  options: CheckBytesOptions,
+  sink?: PictureSink,
+): Promise<Report> {
   const given = vetOptions('checkBytes', SHAPE, options);
   vetOptions('checkBytes', { files: filesSchema }, { files });
   const project = await projectInMemory(files, given);
@@ -97,7 +113,7 @@ export async function checkBytes(files: readonly MemoryFile[], options: CheckByt
   const reports: FileReport[] = [];
   given.onProgress?.({ done: 0, total: paths.length });
   for (const path of paths) {
-    const report = await judgePath(project, path);
+    const report = await judgePath(project, path, sink);
     addOutcome(report, fromSets.get(path));
     reports.push(report);
     given.onProgress?.({ done: reports.length, total: paths.length, path });
@@ -113,9 +129,12 @@ export async function checkBytes(files: readonly MemoryFile[], options: CheckByt
   });
 }
 
-async function judgePath(project: Project, path: string): Promise<FileReport> {
+async function judgePath(project: Project, path: string, sink?: PictureSink): Promise<FileReport> {
   try {
-    return await judgeFile(project, await openFile(project, path));
+    const pictures = sink?.pictures ?? { sheets: false, reviews: false, model: false };
+    const checked = await checkFile(project, { path, pictures });
+    sink?.onFile(checked);
+    return checked.report;
   } catch (error) {
     if (isRunError(error)) throw error;
     return failedReport(path, toErrorRecord(error));

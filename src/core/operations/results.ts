@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ErrorRecord } from '../base/errors.js';
-import type { Report } from '../judge/report.js';
-import { comparisonSchema, type FileReport, type Finding, type Notice } from '../judge/report.js';
+import { comparisonSchema } from '../judge/comparison.js';
+import type { FileReport, Finding, Notice, Report } from '../judge/report.js';
 import type { Quality, SourceOutcome } from '../retarget/outcome.js';
 
 // What the commands return. These types are public, so they import none of the engine's.

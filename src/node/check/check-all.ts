@@ -14,7 +14,7 @@ import { type Changes, changesSince, mayDiffer } from '../git.js';
 import { nodePlatform } from '../platform.js';
 import type { Pool } from '../pool.js';
 import { Renderer } from '../render/renderer.js';
-import { DEFAULT_OUT, vetReportOptions, writeReports } from '../write-reports.js';
+import { DEFAULT_OUT, vetReportOptions } from '../write-reports.js';
 import { findIdleClipGlobs, findIdleFileGlobs } from './coverage.js';
 import { finishFile, type Run } from './file-run.js';
 import { compareWithPast } from './past.js';
@@ -37,14 +37,21 @@ function vetShard({ shard }: CheckOptions): void {
   }
 }
 
-type Started = Awaited<ReturnType<Pool['configure']>> & { pool: Pool; validators: Pool };
+export type Started = Awaited<ReturnType<Pool['configure']>> & { pool: Pool; validators: Pool };
 
-/** The run itself, once its threads have been started and its config read. */
+/** A report, and what its page embeds. */
+export interface CheckedRun {
+  report: Report;
+  attachments?: Attachments;
+  notes: string[];
+}
+
+/** The run itself, once its threads have been started and its config read. Of its outputs it writes only the pictures. */
 export async function checkAll(
   inputs: string[],
   options: CheckOptions,
   { config, rules, judgesSets, pool, validators }: Started,
-): Promise<Report> {
+): Promise<CheckedRun> {
   const { out = DEFAULT_OUT, sheets = true, html = true, models = true, shard, maxWarnings, onProgress } = options;
   vetReportOptions(options);
   vetShard(options);
@@ -120,8 +127,7 @@ export async function checkAll(
     staleBaseline,
     files,
   });
-  await writeReports(report, options, attachments, models ? [] : [NO_MODELS_NOTE]);
-  return report;
+  return { report, attachments, notes: models ? [] : [NO_MODELS_NOTE] };
 }
 
 /** A change to one file of a set can put another at fault, so a file with such a finding counts as changed. */

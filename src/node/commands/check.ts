@@ -17,8 +17,14 @@ export async function check(inputs: string | readonly string[], given: CheckOpti
   try {
     if (named.length < pool.size && named.some((path) => /\.(gl|vrm)\w*$/i.test(path))) validators.warmUp('validate');
     // The threads start first, so that they load their modules while this one loads its own.
-    const [configured, { checkAll }] = await Promise.all([pool.configure(options), import('../check/check-all.js')]);
-    return await checkAll(named, options, { ...configured, pool, validators });
+    const [configured, { checkAll }, { writeReports }] = await Promise.all([
+      pool.configure(options),
+      import('../check/check-all.js'),
+      import('../write-reports.js'),
+    ]);
+    const { report, attachments, notes } = await checkAll(named, options, { ...configured, pool, validators });
+    await writeReports(report, options, attachments, notes);
+    return report;
   } finally {
     await Promise.all([pool.close(), validators.close()]);
   }

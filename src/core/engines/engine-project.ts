@@ -1,0 +1,15 @@
+import type { Layer } from '../judge/config.js';
+import type { StateSet, Unread } from '../states/state-set.js';
+
+/** What a team has told its engine about its models, in motionqc's own terms. Paths are absolute. */
+export interface EngineProject {
+  /** Import settings, as overrides that the config's own may in turn override. */
+  layers: Layer[];
+  sets: StateSet[];
+  /** The models that the project imports. */
+  models: string[];
+  /** The project files that were read. */
+  sources: string[];
+  /** What was not read, and belongs to no set. */
+  unread: Unread[];
+}

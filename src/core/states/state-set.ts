@@ -1,0 +1,77 @@
+// A state set as the rules see it, whether it was written in a config or read from an engine's project.
+
+/** One use of a clip by a state. What it declares overrides what is inferred of the clip. */
+export interface ClipUse {
+  /** A clip's name or id. */
+  clip: string;
+  /** The absolute path of the model that holds it. Default: any of the set's files. */
+  file?: string;
+  /** First and last frame, both kept. */
+  range?: [first: number, last: number];
+  loop?: boolean;
+  /** The rate of play; below 0 it plays backwards. */
+  speed?: number;
+  /** The share of its length at which it starts. */
+  offset?: number;
+  /** In a blend, where it has full weight. */
+  at?: number | [x: number, y: number];
+  /** Why it cannot be played here, such as that it is stored in the engine's own format, or mirrored. */
+  unknown?: string;
+}
+
+export interface State {
+  name: string;
+  /** One clip, or the members of a blend. None for a state that plays nothing. */
+  members: ClipUse[];
+  /** How a blend keeps time: all members on one phase (the default), each on its own clock, or by markers. */
+  sync?: 'phase' | 'none' | 'markers';
+  /** Why its pose is not simply that of its members, so that it is listed and not played. */
+  unknown?: string;
+}
+
+export interface Transition {
+  from: string;
+  to: string;
+  /** When it may start: at any moment, so that it ends with the source, or at a share of the source's length. */
+  exit: 'any' | 'end' | number;
+  /** Seconds, or with `isShare`, a share of the source's length. */
+  crossfade: number;
+  isShare?: boolean;
+  /** Where the target starts: at a share of its length (default 0), or on the source's phase. */
+  entry?: number | 'phase';
+  /** It was declared once for every state, as by Unity's Any State. */
+  isWildcard?: boolean;
+  /** Why it cannot be played here, such as that it is inertialized. */
+  unknown?: string;
+}
+
+/** Something in an engine's project that was not read. */
+export interface Unread {
+  /** An absolute path. */
+  file: string;
+  line?: number;
+  message: string;
+}
+
+export interface StateSet {
+  name: string;
+  /** The absolute path of the file that declares it. */
+  source: string;
+  engine?: 'godot' | 'unity' | 'unreal';
+  /** Absolute paths of the models whose clips it may play. The first with a mesh is its character. */
+  files: string[];
+  default?: string;
+  /** Further states in which the machine can start. */
+  entries?: string[];
+  /** States from which the machine can end. */
+  exits?: string[];
+  /** The engine moves each clip onto the character, so their skeletons need not match. */
+  retargets?: boolean;
+  /** The engine returns what a state does not key to its rest, so no pose leaks. */
+  resets?: boolean;
+  /** It is laid over another set, through a mask or additively, so its states are no whole poses. */
+  isOverlay?: boolean;
+  states: State[];
+  transitions: Transition[];
+  unread?: Unread[];
+}
