@@ -52,6 +52,7 @@ export const kindOf = lazy((clip: SampledClip): Inference<ClipKind> => {
     return { value: 'additive', evidence: 'bone offsets are zero, as when a clip stores differences from a pose' };
   if (!movesAtAll(clip)) return { value: 'pose', evidence: 'nothing moves' };
   if (isSingleStep(clip)) return { value: 'pose', evidence: 'it lasts a single step' };
+  if (clip.facts.playsOnce) return { value: 'one-shot', evidence: 'the game plays it once' };
   if (name.loop) return says('loop', name.loop);
   if (name.transition) return says('one-shot', name.transition);
 

@@ -53,6 +53,7 @@ const fileSettings = {
     .union([z.enum(['m', 'dm', 'cm', 'mm', 'in', 'ft']), z.number().positive()])
     .optional()
     .describe('The length unit of BVH files, by name or in metres.'),
+  scale: z.number().positive().optional().describe('The factor by which the game scales the model on import.'),
   encoding: z
     .string()
     .refine(isEncoding, 'it must be a label such as utf-8, shift_jis or latin1')

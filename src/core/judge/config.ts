@@ -21,6 +21,8 @@ export interface Layer extends Omit<Override, 'rules' | 'builtInRules'> {
   /** The folder that `files` is relative to. */
   folder: string;
   rules: Record<string, RuleSetting>;
+  /** See `ClipFacts`. */
+  playsOnce?: boolean;
 }
 
 /** A whole configuration, validated, as plain data that can be hashed and sent to workers. */

@@ -16,6 +16,8 @@ export type Travel = (typeof TRAVELS)[number];
 /** What the user says about a clip. Each field replaces an inference. */
 export interface ClipFacts {
   kind?: ClipKind;
+  /** The game never wraps it, so it is no loop, whatever else it is. */
+  playsOnce?: boolean;
   /** How a loop is played: as it is, followed by its mirror image, or forwards and then backwards. */
   cycle?: Cycle;
   support?: Support;
