@@ -1,27 +1,13 @@
 import { escapeMarkdown, plain } from '../core/base/escape.js';
-import { count, listed } from '../core/base/text.js';
-import { describeChange } from '../core/judge/changes.js';
-import type { Comparison } from '../core/judge/comparison.js';
+import { changedName, describeChange, diffHeadline, skeletonLines } from '../core/judge/changes.js';
 import type { Diff } from '../core/operations/results.js';
 import { paint } from './terminal.js';
 
-function skeletonLines({ skeleton }: Comparison): string[] {
-  const kinds = [...new Set(skeleton.map(({ kind }) => kind))];
-  const words: Record<string, string> = { missing: 'removed', extra: 'added' };
-  return kinds.map(
-    (kind) =>
-      `joints ${words[kind] ?? kind}: ${listed(
-        skeleton.filter((change) => change.kind === kind).map(({ detail }) => detail),
-        12,
-      )}`,
-  );
-}
-
-function headline({ differs, clips, tolerance }: Comparison): string {
-  const changed = clips.filter(({ status }) => status !== 'same').length;
-  return differs
-    ? `${changed} of ${count(clips.length, 'clip')} changed (tolerance ${tolerance} mm)`
-    : `No motion differs by more than ${tolerance} mm in ${count(clips.length, 'clip')}`;
+/** diff.md is read as text too, and holds no HTML, so backslashes serve. Within a word an underscore means nothing. */
+function markdown(text: string): string {
+  return escapeMarkdown(text)
+    .replace(/(?<=[\p{L}\p{N}])(&#95;)+(?=[\p{L}\p{N}])/gu, (run) => run.replaceAll('&#95;', '_'))
+    .replace(/&#(33|36|42|91|93|95|124|126);/g, (_, code) => `\\${String.fromCharCode(code)}`);
 }
 
 export function diffMarkdown(result: Diff): string {
@@ -29,28 +15,28 @@ export function diffMarkdown(result: Diff): string {
     .filter(({ status }) => status !== 'same')
     .map(
       (clip) =>
-        `| ${escapeMarkdown(clip.name)} | ${clip.status} | ${escapeMarkdown(describeChange(clip))} | ${clip.sheet ? `[sheet](${encodeURI(clip.sheet)})` : ''} |`,
+        `| ${markdown(changedName(clip))} | ${clip.status} | ${markdown(describeChange(clip))} | ${clip.sheet ? `[sheet](${encodeURI(clip.sheet)})` : ''} |`,
     );
   return [
-    `## ${escapeMarkdown(result.before)} → ${escapeMarkdown(result.after)}`,
+    `## ${markdown(result.before)} → ${markdown(result.after)}`,
     '',
-    `${headline(result)}.`,
+    `${diffHeadline(result)}.`,
     '',
-    ...skeletonLines(result).map((line) => `- Skeleton: ${escapeMarkdown(line)}`),
+    ...skeletonLines(result).map((line) => `- Skeleton: ${markdown(line)}`),
     ...(rows.length > 0 ? ['', '| Clip | Status | Change | |', '|---|---|---|---|', ...rows] : []),
     '',
   ].join('\n');
 }
 
-/** `details` is the path of diff.md. */
+/** `details` is the path of diff.html, or of diff.md. */
 export function diffText(result: Diff, details: string): string {
   const changed = result.clips.filter(({ status }) => status !== 'same');
   return [
     ...skeletonLines(result).map((line) => `  ${paint.cyan('skeleton')}  ${plain(line)}`),
     ...changed.map(
       (clip) =>
-        `  ${paint.cyan(clip.status.padEnd(8))}  ${paint.bold(plain(clip.name))}${clip.worst ? `: ${plain(describeChange(clip))}` : ''}`,
+        `  ${paint.cyan(clip.status.padEnd(8))}  ${paint.bold(plain(changedName(clip)))}${clip.worst ? `: ${plain(describeChange(clip))}` : ''}`,
     ),
-    `${headline(result)}. Details: ${plain(details)}`,
+    `${diffHeadline(result)}. Details: ${plain(details)}`,
   ].join('\n');
 }

@@ -1,6 +1,6 @@
 import {
   type AnimationAction,
-  type AnimationClip,
+  AnimationClip,
   AnimationMixer,
   Group,
   LoadingManager,
@@ -29,6 +29,8 @@ export class PosedModel {
   readonly #faint = faintMaterial();
   readonly #mixer: AnimationMixer;
   readonly #clips: AnimationClip[];
+  /** The mixer keeps one action for each clip, so each part of a mix has copies of its own. */
+  readonly #copies = new Map<string, AnimationClip>();
   #action?: AnimationAction;
   #bones?: Bones;
   #ghost?: Material;
@@ -103,6 +105,25 @@ export class PosedModel {
     this.#action = action;
     action.reset().setLoop(LoopOnce, 1).play().clampWhenFinished = true;
     this.#mixer.setTime(time);
+    this.#settle();
+  }
+
+  /** Poses it on several clips at once, each at its own time and weight. A clip may be given more than once. */
+  mix(parts: { clip: number; time: number; weight: number }[]): void {
+    this.#mixer.stopAllAction();
+    this.#action = undefined;
+    for (const [slot, { clip, time, weight }] of parts.entries()) {
+      const key = `${slot} ${clip}`;
+      const { duration, tracks } = this.#clips[clip];
+      const copy = this.#copies.get(key) ?? new AnimationClip(key, duration, tracks);
+      this.#copies.set(key, copy);
+      Object.assign(this.#mixer.clipAction(copy).play(), { paused: true, time, weight });
+    }
+    this.#mixer.update(0);
+    this.#settle();
+  }
+
+  #settle(): void {
     this.root.updateMatrixWorld(true);
     this.#bones?.update();
   }

@@ -96,6 +96,12 @@ export const slidesOf = lazy((clip: SampledClip): Slide[] => {
   );
 });
 
+/** How far a foot may slide in one contact, in world units. `maxDistance` is in metres at the reference height. */
+export function slideLimit(clip: SampledClip, { range }: Slide, maxDistance: number): number {
+  // The treadmill's speed is itself an estimate, so a share of the ground that passes is forgiven.
+  return maxDistance * scaleOf(clip.character) + (0.15 * length2(treadmillOf(clip)) * (range[1] - range[0])) / clip.fps;
+}
+
 /** Mean speed of planted feet over the ground, in units a second. */
 export function slideSpeedOf(clip: SampledClip): number {
   const slides = slidesOf(clip);

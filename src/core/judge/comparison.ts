@@ -11,7 +11,9 @@ export const comparisonSchema = z.object({
   clips: z.array(
     z.object({
       name: z.string(),
+      formerName: z.string().optional().describe('The name of the earlier clip, if it had another.'),
       status: z.enum(['same', 'moved', 'retimed', 'added', 'removed']),
+      words: z.array(z.string()).optional().describe('What changed about the clip as a whole, such as "now loops".'),
       before: z.object({ duration: z.number(), fps: z.number() }).optional(),
       after: z.object({ duration: z.number(), fps: z.number() }).optional(),
       worst: distance.optional(),
@@ -26,3 +28,4 @@ export const comparisonSchema = z.object({
 });
 
 export type Comparison = z.infer<typeof comparisonSchema>;
+export type ClipChange = Comparison['clips'][number];

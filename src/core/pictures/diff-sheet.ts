@@ -1,19 +1,17 @@
 import { highest } from '../base/series.js';
 import { describeChange } from '../judge/changes.js';
-import type { Comparison } from '../judge/comparison.js';
+import type { ClipChange } from '../judge/comparison.js';
 import type { ClipDistance } from '../measure/compare-clips.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { frameClip, skeletonViewOf } from './framing.js';
 import { columnsOf, describeTiming, type Sheet, twoViews } from './sheets.js';
 import { viewLabels } from './views.js';
 
-type Change = Comparison['clips'][number];
-
 /** The worst frame, and the worst of each other sixth of the clip. */
 export function planDiffSheet(
   both: SampledClip[],
   indices: number[],
-  change: Change,
+  change: ClipChange,
   { joints: worst, series }: ClipDistance,
 ): Sheet {
   const [now] = both;

@@ -3,8 +3,9 @@ import type { Project } from '../judge/project.js';
 import type { FileReport } from '../judge/report.js';
 import type { Rule } from '../judge/rules.js';
 import type { Settings } from '../judge/settings.js';
-import { type PlotLimits, reviewClip } from './review.js';
+import { reviewClip } from './review.js';
 import type { ClipReview } from './review-data.js';
+import { type OptionOf, rulePlots } from './rule-plots.js';
 import { type Preview, planPreview, planSheet, type Sheet } from './sheets.js';
 import { viewerModel } from './viewer-model.js';
 
@@ -45,19 +46,18 @@ export async function planPictures(
       pictures.sheets.push(sheet);
       pictures.previews.push(judged.verdict === 'fail' ? planPreview(clip, sheet, judged) : undefined);
     }
-    if (wants.reviews) pictures.reviews.push(reviewClip(clip, judged, plotLimits(project.rules, settings.rules)));
+    if (wants.reviews) {
+      const plots = rulePlots(clip, judged, optionsOf(project.rules, settings.rules));
+      pictures.reviews.push(reviewClip(clip, judged.findings, plots));
+    }
   }
   if (report.clips.length > 0 && (wants.sheets || wants.model)) pictures.model = await viewerModel(project, file);
   return pictures;
 }
 
-function plotLimits(rules: Rule[], settings: Settings['rules']): PlotLimits {
-  const option = (id: string, name: string): number =>
-    Number(settings[id]?.[name] ?? Object(rules.find((rule) => rule.id === id)?.options.parse({}))[name]);
-  return {
-    depth: option('ground-penetration', 'maxDepth'),
-    turn: option('heading-jump', 'maxDegrees'),
-    slide: option('foot-slide', 'maxDistance'),
-    seam: option('loop-seam', 'maxDistance'),
-  };
+function optionsOf(rules: Rule[], settings: Settings['rules']): OptionOf {
+  return (id, name) =>
+    settings[id]?.severity === 'off'
+      ? undefined
+      : Number(settings[id]?.[name] ?? Object(rules.find((rule) => rule.id === id)?.options.parse({}))[name]);
 }

@@ -4,10 +4,13 @@ import type { Framing, SkeletonView } from './plan.js';
 
 export interface Plot {
   title: string;
+  /** The rule that limits it. */
+  rule?: string;
   unit: string;
   frames: number[];
   /** Null leaves a gap. */
   lines: { label: string; values: (number | null)[] }[];
+  /** Negative for a depth under the floor. */
   limit?: number;
 }
 
@@ -21,8 +24,28 @@ export interface ClipReview {
   model?: string;
 }
 
+/** Another version of a clip, to draw as a ghost over it. */
+export interface Ghost {
+  /** The id of the block that holds that version's model, and the clip's place in it. */
+  model?: string;
+  clip: number;
+  skeleton: SkeletonView;
+  /** How far apart the two are. */
+  plot: Plot;
+}
+
+/** What diff.html plays for one clip: the later version, or the earlier one of a clip that was removed. */
+export interface DiffReview extends ClipReview {
+  /** Its place in its model. */
+  clip: number;
+  frames: number;
+  ghost?: Ghost;
+  /** The node that moved furthest. */
+  marked?: number;
+}
+
 /** The id of a clip's block. `file` is a short hash of its path. */
-export function blockId(kind: 'review' | 'sheet' | 'thumbnail', file: string, clip: number): string {
+export function blockId(kind: 'review' | 'ghost' | 'sheet' | 'thumbnail', file: string, clip: number): string {
   return `${kind}-${file}-${clip}`;
 }
 

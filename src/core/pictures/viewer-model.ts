@@ -66,7 +66,9 @@ export async function viewerModel(
   );
   const colours = new Set(root.listMaterials().map((material) => material.getBaseColorTexture()));
   for (const texture of root.listTextures()) {
-    if (colours.has(texture) && isLight(texture)) continue;
+    // Where nothing can shrink a picture, as in a page, it is drawn as it is.
+    const isKept = platform.images ? isLight(texture) : DRAWN_TYPES.includes(texture.getMimeType());
+    if (colours.has(texture) && isKept) continue;
     const image = colours.has(texture) && texture.getImage();
     // One that is KTX2 or damaged goes too: the motion can be judged in plain colours.
     const small = image && (await platform.images?.shrink(image, LARGEST_TEXTURE).catch(() => undefined));

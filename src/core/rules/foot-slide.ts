@@ -5,7 +5,7 @@ import { pinFeet } from '../edit/lock-feet.js';
 import { stridesInTurn } from '../infer/claim.js';
 import { isRun, nameOf } from '../infer/clip-name.js';
 import { floorUnknown } from '../infer/ground.js';
-import { type Slide, slideSpeedOf, slidesOf } from '../infer/slide.js';
+import { type Slide, slideLimit, slideSpeedOf, slidesOf } from '../infer/slide.js';
 import { supportOf } from '../infer/stance.js';
 import { measuredSpeedOf, travelOf, treadmillOf } from '../infer/travel.js';
 import { length2 } from '../measure/displacement.js';
@@ -68,9 +68,7 @@ export default defineRule({
     const scale = scaleOf(clip.character);
     const slides = slidesOf(clip);
     const treadmill = length2(treadmillOf(clip));
-    // The treadmill's speed is itself an estimate, so a share of the ground that passes is forgiven.
-    const limitFor = ({ range }: Slide): number =>
-      options.maxDistance * scale + (0.15 * treadmill * (range[1] - range[0])) / clip.fps;
+    const limitFor = (contact: Slide): number => slideLimit(clip, contact, options.maxDistance);
     const slide = highest(slides, (candidate) => candidate.distance / limitFor(candidate));
     const where = slide && { frame: slide.frame, joint: clip.jointName(slide.joint) };
 
