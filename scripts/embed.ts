@@ -58,9 +58,9 @@ function embedJson(glob: string, name: string, module: string): void {
 function listRules(): void {
   const files = globSync('src/core/rules/*.ts', { ignore: '**/*.generated.ts' }).sort();
   const lines = [
-    "import type { AnyRuleDefinition } from './api/define.js';",
+    "import type { BuiltInDefinition } from './api/state-rule.js';",
     ...files.map((file, at) => `import rule${at} from './${basename(file, '.ts')}.js';`),
-    `export const RULE_FILES: AnyRuleDefinition[] = [${files.map((_, at) => `rule${at}`).join(', ')}];\n`,
+    `export const RULE_FILES: BuiltInDefinition[] = [${files.map((_, at) => `rule${at}`).join(', ')}];\n`,
   ];
   writeFileSync('src/core/rules/built-in.generated.ts', lines.join('\n'));
 }

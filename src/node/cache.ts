@@ -32,7 +32,7 @@ export function resourcesUnchanged(
 }
 
 /** Results by content. It only ever saves time: an entry that is missing, stale or damaged is a miss. */
-export class Cache<Value> {
+export class Cache {
   readonly #folder: string;
   /** Covers the code, the rule sets and the rig maps, so that a build between two versions starts afresh too. */
   readonly #build = readFile(packagePath('dist/build-id'), 'utf8');
@@ -42,7 +42,7 @@ export class Cache<Value> {
   }
 
   /** Each `slot` holds its latest entry, so the folder does not grow as files change. */
-  async get(slot: string, key: string): Promise<Value | undefined> {
+  async get<Value>(slot: string, key: string): Promise<Value | undefined> {
     try {
       const bytes = await readFile(join(this.#folder, sha256(slot)));
       const body = bytes.subarray(CHECKSUM_LENGTH);
@@ -54,7 +54,7 @@ export class Cache<Value> {
     }
   }
 
-  async set(slot: string, key: string, value: Value): Promise<void> {
+  async set(slot: string, key: string, value: unknown): Promise<void> {
     const body = serialize(value);
     const ignore = join(this.#folder, '.gitignore');
     try {

@@ -7,6 +7,7 @@ import { readBytes } from '../core/formats/read.js';
 import { decodeUri } from '../core/formats/resources.js';
 import type { Config } from '../core/judge/config.js';
 import { layersFor, mergeLayers } from '../core/judge/settings.js';
+import type { StateSet } from '../core/states/state-set.js';
 import { hashFile } from './cache.js';
 import { nodePlatform } from './platform.js';
 
@@ -86,6 +87,16 @@ export class DependencyList {
       ...this.#shared.content,
     ];
     return { ...this.#shared, content, needsTextures: /\.fbx$/i.test(path) && rules.budget?.textureSize !== undefined };
+  }
+
+  /** A state set's verdict rests on the file that declares it, and on all that its files' verdicts do. */
+  async ofSet({ source, files }: StateSet): Promise<Dependencies> {
+    const own = await Promise.all(files.map((path) => this.of(path)));
+    return {
+      ...this.#shared,
+      content: [resolve(source), ...own.flatMap(({ content }) => content)],
+      needsTextures: false,
+    };
   }
 
   /** Null for a file that is not there. */

@@ -5,11 +5,15 @@ import type { MemoryFile } from '../core/base/memory-platform.js';
 import { isModelName } from '../core/formats/read.js';
 import { judgeFile } from '../core/judge/judge-file.js';
 import { judgeSets } from '../core/judge/judge-sets.js';
+import { judgeStateSet } from '../core/judge/judge-states.js';
+import type { Judged } from '../core/judge/occurrences.js';
+import { judgedIn, occurrences } from '../core/judge/occurrences.js';
 import { openFile } from '../core/judge/open.js';
-import type { FileReport, Finding } from '../core/judge/report.js';
+import type { Finding } from '../core/judge/report.js';
 import { activeRules, isClipRule } from '../core/judge/rules.js';
+import { declaredSets } from '../core/judge/set-files.js';
 import { layersFor, mergeLayers } from '../core/judge/settings.js';
-import { addOutcome, findingsOf } from '../core/judge/verdict.js';
+import { addOutcome } from '../core/judge/verdict.js';
 import { projectInMemory } from '../core/operations/check-bytes.js';
 import { fixFile } from '../core/operations/fix.js';
 import type { AnyRuleDefinition } from '../core/rules/api/define.js';
@@ -67,10 +71,15 @@ async function filesOf({ input }: RuleCase): Promise<MemoryFile[]> {
   );
 }
 
-function outcomeOf(id: string, files: FileReport[]): { findings: Finding[]; reasons: string[] } {
+function outcomeOf(id: string, files: Judged[]): { findings: Finding[]; reasons: string[] } {
   const own = ({ rule }: { rule: string }): boolean => rule === id;
   const skipped = files.flatMap((file) => [...file.skipped, ...file.clips.flatMap((clip) => clip.skipped)]);
-  return { findings: files.flatMap(findingsOf).filter(own), reasons: skipped.filter(own).map(({ reason }) => reason) };
+  return {
+    findings: occurrences(files)
+      .map(({ finding }) => finding)
+      .filter(own),
+    reasons: skipped.filter(own).map(({ reason }) => reason),
+  };
 }
 
 /**
@@ -94,15 +103,23 @@ export function testRule(
     const fromSets = await judgeSets(project, paths);
     const reports = await Promise.all(paths.map(async (path) => judgeFile(project, await openFile(project, path))));
     for (const report of reports) addOutcome(report, fromSets.get(report.path));
-    const repair = async (): Promise<Finding[]> =>
-      outcomeOf(id, [(await fixFile(project, { path: paths[0], only: [id] })).report]).findings;
+    const declared = known.scope === 'states' ? declaredSets(project.platform, project.config) : [];
+    const sets = await Promise.all(declared.map(async (set) => (await judgeStateSet(project, set)).report));
+    const repair = async (): Promise<Finding[]> => {
+      const fixed = await fixFile(project, { path: paths[0], only: [id] });
+      return outcomeOf(id, judgedIn({ files: [fixed.report], sets: fixed.sets })).findings;
+    };
     // A rule that is off, or has no clip to look at, finds nothing and gives no reason.
     const hasRun = reports.some(({ path, clips }) => {
       const subjects = isClipRule(known) ? clips.map(({ name }) => [name]) : [[]];
       const layers = layersFor(project.config, path);
       return subjects.some((names) => activeRules([known], mergeLayers(layers, names)).length > 0);
     });
-    return { ...outcomeOf(id, reports), hasRun, repair };
+    return {
+      ...outcomeOf(id, judgedIn({ files: reports, sets })),
+      hasRun: hasRun && (known.scope !== 'states' || sets.length > 0),
+      repair,
+    };
   };
   for (const item of valid) {
     test(`${id} passes ${item.name}`, async () => {

@@ -31,6 +31,8 @@ const tasks = {
     const { convertFile } = await import('../core/operations/convert.js');
     return (job: Parameters<typeof convertFile>[1]) => convertFile({ platform: nodePlatform }, job);
   },
+  checkSet: async () => inProject((await import('../core/operations/check-set.js')).checkSet),
+  inspectSet: async () => inProject((await import('../core/operations/check-set.js')).inspectSet),
   ...editTasks,
   ...buildTasks,
   ...reviewTasks,

@@ -1,6 +1,7 @@
 import { count, listed } from '../core/base/text.js';
-import { type Occurrence, problems } from '../core/judge/occurrences.js';
-import type { FileReport, Finding } from '../core/judge/report.js';
+import type { Judged } from '../core/judge/occurrences.js';
+import { type Occurrence, problemsIn } from '../core/judge/occurrences.js';
+import type { Finding } from '../core/judge/report.js';
 import { SEVERITY_RANK } from '../core/rules/api/finding.js';
 
 /** An error or warning that is no symptom of another. */
@@ -26,8 +27,8 @@ function rootOf({ file, clip, finding }: Occurrence): Finding {
 }
 
 /** Every error and warning, worst first, with each symptom folded under its cause. */
-export function causesIn(files: FileReport[]): Cause[] {
-  const all = problems({ files });
+export function causesIn(files: Judged[]): Cause[] {
+  const all = problemsIn(files);
   const causes = new Map(all.map((own): [Finding, Cause] => [own.finding, { ...own, symptoms: [] }]));
   for (const occurrence of all) {
     const root = rootOf(occurrence);

@@ -1,6 +1,7 @@
 import { plain } from '../core/base/escape.js';
 import { amount, count, length, rounded } from '../core/base/text.js';
-import type { Finding } from '../core/judge/report.js';
+import { judgedIn } from '../core/judge/occurrences.js';
+import type { Finding, SetReport } from '../core/judge/report.js';
 import type { FixResult, RepairOutcome } from '../core/operations/results.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
 
@@ -25,7 +26,9 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
             : `planted feet slide at ${rounded(speeds.before)} -> ${rounded(speeds.after)} m/s`,
         ]
       : []),
-    `joints moved at most ${moved < 5e-6 ? '0 mm' : length(moved)}`,
+    repair === 'phase'
+      ? 'the same loop, started later'
+      : `joints moved at most ${moved < 5e-6 ? '0 mm' : length(moved)}`,
   ];
   return [
     `    ${paint.green('repaired')}  ${repair}: ${changes.join('; ')}`,
@@ -33,18 +36,18 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
   ];
 }
 
-export function fixText({ input, output, clips, report }: FixResult): string {
+export function fixText({ verdict, input, output, clips, report, sets }: FixResult & { sets?: SetReport[] }): string {
   const repairs = clips.flatMap(({ name, outcomes }) =>
     outcomes.length > 0 ? [`  ${paint.bold(plain(name))}`, ...outcomes.flatMap(outcomeLines)] : [],
   );
-  const remaining = fileLines(report);
+  const remaining = judgedIn({ files: [report], sets }).flatMap((judged) => fileLines(judged));
   const applied = clips.flatMap(({ outcomes }) => outcomes).filter(({ droppedFor }) => !droppedFor).length;
   const lines = [
     paint.underline(plain(input)),
     ...(repairs.length > 0 ? repairs : ['  Nothing to repair.']),
     ...(remaining.length > 0 ? ['', 'What remains:', ...remaining] : []),
     '',
-    `${verdictWord(report.verdict)}  after ${count(applied, 'repair')}; ${output ? `wrote ${plain(output)}` : 'nothing was written'}`,
+    `${verdictWord(verdict)}  after ${count(applied, 'repair')}; ${output ? `wrote ${plain(output)}` : 'nothing was written'}`,
   ];
   return lines.join('\n');
 }

@@ -1,6 +1,6 @@
 import { printable, truncated } from '../core/base/escape.js';
 import { count } from '../core/base/text.js';
-import { sentence } from '../core/judge/occurrences.js';
+import { judgedIn, sentence } from '../core/judge/occurrences.js';
 import type { Report } from '../core/judge/report.js';
 import { asides, causesIn } from './causes.js';
 import { notJudged, notJudgedSentence } from './not-judged.js';
@@ -14,7 +14,7 @@ const property = (text: string): string => data(text).replaceAll(':', '%3A').rep
 
 /** Workflow commands for the worst causes of each level, and for what was not judged. */
 export function githubAnnotations(report: Report): string {
-  const all = causesIn(report.files);
+  const all = causesIn(judgedIn(report));
   const lines = ['error', 'warning'].flatMap((level) => {
     const found = all.filter(({ finding }) => finding.severity === level);
     const commands = found.slice(0, SHOWN).map((occurrence) => {
@@ -26,7 +26,7 @@ export function githubAnnotations(report: Report): string {
       ? [...commands, `::notice title=motionqc::${count(found.length - SHOWN, `more ${level}`)} in the report.`]
       : commands;
   });
-  const unjudged = notJudgedSentence(notJudged(report.files), MOST_REASONS);
+  const unjudged = notJudgedSentence(notJudged(judgedIn(report)), MOST_REASONS);
   if (unjudged) lines.push(`::notice title=motionqc::${data(truncated(unjudged, 1000))}`);
   return lines.join('\n');
 }

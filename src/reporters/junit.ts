@@ -1,5 +1,5 @@
 import { escapeXml } from '../core/base/escape.js';
-import { totals } from '../core/judge/occurrences.js';
+import { judgedIn, titleOf, totals } from '../core/judge/occurrences.js';
 import type { FileReport, Finding, Report } from '../core/judge/report.js';
 import { clipsText } from './causes.js';
 import { groupSkips, notJudged, notJudgedSentence } from './not-judged.js';
@@ -42,10 +42,10 @@ function counts(cases: Case[]): string {
   return `tests="${cases.length}" failures="${cases.filter((item) => !item.error && blocking(item).length > 0).length}" errors="${errors}"`;
 }
 
-/** A suite for each file, with a case for each clip and one for the file as a whole. */
+/** A suite for each file, with a case for each clip and one for the file as a whole; likewise for each state set. */
 export function junitReport(report: Report): string {
-  const suites = report.files.map((file) => {
-    const { path, error, findings, skipped, clips } = file;
+  const suites = judgedIn(report).map((file) => {
+    const { set, error, findings, skipped, clips } = file;
     const seen = new Map<string, number>();
     // CI systems merge cases of one name.
     const cases = clips.map((clip): Case => {
@@ -57,9 +57,9 @@ export function junitReport(report: Report): string {
       };
     });
     return {
-      path,
+      path: titleOf(file),
       unjudged: notJudged([file]).checks,
-      cases: [{ name: '(file)', findings, skipped, error }, ...cases],
+      cases: [{ name: set === undefined ? '(file)' : '(set)', findings, skipped, error }, ...cases],
     };
   });
   if (report.summary.warnings > (report.maxWarnings ?? Infinity)) {

@@ -58,7 +58,7 @@ function fileLines({ path, error, bytes, skeletons, clips, meshes, materials, te
   ];
 }
 
-export function manifestText({ files, families, duplicates }: Manifest): string {
+export function manifestText({ files, families, duplicates, sets = [] }: Manifest): string {
   const lines = files.flatMap((file) => [...fileLines(file), '']);
   const related = families.filter((family) => family.files.length > 1 || family.bindsByNameWith.length > 0);
   if (related.length > 0) lines.push(paint.bold('Skeleton families'));
@@ -71,5 +71,15 @@ export function manifestText({ files, families, duplicates }: Manifest): string 
   if (duplicates.length > 0) lines.push(paint.bold('Clips with the same motion'));
   for (const group of duplicates)
     lines.push(...group.map(({ path, name }, at) => `  ${at === 0 ? '-' : ' '} ${plain(name)} in ${plain(path)}`));
+  for (const { name, states, transitions } of sets)
+    lines.push(
+      paint.bold(
+        `State set ${plain(name)}: ${count(states.length, 'state')}, ${count(transitions.length, 'transition')}`,
+      ),
+      ...states.map(
+        ({ name, members }) =>
+          `  ${plain(name)}: ${plain(members.map(({ clip, file }) => `${clip}${file ? '' : ' (not found)'}`).join(', '))}`,
+      ),
+    );
   return lines.join('\n').trimEnd();
 }

@@ -1,7 +1,7 @@
 import { escapeMarkdown, truncated } from '../core/base/escape.js';
 import { count } from '../core/base/text.js';
 import { describeChange } from '../core/judge/changes.js';
-import { totals } from '../core/judge/occurrences.js';
+import { judgedIn, totals } from '../core/judge/occurrences.js';
 import type { Report } from '../core/judge/report.js';
 import { asides, type Cause, causesIn } from './causes.js';
 import { notJudged, notJudgedHeading, notSetUpLines, reasonLines } from './not-judged.js';
@@ -30,7 +30,7 @@ function table(found: Cause[], room: number): string[] {
   const rows = found.map((cause) => {
     const { file, clip, finding } = cause;
     const what = [finding.message, ...asides(cause)].map((part) => text(part, 240)).join('; ');
-    return `| ${[text(file.path, 120), text(clip?.name), text(finding.rule), text(finding.frame), what].join(' | ')} |`;
+    return `| ${[text(file.path, 120), text(clip?.name ?? file.set), text(finding.rule), text(finding.frame), what].join(' | ')} |`;
   });
   return ['| File | Clip | Rule | Frame | Finding |', '|---|---|---|--:|---|', ...fitted(rows, room - 100, 'finding')];
 }
@@ -47,8 +47,10 @@ function assetLink(assetUrl: string, path: string): string {
   );
 }
 
-function pictures({ files }: Report, assetUrl: string): string[] {
-  const failing = files.flatMap((file) => file.clips.filter(({ verdict, sheet }) => verdict === 'fail' && sheet));
+function pictures(report: Report, assetUrl: string): string[] {
+  const failing = judgedIn(report).flatMap((file) =>
+    file.clips.filter(({ verdict, sheet }) => verdict === 'fail' && sheet),
+  );
   return failing
     .slice(0, MOST_PICTURES)
     .map(
@@ -59,7 +61,7 @@ function pictures({ files }: Report, assetUrl: string): string[] {
 
 /** The pull-request comment. `assetUrl` is where the report's folder is published. */
 export function markdownReport(report: Report, assetUrl?: string): string {
-  const all = causesIn(report.files);
+  const all = causesIn(judgedIn(report));
   const [errors, warnings] = ['error', 'warning'].map((severity) =>
     all.filter(({ finding }) => finding.severity === severity),
   );
@@ -73,7 +75,7 @@ export function markdownReport(report: Report, assetUrl?: string): string {
       ),
   );
   const stale = report.staleBaseline.map(({ file, clip, rule }) => `- ${text(file, 120)} ${text(clip)} ${text(rule)}`);
-  const unjudged = notJudged(report.files);
+  const unjudged = notJudged(judgedIn(report));
   const reasons = [...reasonLines(unjudged, MOST_REASONS), ...notSetUpLines(unjudged)].map(
     (line) => `- ${text(line, 300)}`,
   );

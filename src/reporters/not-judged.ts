@@ -1,5 +1,6 @@
 import { count, listed } from '../core/base/text.js';
-import type { ClipReport, FileReport } from '../core/judge/report.js';
+import type { Judged } from '../core/judge/occurrences.js';
+import type { ClipReport } from '../core/judge/report.js';
 
 // A check is one rule on one clip or file. One that did not run must never look like one that passed.
 
@@ -46,11 +47,14 @@ export function groupSkips(subjects: Subject[]): NotJudged {
   return { checks: checksIn(reasons), reasons, notSetUp: [...notSetUp] };
 }
 
-export function notJudged(files: FileReport[]): NotJudged {
+export function notJudged(files: Judged[]): NotJudged {
   return groupSkips(
-    files.flatMap(({ path, skipped, clips }) => [
-      { place: path, skipped },
-      ...clips.map((clip) => ({ place: `${path}, ${clip.name}`, skipped: clip.skipped })),
+    files.flatMap(({ path, set, skipped, clips }) => [
+      { place: set ?? path, skipped },
+      ...clips.map((clip) => ({
+        place: set === undefined ? `${path}, ${clip.name}` : clip.name,
+        skipped: clip.skipped,
+      })),
     ]),
   );
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { printable } from '../core/base/escape.js';
-import { type Occurrence, problems, sentence, UNREADABLE } from '../core/judge/occurrences.js';
+import { judgedIn, type Occurrence, problems, sentence, UNREADABLE } from '../core/judge/occurrences.js';
 import type { Report } from '../core/judge/report.js';
 import { clipsText } from './causes.js';
 import { notJudged, notJudgedSentence } from './not-judged.js';
@@ -25,6 +25,7 @@ function fingerprint({ file, clip, copy, finding }: Occurrence): string {
     finding.rule,
     clip ? undefined : finding.code,
     ...(finding.subject ? [finding.subject] : []),
+    ...(file.set === undefined ? [] : [file.set, finding.code]),
   ];
   return createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 32);
 }
@@ -54,10 +55,10 @@ export function sarifReport(report: Report): object {
         'motionqc/v1': fingerprint(occurrence),
         primaryLocationLineHash: `${fingerprint(occurrence).slice(0, 16)}:1`,
       },
-      properties: { clip: clip?.name, frame, time, joint, value, limit, unit, clips, causedBy },
+      properties: { set: file.set, clip: clip?.name, frame, time, joint, value, limit, unit, clips, causedBy },
     };
   });
-  const unjudged = notJudged(report.files);
+  const unjudged = notJudged(judgedIn(report));
   const toolExecutionNotifications = unjudged.reasons.map((reason) => ({
     level: 'note',
     message: message(notJudgedSentence({ ...unjudged, checks: reason.checks, reasons: [reason] }) ?? ''),

@@ -2,7 +2,8 @@ import colours from 'picocolors';
 import { plain } from '../core/base/escape.js';
 import { count, listed } from '../core/base/text.js';
 import { describeChange } from '../core/judge/changes.js';
-import { occurrences, totals } from '../core/judge/occurrences.js';
+import type { Judged } from '../core/judge/occurrences.js';
+import { judgedIn, occurrences, titleOf, totals } from '../core/judge/occurrences.js';
 import type { FileReport, Finding, Report } from '../core/judge/report.js';
 import { asides, type Cause, causesIn } from './causes.js';
 import { notJudged, notJudgedHeading, notSetUpLines, reasonLines } from './not-judged.js';
@@ -15,11 +16,12 @@ export const paint = colours.createColors(
   colours.isColorSupported && Boolean(process.stdout.isTTY || process.env.FORCE_COLOR),
 );
 
-/** A finding, and under it `details` and, if it blocks, its hint. */
-function linesOf({ frame, severity, message, rule, hint }: Finding, indent: string, details: string[] = []): string[] {
+/** A finding, and under it `details` and, if it blocks or is a state set's, its hint. */
+function linesOf(finding: Finding, indent: string, details: string[] = []): string[] {
+  const { frame, severity, message, rule, hint } = finding;
   const tint = severity === 'error' ? paint.red : paint.yellow;
   const place = paint.dim((frame === undefined ? '' : `f${frame}`).padStart(5));
-  const below = severity === 'error' && hint ? [...details, hint] : details;
+  const below = (severity === 'error' || 'property' in finding) && hint ? [...details, hint] : details;
   return [
     `${indent}${place}  ${tint(severity.padEnd(7))}  ${plain(message)}  ${paint.dim(rule)}`,
     ...below.map((text) => `${indent}${' '.repeat(16)}${paint.dim(plain(text))}`),
@@ -43,11 +45,11 @@ export function verdictWord(verdict: Report['verdict']): string {
   return paint.bold(verdict === 'pass' ? paint.green('PASS') : paint.red('FAIL'));
 }
 
-const failingFirst = <Judged extends Pick<Report, 'verdict'>>(items: Judged[]): Judged[] =>
+const failingFirst = (items: Judged[]): Judged[] =>
   items.toSorted((a, b) => Number(a.verdict === 'pass') - Number(b.verdict === 'pass'));
 
 /** What blocks, in the file and then in its clips; then the rest. */
-export function fileLines(file: FileReport, quiet = false): string[] {
+export function fileLines(file: Judged, quiet = false): string[] {
   const causes = new Map(causesIn([file]).map((cause) => [cause.finding, cause]));
   const shown = (findings: Finding[], severities = ['error', 'warning']): string[] =>
     findings.flatMap((finding) => {
@@ -85,8 +87,8 @@ function blockers(causes: Cause[]): string[] {
   return rules.length > 0 ? [`Blocked by ${listed(rules, 6)}.`] : [];
 }
 
-function notJudgedLines({ files }: Report, quiet: boolean): string[] {
-  const summary = notJudged(files);
+function notJudgedLines(report: Report, quiet: boolean): string[] {
+  const summary = notJudged(judgedIn(report));
   if (summary.checks === 0) return [];
   if (quiet) return [`${notJudgedHeading(summary)}.`];
   const details = [...reasonLines(summary, MOST_REASONS), ...notSetUpLines(summary)];
@@ -95,18 +97,18 @@ function notJudgedLines({ files }: Report, quiet: boolean): string[] {
 
 /** Findings by file and clip, in the manner of ESLint and with the failing first; what was not judged; the verdict. */
 export function terminalReport(report: Report, quiet = false): string {
-  const files = failingFirst(report.files).flatMap((file) => {
+  const files = failingFirst(judgedIn(report)).flatMap((file) => {
     const lines = fileLines(file, quiet);
-    return lines.length > 0 ? [paint.underline(plain(file.path)), ...lines, ''] : [];
+    return lines.length > 0 ? [paint.underline(plain(titleOf(file))), ...lines, ''] : [];
   });
-  const findings = occurrences(report.files).map(({ finding }) => finding);
+  const findings = occurrences(judgedIn(report)).map(({ finding }) => finding);
   const fixable = findings.filter(({ fixable: has, severity }) => has && severity !== 'info').length;
   const notes = findings.filter(({ severity, baselined }) => severity === 'info' && !baselined).length;
   const stale = report.staleBaseline.map(
     ({ file, clip, rule }) => `  stale  ${plain([file, clip, rule].filter(Boolean).join('  '))}`,
   );
   const closing = [
-    ...blockers(causesIn(report.files)),
+    ...blockers(causesIn(judgedIn(report))),
     ...(fixable > 0 ? [`${count(fixable, 'finding')} may be repaired by "motionqc fix".`] : []),
     ...(notes > 0 && !quiet ? [`${count(notes, 'note is', 'notes are')} in the report.`] : []),
   ];

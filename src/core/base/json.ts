@@ -13,6 +13,11 @@ export function suggest(word: string, choices: readonly string[]): string {
   return near ? `Did you mean "${nearest}"?` : `The nearest is "${nearest}"; the choices are ${choices.join(', ')}.`;
 }
 
+/** A sentence to follow a hint, naming the nearest of what may be many choices; empty if there are none. */
+export function nearestOf(word: string, choices: readonly string[]): string {
+  return choices.length > 0 ? ` ${suggest(word, choices.slice(0, 2000)).replace(/; the choices.*/s, '.')}` : '';
+}
+
 /** Reads a settings file. Comments, trailing commas and a byte-order mark are allowed. */
 export function readJsonFile(platform: Platform, path: string): unknown {
   let text: string;

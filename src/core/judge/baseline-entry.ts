@@ -5,7 +5,8 @@ import type { Finding } from './report.js';
 
 const entrySchema = z.object({
   file: z.string().describe('From the baseline’s folder.'),
-  clip: z.string().optional(),
+  set: z.string().optional().describe('For a state set, its name. "file" is then the file that declares it.'),
+  clip: z.string().optional().describe('A clip, or a set’s state or transition.'),
   copy: z.int().optional().describe('Which of several clips of that name, from 2.'),
   subject: z.string().optional().describe('Which of several characters, unless it is the first.'),
   rule: z.string(),
@@ -37,8 +38,8 @@ export type Entry = z.infer<typeof entrySchema>;
 /** A value this much larger than the accepted one is clearly worse, and not noise from a new export. */
 const WORSE = 1.25;
 
-export const keyOf = ({ file, clip, copy, rule, code, subject }: Entry): string =>
-  JSON.stringify([file, clip, copy, rule, code, subject]);
+export const keyOf = ({ file, set, clip, copy, rule, code, subject }: Entry): string =>
+  JSON.stringify([file, clip, copy, rule, code, subject, set]);
 
 /** Frames by which a fault may move or spread with a new export. */
 const SLACK = 2;

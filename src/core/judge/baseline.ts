@@ -6,9 +6,17 @@ import { displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
 import { highest } from '../base/series.js';
 import { baselineSchema, covers, type Entry, keyOf, placeOf } from './baseline-entry.js';
-import { occurrences } from './occurrences.js';
-import type { FileReport, Finding, Report } from './report.js';
-import { settle } from './verdict.js';
+import type { Judged } from './occurrences.js';
+import { judgedIn, occurrences } from './occurrences.js';
+import type { FileReport, Finding, Report, SetReport } from './report.js';
+import { settle, settleSet } from './verdict.js';
+
+export interface JudgedRun {
+  files: FileReport[];
+  sets: SetReport[];
+  /** The absolute paths of the files that state sets were read from, and the names of all those sets. */
+  declared?: { sources: string[]; names: string[] };
+}
 
 /** Findings that a team has accepted for now. */
 export class Baseline {
@@ -30,16 +38,18 @@ export class Baseline {
   }
 
   /** Accepts all that was found, and returns what to store. Entries for files that this run did not judge stay, unless the file is gone. */
-  update(files: FileReport[]): z.infer<typeof baselineSchema> {
-    const judged = this.#judged(files);
-    const kept = this.#entries.filter(({ file }) => !judged.has(file) && this.#exists(file));
+  update(run: JudgedRun): z.infer<typeof baselineSchema> {
+    const files = judgedIn(run);
+    const isCovered = this.#coverage(run);
+    const kept = this.#entries.filter((entry) => !isCovered(entry));
     const entries = [...kept, ...this.#current(files).map(({ entry }) => entry)];
     this.#entries = entries.sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
     return { version: 2, findings: this.#entries };
   }
 
   /** Turns the accepted findings into information, and returns the entries that no longer apply. */
-  apply(files: FileReport[]): Report['staleBaseline'] {
+  apply(run: JudgedRun): Report['staleBaseline'] {
+    const files = judgedIn(run);
     const all = new Map(this.#entries.map((entry) => [keyOf(entry), entry]));
     const unmatched = new Map(all);
     for (const { entry, finding } of this.#current(files)) {
@@ -48,15 +58,13 @@ export class Baseline {
       if (accepted && covers(accepted, entry)) Object.assign(finding, { severity: 'info', baselined: entry.severity });
       else if (accepted) finding.message += '; worse than in the baseline';
     }
-    files.forEach(settle);
-    const judged = this.#judged(files);
-    return [...unmatched.values()]
-      .filter(({ file }) => judged.has(file) || !this.#exists(file))
-      .map(({ file, clip, rule }) => ({
-        file: displayPath(this.#platform.cwd(), resolve(dirname(this.#path), file)),
-        clip,
-        rule,
-      }));
+    run.files.forEach(settle);
+    run.sets.forEach(settleSet);
+    return [...unmatched.values()].filter(this.#coverage(run)).map(({ file, clip, rule }) => ({
+      file: displayPath(this.#platform.cwd(), resolve(dirname(this.#path), file)),
+      clip,
+      rule,
+    }));
   }
 
   /** An entry of version 1 may lack a code that its rule has since gained, or name the clips of what is now said once of the file. */
@@ -81,11 +89,18 @@ export class Baseline {
     return this.#platform.stat(resolve(dirname(this.#path), file)) !== undefined;
   }
 
-  #judged(files: FileReport[]): Set<string> {
-    return new Set(files.filter(({ error }) => !error).map(({ path }) => this.#relative(path)));
+  /** Whether a run speaks for an entry: it judged that file or set, or there is no such thing any more. */
+  #coverage(run: JudgedRun): (entry: Entry) => boolean {
+    const judged = new Set(
+      judgedIn(run).flatMap(({ error, path, set }) => (error ? [] : JSON.stringify([this.#relative(path), set]))),
+    );
+    const [sources, names] = [new Set(run.declared?.sources.map((path) => this.#relative(path))), run.declared?.names];
+    const isGone = (file: string, set?: string): boolean =>
+      set !== undefined && sources.has(file) && !names?.includes(set);
+    return ({ file, set }) => judged.has(JSON.stringify([file, set])) || !this.#exists(file) || isGone(file, set);
   }
 
-  #current(files: FileReport[]): { entry: Entry; finding: Finding }[] {
+  #current(files: Judged[]): { entry: Entry; finding: Finding }[] {
     return occurrences(files).flatMap(({ file, clip, copy, finding }) => {
       const { subject, rule, code, severity, joint, value, unit, ranges } = finding;
       if (severity === 'info') return [];
@@ -94,6 +109,7 @@ export class Baseline {
           finding,
           entry: {
             file: this.#relative(file.path),
+            set: file.set,
             clip: clip?.name,
             copy,
             subject,

@@ -4,6 +4,7 @@ import { CLIP_KINDS, CYCLES, SUPPORTS, TRAVELS } from '../measure/sampled-clip.j
 import { SUBJECT_KINDS } from '../rig/character.js';
 import { budgetSchema } from '../rules/budget.js';
 import { requiredClipsSchema } from '../rules/clip-contract.js';
+import { declarationSchema } from '../states/declaration.js';
 import type { Rule } from './rules.js';
 
 const globs = z.union([z.string().min(1), z.array(z.string().min(1))]);
@@ -91,6 +92,10 @@ function configWith<Rules extends z.ZodType>(rules: Rules) {
       loops: globs.optional().describe('Names of the clips that loop.'),
       root: z.string().optional().describe('The folder under which models may read their buffers and textures.'),
       browser: z.string().optional().describe('The Chrome, Chromium or Edge executable that renders sheets.'),
+      stateSets: z
+        .record(z.string().min(1), declarationSchema)
+        .optional()
+        .describe('The game’s states and the transitions between them, by the name of each set.'),
       budgets: z.record(z.string(), budgetSchema).optional().describe('Budgets by tier name.'),
       ...settings,
       overrides: z

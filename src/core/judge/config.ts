@@ -3,6 +3,9 @@ import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile, suggest } from '../base/json.js';
 import type { Platform } from '../base/platform.js';
 import { isRigMapPath, loadRigMap } from '../rig/rig-map.js';
+import type { Declaration } from '../states/declaration.js';
+import { usesOf } from '../states/declaration.js';
+import type { ClipUse } from '../states/state-set.js';
 import { RULE_SETS } from './built-in.generated.js';
 import type { ConfigOptions } from './config-options.js';
 import { type ConfigFile, configSchema, FILE_SETTINGS, type Level, level, type Override } from './config-schema.js';
@@ -23,6 +26,8 @@ export interface Layer extends Omit<Override, 'rules' | 'builtInRules'> {
   rules: Record<string, RuleSetting>;
   /** See `ClipFacts`. */
   playsOnce?: boolean;
+  /** It comes from a state set or an engine's project, and is no override that the team wrote. */
+  isDerived?: boolean;
 }
 
 /** A whole configuration, validated, as plain data that can be hashed and sent to workers. */
@@ -37,6 +42,8 @@ export interface Config {
   plugins: string[];
   ignore: { folder: string; globs: string[] }[];
   budgets: NonNullable<ConfigFile['budgets']>;
+  /** Each with the config file that declares it. */
+  stateSets: { name: string; source: string; declaration: Declaration }[];
   root?: string;
   browser?: string;
 }
@@ -99,12 +106,15 @@ export async function loadConfig(
     plugins: [],
     ignore: [],
     budgets: {},
+    stateSets: [],
   };
   for (const { path, file } of sources) {
     const folder = dirname(path);
     config.plugins.push(...(file.plugins ?? []).map((plugin) => resolve(folder, plugin)));
     if (file.ignore) config.ignore.push({ folder, globs: [file.ignore].flat() });
     config.budgets = { ...config.budgets, ...file.budgets };
+    for (const [name, declaration] of Object.entries(file.stateSets ?? {}))
+      config.stateSets = [...config.stateSets.filter((own) => own.name !== name), { name, source: path, declaration }];
     if (file.root) config.root = resolve(folder, file.root);
     if (file.browser) config.browser = file.browser;
   }
@@ -112,6 +122,7 @@ export async function loadConfig(
     throw invalid(`The root folder ${config.root} does not exist.`, 'Check "root" or --root.');
 
   const rules = await loadRules(platform, config.plugins, given);
+  config.layers.push(...playedOnce(config.stateSets));
   for (const { path, file } of sources) {
     const {
       $schema,
@@ -123,6 +134,7 @@ export async function loadConfig(
       root: __,
       browser,
       budgets,
+      stateSets,
       overrides = [],
       ...settings
     } = file;
@@ -132,6 +144,28 @@ export async function loadConfig(
   }
   for (const { rigMap } of config.layers) if (rigMap) loadRigMap(platform, rigMap);
   return config;
+}
+
+/** A clip that the state sets never wrap whole is no loop, whatever it is called. */
+function playedOnce(sets: Config['stateSets']): Layer[] {
+  const usesIn = ({ declaration }: Config['stateSets'][number]): ClipUse[] =>
+    Object.values(declaration.states).flatMap(usesOf);
+  const wrapped = new Set(
+    sets.flatMap(usesIn).flatMap(({ clip, loop, range }) => (loop === false || range ? [] : clip)),
+  );
+  return sets.flatMap((set) => {
+    const clips = usesIn(set).flatMap(({ clip }) => (wrapped.has(clip) || clip.startsWith('!') ? [] : clip));
+    return clips.length > 0
+      ? {
+          folder: dirname(set.source),
+          files: set.declaration.files,
+          clips,
+          playsOnce: true,
+          isDerived: true,
+          rules: {},
+        }
+      : [];
+  });
 }
 
 function toLayer({ builtInRules, ...override }: Override, source: string, rules: Rule[], config: Config): Layer {

@@ -1,11 +1,49 @@
 import { count } from '../base/text.js';
 import { SEVERITY_RANK } from '../rules/api/finding.js';
-import type { ClipReport, FileReport, Finding, Report } from './report.js';
+import type { ClipReport, FileReport, Finding, Report, SetFindingReport, SetReport } from './report.js';
+
+/** What findings belong to: a file, or a state set in a file's shape. */
+export interface Judged
+  extends Pick<FileReport, 'path' | 'verdict' | 'error' | 'warnings' | 'findings' | 'skipped' | 'changes'> {
+  /** For a state set, its name. Its `path` is then the file that declares it, and its `clips` are its states and transitions. */
+  set?: string;
+  clips: Pick<ClipReport, 'name' | 'verdict' | 'findings' | 'skipped' | 'sheet' | 'preview'>[];
+}
+
+/** "idle -> move", or a state's name; undefined for the set as a whole. */
+export function placeInSet({ state, from, to }: Pick<SetFindingReport, 'state' | 'from' | 'to'>): string | undefined {
+  return from === undefined ? state : `${from} -> ${to}`;
+}
+
+function asJudged({ name, source, verdict, states, transitions, findings, skipped }: SetReport): Judged {
+  const whole: Pick<Judged, 'findings' | 'skipped'> = { findings: [], skipped: [] };
+  const places = new Map<string | undefined, Judged['clips'][number]>();
+  for (const place of [...states.map((state) => state.name), ...transitions.map(placeInSet)])
+    places.set(place, { name: `${name}: ${place}`, verdict: 'pass', findings: [], skipped: [], sheet: null });
+  for (const finding of findings) {
+    const place = places.get(placeInSet(finding));
+    (place ?? whole).findings.push(finding);
+    if (place && finding.severity === 'error')
+      Object.assign(place, { verdict: 'fail', sheet: place.sheet ?? finding.sheet ?? null });
+  }
+  for (const skip of skipped) (places.get(placeInSet(skip)) ?? whole).skipped.push(skip);
+  return { path: source, set: name, verdict, warnings: [], ...whole, clips: [...places.values()] };
+}
+
+/** A report's files and then its state sets, so that reporters and the baseline treat them alike. */
+export function judgedIn({ files, sets = [] }: Pick<Report, 'files' | 'sets'>): Judged[] {
+  return [...files, ...sets.map(asJudged)];
+}
+
+/** As plain, unescaped text. */
+export function titleOf({ path, set }: Judged): string {
+  return set === undefined ? path : `state set ${set} (${path})`;
+}
 
 /** A finding with its place. */
 export interface Occurrence {
-  file: FileReport;
-  clip?: ClipReport;
+  file: Judged;
+  clip?: Judged['clips'][number];
   /** For the second and later clips of one name in a file: which it is, from 2. */
   copy?: number;
   finding: Finding;
@@ -14,7 +52,7 @@ export interface Occurrence {
 /** The rule id under which formats that know only findings show a file that could not be read. */
 export const UNREADABLE = 'unreadable-file';
 
-export function occurrences(files: FileReport[]): Occurrence[] {
+export function occurrences(files: Judged[]): Occurrence[] {
   return files.flatMap((file) => {
     const seen = new Map<string, number>();
     const inClips = file.clips.flatMap((clip) => {
@@ -27,7 +65,11 @@ export function occurrences(files: FileReport[]): Occurrence[] {
 }
 
 /** Every error and warning, unreadable files included, worst first: by severity, then by how far past the limit. */
-export function problems({ files }: Pick<Report, 'files'>): Occurrence[] {
+export function problems(report: Pick<Report, 'files' | 'sets'>): Occurrence[] {
+  return problemsIn(judgedIn(report));
+}
+
+export function problemsIn(files: Judged[]): Occurrence[] {
   const unreadable = files.flatMap((file): Occurrence[] =>
     file.error ? [{ file, finding: { rule: UNREADABLE, severity: 'error', ...file.error } }] : [],
   );
@@ -43,8 +85,8 @@ export function problems({ files }: Pick<Report, 'files'>): Occurrence[] {
 }
 
 /** "Walk, frame 12: ..." as plain, unescaped text. */
-export function sentence({ clip, finding }: Occurrence): string {
-  const place = [clip?.name, finding.frame === undefined ? undefined : `frame ${finding.frame}`].filter(
+export function sentence({ file, clip, finding }: Occurrence): string {
+  const place = [clip?.name ?? file.set, finding.frame === undefined ? undefined : `frame ${finding.frame}`].filter(
     (part) => part !== undefined,
   );
   return `${place.length > 0 ? `${place.join(', ')}: ` : ''}${finding.message}`;
@@ -52,11 +94,17 @@ export function sentence({ clip, finding }: Occurrence): string {
 
 /** The run in one line, after the verdict. */
 export function totals({ summary, maxWarnings }: Report): string {
-  const { files, failedFiles, clips, failedClips, errors, warnings, baselined } = summary;
+  const { files, failedFiles, clips, failedClips, errors, warnings, baselined, sets = 0, failedSets = 0 } = summary;
+  const failed = [
+    [failedClips, clips, 'clip'],
+    [failedFiles, files, 'file'],
+    [failedSets, sets, 'state set'],
+  ] as const;
+  const failures = failed.flatMap(([some, all, noun]) => (some > 0 ? `${some} of ${count(all, noun)}` : []));
   const scope =
-    failedFiles > 0
-      ? `${failedClips > 0 ? `${failedClips} of ${count(clips, 'clip')} and ` : ''}${failedFiles} of ${count(files, 'file')} failed`
-      : `${count(clips, 'clip')} in ${count(files, 'file')}`;
+    failures.length > 0
+      ? `${failures.join(' and ')} failed`
+      : `${count(clips, 'clip')} in ${count(files, 'file')}${sets > 0 ? `, and ${count(sets, 'state set')}` : ''}`;
   const allowed = warnings > (maxWarnings ?? Infinity) ? `, over the ${maxWarnings} allowed` : '';
   return `${scope} (${count(errors, 'error')}, ${count(warnings, 'warning')}${allowed}${baselined > 0 ? `, ${baselined} accepted by the baseline` : ''})`;
 }

@@ -83,6 +83,72 @@ const file = z.object({
   changes: comparisonSchema.optional().describe('With --changed, the comparison with the file at that revision.'),
 });
 
+const setPlace = {
+  state: z.string().optional(),
+  from: z.string().optional().describe('With "to", the transition that it is about.'),
+  to: z.string().optional(),
+};
+
+const setFinding = z.object({
+  ...finding.shape,
+  ...setPlace,
+  property: z.string().describe('The key of the set, state or transition that is to be changed.'),
+  clip: z.string().optional().describe('The clip at fault, of which "frame" is a frame.'),
+  file: z.string().optional().describe('The file that holds it.'),
+  transitions: z.array(z.int()).optional().describe('The index of each transition that has this fault.'),
+  sheet: z.string().optional().describe('Its contact sheet, relative to the report.'),
+});
+
+const whyUnknown = z.string().optional().describe('Why it could not be read from the engine’s project, or played.');
+const unread = z
+  .array(z.object({ file: z.string(), line: z.int().optional(), message: z.string() }))
+  .describe('What could not be read from the engine’s project.');
+
+const member = z.object({
+  clip: z.string(),
+  file: z.string().optional().describe('Absent if the clip was not found.'),
+  at: z.union([z.number(), z.tuple([z.number(), z.number()])]).optional(),
+  range: frameRange.optional(),
+  loop: z.boolean().optional(),
+  speed: z.number(),
+  unknown: whyUnknown,
+});
+
+export const stateSetSchema = z.object({
+  name: z.string(),
+  verdict,
+  source: z.string().describe('The config or project file that declares it.'),
+  engine: z.enum(['godot', 'unity', 'unreal']).optional(),
+  character: z.string().optional().describe('The model on which it was played.'),
+  default: z.string().optional(),
+  states: z.array(
+    z.object({
+      name: z.string(),
+      verdict,
+      clips: z.array(z.string()),
+      loop: z.boolean().optional().describe('Absent where its members differ, or it is not known.'),
+      members: z.array(member).describe('How it plays each of its clips.'),
+      unknown: whyUnknown,
+      sheet: z.string().optional().describe('For a blend, its contact sheet, relative to the report.'),
+    }),
+  ),
+  transitions: z.array(
+    z.object({
+      from: z.string(),
+      to: z.string(),
+      verdict,
+      exit: z.union([z.enum(['any', 'end']), z.number().describe('A share of the source’s length.')]),
+      crossfade: z.number().optional().describe('Seconds. Absent if it is a share of a source that was not found.'),
+      unknown: whyUnknown,
+    }),
+  ),
+  findings: z.array(setFinding),
+  skipped: z
+    .array(z.object({ rule: z.string(), reason: z.string(), ...setPlace }))
+    .describe('Checks that could not run.'),
+  unknown: unread,
+});
+
 export const reportSchema = z
   .object({
     schemaVersion: z.literal(1),
@@ -115,12 +181,16 @@ export const reportSchema = z
       errors: z.int().describe('Unreadable files included.'),
       warnings: z.int(),
       baselined: z.int(),
+      sets: z.int().optional().describe('State sets. Absent, with failedSets, if there are none.'),
+      failedSets: z.int().optional(),
     }),
     notices: z.array(notice).describe('About the run; they do not affect the verdict.'),
     staleBaseline: z
       .array(z.object({ file: z.string(), clip: z.string().optional(), rule: z.string() }))
       .describe('Baseline entries that no longer apply.'),
     files: z.array(file),
+    sets: z.array(stateSetSchema).optional().describe('State sets. Absent from the reports of release 0.1.0.'),
+    unknown: unread.optional(),
   })
   .meta({ title: 'motionqc report' });
 
@@ -128,4 +198,6 @@ export type Report = z.infer<typeof reportSchema>;
 export type FileReport = z.infer<typeof file>;
 export type ClipReport = z.infer<typeof clip>;
 export type Finding = z.infer<typeof finding>;
+export type SetReport = z.infer<typeof stateSetSchema>;
+export type SetFindingReport = z.infer<typeof setFinding>;
 export type Notice = z.infer<typeof notice>;

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { lazy } from '../base/lazy.js';
-import type { AnyRuleDefinition, Repair, RuleDefinition } from '../rules/api/define.js';
+import type { Repair, RuleDefinition } from '../rules/api/define.js';
 import type { Severity } from '../rules/api/finding.js';
+import type { BuiltInDefinition } from '../rules/api/state-rule.js';
 import { RULE_FILES } from '../rules/built-in.generated.js';
 import type { Settings } from './settings.js';
 
 /** A rule of any scope, with what its definition leaves out filled in. */
-export type Rule = AnyRuleDefinition & {
+export type Rule = BuiltInDefinition & {
   reports: string;
   blocks: string;
   options: z.ZodType;
@@ -46,7 +47,7 @@ function schemaOf(defaults: object): z.ZodType {
   return z.strictObject(Object.fromEntries(shape));
 }
 
-export function completeRule(definition: AnyRuleDefinition): Rule {
+export function completeRule(definition: BuiltInDefinition): Rule {
   const { id, summary, reports = summary, blocks = 'What it reports as an error.' } = definition;
   const repairs = ['repair' in definition ? (definition.repair ?? []) : []].flat();
   return {

@@ -1,5 +1,5 @@
 import { SEVERITY_RANK } from '../rules/api/finding.js';
-import type { FileReport, Finding, Report } from './report.js';
+import type { FileReport, Finding, Report, SetReport } from './report.js';
 
 export function verdictOf(findings: Finding[]): 'pass' | 'fail' {
   return findings.some(({ severity }) => severity === 'error') ? 'fail' : 'pass';
@@ -29,11 +29,23 @@ export function settle(file: FileReport): void {
   file.verdict = file.error ? 'fail' : verdictOf(findingsOf(file));
 }
 
+/** Sets the verdicts of a state set, its states and its transitions from its findings. */
+export function settleSet(set: SetReport): void {
+  const errors = set.findings.filter(({ severity }) => severity === 'error');
+  const failing = new Set(
+    errors.flatMap<string | number | undefined>(({ state, transitions }) => transitions ?? state),
+  );
+  for (const state of set.states) state.verdict = failing.has(state.name) ? 'fail' : 'pass';
+  for (const [at, transition] of set.transitions.entries()) transition.verdict = failing.has(at) ? 'fail' : 'pass';
+  set.verdict = verdictOf(errors);
+}
+
 /** Completes a report with its totals and verdict. */
 export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summary'>): Report {
-  const { tool, ruleSet, rules, maxWarnings, shard, notices, staleBaseline, files } = parts;
+  const { tool, ruleSet, rules, maxWarnings, shard, notices, staleBaseline, files, sets = [], unknown } = parts;
   const clips = files.flatMap((file) => file.clips);
-  const findings = files.flatMap(findingsOf);
+  const findings = [...files.flatMap(findingsOf), ...sets.flatMap((set) => set.findings)];
+  const failedSets = sets.filter(({ verdict }) => verdict === 'fail').length;
   const counted = (severity: Finding['severity']): number =>
     findings.filter((finding) => finding.severity === severity).length;
   const summary = {
@@ -44,8 +56,10 @@ export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summ
     errors: counted('error') + files.filter(({ error }) => error).length,
     warnings: counted('warning'),
     baselined: findings.filter(({ baselined }) => baselined).length,
+    ...(sets.length > 0 && { sets: sets.length, failedSets }),
   };
-  const verdict = summary.failedFiles > 0 || summary.warnings > (maxWarnings ?? Infinity) ? 'fail' : 'pass';
+  const verdict =
+    summary.failedFiles + failedSets > 0 || summary.warnings > (maxWarnings ?? Infinity) ? 'fail' : 'pass';
   const stale = staleBaseline.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1));
   return {
     schemaVersion: 1,
@@ -59,6 +73,8 @@ export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summ
     notices,
     staleBaseline: stale,
     files,
+    sets,
+    unknown: unknown?.length ? unknown : undefined,
   };
 }
 

@@ -10,13 +10,17 @@ import type { ConfigOptions } from '../judge/config-options.js';
 import { judgeSets } from '../judge/judge-sets.js';
 import { idleLoopNotices } from '../judge/notices.js';
 import { openProject, type Project, vetReferences } from '../judge/project.js';
-import type { FileReport, Report } from '../judge/report.js';
+import type { FileReport, Report, SetReport } from '../judge/report.js';
+import { declaredSets } from '../judge/set-files.js';
 import { isIgnored } from '../judge/settings.js';
 import { addOutcome, conclude, failedReport } from '../judge/verdict.js';
 import type { PictureOptions } from '../pictures/file-pictures.js';
 import type { AnyRuleDefinition } from '../rules/api/define.js';
+import { setsAmong } from '../states/sets-among.js';
 import type { CheckedFile } from './check.js';
 import { checkFile } from './check.js';
+import type { CheckedSet } from './check-set.js';
+import { checkSet } from './check-set.js';
 import type { Progress } from './results.js';
 
 export interface CheckBytesOptions
@@ -50,6 +54,8 @@ const SHAPE: OptionShape<CheckBytesOptions> = {
   onProgress: anyFunction,
 };
 
+const NO_PICTURES = { sheets: false, reviews: false, model: false };
+
 const filesSchema = z.array(
   z.object({
     name: z.string().min(1),
@@ -81,10 +87,11 @@ export function checkBytes(files: readonly MemoryFile[], options: CheckBytesOpti
   return checkInMemory(files, options);
 }
 
-/** @internal For a page: the pictures to plan, and where to hand each file's. */
+/** @internal For a page: the pictures to plan, and where to hand each file's and each state set's. */
 export interface PictureSink {
   pictures: PictureOptions;
   onFile(file: CheckedFile): void;
+  onSet?(set: CheckedSet): void;
 }
 
 /** @internal */
@@ -118,20 +125,27 @@ export async function checkInMemory(
     reports.push(report);
     given.onProgress?.({ done: reports.length, total: paths.length, path });
   }
+  const sets: SetReport[] = [];
+  for (const set of setsAmong(declaredSets(platform, config), paths, config.cwd)) {
+    const checked = await checkSet(project, { set, pictures: sink?.pictures ?? NO_PICTURES });
+    sink?.onSet?.(checked);
+    sets.push(checked.report);
+  }
   return conclude({
     tool: { name: 'motionqc', version: VERSION },
     ruleSet: config.ruleSet,
     rules: rules.map(({ id, summary }) => ({ id, summary })),
     maxWarnings: given.maxWarnings,
     notices: idleLoopNotices(given.loops ?? [], reports),
-    staleBaseline: baseline?.apply(reports) ?? [],
+    staleBaseline: baseline?.apply({ files: reports, sets }) ?? [],
     files: reports,
+    sets,
   });
 }
 
 async function judgePath(project: Project, path: string, sink?: PictureSink): Promise<FileReport> {
   try {
-    const pictures = sink?.pictures ?? { sheets: false, reviews: false, model: false };
+    const pictures = sink?.pictures ?? NO_PICTURES;
     const checked = await checkFile(project, { path, pictures });
     sink?.onFile(checked);
     return checked.report;

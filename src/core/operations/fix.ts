@@ -1,18 +1,30 @@
+import type { Clip } from '../formats/clip.js';
 import { writeAsset } from '../formats/write.js';
 import { fileSubject, judgeFile, runFileRules } from '../judge/judge-file.js';
-import { movedBy, openBytes, openFile } from '../judge/open.js';
+import { judgeSetsWith } from '../judge/judge-states.js';
+import type { OpenFile } from '../judge/open.js';
+import { movedBy, openBytes, openClip, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
+import type { Finding, SetReport } from '../judge/report.js';
 import { mergeLayers } from '../judge/settings.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { Character } from '../rig/character.js';
+import { clipContext, clipEditor } from '../rules/api/expose.js';
+import type { ChosenRepair } from './choose-repairs.js';
 import { chooseRepairs, type RepairChoice } from './choose-repairs.js';
 import { fixClip } from './fix-clip.js';
-import type { FixResult } from './results.js';
+import type { FixResult, RepairOutcome } from './results.js';
 
 export interface FixJob extends RepairChoice {
   path: string;
+  /** The place of the one clip to repair. Default: all. */
+  clip?: number;
 }
 
 export interface Fixed extends Pick<FixResult, 'clips' | 'report'> {
   glb: Uint8Array;
+  /** The config's state sets that take in the file, judged with the result in its place. */
+  sets: SetReport[];
   /** Files that the input reads, which must not be overwritten either. */
   resources: string[];
 }
@@ -25,10 +37,22 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
   const { asset, model } = file;
   const repairing = rules.filter(({ id }) => repairs.some((repair) => repair.rules[0] === id));
   const { findings } = await runFileRules(await fileSubject(project, file), repairing, mergeLayers(file.layers));
+  const inSets = repairing.some(({ scope }) => scope === 'states') ? await judgeSetsWith(project, [file]) : [];
   const fixed = model.clips.map((source, at) => {
     const result: ReturnType<typeof fixClip> = { clip: source, outcomes: [] };
+    if (job.clip !== undefined && job.clip !== at) return result;
     for (const character of movedBy(file, file.character.model.clips[at])) {
       const { clip, outcomes } = fixClip({ ...file, character }, result.clip, rules, repairs, findings);
+      result.clip = clip;
+      result.outcomes.push(...outcomes);
+    }
+    // A clip that two blends disagree about is set right for the first.
+    const finding = inSets
+      .flatMap((set) => set.findings)
+      .find((own) => own.fixable && own.file === asset.path && own.clip === source.name);
+    const repair = repairs.find((own) => own.rules[0] === finding?.rule);
+    if (finding && repair) {
+      const { clip, outcomes } = fixForSet(file, result.clip, repair, finding);
       result.clip = clip;
       result.outcomes.push(...outcomes);
     }
@@ -38,11 +62,29 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
   const isUntouched =
     asset.format === 'glb' && asset.resources.used.size === 0 && clips.every((clip, at) => clip === model.clips[at]);
   const glb = (isUntouched && asset.bytes) || (await writeAsset(asset, { ...model, clips }));
+  // Judged from the bytes that will be written.
+  const written = await openBytes(project, glb, job.path);
   return {
     glb,
-    // Judged from the bytes that will be written.
-    report: await judgeFile(project, await openBytes(project, glb, job.path)),
+    report: await judgeFile(project, written),
+    sets: await judgeSetsWith(project, [written]),
     clips: fixed.map(({ clip, outcomes }) => ({ name: clip.name, outcomes })),
     resources: [...asset.resources.used.keys()],
   };
+}
+
+/** Applies the repair of a state set's finding. It changes when a clip does what it does, and so moves no joint. */
+function fixForSet(
+  { model, asset, layers }: OpenFile,
+  source: Clip,
+  repair: ChosenRepair,
+  finding: Finding,
+): { clip: Clip; outcomes: RepairOutcome[] } {
+  const own = { layers, character: new Character(model, asset.path) };
+  const sample = (keys: Clip): SampledClip => openClip(own, keys).clip;
+  const tools = { finding, shown: sample(source), edit: clipEditor(model, source), sample, judge: () => [] };
+  const clip = repair.apply(Object.assign(clipContext(sample(source), {}), tools))?.keys;
+  return clip
+    ? { clip, outcomes: [{ repair: repair.name, before: finding, moved: 0, sideEffects: [] }] }
+    : { clip: source, outcomes: [] };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { stateSetSchema } from '../judge/report.js';
 
 const vector = z.array(z.number()).length(3);
 const place = z.object({ path: z.string(), id: z.string(), name: z.string() });
@@ -54,6 +55,17 @@ const file = z.object({
   textures: z.array(z.object({ name: z.string(), size: z.array(z.int()), bytes: z.int() })),
 });
 
+const { states, transitions } = stateSetSchema.shape;
+
+const set = stateSetSchema.pick({ name: true, source: true, default: true }).extend({
+  states: z.array(
+    states.element.pick({ name: true, clips: true, loop: true }).extend({
+      members: z.array(states.element.shape.members.element.extend({ id: z.string().optional() })),
+    }),
+  ),
+  transitions: z.array(transitions.element.pick({ from: true, to: true, exit: true, crossfade: true })),
+});
+
 export const manifestSchema = z
   .object({
     schemaVersion: z.literal(1),
@@ -68,9 +80,11 @@ export const manifestSchema = z
       }),
     ),
     duplicates: z.array(z.array(place)).describe('Groups of clips with the same motion.'),
+    sets: z.array(set).optional().describe('The config’s state sets that take in these files, if there are any.'),
   })
   .meta({ title: 'motionqc manifest' });
 
 export type Manifest = z.infer<typeof manifestSchema>;
 export type ManifestFile = z.infer<typeof file>;
+export type ManifestSet = z.infer<typeof set>;
 export type ManifestClip = z.infer<typeof clip>;

@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import { suggest } from '../base/json.js';
+import { nearestOf } from '../base/json.js';
 import { rounded } from '../base/text.js';
 import { readClipName } from '../infer/clip-name.js';
 import { clipId } from '../infer/identity.js';
 import { kindOf } from '../infer/kind.js';
 import { measuredSpeedOf } from '../infer/travel.js';
 import { scaleOf } from '../rig/size.js';
+import { successorOf } from '../states/find-clip.js';
 import { defineRule } from './api/define.js';
 import type { RuleFinding } from './api/finding.js';
 
@@ -47,16 +48,25 @@ export default defineRule({
       );
       if (index < 0) {
         const near =
-          name && !id && model.clips.length > 0
-            ? ` ${suggest(
+          name && !id
+            ? nearestOf(
                 name,
-                model.clips.slice(0, 200).map((clip) => clip.name),
-              ).replace(/; the choices.*/s, '.')}`
+                model.clips.map((clip) => clip.name),
+              )
             : '';
+        const successor =
+          id &&
+          successorOf(
+            name ?? '',
+            model.clips.map((clip) => ({ clip, label: readClipName(character, clip).text })),
+          );
+        const heir = successor
+          ? ` An id changes with every edit, and its successor seems to be "${successor.clip.name}", now ${clipId(model, successor.clip, asset.format === 'bvh')}.`
+          : '';
         return fault(
           'missing',
           `lacks the required clip "${label}"`,
-          `Export it with the character, or add it with "motionqc pack".${near}`,
+          `Export it with the character, or add it with "motionqc pack".${near}${heir}`,
         );
       }
       const clip = file.sample(character.model.clips[index]);

@@ -13,6 +13,8 @@ export interface ClipUse {
   speed?: number;
   /** The share of its length at which it starts. */
   offset?: number;
+  /** The same in frames, as a config gives it. */
+  offsetFrames?: number;
   /** In a blend, where it has full weight. */
   at?: number | [x: number, y: number];
   /** Why it cannot be played here, such as that it is stored in the engine's own format, or mirrored. */
@@ -39,6 +41,8 @@ export interface Transition {
   isShare?: boolean;
   /** Where the target starts: at a share of its length (default 0), or on the source's phase. */
   entry?: number | 'phase';
+  /** The same as a frame of its clip, as a config gives it. */
+  entryFrame?: number;
   /** It was declared once for every state, as by Unity's Any State. */
   isWildcard?: boolean;
   /** Why it cannot be played here, such as that it is inertialized. */
@@ -60,6 +64,8 @@ export interface StateSet {
   engine?: 'godot' | 'unity' | 'unreal';
   /** Absolute paths of the models whose clips it may play. The first with a mesh is its character. */
   files: string[];
+  /** The entries of a config's `files` that match no model. */
+  unmatched?: string[];
   default?: string;
   /** Further states in which the machine can start. */
   entries?: string[];

@@ -1,15 +1,17 @@
+import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { MotionQcError } from '../../core/base/errors.js';
 import { VERSION } from '../../core/base/version.generated.js';
+import { isModelName } from '../../core/formats/read.js';
 import type { SetOutcomes } from '../../core/judge/judge-sets.js';
 import { idleLoopNotices } from '../../core/judge/notices.js';
-import type { FileReport, Report } from '../../core/judge/report.js';
+import type { FileReport, Report, SetReport } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
+import type { StateSet } from '../../core/states/state-set.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { Cache, DEFAULT_CACHE } from '../cache.js';
 import type { CheckOptions } from '../commands/options.js';
 import { DependencyList } from '../dependencies.js';
-import { discover } from '../discover.js';
 import { type Changes, changesSince, mayDiffer } from '../git.js';
 import { nodePlatform } from '../platform.js';
 import type { Pool } from '../pool.js';
@@ -19,6 +21,8 @@ import { findIdleClipGlobs, findIdleFileGlobs } from './coverage.js';
 import { finishFile, type Run } from './file-run.js';
 import { compareWithPast } from './past.js';
 import { attach, publishPictures, sheetFolders } from './publish.js';
+import { findScope } from './scope.js';
+import { finishSet, publishSet } from './set-run.js';
 import { identifyShard } from './shards.js';
 
 const DEFAULT_BASELINE = 'motionqc.baseline.json';
@@ -47,15 +51,13 @@ export interface CheckedRun {
 }
 
 /** The run itself, once its threads have been started and its config read. Of its outputs it writes only the pictures. */
-export async function checkAll(
-  inputs: string[],
-  options: CheckOptions,
-  { config, rules, judgesSets, pool, validators }: Started,
-): Promise<CheckedRun> {
+export async function checkAll(inputs: string[], options: CheckOptions, started: Started): Promise<CheckedRun> {
   const { out = DEFAULT_OUT, sheets = true, html = true, models = true, shard, maxWarnings, onProgress } = options;
   vetReportOptions(options);
   vetShard(options);
-  const all = await discover(inputs, config);
+  const { rules, judgesSets, pool, validators } = started;
+  const scope = await findScope(inputs, options, started);
+  const { config, paths: all, setNames, unknown } = scope;
   const baselinePath = options.baseline ?? (options.updateBaseline ? DEFAULT_BASELINE : undefined);
   let baseline =
     baselinePath === undefined
@@ -70,10 +72,14 @@ export async function checkAll(
   const fromSets = judgesSets ? await pool.run('sets', { config, paths: all }, [], all.length) : undefined;
   const dependencies = new DependencyList(config, baselinePath);
   const chosen = changes ? await onlyChanged(all, changes, dependencies, fromSets) : all;
-  const paths = chosen.filter((_, at) => !shard || at % shard.count === shard.index - 1);
+  const chosenSets = changes ? await onlyChangedSets(scope.sets, changes, dependencies) : scope.sets;
+  const isOwn = (_: unknown, at: number): boolean => !shard || at % shard.count === shard.index - 1;
+  const [paths, ownSets] = [chosen.filter(isOwn), chosenSets.filter(isOwn)];
   const idleFiles = findIdleFileGlobs(config, inputs, all);
   // Before the work, so that a file which changes meanwhile makes the shard stale.
-  const identified = shard && (await identifyShard(shard, { all: chosen, own: paths, dependencies, maxWarnings }));
+  const identified =
+    shard &&
+    (await identifyShard(shard, { all: chosen, own: paths, allSets: chosenSets, ownSets, dependencies, maxWarnings }));
 
   const run: Run = {
     config,
@@ -81,20 +87,26 @@ export async function checkAll(
     pool,
     renderer: new Renderer(options.browser ?? config.browser, pool.timeout),
     cache: options.cache === false ? undefined : new Cache(options.cacheDir ?? DEFAULT_CACHE),
-    validators: paths.length < pool.size ? validators : undefined,
+    validators: paths.length + ownSets.length < pool.size ? validators : undefined,
     notices: new Map(),
     dependencies,
   };
   const attachments = html ? new Attachments(options.maxHtmlSize) : undefined;
-  const folders = sheetFolders(all);
+  const folders = sheetFolders(all, scope.sets);
   // A few more files than threads are under way, so that measuring and drawing overlap and memory stays flat.
   const inTurn = pLimit(pool.size + 2);
   let done = 0;
   let files: FileReport[];
+  let sets: SetReport[];
   try {
     onProgress?.({ done, total: paths.length });
     if (config.layers.some(({ skeleton, mesh }) => skeleton ?? mesh)) await pool.run('vet', { config });
-    files = await inTurn.map(paths, async (path) => {
+    const judgingSets = inTurn.map(ownSets, async (set) => {
+      const finished = await finishSet(set, run);
+      await publishSet(finished, out, folders.get(set) as string, attachments);
+      return finished.report;
+    });
+    const judgingFiles = inTurn.map(paths, async (path) => {
       const finished = await finishFile(path, run, fromSets?.get(path));
       await publishPictures(finished, out, folders.get(path) as string);
       if (changes) await compareWithPast(finished.report, changes, run, out, folders.get(path) as string);
@@ -102,6 +114,7 @@ export async function checkAll(
       onProgress?.({ done: ++done, total: paths.length, path });
       return finished.report;
     });
+    [sets, files] = await Promise.all([judgingSets, judgingFiles]);
   } finally {
     inTurn.clearQueue();
     await run.renderer.close();
@@ -112,9 +125,10 @@ export async function checkAll(
   const idleClips =
     paths.length === all.length ? [...idleLoopNotices(loops, files), ...findIdleClipGlobs(config, files, loops)] : [];
   if (!shard || shard.index === 1) files = [...files, ...idleFiles.missing].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const judged = { files, sets, declared: { sources: config.sources, names: setNames } };
   if (baselinePath && options.updateBaseline)
-    baseline = await (await import('./update-baseline.js')).updateBaseline(baselinePath, files);
-  const staleBaseline = baseline?.apply(files) ?? [];
+    baseline = await (await import('./update-baseline.js')).updateBaseline(baselinePath, judged);
+  const staleBaseline = baseline?.apply(judged) ?? [];
 
   const tool = { name: 'motionqc', version: VERSION };
   const report = conclude({
@@ -126,6 +140,8 @@ export async function checkAll(
     notices: [...run.notices.values(), ...run.renderer.notices, ...idleFiles.notices, ...idleClips],
     staleBaseline,
     files,
+    sets,
+    unknown,
   });
   return { report, attachments, notes: models ? [] : [NO_MODELS_NOTE] };
 }
@@ -139,4 +155,11 @@ async function onlyChanged(
 ): Promise<string[]> {
   const changed = await pLimit(4).map(paths, async (path) => mayDiffer(await dependencies.of(path), changes));
   return paths.filter((path, at) => changed[at] || fromSets?.get(path)?.findings.length);
+}
+
+/** A model that was deleted may have been one of a set's, and leaves no trace in it. */
+async function onlyChangedSets(sets: StateSet[], changes: Changes, dependencies: DependencyList): Promise<StateSet[]> {
+  const hasLostModel = [...changes.paths].some((path) => isModelName(path) && !existsSync(path));
+  const changed = await pLimit(4).map(sets, async (set) => mayDiffer(await dependencies.ofSet(set), changes));
+  return sets.filter((_, at) => changed[at] || hasLostModel);
 }

@@ -11,6 +11,8 @@ import { forwardSlashes } from '../platform.js';
 
 // A setting that applies to nothing is a check that is silently off.
 
+const writtenLayers = ({ layers }: Config): Layer[] => layers.filter(({ isDerived }) => !isDerived);
+
 /** The models on disk that an override is for, whether or not this run was given them. */
 function modelsFor({ files, folder }: Layer, listed: Map<string, string[]>): string[] {
   const all = listed.get(folder) ?? modelsUnder(folder);
@@ -41,7 +43,7 @@ export function findIdleFileGlobs(
   const listed = new Map<string, string[]>();
   const notices: Notice[] = [];
   const missing = new Map<string, FileReport>();
-  for (const layer of config.layers) {
+  for (const layer of writtenLayers(config)) {
     for (const glob of [layer.files ?? []].flat().filter((own) => !own.startsWith('!'))) {
       const isInRun = paths.some((path) => matchesPath(glob, layer.folder, forwardSlashes(resolve(path))));
       if (isInRun || modelsFor({ ...layer, files: glob }, listed).length > 0) continue;
@@ -66,7 +68,7 @@ export function findIdleFileGlobs(
 export function findIdleClipGlobs(config: Config, files: FileReport[], flagged: string[]): Notice[] {
   const listed = new Map<string, string[]>();
   const judged = new Map(files.filter(({ error }) => !error).map((file) => [forwardSlashes(resolve(file.path)), file]));
-  return config.layers.flatMap((layer) => {
+  return writtenLayers(config).flatMap((layer) => {
     const globs = [layer.clips ?? []].flat().filter((glob) => !glob.startsWith('!') && !flagged.includes(glob));
     const names = [...judged].flatMap(([path, { clips }]) =>
       globs.length > 0 && (!layer.files || matchesPath(layer.files, layer.folder, path))

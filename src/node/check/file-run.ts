@@ -38,7 +38,7 @@ export interface Run {
   wants: PictureOptions;
   pool: Pool;
   renderer: Renderer;
-  cache?: Cache<FinishedFile>;
+  cache?: Cache;
   /** Threads for the validator, if cores would stand idle without them. */
   validators?: Pool;
   notices: Map<string, Notice>;
@@ -49,7 +49,7 @@ export interface Run {
 export async function finishFile(path: string, run: Run, fromSets?: Outcome): Promise<FinishedFile> {
   const slot = JSON.stringify([path, run.wants]);
   const key = run.cache && JSON.stringify([await run.dependencies.fingerprint(path), fromSets]);
-  const cached = key && (await run.cache?.get(slot, key));
+  const cached = key && (await run.cache?.get<FinishedFile>(slot, key));
   if (cached && resourcesUnchanged(path, run.config.root, cached.resources)) return cached;
 
   try {

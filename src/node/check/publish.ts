@@ -3,15 +3,16 @@ import { join, parse } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { distinctFileNames } from '../../core/base/escape.js';
 import { blockId, pathKey } from '../../core/pictures/review-data.js';
+import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';
 import { writeOutput } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import type { FinishedFile } from './file-run.js';
 
-/** Each file's folder under sheets/. Made from all the files, before sharding, so that shards agree. */
-export function sheetFolders(paths: string[]): Map<string, string> {
-  const names = distinctFileNames(paths.map((path) => parse(path).name));
-  return new Map(paths.map((path, at) => [path, `sheets/${names[at]}`]));
+/** Each file's and each state set's folder under sheets/. Made from them all, before sharding, so that shards agree. */
+export function sheetFolders(paths: string[], sets: StateSet[]): Map<string | StateSet, string> {
+  const names = distinctFileNames([...paths.map((path) => parse(path).name), ...sets.map(({ name }) => `set-${name}`)]);
+  return new Map([...paths, ...sets].map((own, at) => [own, `sheets/${names[at]}`]));
 }
 
 /** A picture that is already there is left alone, which keeps a cached run quick. */

@@ -5,6 +5,7 @@ import { MotionQcError } from '../../core/base/errors.js';
 import { sha256 } from '../../core/base/hash.js';
 import { displayPath } from '../../core/base/paths.js';
 import type { Report } from '../../core/judge/report.js';
+import type { StateSet } from '../../core/states/state-set.js';
 import { hashFile } from '../cache.js';
 import type { DependencyList } from '../dependencies.js';
 import { packagePath } from '../package.js';
@@ -12,15 +13,19 @@ import { forwardSlashes, nodePlatform } from '../platform.js';
 
 type Shard = NonNullable<Report['shard']>;
 
+interface Shares {
+  all: string[];
+  own: string[];
+  allSets: StateSet[];
+  ownSets: StateSet[];
+  dependencies: DependencyList;
+  maxWarnings?: number;
+}
+
 /** What `merge` needs to tell that shards belong together. `all` are the files of the whole run, and `own` this shard's. */
 export async function identifyShard(
   { index, count }: Shard,
-  {
-    all,
-    own,
-    dependencies,
-    maxWarnings,
-  }: { all: string[]; own: string[]; dependencies: DependencyList; maxWarnings?: number },
+  { all, own, allSets, ownSets, dependencies, maxWarnings }: Shares,
 ): Promise<Shard> {
   const hashed = async (paths: string[]): Promise<[string, string | null][]> =>
     pLimit(4).map(
@@ -30,12 +35,16 @@ export async function identifyShard(
         await dependencies.hash(path),
       ],
     );
-  const lists = await pLimit(4).map(own, (path) => dependencies.of(path));
+  const lists = [
+    ...(await pLimit(4).map(own, (path) => dependencies.of(path))),
+    ...(await pLimit(4).map(ownSets, (set) => dependencies.ofSet(set))),
+  ];
   const settings = all.length > 0 ? (await dependencies.of(all[0])).settings : [];
   const run = [
     await readFile(packagePath('dist/build-id'), 'utf8'),
     maxWarnings,
     all,
+    await pLimit(4).map(allSets, async (set) => [set.name, await hashed((await dependencies.ofSet(set)).content)]),
     await pLimit(4).map(all, (path) => dependencies.fingerprint(path)),
     (await hashed(settings)).flatMap(([, hash]) => hash ?? []),
   ];

@@ -2,13 +2,13 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { MotionQcError, messageOf } from '../../core/base/errors.js';
+import type { JudgedRun } from '../../core/judge/baseline.js';
 import { Baseline } from '../../core/judge/baseline.js';
-import type { FileReport } from '../../core/judge/report.js';
 import { writeJson } from '../output.js';
 import { nodePlatform } from '../platform.js';
 
 /** Accepts a run's findings. The file is read again under a lock, so that shards which update it at once lose nothing. */
-export async function updateBaseline(path: string, files: FileReport[]): Promise<Baseline> {
+export async function updateBaseline(path: string, run: JudgedRun): Promise<Baseline> {
   const retries = { retries: 200, minTimeout: 20, maxTimeout: 200, randomize: true };
   const release = await mkdir(dirname(path), { recursive: true })
     .then(() => lock(path, { realpath: false, retries }))
@@ -21,7 +21,7 @@ export async function updateBaseline(path: string, files: FileReport[]): Promise
     });
   try {
     const baseline = new Baseline(nodePlatform, path, true);
-    await writeJson(path, baseline.update(files));
+    await writeJson(path, baseline.update(run));
     return baseline;
   } finally {
     await release();

@@ -47,7 +47,12 @@ export async function fix(input: string, given: FixOptions = {}): Promise<FixRes
     dryRun,
   } = options;
   await vetModelOutput(out, await filesRead(config, [path]));
-  const { glb, clips, report, resources } = await runAlone('fix', { path, config, only, lockFeet, inPlace }, options);
+  const { glb, clips, report, sets, resources } = await runAlone(
+    'fix',
+    { path, config, only, lockFeet, inPlace },
+    options,
+  );
   if (!dryRun) await writeModel(out, glb, path, resources);
-  return { verdict: report.verdict, input: path, output: dryRun ? undefined : out, clips, report };
+  const verdict = sets.some((set) => set.verdict === 'fail') ? 'fail' : report.verdict;
+  return { verdict, input: path, output: dryRun ? undefined : out, clips, report, ...(sets.length > 0 && { sets }) };
 }

@@ -1,10 +1,12 @@
 import { isRunError, toErrorRecord } from '../../core/base/errors.js';
 import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
 import { loadConfig } from '../../core/judge/config.js';
+import { declaredSets } from '../../core/judge/set-files.js';
 import { findDuplicates, findFamilies } from '../../core/operations/duplicates.js';
 import type { Inspection } from '../../core/operations/inspect.js';
 import type { Manifest } from '../../core/operations/manifest.js';
 import type { Progress } from '../../core/operations/results.js';
+import { setsAmong } from '../../core/states/sets-among.js';
 import { discover } from '../discover.js';
 import { nodePlatform } from '../platform.js';
 import { Pool } from '../pool.js';
@@ -47,11 +49,16 @@ export async function inspect(inputs: string | readonly string[], given: Inspect
       options.onProgress?.({ done: ++done, total: paths.length, path });
     }
   };
-  const inspections = await Promise.all(paths.map(one)).finally(() => pool.close());
+  const declared = setsAmong(declaredSets(nodePlatform, config), paths, config.cwd);
+  const [inspections, sets] = await Promise.all([
+    Promise.all(paths.map(one)),
+    Promise.all(declared.map((set) => pool.run('inspectSet', { set, config }, [], set.files.length + 1))),
+  ]).finally(() => pool.close());
   return {
     schemaVersion: 1,
     files: inspections.map(({ file }) => file),
     families: findFamilies(inspections),
     duplicates: findDuplicates(inspections),
+    ...(sets.length > 0 && { sets }),
   };
 }

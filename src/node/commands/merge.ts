@@ -4,6 +4,7 @@ import { parseWith, readJsonFile } from '../../core/base/json.js';
 import { vetOptions } from '../../core/base/options.js';
 import { listed } from '../../core/base/text.js';
 import { Resources } from '../../core/formats/resources.js';
+import type { SetReport } from '../../core/judge/report.js';
 import { type Report, reportSchema } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
@@ -83,6 +84,16 @@ async function copyPictures({ folder, report }: Part, out: string, taken: Set<st
       if ('preview' in clip && clip.preview) clip.preview = await copy(clip.preview);
     }
   }
+  for (const shown of (report.sets ?? []).flatMap(({ states, findings }) => [...states, ...findings]))
+    if (shown.sheet) shown.sheet = await copy(shown.sheet);
+}
+
+/** Shards were dealt their state sets in turn; this puts them back in order. One that two reports hold counts once. */
+function dealt(hands: SetReport[][]): SetReport[] {
+  const inTurn = hands.flatMap((sets) => sets.map((set, turn) => ({ set, turn }))).sort((a, b) => a.turn - b.turn);
+  // Of two verdicts on one set, a failure must not be the one that is lost.
+  const distinct = new Map(inTurn.map(({ set }) => [JSON.stringify([set.source, set.name, set.verdict]), set]));
+  return [...distinct.values()];
 }
 
 /** Joins the report folders of shards into the report that one run would have written. */
@@ -119,6 +130,8 @@ export async function merge(named: string | readonly string[], given: ReportOpti
     rules: distinct(reports.flatMap(({ rules }) => rules)),
     notices: distinct(reports.flatMap(({ notices }) => notices)),
     staleBaseline: distinct(reports.flatMap(({ staleBaseline }) => staleBaseline)),
+    sets: dealt(reports.toSorted((a, b) => (a.shard?.index ?? 0) - (b.shard?.index ?? 0)).map(({ sets = [] }) => sets)),
+    unknown: distinct(reports.flatMap(({ unknown = [] }) => unknown)),
     files: reports.flatMap(({ files }) => files).sort((a, b) => (a.path < b.path ? -1 : 1)),
   });
   await writeReports(report, options, attachments, notes);

@@ -59,7 +59,7 @@ export const REPAIR_STAGES = [
 /** @internal */
 export type RepairStage = (typeof REPAIR_STAGES)[number];
 
-interface RuleBase<Options> {
+export interface RuleBase<Options> {
   /** Lower-case words joined by hyphens. */
   id: string;
   summary: string;

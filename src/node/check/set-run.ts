@@ -1,0 +1,113 @@
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { isRunError, messageOf, toErrorRecord } from '../../core/base/errors.js';
+import { distinctFileNames } from '../../core/base/escape.js';
+import { displayPath } from '../../core/base/paths.js';
+import type { SetReport } from '../../core/judge/report.js';
+import type { CheckedSet } from '../../core/operations/check-set.js';
+import { type SetReview, setBlockId } from '../../core/pictures/set-review-data.js';
+import type { SetSheet } from '../../core/pictures/set-sheets.js';
+import type { StateSet } from '../../core/states/state-set.js';
+import type { Attachments } from '../../reporters/attachments.js';
+import { nodePlatform } from '../platform.js';
+import { NoBrowser } from '../render/renderer.js';
+import type { Run } from './file-run.js';
+import { writePicture } from './publish.js';
+
+/** A state set judged and drawn: what the cache keeps. */
+export interface FinishedSet {
+  report: SetReport;
+  sheets: { of: SetSheet['of']; title: string; bytes: Uint8Array }[];
+  review?: SetReview;
+  /** The GLB for the HTML report, gzipped. */
+  model?: Uint8Array;
+}
+
+/** The gate never passes what it could not judge. */
+function failedSet({ name, source, engine }: StateSet, error: unknown, cwd: string): SetReport {
+  const { code, message, hint } = toErrorRecord(error);
+  const finding = { rule: 'state-set', severity: 'error', code, property: 'files', message, hint } as const;
+  return {
+    name,
+    verdict: 'fail',
+    source: displayPath(cwd, source),
+    engine,
+    states: [],
+    transitions: [],
+    findings: [finding],
+    skipped: [],
+    unknown: [],
+  };
+}
+
+/** Undefined if they could not be drawn, which costs the set its pictures and nothing else. */
+async function draw(
+  { model, sheets, report }: CheckedSet,
+  { renderer, notices }: Run,
+): Promise<FinishedSet['sheets'] | undefined> {
+  if (!model || sheets.length === 0) return [];
+  try {
+    const { composeSheet } = await import('../render/compose.js');
+    return await renderer.draw(
+      [model],
+      sheets.map(({ sheet }) => sheet.plan),
+      async (grid, at) => {
+        const { of, sheet } = sheets[at];
+        return { of, title: sheet.title.slice(report.name.length + 2), bytes: await composeSheet(sheet, grid) };
+      },
+    );
+  } catch (error) {
+    const notice =
+      error instanceof NoBrowser
+        ? { code: 'NO_BROWSER', message: error.message }
+        : {
+            code: 'RENDER_FAILED',
+            message: `The sheets of a state set could not be drawn: ${messageOf(error).split('\n')[0]}`,
+          };
+    notices.set(notice.code, notice);
+    return undefined;
+  }
+}
+
+export async function finishSet(set: StateSet, run: Run): Promise<FinishedSet> {
+  const { config, cache, dependencies, wants, pool } = run;
+  const slot = JSON.stringify([set.source, set.name, wants]);
+  const judgedUnder = set.files.length > 0 ? set.files : [set.source];
+  const key =
+    cache &&
+    JSON.stringify([config.cwd, set, await Promise.all(judgedUnder.map((path) => dependencies.fingerprint(path)))]);
+  const cached = key && (await cache?.get<FinishedSet>(slot, key));
+  if (cached) return cached;
+  try {
+    const checked = await pool.run('checkSet', { set, config, pictures: wants }, [], set.files.length + 1);
+    const sheets = await draw(checked, run);
+    const { report, review, model } = checked;
+    const finished = { report, review, sheets: sheets ?? [], model: review && model && gzipSync(model, { level: 4 }) };
+    if (key && sheets) await cache?.set(slot, key, finished);
+    return finished;
+  } catch (error) {
+    if (isRunError(error)) throw error;
+    return { report: failedSet(set, error, config.cwd), sheets: [] };
+  }
+}
+
+/** Writes a set's sheets into `folder` under `out`, notes their paths in its report, and hands the page what it embeds. */
+export async function publishSet(
+  { report, sheets, review, model }: FinishedSet,
+  out: string,
+  folder: string,
+  attachments?: Attachments,
+): Promise<void> {
+  const names = distinctFileNames(sheets.map(({ title }) => title.replace(' -> ', '-to-')));
+  for (const [at, { of, bytes }] of sheets.entries()) {
+    const shown = 'finding' in of ? report.findings[of.finding] : report.states[of.state];
+    shown.sheet = `${folder}/${names[at]}.png`;
+    await writePicture(join(out, shown.sheet), bytes);
+  }
+  if (!attachments || !review || !model) return;
+  const modelId = `model-${nodePlatform.sha256(model).slice(0, 16)}`;
+  const add = (id: string, bytes: Uint8Array): void =>
+    attachments.add({ id, failing: report.verdict === 'fail', data: Buffer.from(bytes).toString('base64') });
+  add(modelId, model);
+  add(setBlockId(report), gzipSync(JSON.stringify({ ...review, model: modelId })));
+}
