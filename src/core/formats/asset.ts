@@ -18,6 +18,8 @@ export interface ReadOptions {
   /** Of the names in FBX and BVH files, as a label that TextDecoder knows. Default: utf-8. */
   encoding?: string;
   fbxReader?: 'babylon' | 'ufbx';
+  /** The factor by which the game scales the model on import. */
+  scale?: number;
 }
 
 /** What a reader returns. */
@@ -32,6 +34,10 @@ export interface Reading {
   unit?: { metres: number; evidence: string };
   /** The file holds Draco or meshopt data, which the validator cannot look into. */
   compressed?: boolean;
+  /** The factor by which the document and its keys are larger than the file. */
+  scale?: number;
+  /** For FBX: the second at which each animation starts on the file's own timeline. */
+  starts?: number[];
 }
 
 /** A model file, read. */

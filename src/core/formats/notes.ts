@@ -6,6 +6,10 @@ export interface Notes {
   fps?: number;
   /** Animation: world-space box around the whole clip, in metres. */
   bounds?: { min: number[]; max: number[] };
+  /** Animation: cut from a longer take by `ranges`, which therefore do not apply to its file. */
+  cut?: boolean;
+  /** Node: multiplied by `scale`, which therefore does not apply to its file. */
+  scaled?: boolean;
   /** Node: added by conversion, and no part of the skeleton. */
   helper?: boolean;
   /** Node: its level in the LOD group that is its parent; 0 is the most detailed. */
@@ -25,6 +29,8 @@ export function notesIn(extras: unknown): Notes {
   const raw: Record<string, unknown> = Object(Object(extras).motionqc);
   return {
     fps: typeof raw.fps === 'number' && raw.fps > 0 ? raw.fps : undefined,
+    cut: raw.cut === true,
+    scaled: raw.scaled === true,
     helper: raw.helper === true,
     expression: raw.expression === true,
     lod: typeof raw.lod === 'number' ? raw.lod : undefined,

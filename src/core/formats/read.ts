@@ -4,6 +4,7 @@ import type { Platform } from '../base/platform.js';
 import { count, listed } from '../base/text.js';
 import type { Asset, Format, Reading, ReadOptions, ReadWarning } from './asset.js';
 import { Resources } from './resources.js';
+import { scaleReading } from './scale.js';
 
 export const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'bvh', 'vrm', 'vrma'];
 
@@ -30,7 +31,7 @@ export async function parseAsset(
   const format = detectFormat(bytes);
   const resources = new Resources(platform, path, options.root);
   try {
-    const reading = await readAs(platform, format, bytes, path, resources, options);
+    const reading = scaleReading(await readAs(platform, format, bytes, path, resources, options), options.scale);
     return {
       ...reading,
       warnings: [...reading.warnings, ...warnOfEncoding(reading)],

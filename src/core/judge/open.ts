@@ -25,6 +25,8 @@ export interface OpenFile {
   asset: Asset;
   /** The file's own content. */
   model: Model;
+  /** Its clips are ranges, and so not those that its bytes hold. */
+  isCut?: boolean;
   /** What is measured and shown: the file, or the lent mesh playing the file's clips. */
   character: Character;
   /** The file's further characters, each judged in the clips that move it. */
@@ -35,10 +37,7 @@ export interface OpenFile {
 }
 
 export async function openFile(project: Project, path: string): Promise<OpenFile> {
-  const asset = await readAsset(project.platform, path, readOptionsFor(project.config, path));
-  const { ranges } = mergeLayers(layersFor(project.config, path));
-  const model = extractModel(asset);
-  return openAsset(project, asset, ranges ? splitTakes(model, ranges) : model);
+  return openAsset(project, await readAsset(project.platform, path, readOptionsFor(project.config, path)));
 }
 
 /** Opens a model that is not yet written, under the name and settings of `path`. */
@@ -46,9 +45,12 @@ export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>
   return openAsset(project, await parseAsset(project.platform, bytes, path, readOptionsFor(project.config, path)));
 }
 
-export async function openAsset(project: Project, asset: Asset, model = extractModel(asset)): Promise<OpenFile> {
-  const layers = layersFor(project.config, asset.path);
-  const { mesh, size, subject, rigMap, props } = mergeLayers(layers);
+export async function openAsset(project: Project, read: Asset): Promise<OpenFile> {
+  const layers = layersFor(project.config, read.path);
+  const { mesh, size, subject, rigMap, props, ranges } = mergeLayers(layers);
+  const whole = extractModel(read);
+  const { model, warnings } = splitTakes(whole, ranges);
+  const asset = { ...read, warnings: [...read.warnings, ...warnings] };
   const borrows = mesh && model.parts.length === 0 && model.clips.length > 0;
   const shown = borrows ? await lendMesh(project, model, asset.path, mesh) : { asset, model };
   const facts: CharacterFacts = {
@@ -61,7 +63,7 @@ export async function openAsset(project: Project, asset: Asset, model = extractM
   const [character, ...others] = bodiesOf(shown.model).map(
     (body, at) => new Character(body.model, asset.path, at === 0 ? facts : { isProp: facts.isProp }, body.name),
   );
-  return { asset, model, character, others, body: shown.asset, layers };
+  return { asset, model, character, others, body: shown.asset, layers, isCut: model !== whole };
 }
 
 async function lendMesh(

@@ -30,14 +30,21 @@ export function sceneNodes(document: Document): Node[] {
 }
 
 /** Flattens a document for measuring. Node `i` of the rig is `sceneNodes(document)[i]`. */
-export function extractModel({ document, animations }: Pick<Reading, 'document' | 'animations'>): Model {
+export function extractModel({
+  document,
+  animations,
+  starts,
+}: Pick<Reading, 'document' | 'animations' | 'starts'>): Model {
   const root = document.getRoot();
   const nodes = sceneNodes(document);
   const index: NodeIndex = new Map(nodes.map((node, at) => [node, at]));
   const usable = root.listSkins().filter((skin) => skin.listJoints().every((joint) => index.has(joint)));
   const skins = new Map(usable.map((skin) => [skin, extractSkin(skin, index)]));
   const fileIndex: NodeIndex = new Map(root.listNodes().map((node, at) => [node, at]));
-  const clips = animations.map((animation, at) => extractClip(animation, at, index, fileIndex));
+  const clips = animations.map((animation, at) => ({
+    ...extractClip(animation, at, index, fileIndex),
+    start: starts?.[at],
+  }));
   const rig = extractRig(nodes, index, fileIndex, [...skins.values()], clips);
 
   const unmeasured = unmeasuredNodes(nodes, rig);

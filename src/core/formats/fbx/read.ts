@@ -13,11 +13,8 @@ import { bakeWeights } from './morphs.js';
 import { warnOfOmissions } from './omissions.js';
 import { parseFbx } from './parse.js';
 import { readScene } from './scene.js';
-import { readTakes } from './takes.js';
+import { PLACEHOLDER, readTakes } from './takes.js';
 import { bakeTransforms } from './transforms.js';
-
-/** Exporters write this take into every file. An empty take with a real name is kept, for the rules to report. */
-const PLACEHOLDER = /^(take ?0*1|default( take)?|)$/i;
 
 /** Converts FBX to a document in metres and Y up, with every take baked on each frame at the file's own rate. */
 export async function readFbx(
@@ -44,6 +41,7 @@ export async function readFbx(
       )
     ];
   const animations: StoredAnimation[] = [];
+  const starts: number[] = [];
   for (const [index, take] of takes.entries()) {
     const clip = new BakedClip(take.name, scene.fps, take.times);
     for (const [at, model] of nodes.entries())
@@ -52,8 +50,10 @@ export async function readFbx(
       const weights = bakeWeights(channels, take);
       if (weights) clip.add(node, 'weights', weights);
     }
-    if (!clip.isEmpty || take.keyed || !PLACEHOLDER.test(take.name)) animations.push(clip.finish(anchor.node));
+    if (clip.isEmpty && !take.keyed && PLACEHOLDER.test(take.name)) continue;
+    animations.push(clip.finish(anchor.node));
+    starts.push(take.fileTimes[0]);
   }
   warnOfOmissions(scene);
-  return { document, animations, warnings: scene.warnings };
+  return { document, animations, starts, warnings: scene.warnings };
 }

@@ -25,16 +25,38 @@ export interface Take {
   layers: FBXAnimationStackData['layers'];
 }
 
+/** Exporters write this take into every file. An empty take with a real name is kept, for the rules to report. */
+export const PLACEHOLDER = /^(take ?0*1|default( take)?|)$/i;
+
+const listedTakes = ({ file }: FbxScene): FBXNode[] =>
+  file.nodes.find((node) => node.name === 'Takes')?.children.filter((node) => node.name === 'Take') ?? [];
+
+/** The animation stacks of FBX 7, each with the span that it declares. */
+function stacksOf(scene: FbxScene): { id: number; name: string; span?: Span }[] {
+  const listed = listedTakes(scene);
+  return [...scene.graph.objects]
+    .filter(([, record]) => record.name === 'AnimationStack')
+    .map(([id, record]) => {
+      const name = nameOf(record);
+      return { id, name, span: stackSpan(record) ?? listedSpan(listed.find((take) => textOf(take) === name)) };
+    });
+}
+
+/** The takes as the file lists them, with no curve read. */
+export function declaredTakes(scene: FbxScene): { name: string; keyed: boolean; span?: Span }[] {
+  const stacks = stacksOf(scene);
+  if (stacks.length === 0)
+    return listedTakes(scene).map((take) => ({ name: textOf(take), keyed: hasKeys(take), span: listedSpan(take) }));
+  const holdsCurves = (id: number): boolean =>
+    [...animationObjects(scene.graph, id)].some((below) => scene.graph.objects.get(below)?.name === 'AnimationCurve');
+  return stacks.map(({ id, name, span }) => ({ name, span, keyed: holdsCurves(id) }));
+}
+
 export function readTakes(scene: FbxScene): Take[] {
-  const { graph, file } = scene;
-  const listed =
-    file.nodes.find((node) => node.name === 'Takes')?.children.filter((node) => node.name === 'Take') ?? [];
-  const stacks = [...graph.objects].filter(([, record]) => record.name === 'AnimationStack');
-  if (stacks.length === 0) return readLegacyTakes(scene, listed);
-  return stacks.map(([id, record]) => {
-    const name = nameOf(record);
-    const [stack] = extractAnimations(narrowTo(graph, id), undefined, { rebaseKeyframes: false });
-    const span = stackSpan(record) ?? listedSpan(listed.find((take) => textOf(take) === name));
+  const stacks = stacksOf(scene);
+  if (stacks.length === 0) return readLegacyTakes(scene, listedTakes(scene));
+  return stacks.map(({ id, name, span }) => {
+    const [stack] = extractAnimations(narrowTo(scene.graph, id), undefined, { rebaseKeyframes: false });
     return toTake(scene, name, stack !== undefined, span, stack);
   });
 }
@@ -105,12 +127,18 @@ function toTake(scene: FbxScene, name: string, keyed: boolean, declared?: Span, 
   return { name, keyed, times, fileTimes, curves, layers: stack?.layers ?? [] };
 }
 
-/** Babylon scans every connection for each curve node, so it is shown one take's connections at a time. */
-function narrowTo(graph: FBXObjectMap, stackId: number): FBXObjectMap {
+/** A stack with its layers, curve nodes and curves. */
+function animationObjects(graph: FBXObjectMap, stackId: number): Set<number> {
   const own = new Set([stackId]);
   const isAnimation = (id: number): boolean => graph.objects.get(id)?.name.startsWith('Animation') ?? false;
   for (const id of own)
     for (const below of graph.childrenOf.get(id) ?? []) if (isAnimation(below.id)) own.add(below.id);
+  return own;
+}
+
+/** Babylon scans every connection for each curve node, so it is shown one take's connections at a time. */
+function narrowTo(graph: FBXObjectMap, stackId: number): FBXObjectMap {
+  const own = animationObjects(graph, stackId);
   const objects = new Map(sceneObjectsOf(graph));
   for (const id of own) objects.set(id, graph.objects.get(id) as SceneObject);
   return {
