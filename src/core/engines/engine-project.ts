@@ -13,3 +13,6 @@ export interface EngineProject {
   /** What was not read, and belongs to no set. */
   unread: Unread[];
 }
+
+/** What one engine's reader finds; undefined if the folder holds nothing of that engine. */
+export type EngineReading = Pick<EngineProject, 'layers' | 'sets'> | undefined;

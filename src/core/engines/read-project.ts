@@ -1,0 +1,42 @@
+import { dirname, relative, resolve } from 'pathe';
+import { MotionQcError } from '../base/errors.js';
+import type { Platform } from '../base/platform.js';
+import { isModelName } from '../formats/read.js';
+import type { EngineProject } from './engine-project.js';
+import { distinctNames } from './flatten.js';
+import { readGodot } from './godot/read.js';
+import { ProjectFiles } from './project-files.js';
+import { readUnity } from './unity/read.js';
+import { readUnreal } from './unreal/read.js';
+
+/**
+ * Reads every Godot, Unity and Unreal project under a folder. `inputs` are further models, by absolute path, among which
+ * Unreal's sequences may be. Every failure is a PROJECT_INVALID.
+ */
+export async function readEngineProject(
+  platform: Platform,
+  folder: string,
+  inputs: string[] = [],
+): Promise<EngineProject> {
+  const files = new ProjectFiles(platform, resolve(platform.cwd(), folder));
+  const found = [await readGodot(files), await readUnity(files), await readUnreal(files, inputs)].flatMap(
+    (own) => own ?? [],
+  );
+  if (found.length === 0)
+    throw new MotionQcError(
+      'PROJECT_INVALID',
+      `${files.show(files.folder)} holds nothing of a Godot, Unity or Unreal project.`,
+      'Give --project a folder with .tscn or .import files, .controller or .meta files, or Unreal’s text exports.',
+    );
+  const sets = found.flatMap((own) => own.sets);
+  const names = distinctNames(
+    sets.map(({ source, name }) => [...relative(files.folder, dirname(source)).split('/').filter(Boolean), name]),
+  );
+  return {
+    layers: found.flatMap(({ layers }) => layers),
+    sets: sets.map((set, at) => ({ ...set, name: names[at] })),
+    models: files.paths.filter(isModelName),
+    sources: [...files.sources],
+    unread: files.unread,
+  };
+}

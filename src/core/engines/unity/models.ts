@@ -1,0 +1,151 @@
+import { parse } from 'pathe';
+import type { Ranges } from '../../edit/split.js';
+import type { TakeList } from '../../formats/takes.js';
+import type { Layer } from '../../judge/config.js';
+import type { ClipUse } from '../../states/state-set.js';
+import { layerOf, type ProjectFiles } from '../project-files.js';
+import { type Fields, fieldsIn, isOn, listIn, numberIn, parseYaml, referenceIn, textIn } from './yaml.js';
+
+/** ModelImporterAnimationType and WrapMode. */
+const [LEGACY, HUMANOID, WRAP_LOOP, WRAP_PING_PONG] = ['1', '3', '2', '4'];
+/** AnimationClip's class id. Before Unity 2019, a model's clips had the ids 7400000, 7400002 and so on. */
+const CLIP_CLASS = '74';
+const FIRST_CLIP_ID = 7_400_000;
+/** Importers older than this have no "Convert Units", and take a file's units as metres. */
+const FIRST_WITH_FILE_SCALE = 16;
+
+/** A model as its .meta file has Unity import it. */
+export interface ImportedModel {
+  file: string;
+  isHumanoid: boolean;
+  /** The GUID of the model whose avatar it copies. */
+  avatarSource?: string;
+  layers: Layer[];
+  /** The clip with a file id. One that the model lacks has a name that matches nothing. */
+  clipWith(id: string): Motion;
+}
+
+export type Motion = ClipUse & { isMirrored?: boolean };
+
+type Hash = (text: string) => bigint;
+
+/** The names that the importer has recorded for its clips' ids, in either form. */
+function recordedNames(importer: Fields): Map<string, string> {
+  const current = listIn(importer.internalIDToNameTable).map(({ first, second }) => [
+    fieldsIn(first)[CLIP_CLASS],
+    second,
+  ]);
+  const older = Object.entries(fieldsIn(importer.fileIDToRecycleName)).filter(([id]) => /^74\d{5}$/.test(id));
+  return new Map([...current, ...older].map(([id, name]) => [textIn(id), textIn(name)]));
+}
+
+/** By "Scale Factor", and without "Convert Units" also by taking the file's unit for a metre. */
+async function scaleOf(files: ProjectFiles, file: string, importer: Fields): Promise<number> {
+  const { globalScale, useFileScale } = fieldsIn(importer.meshes);
+  const converts =
+    useFileScale === undefined
+      ? numberIn(importer.serializedVersion, Infinity) >= FIRST_WITH_FILE_SCALE
+      : isOn(useFileScale);
+  const listing = converts ? undefined : await files.takes(file);
+  const scale = Math.abs(numberIn(globalScale, 1) || 1) / (typeof listing === 'object' ? listing.unit : 1);
+  // Unity stores single precision: 0.01 as .00999999978.
+  return Number(scale.toPrecision(6));
+}
+
+function loopSettings(clip: Fields, importer: Fields): Partial<Layer> {
+  if (importer.animationType === LEGACY) {
+    const mode = numberIn(clip.wrapMode) ? clip.wrapMode : fieldsIn(importer.animations).animationWrapMode;
+    return mode === WRAP_LOOP ? { kind: 'loop' } : mode === WRAP_PING_PONG ? { cycle: 'ping-pong' } : {};
+  }
+  if (!isOn(clip.loopTime)) return { playsOnce: true };
+  // "Loop Pose" spreads the gap at the seam over the clip, so no player sees it.
+  return { kind: 'loop', rules: isOn(clip.loopBlend) ? { 'loop-seam': { severity: 'info' } } : {} };
+}
+
+interface Candidate {
+  /** The id that is stored with it, if one is. */
+  id?: string;
+  name: string;
+  /** Another name that its id may have been made from. */
+  formerName?: string;
+  motion: Motion;
+}
+
+function definedClips(file: string, defined: Fields[]): Candidate[] {
+  return defined.map((clip) => {
+    const name = textIn(clip.name);
+    const offset = numberIn(clip.cycleOffset) || undefined;
+    return {
+      id: numberIn(clip.internalID) ? textIn(clip.internalID) : undefined,
+      name,
+      formerName: textIn(clip.takeName),
+      motion: { clip: name, file, loop: isOn(clip.loopTime), offset, isMirrored: isOn(clip.mirror) },
+    };
+  });
+}
+
+/** With no clips defined, each take is one, and plays once. The only take of "hero@walk.fbx" is named "walk". */
+function defaultClips(file: string, { takes }: TakeList): Candidate[] {
+  const suffix = takes.length === 1 ? /@(.+)/.exec(parse(file).name)?.[1] : undefined;
+  return takes.map(({ name }) => ({
+    name: suffix ?? name,
+    formerName: name,
+    motion: { clip: name, file, loop: false },
+  }));
+}
+
+/** Finds a clip by the id stored with it, by the name recorded for the id, or by the hash of its name. */
+function clipWith(id: string, candidates: Candidate[], recorded: Map<string, string>, hash: Hash): Motion | undefined {
+  const isItsName = (name = ''): boolean =>
+    recorded.has(id)
+      ? recorded.get(id) === name
+      : String(BigInt.asIntN(64, hash(`Type:AnimationClip->${name}0`))) === id;
+  const found =
+    candidates.find((own) => own.id === id) ??
+    candidates.find(({ name }) => isItsName(name)) ??
+    candidates.find((own) => !own.id && isItsName(own.formerName)) ??
+    (recorded.size === 0 ? candidates[(Number(id) - FIRST_CLIP_ID) / 2] : undefined);
+  return found?.motion;
+}
+
+/** `hash` is xxHash64, given for a model that a controller refers to. */
+export async function importModel(
+  files: ProjectFiles,
+  file: string,
+  meta: string,
+  hash?: Hash,
+): Promise<ImportedModel> {
+  const { ModelImporter } = parseYaml(files, { file: meta }, files.text(meta) ?? '');
+  const importer = fieldsIn(ModelImporter);
+  const isAnimated = importer.importAnimation !== '0';
+  const defined = listIn(fieldsIn(importer.animations).clipAnimations).filter(({ name }) => isAnimated && textIn(name));
+  const ranges: Ranges = Object.fromEntries(
+    defined.map(({ name, takeName, firstFrame, lastFrame }) => {
+      const frames = lastFrame === undefined ? undefined : [numberIn(firstFrame), numberIn(lastFrame)];
+      return [name, { take: textIn(takeName), frames }];
+    }),
+  );
+  const layers = defined.map((clip) => layerOf(file, loopSettings(clip, importer), textIn(clip.name)));
+  if (defined.length > 0) layers.push(layerOf(file, { ranges }));
+  const scale = await scaleOf(files, file, importer);
+  if (scale !== 1) layers.push(layerOf(file, { scale }));
+  // Most models are never played, and are not opened.
+  const listing = hash && defined.length === 0 ? await files.takes(file) : undefined;
+  const candidates = typeof listing === 'object' ? defaultClips(file, listing) : definedClips(file, defined);
+  const recorded = recordedNames(importer);
+  const foreign = ModelImporter ? undefined : 'its model has an importer of its own, whose ids are not known';
+  return {
+    file,
+    isHumanoid: importer.animationType === HUMANOID,
+    avatarSource: referenceIn(importer.lastHumanDescriptionAvatarSource)?.guid,
+    layers,
+    clipWith(id) {
+      const clip = recorded.get(id) ?? `fileID ${id}`;
+      const unknown = typeof listing === 'string' ? listing : foreign;
+      const lacking = candidates.some(({ motion }) => motion.clip === clip) ? `${clip} (fileID ${id})` : clip;
+      return (
+        (hash && clipWith(id, candidates, recorded, hash)) ?? (unknown ? { clip, unknown } : { clip: lacking, file })
+      );
+    },
+  };
+}
