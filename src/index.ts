@@ -1,5 +1,5 @@
 export { MotionQcError } from './core/base/errors.js';
-export type { ClipReport, FileReport, Finding, Report } from './core/judge/report.js';
+export type { ClipReport, FileReport, Finding, Report, SetReport } from './core/judge/report.js';
 export type { Manifest } from './core/operations/manifest.js';
 export type {
   ConvertResult,
@@ -20,6 +20,7 @@ export type { ClipEditor, RuleClip, RuleFile } from './core/rules/api/subjects.j
 export type { ConvertOptions } from './node/commands/convert.js';
 export type { DiffOptions } from './node/commands/diff.js';
 export type { FixOptions } from './node/commands/fix.js';
+export type { InitOptions } from './node/commands/init.js';
 export type { InspectOptions } from './node/commands/inspect.js';
 export type { MeasureOptions } from './node/commands/measure.js';
 export type { CheckOptions, ReportOptions } from './node/commands/options.js';

@@ -1,6 +1,10 @@
-export function initText(files: { path: string; written: boolean }[]): string {
-  const lines = files.map(({ path, written }) =>
-    written ? `wrote    ${path}` : `kept     ${path}, which was already there`,
+import { plain } from '../core/base/escape.js';
+import { listed } from '../core/base/text.js';
+export function initText(files: { path: string; written: boolean; stateSets?: string[] }[]): string {
+  const lines = files.map(({ path, written, stateSets }) =>
+    written
+      ? `wrote    ${path}${stateSets ? `, with a draft state set for ${plain(listed(stateSets))}: correct it to match the game` : ''}`
+      : `kept     ${path}, which was already there`,
   );
   return [
     ...lines,

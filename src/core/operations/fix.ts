@@ -37,7 +37,8 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
   const { asset, model } = file;
   const repairing = rules.filter(({ id }) => repairs.some((repair) => repair.rules[0] === id));
   const { findings } = await runFileRules(await fileSubject(project, file), repairing, mergeLayers(file.layers));
-  const inSets = repairing.some(({ scope }) => scope === 'states') ? await judgeSetsWith(project, [file]) : [];
+  const sets = repairing.some(({ scope }) => scope === 'states') ? await judgeSetsWith(project, [file]) : [];
+  const inSets = sets.flatMap((set) => set.findings.filter(({ fixable }) => fixable));
   const fixed = model.clips.map((source, at) => {
     const result: ReturnType<typeof fixClip> = { clip: source, outcomes: [] };
     if (job.clip !== undefined && job.clip !== at) return result;
@@ -46,12 +47,12 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
       result.clip = clip;
       result.outcomes.push(...outcomes);
     }
-    // A clip that two blends disagree about is set right for the first.
-    const finding = inSets
-      .flatMap((set) => set.findings)
-      .find((own) => own.fixable && own.file === asset.path && own.clip === source.name);
-    const repair = repairs.find((own) => own.rules[0] === finding?.rule);
-    if (finding && repair) {
+    for (const repair of repairs) {
+      // A clip that two blends disagree about is set right for the first.
+      const finding = inSets.find(
+        (own) => own.rule === repair.rules[0] && own.file === asset.path && own.clip === source.name,
+      );
+      if (!finding) continue;
       const { clip, outcomes } = fixForSet(file, result.clip, repair, finding);
       result.clip = clip;
       result.outcomes.push(...outcomes);
@@ -73,7 +74,7 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
   };
 }
 
-/** Applies the repair of a state set's finding. It changes when a clip does what it does, and so moves no joint. */
+/** Applies the repair of a state set's finding. None of those changes a pose, so the clip is not judged again. */
 function fixForSet(
   { model, asset, layers }: OpenFile,
   source: Clip,

@@ -3,6 +3,7 @@ import { matchesName } from '../base/globs.js';
 import { nearestOf } from '../base/json.js';
 import { highest } from '../base/series.js';
 import { length, listed } from '../base/text.js';
+import { keyRest } from '../edit/key-rest.js';
 import { scaleOf } from '../rig/size.js';
 import { isClipId, successorOf } from '../states/find-clip.js';
 import { deadEnds, unreachableStates } from '../states/graph.js';
@@ -220,7 +221,8 @@ function leakFindings({ set: { definition, states, character }, options }: Conte
         limit,
         unit: 'm',
         message: `"${transition.from}" keys ${listed(joints)} and "${member.stored.label}" does not, so its pose leaks: the ${path} of ${names[node]} is left ${length(distance)} from rest (limit ${length(limit)})`,
-        hint: `Key ${joints.length > 1 ? 'them' : 'it'} in "${member.stored.label}" too, if only on one frame. Some runtimes keep what the last clip wrote.`,
+        hint: `Key ${joints.length > 1 ? 'them' : 'it'} in "${member.stored.label}" too, if only at rest. Some runtimes keep what the last clip wrote.`,
+        fixable: true,
       },
     ];
   });
@@ -254,4 +256,5 @@ export default defineStateRule({
       ),
     ];
   },
+  repair: { name: 'rest-keys', apply: ({ sampled }) => ({ keys: keyRest(sampled) }) },
 });

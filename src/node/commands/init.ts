@@ -1,25 +1,69 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import * as z from 'zod';
+import { strings, vetOptions } from '../../core/base/options.js';
+import type { Declaration } from '../../core/states/declaration.js';
+import { modelsUnder } from '../discover.js';
 import { writeOutput } from '../output.js';
 import { packagePath } from '../package.js';
 
-const TEMPLATES = { 'motionqc.config.json': 'motionqc.config.json', '.github/workflows/motionqc.yml': 'workflow.yml' };
+const CONFIG = 'motionqc.config.json';
+const WORKFLOW = '.github/workflows/motionqc.yml';
 
 const OUTPUT_FOLDERS = ['motionqc-report', 'motionqc-diff', '.motionqc-cache'];
 
+/** Reading more models than this would keep `init` busy for minutes. */
+const MOST_MODELS = 60;
+
+export interface InitOptions {
+  /** The files, folders and globs from whose clips state sets are drafted. Default: the working folder, if it has few. */
+  inputs?: string[];
+  /** Whether to draft state sets. Default: true. */
+  sets?: boolean;
+}
+
+export interface InitResult {
+  path: string;
+  written: boolean;
+  /** For the config: the names of the state sets that were drafted into it. */
+  stateSets?: string[];
+}
+
+async function draftStateSets(inputs: string[]): Promise<Record<string, Declaration>> {
+  const paths = inputs.length > 0 ? inputs : modelsUnder('.');
+  if (paths.length === 0 || (inputs.length === 0 && paths.length > MOST_MODELS)) return {};
+  const [{ inspect }, { draftSets }] = await Promise.all([
+    import('./inspect.js'),
+    import('../../core/operations/draft-sets.js'),
+  ]);
+  return draftSets((await inspect(paths)).files);
+}
+
+/** JSON with each of a set's states and transitions on one line, as people write them. */
+function configText(config: object): string {
+  const text = JSON.stringify(config, null, 2);
+  return `${text.replace(/^( {8}.*\{)\n((?: {10}.*\n)+) {8}\}/gm, (_, head, lines) => `${head} ${lines.replace(/\n */g, ' ').trim()} }`)}\n`;
+}
+
+async function writeConfig({ inputs = [], sets = true }: InitOptions): Promise<InitResult> {
+  if (existsSync(CONFIG)) return { path: CONFIG, written: false };
+  const stateSets = sets ? await draftStateSets(inputs) : {};
+  const names = Object.keys(stateSets);
+  const template = JSON.parse(await readFile(packagePath('templates', CONFIG), 'utf8'));
+  await writeOutput(CONFIG, configText(names.length > 0 ? { ...template, stateSets } : template));
+  return { path: CONFIG, written: true, ...(names.length > 0 && { stateSets: names }) };
+}
+
 /** Writes a starting config and workflow into the working folder, and git-ignores the report and cache. A file that is there is left alone. */
-export async function init(): Promise<{ path: string; written: boolean }[]> {
-  const files = [];
-  for (const [path, template] of Object.entries(TEMPLATES)) {
-    const present = existsSync(path);
-    if (!present) await writeOutput(path, await readFile(packagePath('templates', template)));
-    files.push({ path, written: !present });
-  }
+export async function init(given: InitOptions = {}): Promise<InitResult[]> {
+  const config = await writeConfig(vetOptions('init', { inputs: strings, sets: z.boolean() }, given));
+  const hasWorkflow = existsSync(WORKFLOW);
+  if (!hasWorkflow) await writeOutput(WORKFLOW, await readFile(packagePath('templates', 'workflow.yml')));
   const ignored = existsSync('.gitignore') ? await readFile('.gitignore', 'utf8') : '';
   const missing = OUTPUT_FOLDERS.filter(
     (folder) => !ignored.split(/\r?\n/).some((line) => line.replaceAll('/', '').trim() === folder),
   );
   const added = missing.map((folder) => `${folder}/\n`).join('');
   if (added) await writeOutput('.gitignore', `${ignored}${/[^\n]$/.test(ignored) ? '\n' : ''}${added}`);
-  return [...files, { path: '.gitignore', written: added !== '' }];
+  return [config, { path: WORKFLOW, written: !hasWorkflow }, { path: '.gitignore', written: added !== '' }];
 }
