@@ -21,8 +21,9 @@ export function addCheck(program: Command): void {
   const command = program
     .command('check')
     .description('judge clips, and write the reports and contact sheets')
-    .argument('<inputs...>', 'files, folders or quoted globs');
+    .argument('[inputs...]', 'files, folders or quoted globs (with --project, by default all its models)');
   withRuleFlags(command)
+    .option('--project <folder>', 'also read a Godot, Unity or Unreal project’s import settings and state machines')
     .option('--skeleton <file>', 'model whose skeleton every file must match')
     .option('--baseline <file>', 'accept the findings listed in this file')
     .option('--update-baseline', 'write today’s findings to the baseline, and prune it')
@@ -34,6 +35,8 @@ export function addCheck(program: Command): void {
     .option('--no-cache', 'neither read nor write the cache')
     .option('--cache-dir <folder>', 'cache folder (default: .motionqc-cache)')
     .action(async (inputs: string[], flags: CheckOptions) => {
+      if (inputs.length === 0 && flags.project === undefined)
+        command.error("error: missing required argument 'inputs'");
       const { check } = await import('../node/commands/check.js');
       const options = { ...toOptions(flags), onProgress: showProgress };
       const [report, { printReport }] = await Promise.all([check(inputs, options), import('./print-report.js')]);

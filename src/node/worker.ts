@@ -23,6 +23,11 @@ const tasks = {
     const { judgeSets } = await import('../core/judge/judge-sets.js');
     return inProject((project, { paths }: { paths: string[] }) => judgeSets(project, paths));
   },
+  async engine() {
+    const { readEngineProject } = await import('../core/engines/read-project.js');
+    return ({ folder, inputs }: { folder: string; inputs: string[] }) =>
+      readEngineProject(nodePlatform, folder, inputs);
+  },
   async validate() {
     const { validateStored } = await import('../core/formats/gltf/validate-stored.js');
     return (job: { path: string; root?: string }) => validateStored(job, nodePlatform);

@@ -61,7 +61,10 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
   });
   const clips = fixed.map(({ clip }) => clip);
   const isUntouched =
-    asset.format === 'glb' && asset.resources.used.size === 0 && clips.every((clip, at) => clip === model.clips[at]);
+    !file.isCut &&
+    asset.format === 'glb' &&
+    asset.resources.used.size === 0 &&
+    clips.every((clip, at) => clip === model.clips[at]);
   const glb = (isUntouched && asset.bytes) || (await writeAsset(asset, { ...model, clips }));
   // Judged from the bytes that will be written.
   const written = await openBytes(project, glb, job.path);

@@ -48,6 +48,8 @@ export interface CheckedRun {
   report: Report;
   attachments?: Attachments;
   notes: string[];
+  /** The config and project files that it read. */
+  sources: string[];
 }
 
 /** The run itself, once its threads have been started and its config read. Of its outputs it writes only the pictures. */
@@ -137,13 +139,13 @@ export async function checkAll(inputs: string[], options: CheckOptions, started:
     rules,
     maxWarnings,
     shard: identified,
-    notices: [...run.notices.values(), ...run.renderer.notices, ...idleFiles.notices, ...idleClips],
+    notices: [...scope.notices, ...run.notices.values(), ...run.renderer.notices, ...idleFiles.notices, ...idleClips],
     staleBaseline,
     files,
     sets,
     unknown,
   });
-  return { report, attachments, notes: models ? [] : [NO_MODELS_NOTE] };
+  return { report, attachments, notes: models ? [] : [NO_MODELS_NOTE], sources: config.sources };
 }
 
 /** A change to one file of a set can put another at fault, so a file with such a finding counts as changed. */

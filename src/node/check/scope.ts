@@ -1,5 +1,10 @@
+import { resolve } from 'pathe';
+import { MotionQcError } from '../../core/base/errors.js';
+import { contains, displayPath } from '../../core/base/paths.js';
+import { count } from '../../core/base/text.js';
 import type { Config } from '../../core/judge/config.js';
-import type { Report } from '../../core/judge/report.js';
+import type { Notice, Report } from '../../core/judge/report.js';
+import { isIgnored } from '../../core/judge/settings.js';
 import { setsAmong } from '../../core/states/sets-among.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { CheckOptions } from '../commands/options.js';
@@ -15,19 +20,62 @@ export interface Scope {
   /** Of every set that is declared, in this run or not. */
   setNames: string[];
   unknown: NonNullable<Report['unknown']>;
+  notices: Notice[];
 }
 
-export async function findScope(
+const namesOf = (sets: StateSet[]): string[] => sets.map(({ name }) => name);
+
+/** With no inputs, or the project's own folder, a run is about the whole project, which may have sets and no model. */
+async function projectScope(
   inputs: string[],
-  _options: CheckOptions,
-  { config, stateSets }: Started,
+  project: string,
+  { config: own, stateSets, pool }: Started,
 ): Promise<Scope> {
+  const absolute = (path: string): string => resolve(own.cwd, path);
+  const shown = (path: string): string => displayPath(own.cwd, path);
+  const folder = absolute(project);
+  const others = inputs.filter((input) => typeof input !== 'string' || absolute(input) !== folder);
+  const given = others.length > 0 ? await discover(others, own) : [];
+  const engine = await pool.run('engine', { folder, inputs: given.map(absolute) });
+  const config = { ...own, layers: [...engine.layers, ...own.layers], sources: [...own.sources, ...engine.sources] };
+  const isWhole = others.length < inputs.length || inputs.length === 0;
+  const paths = [...new Set([...given, ...(isWhole ? engine.models.map(shown) : [])])]
+    .filter((path) => !isIgnored(config, path))
+    .sort();
+
+  const declared = engine.sets.filter(({ source }) => !isIgnored(config, source));
+  const played = setsAmong(declared, paths, own.cwd);
+  const isInRun = (set: StateSet): boolean =>
+    isWhole || played.includes(set) || others.some((input) => contains(absolute(input), set.source));
+  const sets = [...setsAmong(stateSets, paths, own.cwd), ...declared.filter(isInRun)];
+  if (paths.length + sets.length === 0)
+    throw new MotionQcError(
+      'NO_FILES',
+      `${project} has no model and no state machine.`,
+      'Name the folder that holds the game’s characters.',
+    );
+  const unread = engine.unread.length + sets.reduce((sum, set) => sum + (set.unread?.length ?? 0), 0);
+  const message = `${count(unread, 'thing')} in the engine’s project could not be read, and the report lists each as unknown.`;
+  return {
+    config,
+    paths,
+    sets,
+    setNames: namesOf([...stateSets, ...engine.sets]),
+    unknown: engine.unread.map((item) => ({ ...item, file: shown(item.file) })),
+    notices: unread > 0 ? [{ code: 'PROJECT_UNKNOWN', message }] : [],
+  };
+}
+
+export async function findScope(inputs: string[], { project }: CheckOptions, started: Started): Promise<Scope> {
+  if (project !== undefined) return projectScope(inputs, project, started);
+  const { config, stateSets } = started;
   const paths = await discover(inputs, config);
   return {
     config,
     paths,
     sets: setsAmong(stateSets, paths, config.cwd),
-    setNames: stateSets.map(({ name }) => name),
+    setNames: namesOf(stateSets),
     unknown: [],
+    notices: [],
   };
 }

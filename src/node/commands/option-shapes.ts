@@ -36,6 +36,7 @@ export const CHECKING: OptionShape<CheckOptions> = {
   models: z.boolean(),
   cache: z.boolean(),
   cacheDir: z.string(),
+  project: z.string(),
   baseline: z.string(),
   updateBaseline: z.boolean(),
   changed: z.string(),

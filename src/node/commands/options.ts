@@ -37,6 +37,8 @@ export interface CheckOptions extends ConfigOptions, ReportOptions, PoolOptions,
   cache?: boolean;
   /** Default: .motionqc-cache. */
   cacheDir?: string;
+  /** A Godot, Unity or Unreal project, whose import settings and state machines are read. With it, inputs may be none. */
+  project?: string;
   /** A file of accepted findings. */
   baseline?: string;
   /** Accept all of today's findings into the baseline, and prune it. */

@@ -103,11 +103,11 @@ testRule(
         findings: [{ severity: 'warning', code: 'velocity', value: near(4, 0) }],
       },
       {
-        // Half way the hips have dropped 0.32 m, and the legs have shortened by only 0.84 × (1 − cos 38°) = 0.18 m.
+        // Half way the hips have dropped 0.31 m, and the legs have shortened by only 0.84 × (cos 12° − cos 47°) = 0.25 m.
         name: 'a slow fade into a squat',
         input: heroWith({ Squat: ['Idle', ...legs(70, 140), moved('pelvis', [0, -0.62, 0])] }),
         config: between('Idle', 'Squat', { crossfade: 0.5 }),
-        findings: [{ severity: 'warning', code: 'floor', value: (depth) => depth > 0.08 && depth < 0.17 }],
+        findings: [{ severity: 'warning', code: 'floor', value: (depth) => depth > 0.06 && depth < 0.09 }],
       },
       {
         name: 'a cut to a walk that starts ten frames on',
