@@ -103,7 +103,8 @@ export class Baseline {
   #current(files: Judged[]): { entry: Entry; finding: Finding }[] {
     return occurrences(files).flatMap(({ file, clip, copy, finding }) => {
       const { subject, rule, code, severity, joint, value, unit, ranges } = finding;
-      if (severity === 'info') return [];
+      // What could not be read or judged is never accepted.
+      if (severity === 'info' || code?.startsWith('unreadable')) return [];
       return [
         {
           finding,

@@ -26,7 +26,14 @@ export interface FinishedSet {
 /** The gate never passes what it could not judge. */
 function failedSet({ name, source, engine }: StateSet, error: unknown, cwd: string): SetReport {
   const { code, message, hint } = toErrorRecord(error);
-  const finding = { rule: 'state-set', severity: 'error', code, property: 'files', message, hint } as const;
+  const finding = {
+    rule: 'state-set',
+    severity: 'error',
+    code: `unreadable:${code}`,
+    property: 'files',
+    message,
+    hint,
+  } as const;
   return {
     name,
     verdict: 'fail',

@@ -145,7 +145,7 @@ it('finds a clip by its id, and names the successor of an id that an edit has ch
 });
 
 it('does not hold a clip to its seam when every state plays it once', async () => {
-  const bytes = await keyedHero('Idle', { act: 'Walk', defect: 'open-seam' });
+  const bytes = await keyedHero('Idle', { act: 'Walk', defect: 'cutShort', amount: 0.3 });
   const verdictWith = async (states) =>
     (await checkBytes([{ name: 'hero.glb', bytes }], { config: setOf(states) })).verdict;
   expect(await verdictWith({ idle })).toBe('fail');
