@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { PackOptions } from '../node/commands/pack.js';
+import { withExtrasFlag } from './edit.js';
 import { repeated, withReadFlags } from './flags.js';
 import { print } from './print.js';
 
@@ -12,7 +13,7 @@ export function addPack(program: Command): void {
     .option('-o, --out <file>', 'the GLB to write', 'packed.glb')
     .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
     .option('--no-additive', 'leave out additive clips');
-  withReadFlags(command).action(async (inputs: string[], flags: PackOptions) => {
+  withReadFlags(withExtrasFlag(command)).action(async (inputs: string[], flags: PackOptions) => {
     const [{ pack }, { packText }] = await Promise.all([
       import('../node/commands/pack.js'),
       import('../reporters/pack.js'),

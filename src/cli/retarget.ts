@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { RetargetOptions } from '../node/commands/retarget.js';
+import { withExtrasFlag } from './edit.js';
 import { repeated, toOptions, withReadFlags, withRuleFlags, withSheetFlags } from './flags.js';
 import { print } from './print.js';
 
@@ -24,12 +25,14 @@ export function addRetarget(program: Command): void {
     .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
     .option('--in-place', 'remove root travel')
     .option('--no-target-clips', 'leave out the target’s own clips');
-  withReadFlags(withRuleFlags(withSheetFlags(command))).action(async (inputs: string[], flags: RetargetOptions) => {
-    const [{ retarget }, { retargetText }] = await Promise.all([
-      import('../node/commands/retarget.js'),
-      import('../reporters/retarget.js'),
-    ]);
-    const result = await retarget(inputs, toOptions(flags));
-    print(retargetText(result), result.verdict === 'pass', result.notices);
-  });
+  withReadFlags(withRuleFlags(withSheetFlags(withExtrasFlag(command)))).action(
+    async (inputs: string[], flags: RetargetOptions) => {
+      const [{ retarget }, { retargetText }] = await Promise.all([
+        import('../node/commands/retarget.js'),
+        import('../reporters/retarget.js'),
+      ]);
+      const result = await retarget(inputs, toOptions(flags));
+      print(retargetText(result), result.verdict === 'pass', result.notices);
+    },
+  );
 }

@@ -1,30 +1,60 @@
 import { lazy } from '../base/lazy.js';
-import type { Clip, OtherTrack, Track } from '../formats/clip.js';
+import type { Clip, Keys, OtherTrack, Track } from '../formats/clip.js';
+import { sampleTrack } from '../motion/interpolate.js';
+import { moveEvents } from './events.js';
 import { rekeyed, withTracks } from './keys.js';
 
-/** Keys a second for a cubic curve that is cut between keys, and so needs keys of its own to keep its shape. */
-const CUBIC_RATE = 60;
 /** Seconds within which a key is on the cut. */
 const ON_CUT = 1e-4;
 
-function cutTrack<Kind extends Track | OtherTrack>(track: Kind, from: number, to: number): Kind {
-  const { times } = track;
-  if (times[0] >= from - ON_CUT / 10 && times[times.length - 1] <= to + ON_CUT / 10) return track;
-  const first = Math.min(Math.max(from, times[0]), to);
-  const inner =
-    track.interpolation === 'CUBICSPLINE'
-      ? Array.from({ length: Math.ceil((to - from) * CUBIC_RATE) }, (_, at) => from + at / CUBIC_RATE)
-      : [...times];
-  const inside = inner.filter((time) => time > first + ON_CUT && time < to - ON_CUT);
-  return rekeyed(track, Float32Array.from(new Set([first, ...inside, to])));
+/** A cubic curve's slope, a second, as it arrives at `time` (side 0) or leaves it (side 2, as a key stores them). */
+function slopeAt({ times, values, size }: Keys, time: number, side: 0 | 2): number[] {
+  const key = times.findLastIndex((own) => (side === 0 ? own < time - ON_CUT : own <= time + ON_CUT));
+  if (key < 0 || key === times.length - 1) return Array(size).fill(0);
+  const span = times[key + 1] - times[key];
+  const t = (time - times[key]) / span;
+  return Array.from({ length: size }, (_, k) => {
+    const [start, leaving, arriving, end] = [1, 2, 3, 4].map((row) => values[(key * 3 + row) * size + k]);
+    return (6 * t * (1 - t) * (end - start)) / span + leaving * (1 - t) * (1 - 3 * t) + arriving * t * (3 * t - 2);
+  });
 }
 
-/** The part of a clip between two times, moved to start at `start`. Keys inside it are kept as they are. */
+/** A piece of a cubic is a cubic, so a key with the curve's own value and slope changes nothing. */
+function splitCubic<Kind extends Track | OtherTrack>(track: Kind, times: Float32Array): Kind {
+  const points = sampleTrack(track, times);
+  const keys = [...times].flatMap((time, at) => [
+    ...slopeAt(track, time, 0),
+    ...points.subarray(at * track.size, (at + 1) * track.size),
+    ...slopeAt(track, time, 2),
+  ]);
+  const cut = { ...track, times, values: Float32Array.from(keys) };
+  // glTF gives a cubic track two keys at least.
+  return times.length > 1 ? cut : rekeyed(track, times);
+}
+
+/** A step that lies a rounding error after one of `times` counts as on it. */
+export function rekeyedSteps<Kind extends Track | OtherTrack>(track: Kind, times: Float32Array): Kind {
+  const justAfter = times.map((time) => time + ON_CUT);
+  return { ...rekeyed(track, justAfter), times };
+}
+
+function cutTrack<Kind extends Track | OtherTrack>(track: Kind, from: number, to: number): Kind {
+  const { times, interpolation } = track;
+  if (times[0] >= from - ON_CUT / 10 && times[times.length - 1] <= to + ON_CUT / 10) return track;
+  const first = Math.min(Math.max(from, times[0]), to);
+  const inside = times.filter((time) => time > first + ON_CUT && time < to - ON_CUT);
+  const kept = Float32Array.from(new Set([first, ...inside, to].map(Math.fround)));
+  if (interpolation === 'CUBICSPLINE') return splitCubic(track, kept);
+  return interpolation === 'STEP' ? rekeyedSteps(track, kept) : rekeyed(track, kept);
+}
+
+/** The part of a clip between two times, moved to start at `start`. Keys and events inside it are kept as they are. */
 export function sliceClip(clip: Clip, from: number, to: number, start = 0): Clip {
   const shifted = lazy((times: Float32Array) => times.map((time) => Math.max(time - from, 0) + start));
   const slice = <Kind extends Track | OtherTrack>(track: Kind): Kind => {
     const cut = cutTrack(track, from, to);
     return { ...cut, times: shifted(cut.times) };
   };
-  return withTracks(clip, clip.tracks.map(slice), clip.otherTracks.map(slice));
+  const part = withTracks(clip, clip.tracks.map(slice), clip.otherTracks.map(slice));
+  return moveEvents(clip, part, (time) => time - from + start);
 }

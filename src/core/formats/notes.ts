@@ -10,6 +10,14 @@ export interface Notes {
   cut?: boolean;
   /** Node: multiplied by `scale`, which therefore does not apply to its file. */
   scaled?: boolean;
+  /** Animation: the version of the format of the five fields below, which docs/edit.md describes. */
+  version?: 1;
+  loop?: boolean;
+  inPlace?: boolean;
+  /** Metres a second. */
+  speed?: number;
+  footsteps?: { time: number; joint: string; side: 'left' | 'right' }[];
+  events?: { name: string; time: number }[];
   /** Node: added by conversion, and no part of the skeleton. */
   helper?: boolean;
   /** Node: its level in the LOD group that is its parent; 0 is the most detailed. */

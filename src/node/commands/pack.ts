@@ -4,6 +4,7 @@ import { loadConfig } from '../../core/judge/config.js';
 import type { PackResult } from '../../core/operations/results.js';
 import { filesRead } from '../dependencies.js';
 import { discover, oneFile } from '../discover.js';
+import { finishExtras } from '../extras.js';
 import { vetModelOutput, writeModel } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
@@ -19,6 +20,8 @@ export interface PackOptions extends ReadingOptions {
   keep?: string[];
   /** Whether to take additive clips. Default: true. */
   additive?: boolean;
+  /** Store loop, speed and footsteps in each animation's extras. */
+  extras?: boolean;
 }
 
 const SHAPE: OptionShape<PackOptions> = {
@@ -27,6 +30,7 @@ const SHAPE: OptionShape<PackOptions> = {
   out: z.string(),
   keep: strings,
   additive: z.boolean(),
+  extras: z.boolean(),
 };
 
 /** Puts clips that share a skeleton into one GLB, in the order given. */
@@ -40,7 +44,8 @@ export async function pack(inputs: string | readonly string[], given: PackOption
   ];
   const onto = options.onto === undefined ? undefined : await oneFile(options.onto);
   await vetModelOutput(out, await filesRead(config, [...sources, onto ?? sources[0]]));
-  const { glb, ...packed } = await runAlone('pack', { sources, onto, config, keep, additive }, options);
+  const { glb: bare, ...packed } = await runAlone('pack', { sources, onto, config, keep, additive }, options);
+  const glb = await finishExtras(bare, out, config, options);
   await writeModel(out, glb, onto ?? sources[0]);
   return { verdict: packed.errors.length === 0 ? 'pass' : 'fail', output: out, bytes: glb.length, ...packed };
 }

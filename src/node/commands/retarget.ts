@@ -10,6 +10,7 @@ import { QUALITIES, type Quality } from '../../core/retarget/outcome.js';
 import { loadRigMap } from '../../core/rig/rig-map.js';
 import { filesRead } from '../dependencies.js';
 import { discover, oneFile } from '../discover.js';
+import { finishExtras } from '../extras.js';
 import { vetModelOutput, writeJson, writeModel } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
@@ -34,6 +35,8 @@ export interface RetargetOptions extends ReadingOptions, JudgingOptions, SheetOp
   inPlace?: boolean;
   /** Whether the target's own clips stay in the result. Default: true. */
   targetClips?: boolean;
+  /** Store loop, speed and footsteps in each animation's extras. */
+  extras?: boolean;
 }
 
 const SHAPE: OptionShape<RetargetOptions> = {
@@ -48,6 +51,7 @@ const SHAPE: OptionShape<RetargetOptions> = {
   keep: strings,
   inPlace: z.boolean(),
   targetClips: z.boolean(),
+  extras: z.boolean(),
 };
 
 /** A path may itself hold "=". */
@@ -76,7 +80,7 @@ export async function retarget(inputs: string | readonly string[], given: Retarg
   const job = { sources: paths, to, config, sourceMaps, targetMap, minQuality, keep, inPlace, targetClips, sheets };
   const { glb, report, sources, kept, drawings } = await runAlone('retarget', job, options);
   if (!glb || !report) return { verdict: 'fail', target: to, minQuality, sources, notices: [] };
-  await writeModel(out, glb, to);
+  await writeModel(out, await finishExtras(glb, to, config, options), to);
 
   const folder = join(dirname(out), `${parse(out).name}-report`);
   const batches = drawings.map((drawing, at) => ({

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { rekeyed } from '../../../src/core/edit/keys.js';
 import { sliceClip } from '../../../src/core/edit/slice.js';
 import { anyTurn, clipOf, editable, sampledTrack } from '../../support/clips.js';
 import { hero, SEEDED } from '../../support/helpers.js';
@@ -22,8 +23,9 @@ it('keeps the shape of a cubic curve that is cut between its keys', () => {
   const values = Float32Array.from([0, 0, 0, 0, 1, 0].flatMap((x) => [x, 0, 0]));
   const cubic = { ...ramp, interpolation: 'CUBICSPLINE', times: Float32Array.of(0, 1), values };
   const [track] = sliceClip(clipOf(cubic), 0.2, 0.7).tracks;
-  const curve = [...track.times].map((time) => expect.closeTo(3 * (time + 0.2) ** 2 - 2 * (time + 0.2) ** 3, 5));
-  expect([xs(track), track.times.length]).toEqual([curve, 31]);
+  const times = Float32Array.of(0, 0.1, 0.25, 0.4, 0.5);
+  const curve = [...times].map((time) => expect.closeTo(3 * (time + 0.2) ** 2 - 2 * (time + 0.2) ** 3, 5));
+  expect([xs(rekeyed(track, times)), track.times.length]).toEqual([curve, 2]);
 });
 
 it('plays in three.js as the source does, and a slice of a slice is one slice', async () => {

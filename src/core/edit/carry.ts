@@ -1,0 +1,123 @@
+import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
+import type { Clip, Track } from '../formats/clip.js';
+import { trackMoves } from '../measure/keys.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { matrixAt } from '../motion/kinematics.js';
+import { lineage } from '../motion/model.js';
+import { Motion } from '../motion/motion.js';
+import { bodyOf } from '../rig/body.js';
+import { looseParts } from './in-place.js';
+import { editedTrack, replaceTracks } from './keys.js';
+import { tidyQuaternions } from './quaternions.js';
+
+/** A rigid move in world space, at a frame that need not be whole. `world` holds the nodes' matrices then. */
+export type Move = (frame: number, world: Float64Array) => Matrix4;
+
+/** Keys a frame by which straight lines follow a cubic curve. */
+const CUBIC_KEYS = 8;
+/** A move that turns by a quaternion this near the identity does not turn. */
+const NO_TURN = 1e-12;
+
+const tracksOn = ({ tracks }: Clip, nodes: number[]): Track[] =>
+  tracks.filter((track) => nodes.includes(track.node) && track.path !== 'weights' && trackMoves(track));
+
+/** The clip on its frames, and wherever else the nodes' tracks bend; and each of those moments as a frame number. */
+function finelySampled({ motion }: SampledClip, nodes: number[]): { fine: Motion; frames: number[] } {
+  const { model, clip, timeline } = motion;
+  const tracks = tracksOn(clip, nodes);
+  const parts = tracks.some(({ interpolation }) => interpolation === 'CUBICSPLINE') ? CUBIC_KEYS : 1;
+  const frames: number[] = [];
+  const times: number[] = [];
+  let next = 0;
+  for (let frame = timeline.firstKeyed; frame < motion.frames; frame++) {
+    const [from, to = from] = timeline.times.subarray(frame, frame + 2);
+    const shares = Array.from({ length: to > from ? parts : 1 }, (_, part) => part / parts);
+    for (; timeline.offGridKeys[next] < to; next++) shares.push((timeline.offGridKeys[next] - from) / (to - from));
+    for (const share of shares.sort((a, b) => a - b)) {
+      const time = Math.fround(from + share * (to - from));
+      if (time <= (times.at(-1) ?? -1)) continue;
+      frames.push(frame + share);
+      times.push(time);
+    }
+  }
+  return { fine: new Motion(model, clip, { ...timeline, times: Float32Array.from(times), firstKeyed: 0 }), frames };
+}
+
+/** Tracks that apply one change, given in the parent's space, to a node on each frame. */
+function changedTracks(fine: Motion, node: number, changes: Matrix4[]): Track[] {
+  const [place, rotation] = [new Vector3(), new Quaternion()];
+  const turns = changes.map((change) => new Quaternion().setFromRotationMatrix(change).normalize());
+  const moved = editedTrack(fine, node, 'translation', (value, at) =>
+    place.fromArray(value).applyMatrix4(changes[at]).toArray(value),
+  );
+  // A constant track may be marked as stepped, and would now jump.
+  const smooth = (track: Track): Track =>
+    fine.channel(node, track.path)?.moves ? track : { ...track, interpolation: 'LINEAR' };
+  if (turns.every(({ w }) => 1 - Math.abs(w) < NO_TURN)) return [smooth(moved)];
+  const turned = editedTrack(fine, node, 'rotation', (value, at) =>
+    rotation.fromArray(value).premultiply(turns[at]).toArray(value),
+  );
+  return [moved, ...tidyQuaternions({ ...fine.clip, tracks: [turned] }).tracks].map(smooth);
+}
+
+/** A move as it is seen in the space of a node; -1 is the world. */
+function inSpaceOf(node: number, world: Float64Array, move: Matrix4): Matrix4 {
+  if (node < 0) return move.clone();
+  const space = matrixAt(world, node);
+  // A node scaled to nothing has no inverse, and nothing under it shows.
+  return space.determinant() === 0 ? new Matrix4() : space.clone().invert().multiply(move).multiply(space);
+}
+
+/** Moves nodes, none of which is under another, and all that hangs on them. */
+export function carry(clip: SampledClip, nodes: number[], move: Move): Clip {
+  const { fine, frames } = finelySampled(clip, nodes);
+  const changes = nodes.map((): Matrix4[] => []);
+  for (const [at, frame] of frames.entries()) {
+    const world = fine.worldAt(at);
+    const own = move(frame, world);
+    for (const [index, node] of nodes.entries())
+      changes[index].push(inSpaceOf(fine.model.rig.parents[node], world, own));
+  }
+  return replaceTracks(
+    fine.clip,
+    nodes.flatMap((node, index) => changedTracks(fine, node, changes[index])),
+  );
+}
+
+/** Moves a node, and moves its children back, so that nothing else changes its place in the world. */
+export function carryAlone(clip: SampledClip, node: number, move: Move): Clip {
+  const { rig, parts } = clip.character.model;
+  // A skinned mesh ignores its own node.
+  const isSkinned = (own: number): boolean => parts.some((part) => part.node === own && part.skinning);
+  const children = [...rig.names.keys()].filter(
+    (own) => rig.parents[own] === node && (!isSkinned(own) || rig.parents.includes(own) || rig.joints.includes(own)),
+  );
+  const { fine, frames } = finelySampled(clip, [node, ...children]);
+  const [forth, back]: Matrix4[][] = [[], []];
+  for (const [at, frame] of frames.entries()) {
+    const world = fine.worldAt(at);
+    const own = move(frame, world);
+    forth.push(inSpaceOf(rig.parents[node], world, own));
+    back.push(inSpaceOf(node, world, own).invert());
+  }
+  const tracks = [...changedTracks(fine, node, forth), ...children.flatMap((own) => changedTracks(fine, own, back))];
+  // Under a body that moves in steps the root must too, or the two would not cancel between frames.
+  const isStepped = tracks.some(({ path, interpolation }) => path === 'translation' && interpolation === 'STEP');
+  return replaceTracks(fine.clip, isStepped ? tracks.map((track) => ({ ...track, interpolation: 'STEP' })) : tracks);
+}
+
+/**
+ * The nodes to move in order to move the performance while `root` stays: the hips, or a node above them that carries
+ * their motion, and whatever goes along beside them, such as IK feet and their targets.
+ */
+export function moversOf(clip: SampledClip, root?: number): number[] {
+  const { character, motion } = clip;
+  const { rig } = character.model;
+  const line = lineage(rig, bodyOf(character).hips);
+  const travels = (node: number): boolean => motion.channel(node, 'translation')?.moves === true;
+  const carrier = line.slice(0, root === undefined ? undefined : line.indexOf(root)).findLast(travels) ?? line[0];
+  const beside = [...looseParts(clip), ...rig.joints.filter(travels)].filter((node) => !line.includes(node));
+  const all = new Set([carrier, ...beside]);
+  const isUnderAnother = (node: number): boolean => lineage(rig, rig.parents[node]).some((above) => all.has(above));
+  return [...all].filter((node) => !isUnderAnother(node));
+}

@@ -1,0 +1,100 @@
+import { highest } from '../base/series.js';
+import type { Clip, OtherTrack, Track } from '../formats/clip.js';
+import { footstepsOf } from '../infer/footsteps.js';
+import { slideSpeedOf } from '../infer/slide.js';
+import { supportOf } from '../infer/stance.js';
+import { orientationOf } from '../measure/heading.js';
+import { trackMoves } from '../measure/keys.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import type { Character } from '../rig/character.js';
+import { jointNamesOf } from '../rig/joint-name.js';
+import { referencePosition } from '../rig/reference-pose.js';
+import { scaleOf } from '../rig/size.js';
+import { moveEvents } from './events.js';
+import { rekeyed } from './keys.js';
+import { pinFeet } from './lock-feet.js';
+import type { Cycle } from './loop-search.js';
+import { closeSeam } from './loops.js';
+import { keepHeights } from './placement.js';
+import { tidyQuaternions } from './quaternions.js';
+import { bake } from './retime.js';
+import type { Sample } from './sample.js';
+import { straighten } from './straighten.js';
+
+/** Degrees. A whole clip that turns less was made straight, and keeps its place and direction. */
+const STRAIGHT = 1;
+
+/** The side that a foot is on: by role, by name, or by its place on a body that faces +Z. */
+export function sideOfFoot(character: Character, joint: number): 'left' | 'right' {
+  const { roles, model } = character;
+  if (joint === roles.joints.get('leftFoot')) return 'left';
+  if (joint === roles.joints.get('rightFoot')) return 'right';
+  return jointNamesOf(model.rig)[joint].side ?? (referencePosition(character, joint).x > 0 ? 'left' : 'right');
+}
+
+/** The frame on which the left foot lands for its longest stance; of several left feet, the hindmost. */
+function leftStrike(loop: SampledClip): number | undefined {
+  const { character } = loop;
+  const lefts = footstepsOf(loop).filter(
+    ({ joint, strikes }) => sideOfFoot(character, joint) === 'left' && strikes.length,
+  );
+  const foot = highest(lefts, ({ joint }) => -referencePosition(character, joint).z);
+  const steps = loop.frames - 1;
+  const stance = (strike: number): number =>
+    Math.min(...(foot?.lifts ?? []).map((lift) => (lift - strike + steps) % steps));
+  return highest(foot?.strikes ?? [], stance);
+}
+
+/** The same loop, begun `start` frames later and from the same place. */
+function startAt({ motion, frames }: SampledClip, start: number): Clip {
+  const steps = frames - 1;
+  const rotate = <Kind extends Track | OtherTrack>(source: Kind): Kind => {
+    if (!trackMoves(source)) return source;
+    const track = rekeyed(source, motion.timeline.times);
+    const { values, size } = track;
+    const rotated = values.map((_, at) => {
+      const [frame, k] = [Math.floor(at / size) + start, at % size];
+      const travel = track.path === 'translation' ? values[steps * size + k] - values[k] : 0;
+      return values[(frame % steps) * size + k] + travel * (Math.floor(frame / steps) - start / steps);
+    });
+    return { ...track, values: rotated };
+  };
+  const { clip, timeline } = motion;
+  const rotated = { ...clip, tracks: clip.tracks.map(rotate), otherTracks: clip.otherTracks.map(rotate) };
+  // An event on the new first frame may be stored a rounding error before it.
+  const isBefore = (time: number): boolean => time < timeline.times[start] - 0.01 / motion.fps;
+  const newTime = (time: number): number => time - timeline.times[start] + (isBefore(time) ? clip.duration : 0);
+  return moveEvents(clip, tidyQuaternions(rotated), newTime);
+}
+
+/** Spreads the gap of a material's or a light's track over the loop. */
+function closedOther(track: OtherTrack): OtherTrack {
+  const { values, size, times, interpolation } = track;
+  const steps = times.length - 1;
+  if (interpolation === 'STEP' || steps === 0) return track;
+  const gap = (k: number): number => values[k] - values[steps * size + k];
+  return { ...track, values: values.map((value, at) => value + (gap(at % size) * Math.floor(at / size)) / steps) };
+}
+
+/** Closing the seam bends the legs, so the feet are put back on the floor, and pinned if they now slide more. */
+function closed(open: SampledClip, sample: Sample): SampledClip {
+  const keys = closeSeam(open);
+  const shut = sample({ ...keys, otherTracks: keys.otherTracks.map(closedOther) });
+  if (supportOf(open).value !== 'grounded') return shut;
+  const level = sample(keepHeights(open, shut));
+  const slides = slideSpeedOf(level) > 1.1 * slideSpeedOf(open) + 0.02 * scaleOf(open.character);
+  return slides ? sample(pinFeet(level, sample)) : level;
+}
+
+/** A cycle of a take as a loop. `sample` must take what it is given for a loop. `start` is the take's frame that comes first. */
+export function makeLoop(take: SampledClip, { from, to }: Cycle, sample: Sample): { clip: Clip; start: number } {
+  const { clip, timeline } = take.motion;
+  const times = Float32Array.from({ length: to - from + 1 }, (_, frame) => frame / take.fps);
+  const baked = bake(clip, timeline.times.slice(from, to + 1), times);
+  const cut = sample(moveEvents(clip, baked, (time) => time - timeline.times[from]));
+  const isWhole = from === timeline.firstKeyed && to === take.frames - 1;
+  const isStraight = isWhole && Math.abs(orientationOf(cut).heading[cut.frames - 1]) < STRAIGHT;
+  const loop = closed(isStraight ? cut : sample(straighten(cut, sample)), sample);
+  const strike = leftStrike(loop) ?? 0;
+  return { clip: strike > 0 ? startAt(loop, strike) : loop.motion.clip, start: from + strike };
+}

@@ -1,0 +1,153 @@
+import { Matrix3, Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
+import { highest } from '../base/series.js';
+import type { Clip, Track } from '../formats/clip.js';
+import { matrixAt } from '../motion/kinematics.js';
+import { lineage, type Model, POSE, POSE_OFFSET } from '../motion/model.js';
+import { bodyOf } from '../rig/body.js';
+import type { Character } from '../rig/character.js';
+import { referenceOf } from '../rig/reference-pose.js';
+import { changeEvents } from './events.js';
+import { heldTrack, type PosePath, restValue } from './keys.js';
+import { axisMapsOf, posedAxisMap } from './mirror-axes.js';
+import { otherSide, symmetryOf } from './twins.js';
+
+// Each property of a node is an affine function of its twin's. So keys are mirrored one by one, at their own times and
+// with their own interpolation, and the curves between them are mirrored exactly.
+
+/** Mirrors one key in place. A cubic key's tangent takes only the linear part. */
+type KeyMirror = (value: Float32Array, isTangent: boolean) => void;
+
+/** A property that no track drives gets one if its mirror image is further than this from its rest value. */
+const AT_REST = 2e-5;
+
+function referenceValue(character: Character, node: number, path: PosePath): Vector3 {
+  return new Vector3().fromArray(referenceOf(character).local, node * POSE + POSE_OFFSET[path]);
+}
+
+/** From the axes of the twin's parent to those of the node's parent. */
+function parentMap(character: Character, node: number, twin: number): Matrix4 {
+  const { parents } = character.model.rig;
+  const areTwins = (symmetryOf(character).twins[parents[node]] ?? -1) === parents[twin];
+  const known = areTwins ? axisMapsOf(character).get(parents[twin]) : undefined;
+  return known?.clone() ?? posedAxisMap(character, parents[twin], parents[node]);
+}
+
+function rotationMirror(character: Character, node: number, twin: number): KeyMirror {
+  const signs = (own: number): Matrix4 =>
+    new Matrix4().scale(
+      new Vector3(
+        ...referenceValue(character, own, 'scale')
+          .toArray()
+          .map((s) => (s < 0 ? -1 : 1)),
+      ),
+    );
+  const ownMap = signs(twin)
+    .multiply(axisMapsOf(character).get(node) as Matrix4)
+    .multiply(signs(node));
+  // Two reflections, each negated, are two rotations with the same product.
+  const [before, after] = [parentMap(character, node, twin), ownMap].map((map) =>
+    new Quaternion().setFromRotationMatrix(map.multiplyScalar(Math.sign(map.determinant()))).normalize(),
+  );
+  const key = new Quaternion();
+  return (value) => key.fromArray(value).premultiply(before).multiply(after).toArray(value);
+}
+
+function translationMirror(character: Character, node: number, twin: number): KeyMirror {
+  const { rig } = character.model;
+  const [ownSpace, twinSpace] = [node, twin].map((own) =>
+    rig.parents[own] < 0 ? new Matrix4() : matrixAt(referenceOf(character).world, rig.parents[own]),
+  );
+  const [ownScale, twinScale] = [ownSpace, twinSpace].map((space) =>
+    new Matrix4().scale(new Vector3().setFromMatrixScale(space)),
+  );
+  const linear = new Matrix3().setFromMatrix4(
+    ownScale
+      .invert()
+      .multiply(parentMap(character, node, twin))
+      .multiply(twinScale),
+  );
+  // A bone keeps its own length. The hips, and what hangs beside them, go to their twin's mirror image.
+  const from = referenceValue(character, twin, 'translation');
+  const above = [...lineage(rig, bodyOf(character).hips).slice(1), -1];
+  const isFree = !above.includes(node) && [node, twin].every((own) => above.includes(rig.parents[own]));
+  const { normal, centre } = symmetryOf(character);
+  const to = isFree
+    ? from.clone().applyMatrix4(twinSpace).sub(centre).reflect(normal).add(centre).applyMatrix4(ownSpace.invert())
+    : referenceValue(character, node, 'translation');
+  const offset = to.sub(from.applyMatrix3(linear));
+  const key = new Vector3();
+  return (value, isTangent) =>
+    key
+      .fromArray(value)
+      .applyMatrix3(linear)
+      .addScaledVector(offset, isTangent ? 0 : 1)
+      .toArray(value);
+}
+
+function scaleMirror(character: Character, node: number, twin: number): KeyMirror {
+  const { elements } = axisMapsOf(character).get(node) as Matrix4;
+  const sources = [0, 1, 2].map((axis) => highest([0, 1, 2], (row) => Math.abs(elements[axis * 4 + row])) ?? axis);
+  const order = new Set(sources).size === 3 ? sources : [0, 1, 2];
+  const [own, other] = [node, twin].map((which) => referenceValue(character, which, 'scale').toArray());
+  return (value) => value.set(order.map((from, axis) => value[from] * (other[from] ? own[axis] / other[from] : 1)));
+}
+
+const MIRRORS = { translation: translationMirror, rotation: rotationMirror, scale: scaleMirror };
+
+function withKeysMirrored(track: Track, node: number, mirror: KeyMirror): Track {
+  const values = track.values.slice();
+  for (let at = 0, row = 0; at < values.length; at += track.size, row++)
+    mirror(values.subarray(at, at + track.size), track.interpolation === 'CUBICSPLINE' && row % 3 !== 1);
+  return { ...track, node, values };
+}
+
+/** Weights go to the mesh of the other side, if there is one, and to the target of the other side. */
+function mirrorMorphs({ parts }: Model, twins: Int32Array, track: Track): Track {
+  const [own, other] = [track.node, twins[track.node]].map((node) => parts.find((part) => part.node === node));
+  const receiver = other?.morphs.length === track.size ? other : own;
+  if (!own || !receiver) return track;
+  const columns = receiver.targetNames.map((name) => own.targetNames.indexOf(otherSide(name)));
+  return withKeysMirrored(track, receiver.node, (value) =>
+    value.set(value.map((weight, target) => value[columns[target] ?? -1] ?? weight)),
+  );
+}
+
+function isAtRest({ values }: Track, rest: Float64Array, isRotation: boolean): boolean {
+  const matches = (sign: number): boolean =>
+    rest.every((value, k) => Math.abs(sign * values[k] - value) <= AT_REST * Math.max(1, Math.abs(value)));
+  return matches(1) || (isRotation && matches(-1));
+}
+
+/** Exchanges left and right. `isOwn` says which nodes are this character's to mirror. */
+export function mirrorClip(character: Character, clip: Clip, isOwn = (_node: number): boolean => true): Clip {
+  const { model } = character;
+  const { rig } = model;
+  const { twins } = symmetryOf(character);
+  const mirrored = (track: Track): Track => {
+    const twin = twins[track.node];
+    if (!isOwn(track.node)) return track;
+    if (track.path === 'weights') return mirrorMorphs(model, twins, track);
+    if (twin < 0) return track;
+    // A VRMA keeps an expression's weight in a translation.
+    if (track.path === 'translation' && rig.expressions.includes(twin)) return { ...track, node: twin };
+    return withKeysMirrored(track, twin, MIRRORS[track.path](character, twin, track.node));
+  };
+  // A joint that the clip leaves at rest is mirrored too, which matters where the rest pose is lopsided.
+  const keyed = new Set(clip.tracks.map(({ node, path }) => `${node} ${path}`));
+  const ends = Float32Array.from(new Set([0, clip.duration]));
+  const resting = rig.joints.flatMap((node) =>
+    (['translation', 'rotation', 'scale'] as const).flatMap((path) => {
+      if (keyed.has(`${node} ${path}`)) return [];
+      const track = mirrored(heldTrack(node, path, restValue(rig, node, path), ends));
+      return isAtRest(track, restValue(rig, track.node, path), path === 'rotation') ? [] : [track];
+    }),
+  );
+  return { ...clip, tracks: [...clip.tracks.map(mirrored), ...resting] };
+}
+
+/** A footstep of the left foot becomes one of the right. */
+export function mirrorEvents(clip: Clip): Clip {
+  return changeEvents(clip, (event) =>
+    typeof event.name === 'string' ? { ...event, name: otherSide(event.name) } : event,
+  );
+}

@@ -1,0 +1,78 @@
+import { DEGREES, Vector3 } from '../base/algebra.js';
+import type { Clip } from '../formats/clip.js';
+import { travelOf } from '../infer/travel.js';
+import { orientationOf } from '../measure/heading.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { matrixAt, restWorld } from '../motion/kinematics.js';
+import { bodyOf } from '../rig/body.js';
+import { referencePosition } from '../rig/reference-pose.js';
+import { scaleOf } from '../rig/size.js';
+import { carry, carryAlone, moversOf } from './carry.js';
+import { axesUsed, progressOf, rootCourse, UP } from './course.js';
+import { bearingReader } from './loop-features.js';
+import { floorNodesOf } from './root-joint.js';
+import { extractRootMotion, rigidMove } from './root-motion.js';
+import type { Sample } from './sample.js';
+
+const EIGHTH = Math.PI / 4;
+/** Radians. People walk a little crabwise, so travel this near to ahead, back or sideways is along it. */
+const CRABWISE = 30 / DEGREES;
+/** A body on the spot that is this near to where it rests was put there. Metres at the reference height. */
+const AT_HOME = 0.25;
+
+/** The turn, in radians, that sends a cycle ahead, back, sideways or diagonally, as the body faces in it. */
+function aimOf(facing: number, travel: Vector3 | undefined): number {
+  // A stance may be turned on purpose.
+  if (!travel) return Math.abs(facing) < EIGHTH ? 0 : -facing;
+  const bearing = Math.atan2(travel.x, travel.z);
+  const nearest = (step: number): number => Math.round((bearing - facing) / step) * step;
+  const isSquare = Math.abs(bearing - facing - nearest(2 * EIGHTH)) < CRABWISE;
+  return nearest(isSquare ? 2 * EIGHTH : EIGHTH) - bearing;
+}
+
+/** Unbends the hips' path step by step, so that the feet still go with it, and lays it out from where the body rests. */
+function unbend(clip: SampledClip): Clip {
+  const { character, motion, frames } = clip;
+  const { hips } = bodyOf(character);
+  const progress = progressOf(clip);
+  const turn = orientationOf(clip).heading[frames - 1] / DEGREES;
+  const places = Array.from(progress, (_, frame) => new Vector3().fromArray(motion.path(hips), frame * 3).setY(0));
+  const path = [new Vector3()];
+  for (let frame = 1; frame < frames; frame++) {
+    const step = places[frame].clone().sub(places[frame - 1]);
+    path.push(step.applyAxisAngle(UP, (-turn * (progress[frame - 1] + progress[frame])) / 2).add(path[frame - 1]));
+  }
+  const [facing, sway] = [new Vector3(), new Vector3()];
+  const bearingIn = bearingReader(character);
+  for (const [frame, share] of progress.entries()) {
+    facing.add(new Vector3(0, 0, 1).applyAxisAngle(UP, bearingIn(motion.worldAt(frame)) - turn * share));
+    sway.addScaledVector(path[frame].clone().addScaledVector(path[frames - 1], -share), 1 / frames);
+  }
+  const travels = travelOf(clip).value === 'travelling';
+  const aim = aimOf(Math.atan2(facing.x, facing.z), travels ? path[frames - 1] : undefined);
+  const [rest, middle] = [referencePosition(character, hips).setY(0), places[0].clone().add(sway)];
+  const home = !travels && middle.distanceTo(rest) < AT_HOME * scaleOf(character) ? middle : rest;
+  return carry(clip, moversOf(clip, floorNodesOf(character).at(-1)), (moment) => {
+    const frame = Math.round(moment);
+    const place = path[frame].clone().sub(sway).applyAxisAngle(UP, aim).add(home);
+    return rigidMove(places[frame], place, aim - turn * progress[frame]);
+  });
+}
+
+/** A cycle that is keyed on every frame, made to go in a straight line. A root that carried its travel still does. */
+export function straighten(source: SampledClip, sample: Sample): Clip {
+  const { character } = source;
+  const rest = restWorld(character.model.rig);
+  const isAway = (root: number): boolean => !matrixAt(source.motion.worldAt(0), root).equals(matrixAt(rest, root));
+  const carriers = floorNodesOf(character).filter((root) => axesUsed(rootCourse(source, root)).length > 0);
+  const strayed = floorNodesOf(character).filter(
+    (root) => carriers.includes(root) || (isAway(root) && source.motion.channel(root, 'translation')?.moves),
+  );
+  const onHips = strayed.reduce(
+    (clip, root) =>
+      sample(carryAlone(clip, root, (_, world) => matrixAt(rest, root).multiply(matrixAt(world, root).invert()))),
+    source,
+  );
+  const straight = unbend(onHips);
+  return carriers.length > 0 ? extractRootMotion(sample(straight), ['x', 'z']) : straight;
+}

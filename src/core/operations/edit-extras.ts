@@ -1,0 +1,67 @@
+import type { GLTF } from '@gltf-transform/core';
+import { sideOfFoot } from '../edit/make-loop.js';
+import { GlbEditor } from '../formats/gltf/glb-editor.js';
+import type { Notes } from '../formats/notes.js';
+import { footstepsOf } from '../infer/footsteps.js';
+import { kindOf } from '../infer/kind.js';
+import { seamOf } from '../infer/seam.js';
+import { measuredSpeedOf, travelOf } from '../infer/travel.js';
+import { movedBy, type OpenFile, openBytes, openClip } from '../judge/open.js';
+import type { Project } from '../judge/project.js';
+import { firstBrokenKey } from '../measure/keys.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+
+export interface ExtrasJob {
+  glb: Uint8Array;
+  /** The path whose name and settings apply. */
+  path: string;
+  /** Whether every animation gets them. If not, only those that have them are brought up to date. */
+  all?: boolean;
+}
+
+const short = (value: number): number => Number(value.toFixed(4)) + 0;
+
+function playbackNotes(clip: SampledClip, before: Notes): Notes {
+  const { times } = clip.motion.timeline;
+  // A loop whose name and pace do not show that it is one stays one for as long as it closes.
+  const staysLoop = before.loop === true && !clip.facts.kind && seamOf(clip).closing === 1;
+  const loop = kindOf(clip).value === 'loop' || staysLoop;
+  const isAdditive = kindOf(clip).value === 'additive';
+  const footsteps = (isAdditive ? [] : footstepsOf(clip)).flatMap(({ joint, strikes }) =>
+    strikes.map((frame) => ({
+      time: short(times[frame]),
+      joint: clip.jointName(joint),
+      side: sideOfFoot(clip.character, joint),
+    })),
+  );
+  return {
+    version: 1,
+    loop,
+    inPlace: travelOf(clip).value === 'in-place',
+    speed: isAdditive ? 0 : short(measuredSpeedOf(clip).value || 0),
+    footsteps: footsteps.sort((a, b) => a.time - b.time),
+  };
+}
+
+/** The GLB that `file` was opened from, with what a game needs to play each clip in its animation's extras. */
+export function withExtras(file: OpenFile, glb: Uint8Array, all = false): Uint8Array {
+  const editor = new GlbEditor(glb as Uint8Array<ArrayBuffer>, file.asset.resources);
+  const notesOf = ({ extras }: GLTF.IAnimation): Notes => Object(Object(extras).motionqc);
+  let isChanged = false;
+  for (const [at, animation] of (editor.json.animations ?? []).entries()) {
+    const keys = file.character.model.clips[at];
+    const { extras = {} } = animation;
+    // Extras may be any JSON, and only an object has room for more.
+    const hasRoom = typeof extras === 'object' && !Array.isArray(extras);
+    if (!(all || 'footsteps' in notesOf(animation)) || !hasRoom || firstBrokenKey(keys)) continue;
+    const { clip } = openClip({ ...file, character: movedBy(file, keys)[0] }, keys);
+    animation.extras = { ...extras, motionqc: { ...notesOf(animation), ...playbackNotes(clip, notesOf(animation)) } };
+    isChanged = true;
+  }
+  return isChanged ? editor.finish() : glb;
+}
+
+/** The last step on a finished GLB. Only its JSON changes. */
+export async function writeExtras(project: Project, { glb, path, all }: ExtrasJob): Promise<Uint8Array> {
+  return withExtras(await openBytes(project, glb as Uint8Array<ArrayBuffer>, path), glb, all);
+}
