@@ -129,7 +129,7 @@ export async function editClips(project: Project, source: OpenFile, edits: ClipE
   const plan = planEdits(edits);
   // A lent mesh is for judging. Edits are made on the file's own nodes.
   const isLent = source.body !== source.asset;
-  const own = isLent ? await openAsset(withoutSettings(project, 'mesh'), source.asset, source.model) : source;
+  const own = isLent ? await openAsset(withoutSettings(project, 'mesh'), source.asset) : source;
   const file = plan.rootMotion === 'extract' ? await withRootJoint(project, own) : own;
   const sources = chooseClips(file, plan);
   const names = newNames(file, sources, plan);
