@@ -31,15 +31,33 @@ export function referenceIn(value: unknown): Reference | undefined {
     : { id: textIn(fileID), guid: textIn(guid).toLowerCase() || undefined };
 }
 
+/** Blocks of a model's settings that run to thousands of lines, and say nothing that is needed. */
+const BULK = /^( +)(?:humanDescription|transformMask|curves|events|externalObjects):\n(?:\1[ -].*\n)+/gm;
+/** The recorded name of anything but a clip, in either form. */
+const OTHER_NAME = /^(?: +(?!74)\d+: .*| {2}- first:\n +(?!74:)\d+: -?\d+\n +second:.*)$/gm;
+
+/** Unity's text as valid YAML that is quick to parse, with every line where it was. */
+function prepare(text: string): string {
+  const blank = (block: string): string => block.replace(/[^\n]+/g, '');
+  return (
+    text
+      .replace(BULK, blank)
+      .replace(OTHER_NAME, blank)
+      // A text that ends in a line break is closed by a quote in the first column.
+      .replace(/^'$/gm, `${' '.repeat(32)}'`)
+      // Unity 5 writes the items of a map under one repeated key.
+      .replace(/^( +) {2}data:$/gm, '$1-')
+  );
+}
+
 /** One YAML document, which starts on the given line of its file. */
 export function parseYaml(files: ProjectFiles, { file, line = 1 }: Place, text: string): Fields {
   const placeAt = (offset: number): Place => ({ file, line: line + lineAt(text, offset) - 1 });
   // The library recurses, and would run out of stack first.
   const deep = new RegExp(`^ {${4 * PROJECT_LIMITS.nesting}}|(?:[[{] *|- ){${PROJECT_LIMITS.nesting}}`, 'm').exec(text);
   if (deep) throw files.pastLimit(placeAt(deep.index), 'nesting', 'nested values');
-  // Unity closes a text that ends in a line break with a quote in the first column, which YAML does not allow.
-  const indented = text.replace(/^'$/gm, `${' '.repeat(32)}'`);
-  const document = parseDocument(indented, {
+  const prepared = prepare(text);
+  const document = parseDocument(prepared, {
     schema: 'failsafe',
     uniqueKeys: false,
     prettyErrors: false,
@@ -47,8 +65,8 @@ export function parseYaml(files: ProjectFiles, { file, line = 1 }: Place, text: 
   });
   const [error] = document.errors;
   if (error) {
-    const offset = Math.min(error.pos[0], indented.trimEnd().length);
-    throw files.invalid({ file, line: line + lineAt(indented, offset) - 1 }, `it is not valid YAML (${error.message})`);
+    const offset = Math.min(error.pos[0], prepared.trimEnd().length);
+    throw files.invalid({ file, line: line + lineAt(prepared, offset) - 1 }, `it is not valid YAML (${error.message})`);
   }
   try {
     return fieldsIn(document.toJS({ maxAliasCount: 0 }));

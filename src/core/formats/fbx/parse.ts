@@ -54,7 +54,23 @@ function replaceStrings(records: FBXNode[], strings: Iterator<string, undefined>
   }
 }
 
-function guardBinary(bytes: Uint8Array, onString?: (text: Uint8Array) => void): void {
+/** A copy whose arrays, if it is binary, are restated as raw bytes, which the parser does not inflate. */
+export function withoutArrays(bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
+  if (!isBinary(bytes)) return bytes;
+  const copy = new Uint8Array(bytes);
+  const view = new DataView(copy.buffer);
+  guardBinary(bytes, undefined, (at, length, isLittleEndian) => {
+    copy[at] = 'R'.charCodeAt(0);
+    view.setUint32(at + 1, length - 5, isLittleEndian);
+  });
+  return copy;
+}
+
+function guardBinary(
+  bytes: Uint8Array,
+  onString?: (text: Uint8Array) => void,
+  onArray?: (at: number, length: number, isLittleEndian: boolean) => void,
+): void {
   if (bytes.length < HEADER_BYTES) throw truncated('it ends inside the header');
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const little = bytes[22] === 0;
@@ -82,7 +98,9 @@ function guardBinary(bytes: Uint8Array, onString?: (text: Uint8Array) => void): 
       if (type === 'S') onString?.(bytes.subarray(cursor + 4, cursor + 4 + view.getUint32(cursor, little)));
       if (element) {
         decoded += view.getUint32(cursor, little) * element;
-        cursor += 12 + view.getUint32(cursor + 8, little);
+        const length = 12 + view.getUint32(cursor + 8, little);
+        onArray?.(cursor - 1, length + 1, little);
+        cursor += length;
       } else cursor += SCALAR_BYTES[type] ?? 4 + view.getUint32(cursor, little);
     }
     enforceLimit('decodedBytes', decoded);
