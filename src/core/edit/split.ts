@@ -73,7 +73,9 @@ function declaredCut(model: Model, name: string, [first, last]: Frames, clip?: s
 }
 
 function importedCut(model: Model, name: string, range: ImportedRange, warnings: ReadWarning[]): Cut | undefined {
-  const take = model.clips.find((own) => range.take === '' || own.name === range.take);
+  // Unity cuts from a file's only take whatever it is called, and its own sample assets rely on that.
+  const isFirst = range.take === '' || model.clips.length === 1;
+  const take = isFirst ? model.clips[0] : model.clips.find((own) => own.name === range.take);
   if (!take) {
     const message = `The import settings cut "${name}" from the take "${range.take}", which the file lacks. Choose its take again in the engine.`;
     warnings.push({ code: 'RANGE_DROPPED', message });
@@ -82,9 +84,8 @@ function importedCut(model: Model, name: string, range: ImportedRange, warnings:
   const { times, fps, firstKeyed } = inferTimeline(model, take);
   if (!range.frames) return { take, from: 0, to: take.duration, fps };
 
-  // An FBX take that starts between frames is baked at twice the rate, and its frames are still the file's.
-  const rate = range.fps ?? (take.start === undefined ? fps : (take.declaredFps ?? fps));
-  const zero = range.origin === 'first key' ? times[firstKeyed] : -(take.start ?? 0);
+  const rate = range.fps ?? take.timeline?.fps ?? fps;
+  const zero = range.origin === 'first key' ? times[firstKeyed] : -(take.timeline?.start ?? 0);
   const [first, last] = range.frames;
   const [begin, end] = [-zero * rate, (take.duration - zero) * rate];
   if (first < begin - ROUNDING || last > end + ROUNDING) {
@@ -111,9 +112,10 @@ function holdsRanges(model: Model, ranges: Ranges): boolean {
 }
 
 function cutClip(name: string, { take, from, to, fps }: Cut): Clip {
-  const extras: Record<string, unknown> = { ...Object(take.attached?.extras) };
+  const part = sliceClip({ ...take, declaredFps: fps }, from, to);
+  const extras: Record<string, unknown> = { ...Object(part.attached?.extras) };
   extras.motionqc = { ...Object(extras.motionqc), cut: true };
-  return { ...sliceClip(take, from, to), name, declaredFps: fps, attached: { ...take.attached, extras } };
+  return { ...part, name, timeline: undefined, attached: { ...part.attached, extras } };
 }
 
 /** Replaces each take that ranges are cut from with those ranges, as clips of their own. */

@@ -1,5 +1,6 @@
 import type { Document } from '@gltf-transform/core';
 import type { StoredAnimation } from './animations.js';
+import type { Clip } from './clip.js';
 import type { Resources } from './resources.js';
 
 export type Format = 'glb' | 'gltf' | 'fbx' | 'bvh';
@@ -36,8 +37,8 @@ export interface Reading {
   compressed?: boolean;
   /** The factor by which the document and its keys are larger than the file. */
   scale?: number;
-  /** For FBX: the second at which each animation starts on the file's own timeline. */
-  starts?: number[];
+  /** For FBX, one for each animation. */
+  timelines?: Clip['timeline'][];
 }
 
 /** A model file, read. */

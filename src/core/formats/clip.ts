@@ -45,8 +45,8 @@ export interface Clip {
   duration: number;
   /** The rate that a converter recorded, in frames a second. */
   declaredFps?: number;
-  /** For an FBX take, the second at which it starts on the file's own timeline. */
-  start?: number;
+  /** For an FBX take: the second at which it starts on the file's own timeline, and that timeline's rate. */
+  timeline?: { start: number; fps: number };
   /** A world-space box around the whole clip, in metres, to be stored with it. */
   bounds?: { min: number[]; max: number[] };
   attached?: Attached;

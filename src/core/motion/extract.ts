@@ -33,8 +33,8 @@ export function sceneNodes(document: Document): Node[] {
 export function extractModel({
   document,
   animations,
-  starts,
-}: Pick<Reading, 'document' | 'animations' | 'starts'>): Model {
+  timelines,
+}: Pick<Reading, 'document' | 'animations' | 'timelines'>): Model {
   const root = document.getRoot();
   const nodes = sceneNodes(document);
   const index: NodeIndex = new Map(nodes.map((node, at) => [node, at]));
@@ -43,7 +43,7 @@ export function extractModel({
   const fileIndex: NodeIndex = new Map(root.listNodes().map((node, at) => [node, at]));
   const clips = animations.map((animation, at) => ({
     ...extractClip(animation, at, index, fileIndex),
-    start: starts?.[at],
+    timeline: timelines?.[at],
   }));
   const rig = extractRig(nodes, index, fileIndex, [...skins.values()], clips);
 

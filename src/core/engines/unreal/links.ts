@@ -16,8 +16,10 @@ export function nodesOf(graph: UnrealObject): UnrealObject[] {
 
 /** The graph within a node that a property names. */
 export function graphOf(node: UnrealObject, key: string): UnrealObject | undefined {
-  const named = node.children.get(lastName(pathIn(node.properties.get(key))));
-  return named ?? [...node.children.values()].find(({ type }) => type.endsWith('Graph'));
+  const path = `.${pathIn(node.properties.get(key))}`;
+  const graphs = [...node.children.values()].filter(({ type }) => type.endsWith('Graph'));
+  // A name may hold a slash, as "Walk / Run" does.
+  return graphs.find(({ name }) => path.endsWith(`.${name}`)) ?? graphs[0];
 }
 
 /** Each wire once, though both of its ends list it, in the order of the pins that they lead into. */

@@ -72,7 +72,8 @@ export function pathIn(reference?: string): string | undefined {
   return path === '' || path === 'None' ? undefined : path;
 }
 
-export const lastName = (path = ''): string => path.slice(path.search(/[^./:]*$/));
+export const lastName = (path = ''): string =>
+  path.slice(Math.max(...[...'./:'].map((sign) => path.lastIndexOf(sign))) + 1);
 
 export function numberIn(text: string | undefined, fallback: number): number {
   const value = Number.parseFloat(unquote(text));

@@ -16,6 +16,9 @@ import { readScene } from './scene.js';
 import { PLACEHOLDER, readTakes } from './takes.js';
 import { bakeTransforms } from './transforms.js';
 
+/** The rate at which Autodesk's SDK, and so Unity, counts the frames of a file that states none. */
+const SDK_FPS = 30;
+
 /** Converts FBX to a document in metres and Y up, with every take baked on each frame at the file's own rate. */
 export async function readFbx(
   bytes: Uint8Array<ArrayBuffer>,
@@ -41,7 +44,7 @@ export async function readFbx(
       )
     ];
   const animations: StoredAnimation[] = [];
-  const starts: number[] = [];
+  const timelines: Reading['timelines'] = [];
   for (const [index, take] of takes.entries()) {
     const clip = new BakedClip(take.name, scene.fps, take.times);
     for (const [at, model] of nodes.entries())
@@ -52,8 +55,8 @@ export async function readFbx(
     }
     if (clip.isEmpty && !take.keyed && PLACEHOLDER.test(take.name)) continue;
     animations.push(clip.finish(anchor.node));
-    starts.push(take.fileTimes[0]);
+    timelines.push({ start: take.fileTimes[0], fps: scene.statedFps ?? SDK_FPS });
   }
   warnOfOmissions(scene);
-  return { document, animations, starts, warnings: scene.warnings };
+  return { document, animations, timelines, warnings: scene.warnings };
 }

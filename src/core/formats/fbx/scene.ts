@@ -34,6 +34,8 @@ export interface FbxScene {
   /** Parents before children. */
   models: FbxModel[];
   fps: number;
+  /** Undefined if the file states no rate, and `fps` is assumed. */
+  statedFps?: number;
   /** The file's axes to right-handed Y up. A reflection if the file is left-handed. */
   axes: Matrix4;
   /** Metres in one of the file's units. */
@@ -77,12 +79,14 @@ export function readScene(file: FBXDocument): FbxScene {
   const factor = settings.get('UnitScaleFactor') ?? 1;
   const unit = (factor > 0 && Number.isFinite(factor) ? factor : 1) / 100;
   const models = readModels(graph, templates);
+  const statedFps = frameRate(settings, top);
   return {
     file,
     graph,
     templates,
     models,
-    fps: frameRate(settings, top),
+    fps: statedFps ?? 24,
+    statedFps,
     axes: axisConversion(settings),
     unit,
     bakedUnit: cancelsUnit(models, unit) ? 1 : unit,
@@ -90,11 +94,11 @@ export function readScene(file: FBXDocument): FbxScene {
   };
 }
 
-function frameRate(settings: Map<string, number>, top: FBXNode): number {
+function frameRate(settings: Map<string, number>, top: FBXNode): number | undefined {
   const legacy = Number(child(child(child(top, 'Version5'), 'Settings'), 'FrameRate')?.properties[0]?.value);
   const mode = settings.get('TimeMode');
   const rate = mode === undefined ? legacy : RATES[mode] || (settings.get('CustomFrameRate') ?? 0);
-  return rate > 0 && Number.isFinite(rate) ? rate : 24;
+  return rate > 0 && Number.isFinite(rate) ? rate : undefined;
 }
 
 function axisConversion(settings: Map<string, number>): Matrix4 {
