@@ -1,6 +1,5 @@
 import { count, listed } from '../core/base/text.js';
-import type { Judged } from '../core/judge/occurrences.js';
-import { type Occurrence, problemsIn } from '../core/judge/occurrences.js';
+import { type Judged, type Occurrence, problemsIn } from '../core/judge/occurrences.js';
 import type { Finding } from '../core/judge/report.js';
 import { SEVERITY_RANK } from '../core/rules/api/finding.js';
 

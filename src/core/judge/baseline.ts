@@ -6,8 +6,7 @@ import { displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
 import { highest } from '../base/series.js';
 import { baselineSchema, covers, type Entry, keyOf, placeOf } from './baseline-entry.js';
-import type { Judged } from './occurrences.js';
-import { judgedIn, occurrences } from './occurrences.js';
+import { type Judged, judgedIn, occurrences } from './occurrences.js';
 import type { FileReport, Finding, Report, SetReport } from './report.js';
 import { settle, settleSet } from './verdict.js';
 

@@ -17,10 +17,8 @@ import { addOutcome, conclude, failedReport } from '../judge/verdict.js';
 import type { PictureOptions } from '../pictures/file-pictures.js';
 import type { AnyRuleDefinition } from '../rules/api/define.js';
 import { setsAmong } from '../states/sets-among.js';
-import type { CheckedFile } from './check.js';
-import { checkFile } from './check.js';
-import type { CheckedSet } from './check-set.js';
-import { checkSet } from './check-set.js';
+import { type CheckedFile, checkFile } from './check.js';
+import { type CheckedSet, checkSet } from './check-set.js';
 import type { Progress } from './results.js';
 
 export interface CheckBytesOptions

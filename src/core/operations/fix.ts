@@ -2,16 +2,14 @@ import type { Clip } from '../formats/clip.js';
 import { writeAsset } from '../formats/write.js';
 import { fileSubject, judgeFile, runFileRules } from '../judge/judge-file.js';
 import { judgeSetsWith } from '../judge/judge-states.js';
-import type { OpenFile } from '../judge/open.js';
-import { movedBy, openBytes, openClip, openFile } from '../judge/open.js';
+import { type OpenFile, movedBy, openBytes, openClip, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import type { Finding, SetReport } from '../judge/report.js';
 import { mergeLayers } from '../judge/settings.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { Character } from '../rig/character.js';
 import { clipContext, clipEditor } from '../rules/api/expose.js';
-import type { ChosenRepair } from './choose-repairs.js';
-import { chooseRepairs, type RepairChoice } from './choose-repairs.js';
+import { type ChosenRepair, chooseRepairs, type RepairChoice } from './choose-repairs.js';
 import { fixClip } from './fix-clip.js';
 import type { FixResult, RepairOutcome } from './results.js';
 

@@ -154,8 +154,8 @@ function graphFindings({ set: { definition, states }, options }: Context): State
   if (definition.transitions.length === 0) return [];
   const start = definition.default ?? definition.entries?.[0];
   const unreachable = start !== undefined && states.has(start) ? unreachableStates(definition) : [];
-  // An engine's scripts can jump to any state, and one that has no way in shows that they do.
-  const isScripted = definition.engine !== undefined && unreachable.length > 0;
+  // An engine's scripts can jump to any state, and many do.
+  const isScripted = definition.engine !== undefined;
   const severity = isScripted ? 'info' : 'warning';
   const isFinal = (name: string): boolean =>
     (options.final.length > 0 && matchesName(options.final, name)) ||
@@ -181,7 +181,7 @@ function graphFindings({ set: { definition, states }, options }: Context): State
         state,
         property: 'transitions',
         message: `the state "${state}" cannot be left`,
-        hint: 'Add a transition from it, or list it in this rule’s "final" option.',
+        hint: `${isScripted ? 'Fine if a script moves on from it; otherwise add' : 'Add'} a transition from it, or list it in this rule’s "final" option.`,
       }),
     ),
   ];

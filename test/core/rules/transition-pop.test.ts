@@ -85,10 +85,10 @@ testRule(
         findings: [{ severity: 'error', code: 'heading', value: near(174 / 6, 0), hint: /crossfade of 0\.5 s/ }],
       },
       {
-        name: 'a fade to a clip that stands a metre aside',
-        input: heroWith({ Aside: ['Idle', moved('pelvis', [1, 0, 0])] }),
+        name: 'a fade to a clip that stands 1.4 m aside',
+        input: heroWith({ Aside: ['Idle', moved('pelvis', [1.4, 0, 0])] }),
         config: between('Idle', 'Aside', { crossfade: 0.2 }),
-        findings: [{ severity: 'warning', code: 'position', value: near(1 / 6, 2) }],
+        findings: [{ severity: 'warning', code: 'position', value: near(1.4 / 6, 2) }],
       },
       {
         name: 'root motion that reverses at once',

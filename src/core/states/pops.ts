@@ -1,0 +1,131 @@
+import { highest } from '../base/series.js';
+import { scaleOf } from '../rig/size.js';
+import { type Jolt, type Measure, type Moment, GAME_RATE, GAPS, joltsOf, momentsOf } from './crossfade.js';
+import { type OpenState, storedFrame } from './open-set.js';
+import { type Playback, playbacksOf } from './playback.js';
+import type { Transition } from './state-set.js';
+
+// Which of a transition's jolts show, and what would avoid them.
+
+/** As the options of `transition-pop` describe them. */
+export type PopLimits = Record<
+  'maxDistance' | 'maxShift' | 'maxDegrees' | 'maxSpeedChange' | 'maxDepth' | 'blockFactor',
+  number
+>;
+
+/** A jump within this many times the clips' own motion passes for part of it. */
+const OVER_OWN_MOTION = 1.25;
+/** Frames of the game. A shorter fade is seen as a cut. */
+const SHORTEST_FADE = 2;
+/** Seconds, tried in turn for a suggestion. */
+const FADES = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1];
+/** Seconds. In a quicker fade, a foot is under the floor for too few frames to be seen at the same depth. */
+const SLOW_FADE = 0.4;
+/** Games choose quick fades to feel responsive. One is worth changing at this many times the limit; a dip, at this many. */
+const [PLAIN, DEEP] = [1.75, 1.25];
+const MOST_ENTRIES = 24;
+/** Causes before symptoms: a body that is turned also has its limbs elsewhere. */
+const PRECEDENCE: Measure[] = [...GAPS, 'velocity', 'floor'];
+
+export interface Pop {
+  jolt: Jolt;
+  limit: number;
+  severity: 'error' | 'warning' | 'info';
+}
+
+export const framesOf = ({ seconds }: Moment): number => Math.max(seconds * GAME_RATE, 1);
+
+/** The eye follows a move that is spread over frames, so a fade may add more in each than a cut does in its one. */
+function limitFor({ measure, moment }: Jolt, limits: PopLimits): number {
+  const scale = scaleOf(moment.from.clip.character);
+  const shift = limits.maxShift * scale * Math.min(framesOf(moment), 2);
+  return {
+    heading: limits.maxDegrees,
+    height: shift,
+    position: shift,
+    pose: limits.maxDistance * scale * Math.min(framesOf(moment), 3),
+    velocity: limits.maxSpeedChange * scale,
+    floor: limits.maxDepth * scale * Math.min(Math.max(SLOW_FADE / moment.seconds, 1), 2),
+  }[measure];
+}
+
+function weigh(jolt: Jolt, moments: Moment[], limits: PopLimits): Pop | undefined {
+  const { measure, value, beside, moment } = jolt;
+  const limit = limitFor(jolt, limits);
+  if (!(value > Math.max(limit, OVER_OWN_MOTION * beside))) return undefined;
+  if (measure === 'floor') return { jolt, limit, severity: value > DEEP * limit ? 'warning' : 'info' };
+  const isCut = framesOf(moment) < SHORTEST_FADE;
+  const isPlain = isCut || value > PLAIN * Math.max(limit, beside);
+  if (measure === 'velocity' || !isPlain) return { jolt, limit, severity: isPlain ? 'warning' : 'info' };
+  const blocking = limits.blockFactor * limit;
+  if (isCut) return { jolt, limit, severity: value > Math.max(blocking, 1.5 * beside) ? 'error' : 'warning' };
+  // A quick fade is a matter of taste, unless the two clips stand or face apart whenever it is taken.
+  const isAlways = measure !== 'pose' && moments.every((own) => own.gap[measure] / framesOf(own) > blocking);
+  return { jolt, limit, severity: isAlways ? 'error' : 'warning' };
+}
+
+export const badness = ({ jolt, limit, severity }: Pop): number =>
+  100 * ['info', 'warning', 'error'].indexOf(severity) -
+  10 * PRECEDENCE.indexOf(jolt.measure) +
+  Math.min(jolt.value / limit / 10, 9);
+
+/** A transition between two states that can be played. */
+export interface Crossing {
+  transition: Transition;
+  /** The source's members, once for each way that a game may treat their root motion. */
+  sources: Playback[][];
+  targets: Playback[];
+}
+
+export function crossingOf(transition: Transition, from: OpenState, to: OpenState): Crossing {
+  const versions = from.members.map(playbacksOf);
+  const ways = Math.max(...versions.map(({ length }) => length));
+  return {
+    transition,
+    sources: Array.from({ length: ways }, (_, way) => versions.map((own) => own[Math.min(way, own.length - 1)])),
+    targets: to.members.map((member) => playbacksOf(member)[0]),
+  };
+}
+
+/** The worst moment, under the kindest reading of the source's root motion. */
+export function popOf(
+  { transition, sources, targets }: Crossing,
+  limits: PopLimits,
+  change?: Partial<Transition>,
+): Pop | undefined {
+  const pops: Pop[] = [];
+  for (const playbacks of sources) {
+    const moments = momentsOf({ ...transition, ...change }, playbacks, targets);
+    const worst = highest(
+      joltsOf(moments).flatMap((jolt) => weigh(jolt, moments, limits) ?? []),
+      badness,
+    );
+    if (!worst) return undefined;
+    pops.push(worst);
+  }
+  return highest(pops, (pop) => -badness(pop));
+}
+
+/** The frame of a single target that is nearest in pose, if entering there is clean. A deed must keep most of itself. */
+export function cleanEntry(crossing: Crossing, limits: PopLimits): number | undefined {
+  const { transition, sources, targets } = crossing;
+  const [{ member, clip }] = targets;
+  if (targets.length > 1 || transition.entry === 'phase' || member.clock.speed < 0) return undefined;
+  const last = Math.floor((clip.frames - 1) * (member.clock.loop ? 1 : 0.4));
+  const step = Math.ceil(last / (transition.exit === 'any' ? MOST_ENTRIES / 3 : 10 * MOST_ENTRIES)) || 1;
+  const frames = Array.from({ length: Math.ceil(last / step) }, (_, at) => storedFrame(member, at * step));
+  const widestGap = (entryFrame: number): number =>
+    Math.max(...momentsOf({ ...transition, entryFrame }, sources[0], targets).map(({ gap }) => gap.pose + gap.height));
+  const entryFrame = highest(frames, (frame) => -widestGap(frame));
+  return entryFrame !== undefined && !popOf(crossing, limits, { entryFrame }) ? entryFrame : undefined;
+}
+
+/** The shortest of the usual fades, longer than the one that pops, in which nothing jumps. */
+export function cleanFade(crossing: Crossing, { jolt, limit }: Pop, limits: PopLimits): number | undefined {
+  const { moment, value, beside } = jolt;
+  // What a frame adds falls with the fade's length, which rules out the shortest without playing them.
+  const least = (value * framesOf(moment)) / (3 * OVER_OWN_MOTION * Math.max(limit, beside) * GAME_RATE);
+  const isClean = (crossfade: number): boolean =>
+    (popOf(crossing, limits, { crossfade, isShare: false })?.jolt.measure ?? 'floor') === 'floor';
+  return FADES.find((seconds) => seconds > Math.max(moment.seconds, least) && isClean(seconds));
+}
