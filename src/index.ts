@@ -37,6 +37,9 @@ export const convert: typeof import('./node/commands/convert.js').convert = asyn
 /** Repairs what the gate finds and can safely mend, into a new file. */
 export const fix: typeof import('./node/commands/fix.js').fix = async (...given) =>
   (await import('./node/commands/fix.js')).fix(...given);
+/** Cuts, loops, smooths, mirrors or retimes clips, or authors their root motion, into a new file. */
+export const edit: typeof import('./node/commands/edit.js').edit = async (...given) =>
+  (await import('./node/commands/edit.js')).edit(...given);
 /** Finds what moved between two exports. */
 export const diff: typeof import('./node/commands/diff.js').diff = async (...given) =>
   (await import('./node/commands/diff.js')).diff(...given);

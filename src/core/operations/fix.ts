@@ -2,7 +2,7 @@ import type { Clip } from '../formats/clip.js';
 import { writeAsset } from '../formats/write.js';
 import { fileSubject, judgeFile, runFileRules } from '../judge/judge-file.js';
 import { judgeSetsWith } from '../judge/judge-states.js';
-import { type OpenFile, movedBy, openBytes, openClip, openFile } from '../judge/open.js';
+import { movedBy, type OpenFile, openBytes, openClip, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import type { Finding, SetReport } from '../judge/report.js';
 import { mergeLayers } from '../judge/settings.js';

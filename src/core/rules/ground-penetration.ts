@@ -5,7 +5,16 @@ import { setOnFloor } from '../edit/placement.js';
 import { claimOf, isDeedInLibrary, stridesInTurn } from '../infer/claim.js';
 import { isRun, nameOf } from '../infer/clip-name.js';
 import { footTracksOf } from '../infer/contacts.js';
-import { type Footing, floorUnknown, footingOf, isBetweenFloors, isLoosePose, sharedLeewayOf, sharedOffsetOf, sunkAtEnds } from '../infer/ground.js';
+import {
+  type Footing,
+  floorUnknown,
+  footingOf,
+  isBetweenFloors,
+  isLoosePose,
+  sharedLeewayOf,
+  sharedOffsetOf,
+  sunkAtEnds,
+} from '../infer/ground.js';
 import { bearsOnFloor, floorOf, plainlyStands, standingOf, supportOf } from '../infer/stance.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';

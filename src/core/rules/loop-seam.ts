@@ -18,7 +18,7 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { feetOf } from '../rig/feet.js';
 import { REFERENCE_HEIGHT, scaleOf } from '../rig/size.js';
 import { defineRule, type RuleResult } from './api/define.js';
-import { type RuleFinding, type Severity, blocksIf } from './api/finding.js';
+import { blocksIf, type RuleFinding, type Severity } from './api/finding.js';
 
 /** A gap within this many times the steps beside it passes for one of them. */
 const NORMAL_STEP = 1.25;

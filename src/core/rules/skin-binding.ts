@@ -5,7 +5,7 @@ import { lineage } from '../motion/model.js';
 import { jointNamesOf } from '../rig/joint-name.js';
 import { type Skeleton, skeletonsOf } from '../rig/skeleton.js';
 import { defineRule } from './api/define.js';
-import { type RuleFinding, blocksIf } from './api/finding.js';
+import { blocksIf, type RuleFinding } from './api/finding.js';
 
 /** Names that are one name to an engine. three.js drops these characters from track paths; Godot and Unreal replace them. */
 function collisions({ joints }: Skeleton): string[][] {

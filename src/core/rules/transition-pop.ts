@@ -5,7 +5,16 @@ import { amount, count, rounded } from '../base/text.js';
 import { bodyOf } from '../rig/body.js';
 import { type OpenSet, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
 import { nearestFrame } from '../states/playback.js';
-import { type Crossing, type Pop, badness, cleanEntry, cleanFade, crossingOf, framesOf, popOf } from '../states/pops.js';
+import {
+  badness,
+  type Crossing,
+  cleanEntry,
+  cleanFade,
+  crossingOf,
+  framesOf,
+  type Pop,
+  popOf,
+} from '../states/pops.js';
 import type { Transition } from '../states/state-set.js';
 import { defineStateRule, type StateFinding } from './api/state-rule.js';
 

@@ -4,7 +4,7 @@ import type { Track } from '../formats/clip.js';
 import { morphReachOf } from '../measure/deviation.js';
 import { quaternionAngle } from '../motion/interpolate.js';
 import { parentScale } from '../motion/kinematics.js';
-import { type Rig, POSE, POSE_OFFSET } from '../motion/model.js';
+import { POSE, POSE_OFFSET, type Rig } from '../motion/model.js';
 import type { Channel } from '../motion/motion.js';
 import { bodyOf } from '../rig/body.js';
 import { plainName } from '../rig/names.js';

@@ -1,6 +1,6 @@
 import { highest } from '../base/series.js';
 import { scaleOf } from '../rig/size.js';
-import { type Jolt, type Measure, type Moment, GAME_RATE, GAPS, joltsOf, momentsOf } from './crossfade.js';
+import { GAME_RATE, GAPS, type Jolt, joltsOf, type Measure, type Moment, momentsOf } from './crossfade.js';
 import { type OpenState, storedFrame } from './open-set.js';
 import { type Playback, playbacksOf } from './playback.js';
 import type { Transition } from './state-set.js';

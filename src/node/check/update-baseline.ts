@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { MotionQcError, messageOf } from '../../core/base/errors.js';
-import { type JudgedRun, Baseline } from '../../core/judge/baseline.js';
+import { Baseline, type JudgedRun } from '../../core/judge/baseline.js';
 import { writeJson } from '../output.js';
 import { nodePlatform } from '../platform.js';
 

@@ -4,7 +4,7 @@ import { parseWith, readJsonFile } from '../../core/base/json.js';
 import { vetOptions } from '../../core/base/options.js';
 import { listed } from '../../core/base/text.js';
 import { Resources } from '../../core/formats/resources.js';
-import { type SetReport, type Report, reportSchema } from '../../core/judge/report.js';
+import { type Report, reportSchema, type SetReport } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { writePicture } from '../check/publish.js';

@@ -114,8 +114,8 @@ testRule(
           { from: 'jump', to: 'idle' },
         ]),
         findings: [
-          { severity: 'warning', code: 'unreachable', state: 'jump' },
           { severity: 'warning', code: 'dead-end', state: 'move' },
+          { severity: 'warning', code: 'unreachable', state: 'jump' },
         ],
       },
       {
