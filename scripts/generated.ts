@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { buildReceiptSchema } from '../src/core/build/results.js';
 import { VOCABULARY } from '../src/core/infer/clip-name.js';
 import { baselineSchema } from '../src/core/judge/baseline-entry.js';
 import { editorSchema } from '../src/core/judge/config-schema.js';
 import { reportSchema } from '../src/core/judge/report.js';
 import { BUILT_IN_RULES, optionsOf } from '../src/core/judge/rules.js';
+import { recipeSchema } from '../src/core/operations/build-recipe.js';
 import { manifestSchema } from '../src/core/operations/manifest.js';
 import { diffSchema, receiptSchema } from '../src/core/operations/results.js';
 import { rigMapSchema } from '../src/core/rig/rig-map.js';
@@ -90,6 +92,8 @@ export function generatedFiles(): Record<string, string> {
     'schemas/baseline.schema.json': jsonSchema(baselineSchema),
     'schemas/manifest.schema.json': jsonSchema(manifestSchema),
     'schemas/receipt.schema.json': jsonSchema(receiptSchema),
+    'schemas/recipe.schema.json': jsonSchema(recipeSchema),
+    'schemas/build-receipt.schema.json': jsonSchema(buildReceiptSchema),
     'schemas/diff.schema.json': jsonSchema(diffSchema),
     'docs/rules.md': rulesPage(),
     'docs/clip-names.md': namesPage(),

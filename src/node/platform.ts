@@ -23,9 +23,11 @@ const sharpCodec: ImageCodec = {
       .png()
       .toBuffer();
   },
-  async shrink(bytes, side) {
-    const image = (await loadSharp())(bytes).resize(side, side, { fit: 'inside', withoutEnlargement: true });
-    const format = (await image.metadata()).hasAlpha ? 'png' : 'jpeg';
+  async shrink(bytes, side, wanted = 'jpeg') {
+    const sharp = await loadSharp();
+    const image = sharp(bytes).resize(side, side, { fit: 'inside', withoutEnlargement: true });
+    const losesAlpha = wanted === 'jpeg' && (await image.metadata()).hasAlpha && !(await sharp(bytes).stats()).isOpaque;
+    const format = losesAlpha ? 'png' : wanted;
     return { bytes: await image.toFormat(format).toBuffer(), mimeType: `image/${format}` };
   },
 };

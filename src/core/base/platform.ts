@@ -5,12 +5,14 @@ export interface Pixels {
   height: number;
 }
 
+export type ImageFormat = 'png' | 'jpeg' | 'webp';
+
 export interface ImageCodec {
   /** With `size`, the image is stretched to it. */
   decode(bytes: Uint8Array, size?: Pick<Pixels, 'width' | 'height'>): Promise<Pixels>;
   encodePng(pixels: Pixels): Promise<Uint8Array>;
-  /** The image with no side longer than `side` pixels. */
-  shrink(bytes: Uint8Array, side: number): Promise<{ bytes: Uint8Array; mimeType: string }>;
+  /** The image with no side longer than `side` pixels. By default a JPEG; a PNG wherever a JPEG would lose its alpha. */
+  shrink(bytes: Uint8Array, side: number, format?: ImageFormat): Promise<{ bytes: Uint8Array; mimeType: string }>;
 }
 
 /** All that the engine asks of the machine. Paths that it gives back are absolute, with forward slashes. */

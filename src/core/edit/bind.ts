@@ -61,21 +61,23 @@ function hasJointBetween({ rig }: Model, node: number, above: number): boolean {
   return line.slice(1, line.indexOf(above)).some((between) => rig.joints.includes(between));
 }
 
-/** Refuses a binding that would play as nonsense. */
-export function requireSameHierarchy(binding: Binding, body: Model, bodyPath: string, clipPath: string): void {
+/** Why a binding would play as nonsense, if it would. */
+export function hierarchyFault(binding: Binding, body: Model, bodyPath: string, clipPath: string): string | undefined {
   const { pairs, unbound, reparented, otherAxes } = binding;
-  const refuse = (cause: string): never => {
-    throw new MotionQcError('SKELETON_MISMATCH', cause, 'Move the clip onto that skeleton with "motionqc retarget".');
-  };
   const joints = pairs.size + unbound.length;
   if (pairs.size === 0 || pairs.size < 0.5 * Math.min(joints, body.rig.joints.length))
-    refuse(`Only ${pairs.size} of the ${joints} joints of ${clipPath} are in ${bodyPath}.`);
+    return `Only ${pairs.size} of the ${joints} joints of ${clipPath} are in ${bodyPath}.`;
   if (reparented.length > 0)
-    refuse(`The hierarchy of ${clipPath} differs from that of ${bodyPath} at ${listed(reparented)}.`);
+    return `The hierarchy of ${clipPath} differs from that of ${bodyPath} at ${listed(reparented)}.`;
   if (otherAxes && !otherAxes.turns)
-    refuse(
-      `The joints of ${clipPath} have other axes than those of ${bodyPath} (${otherAxes.joint} by ${degrees(otherAxes.degrees)}), and their rest poses are too unlike to correct for that.`,
-    );
+    return `The joints of ${clipPath} have other axes than those of ${bodyPath} (${otherAxes.joint} by ${degrees(otherAxes.degrees)}), and their rest poses are too unlike to correct for that.`;
+  return undefined;
+}
+
+export function requireSameHierarchy(binding: Binding, body: Model, bodyPath: string, clipPath: string): void {
+  const fault = hierarchyFault(binding, body, bodyPath, clipPath);
+  if (fault)
+    throw new MotionQcError('SKELETON_MISMATCH', fault, 'Move the clip onto that skeleton with "motionqc retarget".');
 }
 
 /** A track with `edit` applied to each key's value, and to its tangents if it is cubic. */

@@ -1,5 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
+import { bytesOf } from '../base/bytes.js';
+import { sha256 } from '../base/hash.js';
 import type { Asset } from './asset.js';
 import type { Clip } from './clip.js';
 import { splitContainer } from './gltf/container.js';
@@ -7,6 +9,7 @@ import { accessorsOfMeshes } from './gltf/detach.js';
 import { type Compress, GlbEditor } from './gltf/glb-editor.js';
 import { writeGlb } from './gltf/io.js';
 import type { Notes } from './notes.js';
+import { atOwnSize } from './scale.js';
 
 // The one place where clips become glTF.
 
@@ -21,18 +24,24 @@ export interface WriteOptions {
   fromDocument?: boolean;
   /** Compress the keys, losslessly, with EXT_meshopt_compression. */
   meshopt?: boolean;
+  /** Store equal values once, and equal samplers once a clip, and leave defaults out. Many short clips are mostly JSON. */
+  compact?: boolean;
 }
+
+/** Numbers. A track of no more than these is its own key; a longer one is hashed. */
+const SHORT_TRACK = 16;
 
 const VALUE_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' } as const;
 
 /** The asset as a GLB that holds these clips and no others. Keys that no edit has touched stay as they were stored. */
 export async function writeAsset(
   asset: Asset,
-  { rig, clips }: ClipsOnRig,
-  { fromDocument, meshopt }: WriteOptions = {},
+  { rig, clips: given }: ClipsOnRig,
+  { fromDocument, meshopt, compact }: WriteOptions = {},
 ): Promise<Uint8Array<ArrayBuffer>> {
   const original = fromDocument ? undefined : asset.bytes;
   const editor = new GlbEditor(original ?? (await writeGlb(asset.document)), asset.resources);
+  const clips = atOwnSize(editor.json, given, rig.sourceIndices, fromDocument ? undefined : asset.scale);
   const stored = new Map(original ? asset.keyAccessors : []);
   const kept = new Set(clips.flatMap(arraysOf).map((array) => stored.get(array)));
   const shared = accessorsOfMeshes(editor.json);
@@ -48,6 +57,15 @@ export async function writeAsset(
     inputs.set(content, index).set(times, index);
     return index;
   };
+  const outputs = new Map<string, number>();
+  const outputOf = (values: Float32Array, type: string): number => {
+    const content = compact && `${type} ${values.length > SHORT_TRACK ? sha256(bytesOf(values)) : values.join()}`;
+    const index =
+      stored.get(values) ?? outputs.get(content || '') ?? editor.addAccessor(values, type as GLTF.AccessorType);
+    if (content) outputs.set(content, index);
+    return index;
+  };
+
   editor.json.animations = clips.map((clip) => {
     const tracks = [
       ...clip.tracks.map((track) => ({
@@ -65,6 +83,15 @@ export async function writeAsset(
       required.filter((name) => extensions.includes(name)),
       'extensionsRequired',
     );
+    const samplers = tracks.map(({ times, values, type, interpolation, attached: own }) => ({
+      ...own?.sampler,
+      input: inputOf(times),
+      output: outputOf(values, type),
+      interpolation: compact && interpolation === 'LINEAR' ? undefined : interpolation,
+    }));
+    const keys = samplers.map((sampler, at) => (compact ? JSON.stringify(sampler) : at));
+    const distinct = new Map(keys.map((key, at) => [key, samplers[at]]));
+    const places = new Map([...distinct.keys()].map((key, at) => [key, at]));
     return {
       ...clip.attached,
       name: clip.name,
@@ -72,17 +99,12 @@ export async function writeAsset(
         clip,
         arraysOf(clip).every((array) => stored.has(array)),
       ),
-      channels: tracks.map(({ sourceNode, path, attached: own }, sampler) => ({
+      channels: tracks.map(({ sourceNode, path, attached: own }, at) => ({
         ...own?.channel,
-        sampler,
+        sampler: places.get(keys[at]),
         target: { ...own?.target, node: sourceNode, path },
       })),
-      samplers: tracks.map(({ times, values, type, interpolation, attached: own }) => ({
-        ...own?.sampler,
-        input: inputOf(times),
-        output: stored.get(values) ?? editor.addAccessor(values, type as GLTF.AccessorType),
-        interpolation,
-      })),
+      samplers: [...distinct.values()],
     } as GLTF.IAnimation;
   });
   return editor.finish(meshopt ? await meshoptCompressor() : undefined);

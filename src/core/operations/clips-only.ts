@@ -1,7 +1,7 @@
 import { heldTrack, restValue } from '../edit/keys.js';
 import type { Clip } from '../formats/clip.js';
 import { createDocument } from '../formats/gltf/build.js';
-import { writeAsset } from '../formats/write.js';
+import { type WriteOptions, writeAsset } from '../formats/write.js';
 import type { OpenFile } from '../judge/open.js';
 import { sceneNodes } from '../motion/extract.js';
 import { lineage, type Rig } from '../motion/model.js';
@@ -25,7 +25,11 @@ export function withoutMeshTracks(rig: Rig, clip: Clip): { clip: Clip; lost: str
 }
 
 /** A GLB of the clips, with the file's skeleton, the other nodes that they move, and nothing else. */
-export function writeClipsOnly({ asset, model: { rig } }: OpenFile, clips: Clip[]): Promise<Uint8Array> {
+export function writeClipsOnly(
+  { asset, model: { rig } }: OpenFile,
+  clips: Clip[],
+  options?: WriteOptions,
+): Promise<Uint8Array<ArrayBuffer>> {
   const document = createDocument();
   const originals = sceneNodes(asset.document);
   const moved = new Set(clips.flatMap(({ tracks }) => tracks.map(({ node }) => node)));
@@ -51,5 +55,5 @@ export function writeClipsOnly({ asset, model: { rig } }: OpenFile, clips: Clip[
     if (rig.joints.includes(node)) skins.set(top, (skins.get(top) ?? document.createSkin()).addJoint(copy));
   }
   const sourceIndices = rig.names.map((_, node) => needed.indexOf(node));
-  return writeAsset({ ...asset, document, bytes: undefined }, { rig: { sourceIndices }, clips });
+  return writeAsset({ ...asset, document, bytes: undefined }, { rig: { sourceIndices }, clips }, options);
 }

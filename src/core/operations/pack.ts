@@ -55,7 +55,7 @@ function withTimesCopied(clip: Clip): Clip {
 }
 
 /** Refuses a file whose clips would play wrongly on the body. The body's own clips stay as they are. */
-function binderOf(file: OpenFile, body: OpenFile, bodyPath: string, outcome: Outcome): Binder {
+export function binderOf(file: OpenFile, body: OpenFile, bodyPath: string, outcome: Outcome): Binder {
   if (file === body) return (clip) => ({ clip: withTimesCopied(clip), lost: [] });
   const binding = planBinding(file.model, body.model);
   requireSameHierarchy(binding, body.model, bodyPath, outcome.path);

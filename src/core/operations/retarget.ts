@@ -51,7 +51,7 @@ export interface Retargeted {
   drawings: { models: Uint8Array[]; sheets: Sheet[] }[];
 }
 
-function describeSource(file: OpenFile, target: Character): SourceOutcome {
+export function describeSource(file: OpenFile, target: Character): SourceOutcome {
   const { character } = file;
   const boundByName = sameSkeleton(character, target);
   const isAligned = !boundByName && !isFaceOnly(file);
@@ -78,6 +78,10 @@ function describeSource(file: OpenFile, target: Character): SourceOutcome {
   };
 }
 
+export function isRefused({ quality, missing }: Mapping, minQuality: Quality): boolean {
+  return QUALITIES.indexOf(quality) < QUALITIES.indexOf(minQuality) || missing.includes('hips');
+}
+
 type Made = { file: number; source: Clip; clip: Clip; outcome: SourceOutcome['clips'][number] };
 
 /** A VRMA may hold a face and no body. */
@@ -101,7 +105,7 @@ function droppedTracks(source: Clip, result: Clip): string[] {
     .map(({ number, noun }) => `dropped ${count(number, noun)}: the target has nothing that they drive`);
 }
 
-function retargetOne(
+export function retargetOne(
   project: Project,
   file: OpenFile,
   source: Clip,
@@ -173,11 +177,7 @@ export async function retargetFiles(project: Project, job: RetargetJob): Promise
   const detected = await Promise.all(job.sources.map((path) => openFile(project, path)));
   const files = applySourceMaps(project, detected, job.sourceMaps);
   const sources = files.map((file) => describeSource(file, target.character));
-  const refused = sources.some(
-    ({ quality, missing }) =>
-      QUALITIES.indexOf(quality) < QUALITIES.indexOf(job.minQuality) || missing.includes('hips'),
-  );
-  if (refused) return { sources, kept: [], drawings: [] };
+  if (sources.some((source) => isRefused(source, job.minQuality))) return { sources, kept: [], drawings: [] };
 
   const kept = job.targetClips && !job.sources.includes(job.to) ? target.model.clips : [];
   const names = new Set(kept.map(({ name }) => name));

@@ -1,0 +1,85 @@
+import { matchesName } from '../base/globs.js';
+import { count, listed } from '../base/text.js';
+import { recipeFault, unknownName } from '../build/recipe-fault.js';
+import type { Clip } from '../formats/clip.js';
+import type { TakenClips } from './build-clips.js';
+import type { ClipEntry } from './build-recipe.js';
+import { claimName } from './clip-names.js';
+import { planEdits } from './edit-options.js';
+
+/** One entry of the recipe's clips, with what each of its files gave. */
+export interface TakenEntry {
+  key: string;
+  entry: ClipEntry;
+  files: TakenClips[];
+}
+
+/** A clip goes by its own name, or by its file's if its own says nothing. */
+const namesOf = (name: string, { remarks }: TakenClips): string[] => [
+  name,
+  claimName(name, remarks.path ?? '', new Set()),
+];
+
+function vetEntry({ key, entry, files }: TakenEntry): void {
+  const { keep = [], rename } = planEdits(entry);
+  const available = files.flatMap((file) => file.available.flatMap((name) => namesOf(name, file)));
+  const taken = files.flatMap((file) => file.clips.flatMap(({ name }) => namesOf(name, file)));
+  const total = files.flatMap(({ clips }) => clips).length;
+  const isIdle = (glob: string, names: string[]): boolean => !names.some((name) => matchesName(glob, name));
+
+  // A name also matches without what its exporter put before it, as in "Armature|Walk".
+  const bare = available.map((name) => name.slice(Math.max(name.lastIndexOf('|'), name.lastIndexOf('@')) + 1));
+  const idle = keep.find(
+    (glob) => !glob.startsWith('!') && isIdle(glob, [...available, ...bare]) && (total === 0 || keep.length > 1),
+  );
+  if (idle)
+    throw unknownName(
+      `${key}.keep`,
+      `no clip of ${entry.from} matches "${idle}".`,
+      idle,
+      available,
+      'Give files that hold animation.',
+    );
+  if (total === 0) throw recipeFault(`${key}.from`, `${entry.from} gives no clip.`, 'Give files that hold animation.');
+  for (const [old] of rename)
+    if (isIdle(old, taken)) throw unknownName(`${key}.rename`, `no clip matches "${old}".`, old, taken, 'Remove it.');
+  if (entry.name && total > 1)
+    throw recipeFault(
+      `${key}.name`,
+      `${count(total, 'clip')} would be called "${entry.name}": ${listed([...new Set(taken)])}.`,
+      'Choose one with "keep".',
+    );
+}
+
+/** Every entry's clips, in order and under their final names, which each file's remarks gain. */
+export function nameClips(entries: TakenEntry[]): { clip: Clip; isExternal: boolean }[] {
+  const all = entries.flatMap((taken) => {
+    const { key, entry, files } = taken;
+    if (key !== 'body') vetEntry(taken);
+    const { rename } = planEdits(entry);
+    return files.flatMap((file) =>
+      file.clips.map((clip) => {
+        const given = entry.name ?? rename.findLast(([old]) => matchesName(old, ...namesOf(clip.name, file)))?.[1];
+        return { key, file, clip, given, isExternal: entry.external === true };
+      }),
+    );
+  });
+
+  // The names that the recipe gives come first. Others are numbered round them.
+  const names = new Set<string>();
+  for (const { key, given } of all) {
+    if (given && names.has(given))
+      throw recipeFault(key, `two clips would be called "${given}".`, 'Give each a name of its own.');
+    if (given) names.add(given);
+  }
+  return all.map(({ key, file, clip, given, isExternal }) => {
+    const { remarks } = file;
+    const keepsOwn = key === 'body' && !names.has(clip.name);
+    const name = given ?? (keepsOwn ? clip.name : claimName(clip.name, remarks.path ?? '', names));
+    names.add(name);
+    if (!given && !namesOf(clip.name, file).includes(name))
+      remarks.warnings.push(`"${clip.name}" is taken, so its clip is called "${name}"`);
+    remarks.clips = [...(remarks.clips ?? []), name];
+    return { clip: { ...clip, name }, isExternal };
+  });
+}

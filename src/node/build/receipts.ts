@@ -1,0 +1,13 @@
+import { readJsonFile } from '../../core/base/json.js';
+import { type BuildReceipt, buildReceiptSchema } from '../../core/build/results.js';
+import { nodePlatform } from '../platform.js';
+import { receiptPath } from '../receipt.js';
+
+/** Undefined if there is none, or it is damaged, or of a version that this release cannot read. The output is then made anew. */
+export function readBuildReceipt(output: string): BuildReceipt | undefined {
+  try {
+    return buildReceiptSchema.parse(readJsonFile(nodePlatform, receiptPath(output)), { jitless: true });
+  } catch {
+    return undefined;
+  }
+}
