@@ -1,4 +1,5 @@
 export { MotionQcError } from './core/base/errors.js';
+export type { BuildReceipt, BuildResult } from './core/build/results.js';
 export type { ClipReport, FileReport, Finding, Report, SetReport } from './core/judge/report.js';
 export type { Manifest } from './core/operations/manifest.js';
 export type {
@@ -17,6 +18,7 @@ export {
 } from './core/rules/api/define.js';
 export type { RuleFinding } from './core/rules/api/finding.js';
 export type { ClipEditor, RuleClip, RuleFile } from './core/rules/api/subjects.js';
+export type { BuildOptions } from './node/commands/build.js';
 export type { ConvertOptions } from './node/commands/convert.js';
 export type { DiffOptions } from './node/commands/diff.js';
 export type { FixOptions } from './node/commands/fix.js';
@@ -40,6 +42,9 @@ export const fix: typeof import('./node/commands/fix.js').fix = async (...given)
 /** Cuts, loops, smooths, mirrors or retimes clips, or authors their root motion, into a new file. */
 export const edit: typeof import('./node/commands/edit.js').edit = async (...given) =>
   (await import('./node/commands/edit.js')).edit(...given);
+/** Assembles a recipe’s body, parts and clips into a gated character for each tier. */
+export const build: typeof import('./node/commands/build.js').build = async (...given) =>
+  (await import('./node/commands/build.js')).build(...given);
 /** Finds what moved between two exports. */
 export const diff: typeof import('./node/commands/diff.js').diff = async (...given) =>
   (await import('./node/commands/diff.js')).diff(...given);
