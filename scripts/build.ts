@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { appendFileSync, chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { build, type Plugin } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { INFLATE } from './bundling.js';
@@ -66,18 +67,30 @@ const results = await Promise.all([
     plugins: [inflate],
   }),
   build({
-    entryPoints: { 'sheet-page': 'src/web/sheet-page.ts', 'report-page': 'src/web/report/main.ts' },
+    entryPoints: { 'sheet-page': 'src/web/sheet-page.ts', 'report-page': 'src/web/main.ts' },
     outdir: 'dist/browser',
     bundle: true,
     minify: true,
     target: 'es2022',
     metafile: true,
   }),
+  build({
+    entryPoints: ['src/web/drop/worker.ts'],
+    outfile: 'dist/browser/drop-worker.js',
+    write: false,
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    metafile: true,
+    external: ['node:*'],
+    keepNames: true,
+    plugins: [inflate],
+  }),
 ]);
 writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${readFileSync('dist/cli.js', 'utf8')}`);
 chmodSync('dist/cli.js', 0o755);
 
-// Bundled packages travel with their licences: in the package, and in each report.html.
+// Bundled packages travel with their licences: in the package, and in each page.
 const metafiles = results.map(({ metafile }) => metafile);
 writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',
@@ -87,6 +100,13 @@ const page = 'dist/browser/report-page.js';
 const pageNotices = noticesFor(metafiles.flatMap((metafile) => inputsOf(metafile, page)));
 // A page's parser turns CRLF into LF, which would break the hash by which its policy allows the script.
 appendFileSync(page, `/*!\n${pageNotices.replace(/\r\n?/g, '\n').replace(/\*\/|<[/!]/g, ' ')}\n*/\n`);
+
+// The licences of what the worker holds are packed with it.
+const [worker] = results[3].outputFiles;
+const workerScript = `${worker.text}/*!\n${noticesFor(inputsOf(results[3].metafile)).replaceAll('*/', ' ')}\n*/\n`;
+const code = { script: readFileSync(page, 'utf8'), style: readFileSync('dist/browser/report-page.css', 'utf8') };
+const { dropPage } = await import('../src/reporters/html.js');
+writeFileSync('dist/studio.html', dropPage(code, gzipSync(workerScript).toString('base64')));
 
 const hash = createHash('sha256').update(manifest.version);
 for (const file of globSync(['dist/**', 'qc-rules/*', 'rig-maps/*']).sort()) hash.update(readFileSync(file));

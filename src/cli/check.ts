@@ -34,9 +34,11 @@ export function addCheck(program: Command): void {
     .option('--shard <i/n>', 'check the i-th of n shares of the files', shard)
     .option('--no-cache', 'neither read nor write the cache')
     .option('--cache-dir <folder>', 'cache folder (default: .motionqc-cache)')
-    .action(async (inputs: string[], flags: CheckOptions) => {
+    .option('--watch', 'check again whenever a file changes, until Ctrl+C')
+    .action(async (inputs: string[], { watch, ...flags }: CheckOptions & { watch?: boolean }) => {
       if (inputs.length === 0 && flags.project === undefined)
         command.error("error: missing required argument 'inputs'");
+      if (watch) return (await import('./watch.js')).watchCheck(inputs, toOptions(flags));
       const { check } = await import('../node/commands/check.js');
       const options = { ...toOptions(flags), onProgress: showProgress };
       const [report, { printReport }] = await Promise.all([check(inputs, options), import('./print-report.js')]);

@@ -27,6 +27,7 @@ export function addDiff(program: Command): void {
     .option('--tolerance <mm>', 'world-space distance that counts as the same (default: 1)', numberFromZero)
     .option('--pair <old=new>', 'compare these two clips whatever their names; may be repeated', addPair)
     .option('-o, --out <folder>', 'folder for diff.json, diff.md, diff.html and the sheets', 'motionqc-diff')
+    .option('--no-html', 'write no diff.html')
     .option('--json', 'print diff.json');
   withReadFlags(withSheetFlags(command)).action(
     async (before: string, after: string, { json, pair, ...flags }: Flags) => {
@@ -35,7 +36,11 @@ export function addDiff(program: Command): void {
         import('../reporters/diff.js'),
       ]);
       const { notices, ...result } = await diff(before, after, { ...flags, pairs: pair });
-      print(json ? jsonText(result) : diffText(result, join(flags.out, 'diff.md')), !result.differs, notices);
+      print(
+        json ? jsonText(result) : diffText(result, join(flags.out, flags.html ? 'diff.html' : 'diff.md')),
+        !result.differs,
+        notices,
+      );
     },
   );
 }

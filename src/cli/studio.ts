@@ -1,5 +1,51 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { StudioOptions } from '../node/commands/studio.js';
+import { toOptions, wholeNumber, withJobsFlag, withReadFlags, withRuleFlags } from './flags.js';
+
+function portNumber(text: string): number {
+  if (wholeNumber(text) > 65_535) throw new InvalidArgumentError('It must be at most 65535.');
+  return Number(text);
+}
+
+async function runStudio(inputs: string[], { open, ...flags }: StudioOptions & { open: boolean }): Promise<void> {
+  const [{ DEFAULT_PORT, studio }, { openBrowser }, { activityPrinter, clockTime, NO_MODELS_YET }, { totals }] =
+    await Promise.all([
+      import('../node/commands/studio.js'),
+      import('../node/studio/open-browser.js'),
+      import('./watch.js'),
+      import('../core/judge/occurrences.js'),
+    ]);
+  const { address } = await studio(
+    inputs.length > 0 || flags.project !== undefined ? inputs : ['.'],
+    toOptions(flags),
+    {
+      onActivity: activityPrinter(),
+      onRun: (run) =>
+        console.error(
+          `${clockTime()}  ${run ? `${run.report.verdict.toUpperCase()}  ${totals(run.report)}` : NO_MODELS_YET}`,
+        ),
+    },
+  );
+  if (flags.port === undefined && !address.endsWith(`:${DEFAULT_PORT}/`))
+    console.error(`Port ${DEFAULT_PORT} is taken, so the studio is on another.`);
+  console.log(address);
+  console.error('The studio is at that address, and checks each export as it is saved. Ctrl+C stops it.');
+  if (open) openBrowser(address);
+}
 
 export function addStudio(program: Command): void {
-  program.command('studio');
+  const command = program
+    .command('studio')
+    .description('watch files, and show each export’s verdict in a live page')
+    .argument('[inputs...]', 'files, folders or quoted globs (default: the working folder)')
+    .option('--port <n>', 'port on 127.0.0.1; 0 picks a free one (default: 4650)', portNumber)
+    .option('--no-open', 'print the address, and open no browser');
+  withRuleFlags(command)
+    .option('--skeleton <file>', 'model whose skeleton every file must match')
+    .option('--project <folder>', 'also read a Godot, Unity or Unreal project’s import settings and state machines')
+    .option('--baseline <file>', 'accept the findings listed in this file')
+    .option('--max-warnings <n>', 'fail on more warnings than this', wholeNumber);
+  withJobsFlag(withReadFlags(command))
+    .option('--cache-dir <folder>', 'cache folder (default: .motionqc-cache)')
+    .action(runStudio);
 }

@@ -4,13 +4,14 @@ import { MotionQcError } from '../core/base/errors.js';
 import { suggest } from '../core/base/json.js';
 import type { Report } from '../core/judge/report.js';
 import type { Attachments } from '../reporters/attachments.js';
-import { htmlReport } from '../reporters/html.js';
+import { htmlReport, type PageCode } from '../reporters/html.js';
 import { junitReport } from '../reporters/junit.js';
 import { markdownReport } from '../reporters/markdown.js';
 import { sarifReport } from '../reporters/sarif.js';
 import { REPORTERS, type ReportOptions } from './commands/options.js';
 import { writeJson, writeOutput } from './output.js';
 import { packagePath } from './package.js';
+import { nodePlatform } from './platform.js';
 
 export const DEFAULT_OUT = 'motionqc-report';
 /** Beside report.html, what it embeds, so that `merge` can build a page without the models at hand. */
@@ -29,6 +30,13 @@ export function vetReportOptions({ reporters = [], assetUrl }: ReportOptions): v
   }
 }
 
+export async function readPageCode(): Promise<PageCode> {
+  const [script, style] = await Promise.all(
+    ['js', 'css'].map((type) => readFile(packagePath(`dist/browser/report-page.${type}`))),
+  );
+  return { script: script.toString(), style: style.toString(), hash: nodePlatform.sha256(script) };
+}
+
 /** `attachments` is what report.html embeds; without it there is no page. */
 export async function writeReports(
   report: Report,
@@ -43,10 +51,7 @@ export async function writeReports(
   if (attachments) {
     const { blocks, omitted } = attachments.finish();
     const data = { blocks, omitted: [...new Set([...notes, ...omitted])] };
-    const [script, style] = await Promise.all(
-      ['js', 'css'].map((type) => readFile(packagePath(`dist/browser/report-page.${type}`), 'utf8')),
-    );
-    await writeOutput(join(out, 'report.html'), htmlReport(report, data, { script, style }));
+    await writeOutput(join(out, 'report.html'), htmlReport(report, data, await readPageCode()));
     await writeOutput(join(out, PAGE_DATA), JSON.stringify({ version: 1, ...data }));
   }
   await writeJson(join(out, 'report.json'), report);

@@ -22,6 +22,7 @@ const DEFAULT_HTML_MEGABYTES = 64;
 const KINDS = [
   ['thumbnail', 'thumbnail'],
   ['review', 'set of plots', 'sets of plots'],
+  ['ghost', 'ghost'],
   ['model', 'model'],
   ['sheet', 'contact sheet'],
 ] as const;

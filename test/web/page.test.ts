@@ -59,8 +59,10 @@ describe.skipIf(!hasBrowser)('report.html, from disk and offline', () => {
 
     await page.keyboard.press('ArrowRight');
     await shown(24);
+    await page.waitForFunction(() => location.hash.includes('frame=24'));
     await page.reload();
-    await shown(23);
+    await shown(24);
+    await page.goto(page.url().replace('&q=lowerarm', ''));
     await page.keyboard.press('n');
     await shown(0);
     await page.keyboard.press('s');

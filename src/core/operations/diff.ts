@@ -59,7 +59,7 @@ function reviewChange(compared: ComparedClip, tolerance: number): DiffReview {
   return {
     ...reviewClip(clip, [], []),
     clip: index,
-    frames: clip.frames,
+
     ghost: ghostOf(compared, tolerance),
     marked: furthest && rig.sourceIndices[furthest.node],
   };

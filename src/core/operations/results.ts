@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ErrorRecord } from '../base/errors.js';
 import { comparisonSchema } from '../judge/comparison.js';
-import type { FileReport, Finding, Notice, Report } from '../judge/report.js';
+import type { FileReport, Finding, Notice, Report, SetReport } from '../judge/report.js';
 import type { Quality, SourceOutcome } from '../retarget/outcome.js';
 
 // What the commands return. These types are public, so they import none of the engine's.
@@ -35,6 +35,8 @@ export interface FixResult {
   clips: { name: string; outcomes: RepairOutcome[] }[];
   /** The gate's report on the result. */
   report: FileReport;
+  /** The config's state sets that take in the file, judged with the result in its place. */
+  sets?: SetReport[];
 }
 
 export const diffSchema = z

@@ -38,7 +38,6 @@ export interface Ghost {
 export interface DiffReview extends ClipReview {
   /** Its place in its model. */
   clip: number;
-  frames: number;
   ghost?: Ghost;
   /** The node that moved furthest. */
   marked?: number;

@@ -49,11 +49,13 @@ function showAsJudged(document: Document, models: Model[]): void {
  */
 export async function viewerModel(
   { platform }: Project,
-  { asset, body, character, others }: OpenFile,
+  { asset, body, character, others, isCut }: OpenFile,
 ): Promise<Uint8Array> {
   const root = body.document.getRoot();
   const isWhole =
     asset === body &&
+    !isCut &&
+    !asset.scale &&
     asset.format === 'glb' &&
     !asset.compressed &&
     asset.resources.used.size === 0 &&

@@ -1,15 +1,21 @@
 import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { type OptionShape, vetOptions } from '../../core/base/options.js';
+import { byteSize } from '../../core/base/text.js';
 import { loadConfig } from '../../core/judge/config.js';
 import type { Diff, DiffResult } from '../../core/operations/results.js';
+import { blockId, type DiffReview } from '../../core/pictures/review-data.js';
+import type { Block, PageData } from '../../reporters/attachments.js';
 import { diffMarkdown } from '../../reporters/diff.js';
+import { diffPage } from '../../reporters/html.js';
 import { oneFile } from '../discover.js';
 import { writeJson, writeOutput } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { drawSheets } from '../render/sheets.js';
+import { readPageCode } from '../write-reports.js';
 import { DRAWING, millimetres, READING } from './option-shapes.js';
 import type { ReadingOptions, SheetOptions } from './options.js';
 
@@ -33,6 +39,9 @@ const SHAPE: OptionShape<DiffOptions> = {
   html: z.boolean(),
 };
 
+/** Bytes. */
+const LARGEST_PAGE = 256e6;
+
 const listedSheets = z.object({ clips: z.array(z.object({ sheet: z.string().optional() })) });
 
 /** The sheets of the comparison that was last written to `out`. Nothing else there is known to be motionqc's. */
@@ -45,15 +54,40 @@ async function earlierSheets(out: string): Promise<string[]> {
   }
 }
 
+/** What diff.html embeds. `models` are the later and the earlier. */
+function pageDataOf({ clips }: Diff, models: Uint8Array[], reviews: DiffReview[]): PageData {
+  const blockOf = (id: string, content: string | Uint8Array): Block => ({
+    id,
+    data: gzipSync(content, { level: 4 }).toString('base64'),
+    failing: false,
+  });
+  const [later, earlier] = ['model-after', 'model-before'];
+  const played = reviews.map(({ ghost, ...review }, at) => ({
+    ...review,
+    model: clips[at].status === 'removed' ? earlier : later,
+    ghost: ghost && { ...ghost, model: earlier },
+  }));
+  const blocks = [
+    ...models.map((model, at) => blockOf([later, earlier][at], model)),
+    ...played.map((review, at) => blockOf(blockId('review', 'diff', at), JSON.stringify(review))),
+  ];
+  const fits = blocks.reduce((size, { data }) => size + data.length, 0) <= LARGEST_PAGE;
+  if (fits) return { blocks, omitted: [] };
+  return {
+    blocks: blocks.slice(models.length),
+    omitted: [`The models were left out, to keep this page under ${byteSize(LARGEST_PAGE)}.`],
+  };
+}
+
 /** Finds what moved between two exports, in any formats. */
 export async function diff(beforeInput: string, afterInput: string, given: DiffOptions = {}): Promise<DiffResult> {
   const options = vetOptions('diff', SHAPE, given);
-  const { out = 'motionqc-diff', tolerance = 1, pairs, sheets: draws = true } = options;
+  const { out = 'motionqc-diff', tolerance = 1, pairs, html = true, sheets: draws = true } = options;
   const config = await loadConfig(nodePlatform, options);
   const [before, after] = [await oneFile(beforeInput), await oneFile(afterInput)];
-  const { comparison, models, sheets } = await runAlone(
+  const { comparison, models, sheets, reviews } = await runAlone(
     'diff',
-    { before, after, config, tolerance, pairs, sheets: draws },
+    { before, after, config, tolerance, pairs, sheets: draws, reviews: html },
     options,
   );
   // Before the new ones are drawn, since on some disks a name that differs only in case is the same file.
@@ -64,5 +98,9 @@ export async function diff(beforeInput: string, afterInput: string, given: DiffO
   const result: Diff = { schemaVersion: 1, before, after, ...comparison };
   await writeJson(join(out, 'diff.json'), result);
   await writeOutput(join(out, 'diff.md'), diffMarkdown(result));
+  const page = join(out, 'diff.html');
+  if (html) await writeOutput(page, diffPage(result, pageDataOf(result, models, reviews), await readPageCode()));
+  // One from an earlier run would show another comparison.
+  else await rm(page, { force: true });
   return { ...result, notices };
 }

@@ -1,207 +1,197 @@
 import { messageOf } from '../../core/base/errors.js';
 import { count, rounded } from '../../core/base/text.js';
+import type { ClipReport, Finding } from '../../core/judge/report.js';
 import { badgeOf } from '../../core/pictures/captions.js';
-import type { ClipReview } from '../../core/pictures/review-data.js';
+import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
 import { groupSkips } from '../../reporters/not-judged.js';
-import { type Entry, entries, linkTo, omitted, picture, pictureLink, reviewOf } from './data.js';
-import { badge, h } from './dom.js';
-import { fileProblems, findingList, inferenceTable, notJudgedList } from './findings.js';
-import { Player } from './player.js';
-import { Playhead } from './playhead.js';
-import { createPlot } from './plots.js';
-import { createTimeline } from './timeline.js';
+import type { RepairPreview } from '../../reporters/studio-state.js';
+import type { Target } from './address.js';
+import { changeList, exportNews } from './changes.js';
+import { ClipLayout } from './clip-layout.js';
+import { badge, type Child, h } from './dom.js';
+import { blockOf, type Entry, fileFindings, linkTo, sharedFindings } from './entries.js';
+import { findingList, inferenceTable, notJudgedList } from './findings.js';
+import { intendedAction } from './intended.js';
+import { markerOf } from './models.js';
+import { picture, pictureLink } from './pictures.js';
+import type { Scene } from './player.js';
+import { changesAnything, hasRepair, repairPanel } from './repair.js';
+import { readJson, type Source } from './source.js';
+import type { Lane } from './timeline.js';
+import { Viewer } from './viewer.js';
 
-const KEYS =
-  'Space play · ← → step (Shift: ten) · Home End · [ ] orbit · B skeleton · S seam · N P next and previous clip · Esc overview';
+function lanesOf(entry: Entry, { findings, contacts }: ClipReport): Lane[] {
+  const findingLanes = findings.flatMap((finding): Lane[] => {
+    const { rule, frame, ranges = [], severity } = finding;
+    return frame === undefined
+      ? []
+      : [{ label: rule, tone: severity, ranges, pin: { frame, href: linkTo(entry, finding) } }];
+  });
+  return [...findingLanes, ...contacts.map(({ joint, ranges }) => ({ label: joint, tone: 'contact', ranges }))];
+}
 
-let sharedPlayer: Player | undefined;
+/** The clip as it was exported, under the ghost of the export before; or its repair, under the ghost of the export. */
+async function sceneOf(entry: Entry, source: Source, repair?: RepairPreview): Promise<Scene | undefined> {
+  const [review, ghost] = await Promise.all([
+    readJson<ClipReview>(source, blockOf('review', entry)),
+    readJson<Ghost>(source, blockOf('ghost', entry)),
+  ]);
+  if (!review) return undefined;
+  const scene = { key: entry.key, clip: entry.index, travels: entry.clip.inferences.travel?.value === 'travelling' };
+  if (!repair) return { ...scene, review, ghost };
+  const { model, skeleton } = review;
+  return {
+    ...scene,
+    review: { ...repair.reviews[entry.index], model: repair.model },
+    ghost: { model, skeleton, clip: entry.index },
+  };
+}
 
-/** One clip: its player, timeline, findings, plots and sheet. */
+/** One clip of a report: its player, findings, plots and sheet. A new report changes it in place. */
 export class ClipView {
-  readonly entry: Entry;
-  readonly element: HTMLElement;
-  readonly #playhead: Playhead;
-  readonly #screen = h('div', { class: 'screen' });
-  readonly #marked = h('span', { class: 'marked', id: 'marked' });
-  readonly #plots = h('div', { class: 'plots' });
-  readonly #buttons: Record<'play' | 'skeleton' | 'seam', HTMLButtonElement>;
-  readonly #cleanUps: (() => void)[] = [];
-  #review?: ClipReview;
-  #player?: Player;
+  readonly layout: ClipLayout;
+  readonly #viewer: Viewer;
+  #entry: Entry;
+  #source: Source;
+  /** The rule of the finding that is shown. */
   #rule?: string;
-  #closed = false;
+  #repair?: { preview: RepairPreview; panel: HTMLElement };
 
-  constructor(entry: Entry) {
-    const { clip, file } = entry;
-    const playhead = new Playhead(clip);
-    this.entry = entry;
-    this.#playhead = playhead;
-    const button = (id: string, label: string, onclick: () => void, name = label): HTMLButtonElement =>
-      h('button', { type: 'button', id, onclick, title: name, 'aria-label': name }, label);
-    this.#buttons = {
-      play: h('button', { type: 'button', id: 'play', onclick: () => playhead.toggle() }),
-      skeleton: button('skeleton', 'Skeleton', () => this.#toggleSkeleton()),
-      seam: button('seam', 'Seam', () => this.#toggleSeam()),
+  constructor(entry: Entry, source: Source, go: (target: Target) => void) {
+    this.#entry = entry;
+    this.#source = source;
+    this.#viewer = new Viewer(entry.clip);
+    this.layout = new ClipLayout(this.#viewer, go);
+    this.#render();
+  }
+
+  get entry(): Entry {
+    return this.#entry;
+  }
+
+  update(entry: Entry, source: Source): void {
+    const exported = (own: Source): number | undefined =>
+      own.exports.find(({ path }) => path === entry.file.path)?.time;
+    // A repair is of one export.
+    if (exported(source) !== exported(this.#source)) this.#repair = undefined;
+    [this.#entry, this.#source] = [entry, source];
+    this.#render();
+  }
+
+  /** Goes to a finding's frame, or to `frame` if that is given, and marks its joint. */
+  showFinding(rule: string | undefined, frame?: number): void {
+    this.#rule = rule;
+    const finding = this.#finding;
+    const { playhead, screen } = this.#viewer;
+    playhead.showSeam(finding?.rule === 'loop-seam');
+    playhead.home = finding?.frame ?? 0;
+    playhead.seek(frame ?? playhead.home);
+    this.#mark(true);
+    if (finding) screen.scrollIntoView({ block: 'nearest' });
+  }
+
+  get #shownRepair(): RepairPreview | undefined {
+    return this.#repair && changesAnything(this.#repair.preview) ? this.#repair.preview : undefined;
+  }
+
+  get #clip(): ClipReport {
+    return this.#shownRepair?.report.clips[this.#entry.index] ?? this.#entry.clip;
+  }
+
+  get #finding(): Finding | undefined {
+    return this.#clip.findings.find(({ rule }) => rule === this.#rule);
+  }
+
+  #mark(inSight: boolean): void {
+    const finding = this.#finding;
+    for (const link of this.layout.element.querySelectorAll<HTMLElement>('a.finding'))
+      link.ariaCurrent = String(link.dataset.rule === this.#rule);
+    const label = finding?.joint ?? finding?.mesh ?? '';
+    this.#viewer.mark(finding && { label, markerIn: (review) => markerOf(finding, review) }, inSight);
+  }
+
+  #render(): void {
+    const [entry, source, clip, repair] = [this.#entry, this.#source, this.#clip, this.#shownRepair];
+    const { file } = entry;
+    const { text, tone } = repair ? { text: 'REPAIRED', tone: 'info' } : badgeOf(clip, file);
+    const shared = sharedFindings(file, clip);
+    const notes = fileFindings(file).filter(({ message }) => !shared.some((own) => own.message === message));
+    const news = source.exports.find(({ path, isNew }) => path === file.path && !isNew);
+    const ofFile = { actionsFor: (finding: Finding) => this.#actions(finding, true) };
+    const ofClip = {
+      linkTo: (finding: Finding) => linkTo(entry, finding),
+      actionsFor: (finding: Finding) => this.#actions(finding, false),
     };
-    const speed = h(
-      'select',
-      { id: 'speed', 'aria-label': 'Speed', onchange: () => Object.assign(playhead, { speed: Number(speed.value) }) },
-      [0.1, 0.25, 0.5, 1, 2].map((value) => h('option', { value, selected: value === 1 }, `${value}×`)),
-    );
-    const position = h('span', { id: 'position', class: 'muted' });
-    const controls = h(
-      'div',
-      { class: 'controls' },
-      this.#buttons.play,
-      button('back', '‹', () => playhead.step(-1), 'Previous frame'),
-      button('forward', '›', () => playhead.step(1), 'Next frame'),
-      speed,
-      this.#buttons.skeleton,
-      this.#buttons.seam,
-      button('reset', 'Reset view', () => this.#player?.resetCamera()),
-      position,
-    );
-
-    const at = entries.indexOf(entry);
-    const neighbour = (other: Entry | undefined, text: string): HTMLElement | undefined =>
-      other && h('a', { href: linkTo(other) }, text);
-    const unjudged = groupSkips([{ place: '', skipped: [...clip.skipped, ...file.skipped] }]);
-    const { text, tone } = badgeOf(clip, file);
-    this.element = h(
-      'main',
-      { id: 'clip' },
-      h(
-        'nav',
-        {},
-        h('a', { href: '#' }, '← All clips'),
-        h('span', { class: 'grow' }),
-        neighbour(entries[at - 1], 'Previous'),
-        neighbour(entries[at + 1], 'Next'),
-      ),
-      h('h2', { tabindex: -1 }, badge(tone, text), clip.name),
-      h(
-        'p',
-        { class: 'muted' },
-        `${file.path} · ${clip.duration.toFixed(2)} s · ${rounded(clip.fps)} fps · ${count(clip.frames, 'frame')}`,
-      ),
-      h(
-        'div',
-        { class: 'columns' },
-        h('div', {}, this.#screen, controls, createTimeline(entry, playhead), h('p', { class: 'muted keys' }, KEYS)),
+    this.#viewer.playhead.retime(clip);
+    this.layout.fill({
+      title: [badge(tone, text), clip.name],
+      about: `${file.path} · ${clip.duration.toFixed(2)} s · ${rounded(clip.fps)} fps · ${count(clip.frames, 'frame')}`,
+      lanes: lanesOf(entry, clip),
+      beside: [
+        this.#repair?.panel ?? (news ? exportNews(news, file, entry.index) : changeList(file, entry.index)),
+        clip.findings.length > 0 ? findingList(clip.findings, ofClip) : h('p', {}, 'No findings in this clip.'),
+        !repair && shared.length > 0 && [h('h3', {}, 'In its file as a whole'), findingList(shared, ofFile)],
+        notJudgedList(groupSkips([{ place: '', skipped: [...clip.skipped, ...file.skipped] }])),
+      ],
+      below: [
+        picture('sheet', entry, source),
+        h(
+          'p',
+          { class: 'links' },
+          pictureLink(clip.sheet, 'Full-size sheet'),
+          pictureLink(clip.preview, 'Animated preview'),
+        ),
         h(
           'div',
-          {},
-          clip.findings.length > 0 ? findingList(clip.findings, entry) : h('p', {}, 'No findings in this clip.'),
-          notJudgedList(unjudged, true),
-          this.#plots,
+          { class: 'columns' },
+          h('div', {}, h('h3', {}, 'What was inferred'), inferenceTable({ ...clip.inferences, ...file.inferences })),
+          notes.length > 0 && h('div', {}, h('h3', {}, 'About the file'), findingList(notes, ofFile)),
         ),
-      ),
-      picture('sheet', entry),
-      h('p', {}, pictureLink(clip.sheet, 'Full-size sheet'), ' ', pictureLink(clip.preview, 'Animated preview')),
-      h(
-        'div',
-        { class: 'columns' },
-        h('div', {}, h('h3', {}, 'What was inferred'), inferenceTable({ ...clip.inferences, ...file.inferences })),
-        h('div', {}, h('h3', {}, 'About the file'), fileProblems(file)),
-      ),
-    );
-    playhead.follow(() => {
-      position.textContent = `frame ${playhead.frame} of ${clip.frames - 1} · ${playhead.time.toFixed(2)} s`;
-      this.#buttons.play.textContent = playhead.playing ? 'Pause' : 'Play';
-      this.#buttons.seam.ariaPressed = String(playhead.seam);
-      this.#buttons.skeleton.ariaPressed = String(sharedPlayer?.skeleton ?? false);
-      this.#player?.draw();
+      ],
     });
-    this.#load().catch((error) => this.#explain(`This clip cannot be played here: ${messageOf(error)}`));
+    this.#mark(false);
+    this.#viewer.show(source, sceneOf(entry, source, repair), repair ? 'before the repair' : 'previous export');
   }
 
-  /** Goes to a finding's frame and marks its joint. */
-  showFinding(rule: string | undefined): void {
-    this.#rule = rule;
-    const finding = this.entry.clip.findings.find((candidate) => candidate.rule === rule);
-    for (const link of this.element.querySelectorAll<HTMLElement>('a.finding'))
-      link.ariaCurrent = String(link.dataset.rule === rule);
-    const node = this.#review?.nodes.find(([joint]) => joint === finding?.joint)?.[1];
-    const isPlaced = finding && (node !== undefined || finding.position);
-    if (this.#player)
-      this.#player.marker = isPlaced
-        ? { node: node ?? -1, position: finding.position, severity: finding.severity }
-        : undefined;
-    this.#marked.textContent = finding?.joint ?? finding?.mesh ?? '';
-    this.#playhead.showSeam(finding?.rule === 'loop-seam');
-    if (finding?.frame !== undefined) this.#playhead.seek(finding.frame);
-    if (finding) this.#screen.scrollIntoView({ block: 'nearest' });
+  #actions(finding: Finding, isOfFile: boolean): Child {
+    if (this.#shownRepair) return undefined;
+    const { file, clip } = this.#entry;
+    const onclick = ({ currentTarget }: Event): Promise<void> =>
+      this.#preview(finding, isOfFile, currentTarget as HTMLElement);
+    const actions = [
+      this.#source.repairs && hasRepair(finding)
+        ? [
+            h(
+              'button',
+              { type: 'button', class: 'preview-repair', 'data-key': `repair ${finding.rule}`, onclick },
+              'Preview the repair',
+            ),
+          ]
+        : [],
+      intendedAction(this.#source, finding, file, isOfFile ? undefined : clip.name),
+    ].flat();
+    return actions.length > 0 && h('div', { class: 'actions' }, actions);
   }
 
-  /** Returns whether the key was one of the player's. */
-  press({ key, shiftKey }: KeyboardEvent): boolean {
-    const playhead = this.#playhead;
-    const go = (offset: number): void => {
-      const other = entries[entries.indexOf(this.entry) + offset];
-      if (other) location.hash = linkTo(other);
-    };
-    const actions: Record<string, (() => void) | undefined> = {
-      ' ': () => playhead.toggle(),
-      arrowleft: () => playhead.step(shiftKey ? -10 : -1),
-      arrowright: () => playhead.step(shiftKey ? 10 : 1),
-      home: () => playhead.seek(0),
-      end: () => playhead.seek(Infinity),
-      '[': () => this.#player?.orbit(-15),
-      ']': () => this.#player?.orbit(15),
-      b: () => this.#toggleSkeleton(),
-      s: () => this.#toggleSeam(),
-      n: () => go(1),
-      p: () => go(-1),
-      escape: () => location.assign('#'),
-    };
-    actions[key.toLowerCase()]?.();
-    return key.toLowerCase() in actions;
-  }
-
-  close(): void {
-    this.#closed = true;
-    this.#player = undefined;
-    this.#playhead.pause();
-    for (const cleanUp of this.#cleanUps) cleanUp();
-    this.element.remove();
-  }
-
-  async #load(): Promise<void> {
-    const review = await reviewOf(this.entry);
-    if (this.#closed) return;
-    this.#review = review;
-    for (const plot of review?.plots ?? []) {
-      const { element, destroy } = createPlot(plot, this.#playhead);
-      this.#plots.append(element);
-      this.#cleanUps.push(destroy);
+  async #preview({ rule }: Finding, isOfFile: boolean, button: HTMLElement): Promise<void> {
+    const { repairs } = this.#source;
+    const { file, index } = this.#entry;
+    if (!repairs || button.ariaBusy === 'true') return;
+    Object.assign(button, { ariaBusy: 'true', textContent: 'Repairing…' });
+    try {
+      const preview = await repairs.preview({ path: file.path, rule, clip: isOfFile ? undefined : index });
+      if (!this.layout.element.isConnected) return;
+      const discard = (): void => {
+        this.#repair = undefined;
+        this.#render();
+        this.layout.enter();
+      };
+      this.#repair = { preview, panel: repairPanel(preview, index, repairs, discard) };
+      this.#render();
+      this.#repair.panel.focus();
+    } catch (error) {
+      Object.assign(button, { ariaBusy: 'false', textContent: 'Try the repair again' });
+      button.parentElement?.append(h('p', { class: 'notice', role: 'alert' }, messageOf(error)));
     }
-    if (review?.model) sharedPlayer ??= new Player();
-    const start = review && (await sharedPlayer?.load(review, this.entry.index, this.#playhead));
-    if (this.#closed) return;
-    if (!start || !sharedPlayer) {
-      this.#explain(omitted[0] ?? 'This page does not hold the model.');
-      return;
-    }
-    this.#player = sharedPlayer;
-    this.#screen.replaceChildren(sharedPlayer.canvas, this.#marked);
-    Object.assign(sharedPlayer.canvas, { role: 'img', ariaLabel: `${this.entry.clip.name}, in 3D. Drag to orbit.` });
-    start();
-    this.showFinding(this.#rule);
-  }
-
-  #explain(reason: string): void {
-    this.#screen.classList.add('empty');
-    this.#screen.replaceChildren(h('p', { class: 'muted' }, reason));
-  }
-
-  #toggleSkeleton(): void {
-    if (this.#player) this.#player.skeleton = !this.#player.skeleton;
-    this.#buttons.skeleton.ariaPressed = String(this.#player?.skeleton ?? false);
-    this.#player?.draw();
-  }
-
-  #toggleSeam(): void {
-    this.#playhead.showSeam(!this.#playhead.seam);
-    if (this.#playhead.seam) this.#playhead.play();
   }
 }

@@ -1,4 +1,4 @@
-type Child = Node | string | false | undefined | Child[];
+export type Child = Node | string | false | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | undefined | ((event: Event) => void)>;
 
 /** Builds an element. Strings become text nodes, so a user's text can never become markup. */
@@ -12,12 +12,18 @@ export function h<Tag extends keyof HTMLElementTagNameMap>(
     if (typeof value === 'function') element.addEventListener(name.slice(2), value);
     else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? '' : String(value));
   }
+  fill(element, children);
+  return element;
+}
+
+/** Replaces an element's content. */
+export function fill(element: Element, ...children: Child[]): void {
+  element.replaceChildren();
   const add = (child: Child): void => {
     if (Array.isArray(child)) child.forEach(add);
     else if (child) element.append(child);
   };
   add(children);
-  return element;
 }
 
 export function badge(tone: string, text = tone): HTMLElement {

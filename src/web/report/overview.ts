@@ -1,181 +1,174 @@
 import { count } from '../../core/base/text.js';
-import type { FileReport, Finding } from '../../core/judge/report.js';
+import { judgedIn } from '../../core/judge/occurrences.js';
 import { notJudged } from '../../reporters/not-judged.js';
-import { type Entry, entries, linkTo, omitted, picture, report, STATUSES, type Status, statusOf } from './data.js';
-import { badge, h } from './dom.js';
-import { fileProblems, findingList, notJudgedList } from './findings.js';
+import { amendPlace, currentPlace, type Filter } from './address.js';
+import { exportNews } from './changes.js';
+import { fill, h } from './dom.js';
+import { type Entry, fileEntries, type Listed, matcher, STATUSES, type Status } from './entries.js';
+import { Filters } from './filters.js';
+import { notJudgedList } from './findings.js';
+import { dropPictures } from './pictures.js';
+import { card, failureRow, fileRow, shortPaths } from './rows.js';
+import { setsPanel } from './sets/panel.js';
+import { readBlock, type Source } from './source.js';
 
-const LABELS: Record<Status, string> = { fail: 'Failing clips', warning: 'Clips with warnings', pass: 'Clean clips' };
+const TITLES: Record<Status, string> = {
+  fail: 'Failing clips',
+  blocked: 'Clips whose file fails as a whole',
+  warning: 'Clips with warnings',
+  pass: 'Clean clips',
+};
 
-/** Something on the overview that the filters show or hide. */
-interface Item {
+interface Item extends Listed {
   element: HTMLElement;
-  status: Status;
-  rules: string[];
-  text: string;
 }
 
-function item(element: HTMLElement, status: Status, findings: Finding[], ...names: string[]): Item {
-  return {
-    element,
-    status,
-    rules: findings.map(({ rule }) => rule),
-    text: [...names, ...findings.flatMap(({ rule, joint }) => [rule, joint])].join(' ').toLowerCase(),
-  };
+interface Section {
+  title: string;
+  items: Item[];
+  heading: HTMLElement;
+  element: HTMLElement;
 }
 
-function failureRow(entry: Entry): HTMLElement {
-  const sheet = picture('sheet', entry);
-  return h(
-    'article',
-    { class: 'failure' },
+function section(title: string, items: Item[], layout?: string): Section {
+  const heading = h('h2');
+  const element = h(
+    'section',
+    {},
+    heading,
     h(
       'div',
-      {},
-      h('h3', {}, h('a', { href: linkTo(entry) }, entry.clip.name)),
-      h('p', { class: 'muted' }, entry.file.path),
-      findingList(entry.clip.findings, entry),
-    ),
-    sheet && h('a', { href: linkTo(entry, entry.clip.findings[0]) }, sheet),
-  );
-}
-
-function card(entry: Entry): HTMLElement {
-  const { clip, file, status } = entry;
-  return h(
-    'a',
-    { class: `card ${status}`, href: linkTo(entry), title: `${clip.name}\n${file.path}` },
-    picture('thumbnail', entry),
-    h(
-      'span',
-      { class: 'about' },
-      h('b', {}, clip.name),
-      h('span', { class: 'muted' }, file.path.split('/').at(-1)),
-      h('span', { class: 'muted' }, `${clip.duration.toFixed(2)} s · ${clip.inferences.kind?.value ?? ''}`),
-      statusOf(file.findings) === 'fail' && h('span', { class: 'rule error' }, 'its file fails'),
-      clip.findings
-        .filter(({ severity, baselined }) => severity !== 'info' || baselined)
-        .slice(0, 3)
-        .map(({ rule, severity }) => h('span', { class: `rule ${severity}` }, rule)),
+      { class: layout },
+      items.map((item) => item.element),
     ),
   );
+  return { title, items, heading, element };
 }
 
-function fileItem(file: FileReport): Item {
-  const status = file.error ? 'fail' : statusOf(file.findings);
-  const notes =
-    file.findings.length + file.warnings.length + Number(Boolean(file.error)) + Number(file.changes?.differs ?? 0);
-  const summary = h(
-    'summary',
-    {},
-    badge(file.verdict),
-    h('b', {}, file.path),
-    h('span', { class: 'muted' }, `${count(file.clips.length, 'clip')} · ${count(notes, 'note')} on the file`),
-  );
-  return item(
-    h('details', { class: 'file', open: status === 'fail' || file.changes?.differs }, summary, fileProblems(file)),
-    status,
-    file.findings,
-    file.path,
-  );
+function noticesOf({ report, omitted }: Source): HTMLElement[] {
+  const stale = count(report.staleBaseline.length, 'baseline entry', 'baseline entries');
+  return [
+    ...report.notices.map(({ message }) => message),
+    ...omitted,
+    ...(report.staleBaseline.length > 0 ? [`${stale} no longer apply; prune with --update-baseline.`] : []),
+  ].map((text) => h('p', { class: 'notice' }, text));
 }
 
-/** Every clip and file, failures first. It is built once; filters only hide. */
-export function createOverview(): HTMLElement {
-  const files = report.files.map(fileItem);
-  const clips = entries.map((entry) =>
-    item(
-      entry.status === 'fail' ? failureRow(entry) : card(entry),
-      entry.status,
-      entry.clip.findings,
-      entry.clip.name,
-      entry.file.path,
-    ),
-  );
-  const sections = [
-    { title: 'Failing files', items: files.filter(({ status }) => status === 'fail'), layout: '' },
-    ...STATUSES.map((status) => ({
-      title: LABELS[status],
-      items: clips.filter((clip) => clip.status === status),
-      layout: status === 'fail' ? '' : 'cards',
-    })),
-    { title: 'Files', items: files.filter(({ status }) => status !== 'fail'), layout: '' },
-  ].map((section) => {
-    const heading = h('h2');
-    return {
-      ...section,
-      heading,
-      element: h(
-        'section',
-        {},
-        heading,
-        h(
-          'div',
-          { class: section.layout },
-          section.items.map(({ element }) => element),
-        ),
-      ),
-    };
-  });
+/** Every state set, file and clip of a report, failures first. Filters only hide. */
+export class Overview {
+  readonly element: HTMLElement;
+  readonly filters: Filters;
+  readonly #top = h('div');
+  readonly #sets = h('div');
+  readonly #unjudged = h('div');
+  readonly #list = h('div');
+  readonly #nothing = h('p', { class: 'muted', role: 'status' });
+  #sections: Section[] = [];
+  #source?: Source;
+  /** What the panel of state sets was made from. */
+  #setsShown = '';
 
-  const search = h('input', {
-    type: 'search',
-    id: 'search',
-    placeholder: 'Search clips, files, rules and joints  ( / )',
-    'aria-label': 'Search',
-    oninput: filter,
-  });
-  const choose = (id: string, label: string, options: [string, string][]): HTMLSelectElement =>
-    h(
-      'select',
-      { id, 'aria-label': label, onchange: filter },
-      h('option', { value: '' }, label),
-      options.map(([value, text]) => h('option', { value }, text)),
+  constructor() {
+    this.filters = new Filters(
+      (filter) => {
+        amendPlace({ ...filter, at: undefined });
+        this.#hideOthers(filter);
+      },
+      () => this.#focus(this.#visible[0]),
     );
-  const status = choose(
-    'status',
-    'Any result',
-    STATUSES.map((value) => [value, LABELS[value]]),
-  );
-  const rule = choose(
-    'rule',
-    'Any rule',
-    [...new Set([...files, ...clips].flatMap(({ rules }) => rules))].sort().map((id) => [id, id]),
-  );
-  const nothing = h('p', { class: 'muted', role: 'status' }, 'Nothing matches.');
+    const parts = [this.#top, this.#sets, this.#unjudged, this.filters.element, this.#list, this.#nothing];
+    this.element = h('main', { id: 'overview' }, parts);
+  }
 
-  function filter(): void {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const matches = (candidate: Item): boolean =>
-      (!status.value || candidate.status === status.value) &&
-      (!rule.value || candidate.rules.includes(rule.value)) &&
-      words.every((word) => candidate.text.includes(word));
-    for (const { title, items, heading, element } of sections) {
-      for (const candidate of items) candidate.element.hidden = !matches(candidate);
-      const shown = items.filter((candidate) => !candidate.element.hidden).length;
-      heading.textContent = `${title} (${shown})`;
+  show(source: Source, entries: Entry[]): void {
+    const { report, exports } = source;
+    const short = shortPaths(report.files.map(({ path }) => path));
+    const files = fileEntries(report).map((entry) => ({ ...entry, element: fileRow(entry, source) }));
+    const clips = entries.map((entry) => ({
+      ...entry,
+      element: entry.status === 'fail' ? failureRow(entry, source) : card(entry, source, short.get(entry.file.path)),
+    }));
+    const having = (items: Item[], wanted: Status): Item[] => items.filter(({ status }) => status === wanted);
+    this.#sections = [
+      section('Failing files', having(files, 'fail')),
+      ...STATUSES.map((status) =>
+        section(TITLES[status], having(clips, status), status === 'fail' ? undefined : 'cards'),
+      ),
+      section('Passing files', [...having(files, 'warning'), ...having(files, 'pass')]),
+    ];
+    const exported = report.files.find(({ path }) => path === exports[0]?.path);
+    fill(this.#top, exported && exportNews(exports[0], exported), noticesOf(source));
+    fill(this.#unjudged, notJudgedList(notJudged(judgedIn(report))));
+    dropPictures(this.#list);
+    fill(
+      this.#list,
+      this.#sections.map(({ element }) => element),
+    );
+    this.#showSets(source);
+    this.filter(currentPlace());
+  }
+
+  filter(filter: Filter): void {
+    this.filters.show(
+      filter,
+      this.#sections.flatMap(({ items }) => items.flatMap(({ rules }) => rules)),
+    );
+    this.#hideOthers(filter);
+  }
+
+  /** The topmost item on the screen and its offset in pixels, which outlast a change in the list above it. */
+  get scrolled(): string | undefined {
+    const top = this.#visible.find(({ element }) => element.getBoundingClientRect().bottom > 0);
+    return top && scrollY > 0 ? `${top.key}.${Math.round(top.element.getBoundingClientRect().top)}` : undefined;
+  }
+
+  scrollBackTo(at = ''): void {
+    const [key, offset] = at.split('.');
+    const top = this.#visible.find((item) => item.key === key)?.element.getBoundingClientRect().top;
+    scrollTo(0, top === undefined ? 0 : scrollY + top - (Number(offset) || 0));
+  }
+
+  /** Puts the keyboard on a clip, and brings it on screen if it is wholly off. */
+  returnTo({ key }: Listed): void {
+    this.#focus(this.#visible.find((item) => item.key === key));
+  }
+
+  get #visible(): Item[] {
+    return this.#sections.flatMap(({ items }) => items.filter(({ element }) => !element.hidden));
+  }
+
+  #focus(item: Item | undefined): void {
+    if (!item) return;
+    const { top, bottom } = item.element.getBoundingClientRect();
+    if (bottom < 0 || top > innerHeight) item.element.scrollIntoView({ block: 'center' });
+    const control = item.element.querySelector<HTMLElement>('summary, h3 a') ?? item.element;
+    // A plain line about a file is no control, yet Tab should go on from it.
+    if (!control.matches('a, summary')) control.tabIndex = -1;
+    control.focus({ preventScroll: true });
+  }
+
+  #hideOthers(filter: Filter): void {
+    const matches = matcher(filter);
+    for (const { title, items, heading, element } of this.#sections) {
+      for (const item of items) item.element.hidden = !matches(item);
+      const shown = items.filter((item) => !item.element.hidden).length;
+      heading.textContent = `${title} (${shown < items.length ? `${shown} of ` : ''}${items.length})`;
       element.hidden = shown === 0;
     }
-    nothing.hidden = sections.some(({ element }) => !element.hidden);
+    this.#nothing.textContent = this.#visible.length > 0 ? '' : 'No file or clip matches.';
   }
-  filter();
 
-  const stale =
-    report.staleBaseline.length > 0
-      ? [
-          `${count(report.staleBaseline.length, 'baseline entry', 'baseline entries')} no longer apply; prune with --update-baseline.`,
-        ]
-      : [];
-  const notices = [...report.notices.map(({ message }) => message), ...omitted, ...stale].map((text) =>
-    h('p', { class: 'notice' }, text),
-  );
-  return h(
-    'main',
-    { id: 'overview' },
-    notices,
-    notJudgedList(notJudged(report.files)),
-    h('div', { class: 'filters', role: 'search' }, search, status, rule),
-    sections.map(({ element }) => element),
-    nothing,
-  );
+  #showSets(source: Source): void {
+    const { report, exports } = source;
+    const shown = JSON.stringify([report.sets, report.unknown, exports[0]?.time]);
+    // The panel reads its blocks when it is asked to play, which may be after a later report has come.
+    this.#source = source;
+    if (shown === this.#setsShown) return;
+    this.#setsShown = shown;
+    this.#sets.firstElementChild?.dispatchEvent(new Event('dispose'));
+    fill(
+      this.#sets,
+      setsPanel(report, (id) => readBlock(this.#source ?? source, id)),
+    );
+  }
 }

@@ -1,123 +1,160 @@
-import { type Camera, Vector3, WebGLRenderer } from 'three';
-import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { type Vector3, WebGLRenderer } from 'three';
 import type { Marker } from '../../core/pictures/plan.js';
-import type { ClipReview } from '../../core/pictures/review-data.js';
-import { frameCamera } from '../cameras.js';
-import { PosedModel } from '../posed-model.js';
+import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
+import type { PosedModel } from '../posed-model.js';
 import { DARK, LIGHT, Viewport } from '../viewport.js';
-import { unzipped } from './data.js';
 import { isDark } from './dom.js';
+import { Models } from './models.js';
+import { OrbitCamera } from './orbit-camera.js';
 import type { Playhead } from './playhead.js';
+import type { Blocks } from './source.js';
 
-/** The page's one WebGL canvas. It keeps the last model loaded, since clips of one file are viewed in a row. */
+/** One clip to play. */
+export interface Scene {
+  /** The camera stays where it is from one scene to the next of the same key. */
+  key: string;
+  review: ClipReview;
+  /** Its place in its model. */
+  clip: number;
+  /** Whether the clip carries root motion, which the seam view takes out. */
+  travels?: boolean;
+  ghost?: Omit<Ghost, 'plot'> & Partial<Pick<Ghost, 'plot'>>;
+}
+
+interface Shown extends Scene {
+  blocks: Blocks;
+  playhead: Playhead;
+  posed: PosedModel;
+  /** The models of `ghost`, and of the seam view once that has been asked for. */
+  other?: PosedModel;
+  start?: PosedModel | 'loading';
+}
+
+/** The canvas on which a page plays its clips. */
 export class Player {
   readonly canvas: HTMLCanvasElement;
-  marker?: Marker;
-  skeleton = false;
+  showsSkeleton = false;
+  showsGhost = true;
   readonly #renderer = new WebGLRenderer({ antialias: true });
   readonly #viewport = new Viewport(this.#renderer);
-  #loaded?: { id: string; models: Promise<PosedModel[]> };
-  #shown?: { posed: PosedModel; ghost: PosedModel; review: ClipReview; clip: number; playhead: Playhead };
-  #controls?: OrbitControls;
-  /** Where the hips were when the camera last kept pace with them. */
-  readonly #anchor = new Vector3();
+  readonly #solids = new Models();
+  readonly #ghosts = new Models();
+  #shown?: Shown;
+  #orbit?: OrbitCamera;
+  #marker?: Marker;
+  /** Whether the next picture must have the marker in it. */
+  #mustHold = false;
 
   constructor() {
     this.canvas = this.#renderer.domElement;
-    new ResizeObserver(() => this.resetCamera()).observe(this.canvas);
+    new ResizeObserver(() => this.#resize()).observe(this.canvas);
+    addEventListener('themechange', () => this.draw());
   }
 
-  /** Loads a clip's model. Resolves to what starts showing it, or to nothing if the page does not hold it. */
-  async load(review: ClipReview, clip: number, playhead: Playhead): Promise<(() => void) | undefined> {
-    this.#shown = undefined;
-    if (!review.model || !document.getElementById(review.model)) return undefined;
-    if (this.#loaded?.id !== review.model) {
-      this.#loaded?.models.then(
-        (models) => models.map((posed) => posed.dispose()),
-        () => {},
-      );
-      const bytes = unzipped(review.model).then((response) => (response as Response).arrayBuffer());
-      this.#loaded = {
-        id: review.model,
-        models: bytes.then((glb) => Promise.all([PosedModel.load(glb), PosedModel.load(glb)])),
-      };
-    }
-    const [posed, ghost] = await this.#loaded.models;
-    ghost.makeGhost();
+  /** Loads a scene's models. Resolves to what starts showing it, or to nothing if the page does not hold them. */
+  async load(blocks: Blocks, scene: Scene, playhead: Playhead): Promise<(() => void) | undefined> {
+    const { review, ghost } = scene;
+    const [posed, other] = await Promise.all([
+      this.#solids.load(blocks, review.model),
+      this.#ghosts.load(blocks, ghost?.model),
+    ]);
+    if (!posed) return undefined;
     return () => {
-      this.#shown = { posed, ghost, review, clip, playhead };
-      this.resetCamera();
+      this.#solids.keepOnly([review.model]);
+      this.#ghosts.keepOnly([review.model, ghost?.model]);
+      other?.makeGhost();
+      if (this.#shown?.key !== scene.key) this.#dropCamera();
+      this.#shown = { ...scene, blocks, playhead, posed, other };
+      this.#resize();
     };
   }
 
+  /** With `inSight`, the camera makes room for it. */
+  mark(marker: Marker | undefined, inSight: boolean): void {
+    this.#marker = marker;
+    this.#mustHold = inSight;
+  }
+
   resetCamera(): void {
-    const { clientWidth: width, clientHeight: height } = this.canvas;
-    if (!this.#shown || width === 0) return;
-    this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-    this.#renderer.setSize(width, height, false);
-    const { camera, target } = frameCamera(
-      'quarter',
-      this.#shown.review.framing,
-      width / height,
-      this.#anchor.set(0, 0, 0),
-    );
-    this.#controls?.dispose();
-    this.#controls = new OrbitControls(camera, this.canvas);
-    this.#controls.target.copy(target);
-    this.#controls.update();
-    this.#controls.addEventListener('change', () => this.draw());
+    this.#dropCamera();
+    this.#mustHold = true;
     this.draw();
   }
 
-  /** Turns the camera round the character, for those without a pointer. */
-  orbit(degrees: number): void {
-    if (!this.#controls) return;
-    const { object, target } = this.#controls;
-    object.position
-      .sub(target)
-      .applyAxisAngle(new Vector3(0, 1, 0), (degrees * Math.PI) / 180)
-      .add(target);
-    this.#controls.update();
+  /** For those without a pointer. */
+  moveCamera(degrees: number, further?: number): void {
+    this.#orbit?.move(degrees, further);
   }
 
   draw(): void {
-    if (!this.#shown || !this.#controls) return;
-    const { posed, ghost, review, clip, playhead } = this.#shown;
-    const { object: camera, target } = this.#controls;
-    posed.showBones(review.skeleton, this.skeleton);
+    if (!this.#shown || this.canvas.clientWidth === 0) return;
+    const { posed, review, clip, playhead } = this.#shown;
+    this.#orbit ??= new OrbitCamera(this.canvas, review.framing, () => this.draw());
+    const orbit = this.#orbit;
+    posed.showBones(review.skeleton, this.showsSkeleton);
     posed.pose(clip, playhead.time);
     const hips = posed.position(review.skeleton.hips).setY(0);
-    if (review.framing.follow && Number.isFinite(hips.lengthSq())) {
-      const moved = hips.clone().sub(this.#anchor);
-      camera.position.add(moved);
-      target.add(moved);
-      this.#anchor.copy(hips);
-    }
-    if (playhead.seam) this.#poseGhost(ghost, hips);
+    if (review.framing.follow && Number.isFinite(hips.lengthSq())) orbit.keepPace(hips);
+    const marked = this.#marker && posed.placeOf(this.#marker);
+    if (marked && this.#mustHold) orbit.hold(marked);
+    this.#mustHold = false;
+
+    const ghost = playhead.seam ? this.#poseStart(this.#shown, hips) : this.#poseOther(this.#shown);
     this.#viewport.palette = isDark() ? DARK : LIGHT;
-    this.#viewport.draw(
-      playhead.seam ? [posed, ghost] : [posed],
-      review.framing,
-      camera as Camera,
-      target,
-      this.marker,
-    );
+    this.#viewport.draw(ghost ? [posed, ghost] : [posed], review.framing, orbit.camera, orbit.target, this.#marker);
     // What is on the canvas, for tests and for people who script the page.
+    const other = !playhead.seam && this.#shown.ghost;
     Object.assign(this.canvas.dataset, {
       frame: playhead.frame,
-      marked: this.marker ? posed.placeOf(this.marker).toArray().join() : '',
+      hips: posed.position(review.skeleton.hips).toArray(),
+      ghostHips: ghost?.position((other || review).skeleton.hips).toArray() ?? '',
+      marked: marked?.toArray() ?? '',
+      markedAt: marked ? orbit.project(marked).toArray() : '',
+      camera: orbit.camera.position.toArray(),
     });
   }
 
+  #dropCamera(): void {
+    this.#orbit?.dispose();
+    this.#orbit = undefined;
+  }
+
+  #resize(): void {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (width === 0) return;
+    this.#renderer.setDrawingBufferSize(width, height, Math.min(devicePixelRatio, 2));
+    const isReshaped = this.#orbit && this.#orbit.camera.aspect !== width / height;
+    this.#orbit?.setAspect(width / height);
+    if (isReshaped && !this.#orbit?.isMoved) this.resetCamera();
+    else this.draw();
+  }
+
+  #poseOther({ other, ghost, playhead }: Shown): PosedModel | undefined {
+    if (!other || !ghost || !this.showsGhost) return undefined;
+    other.showBones(ghost.skeleton);
+    other.root.position.set(0, 0, 0);
+    other.pose(ghost.clip, playhead.time);
+    return other;
+  }
+
   /** The first pose, carried along by the clip's root travel so that it lies over the last. */
-  #poseGhost(ghost: PosedModel, hips: Vector3): void {
-    if (!this.#shown) return;
-    const { review, clip, playhead } = this.#shown;
-    ghost.showBones(review.skeleton);
-    ghost.root.position.set(0, 0, 0);
-    ghost.pose(clip, 0);
-    if (playhead.clip.inferences.travel?.value !== 'travelling') return;
-    ghost.root.position.copy(hips).sub(ghost.position(review.skeleton.hips).setY(0));
-    ghost.root.updateMatrixWorld(true);
+  #poseStart(shown: Shown, hips: Vector3): PosedModel | undefined {
+    const { start, blocks, review, clip, travels } = shown;
+    if (!start) {
+      shown.start = 'loading';
+      this.#ghosts.load(blocks, review.model).then((loaded) => {
+        loaded?.makeGhost();
+        shown.start = loaded ?? 'loading';
+        this.draw();
+      });
+    }
+    if (!start || start === 'loading') return undefined;
+    start.showBones(review.skeleton);
+    start.root.position.set(0, 0, 0);
+    start.pose(clip, 0);
+    if (!travels) return start;
+    start.root.position.copy(hips).sub(start.position(review.skeleton.hips).setY(0));
+    start.root.updateMatrixWorld(true);
+    return start;
   }
 }

@@ -3,18 +3,26 @@ import type { ClipReport } from '../../core/judge/report.js';
 /** Seconds shown on each side of the wrap in the seam view. */
 const SEAM_SECONDS = 0.4;
 
+export type Timing = Pick<ClipReport, 'frames' | 'fps' | 'duration'>;
+
 /** Where in a clip the page is. The player, the timeline and the plots all follow it. */
 export class Playhead {
-  readonly clip: ClipReport;
   speed = 1;
+  /** The frame that the address stands for when it names none. */
+  home = 0;
+  #clip: Timing;
   #position = 0;
   #playing = false;
   #seam = false;
   #request = 0;
-  readonly #listeners: (() => void)[] = [];
+  readonly #listeners = new Set<() => void>();
 
-  constructor(clip: ClipReport) {
-    this.clip = clip;
+  constructor(clip: Timing) {
+    this.#clip = clip;
+  }
+
+  get clip(): Timing {
+    return this.#clip;
   }
 
   get frame(): number {
@@ -34,9 +42,17 @@ export class Playhead {
     return this.#seam;
   }
 
-  follow(listener: () => void): void {
-    this.#listeners.push(listener);
+  /** Returns what stops following. */
+  follow(listener: () => void): () => void {
+    this.#listeners.add(listener);
     listener();
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Takes the timing of another version of the clip. It stays on its frame, if there still is one, and plays on. */
+  retime(clip: Timing): void {
+    this.#clip = clip;
+    this.#position = Math.min(this.#position, clip.frames - 1);
   }
 
   seek(frame: number): void {
@@ -50,14 +66,14 @@ export class Playhead {
   }
 
   play(): void {
-    const last = this.clip.frames - 1;
-    if (this.#playing || last === 0) return;
+    if (this.#playing || this.clip.frames < 2) return;
     this.#playing = true;
     let before = performance.now();
     const tick = (): void => {
       const now = performance.now();
+      const last = this.clip.frames - 1;
       const side = Math.min(SEAM_SECONDS * this.clip.fps, last / 2);
-      const next = (this.#position + (Math.min(now - before, 100) / 1000) * this.clip.fps * this.speed) % last;
+      const next = (this.#position + (Math.min(now - before, 100) / 1000) * this.clip.fps * this.speed) % last || 0;
       before = now;
       this.#request = requestAnimationFrame(tick);
       this.#move(this.#seam && next > side && next < last - side ? last - side : next);

@@ -1,4 +1,5 @@
 import UPlot from 'uplot';
+import { amount } from '../../core/base/text.js';
 import type { Plot } from '../../core/pictures/review-data.js';
 import { h } from './dom.js';
 import type { Playhead } from './playhead.js';
@@ -8,13 +9,28 @@ const HEIGHT = 120;
 
 const cssColour = (name: string) => (): string => getComputedStyle(document.documentElement).getPropertyValue(name);
 
+/** As a finding words it. */
+function limitText(limit: number, unit: string): string {
+  return `limit ${amount({ value: Math.abs(limit), unit })}${limit < 0 ? ' under' : ''}`;
+}
+
 /** A series with its limit as a dashed line. It shows the playhead, and a click moves it. */
 export function createPlot(
-  { title, unit, frames, lines, limit }: Plot,
+  { title, rule, unit, frames, lines, limit }: Plot,
   playhead: Playhead,
 ): { element: HTMLElement; destroy(): void } {
-  const reading = h('span', { class: 'muted' });
-  const element = h('figure', { class: 'plot' }, h('figcaption', {}, h('b', {}, title), reading));
+  const stated = (value: number | null | undefined): string =>
+    typeof value !== 'number' ? '–' : Math.abs(value) < 5e-5 ? '0' : amount({ value, unit });
+  const readings = lines.map((_, at) =>
+    h('span', { class: 'reading', style: `--line-colour:${COLOURS[at % COLOURS.length]}` }),
+  );
+  const caption = h(
+    'span',
+    { class: 'muted' },
+    readings,
+    limit !== undefined && h('span', { class: 'limit' }, limitText(limit, unit)),
+  );
+  const element = h('figure', { class: 'plot', 'data-rule': rule }, h('figcaption', {}, h('b', {}, title), caption));
   const axis = {
     stroke: cssColour('--muted'),
     grid: { stroke: cssColour('--line'), width: 1 },
@@ -30,7 +46,7 @@ export function createPlot(
       scales: { x: { time: false } },
       axes: [
         { ...axis, size: 22, incrs: [1, 2, 5, 10, 20, 50, 100, 500, 1000, 5000, 10_000, 100_000] },
-        { ...axis, size: 52, space: 20 },
+        { ...axis, size: 64, space: 20, values: (_, ticks) => ticks.map(stated) },
       ],
       series: [
         {},
@@ -54,13 +70,14 @@ export function createPlot(
   chart.over.addEventListener('pointerdown', scrub);
   chart.over.addEventListener('pointermove', scrub);
 
-  const brief = (value: number | null | undefined): string =>
-    typeof value === 'number' ? String(Number(value.toFixed(3))) : '–';
-  playhead.follow(() => {
+  const unfollow = playhead.follow(() => {
     const nearest = frames.findLastIndex((frame) => frame <= playhead.frame);
     cursor.style.left = `${(100 * playhead.frame) / (frames.at(-1) || 1)}%`;
-    reading.textContent = `${lines.map(({ values }) => brief(values[nearest])).join(' / ')} ${unit}${limit === undefined ? '' : ` · limit ${brief(limit)}`}`;
+    for (const [at, { label, values }] of lines.entries())
+      readings[at].textContent = `${lines.length > 1 ? `${label} ` : ''}${stated(values[nearest])}`;
   });
+  const repaint = (): void => chart.redraw();
+  addEventListener('themechange', repaint);
   const resizing = new ResizeObserver(() =>
     requestAnimationFrame(
       () => element.clientWidth > 0 && chart.setSize({ width: element.clientWidth, height: HEIGHT }),
@@ -70,6 +87,8 @@ export function createPlot(
   return {
     element,
     destroy() {
+      unfollow();
+      removeEventListener('themechange', repaint);
       resizing.disconnect();
       chart.destroy();
     },

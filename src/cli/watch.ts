@@ -1,0 +1,49 @@
+import { MotionQcError } from '../core/base/errors.js';
+import { plain } from '../core/base/escape.js';
+import type { CheckOptions } from '../node/commands/options.js';
+import { type Listener, LiveCheck } from '../node/studio/live-check.js';
+import { vetReportOptions, writeReports } from '../node/write-reports.js';
+import type { Activity } from '../reporters/studio-state.js';
+import { printReport } from './print-report.js';
+import { showProgress } from './progress.js';
+
+export const NO_MODELS_YET = 'There is no model to check yet.';
+
+export const clockTime = (): string => new Date().toTimeString().slice(0, 8);
+
+/** Shows on stderr what a live check is doing, and says each thing once. */
+export function activityPrinter(): Listener['onActivity'] {
+  let last: Activity = { waiting: [] };
+  return (activity) => {
+    const { progress, waiting, problem } = activity;
+    if (progress) showProgress(progress);
+    for (const path of waiting.filter((own) => !last.waiting.includes(own)))
+      console.error(`Waiting for ${plain(path)} to be written in full.`);
+    if (problem && problem.message !== last.problem?.message)
+      console.error(`error ${problem.code}: ${plain(problem.message)}\n${plain(problem.hint)}`);
+    last = activity;
+  };
+}
+
+/** `check --watch`: writes and prints the reports, and again after each change, until it is interrupted. */
+export async function watchCheck(inputs: string[], options: CheckOptions): Promise<void> {
+  vetReportOptions(options);
+  // One would accept each new fault as it appears, and the other would move files between shares.
+  const misfit = (options.updateBaseline && '--update-baseline') || (options.shard && '--shard');
+  if (misfit)
+    throw new MotionQcError('USAGE', `${misfit} cannot be used with --watch.`, 'Run it once, without --watch.');
+  const live = new LiveCheck(inputs, options, {
+    onActivity: activityPrinter(),
+    async onRun(run) {
+      if (run) {
+        await writeReports(run.report, options, run.attachments, run.notes);
+        await printReport(run.report, options);
+      } else console.log(NO_MODELS_YET);
+      console.log(`${clockTime()}  Watching for changes. Ctrl+C stops.\n`);
+    },
+  });
+  await live.start().catch(async (error) => {
+    await live.close();
+    throw error;
+  });
+}

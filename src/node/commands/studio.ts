@@ -1,0 +1,100 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import { parseWith } from '../../core/base/json.js';
+import { studioPage } from '../../reporters/html.js';
+import type { Activity, StudioEvent } from '../../reporters/studio-state.js';
+import { type Listener, LiveCheck } from '../studio/live-check.js';
+import { jsonReply, type Reply, type Routes, StudioServer } from '../studio/server.js';
+import { Session } from '../studio/session.js';
+import { readPageCode } from '../write-reports.js';
+import type { CheckOptions } from './options.js';
+
+export const DEFAULT_PORT = 4650;
+/** The page asks for one model at a time, so only this process's memory sets a cap. */
+const MEGABYTES_HELD = 2000;
+
+export interface StudioOptions extends CheckOptions {
+  /** 0 picks a free one. Default: 4650, or a free one if that is taken. */
+  port?: number;
+}
+
+export interface Studio {
+  address: string;
+  close(): Promise<void>;
+}
+
+const repairRequest = z.object({ path: z.string(), rule: z.string(), clip: z.int().nonnegative().optional() });
+const saveRequest = z.object({ model: z.string() });
+
+/** `checked` resolves when the first check has ended. */
+function routesOf(session: Session, page: string, checked: Promise<void>, activity: () => Activity): Routes {
+  const report = async (): Promise<Reply> => {
+    await checked;
+    const noFiles = { code: 'NO_FILES', message: 'There is no model to check yet.', hint: 'Export one.' };
+    const { report: current } = session.state;
+    return current ? jsonReply(current) : jsonReply({ error: activity().problem ?? noFiles }, 503);
+  };
+  return async (method, path, body) => {
+    switch (`${method} ${path}`) {
+      case 'GET /':
+        return { type: 'text/html; charset=utf-8', body: page };
+      case 'GET /report.json':
+        return report();
+      case 'GET /state.json':
+        return jsonReply(session.state);
+      case 'POST /repair':
+        return jsonReply(await session.previewRepair(parseWith(repairRequest, body, 'The request')));
+      case 'POST /save':
+        return jsonReply({ path: await session.saveRepair(parseWith(saveRequest, body, 'The request').model) });
+    }
+    const block =
+      method === 'GET' && path.startsWith('/blocks/') ? session.block(path.slice('/blocks/'.length)) : undefined;
+    return block && { type: 'application/gzip', body: block };
+  };
+}
+
+/** Serves a page that shows the report on the inputs, and keeps it current. `listener` is told of each check too. */
+export async function studio(
+  inputs: string[],
+  { port, ...options }: StudioOptions,
+  listener?: Listener,
+): Promise<Studio> {
+  const event: StudioEvent = { inputs, waiting: [] };
+  let markChecked = (): void => {};
+  const checked = new Promise<void>((resolve) => {
+    markChecked = resolve;
+  });
+  const session = new Session(() => server.broadcast(Object.assign(event, { revision: randomUUID() })));
+  const server = new StudioServer(routesOf(session, studioPage(await readPageCode()), checked, () => event));
+  const live = new LiveCheck(
+    inputs,
+    { ...options, sheets: false, maxHtmlSize: MEGABYTES_HELD },
+    {
+      onRun(run, started) {
+        session.accept(run, started);
+        markChecked();
+        return listener?.onRun(run, started);
+      },
+      onActivity(activity) {
+        server.broadcast(Object.assign(event, activity));
+        if (activity.problem) markChecked();
+        listener?.onActivity(activity);
+      },
+    },
+  );
+  const close = async (): Promise<void> => {
+    server.close();
+    await live.close();
+  };
+  try {
+    await server
+      .listen(port ?? DEFAULT_PORT)
+      .catch((error) => (port === undefined ? server.listen(0) : Promise.reject(error)));
+    server.broadcast(event);
+    await live.start();
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { address: server.address, close };
+}

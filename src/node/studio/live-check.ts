@@ -1,0 +1,172 @@
+import { resolve } from 'node:path';
+import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
+import { isModelName } from '../../core/formats/read.js';
+import type { Config } from '../../core/judge/config.js';
+import type { StateSet } from '../../core/states/state-set.js';
+import type { Activity } from '../../reporters/studio-state.js';
+import { type CheckedRun, checkAll, type Started } from '../check/check-all.js';
+import { findScope } from '../check/scope.js';
+import type { CheckOptions } from '../commands/options.js';
+import { filesRead } from '../dependencies.js';
+import { discover, isDirectory } from '../discover.js';
+import { Pool } from '../pool.js';
+import { findUnfinished, withoutUnfinished } from './unfinished.js';
+import { Watcher } from './watcher.js';
+
+/** Milliseconds. A thread that stood idle for a minute would end, and the next export would wait for a new one. */
+const KEEP_WARM = 20_000;
+/** Milliseconds between looks at a file that is unfinished. */
+const RETRY = 1000;
+
+export interface Listener {
+  /** `run` is undefined while there is no model to check. */
+  onRun(run: CheckedRun | undefined, started: Started): void | Promise<void>;
+  onActivity(activity: Activity): void;
+}
+
+function isNoFiles(error: unknown): boolean {
+  return error instanceof MotionQcError && error.code === 'NO_FILES';
+}
+
+/** Checks the inputs, and again whenever something that a verdict depends on changes. The cache skips the rest. */
+export class LiveCheck {
+  readonly #inputs: string[];
+  readonly #options: CheckOptions;
+  readonly #listener: Listener;
+  /** When each file last changed, by absolute path. */
+  readonly #written = new Map<string, number>();
+  /** The config, its plugins and the models that it names. Threads hold these, so a change needs new threads. */
+  #settings = new Set<string>();
+  #pool: Pool;
+  #watcher?: Watcher;
+  #last?: CheckedRun;
+  #activity: Activity = { waiting: [] };
+  #areThreadsStale = false;
+  #isDue = false;
+  #running?: Promise<void>;
+  #retry?: NodeJS.Timeout;
+  #warming?: NodeJS.Timeout;
+
+  constructor(inputs: string[], options: CheckOptions, listener: Listener) {
+    this.#inputs = inputs;
+    this.#options = options;
+    this.#listener = listener;
+    this.#pool = new Pool(options);
+  }
+
+  /** Throws if the config or the inputs are wrong now; later faults go to the listener. An empty folder is no fault. */
+  async start(): Promise<void> {
+    const { project } = this.#options;
+    const started = await this.#configure();
+    if (project === undefined)
+      for (const input of this.#inputs.filter((own) => !isDirectory(own))) await discover([input]);
+    else await findScope(this.#inputs, this.#options, started);
+    this.#watcher = new Watcher(
+      this.#inputs.length > 0 ? this.#inputs : [project ?? '.'],
+      (path) => this.#noteChange(path),
+      (message) => {
+        const hint = 'Watch fewer folders, or raise the system’s limit on watched files.';
+        this.#tell({ problem: { code: 'FILE_UNREADABLE', message: `Changes may be missed: ${message}`, hint } });
+      },
+    );
+    await this.#watcher.ready;
+    this.#warming = setInterval(() => this.#keepWarm(), KEEP_WARM);
+    this.#schedule();
+  }
+
+  async close(): Promise<void> {
+    await this.#watcher?.close();
+    this.#isDue = false;
+    await this.#running;
+    clearInterval(this.#warming);
+    clearTimeout(this.#retry);
+    await Promise.all([this.#watcher?.close(), this.#pool.close()]);
+  }
+
+  /** Each check reads the config again, since its state sets list the files that there are. */
+  async #configure(): Promise<Started> {
+    if (this.#areThreadsStale) {
+      this.#areThreadsStale = false;
+      await this.#pool.close();
+      this.#pool = new Pool(this.#options);
+    }
+    const configured = await this.#pool.configure(this.#options);
+    const { config } = configured;
+    this.#settings = new Set([
+      ...config.sources.map((path) => resolve(path)),
+      ...(await filesRead(config, config.plugins)),
+    ]);
+    // A file's validation is queued before its check, so one pool can serve both.
+    return { ...configured, pool: this.#pool, validators: this.#pool };
+  }
+
+  #keepWarm(): void {
+    for (let thread = 0; thread < this.#pool.size; thread++) this.#pool.warmUp('check');
+  }
+
+  #noteChange(path: string): void {
+    this.#written.set(path, Date.now());
+    this.#areThreadsStale ||= this.#settings.has(path);
+    this.#schedule();
+  }
+
+  /** Changes that come during a check are taken together in the next. */
+  #schedule(): void {
+    this.#isDue = true;
+    this.#running ??= (async () => {
+      while (this.#isDue) {
+        this.#isDue = false;
+        await this.#check().catch((error) => this.#tell({ progress: undefined, problem: toErrorRecord(error) }));
+      }
+      this.#running = undefined;
+    })();
+  }
+
+  async #check(): Promise<void> {
+    clearTimeout(this.#retry);
+    const started = await this.#configure();
+    const inputs = await this.#presentInputs(started);
+    const scope = inputs && (await findScope(inputs, this.#options, started));
+    const config = scope?.config ?? started.config;
+    const onProgress: CheckOptions['onProgress'] = (progress) => this.#tell({ progress });
+    try {
+      const checked = inputs && (await checkAll(inputs, { ...this.#options, onProgress }, started));
+      const waiting = await findUnfinished(checked?.report.files ?? [], this.#written);
+      const run = checked && withoutUnfinished(checked, waiting, this.#last);
+      const isNews = waiting.length === 0 || JSON.stringify(run?.report) !== JSON.stringify(this.#last?.report);
+      if (isNews) await this.#listener.onRun(run, { ...started, config });
+      this.#last = run;
+      this.#tell({ progress: undefined, problem: undefined, waiting });
+      if (waiting.length > 0) this.#retry = setTimeout(() => this.#schedule(), RETRY);
+    } finally {
+      await this.#pollDependencies(config, scope?.paths ?? [], scope?.sets ?? []);
+    }
+  }
+
+  /** The inputs that stand for a model just now; undefined if there is nothing to check. */
+  async #presentInputs({ config }: Started): Promise<string[] | undefined> {
+    if (this.#inputs.length === 0) return [];
+    const found = await Promise.all(
+      this.#inputs.map((input) =>
+        discover([input], config).catch((error) => (isNoFiles(error) ? [] : Promise.reject(error))),
+      ),
+    );
+    const present = this.#inputs.filter((_, at) => found[at].length > 0);
+    return present.length > 0 ? present : undefined;
+  }
+
+  async #pollDependencies(config: Config, paths: string[], sets: StateSet[]): Promise<void> {
+    const watched = new Set(paths.filter(isModelName).map((path) => resolve(path)));
+    const { baseline } = this.#options;
+    const read = await filesRead(config, [...new Set([...paths, ...sets.flatMap(({ files }) => files)])]);
+    const needed = [...this.#settings, ...read, ...config.sources, ...(baseline ? [baseline] : [])].map((path) =>
+      resolve(path),
+    );
+    this.#watcher?.poll([...new Set(needed)].filter((path) => !watched.has(path)));
+  }
+
+  #tell(change: Partial<Activity>): void {
+    this.#activity = { ...this.#activity, ...change };
+    this.#listener.onActivity(this.#activity);
+  }
+}

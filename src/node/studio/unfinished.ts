@@ -1,0 +1,43 @@
+import { resolve } from 'node:path';
+import type { ErrorCode } from '../../core/base/errors.js';
+import type { FileReport } from '../../core/judge/report.js';
+import { conclude } from '../../core/judge/verdict.js';
+import type { CheckedRun } from '../check/check-all.js';
+import { resourcePaths } from '../dependencies.js';
+
+/** Milliseconds after its last write for which a file that cannot be read is taken to be unfinished. */
+export const PATIENCE = 10_000;
+
+/** The errors that the first part of a sound file can give. */
+const PARTIAL: ErrorCode[] = [
+  'FILE_EMPTY',
+  'FILE_TRUNCATED',
+  'FILE_UNREADABLE',
+  'NOT_A_MODEL',
+  'GLTF_INVALID',
+  'FBX_INVALID',
+  'BVH_INVALID',
+  'RESOURCE_MISSING',
+];
+
+/** The paths of the files that an exporter may still be writing. `written` says when each absolute path last changed. */
+export async function findUnfinished(files: FileReport[], written: Map<string, number>): Promise<string[]> {
+  const unfinished: string[] = [];
+  for (const { path } of files.filter(({ error }) => PARTIAL.some((code) => code === error?.code))) {
+    const parts = [resolve(path), ...(await resourcePaths(resolve(path)))];
+    if (parts.some((part) => Date.now() - (written.get(part) ?? 0) < PATIENCE)) unfinished.push(path);
+  }
+  return unfinished;
+}
+
+/** A run in which the unfinished files stand as they did in the last one, or are left out if they are new. */
+export function withoutUnfinished(run: CheckedRun, unfinished: string[], last?: CheckedRun): CheckedRun | undefined {
+  if (unfinished.length === 0) return run;
+  const files = run.report.files.flatMap((file) =>
+    unfinished.includes(file.path) ? (last?.report.files.find(({ path }) => path === file.path) ?? []) : file,
+  );
+  if (files.length === 0) return undefined;
+  for (const block of last?.attachments?.finish().blocks ?? []) run.attachments?.add(block);
+  // What was said of the run as a whole would blame the unfinished files too.
+  return { ...run, report: conclude({ ...(last ?? run).report, files }) };
+}

@@ -1,0 +1,61 @@
+import type { ErrorRecord } from '../core/base/errors.js';
+import type { Report } from '../core/judge/report.js';
+import type { FixResult, Progress } from '../core/operations/results.js';
+import type { ClipReview } from '../core/pictures/review-data.js';
+
+// What a live page is told, by the studio's server or by its own worker. None of it is stored.
+
+/** What the checking is doing now. */
+export interface Activity {
+  /** While a check runs. */
+  progress?: Progress;
+  /** Files that are still being written. */
+  waiting: string[];
+  /** Why the last check could not run. */
+  problem?: ErrorRecord;
+}
+
+/** What the studio's server sends as anything happens. */
+export interface StudioEvent extends Activity {
+  inputs: string[];
+  /** Changes whenever the state does. Absent until the first check has ended. */
+  revision?: string;
+}
+
+/** The latest export of one file. */
+export interface Export {
+  path: string;
+  /** Milliseconds since 1970. */
+  time: number;
+  isNew: boolean;
+  /** The errors and warnings that it mended and those that it brought, such as "loop-seam in Walk". */
+  mended: string[];
+  brought: string[];
+  /** Why it could not be compared with the export before. */
+  notCompared?: string;
+}
+
+export interface StudioState {
+  /** Absent while there is no model to check. */
+  report?: Report;
+  omitted: string[];
+  /** The ids of the blocks that can be asked for. */
+  blocks: string[];
+  /** The newest first. */
+  exports: Export[];
+  /** The working folder and the config file, as absolute paths. */
+  place?: { cwd: string; config: string };
+}
+
+/** A repair that has been made in memory, and can be saved. */
+export interface RepairPreview extends Pick<FixResult, 'clips' | 'report'> {
+  reviews: ClipReview[];
+  /** The id of the block that holds its model, which also names the repair when it is saved. */
+  model: string;
+}
+
+/** The name of a repaired copy, beside the file. `copy` counts from 1. A VRM or VRMA stays one. */
+export function repairedName(path: string, copy = 1): string {
+  const ending = /\.vrma?$/i.exec(path)?.[0].toLowerCase() ?? '.glb';
+  return `${path.replace(/(\.fixed(-\d+)?)?\.[^./]*$/, '')}.fixed${copy > 1 ? `-${copy}` : ''}${ending}`;
+}

@@ -1,0 +1,34 @@
+import type { ErrorRecord } from '../../core/base/errors.js';
+import type { Report } from '../../core/judge/report.js';
+import type { Progress } from '../../core/operations/results.js';
+import type { RepairJob } from '../../core/operations/review.js';
+import type { Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';
+import type { Packed } from '../../reporters/versions.js';
+
+// What the drop page and its worker say to each other.
+
+export interface Dropped {
+  /** Its path in what was dropped, with forward slashes. */
+  name: string;
+  file: File;
+}
+
+export interface Checked {
+  report: Report;
+  exports: Export[];
+  blocks: Packed[];
+  place: StudioState['place'];
+}
+
+export interface Tasks {
+  check(files: Dropped[]): Promise<Checked>;
+  repair(job: RepairJob): Promise<{ preview: RepairPreview; model: Packed; glb: Uint8Array }>;
+}
+
+/** Each request brings a port of its own, on which any progress comes and then the one outcome. */
+export interface TaskRequest {
+  task: keyof Tasks;
+  input: never;
+}
+
+export type TaskReply = { progress: Progress } | { value: unknown } | { error: ErrorRecord };

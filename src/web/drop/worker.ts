@@ -1,0 +1,82 @@
+import * as z from 'zod';
+import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
+import { sha256 } from '../../core/base/hash.js';
+import type { Project } from '../../core/judge/project.js';
+import { conclude } from '../../core/judge/verdict.js';
+import { checkInMemory, projectInMemory } from '../../core/operations/check-bytes.js';
+import type { Progress } from '../../core/operations/results.js';
+import { compareVersions, previewRepair } from '../../core/operations/review.js';
+import { blockId, pathKey } from '../../core/pictures/review-data.js';
+import { setBlockId } from '../../core/pictures/set-review-data.js';
+import { type Packed, pack, Versions } from '../../reporters/versions.js';
+import { combine, takeIn } from './intake.js';
+import type { Checked, Dropped, TaskReply, TaskRequest, Tasks } from './messages.js';
+
+// Judges what was dropped, off the page's own thread.
+
+// The page's policy forbids code that is made from text, which zod would otherwise try.
+z.config({ jitless: true });
+
+const versions = new Versions();
+let held: Dropped[] = [];
+let project: Project | undefined;
+
+const packModel = (model: Uint8Array): Packed => pack(`model-${sha256(model).slice(0, 16)}`, model);
+
+async function check(dropped: Dropped[], onProgress: (progress: Progress) => void): Promise<Checked> {
+  held = combine(held, dropped);
+  const { files, refused, ...options } = takeIn(held);
+  const blocks: Packed[] = [];
+  const models = new Map<string, Packed>();
+  const keep = (owner: string, model?: Uint8Array): string | undefined =>
+    model && models.set(owner, packModel(model)).get(owner)?.[0];
+  const judged = await checkInMemory(
+    files,
+    { ...options, onProgress },
+    {
+      pictures: { sheets: false, reviews: true, model: true },
+      onFile({ report: { path }, reviews, model: glb }) {
+        const model = keep(path, glb);
+        blocks.push(...reviews.map((review, at) => pack(blockId('review', pathKey(path), at), { ...review, model })));
+      },
+      onSet({ report, review, model }) {
+        if (review) blocks.push(pack(setBlockId(report), { ...review, model: keep(setBlockId(report), model) }));
+      },
+    },
+  );
+  const opened = await projectInMemory(files, options);
+  project = opened;
+  await Promise.all(
+    versions.note(
+      judged.files,
+      ({ path }) => models.get(path),
+      (job) => compareVersions(opened, job),
+    ),
+  );
+  const all = [...judged.files, ...refused].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const { report, exports, blocks: ghosts } = versions.annotate(conclude({ ...judged, files: all }));
+  return {
+    report,
+    // Here every file is new, but for one that is dropped again.
+    exports: exports.filter(({ isNew }) => !isNew),
+    blocks: [...blocks, ...models.values(), ...ghosts],
+    place: options.config ? { cwd: '/', config: options.config } : undefined,
+  };
+}
+
+const repair: Tasks['repair'] = async (job) => {
+  if (!project) throw new MotionQcError('NO_FILES', 'The files are no longer held.', 'Drop them again.');
+  const { glb, model: played = glb, report, clips, reviews } = await previewRepair(project, job);
+  const model = packModel(played);
+  return { preview: { report, clips, reviews, model: model[0] }, model, glb };
+};
+
+let turn = Promise.resolve();
+
+addEventListener('message', ({ data: { task, input }, ports: [port] }: MessageEvent<TaskRequest>) => {
+  const reply = (message: TaskReply): void => port.postMessage(message);
+  const tasks: Tasks = { check: (files) => check(files, (progress) => reply({ progress })), repair };
+  turn = turn
+    .then(async () => reply({ value: await tasks[task](input) }))
+    .catch((error) => reply({ error: toErrorRecord(error) }));
+});

@@ -1,0 +1,92 @@
+// Where the page is stands in its address, as #file=hero.glb&clip=Walk&finding=loop-seam. Names outlast a report, and
+// places in a list do not.
+
+/** What is open. `copy` tells apart a file's clips of one name, from 2. */
+export interface Target {
+  file?: string;
+  clip?: string;
+  copy?: string;
+  finding?: string;
+  frame?: string;
+}
+
+export interface Filter {
+  q?: string;
+  status?: string;
+  rule?: string;
+}
+
+export interface Place extends Target, Filter {
+  /** How far the list is scrolled. */
+  at?: string;
+}
+
+function parse(hash: string): Place {
+  return Object.fromEntries(new URLSearchParams(hash.slice(1)));
+}
+
+export function hashOf(place: Place): string {
+  const given = Object.entries(place).filter(([name, value]) => value || (name === 'clip' && value === ''));
+  return `#${String(new URLSearchParams(given)).replaceAll('%2F', '/')}`;
+}
+
+export function currentPlace(): Place {
+  return parse(location.hash);
+}
+
+/** Changes the address, and adds nothing to the history. */
+export function amendPlace(change: Place): void {
+  history.replaceState(null, '', hashOf({ ...currentPlace(), ...change }));
+}
+
+/** Calls `route` whenever the place changes, and returns what goes to a target. The filter and the scroll go along. */
+export function followAddress(route: () => void, beforeLeaving?: () => void): (target: Target) => void {
+  const go = (target: Target): void => {
+    beforeLeaving?.();
+    const { file, clip, copy, q, status, rule, at } = currentPlace();
+    // Back leaves a clip at once, however many of its findings were visited.
+    const staysInClip = target.file === file && target.clip === clip && target.copy === copy;
+    history[staysInClip ? 'replaceState' : 'pushState'](null, '', hashOf({ ...target, q, status, rule, at }));
+    route();
+  };
+  history.scrollRestoration = 'manual';
+  addEventListener('hashchange', route);
+  addEventListener('click', (event) => {
+    const href = (event.target as Element).closest('a')?.getAttribute('href');
+    if (!href?.startsWith('#') || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(parse(href));
+  });
+  return go;
+}
+
+/** Calls `press` with each key that no control needs. It returns whether the key was one of the page's. */
+export function followKeys(press: (event: KeyboardEvent) => boolean): void {
+  addEventListener('keydown', (event) => {
+    const target = event.target as HTMLElement;
+    const isTaken =
+      target.matches('input[type=search], select') ||
+      (event.key === ' ' && target.matches('button, summary, input[type=file]'));
+    // On many keyboards a bracket is typed with AltGr, which Windows reports as Ctrl and Alt.
+    const isChord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState('AltGraph');
+    if (!isTaken && !isChord && press(event)) event.preventDefault();
+  });
+}
+
+/** Each clip's name, and which of that name it is. */
+export function clipTargets(clips: { name: string }[]): Target[] {
+  const seen = new Map<string, number>();
+  return clips.map(({ name }) => {
+    const copy = (seen.get(name) ?? 0) + 1;
+    seen.set(name, copy);
+    return { clip: name, copy: copy > 1 ? String(copy) : undefined };
+  });
+}
+
+export function isAt(place: Target, { file, clip, copy }: Target): boolean {
+  return place.file === file && place.clip === clip && place.copy === copy;
+}
+
+export function frameOf({ frame = '' }: Target): number | undefined {
+  return /^\d+$/.test(frame) ? Number(frame) : undefined;
+}

@@ -1,0 +1,41 @@
+import type { Finding } from '../../core/judge/report.js';
+import type { Marker } from '../../core/pictures/plan.js';
+import type { ClipReview } from '../../core/pictures/review-data.js';
+import { PosedModel } from '../posed-model.js';
+import { type Blocks, readBlock } from './source.js';
+
+/** Models that have been loaded, by the id of their block. They are kept, since the clips of a file are viewed in a row. */
+export class Models {
+  readonly #loading = new Map<string, Promise<PosedModel | undefined>>();
+
+  /** Undefined if the page does not hold it. */
+  load(blocks: Blocks, id: string | undefined): Promise<PosedModel | undefined> {
+    if (!id) return Promise.resolve(undefined);
+    const loading =
+      this.#loading.get(id) ??
+      readBlock(blocks, id)
+        .then(async (block) => block && PosedModel.load(await block.arrayBuffer()))
+        .catch((error) => {
+          this.#loading.delete(id);
+          throw error;
+        });
+    this.#loading.set(id, loading);
+    return loading;
+  }
+
+  keepOnly(ids: (string | undefined)[]): void {
+    for (const [id, loading] of this.#loading) {
+      if (ids.includes(id)) continue;
+      this.#loading.delete(id);
+      loading.then((posed) => posed?.dispose()).catch(() => {});
+    }
+  }
+}
+
+/** Where a finding is on the model, if it has a place. */
+export function markerOf(finding: Finding | undefined, { nodes }: ClipReview): Marker | undefined {
+  const node = nodes.find(([joint]) => joint === finding?.joint)?.[1] ?? -1;
+  return finding && (node >= 0 || finding.position)
+    ? { node, position: finding.position, severity: finding.severity }
+    : undefined;
+}

@@ -1,0 +1,52 @@
+import type { Report } from '../../core/judge/report.js';
+import type { RepairJob } from '../../core/operations/review.js';
+import type { Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';
+
+/** The models, plots and pictures that a page can ask for, each by its id. */
+export interface Blocks {
+  has(id: string): boolean;
+  /** Where a block's stored bytes can be fetched. */
+  addressOf(id: string): string;
+  /** A sentence about each thing that was left out. */
+  omitted: string[];
+}
+
+export interface Repairs {
+  preview(job: RepairJob): Promise<RepairPreview>;
+  /** Resolves to a sentence about where it went. */
+  save(preview: RepairPreview): Promise<string>;
+}
+
+/** All that the app shows. It is embedded in the page, or comes from the studio's server or from a worker. */
+export interface Source extends Blocks {
+  report: Report;
+  exports: Export[];
+  place?: StudioState['place'];
+  /** Only a live page can make them. */
+  repairs?: Repairs;
+}
+
+const textOf = (id: string): string => document.getElementById(id)?.textContent ?? '';
+
+export function embeddedJson<Value>(id: string): Value {
+  return JSON.parse(textOf(id) || 'null');
+}
+
+export function embeddedBlocks(): Blocks {
+  return {
+    has: (id) => document.getElementById(id) !== null,
+    addressOf: (id) => `data:${/^(sheet|thumbnail)/.test(id) ? 'image/webp' : 'application/gzip'};base64,${textOf(id)}`,
+    omitted: embeddedJson('omitted') ?? [],
+  };
+}
+
+/** A block's content, unzipped. */
+export async function readBlock(blocks: Blocks, id: string | undefined): Promise<Response | undefined> {
+  if (!id || !blocks.has(id)) return undefined;
+  const { ok, body } = await fetch(blocks.addressOf(id));
+  return ok ? new Response(body?.pipeThrough(new DecompressionStream('gzip'))) : undefined;
+}
+
+export async function readJson<Value>(blocks: Blocks, id: string): Promise<Value | undefined> {
+  return (await readBlock(blocks, id))?.json();
+}

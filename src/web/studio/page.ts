@@ -1,0 +1,77 @@
+import { type ErrorRecord, toErrorRecord } from '../../core/base/errors.js';
+import { listed } from '../../core/base/text.js';
+import type { RepairPreview, StudioEvent, StudioState } from '../../reporters/studio-state.js';
+import { ReportApp } from '../report/app.js';
+import { h } from '../report/dom.js';
+import type { Repairs } from '../report/source.js';
+import { createBanner } from './banner.js';
+
+const STOPPED: ErrorRecord = {
+  code: 'The studio has stopped.',
+  message: 'What is shown may be out of date.',
+  hint: 'Run "motionqc studio" again, and this page carries on.',
+};
+
+async function request<Result>(path: string, body?: object): Promise<Result> {
+  const response = await fetch(path, body && { method: 'POST', body: JSON.stringify(body) });
+  const result = await response.json();
+  if (!response.ok) throw new Error(`${result.error.message} ${result.error.hint}`);
+  return result;
+}
+
+function statusText({ progress, waiting, revision }: StudioEvent): string {
+  if (progress && progress.total > 1) return `Checking ${progress.done} of ${progress.total}`;
+  return progress || !revision ? 'Checking' : waiting.length > 0 ? 'Waiting' : 'Watching';
+}
+
+/** The page of `motionqc studio`. The server's events say when there is a new state to fetch. */
+export function startStudio(): void {
+  const status = h('span', { id: 'live', class: 'live' });
+  const app = new ReportApp(status);
+  const showActivity = createBanner();
+  /** The models of repairs, which no state lists. */
+  const repaired = new Set<string>();
+  const repairs: Repairs = {
+    async preview(job) {
+      const preview = await request<RepairPreview>('/repair', job);
+      repaired.add(preview.model);
+      return preview;
+    },
+    save: async ({ model }) => `Saved as ${(await request<{ path: string }>('/save', { model })).path}.`,
+  };
+  const setStatus = (text: string): void => {
+    status.textContent = text;
+    status.dataset.state = text.split(' ')[0].toLowerCase();
+  };
+  let wanted: string | undefined;
+
+  const load = async ({ revision, inputs }: StudioEvent): Promise<void> => {
+    wanted = revision;
+    const { report, blocks, ...state } = await request<StudioState>('/state.json');
+    if (wanted !== revision) return;
+    const ids = new Set(blocks);
+    const has = (id: string): boolean => ids.has(id) || repaired.has(id);
+    if (report) app.show({ ...state, report, repairs, has, addressOf: (id) => `/blocks/${id}` });
+    else
+      app.showNothing({
+        title: 'Waiting for an export',
+        note: `Save an FBX, glTF, VRM or BVH file into ${listed(inputs, 3)}`,
+      });
+  };
+  const stop = (): void => {
+    wanted = undefined;
+    setStatus('Stopped');
+    showActivity({ waiting: [], problem: STOPPED });
+  };
+
+  app.showNothing({ title: 'motionqc studio', note: 'Checking the files…' });
+  const events = new EventSource('/events');
+  events.addEventListener('error', stop);
+  events.addEventListener('message', ({ data }) => {
+    const event: StudioEvent = JSON.parse(data);
+    setStatus(statusText(event));
+    showActivity(event);
+    if (event.revision !== wanted)
+      load(event).catch((error) => showActivity({ waiting: [], problem: toErrorRecord(error) }));
+  });
+}
