@@ -13,6 +13,7 @@ import { firstBrokenKey } from '../measure/keys.js';
 import { SampledClip } from '../measure/sampled-clip.js';
 import { inferTimeline } from '../motion/timeline.js';
 import { Character } from '../rig/character.js';
+import { asImported } from '../states/as-imported.js';
 import { findClips } from '../states/find-clip.js';
 import type { Member, Obstacle, OpenSet, OpenState, StoredClip } from '../states/open-set.js';
 import type { ClipUse, StateSet } from '../states/state-set.js';
@@ -178,7 +179,7 @@ export async function openSet(project: Project, definition: StateSet, given: Ope
   const played = found.flatMap(({ state, use, stored, file }) => {
     const keys = keysFor(use, stored, body, fits(body)(file), retargets);
     if ('kind' in keys) state.obstacles.push(keys);
-    return 'kind' in keys ? [] : { state, use, stored, keys };
+    return 'kind' in keys ? [] : { state, use, stored, keys: asImported(movedBy(body, keys)[0], keys, use) };
   });
   const [{ model, facts, name }] = played.length > 0 ? movedBy(body, played[0].keys) : [body.character];
   const character = new Character({ ...model, clips: played.map(({ keys }) => keys) }, body.asset.path, facts, name);

@@ -1,7 +1,6 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { holdInPlace, looseParts } from '../edit/in-place.js';
-import { movedInWorld, replaceTracks, turnedInWorld } from '../edit/keys.js';
+import { holdInPlace } from '../edit/in-place.js';
 import type { Clip } from '../formats/clip.js';
 import { seamOf } from '../infer/seam.js';
 import { travelOf, treadmillOf } from '../infer/travel.js';
@@ -11,6 +10,7 @@ import { bodyOf } from '../rig/body.js';
 import { clipTime } from './clock.js';
 import { type Contribution, frameAt } from './mix.js';
 import type { Member } from './open-set.js';
+import { movedRigidly } from './rigid-move.js';
 
 /** A member as a runtime blends it: without the root motion that the game applies to the whole character. */
 export interface Playback {
@@ -33,19 +33,16 @@ function withoutTurnAndClimb(clip: SampledClip, source: SampledClip, isLoop: boo
   const degreesAt = (frame: number): number => (isLoop ? (heading[last] * frame) / last : heading[frame]);
   const back = (frame: number): Quaternion =>
     new Quaternion().setFromAxisAngle(UP, Math.abs(turn.w) < 1 ? -degreesAt(frame) / DEGREES : 0);
-  const at = (node: number, frame: number): Vector3 => new Vector3().fromArray(clip.motion.path(node), frame * 3);
+  const hipsAt = (frame: number): Vector3 => new Vector3().fromArray(clip.motion.path(hips), frame * 3);
   const rise = (frame: number): number => {
     if (offset.y === 0) return 0;
-    return isLoop ? (offset.y * frame) / last : at(hips, frame).y - at(hips, 0).y;
+    return isLoop ? (offset.y * frame) / last : hipsAt(frame).y - hipsAt(0).y;
   };
-  const tracks = [hips, ...looseParts(clip)].flatMap((node) => [
-    turnedInWorld(clip.motion, node, back),
-    movedInWorld(clip.motion, node, (frame) => {
-      const arm = at(node, frame).sub(at(hips, frame));
-      return arm.clone().applyQuaternion(back(frame)).sub(arm).addScaledVector(UP, -rise(frame));
-    }),
-  ]);
-  return replaceTracks(clip.motion.clip, tracks);
+  return movedRigidly(clip, (frame) => ({
+    turn: back(frame),
+    pivot: hipsAt(frame),
+    offset: new Vector3(0, -rise(frame), 0),
+  }));
 }
 
 /**

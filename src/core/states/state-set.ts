@@ -17,7 +17,13 @@ export interface ClipUse {
   offsetFrames?: number;
   /** In a blend, where it has full weight. */
   at?: number | [x: number, y: number];
-  /** Why it cannot be played here, such as that it is stored in the engine's own format, or mirrored. */
+  /** The engine exchanges its left and right. */
+  isMirrored?: boolean;
+  /** The engine starts it over the character's root, wherever its file has it. */
+  isCentred?: boolean;
+  /** The engine turns it to face the way that the character does. */
+  facesAhead?: boolean;
+  /** Why it cannot be played here, such as that it is stored in the engine's own format. */
   unknown?: string;
 }
 

@@ -1,8 +1,9 @@
 import { basename, dirname, parse } from 'pathe';
 import xxhash from 'xxhash-wasm';
 import { isModelName } from '../../formats/read.js';
+import type { ClipUse } from '../../states/state-set.js';
 import type { ProjectFiles } from '../project-files.js';
-import { type ImportedModel, importModel, type Motion } from './models.js';
+import { type ImportedModel, importModel } from './models.js';
 import { fieldsIn, isOn, type Reference, readObjects, textIn, type UnityObject } from './yaml.js';
 
 /** The assets that a controller can refer to. */
@@ -65,7 +66,7 @@ export class Assets {
       : undefined;
   }
 
-  clipAt(from: string, reference: Reference): Motion {
+  clipAt(from: string, reference: Reference): ClipUse {
     const path = this.pathOf(from, reference.guid);
     if (!path) return { clip: `guid ${reference.guid}`, unknown: 'no asset in the project has this GUID' };
     const model = this.models.get(path);

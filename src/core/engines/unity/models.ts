@@ -22,10 +22,8 @@ export interface ImportedModel {
   avatarSource?: string;
   layers: Layer[];
   /** The clip with a file id. One that the model lacks has a name that matches nothing. */
-  clipWith(id: string): Motion;
+  clipWith(id: string): ClipUse;
 }
-
-export type Motion = ClipUse & { isMirrored?: boolean };
 
 type Hash = (text: string) => bigint;
 
@@ -68,10 +66,22 @@ interface Candidate {
   name: string;
   /** Another name that its id may have been made from. */
   formerName?: string;
-  motion: Motion;
+  motion: ClipUse;
 }
 
-function definedClips(file: string, defined: Fields[]): Candidate[] {
+/**
+ * Unity stores a humanoid's pose against its root transform. The root is under the body and faces as it does, unless the
+ * clip's settings base it upon "Original". An offset in degrees is taken to have been set so that the body faces ahead.
+ */
+function rootSettings(clip: Fields): Pick<ClipUse, 'isMirrored' | 'isCentred' | 'facesAhead'> {
+  return {
+    isMirrored: isOn(clip.mirror),
+    isCentred: !(isOn(clip.keepOriginalPositionXZ) && isOn(clip.loopBlendPositionXZ)),
+    facesAhead: !isOn(clip.keepOriginalOrientation) || numberIn(clip.orientationOffsetY) !== 0,
+  };
+}
+
+function definedClips(file: string, defined: Fields[], isHumanoid: boolean): Candidate[] {
   return defined.map((clip) => {
     const name = textIn(clip.name);
     const offset = numberIn(clip.cycleOffset) || undefined;
@@ -79,23 +89,23 @@ function definedClips(file: string, defined: Fields[]): Candidate[] {
       id: numberIn(clip.internalID) ? textIn(clip.internalID) : undefined,
       name,
       formerName: textIn(clip.takeName),
-      motion: { clip: name, file, loop: isOn(clip.loopTime), offset, isMirrored: isOn(clip.mirror) },
+      motion: { clip: name, file, loop: isOn(clip.loopTime), offset, ...(isHumanoid && rootSettings(clip)) },
     };
   });
 }
 
 /** With no clips defined, each take is one, and plays once. The only take of "hero@walk.fbx" is named "walk". */
-function defaultClips(file: string, { takes }: TakeList): Candidate[] {
+function defaultClips(file: string, { takes }: TakeList, isHumanoid: boolean): Candidate[] {
   const suffix = takes.length === 1 ? /@(.+)/.exec(parse(file).name)?.[1] : undefined;
   return takes.map(({ name }) => ({
     name: suffix ?? name,
     formerName: name,
-    motion: { clip: name, file, loop: false },
+    motion: { clip: name, file, loop: false, ...(isHumanoid && rootSettings({})) },
   }));
 }
 
 /** Finds a clip by the id stored with it, by the name recorded for the id, or by the hash of its name. */
-function clipWith(id: string, candidates: Candidate[], recorded: Map<string, string>, hash: Hash): Motion | undefined {
+function clipWith(id: string, candidates: Candidate[], recorded: Map<string, string>, hash: Hash): ClipUse | undefined {
   const isItsName = (name = ''): boolean =>
     recorded.has(id)
       ? recorded.get(id) === name
@@ -131,12 +141,14 @@ export async function importModel(
   if (scale !== 1) layers.push(layerOf(file, { scale }));
   // Most models are never played, and are not opened.
   const listing = hash && defined.length === 0 ? await files.takes(file) : undefined;
-  const candidates = typeof listing === 'object' ? defaultClips(file, listing) : definedClips(file, defined);
+  const isHumanoid = importer.animationType === HUMANOID;
+  const candidates =
+    typeof listing === 'object' ? defaultClips(file, listing, isHumanoid) : definedClips(file, defined, isHumanoid);
   const recorded = recordedNames(importer);
   const foreign = ModelImporter ? undefined : 'its model has an importer of its own, whose ids are not known';
   return {
     file,
-    isHumanoid: importer.animationType === HUMANOID,
+    isHumanoid,
     avatarSource: referenceIn(importer.lastHumanDescriptionAvatarSource)?.guid,
     layers,
     clipWith(id) {

@@ -15,6 +15,7 @@ import {
 
 /** BlendTreeType; those between are the 2D ones. */
 const [ONE_AXIS, DIRECT] = [0, 4];
+const MIRRORED_LOOP = 'the controller mirrors a loop, and the phase at which Unity then plays it is not known';
 
 /** The clips that an override controller puts in place of others, by `keyOf` those. */
 export type Overrides = Map<string, Reference>;
@@ -54,18 +55,16 @@ export class MotionReader {
     if (!reference) return NOTHING;
     const tree = this.#assets.objectAt(from, reference);
     if (tree?.type === 'BlendTree') return this.#walk.into(tree, () => this.#blendTree(tree, playback));
-    const { isMirrored = false, ...use } = this.#assets.clipAt(
-      from,
-      this.#overrides.get(keyOf(reference)) ?? reference,
-    );
+    const use = this.#assets.clipAt(from, this.#overrides.get(keyOf(reference)) ?? reference);
     // Only a humanoid can be mirrored.
-    const mirrors = isMirrored !== playback.isMirrored && this.#assets.models.get(use.file ?? '')?.isHumanoid;
+    const mirrors = playback.isMirrored && this.#assets.models.get(use.file ?? '')?.isHumanoid === true;
     const offset = (use.offset ?? 0) + playback.offset;
     return played({
       ...use,
       speed: playback.speed === 1 ? undefined : playback.speed,
       offset: (use.loop && offset - Math.floor(offset)) || undefined,
-      unknown: use.unknown ?? playback.unknown ?? (mirrors ? 'it is mirrored' : undefined),
+      isMirrored: mirrors ? !use.isMirrored : use.isMirrored,
+      unknown: use.unknown ?? playback.unknown ?? (mirrors && use.loop ? MIRRORED_LOOP : undefined),
     });
   }
 
