@@ -3,7 +3,11 @@ import { isModelName } from '../../formats/read.js';
 import type { ClipUse } from '../../states/state-set.js';
 import { type ImportedClip, type ImportedModel, ONCE } from './imports.js';
 import type { ResourceFile, Resources, Target } from './resources.js';
-import { numberIn, type Section, tableIn, textIn, type Value } from './text-format.js';
+import { numberIn, type Section, type Table, tableIn, textIn, type Value } from './text-format.js';
+
+const OWN_FORMAT = 'it is stored as a Godot resource, and not in a model';
+/** Seconds: a frame at 24 fps, which the importer may trim from a clip's start. */
+const SAME_LENGTH = 0.05;
 
 /** A clip as a player holds it. */
 export interface Held {
@@ -83,6 +87,20 @@ export class Player {
     return undefined;
   }
 
+  /**
+   * The model's clip that a stored animation is a copy of. Godot saves such copies into a scene once the children of an
+   * instance are edited. A copy has imported tracks, and the name and the length of the clip.
+   */
+  #originalOf(name: string, properties: Table): Held | undefined {
+    const isImported = [...properties].some(([key, value]) => key.endsWith('/imported') && value === true);
+    const model = isImported ? this.models.find(({ clips }) => clips.has(name)) : undefined;
+    const clip = model?.clips.get(name);
+    const length = numberIn(properties.get('length')) ?? 1;
+    return model && clip && Math.abs(length - (clip.seconds ?? 0)) < SAME_LENGTH
+      ? this.#imported(model, clip)
+      : undefined;
+  }
+
   find(fullName: string): Held {
     const slash = fullName.indexOf('/');
     const name = fullName.slice(slash + 1);
@@ -107,8 +125,9 @@ export class Player {
     const saved = path && this.#savedAs(path);
     if (saved) return saved;
     const animation = this.#resources.follow(library.section, stored);
-    const properties = animation && 'section' in animation ? animation.section.properties : undefined;
-    const loopMode = properties && (numberIn(properties.get('loop_mode')) ?? ONCE);
-    return { ...unknown('it is stored as a Godot resource, and not in a model'), loopMode };
+    if (!animation || !('section' in animation)) return unknown(OWN_FORMAT);
+    const { properties } = animation.section;
+    const loopMode = numberIn(properties.get('loop_mode')) ?? ONCE;
+    return { ...(this.#originalOf(name, properties) ?? unknown(OWN_FORMAT)), loopMode };
   }
 }

@@ -14,6 +14,10 @@ import { TreeReader } from './tree.js';
 const OTHER_MODELS = /\.(blend|dae)$/i;
 const HOLDS_TREE = /AnimationTree|AnimationNode|^(tree_root|anim_player) ?=/m;
 
+/** Most of a project's scenes hold no tree, and are parsed only if their start or their end is lost. */
+const looksWhole = (text: string): boolean =>
+  /^\s*\[gd_resource[^\n]*\]/.test(text) || (/^\s*\[gd_scene[^\n]*\]/.test(text) && text.includes('\n[node '));
+
 /** A graph with what it is played by. A resource that no scene uses has no player. */
 interface Tree {
   root: Section;
@@ -73,7 +77,7 @@ export async function readGodot(files: ProjectFiles): Promise<EngineReading> {
   const relevant = texts.filter((file) => {
     const text = files.peek(file);
     resources.register(file, /^[^\n]* uid="([^"\n]+)"/.exec(text)?.[1]);
-    return HOLDS_TREE.test(text) || !/^\s*\[gd_[^\n]*\]/.test(text);
+    return HOLDS_TREE.test(text) || !looksWhole(text);
   });
 
   const trees: Tree[] = [];
