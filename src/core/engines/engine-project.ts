@@ -8,6 +8,8 @@ export interface EngineProject {
   sets: StateSet[];
   /** The models that the project imports. */
   models: string[];
+  /** Those that have neither a take nor a joint. They are looked for only where no inputs are given. */
+  scenery: string[];
   /** The project files that were read. */
   sources: string[];
   /** What was not read, and belongs to no set. */

@@ -9,6 +9,15 @@ import { ProjectFiles } from './project-files.js';
 import { readUnity } from './unity/read.js';
 import { readUnreal } from './unreal/read.js';
 
+async function sceneryAmong(files: ProjectFiles, models: string[]): Promise<string[]> {
+  const scenery = [];
+  for (const model of models) {
+    const listing = await files.takes(model);
+    if (typeof listing === 'object' && listing.takes.length === 0 && !listing.hasJoints) scenery.push(model);
+  }
+  return scenery;
+}
+
 /**
  * Reads every Godot, Unity and Unreal project under a folder. `inputs` are further models, by absolute path, among which
  * Unreal's sequences may be. Every failure is a PROJECT_INVALID.
@@ -32,10 +41,12 @@ export async function readEngineProject(
   const names = distinctNames(
     sets.map(({ source, name }) => [...relative(files.folder, dirname(source)).split('/').filter(Boolean), name]),
   );
+  const models = files.paths.filter(isModelName);
   return {
     layers: found.flatMap(({ layers }) => layers),
     sets: sets.map((set, at) => ({ ...set, name: names[at] })),
-    models: files.paths.filter(isModelName),
+    models,
+    scenery: inputs.length === 0 ? await sceneryAmong(files, models) : [],
     sources: [...files.sources],
     unread: files.unread,
   };

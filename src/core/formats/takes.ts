@@ -8,18 +8,19 @@ export interface TakeList {
   takes: { name: string; seconds?: number }[];
   /** Metres in one of the file's units. */
   unit: number;
+  hasJoints: boolean;
 }
 
 /** What a model file says of its takes, at a small part of the cost of reading it. */
 export async function listTakes(platform: Platform, path: string): Promise<TakeList> {
   const bytes = readBytes(platform, path);
   const format = detectFormat(bytes);
-  if (format === 'bvh') return { takes: [{ name: parse(path).name }], unit: 1 };
+  if (format === 'bvh') return { takes: [{ name: parse(path).name }], unit: 1, hasJoints: true };
   if (format === 'fbx') return (await import('./fbx/list.js')).listFbxTakes(bytes);
-  const { animations = [], accessors = [] } = splitContainer(bytes).json;
+  const { animations = [], accessors = [], skins = [] } = splitContainer(bytes).json;
   const takes = animations.map(({ name, samplers }, at) => ({
     name: String(name || `animation_${at}`),
     seconds: samplers.reduce((last, { input }) => Math.max(last, accessors[input]?.max?.[0] ?? 0), 0) || undefined,
   }));
-  return { takes, unit: 1 };
+  return { takes, unit: 1, hasJoints: skins.length > 0 };
 }

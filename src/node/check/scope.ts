@@ -25,7 +25,15 @@ export interface Scope {
 
 const namesOf = (sets: StateSet[]): string[] => sets.map(({ name }) => name);
 
-/** With no inputs, or the project's own folder, a run is about the whole project, which may have sets and no model. */
+const unknownNotice = (things: number): Notice => ({
+  code: 'PROJECT_UNKNOWN',
+  message: `${count(things, 'thing')} in the engine’s project could not be read, and the report lists each as unknown.`,
+});
+
+/**
+ * With its own folder for an input, a run is about the whole project, which may have sets and no model. With no inputs
+ * it is too, but for the scenery.
+ */
 async function projectScope(
   inputs: string[],
   project: string,
@@ -39,9 +47,9 @@ async function projectScope(
   const engine = await pool.run('engine', { folder, inputs: given.map(absolute) });
   const config = { ...own, layers: [...engine.layers, ...own.layers], sources: [...own.sources, ...engine.sources] };
   const isWhole = others.length < inputs.length || inputs.length === 0;
-  const paths = [...new Set([...given, ...(isWhole ? engine.models.map(shown) : [])])]
-    .filter((path) => !isIgnored(config, path))
-    .sort();
+  const scenery = new Set(inputs.length === 0 ? engine.scenery : []);
+  const found = isWhole ? engine.models.filter((path) => !scenery.has(path)) : [];
+  const paths = [...new Set([...given, ...found.map(shown)])].filter((path) => !isIgnored(config, path)).sort();
 
   const declared = engine.sets.filter(({ source }) => !isIgnored(config, source));
   const played = setsAmong(declared, paths, own.cwd);
@@ -51,18 +59,17 @@ async function projectScope(
   if (paths.length + sets.length === 0)
     throw new MotionQcError(
       'NO_FILES',
-      `${project} has no model and no state machine.`,
+      `${project} has no animated model and no state machine.`,
       'Name the folder that holds the game’s characters.',
     );
   const unread = engine.unread.length + sets.reduce((sum, set) => sum + (set.unread?.length ?? 0), 0);
-  const message = `${count(unread, 'thing')} in the engine’s project could not be read, and the report lists each as unknown.`;
   return {
     config,
     paths,
     sets,
     setNames: namesOf([...stateSets, ...engine.sets]),
     unknown: engine.unread.map((item) => ({ ...item, file: shown(item.file) })),
-    notices: unread > 0 ? [{ code: 'PROJECT_UNKNOWN', message }] : [],
+    notices: unread > 0 ? [unknownNotice(unread)] : [],
   };
 }
 

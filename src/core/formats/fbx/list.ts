@@ -8,5 +8,5 @@ export function listFbxTakes(bytes: Uint8Array<ArrayBuffer>): TakeList {
   const takes = declaredTakes(scene)
     .filter(({ name, keyed }) => keyed || !PLACEHOLDER.test(name))
     .map(({ name, span }, at) => ({ name: name || `animation_${at}`, seconds: span && span[1] - span[0] }));
-  return { takes, unit: scene.unit };
+  return { takes, unit: scene.unit, hasJoints: scene.models.some(({ isBone }) => isBone) };
 }
