@@ -12,7 +12,8 @@ export function addFix(program: Command): void {
     .option('--dry-run', 'say what would be repaired, and write nothing')
     .option('--only <repairs>', 'names of repairs, or ids of rules; comma-separated', commaList)
     .option('--lock-feet', 'also pin planted feet, with two-bone IK')
-    .option('--in-place', 'also remove root travel, and report its speed');
+    .option('--in-place', 'also remove root travel, and report its speed')
+    .option('--project <folder>', 'also judge it by a Godot, Unity or Unreal project’s loop flags and state machines');
   withReadFlags(withRuleFlags(command)).action(async (input: string, flags: FixOptions) => {
     const [{ fix }, { fixText }] = await Promise.all([
       import('../node/commands/fix.js'),

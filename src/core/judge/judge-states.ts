@@ -120,11 +120,11 @@ export async function judgeStateSet(project: Project, definition: StateSet, give
   return { ...opened, report, found };
 }
 
-/** Judges the config's sets that take in any of these files, which stand in for what is at their paths. */
-export async function judgeSetsWith(project: Project, given: OpenFile[]): Promise<SetReport[]> {
+/** Judges the sets that take in any of these files, which stand in for what is at their paths: the config's and `more`. */
+export async function judgeSetsWith(project: Project, given: OpenFile[], more: StateSet[] = []): Promise<SetReport[]> {
   const paths = given.map(({ asset }) => resolve(project.config.cwd, asset.path));
   const reports = [];
-  for (const definition of declaredSets(project.platform, project.config, paths))
+  for (const definition of [...declaredSets(project.platform, project.config, paths), ...more])
     if (definition.files.some((path) => paths.includes(path)))
       reports.push((await judgeStateSet(project, definition, given)).report);
   return reports;

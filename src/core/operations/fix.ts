@@ -1,11 +1,13 @@
+import type { EngineProject } from '../engines/engine-project.js';
 import type { Clip } from '../formats/clip.js';
 import { writeAsset } from '../formats/write.js';
+import type { Layer } from '../judge/config.js';
 import { fileSubject, judgeFile, runFileRules } from '../judge/judge-file.js';
 import { judgeSetsWith } from '../judge/judge-states.js';
 import { movedBy, type OpenFile, openBytes, openClip, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import type { Finding, SetReport } from '../judge/report.js';
-import { mergeLayers } from '../judge/settings.js';
+import { layersFor, mergeLayers } from '../judge/settings.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { Character } from '../rig/character.js';
 import { clipContext, clipEditor } from '../rules/api/expose.js';
@@ -17,25 +19,44 @@ export interface FixJob extends RepairChoice {
   path: string;
   /** The place of the one clip to repair. Default: all. */
   clip?: number;
+  /** An engine's project, by whose import settings and sets the file is judged too. */
+  engine?: Pick<EngineProject, 'layers' | 'sets'>;
 }
 
 export interface Fixed extends Pick<FixResult, 'clips' | 'report'> {
   glb: Uint8Array;
-  /** The config's state sets that take in the file, judged with the result in its place. */
+  /** The state sets that take in the file, judged with the result in its place. */
   sets: SetReport[];
   /** Files that the input reads, which must not be overwritten either. */
   resources: string[];
 }
 
+const under = (project: Project, layers: Layer[]): Project => ({
+  ...project,
+  config: { ...project.config, layers: [...layers, ...project.config.layers] },
+});
+
+/** The engine will cut and scale the result as it did the input, so only its settings for whole takes guide a repair. */
+function settingsToRepairBy({ config }: Project, { path, engine }: FixJob): Layer[] {
+  const layers = layersFor({ ...config, layers: engine?.layers ?? [] }, path);
+  return layers.some(({ ranges }) => ranges) ? [] : layers.filter(({ scale }) => !scale);
+}
+
 /** Repairs what the gate finds in a file under the project's settings, and judges the result. */
-export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
+export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
+  const { engine } = job;
+  const project = engine ? under(own, settingsToRepairBy(own, job)) : own;
+  const judging = engine ? under(own, engine.layers) : own;
   const { rules } = project;
   const repairs = chooseRepairs(rules, job);
   const file = await openFile(project, job.path);
   const { asset, model } = file;
   const repairing = rules.filter(({ id }) => repairs.some((repair) => repair.rules[0] === id));
   const { findings } = await runFileRules(await fileSubject(project, file), repairing, mergeLayers(file.layers));
-  const sets = repairing.some(({ scope }) => scope === 'states') ? await judgeSetsWith(project, [file]) : [];
+  const repairsSets = repairing.some(({ scope }) => scope === 'states');
+  const sets = repairsSets
+    ? await judgeSetsWith(judging, [engine ? await openFile(judging, job.path) : file], engine?.sets)
+    : [];
   const inSets = sets.flatMap((set) => set.findings.filter(({ fixable }) => fixable));
   const fixed = model.clips.map((source, at) => {
     const result: ReturnType<typeof fixClip> = { clip: source, outcomes: [] };
@@ -65,11 +86,11 @@ export async function fixFile(project: Project, job: FixJob): Promise<Fixed> {
     clips.every((clip, at) => clip === model.clips[at]);
   const glb = (isUntouched && asset.bytes) || (await writeAsset(asset, { ...model, clips }));
   // Judged from the bytes that will be written.
-  const written = await openBytes(project, glb, job.path);
+  const written = await openBytes(judging, glb, job.path);
   return {
     glb,
-    report: await judgeFile(project, written),
-    sets: await judgeSetsWith(project, [written]),
+    report: await judgeFile(judging, written),
+    sets: await judgeSetsWith(judging, [written], engine?.sets),
     clips: fixed.map(({ clip, outcomes }) => ({ name: clip.name, outcomes })),
     resources: [...asset.resources.used.keys()],
   };

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { count, rounded } from '../base/text.js';
 import { shiftPhase } from '../edit/shift-phase.js';
+import { notesIn } from '../formats/notes.js';
 import { nameOf } from '../infer/clip-name.js';
 import { seamOf } from '../infer/seam.js';
 import { measuredSpeedOf } from '../infer/travel.js';
@@ -100,7 +101,10 @@ function phaseFinding({ definition }: OpenSet, own: Stepper, reference: Stepper,
   const frames = Math.round((lag - Math.floor(lag)) * cycle);
   const { clip, clock, use } = member;
   const isStraight = Math.abs(seamOf(clip).carried.turn.w) === 1;
-  const fixable = isStraight && !use.range && clock.speed > 0 && clock.offset === 0 && !definition.engine;
+  // An engine would cut its range from the repaired file again.
+  const isPart = use.range || (definition.engine && notesIn(member.stored.keys.attached?.extras).cut);
+  const fixable = isStraight && !isPart && clock.speed > 0 && clock.offset === 0;
+  const command = definition.engine ? 'motionqc fix --project' : 'motionqc fix';
   const start = (frames + Math.round(clock.offset * (clip.frames - 1))) % gait.period;
   const setting = definition.engine ? `a cycle offset of ${rounded(start / gait.period)}` : `"offset": ${start}`;
   // Four legs change their pattern with their pace, and a sidestep has no one right foot to start on.
@@ -115,7 +119,7 @@ function phaseFinding({ definition }: OpenSet, own: Stepper, reference: Stepper,
     limit: limits.maxOffset * cycle,
     unit: 'frames',
     message: `${label(member)} is out of step with ${label(reference.member)} by ${count(frames, 'frame')} of its ${rounded(cycle)} (${Math.round(100 * Math.abs(wrapped(lag)))}% of a cycle, limit ${Math.round(100 * limits.maxOffset)}%)`,
-    hint: `Start it ${count(frames, 'frame')} later: ${fixable ? `run "motionqc fix" on ${member.stored.path}, or ` : ''}give it ${setting}.`,
+    hint: `Start it ${count(frames, 'frame')} later: ${fixable ? `run "${command}" on ${member.stored.path}, or ` : ''}give it ${setting}.`,
     fixable,
     shown: { mixed: [partner.member, member] },
   };

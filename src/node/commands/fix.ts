@@ -1,4 +1,5 @@
 import { dirname, join, parse } from 'node:path';
+import { resolve } from 'pathe';
 import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
 import { loadConfig } from '../../core/judge/config.js';
@@ -22,6 +23,8 @@ export interface FixOptions extends ReadingOptions, JudgingOptions {
   lockFeet?: boolean;
   /** Also remove root travel. */
   inPlace?: boolean;
+  /** A Godot, Unity or Unreal project, whose loop flags and state sets the file is judged by. */
+  project?: string;
 }
 
 const SHAPE: OptionShape<FixOptions> = {
@@ -32,6 +35,7 @@ const SHAPE: OptionShape<FixOptions> = {
   only: strings,
   lockFeet: z.boolean(),
   inPlace: z.boolean(),
+  project: z.string(),
 };
 
 /** Repairs what the gate finds and can safely mend, writes a new file, and judges it. */
@@ -47,9 +51,13 @@ export async function fix(input: string, given: FixOptions = {}): Promise<FixRes
     dryRun,
   } = options;
   await vetModelOutput(out, await filesRead(config, [path]));
+  const engine =
+    options.project === undefined
+      ? undefined
+      : await runAlone('engine', { folder: options.project, inputs: [resolve(path)] }, options);
   const { glb, clips, report, sets, resources } = await runAlone(
     'fix',
-    { path, config, only, lockFeet, inPlace },
+    { path, config, only, lockFeet, inPlace, engine },
     options,
   );
   if (!dryRun) await writeModel(out, glb, path, resources);
