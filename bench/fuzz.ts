@@ -1,13 +1,16 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { fuzzProjects } from './fuzz-projects.js';
 import { fuzz } from './fuzzing.js';
 
-// npm run fuzz -- [cases] [first seed]
+// npm run fuzz -- [cases] [first seed] [--projects]
 
-const [cases = 100_000, firstSeed = 1] = process.argv.slice(2).map(Number);
+const { values, positionals } = parseArgs({ options: { projects: { type: 'boolean' } }, allowPositionals: true });
+const [cases = 100_000, firstSeed = 1] = positionals.map(Number);
 const folder = mkdtempSync(join(tmpdir(), 'motionqc-fuzz-'));
-const { outcomes, failures, slowest } = await fuzz(cases, firstSeed, folder);
+const { outcomes, failures, slowest } = await (values.projects ? fuzzProjects : fuzz)(cases, firstSeed, folder);
 rmSync(folder, { recursive: true });
 console.log(outcomes, `slowest case: ${Math.round(slowest)} ms`);
 console.log([`${failures.length} uncoded failures`, ...failures.slice(0, 40)].join('\n'));

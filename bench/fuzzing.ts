@@ -17,15 +17,15 @@ import { reportSchema } from '../src/core/judge/report.js';
 import { planPictures } from '../src/core/pictures/file-pictures.js';
 import { nodePlatform } from '../src/node/platform.js';
 
-type Random = () => number;
+export type Random = () => number;
 
 const NUMBERS = [0, -1, 1, 2, 0.5, 255, 65536, 2 ** 31 - 1, 2 ** 32, 1e9, 1e30, -1e30, 1e-30];
 const ODD_VALUES = [...NUMBERS, null, '', 'x', '__proto__', '[', true, [], {}, [[]]];
 
-const pick = <Item>(items: readonly Item[], random: Random): Item => items[Math.floor(random() * items.length)];
+export const pick = <Item>(items: readonly Item[], random: Random): Item => items[Math.floor(random() * items.length)];
 
 /** Flips, overwrites, cuts, drops or repeats bytes. */
-function mutateBytes(source: Uint8Array, random: Random): Buffer {
+export function mutateBytes(source: Uint8Array, random: Random): Buffer {
   const bytes = Buffer.from(source);
   const at = Math.floor(random() * (bytes.length - 8));
   const span = 1 + Math.floor(random() * 64);
@@ -38,13 +38,13 @@ function mutateBytes(source: Uint8Array, random: Random): Buffer {
   return kind === 5 ? Buffer.concat([bytes.subarray(0, at + span), bytes.subarray(at)]) : bytes;
 }
 
-function mutateNumber(text: string, random: Random): Buffer {
+export function mutateNumber(text: string, random: Random): Buffer {
   const { index, 0: old } = pick([...text.matchAll(/-?\d[\d.]*/g)].slice(0, random() < 0.5 ? 150 : undefined), random);
   return Buffer.from(text.slice(0, index) + pick([...NUMBERS, 'nan', ''], random) + text.slice(index + old.length));
 }
 
 /** Replaces or deletes one value anywhere in a JSON tree. */
-function mutateJson(source: object, random: Random): Buffer {
+export function mutateJson(source: object, random: Random): Buffer {
   const copy: Record<string, unknown> = JSON.parse(JSON.stringify(source));
   let holder = copy;
   let key = pick(Object.keys(holder), random);
@@ -93,12 +93,43 @@ const CONFIG = {
   ],
 };
 
-/** Runs seeded mutations of small fixtures through the readers, the rules and the config. `folder` is for scratch. */
-export async function fuzz(
+export interface Tally {
+  /** Cases by their error's code, or "result". */
+  outcomes: Record<string, number>;
+  failures: string[];
+  /** Milliseconds of processor time. */
+  slowest: number;
+}
+
+/** Runs a case for each seed, and counts how they end. */
+export async function runCases(
   cases: number,
   firstSeed: number,
-  folder: string,
-): Promise<{ outcomes: Record<string, number>; failures: string[]; slowest: number }> {
+  runCase: (seed: number, random: Random) => Promise<void>,
+): Promise<Tally> {
+  const tally: Tally = { outcomes: {}, failures: [], slowest: 0 };
+  for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
+    const started = process.cpuUsage();
+    let outcome = 'result';
+    try {
+      await runCase(seed, seededRandom(seed));
+    } catch (error) {
+      const { code, message } = toErrorRecord(error);
+      const place = error instanceof Error && error.stack?.split('\n').find((line) => line.includes('/src/'));
+      outcome = code;
+      // These two codes mean that motionqc itself stumbled.
+      if (code === 'INTERNAL' || code === 'RULE_FAILED')
+        tally.failures.push(`seed ${seed}: ${message.slice(0, 200)} ${place || ''}`);
+    }
+    const { user, system } = process.cpuUsage(started);
+    tally.outcomes[outcome] = (tally.outcomes[outcome] ?? 0) + 1;
+    tally.slowest = Math.max(tally.slowest, (user + system) / 1000);
+  }
+  return tally;
+}
+
+/** Runs seeded mutations of small fixtures through the readers, the rules and the config. `folder` is for scratch. */
+export async function fuzz(cases: number, firstSeed: number, folder: string): Promise<Tally> {
   const glb = await writeGlb(createCharacter(['Walk'], { mesh: 'tiny' }));
   const { json, bin = new Uint8Array() } = splitContainer(glb);
   const gltf = {
@@ -124,36 +155,19 @@ export async function fuzz(
   const configPath = join(folder, 'config.json');
   const plain = await loadConfig(nodePlatform, { rules: 'recommended' });
 
-  const result = { outcomes: {} as Record<string, number>, failures: [] as string[], slowest: 0 };
-  for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
-    const random = seededRandom(seed);
+  return runCases(cases, firstSeed, async (seed, random) => {
     const mutate = [...models, undefined][seed % (models.length + 1)];
-    const started = performance.now();
-    let outcome = 'result';
-    try {
-      if (!mutate)
-        writeFileSync(
-          configPath,
-          random() < 0.7 ? mutateJson(CONFIG, random) : mutateBytes(Buffer.from(JSON.stringify(CONFIG)), random),
-        );
-      const config = mutate ? plain : await loadConfig(nodePlatform, { config: configPath });
-      const bytes = new Uint8Array(mutate ? mutate(random) : glb);
-      const project = await openProject(nodePlatform, config);
-      const file = await openBytes(project, bytes, path);
-      const report = await judgeFile(project, file);
-      await planPictures(project, file, report, { sheets: true, reviews: true, model: false });
-      reportSchema.shape.files.element.parse(JSON.parse(JSON.stringify(report)));
-    } catch (error) {
-      const { code, message } = toErrorRecord(error);
-      outcome = code;
-      // These two codes mean that motionqc itself stumbled.
-      if (code === 'INTERNAL' || code === 'RULE_FAILED')
-        result.failures.push(
-          `seed ${seed}: ${message.slice(0, 200)} ${(error instanceof Error && error.stack?.split('\n').find((line) => line.includes('/src/'))) || ''}`,
-        );
-    }
-    result.outcomes[outcome] = (result.outcomes[outcome] ?? 0) + 1;
-    result.slowest = Math.max(result.slowest, performance.now() - started);
-  }
-  return result;
+    if (!mutate)
+      writeFileSync(
+        configPath,
+        random() < 0.7 ? mutateJson(CONFIG, random) : mutateBytes(Buffer.from(JSON.stringify(CONFIG)), random),
+      );
+    const config = mutate ? plain : await loadConfig(nodePlatform, { config: configPath });
+    const bytes = new Uint8Array(mutate ? mutate(random) : glb);
+    const project = await openProject(nodePlatform, config);
+    const file = await openBytes(project, bytes, path);
+    const report = await judgeFile(project, file);
+    await planPictures(project, file, report, { sheets: true, reviews: true, model: false });
+    reportSchema.shape.files.element.parse(JSON.parse(JSON.stringify(report)));
+  });
 }

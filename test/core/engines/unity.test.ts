@@ -1,0 +1,239 @@
+import { describe, expect, it } from 'vitest';
+import {
+  assetFile,
+  blendTree,
+  connect,
+  controllerFile,
+  guidOf,
+  machine,
+  metaFile,
+  modelMeta,
+  motion,
+  state,
+  transition,
+  UnityObject,
+} from '../../../fixtures/engines/unity.js';
+import { fbxCharacter } from '../../../fixtures/fbx.js';
+import { binaryFbx } from '../../../fixtures/fbx-records.js';
+import { byState, edgesOf, errorAt, HERO, judgeProject, readProject } from '../../support/engines.js';
+import { moved, remade, turned } from '../../support/sets.js';
+
+const GUID = guidOf(1);
+const CLIPS = [
+  { name: 'Stand', takeName: 'Idle', firstFrame: 0, lastFrame: 60, loopTime: 1, loop: 0 },
+  { name: 'Stride', takeName: 'Walk', firstFrame: 0, lastFrame: 30, loopTime: 1 },
+  { name: 'Greet', takeName: 'Wave', firstFrame: 0, lastFrame: 60, loopTime: 0, loop: 1 },
+].map((clip, at) => ({ ...clip, internalID: 2n ** 63n - 1n - BigInt(at) }));
+const [STAND, STRIDE, GREET] = CLIPS.map(({ internalID }) => motion(GUID, internalID));
+const HUMANOID = { animationType: 3 };
+
+const project = (states, rest = {}) => ({
+  'Assets/hero.glb': HERO,
+  'Assets/hero.glb.meta': modelMeta(GUID, CLIPS),
+  'Assets/hero.controller': controllerFile(Array.isArray(states) ? machine('Base Layer', states) : states),
+  ...rest,
+});
+const setIn = async (...parts) => (await judgeProject(project(...parts))).sets[0];
+const threeStates = () => [state('idle', STAND), state('walk', STRIDE), state('wave', GREET)];
+
+describe('a model’s .meta', () => {
+  const fbx = binaryFbx(fbxCharacter({ 'mixamo.com': 'Wave' }));
+  const fileWith = async (meta) => (await judgeProject({ 'a.fbx': fbx, 'a.fbx.meta': meta })).file('a.fbx');
+
+  it('cuts its takes, and loops by loopTime and not by loop', async () => {
+    const range = { takeName: 'mixamo.com', firstFrame: 10, lastFrame: 30 };
+    const { clips } = await fileWith(
+      modelMeta(GUID, [
+        { name: 'Raise', ...range, firstFrame: 0, loopTime: 1, loop: 0 },
+        { name: 'Idle', ...range, loopTime: 0, loop: 1 },
+      ]),
+    );
+    expect(clips).toMatchObject([
+      { name: 'Raise', frames: 31, findings: [{ rule: 'loop-seam', severity: 'error' }] },
+      { name: 'Idle', frames: 21, findings: [] },
+    ]);
+  });
+
+  it('scales it, by 100 more where centimetres are not converted', async () => {
+    const sizeWith = async (meshes) => (await fileWith(modelMeta(GUID, [], { meshes }))).inferences.size.value;
+    const plain = await sizeWith({ globalScale: 1, useFileScale: 1 });
+    expect((await sizeWith({ globalScale: 2, useFileScale: 1 })) / plain).toBeCloseTo(2);
+    expect((await sizeWith({ globalScale: 0.03, useFileScale: 0 })) / plain).toBeCloseTo(3);
+  });
+
+  // The first is the id that Unity gives every clip from Mixamo.
+  it.each([
+    ['the hash of its take', -203655887218126122n, {}],
+    ['a recorded name', 55n, { internalIDToNameTable: [{ first: { 74: 55 }, second: 'mixamo.com' }] }],
+    ['an older importer’s record', 7400004, { fileIDToRecycleName: { 100000: 'hips', 7400004: 'mixamo.com' } }],
+  ])('gives a clip’s id by %s', async (_, id, importer) => {
+    const model = { 'Assets/a.fbx': fbx, 'Assets/a.fbx.meta': modelMeta(guidOf(2), [], importer) };
+    expect(await setIn([state('wave', motion(guidOf(2), id))], model)).toMatchObject({
+      verdict: 'pass',
+      states: [{ loop: false, members: [{ clip: 'mixamo.com', file: 'Assets/a.fbx' }] }],
+    });
+  });
+});
+
+describe('a controller', () => {
+  it('tells apart ids that differ only in their last digit', async () => {
+    const set = await setIn(threeStates());
+    expect(set).toMatchObject({ name: 'hero', engine: 'unity', default: 'idle' });
+    expect(byState(set, 'clips')).toEqual({ idle: ['Stand'], walk: ['Stride'], wave: ['Greet'] });
+    expect(byState(set, 'loop')).toEqual({ idle: true, walk: true, wave: false });
+  });
+
+  it('fades for seconds, or for a share of the source, and drops what is muted', async () => {
+    const [idle, walk, wave] = threeStates();
+    connect(idle, walk, { m_TransitionDuration: 0.2 });
+    connect(idle, wave, { m_Mute: 1 });
+    connect(wave, idle, { m_TransitionDuration: 0.2, m_HasFixedDuration: 0, m_HasExitTime: 1, m_ExitTime: 0.8 });
+    expect((await setIn([idle, walk, wave])).transitions).toMatchObject([
+      { from: 'idle', to: 'walk', exit: 'any', crossfade: 0.2 },
+      { from: 'wave', to: 'idle', exit: 0.8, crossfade: 0.2 * 2 },
+    ]);
+  });
+
+  it('is flattened through Entry, Exit and Any State', async () => {
+    const [idle, walk, wave] = threeStates();
+    const [bow, hit] = [state('bow', GREET), state('hit', GREET)];
+    const social = machine('social', [wave, bow], { m_EntryTransitions: [transition(bow)] });
+    connect(idle, social);
+    connect(wave);
+    const root = machine('Base Layer', [idle, walk, hit, social], {
+      m_AnyStateTransitions: [transition(hit)],
+      m_StateMachineTransitions: [{ first: social, second: [transition(walk, { m_Conditions: [] })] }],
+    });
+    const [set] = (await readProject(project(root))).sets;
+    expect(edgesOf(set)).toEqual([
+      'bow > hit',
+      'idle > bow',
+      'idle > hit',
+      'idle > wave',
+      'walk > hit',
+      'wave > hit',
+      'wave > walk',
+    ]);
+  });
+
+  it('holds a blend tree’s gaits in step, by their cycle offsets', async () => {
+    const findingsWith = async (m_CycleOffset) => {
+      const tree = blendTree([
+        [STRIDE, 1],
+        [STRIDE, 2, { m_CycleOffset, m_TimeScale: 2 }],
+      ]);
+      const set = await setIn([state('move', tree, { m_Speed: 1.5 })]);
+      expect(set.states[0].members).toMatchObject([
+        { at: 1, speed: 1.5 },
+        { at: 2, speed: 3 },
+      ]);
+      return set.findings;
+    };
+    expect(await findingsWith(0)).toEqual([]);
+    expect(await findingsWith(0.5)).toMatchObject([{ rule: 'blend-phase', state: 'move', value: 15 }]);
+  });
+
+  it('has a set for each layer and each override, and plays no masked one', async () => {
+    const [idle, walk, wave] = threeStates();
+    connect(wave, walk, { m_TransitionDuration: 0 });
+    const arms = { m_Name: 'Arms', m_StateMachine: machine('Arms', [wave, walk]), m_Mask: motion(guidOf(9), 31900000) };
+    const override = new UnityObject('AnimatorOverrideController', {
+      m_Controller: motion(guidOf(2), 9100000),
+      m_Clips: [{ m_OriginalClip: STAND, m_OverrideClip: STRIDE }],
+    });
+    const { sets } = await judgeProject(
+      project([], {
+        'Assets/hero.controller': controllerFile(machine('Base Layer', [idle]), arms),
+        'Assets/hero.controller.meta': metaFile(guidOf(2)),
+        'Assets/pacer.overrideController': assetFile(override),
+      }),
+    );
+    expect(sets).toMatchObject([
+      { name: 'hero', states: [{ clips: ['Stand'] }] },
+      { name: 'hero/Arms', verdict: 'pass', skipped: [{ reason: expect.stringContaining('laid over') }] },
+      { name: 'pacer', states: [{ clips: ['Stride'] }] },
+      { name: 'pacer/Arms' },
+    ]);
+  });
+
+  it('fails for an id that its model lacks, and lists what is no model’s as unknown', async () => {
+    const states = [
+      state('gone', motion(GUID, 12)),
+      state('blink', motion(guidOf(3), 7400000)),
+      state('bought', motion(guidOf(4), 7400000)),
+    ];
+    const { sets, unread } = await judgeProject(
+      project(states, {
+        'Assets/Blink.anim': 'AnimationClip:\n  m_AnimationClipSettings:\n    m_LoopTime: 1\n',
+        'Assets/Blink.anim.meta': metaFile(guidOf(3)),
+        'Assets/old.controller': '\0\0\0\0',
+        'Library/copy.controller': 'not read',
+      }),
+    );
+    expect(sets[0].findings).toMatchObject([{ severity: 'error', state: 'gone' }]);
+    expect(byState(sets[0], 'members')).toMatchObject({
+      blink: [{ clip: 'Blink', loop: true, unknown: expect.stringContaining('Unity clip') }],
+      bought: [{ unknown: expect.stringContaining('GUID') }],
+    });
+    expect(unread).toMatchObject([{ message: expect.stringContaining('binary') }]);
+  });
+});
+
+describe('a humanoid', () => {
+  const popsWith = async (edit, settings, importer) => {
+    const [idle, other] = [state('idle', STAND), state('other', GREET)];
+    connect(idle, other, { m_TransitionDuration: 0.1 });
+    const { findings } = await setIn([idle, other], {
+      'Assets/hero.glb': await remade(HERO, { Wave: ['Idle', edit] }, true),
+      'Assets/hero.glb.meta': modelMeta(GUID, [CLIPS[0], { ...CLIPS[2], ...settings }], importer),
+    });
+    return findings.filter(({ rule }) => rule === 'transition-pop').map(({ code }) => code);
+  };
+
+  it.each([
+    ['position', moved('pelvis', [2, 0, 0]), { keepOriginalPositionXZ: 1, loopBlendPositionXZ: 1 }],
+    ['heading', turned('pelvis', [0, 1, 0], 150), { keepOriginalOrientation: 1 }],
+  ])('keeps a clip’s own %s only where its settings say so', async (measure, edit, original) => {
+    expect(await popsWith(edit, {}, {})).toEqual([measure]);
+    expect(await popsWith(edit, {}, HUMANOID)).toEqual([]);
+    expect(await popsWith(edit, original, HUMANOID)).toEqual([measure]);
+  });
+
+  it('is mirrored by its settings, which puts a gait on its other foot', async () => {
+    const findingsWith = async (cycleOffset) => {
+      const tree = blendTree([
+        [STRIDE, 1],
+        [GREET, 2],
+      ]);
+      const { findings, skipped } = await setIn([state('move', tree)], {
+        'Assets/hero.glb.meta': modelMeta(
+          GUID,
+          [CLIPS[1], { ...CLIPS[1], name: 'Other', internalID: CLIPS[2].internalID, mirror: 1, cycleOffset }],
+          HUMANOID,
+        ),
+      });
+      return [...findings, ...skipped];
+    };
+    expect(await findingsWith(0.5)).toEqual([]);
+    expect(await findingsWith(0)).toMatchObject([{ rule: 'blend-phase', value: 15 }]);
+  });
+});
+
+describe('a broken file', () => {
+  const [controller, meta] = ['Assets/hero.controller', 'Assets/hero.glb.meta'];
+  const sound = project(threeStates());
+  it.each([
+    ['a conflict marker', controller, sound[controller].replace('  m_Name: walk', '<<<<<<< HEAD\n$&'), '<<<<<<<'],
+    ['a tab', controller, sound[controller].replace('  m_Name: walk', '\tm_Name: walk'), 'm_Name: walk'],
+    ['no header', controller, '%YAML 1.1\nAnimatorController:\n', 'AnimatorController'],
+    ['a stray bracket', meta, sound[meta].replace('lastFrame: 30', 'lastFrame: ]'), ']'],
+  ])('with %s is named with its line', async (_, file, text, part) => {
+    await expect(readProject({ ...sound, [file]: text })).rejects.toMatchObject(errorAt(file, text, part));
+  });
+
+  it('whose blend tree holds itself is refused', async () => {
+    const tree = blendTree([[STAND, 0]]);
+    tree.fields.m_Childs.push({ m_Motion: tree });
+    await expect(readProject(project([state('move', tree)]))).rejects.toThrow('its own input');
+  });
+});
