@@ -1,6 +1,7 @@
 export { MotionQcError } from './core/base/errors.js';
 export type { BuildReceipt, BuildResult } from './core/build/results.js';
 export type { ClipReport, FileReport, Finding, Report, SetReport } from './core/judge/report.js';
+export type { EditedClip, EditResult, LoopCandidate } from './core/operations/edit-results.js';
 export type { Manifest } from './core/operations/manifest.js';
 export type {
   ConvertResult,
@@ -21,6 +22,7 @@ export type { ClipEditor, RuleClip, RuleFile } from './core/rules/api/subjects.j
 export type { BuildOptions } from './node/commands/build.js';
 export type { ConvertOptions } from './node/commands/convert.js';
 export type { DiffOptions } from './node/commands/diff.js';
+export type { EditOptions } from './node/commands/edit.js';
 export type { FixOptions } from './node/commands/fix.js';
 export type { InitOptions } from './node/commands/init.js';
 export type { InspectOptions } from './node/commands/inspect.js';

@@ -4,6 +4,8 @@ import { type OpenFile, openBytes } from '../../src/core/judge/open.js';
 import type { Project } from '../../src/core/judge/project.js';
 import { editClips } from '../../src/core/operations/edit-clips.js';
 import type { ClipEdits } from '../../src/core/operations/edit-options.js';
+import type { EditedClip } from '../../src/core/operations/edit-results.js';
+import type { Role } from '../../src/core/rig/roles.js';
 import { type Playback, playback } from './playback.js';
 
 /** A file as it was written, ready to be played or edited again. */
@@ -11,12 +13,13 @@ export interface Written {
   glb: Uint8Array<ArrayBuffer>;
   file: OpenFile;
   player: Playback;
+  clips: EditedClip[];
 }
 
 export async function edited(project: Project, source: OpenFile, edits: ClipEdits = {}): Promise<Written> {
-  const { asset, model } = await editClips(project, source, edits);
+  const { asset, model, clips } = await editClips(project, source, edits);
   const glb = await writeAsset(asset, model);
-  return { glb, file: await openBytes(project, glb, asset.path), player: await playback(glb) };
+  return { glb, file: await openBytes(project, glb, asset.path), player: await playback(glb), clips };
 }
 
 /** The world positions of glTF nodes at a time, as three.js plays a clip. */
@@ -28,6 +31,10 @@ export function posed(player: Playback, clip: number, time: number, nodes: numbe
 /** The glTF indices of a file's joints. No edit changes them. */
 export function jointsOf({ model: { rig } }: OpenFile): number[] {
   return rig.joints.map((node) => rig.sourceIndices[node]);
+}
+
+export function nodeInRole({ character }: OpenFile, role: Role): number {
+  return character.model.rig.sourceIndices[character.roles.joints.get(role) ?? -1];
 }
 
 /** Moments spread over a clip: both ends, and others that fall between frames. */
@@ -59,4 +66,23 @@ export function furthestFromImage(
     return posed(result, clip, time, own).map((place, at) => place.distanceTo(images[at]));
   });
   return Math.max(...gaps);
+}
+
+/**
+ * How the first clip wraps. `gap` is the furthest that a joint ends from its start, in metres. `jolt` is the greatest
+ * acceleration of a joint across the wrap over the greatest elsewhere, at 30 fps: up to 1, the wrap does not stand out.
+ */
+export function wrapOf(player: Playback, file: OpenFile): { gap: number; jolt: number } {
+  const { duration } = player.clips[0];
+  const steps = Math.round(duration * 30);
+  const poses = momentsOf(duration, steps + 1).map((time) => posed(player, 0, time, jointsOf(file)));
+  const accelerationAt = (frame: number): number => {
+    const [before, after] = [poses[(frame + steps - 1) % steps], poses[(frame + 1) % steps]];
+    return Math.max(...poses[frame].map((place, at) => before[at].clone().lerp(after[at], 0.5).distanceTo(place)));
+  };
+  const [atWrap, ...elsewhere] = Array.from({ length: steps }, (_, frame) => accelerationAt(frame));
+  return {
+    gap: Math.max(...poses[0].map((place, at) => place.distanceTo(poses[steps][at]))),
+    jolt: atWrap / Math.max(...elsewhere),
+  };
 }

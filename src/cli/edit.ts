@@ -1,11 +1,15 @@
 import { type Command, Option } from 'commander';
 import type { EditOptions } from '../node/commands/edit.js';
-import { commaList, positiveNumber, repeated, toOptions, withReadFlags, withRuleFlags } from './flags.js';
+import {
+  commaList,
+  positiveNumber,
+  repeated,
+  toOptions,
+  withExtrasFlag,
+  withReadFlags,
+  withRuleFlags,
+} from './flags.js';
 import { print } from './print.js';
-
-export function withExtrasFlag(command: Command): Command {
-  return command.option('--extras', 'store loop, speed and footsteps in each animation’s extras');
-}
 
 export function addEdit(program: Command): void {
   const command = program

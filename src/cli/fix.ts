@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { FixOptions } from '../node/commands/fix.js';
-import { commaList, toOptions, withReadFlags, withRuleFlags } from './flags.js';
+import { commaList, toOptions, withExtrasFlag, withReadFlags, withRuleFlags } from './flags.js';
 import { print } from './print.js';
 
 export function addFix(program: Command): void {
@@ -14,7 +14,7 @@ export function addFix(program: Command): void {
     .option('--lock-feet', 'also pin planted feet, with two-bone IK')
     .option('--in-place', 'also remove root travel, and report its speed')
     .option('--project <folder>', 'also judge it by a Godot, Unity or Unreal project’s loop flags and state machines');
-  withReadFlags(withRuleFlags(command)).action(async (input: string, flags: FixOptions) => {
+  withReadFlags(withRuleFlags(withExtrasFlag(command))).action(async (input: string, flags: FixOptions) => {
     const [{ fix }, { fixText }] = await Promise.all([
       import('../node/commands/fix.js'),
       import('../reporters/fix.js'),

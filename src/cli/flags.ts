@@ -100,3 +100,7 @@ export function toOptions<Options extends object>({
 }: Options & { loop?: string[]; reporter?: string[] }): Options {
   return { ...flags, loops: loop, reporters: reporter } as Options;
 }
+
+export function withExtrasFlag(command: Command): Command {
+  return command.option('--extras', 'store loop, speed and footsteps in each animation’s extras');
+}

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { PackOptions } from '../node/commands/pack.js';
-import { withExtrasFlag } from './edit.js';
-import { repeated, withReadFlags } from './flags.js';
+import { repeated, withExtrasFlag, withReadFlags } from './flags.js';
 import { print } from './print.js';
 
 export function addPack(program: Command): void {

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { RetargetOptions } from '../node/commands/retarget.js';
-import { withExtrasFlag } from './edit.js';
-import { repeated, toOptions, withReadFlags, withRuleFlags, withSheetFlags } from './flags.js';
+import { repeated, toOptions, withExtrasFlag, withReadFlags, withRuleFlags, withSheetFlags } from './flags.js';
 import { print } from './print.js';
 
 export function addRetarget(program: Command): void {

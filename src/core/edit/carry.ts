@@ -2,10 +2,11 @@ import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { matrixAt } from '../motion/kinematics.js';
+import { matrixAt, positionAt, rotationAt } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
 import { bodyOf } from '../rig/body.js';
+import { sizeOf } from '../rig/size.js';
 import { looseParts } from './in-place.js';
 import { editedTrack, replaceTracks } from './keys.js';
 import { tidyQuaternions } from './quaternions.js';
@@ -15,23 +16,30 @@ export type Move = (frame: number, world: Float64Array) => Matrix4;
 
 /** Keys a frame by which straight lines follow a cubic curve. */
 const CUBIC_KEYS = 8;
+/** The share of the character's size by which a joint may stray between keys, and the most keys a frame spent on that. */
+const [BETWEEN_KEYS, MOST_PARTS] = [3e-5, 48];
 /** A move that turns by a quaternion this near the identity does not turn. */
 const NO_TURN = 1e-12;
 
 const tracksOn = ({ tracks }: Clip, nodes: number[]): Track[] =>
   tracks.filter((track) => nodes.includes(track.node) && track.path !== 'weights' && trackMoves(track));
 
-/** The clip on its frames, and wherever else the nodes' tracks bend; and each of those moments as a frame number. */
-function finelySampled({ motion }: SampledClip, nodes: number[]): { fine: Motion; frames: number[] } {
+/** The clip on its frames, each in so many `parts`, and wherever else the nodes' tracks bend; and each of those moments as a frame number. */
+function finelySampled(
+  { motion }: SampledClip,
+  nodes: number[],
+  parts?: Uint8Array,
+): { fine: Motion; frames: number[] } {
   const { model, clip, timeline } = motion;
   const tracks = tracksOn(clip, nodes);
-  const parts = tracks.some(({ interpolation }) => interpolation === 'CUBICSPLINE') ? CUBIC_KEYS : 1;
+  const least = tracks.some(({ interpolation }) => interpolation === 'CUBICSPLINE') ? CUBIC_KEYS : 1;
   const frames: number[] = [];
   const times: number[] = [];
   let next = 0;
   for (let frame = timeline.firstKeyed; frame < motion.frames; frame++) {
     const [from, to = from] = timeline.times.subarray(frame, frame + 2);
-    const shares = Array.from({ length: to > from ? parts : 1 }, (_, part) => part / parts);
+    const count = to > from ? Math.max(least, parts?.[frame] ?? 1) : 1;
+    const shares = Array.from({ length: count }, (_, part) => part / count);
     for (; timeline.offGridKeys[next] < to; next++) shares.push((timeline.offGridKeys[next] - from) / (to - from));
     for (const share of shares.sort((a, b) => a - b)) {
       const time = Math.fround(from + share * (to - from));
@@ -84,6 +92,43 @@ export function carry(clip: SampledClip, nodes: number[], move: Move): Clip {
   );
 }
 
+/** The node's tracks under the move, and its children's under the move's inverse. */
+function handOver(clip: SampledClip, node: number, children: number[], move: Move, parts?: Uint8Array): Clip {
+  const { fine, frames } = finelySampled(clip, [node, ...children], parts);
+  const [forth, back]: Matrix4[][] = [[], []];
+  for (const [at, frame] of frames.entries()) {
+    const world = fine.worldAt(at);
+    const own = move(frame, world);
+    forth.push(inSpaceOf(fine.model.rig.parents[node], world, own));
+    back.push(inSpaceOf(node, world, own).invert());
+  }
+  const tracks = [...changedTracks(fine, node, forth), ...children.flatMap((own) => changedTracks(fine, own, back))];
+  // Under a body that moves in steps the root must too, or the two would not cancel between frames.
+  const isStepped = tracks.some(({ path, interpolation }) => path === 'translation' && interpolation === 'STEP');
+  return replaceTracks(fine.clip, isStepped ? tracks.map((track) => ({ ...track, interpolation: 'STEP' })) : tracks);
+}
+
+/**
+ * Per frame, the parts into which to divide it for `nodes` to stay in place between keys too. Two turns that cancel on
+ * keys do not between them, and what is left falls with the square of the keys' spacing.
+ */
+function partsNeeded({ character, motion }: SampledClip, moved: Clip, nodes: number[]): Uint8Array {
+  const { times } = motion.timeline;
+  const between = times.map((time, frame) => (time + (times[frame + 1] ?? time)) / 2);
+  const [old, now] = [motion.clip, moved].map(
+    (keys) => new Motion(motion.model, keys, { ...motion.timeline, times: between }),
+  );
+  const size = sizeOf(character).value;
+  return Uint8Array.from(times, (_, frame) => {
+    const [a, b] = [old.worldAt(frame), now.worldAt(frame)];
+    const errors = nodes.map(
+      (node) =>
+        positionAt(a, node).distanceTo(positionAt(b, node)) / size + rotationAt(a, node).angleTo(rotationAt(b, node)),
+    );
+    return Math.min(Math.ceil(Math.sqrt(Math.max(0, ...errors) / BETWEEN_KEYS)), MOST_PARTS);
+  });
+}
+
 /** Moves a node, and moves its children back, so that nothing else changes its place in the world. */
 export function carryAlone(clip: SampledClip, node: number, move: Move): Clip {
   const { rig, parts } = clip.character.model;
@@ -92,18 +137,9 @@ export function carryAlone(clip: SampledClip, node: number, move: Move): Clip {
   const children = [...rig.names.keys()].filter(
     (own) => rig.parents[own] === node && (!isSkinned(own) || rig.parents.includes(own) || rig.joints.includes(own)),
   );
-  const { fine, frames } = finelySampled(clip, [node, ...children]);
-  const [forth, back]: Matrix4[][] = [[], []];
-  for (const [at, frame] of frames.entries()) {
-    const world = fine.worldAt(at);
-    const own = move(frame, world);
-    forth.push(inSpaceOf(rig.parents[node], world, own));
-    back.push(inSpaceOf(node, world, own).invert());
-  }
-  const tracks = [...changedTracks(fine, node, forth), ...children.flatMap((own) => changedTracks(fine, own, back))];
-  // Under a body that moves in steps the root must too, or the two would not cancel between frames.
-  const isStepped = tracks.some(({ path, interpolation }) => path === 'translation' && interpolation === 'STEP');
-  return replaceTracks(fine.clip, isStepped ? tracks.map((track) => ({ ...track, interpolation: 'STEP' })) : tracks);
+  const onFrames = handOver(clip, node, children, move);
+  const needed = partsNeeded(clip, onFrames, children);
+  return needed.some((count) => count > 1) ? handOver(clip, node, children, move, needed) : onFrames;
 }
 
 /**

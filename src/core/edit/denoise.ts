@@ -1,4 +1,4 @@
-import { median } from '../base/series.js';
+import { median, quantile } from '../base/series.js';
 
 // A series is drawn towards its local fit by no more than the noise around it accounts for. So jitter goes, while a
 // corner that stands out of the noise, such as a foot's strike, and a series with no noise stay as they are.
@@ -7,12 +7,23 @@ import { median } from '../base/series.js';
 const WIDTH = 0.045;
 /** Seconds either side over which noise is measured: long enough that a strike is a small part of it. */
 const NOISE_REACH = 0.4;
-/** The most that a value moves, in deviations of the noise. */
+/** The most that a value moves, in deviations of the noise. One that is further from its fit moves less, the further it is. */
 const MOST_DEVIATIONS = 3;
-/** The fourth difference, which smooth motion all but escapes, scaled to pass white noise at its own size. */
-const FOURTH_DIFFERENCE = [1, -4, 6, -4, 1].map((weight) => weight / Math.sqrt(70));
-/** The median size of a normal variable, in deviations. */
-const MEDIAN_SIZE = 0.6745;
+/**
+ * The second, fourth and eighth differences, each scaled to pass white noise at its own size. Noise shows in all three,
+ * while smooth motion escapes the highest, and the straight runs between an animator's keys escape the lowest.
+ */
+const DIFFERENCES = [
+  [1, -2, 1],
+  [1, -4, 6, -4, 1],
+  [1, -8, 28, -56, 70, -56, 28, -8, 1],
+].map((weights) => weights.map((weight) => weight / Math.hypot(...weights)));
+/** The share of the fourth difference that the eighth keeps in a shake at 10 Hz, sampled at 30. */
+const FLAT = 0.66;
+/** Noise is read from the calmer frames: this share of a normal variable's sizes lie under this many deviations. */
+const [CALM_SHARE, CALM_SIZE] = [0.35, 0.454];
+/** The median of the reversals falls short of their mean, and more so under fast motion. */
+const REVERSAL_MARGIN = 1.5;
 
 export interface Series {
   /** `size` numbers a frame. */
@@ -63,15 +74,43 @@ function lengthsOf(values: Float64Array, size: number): Float64Array {
   return squares.map(Math.sqrt);
 }
 
+/** Noise is as strong in the eighth difference as in the fourth. What falls away between them is the tail of fast motion. */
+function noiseIn([second, fourth, eighth]: number[]): number {
+  return Math.min(second, fourth, eighth * Math.min(eighth / (FLAT * fourth) || 0, 1) ** 2);
+}
+
+/** Per frame, by how much the jerk before it opposes the jerk after it. For white noise the mean is the noise's variance. */
+function reversalsOf(series: Series, spacing: number): Float64Array {
+  const [before, after] = [
+    [-1, 3, -3, 1, 0],
+    [0, -1, 3, -3, 1],
+  ].map((weights) => convolve(series, weights, spacing));
+  const reversals = new Float64Array(before.length / series.size);
+  for (let at = 0; at < before.length; at++) reversals[Math.floor(at / series.size)] -= (before[at] * after[at]) / 15;
+  return reversals;
+}
+
+/** The deviation of the noise within a stretch of frames, as it shows between frames `spacing` apart. */
+function noiseReader(series: Series, spacing: number): (from: number, to: number) => number {
+  const sizes = DIFFERENCES.map((weights) => lengthsOf(convolve(series, weights, spacing), series.size));
+  const reversals = reversalsOf(series, spacing);
+  return (from, to) => {
+    const noise = noiseIn(sizes.map((own) => quantile(own.subarray(from, to), CALM_SHARE) / CALM_SIZE));
+    // Keys that an animator set close together are rough too, but their jerk does not keep reversing.
+    return Math.min(noise, REVERSAL_MARGIN * Math.sqrt(Math.max(median(reversals.subarray(from, to)), 0)));
+  };
+}
+
 /** The deviation of the noise round a frame: from frame to frame, or across thirtieths of a second if that is more. */
 function noiseOf(series: Series): (frame: number) => number {
-  const spacings = [...new Set([1, Math.max(Math.round(series.fps / 30), 1)])];
-  const sizes = spacings.map((spacing) => lengthsOf(convolve(series, FOURTH_DIFFERENCE, spacing), series.size));
+  const spacings = new Set([1, Math.max(Math.round(series.fps / 30), 1)]);
+  const readers = [...spacings].map((spacing) => noiseReader(series, spacing));
+  const frames = series.values.length / series.size;
   const reach = Math.ceil(NOISE_REACH * series.fps);
   const hop = Math.ceil(reach / 4);
-  const levels = Array.from({ length: Math.ceil(sizes[0].length / hop) + 1 }, (_, at) => {
-    const from = Math.max(Math.min(at * hop - reach, sizes[0].length - 2 * reach), 0);
-    return Math.max(...sizes.map((own) => median(own.subarray(from, from + 2 * reach)))) / MEDIAN_SIZE;
+  const levels = Array.from({ length: Math.ceil(frames / hop) + 1 }, (_, at) => {
+    const from = Math.max(Math.min(at * hop - reach, frames - 2 * reach), 0);
+    return Math.max(...readers.map((noiseWithin) => noiseWithin(from, from + 2 * reach)));
   });
   return (frame) => {
     const [at, share] = [Math.floor(frame / hop), (frame % hop) / hop];
@@ -85,7 +124,7 @@ export function denoise(series: Series): Float32Array {
   const changes = convolve(series, parabolaWeights(Math.max(WIDTH * fps, 1))).map((fit, at) => fit - values[at]);
   const noiseAt = noiseOf(series);
   const shares = lengthsOf(changes, size).map((length, frame) =>
-    length > 0 ? Math.min((MOST_DEVIATIONS * noiseAt(frame)) / length, 1) : 0,
+    length > 0 ? Math.min((MOST_DEVIATIONS * noiseAt(frame)) / length, 1) ** 2 : 0,
   );
   if (isLoop) shares[last] = shares[0];
   return values.map((value, at) => value + changes[at] * shares[Math.floor(at / size)]);

@@ -1,17 +1,13 @@
-import { highest } from '../base/series.js';
 import type { Clip, OtherTrack, Track } from '../formats/clip.js';
-import { footstepsOf } from '../infer/footsteps.js';
 import { slideSpeedOf } from '../infer/slide.js';
 import { supportOf } from '../infer/stance.js';
 import { orientationOf } from '../measure/heading.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import type { Character } from '../rig/character.js';
-import { jointNamesOf } from '../rig/joint-name.js';
-import { referencePosition } from '../rig/reference-pose.js';
 import { scaleOf } from '../rig/size.js';
 import { moveEvents } from './events.js';
 import { rekeyed } from './keys.js';
+import { leftStrike } from './left-strike.js';
 import { pinFeet } from './lock-feet.js';
 import type { Cycle } from './loop-search.js';
 import { closeSeam } from './loops.js';
@@ -23,27 +19,6 @@ import { straighten } from './straighten.js';
 
 /** Degrees. A whole clip that turns less was made straight, and keeps its place and direction. */
 const STRAIGHT = 1;
-
-/** The side that a foot is on: by role, by name, or by its place on a body that faces +Z. */
-export function sideOfFoot(character: Character, joint: number): 'left' | 'right' {
-  const { roles, model } = character;
-  if (joint === roles.joints.get('leftFoot')) return 'left';
-  if (joint === roles.joints.get('rightFoot')) return 'right';
-  return jointNamesOf(model.rig)[joint].side ?? (referencePosition(character, joint).x > 0 ? 'left' : 'right');
-}
-
-/** The frame on which the left foot lands for its longest stance; of several left feet, the hindmost. */
-function leftStrike(loop: SampledClip): number | undefined {
-  const { character } = loop;
-  const lefts = footstepsOf(loop).filter(
-    ({ joint, strikes }) => sideOfFoot(character, joint) === 'left' && strikes.length,
-  );
-  const foot = highest(lefts, ({ joint }) => -referencePosition(character, joint).z);
-  const steps = loop.frames - 1;
-  const stance = (strike: number): number =>
-    Math.min(...(foot?.lifts ?? []).map((lift) => (lift - strike + steps) % steps));
-  return highest(foot?.strikes ?? [], stance);
-}
 
 /** The same loop, begun `start` frames later and from the same place. */
 function startAt({ motion, frames }: SampledClip, start: number): Clip {
@@ -87,14 +62,19 @@ function closed(open: SampledClip, sample: Sample): SampledClip {
 }
 
 /** A cycle of a take as a loop. `sample` must take what it is given for a loop. `start` is the take's frame that comes first. */
-export function makeLoop(take: SampledClip, { from, to }: Cycle, sample: Sample): { clip: Clip; start: number } {
+export function makeLoop(
+  take: SampledClip,
+  { from, to }: Cycle,
+  isGait: boolean,
+  sample: Sample,
+): { clip: Clip; start: number } {
   const { clip, timeline } = take.motion;
   const times = Float32Array.from({ length: to - from + 1 }, (_, frame) => frame / take.fps);
   const baked = bake(clip, timeline.times.slice(from, to + 1), times);
   const cut = sample(moveEvents(clip, baked, (time) => time - timeline.times[from]));
   const isWhole = from === timeline.firstKeyed && to === take.frames - 1;
-  const isStraight = isWhole && Math.abs(orientationOf(cut).heading[cut.frames - 1]) < STRAIGHT;
-  const loop = closed(isStraight ? cut : sample(straighten(cut, sample)), sample);
-  const strike = leftStrike(loop) ?? 0;
+  const keepsPlace = isWhole && Math.abs(orientationOf(cut).heading[cut.frames - 1]) < STRAIGHT;
+  const loop = closed(sample(straighten(cut, keepsPlace, sample)), sample);
+  const strike = leftStrike(loop, isGait) ?? 0;
   return { clip: strike > 0 ? startAt(loop, strike) : loop.motion.clip, start: from + strike };
 }

@@ -2,10 +2,10 @@ import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
 import { matrixAt } from '../motion/kinematics.js';
-import { lineage } from '../motion/model.js';
+import { lineage, POSE, POSE_OFFSET } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
-import { referenceOf, referencePosition } from '../rig/reference-pose.js';
+import { referenceOf } from '../rig/reference-pose.js';
 import { sizeOf } from '../rig/size.js';
 import { symmetryOf } from './twins.js';
 
@@ -33,6 +33,15 @@ export function reflection(normal: Vector3): Matrix4 {
   return new Matrix4().makeBasis(x, y, z);
 }
 
+/** A translation or scale as the rig was built. A pose that was worked out from motion would change with each edit. */
+export function storedValue(character: Character, node: number, path: 'translation' | 'scale'): Vector3 {
+  const { source, local } = referenceOf(character);
+  return new Vector3().fromArray(
+    source === 'motion' ? character.model.rig.rest : local,
+    node * POSE + POSE_OFFSET[path],
+  );
+}
+
 /** A node's unit axes in the reference pose, in world space. They are left-handed under a negative scale. */
 function axesOf(character: Character, node: number): Matrix4 {
   return node < 0 ? new Matrix4() : new Matrix4().extractRotation(matrixAt(referenceOf(character).world, node));
@@ -49,9 +58,9 @@ function bonesOf(character: Character, node: number): { child: number; own: Vect
   const { rig } = character.model;
   const { twins } = symmetryOf(character);
   const offset = (child: number): Vector3 =>
-    referencePosition(character, child)
-      .sub(referencePosition(character, rig.parents[child]))
-      .applyMatrix4(axesOf(character, rig.parents[child]).transpose());
+    storedValue(character, child, 'translation').multiply(
+      new Vector3().setFromMatrixScale(matrixAt(referenceOf(character).world, rig.parents[child])),
+    );
   const shortest = SHORTEST_BONE * sizeOf(character).value;
   return rig.joints
     .filter((child) => rig.parents[child] === node && twins[child] >= 0 && rig.parents[twins[child]] === twins[node])

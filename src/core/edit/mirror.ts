@@ -2,13 +2,14 @@ import { Matrix3, Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { highest } from '../base/series.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { matrixAt } from '../motion/kinematics.js';
-import { lineage, type Model, POSE, POSE_OFFSET } from '../motion/model.js';
+import { lineage, type Model } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { referenceOf } from '../rig/reference-pose.js';
 import { changeEvents } from './events.js';
-import { heldTrack, type PosePath, restValue } from './keys.js';
-import { axisMapsOf, posedAxisMap } from './mirror-axes.js';
+import { heldTrack, restValue } from './keys.js';
+import { axisMapsOf, posedAxisMap, storedValue } from './mirror-axes.js';
+import { floorNodesOf } from './root-joint.js';
 import { otherSide, symmetryOf } from './twins.js';
 
 // Each property of a node is an affine function of its twin's. So keys are mirrored one by one, at their own times and
@@ -19,10 +20,6 @@ type KeyMirror = (value: Float32Array, isTangent: boolean) => void;
 
 /** A property that no track drives gets one if its mirror image is further than this from its rest value. */
 const AT_REST = 2e-5;
-
-function referenceValue(character: Character, node: number, path: PosePath): Vector3 {
-  return new Vector3().fromArray(referenceOf(character).local, node * POSE + POSE_OFFSET[path]);
-}
 
 /** From the axes of the twin's parent to those of the node's parent. */
 function parentMap(character: Character, node: number, twin: number): Matrix4 {
@@ -36,7 +33,7 @@ function rotationMirror(character: Character, node: number, twin: number): KeyMi
   const signs = (own: number): Matrix4 =>
     new Matrix4().scale(
       new Vector3(
-        ...referenceValue(character, own, 'scale')
+        ...storedValue(character, own, 'scale')
           .toArray()
           .map((s) => (s < 0 ? -1 : 1)),
       ),
@@ -52,13 +49,29 @@ function rotationMirror(character: Character, node: number, twin: number): KeyMi
   return (value) => key.fromArray(value).premultiply(before).multiply(after).toArray(value);
 }
 
-function translationMirror(character: Character, node: number, twin: number): KeyMirror {
+function parentSpace(character: Character, node: number): Matrix4 {
+  const parent = character.model.rig.parents[node];
+  return parent < 0 ? new Matrix4() : matrixAt(referenceOf(character).world, parent);
+}
+
+/** A bone keeps its own length. What carries the body, or hangs beside it on the root, goes to its twin's mirror image. */
+function translationOffset(character: Character, node: number, twin: number, linear: Matrix3): Vector3 {
   const { rig } = character.model;
-  const [ownSpace, twinSpace] = [node, twin].map((own) =>
-    rig.parents[own] < 0 ? new Matrix4() : matrixAt(referenceOf(character).world, rig.parents[own]),
-  );
-  const [ownScale, twinScale] = [ownSpace, twinSpace].map((space) =>
-    new Matrix4().scale(new Vector3().setFromMatrixScale(space)),
+  const { twins, normal, centre } = symmetryOf(character);
+  const ground = [-1, ...floorNodesOf(character).filter((own) => twins[own] === own)];
+  const from = storedValue(character, twin, 'translation');
+  const mapped = from.clone().applyMatrix3(linear);
+  if (!ground.includes(node) && [node, twin].every((own) => ground.includes(rig.parents[own]))) {
+    const image = from.applyMatrix4(parentSpace(character, twin)).sub(centre).reflect(normal).add(centre);
+    return image.applyMatrix4(parentSpace(character, node).invert()).sub(mapped);
+  }
+  const carriesBody = node === twin && !ground.includes(node) && lineage(rig, bodyOf(character).hips).includes(node);
+  return carriesBody ? new Vector3() : storedValue(character, node, 'translation').sub(mapped);
+}
+
+function translationMirror(character: Character, node: number, twin: number): KeyMirror {
+  const [ownScale, twinScale] = [node, twin].map((own) =>
+    new Matrix4().scale(new Vector3().setFromMatrixScale(parentSpace(character, own))),
   );
   const linear = new Matrix3().setFromMatrix4(
     ownScale
@@ -66,15 +79,7 @@ function translationMirror(character: Character, node: number, twin: number): Ke
       .multiply(parentMap(character, node, twin))
       .multiply(twinScale),
   );
-  // A bone keeps its own length. The hips, and what hangs beside them, go to their twin's mirror image.
-  const from = referenceValue(character, twin, 'translation');
-  const above = [...lineage(rig, bodyOf(character).hips).slice(1), -1];
-  const isFree = !above.includes(node) && [node, twin].every((own) => above.includes(rig.parents[own]));
-  const { normal, centre } = symmetryOf(character);
-  const to = isFree
-    ? from.clone().applyMatrix4(twinSpace).sub(centre).reflect(normal).add(centre).applyMatrix4(ownSpace.invert())
-    : referenceValue(character, node, 'translation');
-  const offset = to.sub(from.applyMatrix3(linear));
+  const offset = translationOffset(character, node, twin, linear);
   const key = new Vector3();
   return (value, isTangent) =>
     key
@@ -84,11 +89,18 @@ function translationMirror(character: Character, node: number, twin: number): Ke
       .toArray(value);
 }
 
+/** For each of a node's axes, the nearest of its twin's. Twins' orders undo each other. */
+function axisOrder(character: Character, node: number, twin: number): number[] {
+  const axes = [0, 1, 2];
+  const { elements } = axisMapsOf(character).get(Math.min(node, twin)) as Matrix4;
+  const nearest = axes.map((axis) => highest(axes, (row) => Math.abs(elements[axis * 4 + row])) ?? axis);
+  if (new Set(nearest).size < 3) return axes;
+  return node <= twin ? nearest : axes.map((axis) => nearest.indexOf(axis));
+}
+
 function scaleMirror(character: Character, node: number, twin: number): KeyMirror {
-  const { elements } = axisMapsOf(character).get(node) as Matrix4;
-  const sources = [0, 1, 2].map((axis) => highest([0, 1, 2], (row) => Math.abs(elements[axis * 4 + row])) ?? axis);
-  const order = new Set(sources).size === 3 ? sources : [0, 1, 2];
-  const [own, other] = [node, twin].map((which) => referenceValue(character, which, 'scale').toArray());
+  const order = axisOrder(character, node, twin);
+  const [own, other] = [node, twin].map((which) => storedValue(character, which, 'scale').toArray());
   return (value) => value.set(order.map((from, axis) => value[from] * (other[from] ? own[axis] / other[from] : 1)));
 }
 

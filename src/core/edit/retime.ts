@@ -1,6 +1,7 @@
 import { lazy } from '../base/lazy.js';
 import { enforceClipLimits } from '../base/limits.js';
 import type { Clip, OtherTrack, Track } from '../formats/clip.js';
+import { notesIn, withNotes } from '../formats/notes.js';
 import { kindOf } from '../infer/kind.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
@@ -25,7 +26,9 @@ export function changeSpeed({ motion, fps, frames }: SampledClip, factor: number
     return { ...track, times: scaled(track.times), values };
   };
   const retimed = withTracks(clip, clip.tracks.map(retime), clip.otherTracks.map(retime));
-  return moveEvents(clip, { ...retimed, declaredFps: fps * factor }, (time) => time / factor);
+  const moved = moveEvents(clip, { ...retimed, declaredFps: fps * factor }, (time) => time / factor);
+  const { speed } = notesIn(clip.attached?.extras);
+  return speed ? withNotes(moved, { speed: speed * factor }) : moved;
 }
 
 /** Keys every track at `times`, with the values that it has at `sourceTimes`. A constant track keeps two keys. */

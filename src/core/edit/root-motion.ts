@@ -11,8 +11,8 @@ import { type Axis, along, axesUsed, bodyCourse, type Course, courseAt, progress
 import { floorNodesOf, rootJointOf } from './root-joint.js';
 import type { Sample } from './sample.js';
 
-/** A travelling clip that starts further from where the character rests was cut from a take. Metres at the reference height. */
-const AWAY = 0.25;
+/** A travelling clip that starts further from where the character rests was cut from a take; a sprint only leans. Metres at the reference height. */
+const AWAY = 0.6;
 /** Metres a second under which feet only shuffle. */
 const SLOWEST_GAIT = 0.05;
 /** Radians. Feet that step this near to a world axis or diagonal are meant to follow it. */

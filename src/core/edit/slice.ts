@@ -1,5 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import type { Clip, Keys, OtherTrack, Track } from '../formats/clip.js';
+import { notesIn, withNotes } from '../formats/notes.js';
 import { sampleTrack } from '../motion/interpolate.js';
 import { moveEvents } from './events.js';
 import { rekeyed, withTracks } from './keys.js';
@@ -56,5 +57,8 @@ export function sliceClip(clip: Clip, from: number, to: number, start = 0): Clip
     return { ...cut, times: shifted(cut.times) };
   };
   const part = withTracks(clip, clip.tracks.map(slice), clip.otherTracks.map(slice));
-  return moveEvents(clip, part, (time) => time - from + start);
+  const moved = moveEvents(clip, part, (time) => time - from + start);
+  // A part of a loop is no loop.
+  const breaksLoop = notesIn(clip.attached?.extras).loop && to - from < clip.duration - ON_CUT;
+  return breaksLoop ? withNotes(moved, { loop: false }) : moved;
 }

@@ -1,6 +1,7 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
 import { keepInHemisphere } from '../formats/baked-clip.js';
 import type { Clip, Track } from '../formats/clip.js';
+import { footstepsOf } from '../infer/footsteps.js';
 import { kindOf } from '../infer/kind.js';
 import { seamOf } from '../infer/seam.js';
 import { orientationOf } from '../measure/heading.js';
@@ -18,6 +19,10 @@ import type { Sample } from './sample.js';
 const UNCHANGED = 1e-5;
 /** The cosine of half the angle within which a rotation ends as it starts. */
 const CLOSES = 0.9999;
+/** Radians by which a knee may bend or straighten to put its foot back. */
+const MOST_BEND = 5 / DEGREES;
+/** A stance of fewer frames, as in a run at 30 fps, is all strike and push, and noise cannot be told from those. */
+const SHORTEST_STANCE = 9;
 
 /** `values` holds every frame. Those before the clip's first key only repeat it, and are left out of the filter. */
 function smoothed(clip: SampledClip, values: Float32Array, path: Track['path']): Float32Array {
@@ -43,6 +48,30 @@ function trackOf({ motion }: SampledClip, node: number, path: Track['path'], val
   );
 }
 
+/** A foot's path without its jitter. Short stances, and the frame either side of each, stay as they are. */
+function smoothedPath(clip: SampledClip, foot: number): Float32Array {
+  const path = clip.motion.path(foot);
+  const result = smoothed(clip, path, 'translation');
+  const { ranges = [], strikes = [] } = footstepsOf(clip).find(({ joint }) => joint === foot) ?? {};
+  const framesDown = ranges.reduce((sum, [from, to]) => sum + to - from + 1, 0);
+  if (framesDown >= SHORTEST_STANCE * strikes.length) return result;
+  const keep = (from: number, to: number): void => result.set(path.subarray(from * 3, (to + 1) * 3), from * 3);
+  for (const [from, to] of ranges) keep(Math.max(from - 1, 0), to + 1);
+  // Both ends or neither, or a loop would no longer close.
+  if (kindOf(clip).value === 'loop') for (const end of [0, clip.frames - 1]) keep(end, end);
+  return result;
+}
+
+/** A knee that is nearly straight would snap to move its foot a millimetre, so the leg's length changes only so far. */
+function withinKnee(editor: PoseEditor, leg: number[], offset: Vector3): Vector3 {
+  const [hip, knee, ankle] = leg.map((node) => editor.position(node));
+  const [thigh, shin, line] = [knee.clone().sub(hip), ankle.clone().sub(knee), ankle.sub(hip)];
+  const [upper, lower] = [thigh.length(), shin.length()];
+  const lengthAt = (change: number): number =>
+    Math.sqrt(upper ** 2 + lower ** 2 + 2 * upper * lower * Math.cos(Math.max(thigh.angleTo(shin) + change, 0)));
+  return line.clone().add(offset).clampLength(lengthAt(MOST_BEND), lengthAt(-MOST_BEND)).sub(line);
+}
+
 /** Filtering each joint on its own would swing the feet about, so legs are bent back to the feet's own filtered paths. */
 function keepFeet(source: SampledClip, filtered: SampledClip): Clip {
   const { character, motion, frames } = source;
@@ -54,7 +83,7 @@ function keepFeet(source: SampledClip, filtered: SampledClip): Clip {
       rotationAt(motion.worldAt(frame), foot.joint).toArray(rotations, frame * 4);
     return {
       leg,
-      places: smoothed(source, motion.path(foot.joint), 'translation'),
+      places: smoothedPath(source, foot.joint),
       rotations: smoothed(source, rotations, 'rotation'),
       solved: leg.map(() => new Float32Array(frames * 4)),
     };
@@ -65,7 +94,7 @@ function keepFeet(source: SampledClip, filtered: SampledClip): Clip {
     const bearing = orientationOf(filtered).facing[frame] / DEGREES;
     for (const { leg, places, rotations, solved } of legs) {
       const offset = new Vector3().fromArray(places, frame * 3).sub(editor.position(leg[2]));
-      editor.reach(leg, offset, new Vector3(Math.sin(bearing), 0, Math.cos(bearing)));
+      editor.reach(leg, withinKnee(editor, leg, offset), new Vector3(Math.sin(bearing), 0, Math.cos(bearing)));
       editor.setRotation(leg[2], new Quaternion().fromArray(rotations, frame * 4));
       for (const [at, node] of leg.entries())
         solved[at].set(editor.local.subarray(node * POSE + 3, node * POSE + 7), frame * 4);

@@ -5,7 +5,7 @@ import { suggest } from '../base/json.js';
 import { rounded } from '../base/text.js';
 import type { ReadWarning } from '../formats/asset.js';
 import type { Clip } from '../formats/clip.js';
-import { notesIn } from '../formats/notes.js';
+import { notesIn, withNotes } from '../formats/notes.js';
 import type { Model } from '../motion/model.js';
 import { inferTimeline } from '../motion/timeline.js';
 import { sliceClip } from './slice.js';
@@ -113,9 +113,7 @@ function holdsRanges(model: Model, ranges: Ranges): boolean {
 
 function cutClip(name: string, { take, from, to, fps }: Cut): Clip {
   const part = sliceClip({ ...take, declaredFps: fps }, from, to);
-  const extras: Record<string, unknown> = { ...Object(part.attached?.extras) };
-  extras.motionqc = { ...Object(extras.motionqc), cut: true };
-  return { ...part, name, timeline: undefined, attached: { ...part.attached, extras } };
+  return withNotes({ ...part, name, timeline: undefined }, { cut: true });
 }
 
 /** Replaces each take that ranges are cut from with those ranges, as clips of their own. */

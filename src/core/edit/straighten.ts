@@ -31,7 +31,7 @@ function aimOf(facing: number, travel: Vector3 | undefined): number {
 }
 
 /** Unbends the hips' path step by step, so that the feet still go with it, and lays it out from where the body rests. */
-function unbend(clip: SampledClip): Clip {
+function unbend(clip: SampledClip, keepsPlace: boolean): Clip {
   const { character, motion, frames } = clip;
   const { hips } = bodyOf(character);
   const progress = progressOf(clip);
@@ -49,9 +49,10 @@ function unbend(clip: SampledClip): Clip {
     sway.addScaledVector(path[frame].clone().addScaledVector(path[frames - 1], -share), 1 / frames);
   }
   const travels = travelOf(clip).value === 'travelling';
-  const aim = aimOf(Math.atan2(facing.x, facing.z), travels ? path[frames - 1] : undefined);
+  const aim = keepsPlace ? 0 : aimOf(Math.atan2(facing.x, facing.z), travels ? path[frames - 1] : undefined);
   const [rest, middle] = [referencePosition(character, hips).setY(0), places[0].clone().add(sway)];
-  const home = !travels && middle.distanceTo(rest) < AT_HOME * scaleOf(character) ? middle : rest;
+  const isHome = !travels && middle.distanceTo(rest) < AT_HOME * scaleOf(character);
+  const home = keepsPlace || isHome ? middle : rest;
   return carry(clip, moversOf(clip, floorNodesOf(character).at(-1)), (moment) => {
     const frame = Math.round(moment);
     const place = path[frame].clone().sub(sway).applyAxisAngle(UP, aim).add(home);
@@ -59,8 +60,11 @@ function unbend(clip: SampledClip): Clip {
   });
 }
 
-/** A cycle that is keyed on every frame, made to go in a straight line. A root that carried its travel still does. */
-export function straighten(source: SampledClip, sample: Sample): Clip {
+/**
+ * A cycle that is keyed on every frame, made to go in a straight line. Unless it `keepsPlace`, it starts where the body
+ * rests and faces ahead. A root that carried its travel still does, at an even pace.
+ */
+export function straighten(source: SampledClip, keepsPlace: boolean, sample: Sample): Clip {
   const { character } = source;
   const rest = restWorld(character.model.rig);
   const isAway = (root: number): boolean => !matrixAt(source.motion.worldAt(0), root).equals(matrixAt(rest, root));
@@ -73,6 +77,7 @@ export function straighten(source: SampledClip, sample: Sample): Clip {
       sample(carryAlone(clip, root, (_, world) => matrixAt(rest, root).multiply(matrixAt(world, root).invert()))),
     source,
   );
-  const straight = unbend(onHips);
-  return carriers.length > 0 ? extractRootMotion(sample(straight), ['x', 'z']) : straight;
+  const straight = unbend(onHips, keepsPlace);
+  const climbs = carriers.some((root) => axesUsed(rootCourse(source, root)).includes('y'));
+  return carriers.length > 0 ? extractRootMotion(sample(straight), climbs ? ['x', 'y', 'z'] : ['x', 'z']) : straight;
 }

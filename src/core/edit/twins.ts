@@ -72,9 +72,13 @@ function mirrorOf(character: Character, pairs: Pair[]): Pick<Symmetry, 'normal' 
   across.normalize();
   const axes = [new Vector3(1, 0, 0), new Vector3(0, 0, 1)];
   const normal = across.lengthSq() === 0 ? axes[0] : axes.find((axis) => Math.abs(axis.dot(across)) > ALONG_AXIS);
-  const hips = referencePosition(character, Math.max(bodyOf(character).hips, 0));
-  const isOverOrigin = Math.abs(hips.dot(normal ?? across)) < 2 * SAME_PLACE * sizeOf(character).value;
-  return { normal: normal ?? across, centre: isOverOrigin ? new Vector3() : hips };
+  // A pair of arms with no trunk has no hips on its midline.
+  const hips = Math.max(bodyOf(character).hips, 0);
+  const line = lineage(character.model.rig, hips);
+  const [one, other] = pairs.find((pair) => pair.some((node) => line.includes(node))) ?? [hips, hips];
+  const middle = referencePosition(character, one).lerp(referencePosition(character, other), 0.5);
+  const isOverOrigin = Math.abs(middle.dot(normal ?? across)) < 2 * SAME_PLACE * sizeOf(character).value;
+  return { normal: normal ?? across, centre: isOverOrigin ? new Vector3() : middle };
 }
 
 /** Pairs nodes by role, then by name, then by their place in the tree and in the reference pose. */

@@ -1,4 +1,5 @@
 import type { Property } from '@gltf-transform/core';
+import type { Clip } from './clip.js';
 
 /** What motionqc records under `extras.motionqc`, for facts that glTF has no field for. */
 export interface Notes {
@@ -38,12 +39,22 @@ export function notesIn(extras: unknown): Notes {
   return {
     fps: typeof raw.fps === 'number' && raw.fps > 0 ? raw.fps : undefined,
     cut: raw.cut === true,
+    loop: raw.loop === true,
+    speed: typeof raw.speed === 'number' && raw.speed > 0 ? raw.speed : undefined,
     scaled: raw.scaled === true,
     helper: raw.helper === true,
     expression: raw.expression === true,
     lod: typeof raw.lod === 'number' ? raw.lod : undefined,
     role: typeof raw.role === 'string' ? raw.role : undefined,
   };
+}
+
+/** The clip with these notes in place of its own. Extras that are no object have no room for them, and stay as they are. */
+export function withNotes(clip: Clip, notes: Notes): Clip {
+  const extras = clip.attached?.extras ?? {};
+  if (typeof extras !== 'object' || Array.isArray(extras)) return clip;
+  const motionqc = { ...Object(Object(extras).motionqc), ...notes };
+  return { ...clip, attached: { ...clip.attached, extras: { ...extras, motionqc } } };
 }
 
 export function addNotes<T extends Property>(property: T, notes: Notes): T {

@@ -1,5 +1,6 @@
 import { declared, type Inference } from '../base/inference.js';
 import { lazy } from '../base/lazy.js';
+import { notesIn } from '../formats/notes.js';
 import { length2 } from '../measure/displacement.js';
 import type { ClipKind, SampledClip } from '../measure/sampled-clip.js';
 import { POSE } from '../motion/model.js';
@@ -53,6 +54,8 @@ export const kindOf = lazy((clip: SampledClip): Inference<ClipKind> => {
   if (!movesAtAll(clip)) return { value: 'pose', evidence: 'nothing moves' };
   if (isSingleStep(clip)) return { value: 'pose', evidence: 'it lasts a single step' };
   if (clip.facts.playsOnce) return { value: 'one-shot', evidence: 'the game plays it once' };
+  if (notesIn(clip.motion.clip.attached?.extras).loop)
+    return { value: 'loop', evidence: 'its extras say that it loops' };
   if (name.loop) return says('loop', name.loop);
   if (name.transition) return says('one-shot', name.transition);
 

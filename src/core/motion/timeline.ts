@@ -77,7 +77,13 @@ function frameRate(clip: Clip, keys: Float32Array, fileRate: () => number | unde
   // Extras outlive a later resampling, so the declared rate must still fit: well, or else better than any other.
   const share = (fps: number): number => keys.filter((time) => onGrid(time, fps)).length / keys.length;
   const declared = declaredFps && declaredFps <= FASTEST_RATE ? declaredFps : undefined;
-  if (declared && !(share(declared) < 0.9)) return declared;
+  // An edit may key a few tracks between frames too, so one track that has a key on just each frame settles it.
+  const isBakedAt = (fps: number): boolean =>
+    clip.tracks.some(
+      ({ times }) =>
+        times.length > 2 && times.every((time, at) => onGrid(time, fps) && Math.round((time - times[0]) * fps) === at),
+    );
+  if (declared && (!(share(declared) < 0.9) || isBakedAt(declared))) return declared;
   const own = bakedRate(keys) ?? [fileRate() ?? 30, ...COMMON_RATES].find((fps) => share(fps) === 1);
   if (declared && !(own && share(own) === 1)) return declared;
   if (own) return own;

@@ -16,7 +16,8 @@ import { Draft } from './edit-draft.js';
 import { findLoop, isSingleDeed } from './edit-loop.js';
 import { type ClipEdits, type EditPlan, planEdits } from './edit-options.js';
 import type { EditedClip } from './edit-results.js';
-import { authorRootMotion, cut, mirror, requireFrame, retime, smooth } from './edit-steps.js';
+import { authorRootMotion } from './edit-root-motion.js';
+import { cut, mirror, requireFrame, retime, smooth } from './edit-steps.js';
 
 export interface EditedFile {
   /** The file's own, unless a root joint was added. */
@@ -142,16 +143,7 @@ export async function editClips(project: Project, source: OpenFile, edits: ClipE
     if (plan.mirror) mirror(draft, file.others.length === 0);
     retime(draft, plan);
   }
-  const authored = drafts.filter((draft) => plan.rootMotion && authorRootMotion(draft, plan));
-  if (plan.rootMotion === 'add' && authored.length === 0)
-    throw new MotionQcError(
-      'EDIT_IMPOSSIBLE',
-      `No travel can be added: ${listed(
-        drafts.map(({ outcome }) => `"${outcome.source}" ${outcome.steps.at(-1)}`),
-        3,
-      )}.`,
-      'Give a walk or a run that plays in place.',
-    );
+  authorRootMotion(drafts, plan);
   for (const [at, draft] of drafts.entries()) {
     if (plan.additive) subtractPose(file, draft, plan.additive);
     draft.outcome.name = names[at];

@@ -1,10 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
-import { sideOfFoot } from '../edit/make-loop.js';
+import { sideOfFoot } from '../edit/left-strike.js';
 import { GlbEditor } from '../formats/gltf/glb-editor.js';
-import type { Notes } from '../formats/notes.js';
+import { type Notes, notesIn } from '../formats/notes.js';
 import { footstepsOf } from '../infer/footsteps.js';
 import { kindOf } from '../infer/kind.js';
-import { seamOf } from '../infer/seam.js';
 import { measuredSpeedOf, travelOf } from '../infer/travel.js';
 import { movedBy, type OpenFile, openBytes, openClip } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
@@ -21,11 +20,8 @@ export interface ExtrasJob {
 
 const short = (value: number): number => Number(value.toFixed(4)) + 0;
 
-function playbackNotes(clip: SampledClip, before: Notes): Notes {
+function playbackNotes(clip: SampledClip): Notes {
   const { times } = clip.motion.timeline;
-  // A loop whose name and pace do not show that it is one stays one for as long as it closes.
-  const staysLoop = before.loop === true && !clip.facts.kind && seamOf(clip).closing === 1;
-  const loop = kindOf(clip).value === 'loop' || staysLoop;
   const isAdditive = kindOf(clip).value === 'additive';
   const footsteps = (isAdditive ? [] : footstepsOf(clip)).flatMap(({ joint, strikes }) =>
     strikes.map((frame) => ({
@@ -34,11 +30,13 @@ function playbackNotes(clip: SampledClip, before: Notes): Notes {
       side: sideOfFoot(clip.character, joint),
     })),
   );
+  // Where feet show no speed, as in a swim, the travel that was removed does.
+  const speed = measuredSpeedOf(clip).value || notesIn(clip.motion.clip.attached?.extras).speed || 0;
   return {
     version: 1,
-    loop,
+    loop: kindOf(clip).value === 'loop',
     inPlace: travelOf(clip).value === 'in-place',
-    speed: isAdditive ? 0 : short(measuredSpeedOf(clip).value || 0),
+    speed: isAdditive ? 0 : short(speed),
     footsteps: footsteps.sort((a, b) => a.time - b.time),
   };
 }
@@ -55,7 +53,7 @@ export function withExtras(file: OpenFile, glb: Uint8Array, all = false): Uint8A
     const hasRoom = typeof extras === 'object' && !Array.isArray(extras);
     if (!(all || 'footsteps' in notesOf(animation)) || !hasRoom || firstBrokenKey(keys)) continue;
     const { clip } = openClip({ ...file, character: movedBy(file, keys)[0] }, keys);
-    animation.extras = { ...extras, motionqc: { ...notesOf(animation), ...playbackNotes(clip, notesOf(animation)) } };
+    animation.extras = { ...extras, motionqc: { ...notesOf(animation), ...playbackNotes(clip) } };
     isChanged = true;
   }
   return isChanged ? editor.finish() : glb;

@@ -4,6 +4,7 @@ import { length } from '../base/text.js';
 import { type Cycle, type LoopSearch, MOST_MISMATCH, searchLoops } from '../edit/loop-search.js';
 import { appendClosingFrame } from '../edit/loops.js';
 import { makeLoop } from '../edit/make-loop.js';
+import { withNotes } from '../formats/notes.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { seamOf } from '../infer/seam.js';
@@ -49,7 +50,7 @@ export function findLoop(draft: Draft, countErrors: CountErrors): MotionQcError 
   const good = search.cycles.filter(({ mismatch }) => mismatch <= MOST_MISMATCH);
   let best: (ReturnType<typeof makeLoop> & { cycle: Cycle; errors: number }) | undefined;
   for (const cycle of good) {
-    const made = makeLoop(take, cycle, sample);
+    const made = makeLoop(take, cycle, search.isGait, sample);
     const errors = good.length > 1 ? countErrors(sample(made.clip)) : 0;
     if (!best || errors < best.errors) best = { ...made, cycle, errors };
     if (errors === 0) break;
@@ -68,6 +69,7 @@ export function findLoop(draft: Draft, countErrors: CountErrors): MotionQcError 
   Object.assign(draft.outcome, { kind: 'loop', loop });
   draft.facts = { ...draft.facts, kind: 'loop' };
   const begun = start > cycle.from ? `, begun at the left foot’s strike on frame ${loop.start}` : '';
-  draft.update(best.clip, `looped frames ${loop.from} to ${loop.to} (${best.clip.duration.toFixed(2)} s)${begun}`);
+  const marked = withNotes(best.clip, { version: 1, loop: true });
+  draft.update(marked, `looped frames ${loop.from} to ${loop.to} (${best.clip.duration.toFixed(2)} s)${begun}`);
   return undefined;
 }

@@ -1,18 +1,11 @@
-import { DEGREES, Vector3 } from '../base/algebra.js';
 import { MotionQcError } from '../base/errors.js';
 import type { FrameRange } from '../base/series.js';
-import { count, degrees, length, rounded } from '../base/text.js';
-import { rootCourse } from '../edit/course.js';
+import { count, length, rounded } from '../base/text.js';
 import { mirrorClip, mirrorEvents } from '../edit/mirror.js';
 import { changeRate, changeSpeed } from '../edit/retime.js';
-import { rootJointOf } from '../edit/root-joint.js';
-import { addRootMotion, extractRootMotion, impliedVelocity, removeRootMotion } from '../edit/root-motion.js';
 import { sliceClip } from '../edit/slice.js';
 import { smoothClip } from '../edit/smooth.js';
 import { hasSides } from '../edit/twins.js';
-import { kindOf } from '../infer/kind.js';
-import { travelOf } from '../infer/travel.js';
-import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
@@ -86,49 +79,4 @@ export function retime(draft: Draft, { speed, fps }: EditPlan): void {
     const keys = changeRate(draft.clip, fps);
     draft.update(keys, `keyed at ${rounded(fps)} fps, in ${count(Math.round(keys.duration * fps) + 1, 'frame')}`);
   }
-}
-
-function journeyOf(clip: SampledClip): { way: Vector3; turn: number } {
-  const path = clip.motion.path(bodyOf(clip.character).hips);
-  const way = new Vector3().fromArray(path, path.length - 3).sub(new Vector3().fromArray(path));
-  return { way, turn: orientationOf(clip).heading[clip.frames - 1] };
-}
-
-function describeJourney(way: Vector3, turn: number, seconds: number): string {
-  const travel = `${length(way.length())} of travel (${rounded(way.length() / seconds)} m/s)`;
-  return Math.abs(turn) < 1 ? travel : `${travel} and ${degrees(Math.abs(turn))} of turn`;
-}
-
-/** Returns whether there was anything to do. */
-export function authorRootMotion(draft: Draft, { rootMotion, axes }: EditPlan): boolean {
-  const start = draft.keys;
-  for (const character of draft.characters) {
-    const sample = draft.samplerOn(character);
-    const clip = character === draft.characters[0] ? draft.clip : sample(draft.keys);
-    const { duration } = draft.keys;
-    if (bodyOf(character).hips < 0 || kindOf(clip).value === 'additive') {
-      draft.note('has no place on the floor, and so no root motion');
-    } else if (rootMotion === 'add') {
-      const chosen = new Vector3(Number(axes.includes('x')), 0, Number(axes.includes('z')));
-      const velocity = impliedVelocity(clip)?.multiply(chosen);
-      if (velocity) draft.update(addRootMotion(clip, velocity), `added travel at ${rounded(velocity.length())} m/s`);
-      else
-        draft.note(
-          travelOf(clip).value === 'travelling' ? 'travels already' : 'has no feet that step in one direction',
-        );
-    } else {
-      const keys = rootMotion === 'remove' ? removeRootMotion(clip, axes, sample) : extractRootMotion(clip, axes);
-      const root = rootJointOf(character) ?? -1;
-      if (keys === draft.keys) draft.note(`has no root motion to ${rootMotion} along ${axes.join(', ')}`);
-      else if (rootMotion === 'remove') {
-        const [old, now] = [journeyOf(clip), journeyOf(sample(keys))];
-        draft.update(keys, `removed ${describeJourney(old.way.sub(now.way), old.turn - now.turn, duration)}`);
-      } else {
-        const [x, y, z, yaw] = Object.values(rootCourse(sample(keys), root)).map((series) => series[clip.frames - 1]);
-        const journey = describeJourney(new Vector3(x, y, z), yaw * DEGREES, duration);
-        draft.update(keys, `${clip.jointName(root)} now carries ${journey}`);
-      }
-    }
-  }
-  return draft.keys !== start;
 }

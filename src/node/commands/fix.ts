@@ -6,6 +6,7 @@ import { loadConfig } from '../../core/judge/config.js';
 import type { FixResult } from '../../core/operations/results.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
+import { finishExtras } from '../extras.js';
 import { modelEnding, vetModelOutput, writeModel } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
@@ -25,6 +26,8 @@ export interface FixOptions extends ReadingOptions, JudgingOptions {
   inPlace?: boolean;
   /** A Godot, Unity or Unreal project, whose loop flags and state sets the file is judged by. */
   project?: string;
+  /** Store loop, speed and footsteps in each animation's extras. */
+  extras?: boolean;
 }
 
 const SHAPE: OptionShape<FixOptions> = {
@@ -36,6 +39,7 @@ const SHAPE: OptionShape<FixOptions> = {
   lockFeet: z.boolean(),
   inPlace: z.boolean(),
   project: z.string(),
+  extras: z.boolean(),
 };
 
 /** Repairs what the gate finds and can safely mend, writes a new file, and judges it. */
@@ -60,7 +64,7 @@ export async function fix(input: string, given: FixOptions = {}): Promise<FixRes
     { path, config, only, lockFeet, inPlace, engine },
     options,
   );
-  if (!dryRun) await writeModel(out, glb, path, resources);
+  if (!dryRun) await writeModel(out, await finishExtras(glb, path, config, options), path, resources);
   const verdict = sets.some((set) => set.verdict === 'fail') ? 'fail' : report.verdict;
   return { verdict, input: path, output: dryRun ? undefined : out, clips, report, ...(sets.length > 0 && { sets }) };
 }
