@@ -14,15 +14,12 @@ const { values, positionals } = parseArgs({ options: { only: { type: 'string' } 
 const project = await recommendedProject();
 const file = (path: string): string => corpusPath('corpus', path);
 
-function benchSpeed(): void {
-  writeFileSync(join(folder, 'take.bvh'), longTake(file('cmu-walk/07_01.bvh'), 600));
+function speedRow(path: string): string[] {
+  writeFileSync(join(folder, 'take.bvh'), longTake(file(path), 600));
   const editing = (...flags: string[]): string[] => [...MOTIONQC, 'edit', 'take.bvh', '--out', 'out.glb', ...flags];
   const [reading, finding] = compared([editing('--frames', '0:1'), editing('--find-loop')], 3);
   const beyond = { seconds: finding.seconds - reading.seconds, megabytes: finding.megabytes - reading.megabytes };
-  printTable(
-    ['Ten minutes at 120 fps', 'Reading it (--frames 0:1)', '--find-loop', 'Beyond reading'],
-    [['72,000 frames', ...[reading, finding, beyond].map(shown)]],
-  );
+  return [path, ...[reading, finding, beyond].map(shown)];
 }
 
 const PARTS = {
@@ -54,7 +51,11 @@ const PARTS = {
       [file('kaykit-animations/Med_MovementBasic.glb'), 'Walking_A'],
       [file('kaykit-animations/Med_MovementBasic.glb'), 'Running_A'],
     ]),
-  speed: benchSpeed,
+  speed: () =>
+    printTable(
+      ['Ten minutes at 120 fps, from', 'Reading it (--frames 0:1)', '--find-loop', 'Beyond reading'],
+      ['cmu-walk/07_01.bvh', 'cmu-bvh11/131_01.bvh'].map(speedRow),
+    ),
 };
 
 for (const [name, run] of Object.entries(PARTS)) if ((values.only ?? name) === name) await run();

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { seededRandom } from '../../fixtures/random.js';
 
 /**
- * A BVH walk played over and over until it lasts `seconds`. Each pass goes on from where the last one ended, at a pace
+ * A BVH take played over and over until it lasts `seconds`. Each pass goes on from where the last one ended, at a pace
  * of its own, so that no two strides are alike. The first frame, a T-pose in CMU's files, is left out.
  */
 export function longTake(path: string, seconds: number): string {

@@ -1,4 +1,5 @@
 import type { Clip } from '../formats/clip.js';
+import { withNotes } from '../formats/notes.js';
 
 // Events stand in an animation's extras: motionqc's own under `motionqc.events`, and other tools' under `events`.
 
@@ -43,11 +44,8 @@ export function moveEvents(source: Clip, edited: Clip, newTime: (seconds: number
 
 /** Stores events in the clip, so that they follow it through edits. One of the same name that it has already wins. */
 export function storeEvents(clip: Clip, events: { name: string; time: number }[]): Clip {
-  const extras = clip.attached?.extras ?? {};
-  if (events.length === 0 || !isRecord(extras)) return clip;
-  const notes = isRecord(extras.motionqc) ? extras.motionqc : {};
-  const stored: unknown[] = Array.isArray(notes.events) ? notes.events : [];
+  const own: unknown = Object(Object(clip.attached?.extras).motionqc).events;
+  const stored = Array.isArray(own) ? own : [];
   const added = events.filter(({ name }) => !stored.some((event) => Object(event).name === name));
-  const motionqc = { ...notes, version: 1, events: [...stored, ...added] };
-  return { ...clip, attached: { ...clip.attached, extras: { ...extras, motionqc } } };
+  return added.length > 0 ? withNotes(clip, { version: 1, events: [...stored, ...added] }) : clip;
 }

@@ -11,12 +11,14 @@ export interface Notes {
   cut?: boolean;
   /** Node: multiplied by `scale`, which therefore does not apply to its file. */
   scaled?: boolean;
-  /** Animation: the version of the format of the five fields below, which docs/edit.md describes. */
+  /** Animation: the version of the format of the fields down to `events`, which docs/edit.md describes. */
   version?: 1;
   loop?: boolean;
   inPlace?: boolean;
   /** Metres a second. */
   speed?: number;
+  /** A level unit vector in the model's space. */
+  direction?: number[];
   footsteps?: { time: number; joint: string; side: 'left' | 'right' }[];
   events?: { name: string; time: number }[];
   /** Node: added by conversion, and no part of the skeleton. */

@@ -87,7 +87,9 @@ function openDraft(file: OpenFile, keys: Clip): Draft {
     );
   const { clip, settings } = openClip(file, keys);
   const draft = new Draft(movedBy(file, keys), clip);
-  const events = (settings.events ?? []).map(({ name, frame }) => ({ name, time: frame / clip.fps }));
+  const events = (settings.events ?? [])
+    .filter(({ frame }) => frame < clip.frames)
+    .map(({ name, frame }) => ({ name, time: frame / clip.fps }));
   draft.update(storeEvents(draft.keys, events));
   return draft;
 }

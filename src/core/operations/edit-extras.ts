@@ -4,9 +4,10 @@ import { GlbEditor } from '../formats/gltf/glb-editor.js';
 import { type Notes, notesIn } from '../formats/notes.js';
 import { footstepsOf } from '../infer/footsteps.js';
 import { kindOf } from '../infer/kind.js';
-import { measuredSpeedOf, travelOf } from '../infer/travel.js';
+import { measuredSpeedOf, travelOf, treadmillOf } from '../infer/travel.js';
 import { movedBy, type OpenFile, openBytes, openClip } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
+import { displacementOf, length2 } from '../measure/displacement.js';
 import { firstBrokenKey } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 
@@ -19,6 +20,14 @@ export interface ExtrasJob {
 }
 
 const short = (value: number): number => Number(value.toFixed(4)) + 0;
+
+/** Where the clip goes, or would go; ahead, if nothing shows. */
+function directionOf(clip: SampledClip): number[] {
+  const travels = travelOf(clip).value === 'travelling';
+  const [x, z] = travels ? displacementOf(clip) : treadmillOf(clip).map((part) => -part);
+  const length = length2([x, z]);
+  return length > 0 ? [x / length, 0, z / length].map(short) : [0, 0, 1];
+}
 
 function playbackNotes(clip: SampledClip): Notes {
   const { times } = clip.motion.timeline;
@@ -37,6 +46,7 @@ function playbackNotes(clip: SampledClip): Notes {
     loop: kindOf(clip).value === 'loop',
     inPlace: travelOf(clip).value === 'in-place',
     speed: isAdditive ? 0 : short(speed),
+    direction: directionOf(clip),
     footsteps: footsteps.sort((a, b) => a.time - b.time),
   };
 }
