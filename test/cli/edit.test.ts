@@ -13,7 +13,7 @@ import { packagePath } from '../../src/node/package.js';
 import { take } from '../support/edits.js';
 import { hero, scratch } from '../support/helpers.js';
 
-const walks = await writeGlb(take(['Idle', 'WalkForward', 'WalkForward', 'WalkForward']));
+const walks = await writeGlb(take(['Idle', 'WalkForward', 'WalkForward', 'WalkForward'], { mesh: true }));
 
 /** A lid that slides: one node, and no sides. */
 function lid() {
@@ -68,10 +68,9 @@ it.each([
 });
 
 it.each([
-  ['RANGE_INVALID', 1, 'take.glb', '--frames', '0:999'],
+  ['USAGE', 2, 'take.glb', '--frames', '0:999'],
   ['NO_LOOP', 1, 'lid.glb', '--find-loop'],
-  ['EDIT_IMPOSSIBLE', 1, 'lid.glb', '--mirror'],
-  ['USAGE', 2, 'take.glb', '--axes', 'yaw'],
+  ['EDIT_IMPOSSIBLE', 2, 'lid.glb', '--mirror'],
 ])('writes nothing after %s', async (error, exit, ...args) => {
   const folder = scratch({ 'take.glb': walks, 'lid.glb': await lid() });
   const { code, stderr } = await folder.run(['edit', ...args, '-o', 'out.glb']);

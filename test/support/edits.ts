@@ -20,13 +20,13 @@ export async function editing(document, settings = {}, name = 'hero.glb') {
  * The sample character with one clip, `Take`, that plays the acts in turn and carries all travel on its hips, as mocap
  * does. It sets off at `bearing`, and turns and climbs by so many radians and metres a second.
  */
-export function take(acts: ActName[], { bearing = 0, turning = 0, climbing = 0 } = {}) {
+export function take(acts: ActName[], { bearing = 0, turning = 0, climbing = 0, mesh = 'tiny' } = {}) {
   const poses = acts.flatMap((act, at) =>
     posesOf(act)
       .map((pose, frame, all) => ({ pose, step: (pose.travel ?? 0) - (all[frame - 1]?.travel ?? 0) }))
       .slice(at > 0 ? 1 : 0),
   );
-  const document = createCharacter([], { mesh: 'tiny' });
+  const document = createCharacter([], { mesh });
   const animation = document.createAnimation('Take');
   const times = createAccessor(
     document,

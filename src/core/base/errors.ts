@@ -8,6 +8,7 @@ const RUN_CODES = [
   'READER_MISSING',
   'PROJECT_INVALID',
   'RECIPE_INVALID',
+  'EDIT_IMPOSSIBLE',
   'PORT_TAKEN',
 ] as const;
 
@@ -31,7 +32,6 @@ export type ErrorCode =
   | 'SKELETON_MISMATCH'
   | 'RANGE_INVALID'
   | 'NO_LOOP'
-  | 'EDIT_IMPOSSIBLE'
   | 'BUDGET_NOT_MET'
   | 'CONVERSION_INVALID'
   | 'RULE_FAILED'

@@ -17,7 +17,7 @@ import type { EditPlan } from './edit-options.js';
 export function requireFrame({ motion, frames, fps }: SampledClip, frame: number, flag: string): void {
   if (frame < frames) return;
   throw new MotionQcError(
-    'RANGE_INVALID',
+    'USAGE',
     `${flag} asks for frame ${frame}, and clip "${motion.clip.name}" ends on frame ${frames - 1}.`,
     `Frames count from 0, at the clip’s own ${rounded(fps)} fps. In a file of several clips, choose one with --keep.`,
   );

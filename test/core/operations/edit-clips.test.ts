@@ -112,8 +112,8 @@ it.each([
 });
 
 it.each([
-  [{ frames: [10, 61], keep: 'Wave' }, 'RANGE_INVALID'],
-  [{ additive: 99 }, 'RANGE_INVALID'],
+  [{ frames: [10, 61], keep: 'Wave' }, 'USAGE'],
+  [{ additive: 99 }, 'USAGE'],
   [{ frames: '9:3' }, 'USAGE'],
   [{ frames: 'all' }, 'USAGE'],
   [{ frames: [4, 4], findLoop: true }, 'USAGE'],
