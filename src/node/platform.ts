@@ -25,10 +25,13 @@ const sharpCodec: ImageCodec = {
   },
   async shrink(bytes, side, wanted = 'jpeg') {
     const sharp = await loadSharp();
-    const image = sharp(bytes).resize(side, side, { fit: 'inside', withoutEnlargement: true });
-    const losesAlpha = wanted === 'jpeg' && (await image.metadata()).hasAlpha && !(await sharp(bytes).stats()).isOpaque;
+    const { hasAlpha, isPalette } = await sharp(bytes).metadata();
+    // A sharper kernel rings at the edges of an atlas's patches, and the rings cost bytes.
+    const image = sharp(bytes).resize(side, side, { fit: 'inside', withoutEnlargement: true, kernel: 'linear' });
+    const losesAlpha = wanted === 'jpeg' && hasAlpha && !(await sharp(bytes).stats()).isOpaque;
     const format = losesAlpha ? 'png' : wanted;
-    return { bytes: await image.toFormat(format).toBuffer(), mimeType: `image/${format}` };
+    const options = format === 'png' ? { adaptiveFiltering: true, palette: isPalette } : {};
+    return { bytes: await image.toFormat(format, options).toBuffer(), mimeType: `image/${format}` };
   },
 };
 

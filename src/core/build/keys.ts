@@ -2,14 +2,18 @@ import { restValue } from '../edit/keys.js';
 import { reduceWithin } from '../edit/reduce.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { fullTimeline } from '../measure/deviation.js';
-import type { Rig } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
-import type { Character } from '../rig/character.js';
+import { bodyOf } from '../rig/body.js';
+import { Character } from '../rig/character.js';
+import { isControlName } from '../rig/names.js';
+import { sizeOf } from '../rig/size.js';
 
 /** Exporters bake a joint that never moves with noise of about this share. */
 const NOISE = 1e-5;
 /** Bytes of JSON that a track pays for key times of its own. */
 const OWN_TIMES = 130;
+/** Bytes that one number less saves. Under meshopt that is little, since the steps between those that stay grow. */
+const [FLOAT, COMPRESSED_VALUE] = [4, 0.6];
 
 const targetOf = ({ node, path }: Track): string => `${node} ${path}`;
 
@@ -23,14 +27,17 @@ function holds(track: Track, value: ArrayLike<number>): boolean {
 
 /**
  * Drops the tracks that hold the rest pose in every clip. One that any clip moves stays in all that have it, because some
- * engines leave an unkeyed joint as the last clip left it.
+ * engines leave an unkeyed joint as the last clip left it. That cannot show on a control which no vertex follows.
  */
-function withoutRestTracks(rig: Rig, clips: Clip[]): Clip[] {
+function withoutRestTracks(character: Character, clips: Clip[]): Clip[] {
+  const { rig } = character.model;
   const isAtRest = (track: Track): boolean =>
     track.path !== 'weights' && holds(track, restValue(rig, track.node, track.path));
-  const needed = new Set(clips.flatMap(({ tracks }) => tracks.filter((track) => !isAtRest(track)).map(targetOf)));
+  const isControl = (node: number): boolean => isControlName(rig.names[node]) && !bodyOf(character).drivers.has(node);
+  const moved = new Set(clips.flatMap(({ tracks }) => tracks.filter((track) => !isAtRest(track)).map(targetOf)));
+  const isNeeded = (track: Track): boolean => (isControl(track.node) ? !isAtRest(track) : moved.has(targetOf(track)));
   return clips.map((clip) => {
-    const tracks = clip.tracks.filter((track) => needed.has(targetOf(track)));
+    const tracks = clip.tracks.filter(isNeeded);
     const isLast = ({ times }: Track): boolean => times.at(-1) === clip.duration;
     return { ...clip, tracks: tracks.some(isLast) ? tracks : [...tracks, ...clip.tracks.filter(isLast).slice(0, 1)] };
   });
@@ -38,14 +45,17 @@ function withoutRestTracks(rig: Rig, clips: Clip[]): Clip[] {
 
 /** Drops the keys that `tolerance` world units allow. */
 export function reduceKeys(character: Character, clips: Clip[], tolerance: number, willCompress = false): Clip[] {
-  const bytesPerNumber = willCompress ? 1.5 : 4;
-  const { model } = character;
-  return withoutRestTracks(model.rig, clips).map((clip) => {
+  const bytesPerValue = willCompress ? COMPRESSED_VALUE : FLOAT;
+  const { model, path, facts } = character;
+  // A sword's tip strays further than the hand that holds it, so props count as the body here.
+  const whole = new Character(model, path, { ...facts, size: sizeOf(character).value, isProp: () => false });
+  return withoutRestTracks(whole, clips).map((clip) => {
     const motion = new Motion(model, clip, fullTimeline(model, clip));
-    const reduced = reduceWithin(character, motion, tolerance).clip;
+    const reduced = reduceWithin(whole, motion, tolerance).clip;
     // Tracks share their times, so thinning one must save more than times of its own cost. Two keys are shared too.
     const tracks = reduced.tracks.map((thinned, at) => {
-      const saved = (clip.tracks[at].values.length - thinned.values.length - thinned.times.length) * bytesPerNumber;
+      const saved =
+        (clip.tracks[at].values.length - thinned.values.length) * bytesPerValue - thinned.times.length * FLOAT;
       return thinned.times.length <= 2 || saved > OWN_TIMES ? thinned : clip.tracks[at];
     });
     return { ...clip, tracks, declaredFps: motion.fps };

@@ -13,6 +13,8 @@ import { attributesOf, primitivesOf, setValues } from './vertices.js';
 
 /** The grid of lengths as a share of the character's size, and of numbers without a unit: quaternions, scales, weights. */
 const [LENGTH_STEP, UNIT_STEP] = [2 ** -15, 2 ** -15];
+/** On a coarser grid, quaternions stray from unit length by enough to scale a limb, and slow motion goes in steps. */
+const COARSEST_KEY_STEP = 2 ** -12;
 
 function onGrid(values: Float32Array, step: number): Float32Array<ArrayBuffer> {
   const grid = 2 ** Math.floor(Math.log2(step));
@@ -82,7 +84,23 @@ function quantizePrimitive(document: Document, primitive: Primitive, step: numbe
   }
 }
 
-/** Rounds the meshes, and has the document written with EXT_meshopt_compression. `size` is the character's. `isCoarse` allows weights of 8 bits, which move a vertex by up to a millimetre. */
+/** JSON spells a float with up to 17 digits, of which 7 say anything, counted on the largest of a vector. */
+function shortenTransforms(document: Document): void {
+  const short = <Values extends number[]>(values: Values): Values => {
+    const decimals = 6 - Math.floor(Math.log10(Math.max(...values.map(Math.abs))));
+    return values.map((value) => Number(value.toFixed(Math.min(Math.max(decimals, 0), 20)))) as Values;
+  };
+  for (const node of document.getRoot().listNodes()) {
+    node.setTranslation(short(node.getTranslation()));
+    node.setRotation(short(node.getRotation()));
+    node.setScale(short(node.getScale()));
+  }
+}
+
+/**
+ * Rounds the meshes, and has the document written with EXT_meshopt_compression. `size` is the character's. `isCoarse`
+ * allows weights of 8 bits, which move a vertex by up to a millimetre.
+ */
 export function quantizeMeshes(document: Document, model: Model, size: number, isCoarse: boolean): void {
   const nodes = sceneNodes(document);
   // World units in one of each primitive's own, where it is shown largest.
@@ -96,19 +114,21 @@ export function quantizeMeshes(document: Document, model: Model, size: number, i
   }
   for (const primitive of primitivesOf(document))
     quantizePrimitive(document, primitive, (LENGTH_STEP * size) / (scales.get(primitive) ?? 0), isCoarse);
+  shortenTransforms(document);
   document
     .createExtension(EXTMeshoptCompression)
     .setRequired(true)
     .setEncoderOptions({ method: EXTMeshoptCompression.EncoderMethod.QUANTIZE });
 }
 
-export function quantizeKeys({ rig }: Model, clip: Clip, size: number): Clip {
+/** Rounds a clip's keys. A `tolerance`, in world units, allows a grid whose error is of about that size. */
+export function quantizeKeys({ rig }: Model, clip: Clip, size: number, tolerance: number): Clip {
+  const share = Math.min(Math.max(tolerance / size / 2, UNIT_STEP), COARSEST_KEY_STEP);
   const stepOf = ({ node, path, values }: Track): number => {
-    if (path === 'translation') return (LENGTH_STEP * size) / parentScale(rig, node);
+    if (path === 'translation') return (share * size) / parentScale(rig, node);
     // An armature may be scaled by a hundredth, and all of it by that scale's error.
-    return path === 'scale'
-      ? UNIT_STEP * values.reduce((most, value) => Math.max(most, Math.abs(value)), 0)
-      : UNIT_STEP;
+    if (path === 'scale') return UNIT_STEP * values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    return share;
   };
   return { ...clip, tracks: clip.tracks.map((track) => ({ ...track, values: onGrid(track.values, stepOf(track)) })) };
 }

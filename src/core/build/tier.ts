@@ -87,7 +87,7 @@ export async function makeTier({ draft, character, external, images }: TierInput
     await apply('keys', () => editOwn((clips) => reduceKeys(character, clips, tolerance, meshopt)), sameVertices);
   const quantize = (): void => {
     quantizeMeshes(document, model, size, simplifies);
-    editOwn((clips) => clips.map((clip) => quantizeKeys(model, clip, size)));
+    editOwn((clips) => clips.map((clip) => quantizeKeys(model, clip, size, tolerance)));
   };
   if (meshopt) await apply('meshopt', quantize, sameVertices);
 

@@ -1,4 +1,4 @@
-import type { GLTF } from '@gltf-transform/core';
+import { Accessor, type GLTF } from '@gltf-transform/core';
 import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { bytesOf } from '../base/bytes.js';
 import { sha256 } from '../base/hash.js';
@@ -6,8 +6,9 @@ import type { Asset } from './asset.js';
 import type { Clip } from './clip.js';
 import { splitContainer } from './gltf/container.js';
 import { accessorsOfMeshes } from './gltf/detach.js';
-import { type Compress, GlbEditor } from './gltf/glb-editor.js';
+import { GlbEditor } from './gltf/glb-editor.js';
 import { writeGlb } from './gltf/io.js';
+import { meshoptCompressor } from './gltf/meshopt.js';
 import type { Notes } from './notes.js';
 import { atOwnSize } from './scale.js';
 
@@ -107,7 +108,19 @@ export async function writeAsset(
       samplers: [...distinct.values()],
     } as GLTF.IAnimation;
   });
+  if (compact) shortenAccessors(editor.json);
   return editor.finish(meshopt ? await meshoptCompressor() : undefined);
+}
+
+/** Leaves out the defaults, and spells bounds with the nine digits that tell one float from the next. */
+function shortenAccessors({ accessors = [] }: GLTF.IGLTF): void {
+  for (const accessor of accessors) {
+    accessor.byteOffset ||= undefined;
+    accessor.normalized ||= undefined;
+    if (accessor.componentType !== Accessor.ComponentType.FLOAT) continue;
+    for (const bound of ['min', 'max'] as const)
+      accessor[bound] = accessor[bound]?.map((value) => Number(value.toPrecision(9)));
+  }
 }
 
 /** glTF lets no animation drive a node that is given as a matrix. */
@@ -139,10 +152,4 @@ function extrasOf({ attached, declaredFps: fps, bounds }: Clip, isUntouched: boo
   const before: Notes = Object(Object(extras).motionqc);
   const notes = { ...before, fps, bounds: bounds ?? (isUntouched ? before.bounds : undefined) };
   return fps || bounds || 'motionqc' in extras ? { ...extras, motionqc: notes } : attached?.extras;
-}
-
-async function meshoptCompressor(): Promise<Compress> {
-  const { MeshoptEncoder } = await import('meshoptimizer/encoder');
-  await MeshoptEncoder.ready;
-  return (data, stride) => MeshoptEncoder.encodeGltfBuffer(data, data.length / stride, stride, 'ATTRIBUTES');
 }

@@ -67,11 +67,12 @@ async function makeClipFile(
     glb = await writeClipsOnly(file, clips, { compact: true, meshopt: step === 'meshopt' });
     steps.push(stepOf(step, bytes - glb.length, shiftFrom(before)));
   };
-  if (tier.tolerance) await apply('keys', reduceKeys(character, clips, tier.tolerance / 1000, tier.meshopt));
+  const tolerance = (tier.tolerance ?? 0) / 1000;
+  if (tolerance > 0) await apply('keys', reduceKeys(character, clips, tolerance, tier.meshopt));
   if (tier.meshopt)
     await apply(
       'meshopt',
-      clips.map((clip) => quantizeKeys(model, clip, sizeOf(character).value)),
+      clips.map((clip) => quantizeKeys(model, clip, sizeOf(character).value, tolerance)),
     );
   const costs = { ...costsOf({ ...model, parts: [] }, asset.document, glb.length), textureSize: 0 };
   return {

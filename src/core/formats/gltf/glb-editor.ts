@@ -3,15 +3,13 @@ import { bytesOf, concatBytes } from '../../base/bytes.js';
 import type { Resources } from '../resources.js';
 import { openContainer } from './container.js';
 import { MESHOPT } from './io.js';
+import type { Compress } from './meshopt.js';
 
 interface Range {
   buffer: number;
   byteOffset?: number;
   byteLength: number;
 }
-
-/** Compresses elements of `stride` bytes for EXT_meshopt_compression. */
-export type Compress = (data: Uint8Array, stride: number) => Uint8Array;
 
 const FLOAT = 5126;
 const padding = (length: number, fill = 0): Uint8Array => new Uint8Array(-length & 3).fill(fill);
@@ -114,12 +112,8 @@ export class GlbEditor {
       return range;
     };
     const storeCompressed = (data: Uint8Array, byteStride: number, by: Compress): GLTF.IBufferView => {
-      const packed = {
-        ...store(by(data, byteStride)),
-        byteStride,
-        count: data.length / byteStride,
-        mode: 'ATTRIBUTES',
-      };
+      const { bytes, filter } = by(data, byteStride);
+      const packed = { ...store(bytes), byteStride, count: data.length / byteStride, mode: 'ATTRIBUTES', filter };
       const range = { buffer: 1 + fallbacks.length, byteOffset: unpacked.byteLength, byteLength: data.length };
       unpacked.byteLength += data.length;
       return { ...range, extensions: { [MESHOPT[0]]: packed } };
