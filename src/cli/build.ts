@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { BuildOptions } from '../node/commands/build.js';
 import { commaList, repeated, toOptions, wholeNumber, withJobsFlag, withReadFlags, withSheetFlags } from './flags.js';
 import { print } from './print.js';
-import { showProgress } from './progress.js';
+import { showOrLogProgress } from './progress.js';
 
 export function addBuild(program: Command): void {
   const command = program
@@ -29,7 +29,10 @@ export function addBuild(program: Command): void {
         import('../node/commands/build.js'),
         import('../reporters/build.js'),
       ]);
-      const result = await build(recipe, { ...toOptions(flags), onProgress: flags.quiet ? undefined : showProgress });
+      const result = await build(recipe, {
+        ...toOptions(flags),
+        onProgress: flags.quiet ? undefined : showOrLogProgress(),
+      });
       print(buildText(result, flags.quiet), result.verdict === 'pass');
     });
 }

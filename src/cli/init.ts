@@ -7,11 +7,14 @@ export function addInit(program: Command): void {
     .description('write a starting config, with state sets drafted from clip names, and a GitHub workflow')
     .argument('[inputs...]', 'the models to draft state sets from (default: those here, if there are at most 60)')
     .option('--no-sets', 'draft no state sets')
-    .action(async (inputs: string[], { sets }: { sets: boolean }) => {
-      const [{ init }, { initText }] = await Promise.all([
+    .option('--recipe [folder]', 'instead, draft a recipe for "build" from the models in a folder (default: this one)')
+    .action(async (inputs: string[], flags: { sets: boolean; recipe?: string | true }) => {
+      const [{ init }, { initText, recipeText }] = await Promise.all([
         import('../node/commands/init.js'),
         import('../reporters/init.js'),
       ]);
-      print(initText(await init({ inputs, sets })));
+      const recipe = flags.recipe === true ? (inputs[0] ?? '.') : flags.recipe;
+      const files = await init({ inputs, sets: flags.sets, recipe });
+      print(recipe === undefined ? initText(files) : recipeText(files[0]));
     });
 }

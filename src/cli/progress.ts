@@ -10,3 +10,17 @@ export function showProgress({ done, total, path = '' }: { done: number; total: 
   const bar = `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ${done}/${total} ${plain(path)}`;
   stderr.write(`\r\x1b[2K${done < total ? truncated(bar, (stderr.columns || 80) - 1) : ''}`);
 }
+
+/** Milliseconds of silence after which a log gets a line. */
+const PATIENCE = 10_000;
+
+/** The bar where someone is watching. In a log, a line now and then, so that a long run is not taken for a hung one. */
+export function showOrLogProgress(): typeof showProgress {
+  if (process.stderr.isTTY) return showProgress;
+  let last = performance.now();
+  return ({ done, total, path = '' }) => {
+    if (done === total || performance.now() - last < PATIENCE) return;
+    last = performance.now();
+    process.stderr.write(`${done}/${total} ${plain(path)}\n`);
+  };
+}

@@ -3,6 +3,9 @@ import { byteSize, count, length, listed } from '../core/base/text.js';
 import type { BuildResult, BuiltOutput, Remarks, Step } from '../core/build/results.js';
 import { paint, terminalReport, verdictWord } from './terminal.js';
 
+/** A step that changes the file by less than this, and moves nothing, is not worth a line. */
+const LEAST_BYTES = 100;
+
 function inputLines({ key, path, clips, notes, warnings }: Remarks, quiet: boolean): string[] {
   if (quiet || (!clips && notes.length + warnings.length === 0)) return [];
   return [
@@ -12,12 +15,13 @@ function inputLines({ key, path, clips, notes, warnings }: Remarks, quiet: boole
   ];
 }
 
-function stepLine({ step, bytesSaved, movedMillimetres, meanMillimetres = 0 }: Step): string {
+function stepLine({ step, bytesSaved, movedMillimetres, meanMillimetres = 0 }: Step): string[] {
   const bytes = `${bytesSaved < 0 ? 'added' : 'saved'} ${byteSize(Math.abs(bytesSaved)).padStart(8)}`;
+  if (Math.abs(bytesSaved) < LEAST_BYTES && !movedMillimetres) return [];
   const moved = movedMillimetres
     ? `  moved the surface by at most ${length(movedMillimetres / 1000)}, ${length(meanMillimetres / 1000)} on average`
     : '';
-  return `  ${step.padEnd(10)}  ${bytes}${moved}`;
+  return [`  ${step.padEnd(10)}  ${bytes}${moved}`];
 }
 
 function outputLines(
@@ -32,7 +36,7 @@ function outputLines(
   ];
   return [
     `${paint.bold(plain(name))}  ${plain(output)}  ${facts.filter(Boolean).join(', ')}`,
-    ...(showsSteps ? steps.map(stepLine) : []),
+    ...(showsSteps ? steps.flatMap(stepLine) : []),
   ];
 }
 

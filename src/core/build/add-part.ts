@@ -70,10 +70,11 @@ function addRigid({ body, part, entry, pairs, copier, remarks, fallback }: Joini
   const { model } = part;
   const tops = rigidTops(model, pairs);
   const anchorOf = (top: number): number | undefined => lineage(model.rig, top).find((node) => pairs.has(node));
+  const hung: string[] = [];
   const hang = (top: number, joint: number, matrix: Matrix4, how = ''): void => {
     const isRigid = (child: Node): boolean => !child.getSkin() && !pairs.has(part.nodes.indexOf(child));
     body.nodes[joint].addChild(copier.node(part.nodes[top], isRigid).setMatrix(matrix.toArray()));
-    remarks.notes.push(`${model.rig.names[top]} hangs on ${body.model.rig.names[joint]}${how}`);
+    hung.push(`${model.rig.names[top]} hangs on ${body.model.rig.names[joint]}${how}`);
   };
 
   // A piece under a joint that the body has keeps its place against that joint.
@@ -91,12 +92,14 @@ function addRigid({ body, part, entry, pairs, copier, remarks, fallback }: Joini
   }
 
   const loose = tops.filter((top) => anchorOf(top) === undefined);
-  if (loose.length === 0) return;
-  const joint = fallback(model.rig.names[loose[0]]);
-  const { space, matrix } = hangOn(body, joint, model, loose, entry.space);
-  const how = space === 'joint' ? ', with its origin at that joint' : ', where it was modelled';
-  for (const top of loose) hang(top, joint, matrix.clone().multiply(matrixAt(restWorld(model.rig), top)), how);
-  if (attached === undefined) remarks.warnings.push('it has no skin and no "attach", so it follows the head');
+  if (loose.length > 0) {
+    const joint = fallback(model.rig.names[loose[0]]);
+    const { space, matrix } = hangOn(body, joint, model, loose, entry.space);
+    const how = space === 'joint' ? ', with its origin at that joint' : ', where it was modelled';
+    for (const top of loose) hang(top, joint, matrix.clone().multiply(matrixAt(restWorld(model.rig), top)), how);
+    if (attached === undefined) remarks.warnings.push('it has no skin and no "attach", so it follows the head');
+  }
+  if (hung.length > 0) remarks.notes.push(listed(hung, 3));
 }
 
 /** Adds a part's meshes to the body's document. Returns its unknown extensions, and says in `remarks` what was done. */

@@ -15,7 +15,7 @@ const OWN_TIMES = 130;
 /** Bytes that one number less saves. Under meshopt that is little, since the steps between those that stay grow. */
 const [FLOAT, COMPRESSED_VALUE] = [4, 0.6];
 
-const targetOf = ({ node, path }: Track): string => `${node} ${path}`;
+export const targetOf = ({ node, path }: Track): string => `${node} ${path}`;
 
 function holds(track: Track, value: ArrayLike<number>): boolean {
   const isAt = (sign: number): boolean =>

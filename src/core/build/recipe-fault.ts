@@ -1,5 +1,8 @@
 import { MotionQcError } from '../base/errors.js';
-import { suggest } from '../base/json.js';
+import { nearestOf, suggest } from '../base/json.js';
+
+/** Of more choices than this, a hint names only the nearest. */
+const MOST_LISTED = 12;
 
 /** A fault at a key of the recipe, such as "parts.1.attach". */
 export function recipeFault(key: string, message: string, hint: string): MotionQcError {
@@ -14,7 +17,9 @@ export function unknownName(
   choices: string[],
   ifNone: string,
 ): MotionQcError {
-  return recipeFault(key, message, choices.length > 0 ? suggest(name, [...new Set(choices)]) : ifNone);
+  const distinct = [...new Set(choices)];
+  const hint = distinct.length > MOST_LISTED ? nearestOf(name, distinct).trim() : suggest(name, distinct);
+  return recipeFault(key, message, distinct.length > 0 ? hint : ifNone);
 }
 
 /** A message of `edit`, with its flags spelt as the recipe's keys. */

@@ -1,11 +1,10 @@
-import { MotionQcError } from '../base/errors.js';
 import type { ImageCodec } from '../base/platform.js';
-import { count, length } from '../base/text.js';
 import type { Clip } from '../formats/clip.js';
 import { costsOf } from '../measure/costs.js';
 import type { Model } from '../motion/model.js';
 import type { Character } from '../rig/character.js';
 import { scaleOf, sizeOf } from '../rig/size.js';
+import { type Anchors, nearestPoints, sameVertices } from './anchors.js';
 import { type Draft, modelOf, writeDraft } from './draft.js';
 import { limitInfluences } from './influences.js';
 import { reduceKeys } from './keys.js';
@@ -14,7 +13,7 @@ import { weldAndOrder } from './reindex.js';
 import type { Measured, Step } from './results.js';
 import type { Tier } from './settings.js';
 import { simplify } from './simplify.js';
-import { type Anchors, nearestPoints, type Shift, sameVertices, surfaceShift } from './surface-shift.js';
+import { type Shift, surfaceShift } from './surface-shift.js';
 import { limitTextures } from './textures.js';
 
 /** Millimetres, on a 1.75 m character, for a tier that gives up triangles and names no tolerance. */
@@ -35,7 +34,8 @@ export interface MadeTier extends Measured {
   played?: Clip[];
 }
 
-export const millimetres = (metres: number): number => Number((metres * 1000).toPrecision(3));
+/** To three digits, and to a micrometre: less is the noise of floats. */
+export const millimetres = (metres: number): number => Number((Math.round(metres * 1e6) / 1000).toPrecision(3));
 
 export function stepOf(step: Step['step'], bytesSaved: number, { most, mean }: Shift = { most: 0, mean: 0 }): Step {
   return { step, bytesSaved, movedMillimetres: millimetres(most), meanMillimetres: millimetres(mean) };
@@ -101,33 +101,4 @@ export async function makeTier({ draft, character, external, images }: TierInput
     costs: costsOf(model, document, glb.length),
     played: external.length > 0 ? draft.clips : undefined,
   };
-}
-
-const BUDGETS = {
-  triangles: ['triangles', 'Raise it, or leave out a part.'],
-  influences: ['influences on one vertex', 'Raise it.'],
-  textureSize: ['pixels along a texture', 'Only PNG, JPEG and WebP are scaled; export the textures as one of those.'],
-  joints: ['joints', 'Export the body with fewer.'],
-  morphTargets: ['morph targets', 'Name fewer in "morphs.keep".'],
-  bytes: ['bytes', 'Turn on "meshopt", raise "tolerance", or lower "triangles" and "textureSize".'],
-} as const;
-
-/** The first of a tier's budgets that it is over. */
-export function overBudget(tier: Tier, { costs, steps, movedMillimetres }: Measured): MotionQcError | undefined {
-  for (const [key, [what, remedy]] of Object.entries(BUDGETS)) {
-    const [cost, limit = Infinity] = [costs, tier].map((own) => own[key as keyof typeof BUDGETS]) as [number, number?];
-    if (cost > limit)
-      return new MotionQcError(
-        'BUDGET_NOT_MET',
-        `It has ${count(cost, what, what)}, and "${key}" allows ${count(limit, '', '').trim()}.`,
-        remedy,
-      );
-  }
-  if (movedMillimetres <= (tier.maxMovement ?? Infinity)) return undefined;
-  const [{ step }] = steps.toSorted((a, b) => (b.movedMillimetres ?? 0) - (a.movedMillimetres ?? 0));
-  return new MotionQcError(
-    'BUDGET_NOT_MET',
-    `Its surface moves by ${length(movedMillimetres / 1000)}, most of it in the step "${step}", and "maxMovement" allows ${tier.maxMovement} mm.`,
-    'Ask less of that step, or raise the limit.',
-  );
 }

@@ -10,7 +10,11 @@ const isNamed = ({ morphs, targetNames }: Part): boolean => new Set(targetNames)
 export function bindMorphs(source: Model, track: Track, body: Model): Track[] {
   const own = source.parts.find(({ node }) => node === track.node);
   const part = body.parts.find(({ name, morphs }) => name === source.rig.names[track.node] && morphs.length > 0);
-  if (!part) return [];
+  return part ? morphTrackFor(part, track, own) : [];
+}
+
+/** The weights that `track` gives the mesh `own`, as a track for `part`. */
+export function morphTrackFor(part: Part, track: Track, own?: Part): Track[] {
   const size = part.morphs.length;
   const columns =
     own && isNamed(own) && isNamed(part) ? part.targetNames.map((name) => own.targetNames.indexOf(name)) : [];

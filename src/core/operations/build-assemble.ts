@@ -1,3 +1,4 @@
+import { listed } from '../base/text.js';
 import { addPart } from '../build/add-part.js';
 import { bodyFrom } from '../build/body.js';
 import { draftOf, writeDraft } from '../build/draft.js';
@@ -13,6 +14,7 @@ import { readAsset } from '../formats/read.js';
 import { openAsset, openBytes } from '../judge/open.js';
 import { type Project, withoutSettings } from '../judge/project.js';
 import { readOptionsFor } from '../judge/settings.js';
+import { trackMoves } from '../measure/keys.js';
 import { extractModel } from '../motion/extract.js';
 import { withRootJoint } from './edit-clips.js';
 
@@ -36,11 +38,14 @@ export interface AssemblyJob {
   morphs?: MorphSettings;
   /** Whether a clip will move its travel to a root joint, which all clips must then share. */
   needsRoot: boolean;
+  /** Whether any entry of the recipe's clips takes from the body. */
+  takesOwnClips: boolean;
 }
 
 export interface Assembly {
   /** The body with its parts, all of their morph targets, and its own clips. */
   glb: Uint8Array<ArrayBuffer>;
+  bodyNodes: number;
   inputs: Remarks[];
   resources: ResourceLists;
 }
@@ -71,7 +76,11 @@ export async function assemble(given: Project, job: AssemblyJob): Promise<Assemb
   const draft = draftOf(asset);
   const body = bodyFrom(asset.document, character);
   mergeSkins(body);
+  const bodyNodes = asset.document.getRoot().listNodes().length;
   inputs.push(remarksOn(job.body, asset));
+  const unused = job.takesOwnClips ? [] : model.clips.filter(({ tracks }) => tracks.some(trackMoves));
+  if (unused.length > 0)
+    inputs[0].notes.push(`it is not under "clips", so its own are left out: ${listed(unused.map(({ name }) => name))}`);
 
   for (const part of job.parts) {
     const own = await read(part);
@@ -88,7 +97,7 @@ export async function assemble(given: Project, job: AssemblyJob): Promise<Assemb
 
   // Parts have renumbered the rig's nodes.
   const glb = await writeDraft({ ...draft, clips: extractModel(asset).clips });
-  if (!job.needsRoot) return { glb, inputs, resources };
+  if (!job.needsRoot) return { glb, bodyNodes, inputs, resources };
   const rooted = await withRootJoint(project, await openBytes(project, glb, job.body.path));
-  return { glb: rooted.asset.bytes ?? glb, inputs, resources };
+  return { glb: rooted.asset.bytes ?? glb, bodyNodes, inputs, resources };
 }

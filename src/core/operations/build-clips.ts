@@ -6,7 +6,7 @@ import { withClips, withStaged } from '../build/staged.js';
 import { hierarchyFault, planBinding } from '../edit/bind.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import type { Clip } from '../formats/clip.js';
-import { isGenericName } from '../infer/clip-name.js';
+import { isGenericName, readClipName } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { isKept, type OpenFile, openClip, openFile } from '../judge/open.js';
 import { type Project, withoutSettings } from '../judge/project.js';
@@ -29,8 +29,10 @@ export interface ClipsJob {
 /** The clips that one file gives, as they play on the assembled character. They still have their own names. */
 export interface TakenClips {
   clips: Clip[];
-  /** The names of all the file's clips. */
+  /** Every name by which `keep` knows a clip of the file. */
   available: string[];
+  /** Whether they are meant to pose every joint. Retargeted clips are; a packed one may be a layer for the arms. */
+  isWholeBody?: boolean;
   remarks: Remarks;
   resources: ResourceLists;
 }
@@ -114,13 +116,15 @@ export function takeClips(given: Project, { character, source, entry }: ClipsJob
     const file = source.path === character.path ? body : await openFile(project, source.path);
     const remarks = remarksOn(source, file.asset);
     const resources = file === body ? {} : { [source.path]: [...file.asset.resources.used] };
-    const taken = { available: file.model.clips.map(({ name }) => name), remarks, resources };
+    const available = file.model.clips.flatMap((clip) => [readClipName(file.character, clip).text, clip.name]);
     const chosen = chooseClips(file, entry, remarks);
-    if (chosen.length === 0) return { ...taken, clips: [] };
+    if (chosen.length === 0) return { available, remarks, resources, clips: [] };
 
     // The pose that clips are made additive against may be in a clip that is not kept.
     const needed = Object(planEdits(entry).additive).clip ? file.model.clips : chosen;
-    const fitted = needsRetargeting(file, body, entry)
+    const retargets = needsRetargeting(file, body, entry);
+    const taken = { available, remarks, resources, isWholeBody: retargets && !planEdits(entry).additive };
+    const fitted = retargets
       ? retargetAll(project, file, body, needed, entry, remarks)
       : packAll(file, body, needed, remarks);
     const clips = file === body ? fitted : fitted.map(tidyQuaternions);

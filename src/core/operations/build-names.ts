@@ -14,6 +14,11 @@ export interface TakenEntry {
   files: TakenClips[];
 }
 
+export interface NamedClip extends Pick<TakenClips, 'isWholeBody'> {
+  clip: Clip;
+  isExternal: boolean;
+}
+
 /** A clip goes by its own name, or by its file's if its own says nothing. */
 const namesOf = (name: string, { remarks }: TakenClips): string[] => [
   name,
@@ -22,25 +27,15 @@ const namesOf = (name: string, { remarks }: TakenClips): string[] => [
 
 function vetEntry({ key, entry, files }: TakenEntry): void {
   const { keep = [], rename } = planEdits(entry);
-  const available = files.flatMap((file) => file.available.flatMap((name) => namesOf(name, file)));
+  const available = files.flatMap((file) => file.available);
   const taken = files.flatMap((file) => file.clips.flatMap(({ name }) => namesOf(name, file)));
   const total = files.flatMap(({ clips }) => clips).length;
   const isIdle = (glob: string, names: string[]): boolean => !names.some((name) => matchesName(glob, name));
 
-  // A name also matches without what its exporter put before it, as in "Armature|Walk".
-  const bare = available.map((name) => name.slice(Math.max(name.lastIndexOf('|'), name.lastIndexOf('@')) + 1));
-  const idle = keep.find(
-    (glob) => !glob.startsWith('!') && isIdle(glob, [...available, ...bare]) && (total === 0 || keep.length > 1),
-  );
-  if (idle)
-    throw unknownName(
-      `${key}.keep`,
-      `no clip of ${entry.from} matches "${idle}".`,
-      idle,
-      available,
-      'Give files that hold animation.',
-    );
-  if (total === 0) throw recipeFault(`${key}.from`, `${entry.from} gives no clip.`, 'Give files that hold animation.');
+  const noClips = 'Give files that hold animation.';
+  const idle = keep.find((glob) => !glob.startsWith('!') && isIdle(glob, available));
+  if (idle) throw unknownName(`${key}.keep`, `no clip of ${entry.from} matches "${idle}".`, idle, available, noClips);
+  if (total === 0) throw recipeFault(`${key}.from`, `${entry.from} gives no clip.`, noClips);
   for (const [old] of rename)
     if (isIdle(old, taken)) throw unknownName(`${key}.rename`, `no clip matches "${old}".`, old, taken, 'Remove it.');
   if (entry.name && total > 1)
@@ -52,7 +47,7 @@ function vetEntry({ key, entry, files }: TakenEntry): void {
 }
 
 /** Every entry's clips, in order and under their final names, which each file's remarks gain. */
-export function nameClips(entries: TakenEntry[]): { clip: Clip; isExternal: boolean }[] {
+export function nameClips(entries: TakenEntry[]): NamedClip[] {
   const all = entries.flatMap((taken) => {
     const { key, entry, files } = taken;
     if (key !== 'body') vetEntry(taken);
@@ -80,6 +75,6 @@ export function nameClips(entries: TakenEntry[]): { clip: Clip; isExternal: bool
     if (!given && !namesOf(clip.name, file).includes(name))
       remarks.warnings.push(`"${clip.name}" is taken, so its clip is called "${name}"`);
     remarks.clips = [...(remarks.clips ?? []), name];
-    return { clip: { ...clip, name }, isExternal };
+    return { clip: { ...clip, name }, isExternal, isWholeBody: file.isWholeBody };
   });
 }

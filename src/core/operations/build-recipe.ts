@@ -61,6 +61,7 @@ export const recipeSchema = recipeWith(
 );
 const longhandSchema = recipeWith(partSchema, clipSchema, clipsOutSchema);
 
+export type WrittenRecipe = z.infer<typeof recipeSchema>;
 export type ClipEntry = z.infer<typeof clipSchema>;
 
 /** A recipe with every entry written out. */

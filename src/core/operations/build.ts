@@ -2,28 +2,26 @@
 
 import { type ErrorRecord, MotionQcError, toErrorRecord } from '../base/errors.js';
 import { count, listed } from '../base/text.js';
+import { overBudget } from '../build/budget.js';
+import { holdUnkeyed, shareMorphTracks } from '../build/complete-clips.js';
 import { draftOf, writeDraft } from '../build/draft.js';
-import { reduceKeys } from '../build/keys.js';
 import { applyMorphs } from '../build/morphs.js';
-import { quantizeKeys } from '../build/quantize.js';
-import { recipeFault } from '../build/recipe-fault.js';
 import type { Remarks, Step } from '../build/results.js';
 import type { MorphSettings, Tier } from '../build/settings.js';
 import { asBuilt, type Staged } from '../build/staged.js';
-import { type Shift, sameVertices, surfaceShift } from '../build/surface-shift.js';
-import { type MadeTier, makeTier, millimetres, overBudget, stepOf } from '../build/tier.js';
+import { type MadeTier, makeTier } from '../build/tier.js';
 import type { Clip } from '../formats/clip.js';
 import { type OpenFile, openBytes } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
-import { costsOf } from '../measure/costs.js';
 import type { Model } from '../motion/model.js';
-import { sizeOf } from '../rig/size.js';
-import { nameClips, type TakenEntry } from './build-names.js';
-import { withoutMeshTracks, writeClipsOnly } from './clips-only.js';
+import { makeClipFile } from './build-clip-file.js';
+import { type NamedClip, nameClips, type TakenEntry } from './build-names.js';
 import { writeExtras } from './edit-extras.js';
 
 export interface MasterJob {
   character: Staged;
+  /** How many of its glTF nodes are the body's own. Those of the parts follow. */
+  bodyNodes: number;
   entries: TakenEntry[];
   morphs?: MorphSettings;
   extras?: boolean;
@@ -43,52 +41,24 @@ function open(project: Project, { glb, path }: Staged): Promise<OpenFile> {
   return openBytes(asBuilt(project), glb, path);
 }
 
-/** Returns the file of clips, and those clips as it holds them. */
-async function makeClipFile(
-  file: OpenFile,
-  given: Clip[],
-  tier: Tier,
-  remarks: Remarks,
-): Promise<{ made: MadeTier; clips: Clip[] }> {
-  const { model, character, asset } = file;
-  if (given.length === 0) throw recipeFault('clipsOut', 'there is no clip to write.', 'Add "clips", or remove it.');
-  const bare = given.map((clip) => withoutMeshTracks(model.rig, clip));
-  const lost = new Set(bare.flatMap((own) => own.lost));
-  if (lost.size > 0) remarks.warnings.push(`a file of clips has no place for the tracks of ${listed([...lost])}`);
-
-  let clips = bare.map(({ clip }) => clip);
-  let glb = await writeClipsOnly(file, clips, { compact: true });
-  const [start, steps]: [Model, Step[]] = [{ ...model, clips }, []];
-  const shiftFrom = (before: Clip[]): Shift =>
-    surfaceShift({ ...model, clips: before }, { ...model, clips }, sameVertices(model));
-  const apply = async (step: Step['step'], edited: Clip[]): Promise<void> => {
-    const [before, bytes] = [clips, glb.length];
-    clips = edited;
-    glb = await writeClipsOnly(file, clips, { compact: true, meshopt: step === 'meshopt' });
-    steps.push(stepOf(step, bytes - glb.length, shiftFrom(before)));
-  };
-  const tolerance = (tier.tolerance ?? 0) / 1000;
-  if (tolerance > 0) await apply('keys', reduceKeys(character, clips, tolerance, tier.meshopt));
-  if (tier.meshopt)
-    await apply(
-      'meshopt',
-      clips.map((clip) => quantizeKeys(model, clip, sizeOf(character).value, tolerance)),
-    );
-  const costs = { ...costsOf({ ...model, parts: [] }, asset.document, glb.length), textureSize: 0 };
-  return {
-    clips,
-    made: { glb, steps, costs, movedMillimetres: steps.length > 0 ? millimetres(shiftFrom(start.clips).most) : 0 },
-  };
+function completeClips(model: Model, named: NamedClip[], bodyNodes: number): Clip[] {
+  const { rig, parts } = model;
+  const added = parts.filter(({ node }) => rig.sourceIndices[node] >= bodyNodes);
+  const all = named.map(({ clip }) => clip);
+  return named.map(({ clip, isExternal, isWholeBody }) =>
+    isExternal ? clip : shareMorphTracks(model, isWholeBody ? holdUnkeyed(rig, clip, all) : clip, added),
+  );
 }
 
 /** Gives the assembled character its clips, and then its morph targets' fate. */
 export async function makeMaster(
   project: Project,
-  { character, entries, morphs, extras, clipsOut }: MasterJob,
+  { character, bodyNodes, entries, morphs, extras, clipsOut }: MasterJob,
 ): Promise<Master> {
   const { path } = character;
   const named = nameClips(entries);
-  const draft = { ...draftOf((await open(project, character)).asset), clips: named.map(({ clip }) => clip) };
+  const { asset, model } = await open(project, character);
+  const draft = { ...draftOf(asset), clips: completeClips(model, named, bodyNodes) };
   const inputs = entries.flatMap(({ files }) => files.map(({ remarks }) => remarks));
   const steps: Step[] = [];
   let glb = await writeDraft(draft);

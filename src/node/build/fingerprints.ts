@@ -8,7 +8,8 @@ import type { Input } from '../../core/operations/build-assemble.js';
 import { resourcesUnchanged } from '../cache.js';
 import { DependencyList } from '../dependencies.js';
 import { nodePlatform } from '../platform.js';
-import type { Output, Plan } from './plan.js';
+import type { Output } from './outputs.js';
+import type { Plan } from './plan.js';
 import { readBuildReceipt } from './receipts.js';
 
 export const hashOf = (...values: unknown[]): string => sha256(JSON.stringify(values));

@@ -1,11 +1,12 @@
 import { gzipSync } from 'node:zlib';
 import { VERSION } from '../../core/base/version.generated.js';
-
+import { loadRules } from '../../core/judge/plugins.js';
 import type { Notice, Report } from '../../core/judge/report.js';
 import { conclude, failedReport } from '../../core/judge/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { attach } from '../check/publish.js';
 import type { BuildOptions } from '../commands/build.js';
+import { nodePlatform } from '../platform.js';
 import { drawSheets } from '../render/sheets.js';
 import { writeReports } from '../write-reports.js';
 import type { BuildRun, Made } from './make.js';
@@ -21,7 +22,6 @@ export async function gateBuild(
   { config, pool, advance }: BuildRun,
   { outputs }: Made,
   options: BuildOptions & { out: string },
-  rules: Report['rules'],
 ): Promise<Report> {
   const { out, sheets = true, html = true, baseline, maxWarnings } = options;
   const judged = outputs.flatMap(({ name, path, isTier, made, error }) =>
@@ -59,7 +59,7 @@ export async function gateBuild(
   const report = conclude({
     tool: { name: 'motionqc', version: VERSION },
     ruleSet: config.ruleSet,
-    rules,
+    rules: (await loadRules(nodePlatform, config.plugins)).map(({ id, summary }) => ({ id, summary })),
     maxWarnings,
     notices: [
       ...drawn.notices,

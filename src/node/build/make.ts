@@ -8,13 +8,14 @@ import { type Cache, resourcesUnchanged } from '../cache.js';
 import { nodePlatform } from '../platform.js';
 import type { Pool } from '../pool.js';
 import { type Fingerprints, hashOf } from './fingerprints.js';
-import type { Output, Plan } from './plan.js';
+import type { Output } from './outputs.js';
+import type { Plan } from './plan.js';
 
 /** What the stages of one build share. */
 export interface BuildRun {
   plan: Plan;
   config: Config;
-  pool: Pool;
+  pool: Pick<Pool, 'run'>;
   fingerprints: Fingerprints;
   cache?: Cache;
   /** With `force`, the cache is written and not read. */
@@ -66,7 +67,13 @@ export async function makeOutputs(run: BuildRun): Promise<Made> {
   const { body, parts } = plan;
   const { morphs, extras, clipsOut } = plan.recipe;
 
-  const job = { body, parts, morphs, needsRoot: plan.clips.some(({ entry }) => entry.rootMotion === 'extract') };
+  const job = {
+    body,
+    parts,
+    morphs,
+    needsRoot: plan.clips.some(({ entry }) => entry.rootMotion === 'extract'),
+    takesOwnClips: plan.clips.some(({ sources }) => sources.some(({ path }) => path === body.path)),
+  };
   const models = await Promise.all([body, ...parts].map((input) => fingerprints.ofInput(input)));
   const assembly = await cached(run, 'assembly', hashOf(job, models), () =>
     pool.run('assemble', { ...job, config }, [], models.length),
@@ -89,7 +96,7 @@ export async function makeOutputs(run: BuildRun): Promise<Made> {
   );
   const masterKey = hashOf(characterKey, clipKeys.sort(), morphs, extras, clipsOut);
   const master = await cached<Master>(run, 'character', masterKey, () =>
-    pool.run('makeMaster', { character, entries, morphs, extras, clipsOut, config }),
+    pool.run('makeMaster', { character, bodyNodes: assembly.bodyNodes, entries, morphs, extras, clipsOut, config }),
   );
 
   const outputs = plan.outputs.map(async (output) => {

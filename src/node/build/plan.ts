@@ -1,24 +1,15 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, parse, relative, resolve } from 'pathe';
+import { basename, dirname, extname, join, parse, relative, resolve } from 'pathe';
 import { MotionQcError } from '../../core/base/errors.js';
 import { nearestOf } from '../../core/base/json.js';
 import { displayPath } from '../../core/base/paths.js';
 import { recipeFault } from '../../core/build/recipe-fault.js';
-import type { Tier } from '../../core/build/settings.js';
 import type { AssemblyJob, Input } from '../../core/operations/build-assemble.js';
 import { type ClipEntry, type Recipe, readRecipe } from '../../core/operations/build-recipe.js';
 import { discover, isDirectory, modelsUnder } from '../discover.js';
 import { nodePlatform } from '../platform.js';
+import { nearestExisting, type Output, outputsOf } from './outputs.js';
 import { readBuildReceipt } from './receipts.js';
-
-export interface Output {
-  name: string;
-  key: string;
-  /** From the working folder. */
-  path: string;
-  tier: Tier;
-  isTier: boolean;
-}
 
 /** A recipe with its files found. */
 export interface Plan extends Pick<AssemblyJob, 'body' | 'parts'> {
@@ -36,12 +27,12 @@ const MORPH_LISTS = ['.morphs.json', '.morphs.txt'];
 /** Levels of folders, from the last that exists, in which a near name is looked for. */
 const NEAR_DEPTH = 3;
 
-const fromCwd = (path: string): string => displayPath(nodePlatform.cwd(), path);
-
 function missingFile(key: string, folder: string, written: string): MotionQcError {
-  let near = dirname(resolve(folder, written));
-  while (!isDirectory(near)) near = dirname(near);
-  const choices = modelsUnder(near, near === dirname(near) ? 1 : NEAR_DEPTH).map((path) => relative(folder, path));
+  const existing = nearestExisting(dirname(resolve(folder, written)));
+  const near = isDirectory(existing) ? existing : dirname(existing);
+  const paths = modelsUnder(near, near === dirname(near) ? 1 : NEAR_DEPTH).map((path) => relative(folder, path));
+  // What is nearest to a glob is another glob.
+  const choices = written.includes('*') ? paths.map((path) => join(dirname(path), `*${extname(path)}`)) : paths;
   return recipeFault(
     key,
     `no model file matches "${written}".`,
@@ -62,23 +53,6 @@ async function findModels(key: string, field: string, folder: string, written: s
     shown: relative(folder, resolve(path)),
     morphList: MORPH_LISTS.map((ending) => join(dirname(path), parse(path).name + ending)).find(existsSync),
   }));
-}
-
-function outputsOf({ tiers, clipsOut }: Recipe, folder: string): Output[] {
-  const outputs = [
-    ...Object.entries(tiers).map(([name, tier]) => ({ name, key: `tiers.${name}.out`, tier, isTier: true })),
-    ...(clipsOut ? [{ name: 'clips', key: 'clipsOut', tier: clipsOut, isTier: false }] : []),
-  ].map((output) => ({ ...output, path: fromCwd(resolve(folder, output.tier.out)) }));
-  for (const output of outputs) {
-    const { key, path, tier } = output;
-    if (!/\.(glb|vrm)$/i.test(path))
-      throw recipeFault(key, `the result is a GLB, and this names ${tier.out}.`, 'Give a path that ends in .glb.');
-    if (isDirectory(path)) throw recipeFault(key, `${tier.out} is a folder.`, 'Give the path of a file.');
-    const first = outputs.find((other) => other.path.toLowerCase() === path.toLowerCase());
-    if (first !== output)
-      throw recipeFault(key, `${first?.key} is written to ${tier.out} too.`, 'Give each a path of its own.');
-  }
-  return outputs;
 }
 
 export async function planBuild(file: string): Promise<Plan> {
@@ -115,5 +89,13 @@ export async function planBuild(file: string): Promise<Plan> {
 
   const all = [body, ...parts, ...clips.flatMap(({ sources }) => sources)];
   const inputs = [...new Map(all.map((input) => [input.path, input])).values()];
-  return { path: fromCwd(resolve(file)), recipe, body, parts, clips, inputs, outputs: outputsOf(recipe, folder) };
+  return {
+    path: displayPath(nodePlatform.cwd(), resolve(file)),
+    recipe,
+    body,
+    parts,
+    clips,
+    inputs,
+    outputs: outputsOf(recipe, folder),
+  };
 }

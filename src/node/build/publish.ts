@@ -4,13 +4,14 @@ import { rename } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'pathe';
 import { MotionQcError, messageOf } from '../../core/base/errors.js';
 import { VERSION } from '../../core/base/version.generated.js';
+import { recipeFault } from '../../core/build/recipe-fault.js';
 import type { BuildReceipt } from '../../core/build/results.js';
 import type { MadeTier } from '../../core/build/tier.js';
-import { refuseOverwrite, requireSameKind, writeOutput } from '../output.js';
+import { requireSameKind, writeOutput } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { receiptPath } from '../receipt.js';
 import type { BuildRun, Made } from './make.js';
-import type { Output } from './plan.js';
+import { type Output, refuseInputs } from './outputs.js';
 
 async function receiptOf(
   { plan, fingerprints }: BuildRun,
@@ -61,15 +62,14 @@ export async function publishBuild(run: BuildRun, all: Made): Promise<string[]> 
   const read = Object.entries(all.resources).flatMap(([path, used]) =>
     used.map(([name]) => resolve(dirname(path), name)),
   );
-  await refuseOverwrite(
-    all.outputs.map(({ path }) => path),
-    read,
-  );
+  await refuseInputs(all.outputs, read);
 
   const files: [string, Uint8Array][] = [];
   for (const { made, ...output } of all.outputs) {
     if (!made) continue;
-    await requireSameKind(output.path, made.glb);
+    await requireSameKind(output.path, made.glb).catch(() => {
+      throw recipeFault(output.key, `${output.tier.out} would be no VRM.`, 'Give a path that ends in .glb.');
+    });
     const receipt = `${JSON.stringify(await receiptOf(run, all, output, made), null, 2)}\n`;
     // In this order, an interruption leaves an output that its receipt calls stale.
     for (const [path, bytes] of [

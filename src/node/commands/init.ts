@@ -20,6 +20,8 @@ export interface InitOptions {
   inputs?: string[];
   /** Whether to draft state sets. Default: true. */
   sets?: boolean;
+  /** A folder of one character's files. A recipe for `build` is drafted into it, and nothing else is written. */
+  recipe?: string;
 }
 
 export interface InitResult {
@@ -27,6 +29,8 @@ export interface InitResult {
   written: boolean;
   /** For the config: the names of the state sets that were drafted into it. */
   stateSets?: string[];
+  /** For a recipe: the models that it has no place for. */
+  leftOut?: { path: string; reason: string }[];
 }
 
 async function draftStateSets(inputs: string[]): Promise<Record<string, Declaration>> {
@@ -56,7 +60,9 @@ async function writeConfig({ inputs = [], sets = true }: InitOptions): Promise<I
 
 /** Writes a starting config and workflow into the working folder, and git-ignores the report and cache. A file that is there is left alone. */
 export async function init(given: InitOptions = {}): Promise<InitResult[]> {
-  const config = await writeConfig(vetOptions('init', { inputs: strings, sets: z.boolean() }, given));
+  const options = vetOptions('init', { inputs: strings, sets: z.boolean(), recipe: z.string() }, given);
+  if (options.recipe !== undefined) return [await (await import('../build/draft.js')).writeRecipe(options.recipe)];
+  const config = await writeConfig(options);
   const hasWorkflow = existsSync(WORKFLOW);
   if (!hasWorkflow) await writeOutput(WORKFLOW, await readFile(packagePath('templates', 'workflow.yml')));
   const ignored = existsSync('.gitignore') ? await readFile('.gitignore', 'utf8') : '';

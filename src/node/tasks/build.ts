@@ -6,4 +6,5 @@ export const buildTasks = {
   makeMaster: async () => inProject((await import('../../core/operations/build.js')).makeMaster),
   buildTier: async () => inProject((await import('../../core/operations/build.js')).buildTier),
   gateOutputs: async () => inProject((await import('../../core/operations/build-gate.js')).gateOutputs),
+  surveyFile: async () => inProject((await import('../../core/operations/draft-recipe.js')).surveyFile),
 };
