@@ -67,7 +67,7 @@ const results = await Promise.all([
     plugins: [inflate],
   }),
   build({
-    entryPoints: { 'sheet-page': 'src/web/sheet-page.ts', 'report-page': 'src/web/main.ts' },
+    entryPoints: { 'sheet-page': 'src/web/sheet/page.ts', 'report-page': 'src/web/main.ts' },
     outdir: 'dist/browser',
     bundle: true,
     minify: true,

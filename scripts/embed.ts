@@ -6,24 +6,13 @@ import { globSync } from 'tinyglobby';
 
 // The engine has no file system, so what it is made of besides its source becomes modules. None is committed.
 
-async function embedKernel(): Promise<void> {
-  const kernel = await asc.main([
-    'wasm/skin.ts',
-    '-o',
-    'wasm/built/skin.wasm',
-    '-O3',
-    '--enable',
-    'simd',
-    '--runtime',
-    'stub',
-    '--importMemory',
-  ]);
-  if (kernel.error) throw new Error(`The wasm kernel did not compile:\n${kernel.stderr}`);
-  writeFileSync(
-    'wasm/built/skin.js',
-    `export default Uint8Array.of(${readFileSync('wasm/built/skin.wasm').join()});\n`,
-  );
-  writeFileSync('wasm/built/skin.d.ts', 'declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;\n');
+async function embedKernel(name: string, source: string): Promise<void> {
+  const built = `wasm/built/${name}`;
+  const flags = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--importMemory'];
+  const kernel = await asc.main([source, '-o', `${built}.wasm`, ...flags]);
+  if (kernel.error) throw new Error(`${source} did not compile:\n${kernel.stderr}`);
+  writeFileSync(`${built}.js`, `export default Uint8Array.of(${readFileSync(`${built}.wasm`).join()});\n`);
+  writeFileSync(`${built}.d.ts`, 'declare const bytes: Uint8Array<ArrayBuffer>;\nexport default bytes;\n');
 }
 
 /** Draco's decoder with its wasm inside, and without the branch that would read that from disk. */
@@ -72,6 +61,7 @@ export async function embedAll(): Promise<Metafile> {
   listRules();
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   writeFileSync('src/core/base/version.generated.ts', `export const VERSION: string = '${version}';\n`);
-  await embedKernel();
+  await embedKernel('skin', 'wasm/skin.ts');
+  await embedKernel('raster', 'wasm/raster/index.ts');
   return embedDraco();
 }

@@ -9,7 +9,7 @@ import {
   Vector3,
 } from 'three';
 import type { SkeletonView } from '../core/pictures/plan.js';
-import { litMaterial } from './materials.js';
+import { LitMaterial } from './materials.js';
 
 const SIDE_COLOURS = [0x8a93a3, 0x2f7de1, 0xf08a24];
 const UP = new Vector3(0, 1, 0);
@@ -33,7 +33,7 @@ export class Bones {
   constructor(skeleton: SkeletonView, nodes: Object3D[], material?: Material) {
     this.skeleton = skeleton;
     this.#nodes = nodes;
-    this.mesh = new InstancedMesh(boneGeometry(), material ?? litMaterial(), skeleton.bones.length);
+    this.mesh = new InstancedMesh(boneGeometry(), material ?? new LitMaterial(), skeleton.bones.length);
     this.mesh.frustumCulled = false;
     if (!material)
       for (const [at, [, , side]] of skeleton.bones.entries()) this.mesh.setColorAt(at, new Color(SIDE_COLOURS[side]));

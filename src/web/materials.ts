@@ -7,13 +7,14 @@ import {
   type MeshBasicMaterialParameters,
   type MeshStandardMaterial,
   NoColorSpace,
+  type WebGLProgramParametersWithUniforms,
 } from 'three';
 
 /** Whatever is below this world height is striped red and yellow, which shows on a model of any colour. Shared by every material. */
 export const sunkBelow = { value: -Infinity };
 
-// A software renderer pays for every operation on every pixel, so all that can be is done per vertex, and colours are
-// multiplied as they are displayed. The light is a sky, and a lamp that is fixed to the camera.
+// An emulated GPU pays for every operation on every pixel, so all that can be is done per vertex, and colours are
+// multiplied as they are displayed. The light is a sky, and a lamp that is fixed to the camera. wasm/raster shades alike.
 const LIGHT = `
 varying vec4 vTint;
 varying vec3 vShade;
@@ -90,15 +91,21 @@ void main() {
 }`;
 
 /** Lit, and striped where it is under the floor, which is the first thing that a reviewer looks for. */
-export function litMaterial(parameters: MeshBasicMaterialParameters = {}, faceted = false): Material {
-  const material = new MeshBasicMaterial(parameters);
-  material.defines = faceted ? { FACETED: '' } : {};
-  material.onBeforeCompile = (shader) => {
+export class LitMaterial extends MeshBasicMaterial {
+  /** Lit by each triangle's own normal. */
+  readonly faceted: boolean;
+
+  constructor(parameters: MeshBasicMaterialParameters = {}, faceted = false) {
+    super(parameters);
+    this.faceted = faceted;
+    this.defines = faceted ? { FACETED: '' } : {};
+  }
+
+  override onBeforeCompile(shader: WebGLProgramParametersWithUniforms): void {
     shader.uniforms.sunkBelow = sunkBelow;
     shader.vertexShader = VERTEX;
     shader.fragmentShader = FRAGMENT;
-  };
-  return material;
+  }
 }
 
 /** Physically based shading is many times slower in a software renderer, and shows motion no better. */
@@ -111,7 +118,7 @@ export function simplified(source: Material, isSkin: boolean): Material {
   const toned = map ? color : new Color(0.3, 0.3, 0.3).lerp(color ?? new Color(), 0.88);
   const cutout = Math.max(alphaTest, transparent && map ? 0.4 : 0);
   const side = source.side === DoubleSide || cutout > 0 ? DoubleSide : source.side;
-  return litMaterial(
+  return new LitMaterial(
     { color: toned, map, vertexColors, alphaTest: cutout, transparent: opacity < 1, opacity, side },
     flatShading,
   );
@@ -119,7 +126,7 @@ export function simplified(source: Material, isSkin: boolean): Material {
 
 /** Faceted, since it is put on meshes that may have no normals. */
 export function ghostMaterial(): Material {
-  return litMaterial(
+  return new LitMaterial(
     {
       color: 0x00a2e8,
       transparent: true,
@@ -138,11 +145,11 @@ export function faintMaterial(): Material {
   return new MeshBasicMaterial({ color: 0x6e7f99, transparent: true, opacity: 0.1, depthWrite: false });
 }
 
-/** One plain colour, already as it is displayed. A skeleton's bones have colours of their own, which it ignores. */
+/** One plain colour. A skeleton's bones have colours of their own, which it ignores. */
 export function shadowMaterial(): MeshBasicMaterial {
   const material = new MeshBasicMaterial({ depthWrite: false, depthTest: false });
   material.onBeforeCompile = (shader) => {
-    shader.fragmentShader = 'uniform vec3 diffuse; void main() { gl_FragColor = vec4(diffuse, 1.0); }';
+    shader.fragmentShader = 'uniform vec3 diffuse; void main() { gl_FragColor = linearToOutputTexel(vec4(diffuse, 1.0)); }';
   };
   return material;
 }

@@ -4,7 +4,6 @@ import {
   Color,
   Float32BufferAttribute,
   Group,
-  LinearSRGBColorSpace,
   LineBasicMaterial,
   LineSegments,
   Matrix4,
@@ -21,6 +20,11 @@ import type { Framing, Marker } from '../core/pictures/plan.js';
 import { halfHeightAt } from './cameras.js';
 import { shadowMaterial, sunkBelow } from './materials.js';
 import { FAINT_LAYER, type PosedModel } from './posed-model.js';
+
+/** As much of three.js's renderer as a viewport uses. */
+export type SceneRenderer = Pick<WebGLRenderer, 'autoClear' | 'setClearColor' | 'clear'> & {
+  render(scene: Scene, camera: Camera): void;
+};
 
 export interface Palette {
   background: number;
@@ -41,10 +45,29 @@ function ring(inner: number, outer: number, color: number, renderOrder: number):
   return Object.assign(new Mesh(new RingGeometry(inner, outer, 32), material), { renderOrder });
 }
 
+/** In cells. From the side it is two darker lines, one of which is seen end on. */
+function gridGeometry(palette: Palette, edgeOn: boolean): BufferGeometry {
+  const [line, background] = [new Color(palette.grid), new Color(palette.background)];
+  const colourAt = (x: number, z: number): Color =>
+    edgeOn
+      ? line.clone().multiplyScalar(0.45)
+      : line.clone().lerp(background, Math.min(Math.hypot(x, z) / GRID_CELLS, 1) ** 0.8);
+  const reach = edgeOn ? 0 : GRID_CELLS;
+  const ends: [x: number, z: number][] = [];
+  for (let across = -reach; across <= reach; across++)
+    for (let along = -GRID_CELLS; along < GRID_CELLS; along += 2)
+      ends.push([across, along], [across, along + 2], [along, across], [along + 2, across]);
+  const points = ends.flatMap(([x, z]) => [x, 0, z]);
+  const colours = ends.flatMap(([x, z]) => colourAt(x, z).toArray());
+  return new BufferGeometry()
+    .setAttribute('position', new Float32BufferAttribute(points, 3))
+    .setAttribute('color', new Float32BufferAttribute(colours, 3));
+}
+
 /** A floor grid with a shadow, and the models on it. */
 export class Viewport {
   palette = LIGHT;
-  readonly #renderer: WebGLRenderer;
+  readonly #renderer: SceneRenderer;
   readonly #models = new Scene();
   readonly #floor = new Scene();
 
@@ -57,9 +80,9 @@ export class Viewport {
   /** The ring lies on a white one with dark edges, so that it shows on a model of its own colour. */
   readonly #marker = new Group().add(ring(0.76, 1.15, 0x1f2328, 2), ring(0.76, 1.09, 0xffffff, 3), this.#ring);
 
-  #gridKey = '';
+  readonly #grids = new Map<string, BufferGeometry>();
 
-  constructor(renderer: WebGLRenderer) {
+  constructor(renderer: SceneRenderer) {
     this.#renderer = renderer;
     renderer.autoClear = false;
 
@@ -98,29 +121,14 @@ export class Viewport {
   /** The model is drawn again, flattened onto the floor by the view matrix: far cheaper than a shadow map. */
   #drawShadow(posed: PosedModel, floor: number, camera: Camera): void {
     const away = new Vector3(0.35, 0, -0.25).transformDirection(camera.matrixWorld).multiplyScalar(0.4);
-    const flatten = new Matrix4().set(
-      1,
-      away.x,
-      0,
-      -away.x * floor,
-      0,
-      0,
-      0,
-      floor,
-      0,
-      away.z,
-      1,
-      -away.z * floor,
-      0,
-      0,
-      0,
-      1,
-    );
+    const flatten = new Matrix4()
+      .makeBasis(new Vector3(1, 0, 0), away.clone().setY(0), new Vector3(0, 0, 1))
+      .setPosition(-away.x * floor, floor, -away.z * floor);
     const flat = camera.clone();
     flat.layers.set(0);
     flat.matrixWorldAutoUpdate = false;
     flat.matrixWorldInverse.multiplyMatrices(camera.matrixWorldInverse, flatten);
-    this.#shadow.color.setHex(this.palette.shadow, LinearSRGBColorSpace);
+    this.#shadow.color.setHex(this.palette.shadow);
     this.#models.clear().add(posed.root).overrideMaterial = this.#shadow;
     this.#renderer.render(this.#models, flat);
     this.#models.overrideMaterial = null;
@@ -133,32 +141,7 @@ export class Viewport {
     this.#grid.position.set(x * cell, floor, z * cell);
     this.#grid.scale.setScalar(edgeOn ? cell * 50 : cell);
     const key = `${this.palette.grid} ${edgeOn}`;
-    if (key === this.#gridKey) return;
-    this.#gridKey = key;
-    const [line, background] = [new Color(this.palette.grid), new Color(this.palette.background)];
-    const points: number[] = [];
-    const colours: number[] = [];
-    for (let across = edgeOn ? 0 : -GRID_CELLS; across <= (edgeOn ? 0 : GRID_CELLS); across++) {
-      for (let along = -GRID_CELLS; along < GRID_CELLS; along += 2) {
-        for (const [a, b] of [
-          [across, along],
-          [across, along + 2],
-          [along, across],
-          [along + 2, across],
-        ]) {
-          points.push(a, 0, b);
-          colours.push(
-            ...(edgeOn
-              ? line.clone().multiplyScalar(0.45)
-              : line.clone().lerp(background, Math.min(Math.hypot(a, b) / GRID_CELLS, 1) ** 0.8)
-            ).toArray(),
-          );
-        }
-      }
-    }
-    this.#grid.geometry.dispose();
-    this.#grid.geometry = new BufferGeometry()
-      .setAttribute('position', new Float32BufferAttribute(points, 3))
-      .setAttribute('color', new Float32BufferAttribute(colours, 3));
+    this.#grid.geometry = this.#grids.get(key) ?? gridGeometry(this.palette, edgeOn);
+    this.#grids.set(key, this.#grid.geometry);
   }
 }

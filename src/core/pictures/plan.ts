@@ -73,10 +73,4 @@ export interface SheetPlan {
   shots: { time: number; marker?: Marker; closeUp?: CloseUp }[];
 }
 
-/** What the rendering page offers to Node. */
-export interface SheetPage {
-  /** Loads the files in the page's file input, in place of those before. */
-  load(): Promise<void>;
-  /** Returns the grid as a base64 PNG. */
-  draw(plan: SheetPlan): string;
-}
+

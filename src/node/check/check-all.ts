@@ -87,7 +87,7 @@ export async function checkAll(inputs: string[], options: CheckOptions, started:
     config,
     wants: { sheets, reviews: html, model: html && models },
     pool,
-    renderer: new Renderer(options.browser ?? config.browser, pool.timeout),
+    renderer: new Renderer(options.browser ?? config.browser, pool.timeout, pool.size),
     cache: options.cache === false ? undefined : new Cache(options.cacheDir ?? DEFAULT_CACHE),
     validators: paths.length + ownSets.length < pool.size ? validators : undefined,
     notices: new Map(),

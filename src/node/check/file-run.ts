@@ -96,14 +96,11 @@ function judge(path: string, { config, wants, pool, validators }: Run): Promise<
 
 async function draw({ model, sheets, previews }: CheckedFile, { renderer, wants }: Run): Promise<ClipPictures[]> {
   if (!model || sheets.length === 0) return [];
-  const { composePreview, composeSheet, shrinkSheet } = await import('../render/compose.js');
-  const moving = previews.flatMap((preview, clip) => (preview ? [{ preview, clip }] : []));
-  const plans = [...sheets, ...moving.map(({ preview }) => preview)].map(({ plan }) => plan);
-  const drawn = await renderer.draw([model], plans, async (grid, at): Promise<ClipPictures> => {
-    if (at >= sheets.length) return { sheet: await composePreview(moving[at - sheets.length].preview, grid) };
-    const sheet = await composeSheet(sheets[at], grid);
-    return { sheet, small: wants.reviews ? await shrinkSheet(sheets[at], sheet) : undefined };
+  return renderer.draw([model], [...sheets.keys()], async (page, at) => {
+    const { png, small } = await page.drawSheet(sheets[at], wants.reviews);
+    const preview = previews[at];
+    if (!preview) return { sheet: png, small };
+    const { encodePreview } = await import('../render/preview.js');
+    return { sheet: png, small, preview: await encodePreview(preview, await page.drawRow(preview.plan)) };
   });
-  for (const [at, { clip }] of moving.entries()) drawn[clip].preview = drawn[sheets.length + at].sheet;
-  return drawn.slice(0, sheets.length);
 }

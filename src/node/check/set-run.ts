@@ -54,15 +54,12 @@ async function draw(
 ): Promise<FinishedSet['sheets'] | undefined> {
   if (!model || sheets.length === 0) return [];
   try {
-    const { composeSheet } = await import('../render/compose.js');
-    return await renderer.draw(
-      [model],
-      sheets.map(({ sheet }) => sheet.plan),
-      async (grid, at) => {
-        const { of, sheet } = sheets[at];
-        return { of, title: sheet.title.slice(report.name.length + 2), bytes: await composeSheet(sheet, grid) };
-      },
-    );
+    
+    return await renderer.draw([model], sheets, async (page, { of, sheet }) => ({
+      of,
+      title: sheet.title.slice(report.name.length + 2),
+      bytes: (await page.drawSheet(sheet)).png,
+    }));
   } catch (error) {
     const notice =
       error instanceof NoBrowser

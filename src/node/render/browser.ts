@@ -1,9 +1,16 @@
 import type { Browser } from 'puppeteer-core';
+import type { Graphics } from '../../core/pictures/sheet-page.js';
+
+const GRAPHICS_FLAGS: Record<Graphics, string[]> = {
+  // Headless, the browser leaves a GPU alone unless it is told.
+  auto: ['--enable-gpu'],
+  software: ['--disable-gpu', '--disable-software-rasterizer'],
+  webgl: ['--enable-gpu', '--enable-unsafe-swiftshader'],
+};
 
 const FLAGS = [
-  // WebGL without a GPU, and the same pixels on every machine.
-  '--use-angle=swiftshader',
-  '--enable-unsafe-swiftshader',
+  // Captions are looked at on any screen, so their edges are grey and not coloured.
+  '--disable-lcd-text',
   // Nothing is shown, so the compositor's shaders and the address bar's pages would only slow the start.
   '--disable-gpu-compositing',
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI,SpareRendererForSitePerProcess',
@@ -17,7 +24,8 @@ const FLAGS = [
 ];
 
 /** `profile` is a folder for the browser's own files. `timeout` is in milliseconds, for any one call. */
-export async function launchBrowser(executablePath: string, profile?: string, timeout?: number): Promise<Browser> {
+export async function launchBrowser(executablePath: string, profile?: string, timeout?: number, graphics: Graphics = 'webgl'): Promise<Browser> {
+  const flags = [...GRAPHICS_FLAGS[graphics], ...FLAGS];
   const { launch } = await import('puppeteer-core');
   return launch({
     executablePath,
@@ -29,6 +37,6 @@ export async function launchBrowser(executablePath: string, profile?: string, ti
     handleSIGTERM: false,
     handleSIGHUP: false,
     // Chromium's sandbox cannot start as root. Everyone else keeps it, unless they opt out.
-    args: process.getuid?.() === 0 || process.env.MOTIONQC_NO_SANDBOX === '1' ? [...FLAGS, '--no-sandbox'] : FLAGS,
+    args: process.getuid?.() === 0 || process.env.MOTIONQC_NO_SANDBOX === '1' ? [...flags, '--no-sandbox'] : flags,
   });
 }

@@ -1,21 +1,18 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm, writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import type { Browser, Page } from 'puppeteer-core';
 import { messageOf } from '../../core/base/errors.js';
 import type { Notice } from '../../core/judge/report.js';
-import type { SheetPage, SheetPlan } from '../../core/pictures/plan.js';
-import { packagePath } from '../package.js';
-import { launchBrowser } from './browser.js';
+import { GRAPHICS, type Graphics } from '../../core/pictures/sheet-page.js';
+import { BrowserProcess } from './browser-process.js';
+import type { DrawingPage } from './drawing-page.js';
 import { BROWSER_ADVICE, findBrowsers } from './find-browser.js';
 
-declare const sheetPage: SheetPage;
-
-const PAGE = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src blob: data:; connect-src blob: data:"><input type="file" multiple>`;
-
 const SANDBOX_ADVICE = 'its sandbox cannot start for this user; in a disposable container, set MOTIONQC_NO_SANDBOX=1';
+const MOST_PAGES = 4;
+/** Another page must load the models again, which pays only if it gets about this many pictures. */
+const PICTURES_A_PAGE = 6;
 
 /** The browser could not be found or started. That costs the run its pictures and nothing else. */
 export class NoBrowser extends Error {}
@@ -26,16 +23,17 @@ export class Renderer {
   notices: Notice[] = [];
   readonly #setting?: string;
   readonly #timeout: number;
+  readonly #cores: number;
   readonly #inTurn = pLimit(1);
-  #folder?: string;
-  #browser?: Browser;
-  #page?: Promise<Page>;
+  #graphics: Graphics = GRAPHICS.find((name) => name === process.env.MOTIONQC_GRAPHICS) ?? 'auto';
+  #browser?: Promise<BrowserProcess>;
   #uploads = 0;
 
   /** `timeout` is in seconds, for loading one model or drawing one sheet. */
-  constructor(browser?: string, timeout = 120) {
+  constructor(browser?: string, timeout = 120, cores = availableParallelism()) {
     this.#setting = browser;
     this.#timeout = timeout * 1000;
+    this.#cores = cores;
   }
 
   /** Starts the browser ahead of need. A failure shows when something is drawn. */
@@ -43,85 +41,63 @@ export class Renderer {
     this.#open().catch(() => {});
   }
 
-  /** Draws each plan with `models` loaded, and hands each PNG grid to `finish` while the next is being drawn. */
-  async draw<Result>(
+  /** Gives each picture to `drawOne`, with a page that has `models` loaded. */
+  draw<Picture, Result>(
     models: Uint8Array[],
-    plans: SheetPlan[],
-    finish: (grid: Buffer, index: number) => Promise<Result>,
+    pictures: Picture[],
+    drawOne: (page: DrawingPage, picture: Picture) => Promise<Result>,
   ): Promise<Result[]> {
-    const results: Promise<Result>[] = [];
+    const results: Result[] = [];
     const drawRest = async (): Promise<void> => {
-      const page = await this.#open();
+      const browser = await this.#open();
+      const waiting = [...pictures.keys()].filter((at) => !(at in results));
+      const pages = Math.max(Math.min(this.#cores, MOST_PAGES, Math.floor(waiting.length / PICTURES_A_PAGE)), 1);
+      const paths = models.map(() => join(browser.folder, `${this.#uploads++}.glb`));
+      const drawOn = async (index: number): Promise<void> => {
+        const page = await browser.page(index);
+        await page.load(paths);
+        for (let at = waiting.shift(); at !== undefined; at = waiting.shift())
+          results[at] = await drawOne(page, pictures[at]);
+      };
       try {
-        await this.#load(page, models);
-        for (const plan of plans.slice(results.length)) {
-          const result = finish(
-            Buffer.from(await page.evaluate((given) => sheetPage.draw(given), plan), 'base64'),
-            results.length,
-          );
-          result.catch(() => {});
-          results.push(result);
-        }
+        await Promise.all(paths.map((path, at) => writeFile(path, models[at])));
+        await Promise.all(Array.from({ length: pages }, (_, index) => drawOn(index)));
+        await Promise.all(paths.map((path) => rm(path)));
       } catch (error) {
-        // Whatever is drawn next gets a fresh browser.
+        // Whatever is drawn next gets a fresh browser, and does without the GPU, whose driver may be at fault.
+        if (this.#graphics === 'auto') this.#graphics = 'software';
         await this.close();
         throw error;
       }
     };
     // A browser may die through no fault of this file, so it has one more try.
-    await this.#inTurn(() =>
-      drawRest().catch((error) => (error instanceof NoBrowser ? Promise.reject(error) : drawRest())),
-    );
-    return Promise.all(results);
+    return this.#inTurn(async () => {
+      await drawRest().catch((error) => (error instanceof NoBrowser ? Promise.reject(error) : drawRest()));
+      return results;
+    });
   }
 
   async close(): Promise<void> {
-    await this.#page?.catch(() => {});
-    const child = this.#browser?.process();
-    const ended =
-      child &&
-      child.exitCode === null &&
-      child.signalCode === null &&
-      new Promise((resolve) => child.once('exit', resolve));
-    this.#release();
-    this.#page = undefined;
-    await ended;
+    const browser = await this.#browser?.catch(() => undefined);
+    this.#browser = undefined;
+    await browser?.close();
   }
 
-  /** Synchronous, so that it can run as the process exits. The browser holds nothing worth a gentle end. */
-  readonly #release = (): void => {
-    process.off('exit', this.#release);
-    const child = this.#browser?.process();
-    try {
-      if (child?.pid && process.platform !== 'win32') process.kill(-child.pid, 'SIGKILL');
-      else child?.kill();
-    } catch {
-      // It has already gone.
-    }
-    try {
-      if (this.#folder) rmSync(this.#folder, { recursive: true, force: true, maxRetries: 5 });
-    } catch {
-      // Windows may still hold the profile open; it is in the temporary folder.
-    }
-    this.#browser = this.#folder = undefined;
-  };
-
-  #open(): Promise<Page> {
-    this.#page ??= this.#start();
-    return this.#page;
+  #open(): Promise<BrowserProcess> {
+    this.#browser ??= this.#start();
+    return this.#browser;
   }
 
   /** On GitHub's Ubuntu runners the first browser on PATH does not start, and a later one does. */
-  async #start(): Promise<Page> {
+  async #start(): Promise<BrowserProcess> {
     const failures: string[] = [];
     for (const executable of findBrowsers(this.#setting)) {
       try {
-        const page = await this.#launch(executable);
+        const browser = await BrowserProcess.start(executable, this.#graphics, this.#timeout);
         const message = `Sheets were drawn by ${executable}, since ${failures.join('; ')}.`;
         this.notices = failures.length > 0 ? [{ code: 'OTHER_BROWSER', message }] : [];
-        return page;
+        return browser;
       } catch (error) {
-        this.#release();
         const lines = messageOf(error).split('\n').filter(Boolean);
         const cause = lines.some((line) => /sandbox/i.test(line)) ? SANDBOX_ADVICE : lines.slice(0, 2).join(' ');
         failures.push(`${executable} could not render (${cause})`);
@@ -130,23 +106,5 @@ export class Renderer {
     throw new NoBrowser(
       `${failures.join('; ') || 'No browser was found'}, so there are no contact sheets. ${BROWSER_ADVICE}`,
     );
-  }
-
-  async #launch(executable: string): Promise<Page> {
-    this.#folder = mkdtempSync(join(tmpdir(), 'motionqc-'));
-    process.on('exit', this.#release);
-    this.#browser = await launchBrowser(executable, join(this.#folder, 'profile'), this.#timeout);
-    const page = (await this.#browser.pages())[0] ?? (await this.#browser.newPage());
-    await page.setContent(PAGE);
-    await page.evaluate(await readFile(packagePath('dist/browser/sheet-page.js'), 'utf8'));
-    return page;
-  }
-
-  async #load(page: Page, models: Uint8Array[]): Promise<void> {
-    const paths = models.map(() => join(this.#folder as string, `${this.#uploads++}.glb`));
-    await Promise.all(paths.map((path, at) => writeFile(path, models[at])));
-    await (await page.$('input'))?.uploadFile(...paths);
-    await page.evaluate(() => sheetPage.load());
-    for (const path of paths) rmSync(path);
   }
 }

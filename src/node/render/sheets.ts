@@ -15,13 +15,10 @@ export async function writeSheets(
   folder: string,
 ): Promise<string[]> {
   if (sheets.length === 0) return [];
-  const { composeSheet } = await import('./compose.js');
+  
   const paths = distinctFileNames(sheets.map(({ title }) => title)).map((name) => `${folder}/${name}.png`);
-  await renderer.draw(
-    models,
-    sheets.map(({ plan }) => plan),
-    async (grid, at) => writeOutput(join(out, paths[at]), await composeSheet(sheets[at], grid)),
-  );
+  const drawn = await renderer.draw(models, sheets, (page, sheet) => page.drawSheet(sheet));
+  for (const [at, { png }] of drawn.entries()) await writeOutput(join(out, paths[at]), png);
   return paths;
 }
 
