@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { Report } from '../core/judge/report.js';
 import type { CheckOptions } from '../node/commands/options.js';
 import {
   toOptions,
@@ -40,8 +41,14 @@ export function addCheck(program: Command): void {
         command.error("error: missing required argument 'inputs'");
       if (watch) return (await import('./watch.js')).watchCheck(inputs, toOptions(flags));
       const { check } = await import('../node/commands/check.js');
+      const printing = import('./print-report.js');
       const options = { ...toOptions(flags), onProgress: showProgress };
-      const [report, { printReport }] = await Promise.all([check(inputs, options), import('./print-report.js')]);
-      await printReport(report, options);
+      let printed: Report | undefined;
+      const onVerdict = async (early: Report): Promise<void> => {
+        printed = early;
+        (await printing).printVerdict(early, options);
+      };
+      const report = await check(inputs, { ...options, onVerdict });
+      await (await printing).printReport(report, options, printed);
     });
 }

@@ -6,17 +6,28 @@ import type { ReportOptions } from '../node/commands/options.js';
 import { DEFAULT_OUT } from '../node/write-reports.js';
 import { githubAnnotations } from '../reporters/github.js';
 import { markdownReport } from '../reporters/markdown.js';
-import { terminalReport } from '../reporters/terminal.js';
+import { noticeLines, terminalReport } from '../reporters/terminal.js';
+import { showStatus } from './progress.js';
 
-/** Prints a finished run and sets the exit code. */
-export async function printReport(report: Report, options: ReportOptions & { quiet?: boolean }): Promise<void> {
+/** Prints a run whose sheets are still to be drawn. */
+export function printVerdict(report: Report, { quiet }: ReportOptions): void {
+  console.log(terminalReport(report, quiet));
+  showStatus('      Drawing the sheets…');
+}
+
+/** Prints a finished run, or what it adds to one that was `printed` before its sheets, and sets the exit code. */
+export async function printReport(report: Report, options: ReportOptions, printed?: Report): Promise<void> {
+  showStatus('');
   if (options.reporters?.includes('github')) {
     const annotations = githubAnnotations(report);
     if (annotations) console.log(annotations);
     if (process.env.GITHUB_STEP_SUMMARY)
       await appendFile(process.env.GITHUB_STEP_SUMMARY, markdownReport(report, options.assetUrl));
   }
-  console.log(terminalReport(report, options.quiet));
+  // A file that three.js cannot draw fails, and then the verdict is given again.
+  if (printed?.summary.errors !== report.summary.errors) console.log(terminalReport(report, options.quiet));
+  else
+    for (const line of noticeLines(report.notices.filter((own) => !printed.notices.includes(own)))) console.log(line);
   console.log(
     `      Report: ${plain(join(options.out ?? DEFAULT_OUT, options.html === false ? 'report.json' : 'report.html'))}`,
   );

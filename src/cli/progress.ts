@@ -2,13 +2,16 @@ import { plain, truncated } from '../core/base/escape.js';
 
 const WIDTH = 24;
 
-/** A bar on stderr, only where someone is watching. */
-export function showProgress({ done, total, path = '' }: { done: number; total: number; path?: string }): void {
+/** A line on stderr that the next replaces, only where someone is watching. */
+export function showStatus(text: string): void {
   const { stderr } = process;
-  if (!stderr.isTTY) return;
+  if (stderr.isTTY) stderr.write(`\r\x1b[2K${truncated(text, (stderr.columns || 80) - 1)}`);
+}
+
+export function showProgress({ done, total, path = '' }: { done: number; total: number; path?: string }): void {
   const filled = Math.round((WIDTH * done) / (total || 1));
   const bar = `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ${done}/${total} ${plain(path)}`;
-  stderr.write(`\r\x1b[2K${done < total ? truncated(bar, (stderr.columns || 80) - 1) : ''}`);
+  showStatus(done < total ? bar : '');
 }
 
 /** Milliseconds of silence after which a log gets a line. */

@@ -40,6 +40,10 @@ export function noteLines(warnings: FileReport['warnings']): string[] {
   return warnings.map(({ code, message }) => `  ${paint.yellow('warning')}  ${plain(message)}  ${paint.dim(code)}`);
 }
 
+export function noticeLines(notices: Report['notices']): string[] {
+  return notices.map(({ message }) => `${paint.yellow('warning')}  ${plain(message)}`);
+}
+
 export function verdictWord(verdict: Report['verdict']): string {
   return paint.bold(verdict === 'pass' ? paint.green('PASS') : paint.red('FAIL'));
 }
@@ -113,7 +117,7 @@ export function terminalReport(report: Report, quiet = false): string {
   ];
   return [
     ...files,
-    ...report.notices.map(({ message }) => `${paint.yellow('warning')}  ${plain(message)}`),
+    ...noticeLines(report.notices),
     ...(stale.length > 0
       ? [
           `${count(stale.length, 'baseline entry', 'baseline entries')} no longer apply; prune with --update-baseline:`,

@@ -149,7 +149,8 @@ export function faintMaterial(): Material {
 export function shadowMaterial(): MeshBasicMaterial {
   const material = new MeshBasicMaterial({ depthWrite: false, depthTest: false });
   material.onBeforeCompile = (shader) => {
-    shader.fragmentShader = 'uniform vec3 diffuse; void main() { gl_FragColor = linearToOutputTexel(vec4(diffuse, 1.0)); }';
+    shader.fragmentShader =
+      'uniform vec3 diffuse; void main() { gl_FragColor = linearToOutputTexel(vec4(diffuse, 1.0)); }';
   };
   return material;
 }

@@ -40,9 +40,7 @@ function blended(under: v128, over: v128, alpha: f32): v128 {
 
 /** Colours the `covered` samples of a pixel, as the fragment shader in src/web/materials.ts does. Stripes run along `diagonal`. */
 export function shade(pixel: usize, covered: v128, depths: v128, tint: v128, surface: v128, diagonal: i32): void {
-  let colour = texels
-    ? f32x4.mul(tint, inline.always(sample(surface)))
-    : scaled(tint, 255);
+  let colour = texels ? f32x4.mul(tint, inline.always(sample(surface))) : scaled(tint, 255);
   const alpha = f32x4.extract_lane(colour, 3);
   if (alpha < leastAlpha) return;
   if (flags & LIT) {

@@ -52,7 +52,7 @@ function atSamples(atCorner: f32, perX: f32, perY: f32): v128 {
 /** Draws three transformed vertices that are all beyond the near plane. */
 export function drawTriangle(a: usize, b: usize, c: usize): void {
   const area = areaOf(a + SCREEN, b + SCREEN, c + SCREEN);
-  if (area === 0 || !isFinite(area)) return;
+  if (!(abs(area) > 0 && abs(area) < Infinity)) return;
   const isFront = area < 0 !== ((flags & MIRRORED) !== 0);
   if (!(flags & (isFront ? FRONT : BACK))) return;
   if (area > 0) fill(a, b, c, area, isFront);

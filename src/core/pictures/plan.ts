@@ -72,5 +72,3 @@ export interface SheetPlan {
   strips: Strip[];
   shots: { time: number; marker?: Marker; closeUp?: CloseUp }[];
 }
-
-

@@ -5,7 +5,7 @@ import { VERSION } from '../../core/base/version.generated.js';
 import { isModelName } from '../../core/formats/read.js';
 import type { SetOutcomes } from '../../core/judge/judge-sets.js';
 import { idleLoopNotices } from '../../core/judge/notices.js';
-import type { FileReport, Report, SetReport } from '../../core/judge/report.js';
+import type { Report } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import { Attachments } from '../../reporters/attachments.js';
@@ -17,12 +17,14 @@ import { nodePlatform } from '../platform.js';
 import type { Pool } from '../pool.js';
 import { Renderer } from '../render/renderer.js';
 import { DEFAULT_OUT, vetReportOptions } from '../write-reports.js';
+import { Backlog } from './backlog.js';
 import { findIdleClipGlobs, findIdleFileGlobs } from './coverage.js';
-import { finishFile, type Run } from './file-run.js';
+import { runFile } from './file-run.js';
 import { compareWithPast } from './past.js';
-import { attach, publishPictures, sheetFolders } from './publish.js';
+import { sheetFolders } from './publish.js';
+import type { Run } from './run.js';
 import { findScope } from './scope.js';
-import { finishSet, publishSet } from './set-run.js';
+import { runSet } from './set-run.js';
 import { identifyShard } from './shards.js';
 
 const DEFAULT_BASELINE = 'motionqc.baseline.json';
@@ -86,66 +88,70 @@ export async function checkAll(inputs: string[], options: CheckOptions, started:
   const run: Run = {
     config,
     wants: { sheets, reviews: html, model: html && models },
+    out,
     pool,
-    renderer: new Renderer(options.browser ?? config.browser, pool.timeout, pool.size),
-    cache: options.cache === false ? undefined : new Cache(options.cacheDir ?? DEFAULT_CACHE),
     validators: paths.length + ownSets.length < pool.size ? validators : undefined,
+    renderer: new Renderer(options.browser ?? config.browser, pool.timeout, pool.size),
+    backlog: new Backlog(),
+    cache: options.cache === false ? undefined : new Cache(options.cacheDir ?? DEFAULT_CACHE),
+    attachments: html ? new Attachments(options.maxHtmlSize) : undefined,
     notices: new Map(),
     dependencies,
   };
-  const attachments = html ? new Attachments(options.maxHtmlSize) : undefined;
   const folders = sheetFolders(all, scope.sets);
-  // A few more files than threads are under way, so that measuring and drawing overlap and memory stays flat.
+  // A few more files than threads are under way, so that no thread waits and memory stays flat.
   const inTurn = pLimit(pool.size + 2);
-  let done = 0;
-  let files: FileReport[];
-  let sets: SetReport[];
   try {
+    let done = 0;
     onProgress?.({ done, total: paths.length });
     if (config.layers.some(({ skeleton, mesh }) => skeleton ?? mesh)) await pool.run('vet', { config });
-    const judgingSets = inTurn.map(ownSets, async (set) => {
-      const finished = await finishSet(set, run);
-      await publishSet(finished, out, folders.get(set) as string, attachments);
-      return finished.report;
-    });
-    const judgingFiles = inTurn.map(paths, async (path) => {
-      const finished = await finishFile(path, run, fromSets?.get(path));
-      await publishPictures(finished, out, folders.get(path) as string);
-      if (changes) await compareWithPast(finished.report, changes, run, out, folders.get(path) as string);
-      if (attachments) attach(finished, attachments);
-      onProgress?.({ done: ++done, total: paths.length, path });
-      return finished.report;
-    });
-    [sets, files] = await Promise.all([judgingSets, judgingFiles]);
+    const [sets, checked] = await Promise.all([
+      inTurn.map(ownSets, (set) => runSet(set, folders.get(set) as string, run)),
+      inTurn.map(paths, async (path) => {
+        const report = await runFile(path, folders.get(path) as string, run, fromSets?.get(path));
+        if (changes) await compareWithPast(report, changes, folders.get(path) as string, run);
+        onProgress?.({ done: ++done, total: paths.length, path });
+        return report;
+      }),
+    ]);
+
+    // A share of the files may well lack the clips that the others have.
+    const { loops = [] } = options;
+    const idleClips =
+      paths.length === all.length
+        ? [...idleLoopNotices(loops, checked), ...findIdleClipGlobs(config, checked, loops)]
+        : [];
+    const files =
+      !shard || shard.index === 1
+        ? [...checked, ...idleFiles.missing].sort((a, b) => (a.path < b.path ? -1 : 1))
+        : checked;
+    const judged = { files, sets, declared: { sources: config.sources, names: setNames } };
+    if (baselinePath && options.updateBaseline)
+      baseline = await (await import('./update-baseline.js')).updateBaseline(baselinePath, judged);
+    const staleBaseline = baseline?.apply(judged) ?? [];
+
+    const tool = { name: 'motionqc', version: VERSION };
+    const parts = { tool, ruleSet: config.ruleSet, rules, maxWarnings, shard: identified, staleBaseline, unknown };
+    const reportSoFar = (): Report => {
+      const ofDrawing = [...run.notices.values(), ...run.renderer.notices];
+      return conclude({
+        ...parts,
+        files,
+        sets,
+        notices: [...scope.notices, ...ofDrawing, ...idleFiles.notices, ...idleClips],
+      });
+    };
+    if (run.backlog.size > 0) {
+      await options.onVerdict?.(reportSoFar());
+      await run.backlog.work(pool.size + 1);
+    }
+    const notes = models ? [] : [NO_MODELS_NOTE];
+    return { report: reportSoFar(), attachments: run.attachments, notes, sources: config.sources };
   } finally {
     inTurn.clearQueue();
     await run.renderer.close();
+    run.backlog.close();
   }
-
-  // A share of the files may well lack the clips that the others have.
-  const { loops = [] } = options;
-  const idleClips =
-    paths.length === all.length ? [...idleLoopNotices(loops, files), ...findIdleClipGlobs(config, files, loops)] : [];
-  if (!shard || shard.index === 1) files = [...files, ...idleFiles.missing].sort((a, b) => (a.path < b.path ? -1 : 1));
-  const judged = { files, sets, declared: { sources: config.sources, names: setNames } };
-  if (baselinePath && options.updateBaseline)
-    baseline = await (await import('./update-baseline.js')).updateBaseline(baselinePath, judged);
-  const staleBaseline = baseline?.apply(judged) ?? [];
-
-  const tool = { name: 'motionqc', version: VERSION };
-  const report = conclude({
-    tool,
-    ruleSet: config.ruleSet,
-    rules,
-    maxWarnings,
-    shard: identified,
-    notices: [...scope.notices, ...run.notices.values(), ...run.renderer.notices, ...idleFiles.notices, ...idleClips],
-    staleBaseline,
-    files,
-    sets,
-    unknown,
-  });
-  return { report, attachments, notes: models ? [] : [NO_MODELS_NOTE], sources: config.sources };
 }
 
 /** A change to one file of a set can put another at fault, so a file with such a finding counts as changed. */

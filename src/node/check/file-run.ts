@@ -1,77 +1,68 @@
+import { promisify } from 'node:util';
 import { MessageChannel } from 'node:worker_threads';
-import { gzipSync } from 'node:zlib';
+import { gzip } from 'node:zlib';
 import { isRunError, MotionQcError, messageOf, toErrorRecord } from '../../core/base/errors.js';
-import type { Config } from '../../core/judge/config.js';
 import type { Outcome } from '../../core/judge/judge.js';
-import type { FileReport, Notice } from '../../core/judge/report.js';
+import type { FileReport } from '../../core/judge/report.js';
 import { layersFor, mergeLayers } from '../../core/judge/settings.js';
 import { addOutcome, failedReport } from '../../core/judge/verdict.js';
 import type { CheckedFile } from '../../core/operations/check.js';
 import { captionsOf } from '../../core/pictures/captions.js';
-import type { PictureOptions } from '../../core/pictures/file-pictures.js';
-import type { ClipReview } from '../../core/pictures/review-data.js';
-import { type Cache, resourcesUnchanged } from '../cache.js';
-import type { DependencyList } from '../dependencies.js';
-import type { Pool } from '../pool.js';
-import { NoBrowser, type Renderer } from '../render/renderer.js';
+import { resourcesUnchanged } from '../cache.js';
+import { NoBrowser } from '../render/renderer.js';
+import { type ClipPictures, type FinishedFile, publishFile } from './publish.js';
+import type { Run } from './run.js';
 
-export interface ClipPictures {
-  sheet: Uint8Array;
-  preview?: Uint8Array;
-  /** For the HTML report. */
-  small?: { sheet: Uint8Array; thumbnail: Uint8Array };
+/** Where a file's result is kept. */
+interface Destination {
+  /** For its pictures, from the report's folder. */
+  folder: string;
+  slot: string;
+  key?: string;
 }
 
-/** A file judged and drawn: what the cache keeps. */
-export interface FinishedFile {
-  report: FileReport;
-  resources: CheckedFile['resources'];
-  pictures: ClipPictures[];
-  reviews: ClipReview[];
-  /** The GLB for the HTML report, gzipped. */
-  model?: Uint8Array;
-}
-
-/** What all the files of one run share. */
-export interface Run {
-  config: Config;
-  wants: PictureOptions;
-  pool: Pool;
-  renderer: Renderer;
-  cache?: Cache;
-  /** Threads for the validator, if cores would stand idle without them. */
-  validators?: Pool;
-  notices: Map<string, Notice>;
-  dependencies: DependencyList;
-}
-
-/** `fromSets` is what the rules about sets said of the file, which its sheets must show too. */
-export async function finishFile(path: string, run: Run, fromSets?: Outcome): Promise<FinishedFile> {
+/**
+ * Judges a file, and leaves its drawing in the backlog, which later adds the sheets to the report that is returned.
+ * `fromSets` is what the rules about sets said of the file, which its sheets must show too.
+ */
+export async function runFile(path: string, folder: string, run: Run, fromSets?: Outcome): Promise<FileReport> {
   const slot = JSON.stringify([path, run.wants]);
   const key = run.cache && JSON.stringify([await run.dependencies.fingerprint(path), fromSets]);
   const cached = key && (await run.cache?.get<FinishedFile>(slot, key));
-  if (cached && resourcesUnchanged(path, run.config.root, cached.resources)) return cached;
+  if (cached && resourcesUnchanged(path, run.config.root, cached.resources)) {
+    await publishFile(cached, cached.report, folder, run);
+    return cached.report;
+  }
 
+  let judged: CheckedFile;
   try {
     if (run.wants.sheets) run.renderer.warmUp();
-    const result = await judge(path, run);
-    const { report, resources, reviews } = result;
-    addOutcome(report, fromSets);
-    for (const [at, sheet] of result.sheets.entries()) Object.assign(sheet, captionsOf(report.clips[at], report));
-    const pictures = await draw(result, run).catch((error) => {
-      if (error instanceof NoBrowser) run.notices.set('NO_BROWSER', { code: 'NO_BROWSER', message: error.message });
-      else Object.assign(report, { verdict: 'fail', error: toErrorRecord(renderFailure(error)) });
-      return undefined;
-    });
-    const model = run.wants.model && result.model ? gzipSync(result.model, { level: 4 }) : undefined;
-    const finished = { report, resources, reviews, pictures: pictures ?? [], model };
-    // A file that could not be read is not kept: it did not get far enough to list all that it depends on.
-    if (key && pictures && !report.error) await run.cache?.set(slot, key, finished);
-    return finished;
+    judged = await judge(path, run);
   } catch (error) {
     if (isRunError(error)) throw error;
-    return { report: failedReport(path, toErrorRecord(error)), resources: [], reviews: [], pictures: [] };
+    return failedReport(path, toErrorRecord(error));
   }
+  const { report, sheets } = judged;
+  addOutcome(report, fromSets);
+  for (const [at, sheet] of sheets.entries()) Object.assign(sheet, captionsOf(report.clips[at], report));
+  const job = finish.bind(undefined, report, { folder, slot, key }, run);
+  await (sheets.length > 0 ? run.backlog.add(judged, job) : job(judged));
+  return report;
+}
+
+/** Draws, caches and publishes. `judged` holds the report as it was before any baseline, which is what is cached. */
+async function finish(report: FileReport, to: Destination, run: Run, judged: CheckedFile): Promise<void> {
+  const pictures = await draw(judged, run).catch((error) => {
+    if (error instanceof NoBrowser) run.notices.set('NO_BROWSER', { code: 'NO_BROWSER', message: error.message });
+    else Object.assign(report, { verdict: 'fail', error: toErrorRecord(renderFailure(error)) });
+    return undefined;
+  });
+  const { resources, reviews } = judged;
+  const model = run.wants.model && judged.model ? await promisify(gzip)(judged.model, { level: 4 }) : undefined;
+  const finished = { report: judged.report, resources, reviews, pictures: pictures ?? [], model };
+  // A file that could not be read is not kept: it did not get far enough to list all that it depends on.
+  if (to.key && pictures && !report.error) await run.cache?.set(to.slot, to.key, finished);
+  await publishFile(finished, report, to.folder, run);
 }
 
 function renderFailure(error: unknown): MotionQcError {

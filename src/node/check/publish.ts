@@ -2,12 +2,31 @@ import { readFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { distinctFileNames } from '../../core/base/escape.js';
-import { blockId, pathKey } from '../../core/pictures/review-data.js';
+import type { FileReport } from '../../core/judge/report.js';
+import type { CheckedFile } from '../../core/operations/check.js';
+import { blockId, type ClipReview, pathKey } from '../../core/pictures/review-data.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';
 import { writeOutput } from '../output.js';
 import { nodePlatform } from '../platform.js';
-import type { FinishedFile } from './file-run.js';
+import type { Run } from './run.js';
+
+export interface ClipPictures {
+  sheet: Uint8Array;
+  preview?: Uint8Array;
+  /** For the HTML report. */
+  small?: { sheet: Uint8Array; thumbnail: Uint8Array };
+}
+
+/** A file judged and drawn: what the cache keeps. */
+export interface FinishedFile {
+  report: FileReport;
+  resources: CheckedFile['resources'];
+  pictures: ClipPictures[];
+  reviews: ClipReview[];
+  /** The GLB for the HTML report, gzipped. */
+  model?: Uint8Array;
+}
 
 /** Each file's and each state set's folder under sheets/. Made from them all, before sharding, so that shards agree. */
 export function sheetFolders(paths: string[], sets: StateSet[]): Map<string | StateSet, string> {
@@ -21,8 +40,13 @@ export async function writePicture(path: string, bytes: Uint8Array): Promise<voi
   if (!present?.equals(bytes)) await writeOutput(path, bytes);
 }
 
-/** Writes a file's pictures and notes their paths in its report. */
-export async function publishPictures({ report, pictures }: FinishedFile, out: string, folder: string): Promise<void> {
+/** Writes a file's pictures into `folder`, notes their paths in `report`, and hands the page what it embeds. */
+export async function publishFile(finished: FinishedFile, report: FileReport, folder: string, run: Run): Promise<void> {
+  if (finished.pictures.length > 0) await writePictures(finished.pictures, report, run.out, folder);
+  if (run.attachments) attach(finished, run.attachments);
+}
+
+async function writePictures(pictures: ClipPictures[], report: FileReport, out: string, folder: string): Promise<void> {
   const names = distinctFileNames(report.clips.map(({ name }) => name));
   await Promise.all(
     pictures.map(async ({ sheet, preview }, at) => {

@@ -8,14 +8,14 @@ import type { CheckedSet } from '../../core/operations/check-set.js';
 import { type SetReview, setBlockId } from '../../core/pictures/set-review-data.js';
 import type { SetSheet } from '../../core/pictures/set-sheets.js';
 import type { StateSet } from '../../core/states/state-set.js';
-import type { Attachments } from '../../reporters/attachments.js';
+
 import { nodePlatform } from '../platform.js';
 import { NoBrowser } from '../render/renderer.js';
-import type { Run } from './file-run.js';
 import { writePicture } from './publish.js';
+import type { Run } from './run.js';
 
 /** A state set judged and drawn: what the cache keeps. */
-export interface FinishedSet {
+interface FinishedSet {
   report: SetReport;
   sheets: { of: SetSheet['of']; title: string; bytes: Uint8Array }[];
   review?: SetReview;
@@ -54,7 +54,6 @@ async function draw(
 ): Promise<FinishedSet['sheets'] | undefined> {
   if (!model || sheets.length === 0) return [];
   try {
-    
     return await renderer.draw([model], sheets, async (page, { of, sheet }) => ({
       of,
       title: sheet.title.slice(report.name.length + 2),
@@ -73,7 +72,8 @@ async function draw(
   }
 }
 
-export async function finishSet(set: StateSet, run: Run): Promise<FinishedSet> {
+/** Judges a set, and leaves its drawing in the backlog, which later adds the sheets to the report that is returned. */
+export async function runSet(set: StateSet, folder: string, run: Run): Promise<SetReport> {
   const { config, cache, dependencies, wants, pool } = run;
   const slot = JSON.stringify([set.source, set.name, wants]);
   const judgedUnder = set.files.length > 0 ? set.files : [set.source];
@@ -81,26 +81,36 @@ export async function finishSet(set: StateSet, run: Run): Promise<FinishedSet> {
     cache &&
     JSON.stringify([config.cwd, set, await Promise.all(judgedUnder.map((path) => dependencies.fingerprint(path)))]);
   const cached = key && (await cache?.get<FinishedSet>(slot, key));
-  if (cached) return cached;
+  if (cached) {
+    await publishSet(cached, cached.report, folder, run);
+    return cached.report;
+  }
+  let judged: CheckedSet;
   try {
-    const checked = await pool.run('checkSet', { set, config, pictures: wants }, [], set.files.length + 1);
-    const sheets = await draw(checked, run);
-    const { report, review, model } = checked;
-    const finished = { report, review, sheets: sheets ?? [], model: review && model && gzipSync(model, { level: 4 }) };
-    if (key && sheets) await cache?.set(slot, key, finished);
-    return finished;
+    judged = await pool.run('checkSet', { set, config, pictures: wants }, [], set.files.length + 1);
   } catch (error) {
     if (isRunError(error)) throw error;
-    return { report: failedSet(set, error, config.cwd), sheets: [] };
+    return failedSet(set, error, config.cwd);
   }
+  const { report } = judged;
+  // The cache keeps the copy, which no baseline has touched.
+  const finish = async (copy: CheckedSet): Promise<void> => {
+    const sheets = await draw(copy, run);
+    const model = copy.review && copy.model && gzipSync(copy.model, { level: 4 });
+    const finished = { report: copy.report, review: copy.review, sheets: sheets ?? [], model };
+    if (key && sheets) await cache?.set(slot, key, finished);
+    await publishSet(finished, report, folder, run);
+  };
+  await (judged.sheets.length > 0 ? run.backlog.add(judged, finish) : finish(judged));
+  return report;
 }
 
-/** Writes a set's sheets into `folder` under `out`, notes their paths in its report, and hands the page what it embeds. */
-export async function publishSet(
-  { report, sheets, review, model }: FinishedSet,
-  out: string,
+/** Writes a set's sheets into `folder`, notes their paths in `report`, and hands the page what it embeds. */
+async function publishSet(
+  { sheets, review, model }: FinishedSet,
+  report: SetReport,
   folder: string,
-  attachments?: Attachments,
+  { out, attachments }: Run,
 ): Promise<void> {
   const names = distinctFileNames(sheets.map(({ title }) => title.replace(' -> ', '-to-')));
   for (const [at, { of, bytes }] of sheets.entries()) {

@@ -43,4 +43,5 @@ export const CHECKING: OptionShape<CheckOptions> = {
   shard: z.object({ index: anyNumber, count: anyNumber }),
   maxWarnings: anyNumber,
   onProgress: anyFunction,
+  onVerdict: anyFunction,
 };

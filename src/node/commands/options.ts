@@ -1,4 +1,5 @@
 import type { ConfigOptions } from '../../core/judge/config-options.js';
+import type { Report } from '../../core/judge/report.js';
 import type { Progress } from '../../core/operations/results.js';
 
 // These types are public, so they stand apart from the modules that would bring the whole engine's types with them.
@@ -49,8 +50,10 @@ export interface CheckOptions extends ConfigOptions, ReportOptions, PoolOptions,
   shard?: { index: number; count: number };
   /** More warnings than this fail the run. */
   maxWarnings?: number;
-  /** Called at the start and as each file is finished. */
+  /** Called at the start and as each file is judged. */
   onProgress?: (progress: Progress) => void;
+  /** If there are sheets to draw, it is called first, with the report as it stands without them. */
+  onVerdict?: (report: Report) => void | Promise<void>;
 }
 
 export interface SheetOptions {

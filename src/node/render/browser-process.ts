@@ -9,16 +9,16 @@ import { DrawingPage } from './drawing-page.js';
 /** A browser and its temporary folder, neither of which outlives this process. */
 export class BrowserProcess {
   readonly folder = mkdtempSync(join(tmpdir(), 'motionqc-'));
-  readonly #graphics: Graphics;
-  readonly #pages: Promise<DrawingPage>[] = [];
+  readonly #idle: DrawingPage[] = [];
   #browser?: Browser;
 
   /** Resolves once its first page can draw. `timeout` is in milliseconds, for any one call. */
   static async start(executable: string, graphics: Graphics, timeout: number): Promise<BrowserProcess> {
-    const started = new BrowserProcess(graphics);
+    const started = new BrowserProcess();
     try {
       started.#browser = await launchBrowser(executable, join(started.folder, 'profile'), timeout, graphics);
-      await started.page(0);
+      const [blank = await started.#browser.newPage()] = await started.#browser.pages();
+      started.giveBack(await DrawingPage.start(blank, graphics));
       return started;
     } catch (error) {
       started.#release();
@@ -26,20 +26,21 @@ export class BrowserProcess {
     }
   }
 
-  private constructor(graphics: Graphics) {
-    this.#graphics = graphics;
+  private constructor() {
     process.on('exit', this.#release);
   }
 
-  /** Opened on first use. Each page is a process of its own, and so can draw on a core of its own. */
-  page(index: number): Promise<DrawingPage> {
-    const browser = this.#browser as Browser;
-    const open = async (): Promise<DrawingPage> => {
-      const given = index === 0 ? (await browser.pages())[0] : undefined;
-      return DrawingPage.start(given ?? (await browser.newPage()), this.#graphics);
-    };
-    this.#pages[index] ??= open();
-    return this.#pages[index];
+  get isAlive(): boolean {
+    return this.#browser?.connected === true;
+  }
+
+  /** An idle page, or a new one. Each is a process of its own, and so can draw on a core of its own. */
+  async borrow(graphics: Graphics): Promise<DrawingPage> {
+    return this.#idle.pop() ?? DrawingPage.start(await (this.#browser as Browser).newPage(), graphics);
+  }
+
+  giveBack(page: DrawingPage): void {
+    this.#idle.push(page);
   }
 
   async close(): Promise<void> {

@@ -24,7 +24,12 @@ const FLAGS = [
 ];
 
 /** `profile` is a folder for the browser's own files. `timeout` is in milliseconds, for any one call. */
-export async function launchBrowser(executablePath: string, profile?: string, timeout?: number, graphics: Graphics = 'webgl'): Promise<Browser> {
+export async function launchBrowser(
+  executablePath: string,
+  profile?: string,
+  timeout?: number,
+  graphics: Graphics = 'webgl',
+): Promise<Browser> {
   const flags = [...GRAPHICS_FLAGS[graphics], ...FLAGS];
   const { launch } = await import('puppeteer-core');
   return launch({

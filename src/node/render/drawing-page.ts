@@ -38,6 +38,11 @@ export class DrawingPage {
     return { png: decoded(png), small: small && { sheet: decoded(small.sheet), thumbnail: decoded(small.thumbnail) } };
   }
 
+  /** It may have hung or crashed, so nothing waits for it. */
+  discard(): void {
+    this.#page.close().catch(() => {});
+  }
+
   async drawRow(plan: SheetPlan): Promise<Buffer> {
     return decoded(await this.#page.evaluate((given) => sheetPage.drawRow(given), plan));
   }

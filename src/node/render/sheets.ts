@@ -15,7 +15,7 @@ export async function writeSheets(
   folder: string,
 ): Promise<string[]> {
   if (sheets.length === 0) return [];
-  
+
   const paths = distinctFileNames(sheets.map(({ title }) => title)).map((name) => `${folder}/${name}.png`);
   const drawn = await renderer.draw(models, sheets, (page, sheet) => page.drawSheet(sheet));
   for (const [at, { png }] of drawn.entries()) await writeOutput(join(out, paths[at]), png);

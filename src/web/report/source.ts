@@ -35,7 +35,7 @@ export function embeddedJson<Value>(id: string): Value {
 export function embeddedBlocks(): Blocks {
   return {
     has: (id) => document.getElementById(id) !== null,
-    addressOf: (id) => `data:${/^(sheet|thumbnail)/.test(id) ? 'image/webp' : 'application/gzip'};base64,${textOf(id)}`,
+    addressOf: (id) => `data:${/^(sheet|thumbnail)/.test(id) ? 'image/jpeg' : 'application/gzip'};base64,${textOf(id)}`,
     omitted: embeddedJson('omitted') ?? [],
   };
 }

@@ -32,7 +32,14 @@ function setStyle(canvas: CanvasRenderingContext2D, { size = 13, colour = '#2429
 }
 
 /** Writes as much as fits in `room` pixels, and returns its width. */
-function write(canvas: CanvasRenderingContext2D, text: string, x: number, y: number, room: number, style: Style): number {
+function write(
+  canvas: CanvasRenderingContext2D,
+  text: string,
+  x: number,
+  y: number,
+  room: number,
+  style: Style,
+): number {
   setStyle(canvas, style);
   let characters = [...text.slice(0, LONGEST).replace(/\p{Cc}/gu, ' ')];
   let fitted = characters.join('');

@@ -24,7 +24,8 @@ function copy(attribute: Attribute | undefined, into: Float32Array): void {
   if (!attribute) return;
   const count = Math.min(attribute.count, into.length / 4);
   for (let vertex = 0; vertex < count; vertex++)
-    for (let axis = 0; axis < attribute.itemSize; axis++) into[vertex * 4 + axis] = attribute.getComponent(vertex, axis);
+    for (let axis = 0; axis < attribute.itemSize; axis++)
+      into[vertex * 4 + axis] = attribute.getComponent(vertex, axis);
 }
 
 /** Three indices for each triangle, or two for each line. A point is a line from a vertex to itself. */
@@ -58,7 +59,9 @@ export class RasterMesh {
     this.indices = kernel.allocate(indices.length * 4);
     this.at = kernel.allocate(this.count * 16 * PLANES.length);
     // WebGL reads nothing outside a buffer, and nor may the kernel.
-    kernel.integers(this.indices, indices.length).set(Uint32Array.from(indices, (index) => Math.min(index, this.count - 1)));
+    kernel
+      .integers(this.indices, indices.length)
+      .set(Uint32Array.from(indices, (index) => Math.min(index, this.count - 1)));
 
     for (const name of PLANES) copy(attributes[name], this.#plane(name).fill(name === 'color' ? 1 : 0));
     if (vertexColors) this.#showColours();
@@ -81,7 +84,8 @@ export class RasterMesh {
       for (const [at, target] of (geometry.morphAttributes[name] ?? []).entries()) {
         if (!weights[at]) continue;
         for (let vertex = 0; vertex < Math.min(target.count, this.count); vertex++)
-          for (let axis = 0; axis < 3; axis++) plane[vertex * 4 + axis] += weights[at] * target.getComponent(vertex, axis);
+          for (let axis = 0; axis < 3; axis++)
+            plane[vertex * 4 + axis] += weights[at] * target.getComponent(vertex, axis);
       }
     }
   }

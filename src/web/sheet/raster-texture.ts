@@ -27,5 +27,12 @@ export async function uploadImage(kernel: RasterKernel, image: ImageBitmap): Pro
 
 export function bindTexture(kernel: RasterKernel, address: number, texture: Texture): void {
   const { width, height, wrapS, wrapT, magFilter } = texture;
-  kernel.run.setTexture(address, width, height, WRAPS.indexOf(wrapS), WRAPS.indexOf(wrapT), magFilter === NearestFilter);
+  kernel.run.setTexture(
+    address,
+    width,
+    height,
+    WRAPS.indexOf(wrapS),
+    WRAPS.indexOf(wrapT),
+    magFilter === NearestFilter,
+  );
 }

@@ -87,6 +87,18 @@ describe.skipIf(!hasBrowser)('contact sheets', () => {
     expect(await shareOf(folder.path('motionqc-report/sheets/walk/walk.png'), isShirt)).toBeGreaterThan(0.01);
   });
 
+  it('come after the verdict, which is given once', async () => {
+    const folder = scratch({ 'hero.glb': await hero('Walk', 'Idle') });
+    const child = spawn(process.execPath, [packagePath('dist/cli.js'), 'check', '.'], { cwd: folder.path() });
+    const heard = [];
+    child.stdout.on('data', (text) => heard.push([String(text), existsSync(folder.path('motionqc-report/sheets'))]));
+    await new Promise((resolve) => child.on('close', resolve));
+    expect(heard.filter(([text]) => text.includes('PASS')).map(([, isDrawn]) => isDrawn)).toEqual([false]);
+    expect(
+      folder.json().files[0].clips.map(({ sheet }) => existsSync(folder.path(`motionqc-report/${sheet}`))),
+    ).toEqual([true, true]);
+  });
+
   /** Starts a long run, and resolves once it has drawn something. */
   async function drawing() {
     const long = await hero(...Array(14).fill('Walk'));

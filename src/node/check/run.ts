@@ -1,0 +1,26 @@
+import type { Config } from '../../core/judge/config.js';
+import type { Notice } from '../../core/judge/report.js';
+import type { PictureOptions } from '../../core/pictures/file-pictures.js';
+import type { Attachments } from '../../reporters/attachments.js';
+import type { Cache } from '../cache.js';
+import type { DependencyList } from '../dependencies.js';
+import type { Pool } from '../pool.js';
+import type { Renderer } from '../render/renderer.js';
+import type { Backlog } from './backlog.js';
+
+/** What all the files and state sets of one run share. */
+export interface Run {
+  config: Config;
+  wants: PictureOptions;
+  /** The report's folder. */
+  out: string;
+  pool: Pool;
+  /** Threads for the validator, if cores would stand idle without them. */
+  validators?: Pool;
+  renderer: Renderer;
+  backlog: Backlog;
+  cache?: Cache;
+  attachments?: Attachments;
+  notices: Map<string, Notice>;
+  dependencies: DependencyList;
+}
