@@ -16,10 +16,12 @@ describe('the package', () => {
   it('exports these and no more', () => {
     expect(Object.keys(api).sort()).toEqual([
       'MotionQcError',
+      'build',
       'check',
       'convert',
       'defineRule',
       'diff',
+      'edit',
       'fix',
       'init',
       'inspect',
@@ -63,9 +65,11 @@ describe('the package', () => {
   it('loads no package that it does not depend on', () => {
     const { dependencies, peerDependencies } = JSON.parse(read('package.json'));
     const loaded = globSync('dist/{.,chunks}/*.js', { cwd: packagePath() }).flatMap((file) =>
-      [...read(file).matchAll(/(?:^import (?:.* from )?|await import\()"((?:@[\w-]+\/)?\w[\w:-]*)/gm)].map(
-        ([, name]) => name,
-      ),
+      [
+        ...read(file).matchAll(
+          /(?:^import (?:.* from )?|await import\(|importModule\(|= __require\()"((?:@[\w-]+\/)?\w[\w:-]*)/gm,
+        ),
+      ].map(([, name]) => name),
     );
     expect(loaded).toContain('sharp');
     expect(loaded.filter((name) => !isBuiltin(name) && !(name in { ...dependencies, ...peerDependencies }))).toEqual(

@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Tinypool } from 'tinypool';
+import type { Tinypool } from 'tinypool';
 import { type ErrorCode, MotionQcError, messageOf } from '../core/base/errors.js';
 import type { ConfigOptions } from '../core/judge/config-options.js';
 import type { PoolOptions } from './commands/options.js';
 import { packagePath } from './package.js';
-import type { TaskOutcome, Tasks } from './worker.js';
+import type { TaskOutcome, Tasks } from './tasks/all.js';
 
 type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
 
@@ -20,11 +20,23 @@ function unwrap(outcome: TaskOutcome): unknown {
   throw new MotionQcError(outcome.error.code as ErrorCode, outcome.error.message, outcome.error.hint);
 }
 
+async function startThreads(most: number): Promise<Tinypool> {
+  const { Tinypool } = await import('tinypool');
+  return new Tinypool({
+    filename: packagePath('dist/worker.js'),
+    minThreads: 0,
+    maxThreads: most,
+    idleTimeout: 60_000,
+    execArgv: [],
+    resourceLimits: { maxOldGenerationSizeMb: 4096 },
+  });
+}
+
 /** Worker threads. A file that hangs or crashes one fails alone, and the thread is replaced. */
 export class Pool {
   readonly size: number;
   readonly timeout: number;
-  readonly #threads: Tinypool;
+  readonly #threads: Promise<Tinypool>;
   /** Tasks wait here and not in the pool, so that the time limit counts only their own running. */
   readonly #inTurn: LimitFunction;
 
@@ -34,14 +46,7 @@ export class Pool {
     this.size = Math.ceil(jobs ?? Math.min(availableParallelism(), 8));
     this.timeout = timeout ?? 300;
     this.#inTurn = pLimit(this.size);
-    this.#threads = new Tinypool({
-      filename: packagePath('dist/worker.js'),
-      minThreads: 0,
-      maxThreads: this.size,
-      idleTimeout: 60_000,
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: 4096 },
-    });
+    this.#threads = startThreads(this.size);
   }
 
   /** `ports` are handed over with the input. The time limit counts once for each of the task’s `files`. */
@@ -53,7 +58,7 @@ export class Pool {
   ): Promise<ResultOf<Task>> {
     return this.#inTurn(async () => {
       const signal = AbortSignal.timeout(Math.ceil(Math.min(this.timeout * files, 2e6) * 1000));
-      const outcome: TaskOutcome = await this.#threads
+      const outcome: TaskOutcome = await (await this.#threads)
         .run({ task, input }, { signal, transferList: ports as never })
         .catch((error) => {
           throw signal.aborted
@@ -85,7 +90,7 @@ export class Pool {
     root,
   }: ConfigOptions): Promise<ResultOf<'configure'>> {
     const input = { config, rules, skeleton, mesh, loops, unit, encoding, fbxReader, root };
-    const outcome: TaskOutcome = await this.#threads.run({ task: 'configure', input }).catch((error) => {
+    const outcome: TaskOutcome = await (await this.#threads).run({ task: 'configure', input }).catch((error) => {
       throw new MotionQcError(
         'CONFIG_INVALID',
         `Loading the config crashed: ${messageOf(error)}`,
@@ -97,12 +102,12 @@ export class Pool {
 
   /** Starts a thread loading a task's modules, while this one reads the config and finds the files. */
   warmUp(task: keyof Tasks): void {
-    this.#inTurn(() => this.#threads.run({ task }).catch(() => {}));
+    this.#inTurn(async () => (await this.#threads).run({ task }).catch(() => {}));
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#inTurn.clearQueue();
-    return this.#threads.destroy();
+    await (await this.#threads).destroy();
   }
 }
 

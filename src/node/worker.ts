@@ -1,68 +1,14 @@
-import type { MessagePort } from 'node:worker_threads';
-import { type ErrorRecord, toErrorRecord } from '../core/base/errors.js';
-import type { Validation } from '../core/judge/judge-file.js';
-import type { CheckJob } from '../core/operations/check.js';
-import { nodePlatform } from './platform.js';
-import { buildTasks } from './tasks/build.js';
-import { editTasks } from './tasks/edit.js';
-import { reviewTasks } from './tasks/review.js';
-import { inProject } from './tasks/task.js';
+import { extname } from 'node:path';
+import { Bundle } from './bundle.js';
+import type { runTask, TaskOutcome } from './tasks/all.js';
 
-/** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
-const tasks = {
-  async check() {
-    const { checkFile } = await import('../core/operations/check.js');
-    // `validation` delivers the validator's result from another thread.
-    return inProject((project, { validation, ...job }: CheckJob & { validation?: MessagePort }) => {
-      const issues: Validation | undefined =
-        validation && new Promise((resolve) => validation.once('message', resolve));
-      return checkFile(project, job, issues).finally(() => validation?.close());
-    });
-  },
-  async sets() {
-    const { judgeSets } = await import('../core/judge/judge-sets.js');
-    return inProject((project, { paths }: { paths: string[] }) => judgeSets(project, paths));
-  },
-  async engine() {
-    const { readEngineProject } = await import('../core/engines/read-project.js');
-    return ({ folder, inputs }: { folder: string; inputs: string[] }) =>
-      readEngineProject(nodePlatform, folder, inputs);
-  },
-  async validate() {
-    const { validateStored } = await import('../core/formats/gltf/validate-stored.js');
-    return (job: { path: string; root?: string }) => validateStored(job, nodePlatform);
-  },
-  async convert() {
-    const { convertFile } = await import('../core/operations/convert.js');
-    return (job: Parameters<typeof convertFile>[1]) => convertFile({ platform: nodePlatform }, job);
-  },
-  checkSet: async () => inProject((await import('../core/operations/check-set.js')).checkSet),
-  inspectSet: async () => inProject((await import('../core/operations/check-set.js')).inspectSet),
-  ...editTasks,
-  ...buildTasks,
-  ...reviewTasks,
-  configure: async () => (await import('./configure.js')).configure,
-  vet: async () => inProject<object, void>((await import('../core/judge/project.js')).vetReferences),
-  fix: async () => inProject((await import('../core/operations/fix.js')).fixFile),
+const engine = new Bundle<{ runTask: typeof runTask }>('engine');
 
-  retarget: async () => inProject((await import('../core/operations/retarget.js')).retargetFiles),
-  map: async () => inProject((await import('../core/operations/map.js')).draftMap),
-  inspect: async () => inProject((await import('../core/operations/inspect.js')).inspectFile),
-  pack: async () => inProject((await import('../core/operations/pack.js')).packFiles),
-  measure: async () => inProject((await import('../core/operations/measure.js')).measureFile),
-};
-
-export type Tasks = { [Name in keyof typeof tasks]: Awaited<ReturnType<(typeof tasks)[Name]>> };
-
-/** Errors lose their class between threads, so they travel as data. */
-export type TaskOutcome = { value: unknown } | { error: ErrorRecord };
-
-/** With no input, a task's modules are only loaded. */
-export default async function run({ task, input }: { task: keyof Tasks; input?: never }): Promise<TaskOutcome> {
-  try {
-    const perform = await tasks[task]();
-    return { value: input && (await perform(input)) };
-  } catch (error) {
-    return { error: toErrorRecord(error) };
-  }
+/** A worker thread's entry. */
+export default async function run(job: Parameters<typeof runTask>[0]): Promise<TaskOutcome> {
+  const outcome = await engine.exports.runTask(job);
+  // Each format has a reader of its own to compile.
+  const format = extname(Object(job.input).path ?? '').toLowerCase();
+  if (job.input && 'value' in outcome) engine.keepCompiled(job.task + format);
+  return outcome;
 }

@@ -1,0 +1,68 @@
+import type { MessagePort } from 'node:worker_threads';
+import { type ErrorRecord, toErrorRecord } from '../../core/base/errors.js';
+import type { Validation } from '../../core/judge/judge-file.js';
+import type { CheckJob } from '../../core/operations/check.js';
+import { nodePlatform } from '../platform.js';
+import { buildTasks } from './build.js';
+import { editTasks } from './edit.js';
+import { reviewTasks } from './review.js';
+import { inProject } from './task.js';
+
+/** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
+const tasks = {
+  async check() {
+    const { checkFile } = await import('../../core/operations/check.js');
+    // `validation` delivers the validator's result from another thread.
+    return inProject((project, { validation, ...job }: CheckJob & { validation?: MessagePort }) => {
+      const issues: Validation | undefined =
+        validation && new Promise((resolve) => validation.once('message', resolve));
+      return checkFile(project, job, issues).finally(() => validation?.close());
+    });
+  },
+  async sets() {
+    const { judgeSets } = await import('../../core/judge/judge-sets.js');
+    return inProject((project, { paths }: { paths: string[] }) => judgeSets(project, paths));
+  },
+  async engine() {
+    const { readEngineProject } = await import('../../core/engines/read-project.js');
+    return ({ folder, inputs }: { folder: string; inputs: string[] }) =>
+      readEngineProject(nodePlatform, folder, inputs);
+  },
+  async validate() {
+    const { validateStored } = await import('../../core/formats/gltf/validate-stored.js');
+    return (job: { path: string; root?: string }) => validateStored(job, nodePlatform);
+  },
+  async convert() {
+    const { convertFile } = await import('../../core/operations/convert.js');
+    return (job: Parameters<typeof convertFile>[1]) => convertFile({ platform: nodePlatform }, job);
+  },
+  checkSet: async () => inProject((await import('../../core/operations/check-set.js')).checkSet),
+  inspectSet: async () => inProject((await import('../../core/operations/check-set.js')).inspectSet),
+  ...editTasks,
+  ...buildTasks,
+  ...reviewTasks,
+  configure: async () => (await import('../configure.js')).configure,
+  vet: async () => inProject<object, void>((await import('../../core/judge/project.js')).vetReferences),
+  fix: async () => inProject((await import('../../core/operations/fix.js')).fixFile),
+
+  retarget: async () => inProject((await import('../../core/operations/retarget.js')).retargetFiles),
+  map: async () => inProject((await import('../../core/operations/map.js')).draftMap),
+  inspect: async () => inProject((await import('../../core/operations/inspect.js')).inspectFile),
+  pack: async () => inProject((await import('../../core/operations/pack.js')).packFiles),
+  measure: async () => inProject((await import('../../core/operations/measure.js')).measureFile),
+};
+
+export type Tasks = { [Name in keyof typeof tasks]: Awaited<ReturnType<(typeof tasks)[Name]>> };
+
+/** Errors lose their class between threads, so they travel as data. */
+export type TaskOutcome = { value: unknown } | { error: ErrorRecord };
+
+/** With no input, a task's modules are only loaded. */
+export async function runTask({ task, input }: { task: keyof Tasks; input?: never }): Promise<TaskOutcome> {
+  try {
+    const perform = await tasks[task]();
+    return { value: input && (await perform(input)) };
+  } catch (error) {
+    return { error: toErrorRecord(error) };
+  }
+}
