@@ -4,7 +4,7 @@ import { corpusFiles, printTable } from './corpus.js';
 import { compared, folder, MOTIONQC, shown, timed } from './timing.js';
 import { denseWalk, libraryFile, longTake } from './workloads.js';
 
-// npm run bench -- [rivals] [sheets] [growth] [library]; by default, all of them.
+// npm run bench -- [judging] [sheets] [kernel] [fbx] [growth] [library]; by default, all of them.
 
 const wanted = (part: string): boolean => process.argv.length === 2 || process.argv.includes(part);
 const node = (script: string, path: string): string[] => [process.execPath, resolve('bench/rivals', script), path];
@@ -17,31 +17,50 @@ async function written(name: string, content: string | Promise<Uint8Array>): Pro
   return name;
 }
 
-if (wanted('rivals')) {
+/** Runs each command in turn with its baselines, and prints how many times as long it takes. */
+function printRatios(rows: { name: string; command: string[]; baselines: Record<string, string[]> }[], runs = 9): void {
+  printTable(
+    ['Run', 'motionqc', 'Baseline', 'Its cost', 'Ratio'],
+    rows.flatMap(({ name, command, baselines }) => {
+      const [own, ...others] = compared([command, ...Object.values(baselines)], runs);
+      return Object.keys(baselines).map((baseline, at) => [
+        name,
+        shown(own),
+        baseline,
+        shown(others[at]),
+        (own.seconds / others[at].seconds).toFixed(2),
+      ]);
+    }),
+  );
+}
+
+if (wanted('judging')) {
   const files = {
     'Knight.glb': knight,
     '35,000 vertices, 1,000 frames': await written('dense.glb', denseWalk(35_000, 1000)),
   };
-  printTable(
-    ['Input', 'motionqc', 'three.js script', 'Validator alone'],
-    Object.entries(files).map(([name, path]) => [
+  printRatios([
+    ...Object.entries(files).map(([name, path]) => ({
       name,
-      ...compared([check(path), node('three.mjs', path), node('validator.mjs', path)]).map(shown),
-    ]),
-  );
-  printTable(
-    ['--help', 'Bare Node'],
-    [
-      compared([
-        [...MOTIONQC, '--help'],
-        [process.execPath, '-e', '0'],
-      ]).map(shown),
-    ],
+      command: check(path),
+      baselines: { 'Validator alone': node('validator.mjs', path), 'three.js script': node('three.mjs', path) },
+    })),
+    { name: '--help', command: [...MOTIONQC, '--help'], baselines: { 'Bare Node': [process.execPath, '-e', '0'] } },
+  ]);
+}
+
+if (wanted('sheets')) {
+  const whole = [...MOTIONQC, 'check', knight, '--no-cache'];
+  const baselines = { '--no-sheets': [...whole, '--no-sheets'], '--no-sheets --no-html': check(knight) };
+  printRatios(
+    [{ name: 'Knight.glb, by default', command: ['env', 'MOTIONQC_GRAPHICS=software', ...whole], baselines }],
+    5,
   );
 }
 
-if (wanted('sheets'))
-  printTable(['Sheets of Knight.glb'], [[shown(timed([...MOTIONQC, 'check', knight, '--no-html', '--no-cache']))]]);
+if (wanted('kernel')) await import('./kernel.js');
+
+if (wanted('fbx')) await import('./convert.js');
 
 if (wanted('growth')) {
   const pairs = {
@@ -64,8 +83,10 @@ if (wanted('growth')) {
 if (wanted('library')) {
   for (let file = 0; file < 1000; file++)
     await written(`library/${file < 100 ? 'first/' : ''}${file}.glb`, libraryFile(file));
-  printTable(
-    ['1,000 clips, cold', '1,000 clips, unchanged', '10,000 clips'],
-    [[cached('library/first'), cached('library/first'), check('library')].map((command) => shown(timed(command)))],
-  );
+  const runs = {
+    '1,000 clips': check('library/first'),
+    '10,000 clips': cached('library'),
+    '10,000 clips again, unchanged': cached('library'),
+  };
+  printTable(Object.keys(runs), [Object.values(runs).map((command) => shown(timed(command)))]);
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
@@ -44,7 +44,7 @@ export class Cache {
   /** Each `slot` holds its latest entry, so the folder does not grow as files change. */
   async get<Value>(slot: string, key: string): Promise<Value | undefined> {
     try {
-      const bytes = await readFile(join(this.#folder, sha256(slot)));
+      const bytes = readFileSync(join(this.#folder, sha256(slot)));
       const body = bytes.subarray(CHECKSUM_LENGTH);
       return bytes.toString('latin1', 0, CHECKSUM_LENGTH) === (await this.#checksum(key, body))
         ? deserialize(body)

@@ -1,3 +1,4 @@
+import { subtle } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import pLimit from 'p-limit';
@@ -38,9 +39,11 @@ function withImports(path: string, found = new Set<string>()): Set<string> {
   return found;
 }
 
+const namesNoFile = (path: string): boolean => /\.(fbx|bvh)$/i.test(path);
+
 /** The paths of the buffers and images that a glTF file names. One too broken to say names none. */
 export async function resourcePaths(path: string, bytes?: Uint8Array<ArrayBuffer>): Promise<string[]> {
-  if (/\.(fbx|bvh)$/i.test(path)) return [];
+  if (namesNoFile(path)) return [];
   try {
     const content = bytes ?? readBytes(nodePlatform, path);
     // Most GLB files name nothing, and a cached run need not parse them.
@@ -122,9 +125,26 @@ export class DependencyList {
   }
 
   #withResources(model: string): Promise<string[]> {
-    const paths = this.#resources.get(model) ?? resourcePaths(model).then((resources) => [model, ...resources]);
+    const paths = this.#resources.get(model) ?? this.#readModel(model);
     this.#resources.set(model, paths);
     return paths;
+  }
+
+  /** The one reading also serves for its hash, which is taken off this thread. */
+  async #readModel(model: string): Promise<string[]> {
+    if (namesNoFile(model)) return [model];
+    let bytes: Uint8Array<ArrayBuffer>;
+    try {
+      bytes = readBytes(nodePlatform, model);
+    } catch {
+      // Its check says why it cannot be read.
+      return [model];
+    }
+    this.#hashes.set(
+      model,
+      subtle.digest('SHA-256', bytes).then((hash) => Buffer.from(hash).toString('hex')),
+    );
+    return [model, ...(await resourcePaths(model, bytes))];
   }
 }
 

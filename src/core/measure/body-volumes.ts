@@ -135,7 +135,6 @@ function gatherSoups(character: Character, frames: Matrix4[]): (Soup & { mesh: s
   const { points } = referenceShapeOf(character);
   const segmentOf = segmentsByNode(character);
   const soups = SEGMENTS.map((): Soup & { mesh: string } => ({ corners: [], nodes: [], islands: [], mesh: '' }));
-  const point = new Vector3();
   let firstIsland = 0;
   for (const part of new Set(bodyOf(character).clusters.map((cluster) => cluster.part))) {
     const { corners, islands, strongest } = topologyOf(part);
@@ -148,9 +147,13 @@ function gatherSoups(character: Character, frames: Matrix4[]): (Soup & { mesh: s
       soup.mesh ||= part.name;
       soup.nodes.push(node);
       soup.islands.push(firstIsland + islands[corners[at]]);
+      const m = frames[segmentOf[node]].elements;
       for (let k = 0; k < 3; k++) {
-        point.fromArray(world, corners[at + k] * 3).applyMatrix4(frames[segmentOf[node]]);
-        soup.corners.push(point.x, point.y, point.z);
+        const from = corners[at + k] * 3;
+        for (let axis = 0; axis < 3; axis++)
+          soup.corners.push(
+            m[axis] * world[from] + m[axis + 4] * world[from + 1] + m[axis + 8] * world[from + 2] + m[axis + 12],
+          );
       }
     }
     firstIsland += islands.length;

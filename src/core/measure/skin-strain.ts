@@ -1,5 +1,6 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
+import { screenPairs } from '../motion/kernel.js';
 import { restWorld } from '../motion/kinematics.js';
 import { MATRIX, type Model, type Part } from '../motion/model.js';
 import { poseBones, scaleAt, skinVertex } from '../motion/skinning.js';
@@ -37,64 +38,19 @@ export interface Strain {
 }
 
 export const strainsOf = lazy((clip: SampledClip): Strain[] => {
-  const joins = joinsOf(clip.character.model);
-  const pulls = new Float64Array(joins.length);
-  const pullFrames = new Int32Array(joins.length);
-  const traces = new Float64Array(joins.length).fill(3);
-  for (const frame of joins.length > 0 ? screenedFrames(clip) : []) {
-    const matrices = boneMatricesAt(clip, frame);
-    for (let at = 0; at < joins.length; at++) {
-      const pull = pullOn(joins[at], matrices);
-      if (pull > pulls[at]) {
-        pulls[at] = pull;
-        pullFrames[at] = frame;
-      }
-      const trace = relativeTrace(joins[at], matrices);
-      if (trace < traces[at]) traces[at] = trace;
-    }
-  }
-  return joins.map((join, at) => ({
-    join,
-    pull: pulls[at],
-    pullFrame: pullFrames[at],
-    turn: Math.acos(Math.max((traces[at] - 1) / 2, -1)) * DEGREES,
+  const { character, motion } = clip;
+  const joins = joinsOf(character.model);
+  if (joins.length === 0) return [];
+  const worst = screenPairs(skinBonesOf(character.model), joins, screenedFrames(clip), (frame) =>
+    motion.worldAt(frame),
+  );
+  return worst.map(({ apart, frame, trace }, at) => ({
+    join: joins[at],
+    pull: joins[at].transfer * apart,
+    pullFrame: frame,
+    turn: Math.acos(Math.max((trace - 1) / 2, -1)) * DEGREES,
   }));
 });
-
-/** How far apart the two bones carry a corner of the join's box, times the weight that changes hands. */
-function pullOn({ bones, box, transfer }: Join, matrices: Float64Array): number {
-  let squared = 0;
-  for (let row = 0; row < MATRIX; row += 4) {
-    const a = bones[0] * MATRIX + row;
-    const b = bones[1] * MATRIX + row;
-    let centre = matrices[a + 3] - matrices[b + 3];
-    let spread = 0;
-    for (let k = 0; k < 3; k++) {
-      const half = (matrices[a + k] - matrices[b + k]) / 2;
-      centre += half * (box[k + 3] + box[k]);
-      spread += Math.abs(half) * (box[k + 3] - box[k]);
-    }
-    squared += (Math.abs(centre) + spread) ** 2;
-  }
-  return transfer * Math.sqrt(squared);
-}
-
-/** The trace of the rotation between the two bones, with their scales taken out: 1 + 2 cos(angle). */
-function relativeTrace({ bones }: Join, matrices: Float64Array): number {
-  let product = 0;
-  let first = 0;
-  let second = 0;
-  for (let row = 0; row < MATRIX; row += 4) {
-    for (let k = row; k < row + 3; k++) {
-      const a = matrices[bones[0] * MATRIX + k];
-      const b = matrices[bones[1] * MATRIX + k];
-      product += a * b;
-      first += a * a;
-      second += b * b;
-    }
-  }
-  return (3 * product) / Math.sqrt(first * second);
-}
 
 /** One edge on one frame. Lengths are in world units. */
 export interface Stretch {
