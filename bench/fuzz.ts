@@ -3,14 +3,17 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fuzzProjects } from './fuzz-projects.js';
+import { fuzzRecipes } from './fuzz-recipes.js';
 import { fuzz } from './fuzzing.js';
 
-// npm run fuzz -- [cases] [first seed] [--projects]
+// npm run fuzz -- [cases] [first seed] [--projects | --recipes]
 
-const { values, positionals } = parseArgs({ options: { projects: { type: 'boolean' } }, allowPositionals: true });
+const options = { projects: { type: 'boolean' }, recipes: { type: 'boolean' } } as const;
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const [cases = 100_000, firstSeed = 1] = positionals.map(Number);
 const folder = mkdtempSync(join(tmpdir(), 'motionqc-fuzz-'));
-const { outcomes, failures, slowest } = await (values.projects ? fuzzProjects : fuzz)(cases, firstSeed, folder);
+const run = values.projects ? fuzzProjects : values.recipes ? fuzzRecipes : fuzz;
+const { outcomes, failures, slowest } = await run(cases, firstSeed, folder);
 rmSync(folder, { recursive: true });
 console.log(outcomes, `slowest case: ${Math.round(slowest)} ms`);
 console.log([`${failures.length} uncoded failures`, ...failures.slice(0, 40)].join('\n'));

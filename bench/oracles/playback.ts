@@ -20,7 +20,8 @@ export interface Playback {
 /** Plays a GLB in three.js, the independent reference for poses and vertices. Textures are not loaded. */
 export async function playback(glb: Uint8Array): Promise<Playback> {
   const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
-  loader.register(() => ({ name: 'no-textures', loadTexture: () => Promise.resolve(null as unknown as Texture) }));
+  for (const name of ['no-textures', 'EXT_texture_webp'])
+    loader.register(() => ({ name, loadTexture: () => Promise.resolve(null as unknown as Texture) }));
   const { parser, scene, animations } = await loader.parseAsync(new Uint8Array(glb).buffer, '');
   const nodes: Object3D[] = await parser.getDependencies('node');
   const json: GLTF.IGLTF = parser.json;

@@ -59,7 +59,7 @@ function addSkinned({ body, part, pairs, copier, remarks, fallback }: Joining): 
     const meshes = listed(nodes.map((node) => node.getName()));
     const differs = `its bind pose differs from the body’s by ${length(plan.difference)} at ${names[plan.worstJoint]}`;
     if (joins) remarks.notes.push(`${meshes} joined the body’s skin${plan.difference > 1e-4 ? `; ${differs}` : ''}`);
-    else remarks.warnings.push(`${meshes} keeps its own skin: ${differs}`);
+    else remarks.warnings.push(`it keeps its own skin, on ${meshes}: ${differs}`);
     const standIns = [...plan.standIns].map(([name, joint]) => `${name} follows ${names[joint]}`);
     if (standIns.length > 0)
       remarks.notes.push(`the body lacks ${count(standIns.length, 'joint')}: ${listed(standIns)}`);

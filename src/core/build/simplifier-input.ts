@@ -1,7 +1,8 @@
 // The whole character as one mesh for meshoptimizer, so that every part gives up triangles at the same error, and parts
 // that meet stay joined. Vertices that differ only in their normals are one here, or a flat-shaded mesh would be all seams.
 
-import type { Primitive } from '@gltf-transform/core';
+import type { Accessor, Primitive } from '@gltf-transform/core';
+import { listTextureInfoByMaterial } from '@gltf-transform/functions';
 import { Vector3 } from '../base/algebra.js';
 import { highest } from '../base/series.js';
 import { floats } from '../formats/gltf/accessors.js';
@@ -14,20 +15,36 @@ export interface Piece {
   world: Float64Array;
 }
 
+/** A vertex of the one mesh. */
+interface Vertex {
+  /** Its piece, and the piece's own vertices that it stands for. */
+  piece: number;
+  vertices: number[];
+  /** In the world, and the same as text. */
+  position: number[];
+  place: string;
+  /** Its texture coordinates and colour; and its weights, morphs and piece. */
+  look: number[];
+  motion: number[];
+  isExtreme: boolean;
+}
+
 export interface SimplifierInput {
   indices: Uint32Array;
   positions: Float32Array;
   /** `ATTRIBUTE_WEIGHTS.length` numbers a vertex. */
   attributes: Float32Array;
-  /** For each vertex, its piece and the piece's own vertices that it stands for. */
-  origins: { piece: number; vertices: number[] }[];
+  origins: Vertex[];
   /** For each vertex: free, locked, or on a seam that must stay one. With and without the seams of textures and colours. */
   locks: { withSeams: Uint8Array; borders: Uint8Array };
   /** For each piece, the normal of the triangles round each of its own vertices. */
   normals: Vector3[][];
 }
 
+/** meshoptimizer's flags. */
 const [LOCKED, PROTECTED] = [1, 2];
+/** The share of the character's size that keeps two layers apart: little more than a float can tell. */
+const LAYER_GAP = 1e-6;
 
 /** A change of 1 / weight in an attribute over some distance costs as much as moving the surface by that distance. */
 const WEIGHTS = { normal: 0.35, uv: 2, colour: 1, skin: 0.5, morph: 0.5, piece: 10 };
@@ -76,9 +93,8 @@ function morphShares({ morphs, positions }: Part): Float32Array {
   return reach.map((own) => own / most);
 }
 
-/** Reads the first `size` numbers of an attribute. Texture coordinates count only if there is a texture. */
-function readerOf(primitive: Primitive, semantic: string, size: number, counts = true): (vertex: number) => number[] {
-  const accessor = counts ? primitive.getAttribute(semantic) : null;
+/** Reads the first `size` numbers of each element, or zeros if there is no such attribute. */
+function readerOf(accessor: Accessor | null, size: number): (vertex: number) => number[] {
   if (!accessor) return () => Array(size).fill(0);
   const [values, stride] = [floats(accessor), accessor.getElementSize()];
   return (vertex) => [...values.subarray(vertex * stride, vertex * stride + size)];
@@ -91,63 +107,96 @@ function extremesOf({ part, world }: Piece): number[] {
   );
 }
 
-/** `size` is the character's, and `isTextured` says whether a primitive's texture coordinates show. */
-export function simplifierInput(
-  pieces: Piece[],
-  size: number,
-  isTextured: (primitive: Primitive) => boolean,
-): SimplifierInput {
-  const normals = pieces.map(vertexNormals);
-  const origins: SimplifierInput['origins'] = [];
-  const rows: { position: number[]; look: number[]; motion: number[]; isExtreme: boolean }[] = [];
-  const indices = pieces.flatMap((own, piece) => {
-    const { primitive, part, world } = own;
-    const [uvOf, colourOf] = [
-      readerOf(primitive, 'TEXCOORD_0', 2, isTextured(primitive)),
-      readerOf(primitive, 'COLOR_0', 3),
-    ];
-    const [morphs, extremes] = [morphShares(part), new Set(extremesOf(own))];
-    // Rigid pieces move apart in play, so where two coincide they are not joined.
-    const apart = part.skinning ? 0 : 1e-6 * size * (part.node + 1);
-    const known = new Map<string, number>();
-    const numbers = Array.from({ length: world.length / 3 }, (_, vertex) => {
-      const position = [...world.subarray(vertex * 3, vertex * 3 + 3)].map((value) => Math.fround(value + apart));
-      const look = [...uvOf(vertex), ...colourOf(vertex)];
-      const motion = [...skinPoint(part, vertex), morphs[vertex]].map((value) => Math.round(value * 1e3) / 1e3);
-      const key = [position, look, motion].join();
-      if (!known.has(key)) {
-        known.set(key, origins.push({ piece, vertices: [] }) - 1);
-        rows.push({ position, look, motion: [...motion, piece], isExtreme: false });
-      }
-      const number = known.get(key) as number;
-      origins[number].vertices.push(vertex);
-      rows[number].isExtreme ||= extremes.has(vertex);
-      return number;
+/** One number for each triangle, which is the same for any other that has its corners. */
+function triangleKeys({ part: { indices }, world }: Piece): number[] {
+  const keyOf = (vertex: number): number =>
+    [1, Math.PI, Math.E].reduce((sum, factor, axis) => sum + factor * Math.fround(world[vertex * 3 + axis]), 0);
+  return Array.from({ length: indices.length / 3 }, (_, face) => {
+    const [a, b, c] = [0, 1, 2].map((k) => keyOf(indices[face * 3 + k])).sort((x, y) => x - y);
+    return a + Math.SQRT2 * b + Math.LN2 * c;
+  });
+}
+
+/**
+ * A layer for each piece. Pieces of one layer are joined where they touch. A garment that was copied from the skin lies
+ * exactly on it, and would make a seam of every vertex, so it gets another. So does each rigid mesh, which moves apart.
+ */
+function layersOf(pieces: Piece[]): number[] {
+  const taken: Set<number>[] = [];
+  return pieces.map((piece) => {
+    if (!piece.part.skinning) return -1 - piece.part.node;
+    const keys = triangleKeys(piece);
+    const free = taken.findIndex((own) => !keys.some((key) => own.has(key)));
+    const layer = free >= 0 ? free : taken.push(new Set()) - 1;
+    for (const key of keys) taken[layer].add(key);
+    return layer;
+  });
+}
+
+/** A piece's vertices without those that only repeat another, and for each of its own the number of the one that stays. */
+function mergeVertices(piece: Piece, index: number, offset: number): { merged: Vertex[]; numbers: number[] } {
+  const { primitive, part, world } = piece;
+  const material = primitive.getMaterial();
+  const isTextured = material !== null && listTextureInfoByMaterial(material).length > 0;
+  const uvOf = readerOf(isTextured ? primitive.getAttribute('TEXCOORD_0') : null, 2);
+  const colourOf = readerOf(primitive.getAttribute('COLOR_0'), 3);
+  const [morphs, extremes] = [morphShares(part), new Set(extremesOf(piece))];
+
+  const merged: Vertex[] = [];
+  const known = new Map<string, number>();
+  const numbers = Array.from({ length: world.length / 3 }, (_, vertex) => {
+    const position = [0, 1, 2].map((axis) => Math.fround(world[vertex * 3 + axis] + offset));
+    const look = [...uvOf(vertex), ...colourOf(vertex)];
+    const motion = [...skinPoint(part, vertex), morphs[vertex], index].map((value) => Math.round(value * 1e3) / 1e3);
+    const place = position.join();
+    const key = `${place} ${look} ${motion}`;
+    const number =
+      known.get(key) ??
+      merged.push({ piece: index, vertices: [], position, place, look, motion, isExtreme: false }) - 1;
+    known.set(key, number);
+    merged[number].vertices.push(vertex);
+    merged[number].isExtreme ||= extremes.has(vertex);
+    return number;
+  });
+  return { merged, numbers };
+}
+
+function locksOf(vertices: Vertex[]): SimplifierInput['locks'] {
+  const places = new Map<string, Vertex[]>();
+  for (const vertex of vertices) places.set(vertex.place, [...(places.get(vertex.place) ?? []), vertex]);
+  const locksBy = (isSeam: (twins: Vertex[]) => boolean): Uint8Array =>
+    Uint8Array.from(vertices, ({ place }) => {
+      const twins = places.get(place) ?? [];
+      if (twins.some(({ isExtreme }) => isExtreme)) return LOCKED;
+      return isSeam(twins) ? PROTECTED : 0;
     });
-    return Array.from(part.indices, (vertex) => numbers[vertex]);
+  return {
+    withSeams: locksBy((twins) => twins.length > 1),
+    borders: locksBy(([first, ...others]) => others.some(({ motion }) => motion.join() !== first.motion.join())),
+  };
+}
+
+/** `size` is the character's. */
+export function simplifierInput(pieces: Piece[], size: number): SimplifierInput {
+  const layers = layersOf(pieces);
+  const byPiece = pieces.map((piece, at) => mergeVertices(piece, at, LAYER_GAP * size * layers[at]));
+  const origins = byPiece.flatMap(({ merged }) => merged);
+  let first = 0;
+  const indices = byPiece.flatMap(({ merged, numbers }, at) => {
+    const own = Array.from(pieces[at].part.indices, (vertex) => first + numbers[vertex]);
+    first += merged.length;
+    return own;
   });
 
-  const places = new Map<string, typeof rows>();
-  for (const row of rows) places.set(row.position.join(), [...(places.get(row.position.join()) ?? []), row]);
-  const locksBy = (isSeam: (twins: typeof rows) => boolean): Uint8Array =>
-    Uint8Array.from(rows, ({ position }) => {
-      const twins = places.get(position.join()) ?? [];
-      return twins.some(({ isExtreme }) => isExtreme) ? LOCKED : isSeam(twins) ? PROTECTED : 0;
-    });
-  const meanNormal = ({ piece, vertices }: (typeof origins)[number]): Vector3 =>
+  const normals = pieces.map(vertexNormals);
+  const meanNormal = ({ piece, vertices }: Vertex): Vector3 =>
     vertices.reduce((sum, vertex) => sum.add(normals[piece][vertex]), new Vector3()).normalize();
-
   return {
     indices: Uint32Array.from(indices),
-    positions: Float32Array.from(rows.flatMap(({ position }) => position)),
-    attributes: Float32Array.from(
-      rows.flatMap(({ look, motion }, at) => [...meanNormal(origins[at]), ...look, ...motion]),
-    ),
+    positions: Float32Array.from(origins.flatMap(({ position }) => position)),
+    attributes: Float32Array.from(origins.flatMap((own) => [...meanNormal(own), ...own.look, ...own.motion])),
     origins,
     normals,
-    locks: {
-      withSeams: locksBy((twins) => twins.length > 1),
-      borders: locksBy((twins) => twins.some(({ motion }) => motion.join() !== twins[0].motion.join())),
-    },
+    locks: locksOf(origins),
   };
 }

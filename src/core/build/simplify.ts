@@ -1,5 +1,4 @@
 import type { Primitive } from '@gltf-transform/core';
-import { listTextureInfoByMaterial } from '@gltf-transform/functions';
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { MotionQcError } from '../base/errors.js';
 import { highest } from '../base/series.js';
@@ -105,15 +104,24 @@ function ownVertices(faces: number[], { origins, normals, positions }: Simplifie
   });
 }
 
+function budgetTooSmall(pieces: Piece[], faces: number[][], triangles: number, budget: number): MotionQcError {
+  const byMesh = new Map<string, number>();
+  for (const [at, { part }] of pieces.entries())
+    byMesh.set(part.name, (byMesh.get(part.name) ?? 0) + faces[at].length / 3);
+  const largest = [...byMesh].sort((a, b) => b[1] - a[1]).map((entry) => entry.join(' '));
+  return new MotionQcError(
+    'BUDGET_NOT_MET',
+    `The character keeps its shape down to ${count(triangles, 'triangle')} (${listed(largest, 4)}), and the budget is ${budget}.`,
+    `Raise "triangles" to ${triangles} or more, or leave out a part.`,
+  );
+}
+
 /** Brings the sum of all parts' triangles within `budget`. Vertices are only removed, so weights and morphs stay exact. */
 export async function simplify(draft: Draft, size: number, budget: number): Promise<void> {
   await MeshoptSimplifier.ready;
 
   const pieces = piecesOf(draft);
-  const input = simplifierInput(pieces, size, (primitive) => {
-    const material = primitive.getMaterial();
-    return material !== null && listTextureInfoByMaterial(material).length > 0;
-  });
+  const input = simplifierInput(pieces, size);
   const instances = pieces.map((piece) => piece.instances);
   const [strict, free] = [input.locks.withSeams, input.locks.borders].map((locks) =>
     attempt(input, locks, instances, budget, MOST_ERROR * size),
@@ -122,16 +130,7 @@ export async function simplify(draft: Draft, size: number, budget: number): Prom
     strict.triangles <= budget && (strict.error <= SEAM_PREMIUM * free.error || free.triangles > budget);
   const { faces, triangles } = keepsSeams ? strict : free;
 
-  if (triangles > budget) {
-    const largest = [...pieces.keys()]
-      .sort((a, b) => faces[b].length - faces[a].length)
-      .map((at) => `${pieces[at].part.name} ${faces[at].length / 3}`);
-    throw new MotionQcError(
-      'BUDGET_NOT_MET',
-      `The character keeps its shape down to ${count(triangles, 'triangle')} (${listed(largest, 4)}), and the budget is ${budget}.`,
-      `Raise "triangles" to ${triangles} or more, or leave out a part.`,
-    );
-  }
+  if (triangles > budget) throw budgetTooSmall(pieces, faces, triangles, budget);
   for (const [at, { primitive }] of pieces.entries())
     await setTriangles(draft.asset.document, primitive, ownVertices(faces[at], input));
 }

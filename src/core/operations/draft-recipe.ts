@@ -19,6 +19,8 @@ export interface Survey {
   /** Plain names of its joints, and how many of them its meshes follow. */
   joints: string[];
   followed: number;
+  /** Plain names of the nodes that its meshes hang under. */
+  holders: string[];
   roles: Partial<Record<Role, string>>;
   isHumanoid: boolean;
   moves: boolean;
@@ -47,6 +49,7 @@ export async function surveyFile(project: Project, { path, shown }: { path: stri
     triangles: parts.reduce((sum, { triangles }) => sum + triangles, 0),
     joints: rig.joints.map((joint) => plainName(rig.names[joint])),
     followed: new Set(clusters.flatMap(({ node }) => jointAbove(node) ?? [])).size,
+    holders: parts.flatMap(({ node }) => lineage(rig, node).slice(1)).map((node) => plainName(rig.names[node])),
     roles: Object.fromEntries([...character.roles.joints].map(([role, node]) => [role, rig.names[node]])),
     isHumanoid: isHumanoid(character.roles),
     moves: clips.some(({ tracks }) => tracks.some(trackMoves)),
@@ -78,8 +81,8 @@ function chooseBody(models: Survey[]): Survey | undefined {
 }
 
 /** A part with no skeleton goes into a hand if it is named like something held, and else onto the head. */
-function partEntry(file: Survey, { roles }: Survey): NonNullable<WrittenRecipe['parts']>[number] {
-  if (file.followed > 0) return file.path;
+function partEntry(file: Survey, { roles, joints }: Survey): NonNullable<WrittenRecipe['parts']>[number] {
+  if (file.followed > 0 || file.holders.some((name) => joints.includes(name))) return file.path;
   const hand = wordsOf(file).includes('shield') ? roles.leftHand : roles.rightHand;
   return { file: file.path, attach: isPropName(parse(file.path).name) ? hand : roles.head };
 }
