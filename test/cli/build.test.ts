@@ -10,7 +10,14 @@ import { folderOf } from '../support/recipes.js';
 
 const tiers = { hero: { out: 'dist/hero.glb' }, crowd: { out: 'dist/crowd.glb', influences: 1, meshopt: true } };
 const RECIPE = { version: 1, body: 'body.glb', tiers };
-const project = () => folderOf({ 'body.glb': createCharacter(['Walk'], { mesh: 'tiny' }), 'hero.json': RECIPE });
+// The tiny mesh is two feet, which move fast for their size.
+const CONFIG = { rules: { tempo: 'off' } };
+const project = () =>
+  folderOf({
+    'motionqc.config.json': CONFIG,
+    'body.glb': createCharacter(['Walk'], { mesh: 'tiny' }),
+    'hero.json': RECIPE,
+  });
 const statusesOf = (result) => result.tiers.map(({ status }) => status);
 
 function builder(folder) {
@@ -41,6 +48,7 @@ it('leaves every earlier output when a tier, a contract or a state set fails', a
   for (const name of ['hero', 'crowd']) folder.write(`dist/${name}.glb`, 'earlier');
   folder.write('hero.json', { ...RECIPE, tiers: { ...tiers, crowd: { ...tiers.crowd, bytes: 100 } } });
   folder.write('motionqc.config.json', {
+    ...CONFIG,
     overrides: [{ files: 'dist/hero.glb', requiredClips: ['Run'] }],
     stateSets: { hero: { files: ['dist/*.glb'], default: 'fly', states: { fly: { clip: 'Fly' } } } },
   });

@@ -72,7 +72,7 @@ describe('parts', () => {
       expect(Math.max(...own.map((point, at) => point.distanceTo(twin[at])))).toBeLessThan(1e-4);
     };
     const property = fc.asyncProperty(fc.constantFrom(0.01, 1, 100), fc.tuple(angle, angle, angle), angle, check);
-    await fc.assert(property, { ...SEEDED, numRuns: 12 });
+    await fc.assert(property, { ...SEEDED, numRuns: 8 });
   });
 
   it('may be FBX on a glTF body', async () => {

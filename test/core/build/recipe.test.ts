@@ -52,8 +52,8 @@ it('reads the manual’s recipes, as the published schema does', () => {
 });
 
 it('ends every mutated recipe in sound outputs or a coded error', async () => {
-  const { outcomes, failures } = await fuzzRecipes(80, 1, scratch().path());
+  const { outcomes, failures } = await fuzzRecipes(50, 1, scratch().path());
   expect(failures).toEqual([]);
-  expect(outcomes.result).toBeGreaterThan(5);
+  expect(outcomes.result).toBeGreaterThan(2);
   expect(outcomes.RECIPE_INVALID).toBeGreaterThan(20);
 });

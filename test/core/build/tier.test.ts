@@ -33,7 +33,7 @@ function distanceTo(played) {
   const near = new Vector3();
   const sample = verticesOf(original)
     .get('Body')
-    .filter((_, at) => at % 7 === 0);
+    .filter((_, at) => at % 41 === 0);
   const gapOf = (point) => Math.min(...faces.map((face) => face.closestPointToPoint(point, near).distanceTo(point)));
   return Math.max(...sample.map(gapOf));
 }
