@@ -30,8 +30,6 @@ const options = z.strictObject({
 type Context = StateContext<z.output<typeof options>>;
 type Fault = Omit<StateFinding, 'severity'>;
 
-const DEATH = /death|dead|die\b|died|dying|defeat|killed|game.?over|ragdoll|destroy|despawn|victory|\bwin|\blose/i;
-
 function fileFaults({ definition, unreadable }: OpenSet): Fault[] {
   return [
     ...(definition.unmatched ?? []).map((glob) => ({
@@ -157,9 +155,7 @@ function graphFindings({ set: { definition, states }, options }: Context): State
   // An engine's scripts can jump to any state, and many do.
   const isScripted = definition.engine !== undefined;
   const severity = isScripted ? 'info' : 'warning';
-  const isFinal = (name: string): boolean =>
-    (options.final.length > 0 && matchesName(options.final, name)) ||
-    [name, ...(states.get(name)?.definition.members ?? []).map(({ clip }) => clip)].some((own) => DEATH.test(own));
+  const isFinal = (name: string): boolean => options.final.length > 0 && matchesName(options.final, name);
   const stuck = deadEnds(definition).filter((name) => states.size > 1 && !isFinal(name) && !unreachable.includes(name));
   return [
     ...unreachable.map(

@@ -3,18 +3,10 @@ import { matchesName } from '../base/globs.js';
 import { highest } from '../base/series.js';
 import { amount, count, rounded } from '../base/text.js';
 import { bodyOf } from '../rig/body.js';
+import { isEnding } from '../states/graph.js';
 import { type OpenSet, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
 import { nearestFrame } from '../states/playback.js';
-import {
-  badness,
-  type Crossing,
-  cleanEntry,
-  cleanFade,
-  crossingOf,
-  framesOf,
-  type Pop,
-  popOf,
-} from '../states/pops.js';
+import { badness, type Crossing, cleanEntry, cleanFade, crossingOf, isCut, type Pop, popOf } from '../states/pops.js';
 import type { Transition } from '../states/state-set.js';
 import { defineStateRule, type StateFinding } from './api/state-rule.js';
 
@@ -73,8 +65,7 @@ function describe({ jolt, limit }: Pop, transition: Transition): Omit<StateFindi
   const unit = { heading: 'deg', velocity: 'm/s' }[measure as string] ?? 'm';
   const [size, most] = [value, limit].map((own) => amount({ value: own, unit }));
   const joint = from.clip.jointName(jolt.joint);
-  const isCut = framesOf(moment) <= 1;
-  const pace = isCut ? 'at once' : 'a frame';
+  const pace = isCut(moment) ? 'at once' : 'a frame';
   const effect = {
     heading: `turns the heading ${size} ${pace}`,
     height: `changes the height of ${joint} by ${size} ${pace}`,
@@ -85,7 +76,7 @@ function describe({ jolt, limit }: Pop, transition: Transition): Omit<StateFindi
   }[measure];
   const frame = nearestFrame(from, exit);
   const leaving = `leaving "${from.member.stored.label}" on frame ${storedFrame(from.member, frame)} for "${to.member.stored.label}"`;
-  const fade = isCut ? 'the cut' : `the ${rounded(seconds)} s fade`;
+  const fade = isCut(moment) ? 'the cut' : `the ${rounded(seconds)} s fade`;
   return {
     code: measure,
     transition,
@@ -130,6 +121,9 @@ function whyNotPlayed(
   ends: OpenState[],
 ): string | undefined {
   if (definition.isOverlay) return 'the set is laid over another, so its states are no whole poses';
+  // Unity's Any State restarts its own target unless told not to, and no wildcard can leave out the dead.
+  if (transition.isWildcard && (ends[0] === ends[1] || isEnding(ends[0].definition)))
+    return 'a transition from every state is hardly taken from its own target, or from a death';
   const reason = transition.unknown ?? ends.map(whyUnplayable).find(Boolean);
   return reason ?? (character && bodyOf(character).hips >= 0 ? undefined : 'nothing in the set is jointed');
 }

@@ -74,17 +74,21 @@ function entryOf({ entry = 0, entryFrame }: Transition, from: Playback, to: Play
 const outlineNear = (playback: Playback, seconds: number): Outline =>
   outlineAt(playback.clip, nearestFrame(playback, seconds));
 
-/** A blend may be at any of its members when it is left or entered. */
+/**
+ * A blend may be at any of its members when it is left or entered. From one blend into another, the same speed and
+ * direction drive both, so each member is taken to lead to the one that is most like it.
+ */
 export function momentsOf(transition: Transition, sources: Playback[], targets: Playback[]): Moment[] {
   return sources.flatMap((from) => {
     const seconds = fadeSeconds(transition, from);
-    return exitsOf(transition, from).flatMap((exit) =>
-      targets.map((to) => {
+    return exitsOf(transition, from).flatMap((exit) => {
+      const moments = targets.map((to) => {
         const entry = entryOf(transition, from, to, exit);
         const [a, b] = [outlineNear(from, exit + seconds / 2), outlineNear(to, entry + seconds / 2)];
         return { from, to, exit, entry, seconds, gap: gapBetween(from.clip.character, a, b) };
-      }),
-    );
+      });
+      return sources.length > 1 ? (highest(moments, ({ gap }) => -gap.pose - gap.height) ?? []) : moments;
+    });
   });
 }
 

@@ -15,8 +15,6 @@ export type PopLimits = Record<
 
 /** A jump within this many times the clips' own motion passes for part of it. */
 const OVER_OWN_MOTION = 1.25;
-/** Frames of the game. A shorter fade is seen as a cut. */
-const SHORTEST_FADE = 2;
 /** Seconds, tried in turn for a suggestion. */
 const FADES = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1];
 /** Seconds. In a quicker fade, a foot is under the floor for too few frames to be seen at the same depth. */
@@ -33,7 +31,10 @@ export interface Pop {
   severity: 'error' | 'warning' | 'info';
 }
 
-export const framesOf = ({ seconds }: Moment): number => Math.max(seconds * GAME_RATE, 1);
+const framesOf = ({ seconds }: Moment): number => Math.max(seconds * GAME_RATE, 1);
+
+/** No frame of the game shows a mix. */
+export const isCut = (moment: Moment): boolean => framesOf(moment) === 1;
 
 /** The eye follows a move that is spread over frames, so a fade may add more in each than a cut does in its one. */
 function limitFor({ measure, moment }: Jolt, limits: PopLimits): number {
@@ -54,11 +55,10 @@ function weigh(jolt: Jolt, moments: Moment[], limits: PopLimits): Pop | undefine
   const limit = limitFor(jolt, limits);
   if (!(value > Math.max(limit, OVER_OWN_MOTION * beside))) return undefined;
   if (measure === 'floor') return { jolt, limit, severity: value > DEEP * limit ? 'warning' : 'info' };
-  const isCut = framesOf(moment) < SHORTEST_FADE;
-  const isPlain = isCut || value > PLAIN * Math.max(limit, beside);
+  const isPlain = isCut(moment) || value > PLAIN * Math.max(limit, beside);
   if (measure === 'velocity' || !isPlain) return { jolt, limit, severity: isPlain ? 'warning' : 'info' };
   const blocking = limits.blockFactor * limit;
-  if (isCut) return { jolt, limit, severity: value > Math.max(blocking, 1.5 * beside) ? 'error' : 'warning' };
+  if (isCut(moment)) return { jolt, limit, severity: value > Math.max(blocking, 1.5 * beside) ? 'error' : 'warning' };
   // A quick fade is a matter of taste, unless the two clips stand or face apart whenever it is taken.
   const isAlways = measure !== 'pose' && moments.every((own) => own.gap[measure] / framesOf(own) > blocking);
   return { jolt, limit, severity: isAlways ? 'error' : 'warning' };

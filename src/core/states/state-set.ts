@@ -21,6 +21,8 @@ export interface ClipUse {
   isMirrored?: boolean;
   /** The engine starts it over the character's root, wherever its file has it. */
   isCentred?: boolean;
+  /** The engine stands it on the floor, at whatever height its file has it. */
+  isGrounded?: boolean;
   /** The engine turns it to face the way that the character does. */
   facesAhead?: boolean;
   /** Why it cannot be played here, such as that it is stored in the engine's own format. */

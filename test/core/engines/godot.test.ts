@@ -172,10 +172,14 @@ describe('a tree’s clips', () => {
   it('are the model’s where the scene holds a copy of what was imported, and else unknown', async () => {
     const stored = (length, imported) =>
       new Resource('Animation', { length, loop_mode: 1, 'tracks/0/imported': imported });
-    const _data = { Idle: stored(2, true), Walk: stored(1.5, true), Wave: stored(2, false) };
+    const renamed = new Resource('Animation', { ...stored(2, true).properties, resource_name: 'Wave' });
+    const _data = { hello: renamed, Idle: stored(2, true), Walk: stored(1.5, true), Wave: stored(2, false) };
     const libraries = { '': new Resource('AnimationLibrary', { _data }) };
-    const set = await setIn(withScene(treeScene(machine({ idle, walk, wave }, []), {}, { libraries })));
+    const set = await setIn(
+      withScene(treeScene(machine({ idle, walk, wave, hello: animation('hello') }, []), {}, { libraries })),
+    );
     expect(byState(set, 'members')).toMatchObject({
+      hello: [{ clip: 'Wave', file: 'hero.glb' }],
       idle: [{ file: 'hero.glb', loop: true, unknown: undefined }],
       walk: [{ file: undefined, loop: true, unknown: expect.stringContaining('Godot resource') }],
       wave: [{ file: undefined, unknown: expect.stringContaining('Godot resource') }],

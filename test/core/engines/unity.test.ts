@@ -192,10 +192,11 @@ describe('a humanoid', () => {
 
   it.each([
     ['position', moved('pelvis', [2, 0, 0]), { keepOriginalPositionXZ: 1, loopBlendPositionXZ: 1 }],
+    ['height', moved('pelvis', [0, 1, 0]), { keepOriginalPositionY: 1 }],
     ['heading', turned('pelvis', [0, 1, 0], 150), { keepOriginalOrientation: 1 }],
   ])('keeps a clip’s own %s only where its settings say so', async (measure, edit, original) => {
     expect(await popsWith(edit, {}, {})).toEqual([measure]);
-    expect(await popsWith(edit, {}, HUMANOID)).toEqual([]);
+    expect(await popsWith(edit, { keepOriginalPositionY: 0 }, HUMANOID)).toEqual([]);
     expect(await popsWith(edit, original, HUMANOID)).toEqual([measure]);
   });
 

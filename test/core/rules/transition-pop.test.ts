@@ -44,6 +44,11 @@ testRule(
         config: between({ clip: 'Wave', range: [0, 30], speed: -1 }, 'Idle', { ...CUT, exit: 'end' }),
       },
       {
+        name: 'a cut between two blends whose members each have their like in the other',
+        input: heroWith({ High: ['Idle', moved('pelvis', [0, 0.2, 0])] }),
+        config: between(...Array(2).fill({ blend: ['Idle', 'High'].map((clip, at) => ({ clip, at })) }), CUT),
+      },
+      {
         name: 'a snap that is allowed',
         input: heroWith(),
         options: { allow: ['* -> b'] },
@@ -77,6 +82,15 @@ testRule(
         input: heroWith({ High: ['Idle', moved('pelvis', [0, 0.2, 0])] }),
         config: between('Idle', 'High', { ...CUT, exit: 'end' }),
         findings: [{ severity: 'error', code: 'height', value: near(0.2, 3) }],
+      },
+      {
+        name: 'a cut from a blend with a member that has no like in the next',
+        input: heroWith({ High: ['Idle', moved('pelvis', [0, 0.2, 0])] }),
+        config: between(
+          ...['High', 'Wave'].map((other) => ({ blend: ['Idle', other].map((clip, at) => ({ clip, at })) })),
+          CUT,
+        ),
+        findings: [{ severity: 'error', code: 'height', clip: 'High' }],
       },
       {
         name: 'half a turn in six frames',
@@ -117,6 +131,12 @@ testRule(
       },
     ],
     skipped: [
+      {
+        name: 'a transition from every state, as it leaves a death',
+        input: heroWith(),
+        config: setOf({ idle: { clip: 'Idle' }, death: { clip: 'Wave' } }, [{ from: '*', to: 'idle', ...CUT }]),
+        reason: 'a transition from every state is hardly taken from its own target, or from a death',
+      },
       {
         name: 'a transition from a missing clip',
         input: heroWith(),

@@ -93,12 +93,14 @@ export class Player {
    */
   #originalOf(name: string, properties: Table): Held | undefined {
     const isImported = [...properties].some(([key, value]) => key.endsWith('/imported') && value === true);
-    const model = isImported ? this.models.find(({ clips }) => clips.has(name)) : undefined;
-    const clip = model?.clips.get(name);
     const length = numberIn(properties.get('length')) ?? 1;
-    return model && clip && Math.abs(length - (clip.seconds ?? 0)) < SAME_LENGTH
-      ? this.#imported(model, clip)
-      : undefined;
+    // It keeps the take's name when it is renamed in its library.
+    const take = textIn(properties.get('resource_name'));
+    for (const model of isImported ? this.models : []) {
+      const clip = [...model.clips.values()].find((own) => own.clip === take) ?? model.clips.get(name);
+      if (clip && Math.abs(length - (clip.seconds ?? 0)) < SAME_LENGTH) return this.#imported(model, clip);
+    }
+    return undefined;
   }
 
   find(fullName: string): Held {

@@ -71,12 +71,13 @@ interface Candidate {
 
 /**
  * Unity stores a humanoid's pose against its root transform. The root is under the body and faces as it does, unless the
- * clip's settings base it upon "Original". An offset in degrees is taken to have been set so that the body faces ahead.
+ * clip's settings base it upon "Original". An offset is taken to have been set so that the body stands and faces ahead.
  */
-function rootSettings(clip: Fields): Pick<ClipUse, 'isMirrored' | 'isCentred' | 'facesAhead'> {
+function rootSettings(clip: Fields): Pick<ClipUse, 'isMirrored' | 'isCentred' | 'isGrounded' | 'facesAhead'> {
   return {
     isMirrored: isOn(clip.mirror),
     isCentred: !(isOn(clip.keepOriginalPositionXZ) && isOn(clip.loopBlendPositionXZ)),
+    isGrounded: !isOn(clip.keepOriginalPositionY ?? '1') || numberIn(clip.level) !== 0,
     facesAhead: !isOn(clip.keepOriginalOrientation) || numberIn(clip.orientationOffsetY) !== 0,
   };
 }
