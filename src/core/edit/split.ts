@@ -8,6 +8,7 @@ import type { Clip } from '../formats/clip.js';
 import { notesIn, withNotes } from '../formats/notes.js';
 import type { Model } from '../motion/model.js';
 import { inferTimeline } from '../motion/timeline.js';
+import { rekeyed, withTracks } from './keys.js';
 import { sliceClip } from './slice.js';
 
 type Frames = [first: number, last: number];
@@ -48,6 +49,7 @@ interface Cut {
   from: number;
   to: number;
   fps: number;
+  startsBetweenFrames?: boolean;
 }
 
 /** Frames by which an imported range may pass its take unremarked, since editors round a take's ends outwards. */
@@ -97,7 +99,8 @@ function importedCut(model: Model, name: string, range: ImportedRange, warnings:
     const nearest = times[Math.round(time * fps)];
     return Math.abs(nearest - time) * fps < ON_FRAME ? nearest : time;
   };
-  return { take, from: timeOf(first), to: timeOf(Math.max(first, last)), fps };
+  const from = timeOf(first);
+  return { take, from, to: timeOf(Math.max(first, last)), fps, startsBetweenFrames: !times.includes(from) };
 }
 
 /** Whether a file is the result of these ranges: its clips are marked so, or they have the ranges' names and lengths. */
@@ -111,8 +114,19 @@ function holdsRanges(model: Model, ranges: Ranges): boolean {
   });
 }
 
-function cutClip(name: string, { take, from, to, fps }: Cut): Clip {
-  const part = sliceClip({ ...take, declaredFps: fps }, from, to);
+/** A range that starts between two frames is keyed again on frames of its own, as an engine's importer does it. */
+function onOwnFrames(part: Clip, fps: number): Clip {
+  const steps = Math.ceil(part.duration * fps - ON_FRAME);
+  const times = Float32Array.from({ length: steps + 1 }, (_, frame) => (frame < steps ? frame / fps : part.duration));
+  return withTracks(
+    part,
+    part.tracks.map((track) => rekeyed(track, times)),
+  );
+}
+
+function cutClip(name: string, { take, from, to, fps, startsBetweenFrames }: Cut): Clip {
+  const sliced = sliceClip({ ...take, declaredFps: fps }, from, to);
+  const part = startsBetweenFrames ? onOwnFrames(sliced, fps) : sliced;
   return withNotes({ ...part, name, timeline: undefined }, { cut: true });
 }
 

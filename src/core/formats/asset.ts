@@ -21,6 +21,8 @@ export interface ReadOptions {
   fbxReader?: 'babylon' | 'ufbx';
   /** The factor by which the game scales the model on import. */
   scale?: number;
+  /** Frames at which an engine cuts an FBX. A take is read as far as those, where its keys outrun its declared range. */
+  importedFrames?: number[];
 }
 
 /** What a reader returns. */

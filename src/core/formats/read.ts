@@ -92,7 +92,7 @@ async function readAs(
   if (format === 'bvh') return (await import('./bvh/read.js')).readBvh(bytes, path, options.unit, options.encoding);
   if (format !== 'fbx') return (await import('./gltf/read.js')).readGltf(bytes, resources);
   if (options.fbxReader === 'ufbx') return (await import('./fbx/ufbx.js')).readFbxWithUfbx(bytes, platform);
-  return (await import('./fbx/read.js')).readFbx(bytes, path, resources, platform.images, options.encoding);
+  return (await import('./fbx/read.js')).readFbx(bytes, path, resources, platform.images, options);
 }
 
 /** By content, because extensions are often wrong (.vrm is a GLB; a GLB gets saved as .gltf). */

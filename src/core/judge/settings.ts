@@ -24,8 +24,15 @@ export function mergeLayers(layers: Layer[], clipNames: string[] = []): Settings
 }
 
 export function readOptionsFor(config: Config, path: string): ReadOptions {
-  const { unit, scale, encoding, fbxReader } = mergeLayers(layersFor(config, path));
-  return { root: config.root, fbxReader, unit: typeof unit === 'string' ? METRES[unit] : unit, scale, encoding };
+  const { unit, scale, encoding, fbxReader, importedFrames } = mergeLayers(layersFor(config, path));
+  return {
+    root: config.root,
+    fbxReader,
+    unit: typeof unit === 'string' ? METRES[unit] : unit,
+    scale,
+    encoding,
+    importedFrames,
+  };
 }
 
 export function isIgnored({ ignore, cwd }: Config, path: string): boolean {

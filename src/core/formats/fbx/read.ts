@@ -1,7 +1,7 @@
 import { parse } from 'pathe';
 import type { ImageCodec } from '../../base/platform.js';
 import type { StoredAnimation } from '../animations.js';
-import type { Reading } from '../asset.js';
+import type { Reading, ReadOptions } from '../asset.js';
 import { BakedClip } from '../baked-clip.js';
 import { createDocument } from '../gltf/build.js';
 import type { Resources } from '../resources.js';
@@ -25,10 +25,12 @@ export async function readFbx(
   path: string,
   files: Resources,
   codec?: ImageCodec,
-  encoding?: string,
+  { encoding, importedFrames = [] }: ReadOptions = {},
 ): Promise<Reading> {
   const scene = readScene(parseFbx(bytes, encoding));
-  const takes = scene.models.length > 0 ? readTakes(scene) : [];
+  const fps = scene.statedFps ?? SDK_FPS;
+  const wanted = importedFrames.map((frame) => frame / fps);
+  const takes = scene.models.length > 0 ? readTakes(scene, wanted) : [];
   const baked = takes.map((take) => bakeTransforms(scene, take));
 
   const document = createDocument();
@@ -55,7 +57,7 @@ export async function readFbx(
     }
     if (clip.isEmpty && !take.keyed && PLACEHOLDER.test(take.name)) continue;
     animations.push(clip.finish(anchor.node));
-    timelines.push({ start: take.fileTimes[0], fps: scene.statedFps ?? SDK_FPS });
+    timelines.push({ start: take.fileTimes[0], fps });
   }
   warnOfOmissions(scene);
   return { document, animations, timelines, warnings: scene.warnings };

@@ -52,23 +52,25 @@ export function declaredTakes(scene: FbxScene): { name: string; keyed: boolean; 
   return stacks.map(({ id, name, span }) => ({ name, span, keyed: holdsCurves(id) }));
 }
 
-export function readTakes(scene: FbxScene): Take[] {
+/** `wanted` are seconds on the file's clock that each take is to reach, if it has keys there. */
+export function readTakes(scene: FbxScene, wanted: number[] = []): Take[] {
   const stacks = stacksOf(scene);
-  if (stacks.length === 0) return readLegacyTakes(scene, listedTakes(scene));
+  if (stacks.length === 0) return readLegacyTakes(scene, listedTakes(scene), wanted);
   return stacks.map(({ id, name, span }) => {
     const [stack] = extractAnimations(narrowTo(scene.graph, id), undefined, { rebaseKeyframes: false });
-    return toTake(scene, name, stack !== undefined, span, stack);
+    return toTake(scene, name, stack !== undefined, spanToRead(scene, name, wanted, span, stack), stack);
   });
 }
 
-function readLegacyTakes(scene: FbxScene, listed: FBXNode[]): Take[] {
+function readLegacyTakes(scene: FbxScene, listed: FBXNode[], wanted: number[]): Take[] {
   return listed.map((record) => {
     const keyed = hasKeys(record);
     const span = listedSpan(record);
     keyDefaults(record, (span?.[0] ?? 0) * FBX_TIME_UNIT);
     const alone = { ...scene.file, nodes: [{ name: 'Takes', properties: [], children: [record] }] };
     const [stack] = extractAnimations(scene.graph, alone, { rebaseKeyframes: false });
-    return toTake(scene, textOf(record), keyed, span, stack);
+    const name = textOf(record);
+    return toTake(scene, name, keyed, spanToRead(scene, name, wanted, span, stack), stack);
   });
 }
 
@@ -92,32 +94,49 @@ function listedSpan(record: FBXNode | undefined): Span | undefined {
   return validSpan(begin?.value, end?.value);
 }
 
-/** The span of the keys, if the take's own holds none of their motion, as when Maya's timeline was left at frames 1 to 24. */
-function keysOutside(
-  scene: FbxScene,
-  name: string,
-  [begin, end]: Span,
-  stack: FBXAnimationStackData,
-): Span | undefined {
+/** From the first key to the last of the curves that have several. */
+function keyedSpan(stack: FBXAnimationStackData): Span | undefined {
   let [first, last] = [Infinity, -Infinity];
   for (const { keys } of stack.curveNodes.flatMap(({ curves }) => curves)) {
     if (keys.length < 2) continue;
     first = Math.min(first, keys[0].time);
     last = Math.max(last, keys[keys.length - 1].time);
   }
-  if (!(last > first) || (first <= end && last >= begin)) return undefined;
-  warn(
-    scene,
-    'TAKE_RANGE',
-    `The range of take "${name}" holds none of its keys, so it was read from its first key to its last.`,
-  );
-  return [first, last];
+  return last > first ? [first, last] : undefined;
 }
 
-function toTake(scene: FbxScene, name: string, keyed: boolean, declared?: Span, stack?: FBXAnimationStackData): Take {
+/** A take's own span may hold little or none of its motion, as when Maya's timeline was left at frames 1 to 24. */
+function spanToRead(
+  scene: FbxScene,
+  name: string,
+  wanted: number[],
+  declared?: Span,
+  stack?: FBXAnimationStackData,
+): Span {
+  if (!declared) return [stack?.startTime ?? 0, stack?.stopTime ?? 0];
+  const keyed = stack && keyedSpan(stack);
+  if (!keyed) return declared;
+  const [[begin, end], [first, last]] = [declared, keyed];
+  if (first > end || last < begin) {
+    const message = `The range of take "${name}" holds none of its keys, so it was read from its first key to its last.`;
+    if (wanted.length === 0) warn(scene, 'TAKE_RANGE', message);
+    return keyed;
+  }
+  const frame = 1 / scene.fps;
+  return [
+    wanted.some((time) => time < begin - frame) ? Math.min(begin, first) : begin,
+    wanted.some((time) => time > end + frame) ? Math.max(end, last) : end,
+  ];
+}
+
+function toTake(
+  scene: FbxScene,
+  name: string,
+  keyed: boolean,
+  [begin, end]: Span,
+  stack?: FBXAnimationStackData,
+): Take {
   if (stack) warnOfOtherCurves(scene, stack);
-  const [begin, end] = (stack && declared && keysOutside(scene, name, declared, stack)) ??
-    declared ?? [stack?.startTime ?? 0, stack?.stopTime ?? 0];
   const times = bakeTimes(scene, name, [begin, end], stack);
   const curves = new Map<number, FBXCurveNodeData[]>();
   for (const node of stack?.curveNodes ?? [])
