@@ -13,6 +13,9 @@ import { checkSet } from '../src/core/operations/check-set.js';
 import type { StateSet } from '../src/core/states/state-set.js';
 import { mutateBytes, mutateJson, mutateNumber, pick, type Random, runCases, type Tally } from './fuzzing.js';
 
+/** Judging costs ten times what reading does, so of the projects that can be read, one in so many is judged. */
+const JUDGED_EVERY = 4;
+
 const blend = [
   { clip: 'Walk', at: [0, 1], offset: 3 },
   { clip: 'WalkForward', at: [1, 2], speed: 1.5 },
@@ -67,7 +70,7 @@ export async function fuzzProjects(cases: number, firstSeed: number): Promise<Ta
   const judged = new Set<string>();
   const judge = async (platform: Platform, config: Config, sets: StateSet[]): Promise<void> => {
     for (const set of sets) {
-      const key = JSON.stringify([config.layers, set]);
+      const key = JSON.stringify([config.layers.filter(({ isDerived }) => isDerived), set]);
       if (judged.has(key)) continue;
       judged.add(key);
       const pictures = { sheets: true, reviews: true, model: false };
@@ -82,6 +85,7 @@ export async function fuzzProjects(cases: number, firstSeed: number): Promise<Ta
       const name = pick(Object.keys(project), random);
       const platform = platformOf({ ...project, [name]: pick(MUTATIONS, random)(project[name], random) });
       const { layers, sets } = await readEngineProject(platform, '.');
+      if (seed % JUDGED_EVERY > 0) return;
       return judge(platform, { ...plain, layers: [...layers, ...plain.layers] }, sets);
     }
     const platform = platformOf({ 'motionqc.config.json': `{"stateSets":{"hero":${mutateJson(DECLARED, random)}}}` });

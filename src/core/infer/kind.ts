@@ -56,6 +56,7 @@ export const kindOf = lazy((clip: SampledClip): Inference<ClipKind> => {
   if (clip.facts.playsOnce) return { value: 'one-shot', evidence: 'the game plays it once' };
   if (notesIn(clip.motion.clip.attached?.extras).loop)
     return { value: 'loop', evidence: 'its extras say that it loops' };
+  if (clip.facts.isWrapped) return { value: 'loop', evidence: 'the game loops it' };
   if (name.loop) return says('loop', name.loop);
   if (name.transition) return says('one-shot', name.transition);
 

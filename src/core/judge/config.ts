@@ -2,6 +2,8 @@ import { dirname, join, resolve } from 'pathe';
 import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile, suggest } from '../base/json.js';
 import type { Platform } from '../base/platform.js';
+import type { ReadOptions } from '../formats/asset.js';
+import type { ClipFacts } from '../measure/sampled-clip.js';
 import { isRigMapPath, loadRigMap } from '../rig/rig-map.js';
 import { type Declaration, usesOf } from '../states/declaration.js';
 import type { ClipUse } from '../states/state-set.js';
@@ -19,12 +21,13 @@ export interface RuleSetting {
 }
 
 /** Settings for the files and clips that match, with absolute paths. */
-export interface Layer extends Omit<Override, 'rules' | 'builtInRules'> {
+export interface Layer
+  extends Omit<Override, 'rules' | 'builtInRules'>,
+    Pick<ClipFacts, 'playsOnce' | 'isWrapped' | 'isSeamBlended' | 'facesAhead'>,
+    Pick<ReadOptions, 'importedFrames'> {
   /** The folder that `files` is relative to. */
   folder: string;
   rules: Record<string, RuleSetting>;
-  /** See `ClipFacts`. */
-  playsOnce?: boolean;
   /** It comes from a state set or an engine's project, and is no override that the team wrote. */
   isDerived?: boolean;
 }

@@ -129,7 +129,8 @@ function toMember(use: ClipUse, stored: StoredClip, clip: SampledClip, settings:
   const { speed = 1, offset = 0, offsetFrames } = use;
   const share = offsetFrames === undefined ? offset : offsetFrames / (clip.frames - 1 || 1);
   const clock = { duration: clip.motion.clip.duration, speed, loop: use.loop ?? kind === 'loop', offset: share % 1 };
-  return { use, stored, clip, clock, isDeclaredLoop: settings.kind === 'loop' || settings.cycle !== undefined };
+  const isDeclaredLoop = settings.isWrapped || settings.kind === 'loop' || settings.cycle !== undefined;
+  return { use, stored, clip, clock, isDeclaredLoop };
 }
 
 /** What a state declares overrides what the clip's settings say, and what would be inferred. */

@@ -18,6 +18,12 @@ export interface ClipFacts {
   kind?: ClipKind;
   /** The game never wraps it, so it is no loop, whatever else it is. */
   playsOnce?: boolean;
+  /** The game wraps it, so it is a loop, unless it is a pose or additive. */
+  isWrapped?: boolean;
+  /** The game spreads the gap at its wrap over its length. */
+  isSeamBlended?: boolean;
+  /** The engine turns it to face the way that the character does. */
+  facesAhead?: boolean;
   /** How a loop is played: as it is, followed by its mirror image, or forwards and then backwards. */
   cycle?: Cycle;
   support?: Support;

@@ -28,8 +28,8 @@ const options = z.strictObject({
 type Options = z.output<typeof options>;
 type Found = Omit<StateFinding, 'state'>;
 
-/** The cosine within which two gaits go one way, or two places lie on one ray. */
-const SAME_WAY = 0.8;
+/** The cosines within which two gaits go one way, and two places lie on one ray. */
+const [SAME_WAY, SAME_RAY] = [0.8, 0.97];
 /** Gaits on their own clocks drift apart if their cycles differ by this share. */
 const DRIFT = 0.03;
 /** Metres a second at the reference height by which measured speeds are uncertain. */
@@ -150,7 +150,7 @@ function orderFinding({ members }: OpenState, limits: Options): Found | undefine
   });
   const pairs = placed.flatMap((inner) =>
     placed.flatMap((outer) => {
-      const isOnRay = inner.x * outer.x + inner.y * outer.y >= SAME_WAY * inner.radius * outer.radius;
+      const isOnRay = inner.x * outer.x + inner.y * outer.y >= SAME_RAY * inner.radius * outer.radius;
       const isComparable =
         inner.gait && (outer.gait ? goOneWay(inner.gait, outer.gait) : nameOf(outer.member.clip).idle);
       const least = inner.speed * (1 - limits.speedTolerance) - SPEED_DOUBT * scaleOf(inner.member.clip.character);

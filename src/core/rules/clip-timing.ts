@@ -28,7 +28,7 @@ function isCued(clip: SampledClip): boolean {
   const { character, facts } = clip;
   const isPart =
     isSureProp(character) || ['head', 'arms'].includes(subjectOf(character).value) || signalsOf(clip).length === 0;
-  return isPart && facts.kind !== 'loop' && !nameOf(clip).loop;
+  return isPart && facts.kind !== 'loop' && !facts.isWrapped && !nameOf(clip).loop;
 }
 
 export default defineRule({

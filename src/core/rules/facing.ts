@@ -32,6 +32,7 @@ export default defineRule({
     const { roles } = clip.character;
     if (!isHumanoid(roles)) return { skipped: 'only a humanoid has a known front' };
     if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip faces no way' };
+    if (clip.facts.facesAhead) return { skipped: 'the engine turns the clip to face ahead' };
     const standing = standingOf(clip);
     const bearings = [...orientationOf(clip).facing].filter((_, frame) => standing[frame]);
     if (bearings.length === 0) return { skipped: 'the character is never upright' };

@@ -51,6 +51,7 @@ export default defineRule({
       return { skipped: `the clip is ${kind === 'additive' ? 'additive' : `a ${kind}`}, not a loop` };
     if (clip.facts.cycle === 'ping-pong')
       return { skipped: 'a ping-pong loop turns back at its ends, and has no wrap' };
+    if (clip.facts.isSeamBlended) return { skipped: 'the engine spreads the gap at its wrap over the clip' };
     if (clip.facts.cycle === 'half') return halfCycleFindings(clip, options);
     const { crossings, closing, lacksClosingFrame, isOneWay, furthest } = seamOf(clip);
     const frame = clip.frames - 1;

@@ -3,6 +3,8 @@ import { matchesName } from '../base/globs.js';
 import { highest } from '../base/series.js';
 import { amount, count, rounded } from '../base/text.js';
 import { bodyOf } from '../rig/body.js';
+import { fadeSeconds } from '../states/crossfade.js';
+import { LONGEST_CROSSFADE } from '../states/declaration.js';
 import { isEnding } from '../states/graph.js';
 import { type OpenSet, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
 import { nearestFrame } from '../states/playback.js';
@@ -124,6 +126,8 @@ function whyNotPlayed(
   // Unity's Any State restarts its own target unless told not to, and no wildcard can leave out the dead.
   if (transition.isWildcard && (ends[0] === ends[1] || isEnding(ends[0].definition)))
     return 'a transition from every state is hardly taken from its own target, or from a death';
+  if (ends[0].members.some((member) => !(fadeSeconds(transition, member) <= LONGEST_CROSSFADE)))
+    return `the fade is longer than ${LONGEST_CROSSFADE} s`;
   const reason = transition.unknown ?? ends.map(whyUnplayable).find(Boolean);
   return reason ?? (character && bodyOf(character).hips >= 0 ? undefined : 'nothing in the set is jointed');
 }

@@ -6,6 +6,7 @@ import { MATRIX } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import { lengthOf } from './clock.js';
 import { mixPose } from './mix.js';
+import type { Member } from './open-set.js';
 import { type Gap, gapBetween, type Outline, outlineAt, outlineOf } from './outline.js';
 import { contributionOf, drivesTravel, nearestFrame, type Playback, velocityAt } from './playback.js';
 import type { Transition } from './state-set.js';
@@ -51,13 +52,13 @@ export interface Jolt {
   moment: Moment;
 }
 
-export function fadeSeconds({ crossfade, isShare }: Transition, { member }: Playback): number {
+export function fadeSeconds({ crossfade, isShare }: Transition, member: Member): number {
   return isShare ? crossfade * lengthOf(member.clock) : crossfade;
 }
 
 function exitsOf(transition: Transition, from: Playback): number[] {
   const length = lengthOf(from.member.clock);
-  if (transition.exit === 'end') return [Math.max(length - fadeSeconds(transition, from), 0)];
+  if (transition.exit === 'end') return [Math.max(length - fadeSeconds(transition, from.member), 0)];
   if (transition.exit !== 'any') return [transition.exit * length];
   const steps = Math.min(from.clip.frames - 1, MOST_MOMENTS);
   return Array.from({ length: steps + 1 }, (_, step) => (length * step) / (steps || 1));
@@ -80,7 +81,7 @@ const outlineNear = (playback: Playback, seconds: number): Outline =>
  */
 export function momentsOf(transition: Transition, sources: Playback[], targets: Playback[]): Moment[] {
   return sources.flatMap((from) => {
-    const seconds = fadeSeconds(transition, from);
+    const seconds = fadeSeconds(transition, from.member);
     return exitsOf(transition, from).flatMap((exit) => {
       const moments = targets.map((to) => {
         const entry = entryOf(transition, from, to, exit);

@@ -6,7 +6,8 @@ import type { ClipUse, StateSet } from './state-set.js';
 
 /** Seconds, where neither the transition, its target nor the set says. */
 const DEFAULT_CROSSFADE = 0.2;
-const [MOST_STATES, MOST_TRANSITIONS, MOST_MEMBERS, LONGEST_CROSSFADE] = [2000, 20_000, 200, 60];
+export const LONGEST_CROSSFADE = 60;
+const [MOST_STATES, MOST_TRANSITIONS, MOST_MEMBERS] = [2000, 20_000, 200];
 /** In a transition's `from`. */
 const EVERY_STATE = '*';
 

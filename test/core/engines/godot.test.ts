@@ -138,6 +138,11 @@ describe('a state machine', () => {
     expect([set.default, edgesOf(set), set.verdict]).toEqual(['go', ['go > stand', 'stand > go'], 'pass']);
   });
 
+  it('does not play a fade of hours', async () => {
+    const set = await setIn(withScene(treeScene(machine({ idle, walk }, [['idle', 'walk', { xfade_time: 65536 }]]))));
+    expect(set.skipped).toMatchObject([{ reason: 'the fade is longer than 60 s' }]);
+  });
+
   it('fails for a clip that its player lacks', async () => {
     const set = await setIn(withScene(treeScene(machine({ idle, run: animation('Run') }, []))));
     expect(set.findings).toMatchObject([{ rule: 'state-set', severity: 'error', state: 'run', property: 'clip' }]);

@@ -14,7 +14,7 @@ import {
   UnityObject,
 } from '../../../fixtures/engines/unity.js';
 import { fbxCharacter } from '../../../fixtures/fbx.js';
-import { binaryFbx } from '../../../fixtures/fbx-records.js';
+import { binaryFbx, properties } from '../../../fixtures/fbx-records.js';
 import { byState, edgesOf, errorAt, HERO, judgeProject, readProject } from '../../support/engines.js';
 import { moved, remade, turned } from '../../support/sets.js';
 
@@ -52,6 +52,26 @@ describe('a model’s .meta', () => {
       { name: 'Raise', frames: 31, findings: [{ rule: 'loop-seam', severity: 'error' }] },
       { name: 'Idle', frames: 21, findings: [] },
     ]);
+  });
+
+  it('has no seam under Loop Pose, and may loop a pose', async () => {
+    const range = { takeName: 'mixamo.com', firstFrame: 0, loopTime: 1 };
+    const { clips } = await fileWith(
+      modelMeta(GUID, [
+        { name: 'Raise', ...range, lastFrame: 30, loopBlend: 1 },
+        { name: 'Hold', ...range, lastFrame: 0 },
+      ]),
+    );
+    expect(clips.map(({ findings }) => findings)).toEqual([[], []]);
+  });
+
+  it('cuts between frames, and past the range that the take declares', async () => {
+    const records = fbxCharacter({ Wave: 'Wave' });
+    const stack = records.flatMap(({ children }) => children).find(({ name }) => name === 'AnimationStack');
+    stack.children.splice(1, 1, properties({ LocalStop: ['KTime', (24n * 46186158000n) / 30n] }));
+    const meta = modelMeta(GUID, [{ name: 'Late', takeName: 'Wave', firstFrame: 35.9, lastFrame: 55.9 }]);
+    const { file } = await judgeProject({ 'a.fbx': binaryFbx(records), 'a.fbx.meta': meta });
+    expect(await file('a.fbx')).toMatchObject({ warnings: [], clips: [{ name: 'Late', frames: 21, fps: 30 }] });
   });
 
   it('scales it, by 100 more where centimetres are not converted', async () => {

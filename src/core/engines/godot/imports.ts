@@ -129,7 +129,7 @@ export function layersOf({ file, clips, scale, ranges }: ImportedModel): Layer[]
   if (!isModelName(file)) return [];
   const layers = [...clips.values()].flatMap(({ clip, loopMode }) => {
     if (loopMode === undefined) return [];
-    const repeats = loopMode === PING_PONG ? ({ cycle: 'ping-pong' } as const) : ({ kind: 'loop' } as const);
+    const repeats = loopMode === PING_PONG ? ({ cycle: 'ping-pong' } as const) : { isWrapped: true };
     return layerOf(file, loopMode === ONCE ? { playsOnce: true } : repeats, clip);
   });
   if (scale !== 1) layers.push(layerOf(file, { scale }));

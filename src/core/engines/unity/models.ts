@@ -1,5 +1,5 @@
 import { parse } from 'pathe';
-import type { Ranges } from '../../edit/split.js';
+import type { ImportedRange } from '../../edit/split.js';
 import type { TakeList } from '../../formats/takes.js';
 import type { Layer } from '../../judge/config.js';
 import type { ClipUse } from '../../states/state-set.js';
@@ -53,11 +53,22 @@ async function scaleOf(files: ProjectFiles, file: string, importer: Fields): Pro
 function loopSettings(clip: Fields, importer: Fields): Partial<Layer> {
   if (importer.animationType === LEGACY) {
     const mode = numberIn(clip.wrapMode) ? clip.wrapMode : fieldsIn(importer.animations).animationWrapMode;
-    return mode === WRAP_LOOP ? { kind: 'loop' } : mode === WRAP_PING_PONG ? { cycle: 'ping-pong' } : {};
+    return mode === WRAP_LOOP ? { isWrapped: true } : mode === WRAP_PING_PONG ? { cycle: 'ping-pong' } : {};
   }
-  if (!isOn(clip.loopTime)) return { playsOnce: true };
-  // "Loop Pose" spreads the gap at the seam over the clip, so no player sees it.
-  return { kind: 'loop', rules: isOn(clip.loopBlend) ? { 'loop-seam': { severity: 'info' } } : {} };
+  // The editor calls loopBlend "Loop Pose".
+  return isOn(clip.loopTime) ? { isWrapped: true, isSeamBlended: isOn(clip.loopBlend) } : { playsOnce: true };
+}
+
+function rangeSettings(defined: Fields[]): Partial<Layer> {
+  const ranges = defined.map(({ name, takeName, firstFrame, lastFrame }): [string, ImportedRange] => [
+    textIn(name),
+    {
+      take: textIn(takeName),
+      frames: lastFrame === undefined ? undefined : [numberIn(firstFrame), numberIn(lastFrame)],
+    },
+  ]);
+  const importedFrames = ranges.flatMap(([, { frames = [] }]) => frames);
+  return { ranges: Object.fromEntries(ranges), importedFrames };
 }
 
 interface Candidate {
@@ -130,19 +141,17 @@ export async function importModel(
   const importer = fieldsIn(ModelImporter);
   const isAnimated = importer.importAnimation !== '0';
   const defined = listIn(fieldsIn(importer.animations).clipAnimations).filter(({ name }) => isAnimated && textIn(name));
-  const ranges: Ranges = Object.fromEntries(
-    defined.map(({ name, takeName, firstFrame, lastFrame }) => {
-      const frames = lastFrame === undefined ? undefined : [numberIn(firstFrame), numberIn(lastFrame)];
-      return [name, { take: textIn(takeName), frames }];
-    }),
-  );
-  const layers = defined.map((clip) => layerOf(file, loopSettings(clip, importer), textIn(clip.name)));
-  if (defined.length > 0) layers.push(layerOf(file, { ranges }));
+  const isHumanoid = importer.animationType === HUMANOID;
+  const layers = defined.map((clip) => {
+    const facesAhead = isHumanoid && rootSettings(clip).facesAhead;
+    return layerOf(file, { ...loopSettings(clip, importer), facesAhead }, textIn(clip.name));
+  });
+  if (isHumanoid && defined.length === 0) layers.push(layerOf(file, { facesAhead: true }));
+  if (defined.length > 0) layers.push(layerOf(file, rangeSettings(defined)));
   const scale = await scaleOf(files, file, importer);
   if (scale !== 1) layers.push(layerOf(file, { scale }));
   // Most models are never played, and are not opened.
   const listing = hash && defined.length === 0 ? await files.takes(file) : undefined;
-  const isHumanoid = importer.animationType === HUMANOID;
   const candidates =
     typeof listing === 'object' ? defaultClips(file, listing, isHumanoid) : definedClips(file, defined, isHumanoid);
   const recorded = recordedNames(importer);
