@@ -29,6 +29,8 @@ const [forNode, ...forBrowsers] = await Promise.all([
     external: ['node:*'],
     // The validator is compiled Dart, which knows its types by their constructors' names. This pins them as text.
     keepNames: true,
+    // In Node the validator requires "url", which an ES module cannot. It does without, if it thinks itself in webpack.
+    define: { __webpack_require__: 'true', __non_webpack_require__: 'Object' },
     plugins: [inflate],
   }),
   build({

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
 import { generatedFiles } from '../scripts/generated.js';
@@ -87,6 +88,16 @@ describe('the package', () => {
       loops: ['walk', 'Wlak'],
     });
     expect(notices).toEqual([{ code: 'NO_SUCH_CLIP', message: expect.stringContaining('Wlak') }]);
+  });
+
+  it('has a core that judges in Node too, as it is built', async () => {
+    const folder = scratch({
+      'hero.glb': await hero('Idle'),
+      'use.mjs': `import { readFileSync } from 'node:fs';
+        import { checkBytes } from '${pathToFileURL(packagePath('dist/core/index.js'))}';
+        console.log((await checkBytes([{ name: 'hero.glb', bytes: readFileSync('hero.glb') }])).verdict);`,
+    });
+    expect(await execute(process.execPath, ['use.mjs'], folder.path())).toMatchObject({ stdout: 'pass\n' });
   });
 
   it('has generated files that are current', () => {

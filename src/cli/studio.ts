@@ -7,32 +7,6 @@ function portNumber(text: string): number {
   return Number(text);
 }
 
-async function runStudio(inputs: string[], { open, ...flags }: StudioOptions & { open: boolean }): Promise<void> {
-  const [{ DEFAULT_PORT, studio }, { openBrowser }, { activityPrinter, clockTime, NO_MODELS_YET }, { totals }] =
-    await Promise.all([
-      import('../node/commands/studio.js'),
-      import('../node/studio/open-browser.js'),
-      import('./watch.js'),
-      import('../core/judge/occurrences.js'),
-    ]);
-  const { address } = await studio(
-    inputs.length > 0 || flags.project !== undefined ? inputs : ['.'],
-    toOptions(flags),
-    {
-      onActivity: activityPrinter(),
-      onRun: (run) =>
-        console.error(
-          `${clockTime()}  ${run ? `${run.report.verdict.toUpperCase()}  ${totals(run.report)}` : NO_MODELS_YET}`,
-        ),
-    },
-  );
-  if (flags.port === undefined && !address.endsWith(`:${DEFAULT_PORT}/`))
-    console.error(`Port ${DEFAULT_PORT} is taken, so the studio is on another.`);
-  console.log(address);
-  console.error('The studio is at that address, and checks each export as it is saved. Ctrl+C stops it.');
-  if (open) openBrowser(address);
-}
-
 export function addStudio(program: Command): void {
   const command = program
     .command('studio')
@@ -47,5 +21,8 @@ export function addStudio(program: Command): void {
     .option('--max-warnings <n>', 'fail on more warnings than this', wholeNumber);
   withJobsFlag(withReadFlags(command))
     .option('--cache-dir <folder>', 'cache folder (default: .motionqc-cache)')
-    .action(runStudio);
+    .action(async (inputs: string[], { open, ...flags }: StudioOptions & { open: boolean }) => {
+      const { serveStudio } = await import('./watch.js');
+      await serveStudio(inputs.length > 0 || flags.project !== undefined ? inputs : ['.'], toOptions(flags), open);
+    });
 }

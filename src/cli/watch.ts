@@ -1,18 +1,19 @@
 import { MotionQcError } from '../core/base/errors.js';
 import { plain } from '../core/base/escape.js';
+import { totals } from '../core/judge/occurrences.js';
 import type { CheckOptions } from '../node/commands/options.js';
+import { DEFAULT_PORT, type StudioOptions, studio } from '../node/commands/studio.js';
 import { type Listener, LiveCheck } from '../node/studio/live-check.js';
+import { openBrowser } from '../node/studio/open-browser.js';
 import { vetReportOptions, writeReports } from '../node/write-reports.js';
-import type { Activity } from '../reporters/studio-state.js';
+import { type Activity, NO_MODELS_YET } from '../reporters/studio-state.js';
 import { printReport } from './print-report.js';
 import { showProgress } from './progress.js';
 
-export const NO_MODELS_YET = 'There is no model to check yet.';
-
-export const clockTime = (): string => new Date().toTimeString().slice(0, 8);
+const clockTime = (): string => new Date().toTimeString().slice(0, 8);
 
 /** Shows on stderr what a live check is doing, and says each thing once. */
-export function activityPrinter(): Listener['onActivity'] {
+function activityPrinter(): Listener['onActivity'] {
   let last: Activity = { waiting: [] };
   return (activity) => {
     const { progress, waiting, problem } = activity;
@@ -46,4 +47,20 @@ export async function watchCheck(inputs: string[], options: CheckOptions): Promi
     await live.close();
     throw error;
   });
+}
+
+/** `studio`: says where the page is, and logs each verdict, until it is interrupted. */
+export async function serveStudio(inputs: string[], options: StudioOptions, opens: boolean): Promise<void> {
+  const { address } = await studio(inputs, options, {
+    onActivity: activityPrinter(),
+    onRun(run) {
+      const verdict = run && `${run.report.verdict.toUpperCase()}  ${totals(run.report)}`;
+      console.error(`${clockTime()}  ${verdict ?? NO_MODELS_YET}`);
+    },
+  });
+  if (options.port === undefined && new URL(address).port !== String(DEFAULT_PORT))
+    console.error(`Port ${DEFAULT_PORT} is taken, so the studio is on another.`);
+  console.log(address);
+  console.error('The studio is at that address, and checks each export as it is saved. Ctrl+C stops it.');
+  if (opens) openBrowser(address);
 }

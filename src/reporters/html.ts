@@ -31,6 +31,7 @@ const NEEDS_SCRIPTS = '<noscript><p>This page needs scripts.</p></noscript>';
 
 const DROP_AREA = `<section id="drop">
 <div class="drop-area">
+<svg viewBox="0 0 48 48" aria-hidden="true"><circle cx="28" cy="8" r="4"/><path d="M26 15l-4 13 8 6-1 11M22 28l-4 9-10 2M13 23l5-6 8-2 5 8 7 1"/></svg>
 <h2>Drop animation files here</h2>
 <p class="muted">FBX, GLB, VRM, BVH, or glTF with its folder. Add a motionqc.config.json to judge by your own settings.</p>
 <div class="actions">

@@ -5,6 +5,8 @@ import type { ClipReview } from '../core/pictures/review-data.js';
 
 // What a live page is told, by the studio's server or by its own worker. None of it is stored.
 
+export const NO_MODELS_YET = 'There is no model to check yet.';
+
 /** What the checking is doing now. */
 export interface Activity {
   /** While a check runs. */

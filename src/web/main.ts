@@ -1,8 +1,11 @@
 import 'uplot/dist/uPlot.min.css';
 import './report/base.css';
+import './report/findings.css';
 import './report/overview.css';
 import './report/clip.css';
+import './report/sets/sets.css';
 import './studio/live.css';
+import './diff/diff.css';
 import type { PageKind } from '../reporters/html.js';
 import { startDiff } from './diff/page.js';
 import { startDrop } from './drop/page.js';

@@ -30,9 +30,8 @@ const saveRequest = z.object({ model: z.string() });
 function routesOf(session: Session, page: string, checked: Promise<void>, activity: () => Activity): Routes {
   const report = async (): Promise<Reply> => {
     await checked;
-    const noFiles = { code: 'NO_FILES', message: 'There is no model to check yet.', hint: 'Export one.' };
-    const { report: current } = session.state;
-    return current ? jsonReply(current) : jsonReply({ error: activity().problem ?? noFiles }, 503);
+    const { report: current } = session;
+    return current ? jsonReply(current) : jsonReply({ error: activity().problem }, 503);
   };
   return async (method, path, body) => {
     switch (`${method} ${path}`) {

@@ -33,8 +33,7 @@ export class LiveCheck {
   readonly #inputs: string[];
   readonly #options: CheckOptions;
   readonly #listener: Listener;
-  /** When each file last changed, by absolute path. */
-  readonly #written = new Map<string, number>();
+  readonly #startTime = Date.now();
   /** The config, its plugins and the models that it names. Threads hold these, so a change needs new threads. */
   #settings = new Set<string>();
   #pool: Pool;
@@ -105,7 +104,6 @@ export class LiveCheck {
   }
 
   #noteChange(path: string): void {
-    this.#written.set(path, Date.now());
     this.#areThreadsStale ||= this.#settings.has(path);
     this.#schedule();
   }
@@ -131,7 +129,7 @@ export class LiveCheck {
     const onProgress: CheckOptions['onProgress'] = (progress) => this.#tell({ progress });
     try {
       const checked = inputs && (await checkAll(inputs, { ...this.#options, onProgress }, started));
-      const waiting = await findUnfinished(checked?.report.files ?? [], this.#written);
+      const waiting = await findUnfinished(checked?.report.files ?? [], this.#startTime);
       const run = checked && withoutUnfinished(checked, waiting, this.#last);
       const isNews = waiting.length === 0 || JSON.stringify(run?.report) !== JSON.stringify(this.#last?.report);
       if (isNews) await this.#listener.onRun(run, { ...started, config });

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { MotionQcError } from '../../core/base/errors.js';
+import { VERSION } from '../../core/base/version.generated.js';
 import type { Config } from '../../core/judge/config.js';
 import type { FileReport, Report } from '../../core/judge/report.js';
+import { conclude } from '../../core/judge/verdict.js';
 import type { RepairJob } from '../../core/operations/review.js';
 import { blockId, type ClipReview, pathKey } from '../../core/pictures/review-data.js';
-import { type RepairPreview, repairedName, type StudioState } from '../../reporters/studio-state.js';
+import { NO_MODELS_YET, type RepairPreview, repairedName, type StudioState } from '../../reporters/studio-state.js';
 import { type Packed, pack, Versions } from '../../reporters/versions.js';
 import type { CheckedRun, Started } from '../check/check-all.js';
 import { writeModel } from '../output.js';
@@ -28,6 +30,15 @@ export class Session {
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
+  }
+
+  /** As `check` would write it. With no model to check, it has no files, and a notice. */
+  get report(): Report | undefined {
+    if (this.#report || !this.#started) return this.#report;
+    const { config, rules } = this.#started;
+    const tool = { name: 'motionqc', version: VERSION };
+    const notices = [{ code: 'NO_FILES', message: NO_MODELS_YET }];
+    return conclude({ tool, ruleSet: config.ruleSet, rules, notices, staleBaseline: [], files: [] });
   }
 
   get state(): StudioState {

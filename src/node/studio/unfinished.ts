@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import type { ErrorCode } from '../../core/base/errors.js';
 import type { FileReport } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
@@ -6,7 +7,7 @@ import type { CheckedRun } from '../check/check-all.js';
 import { resourcePaths } from '../dependencies.js';
 
 /** Milliseconds after its last write for which a file that cannot be read is taken to be unfinished. */
-export const PATIENCE = 10_000;
+const PATIENCE = 6000;
 
 /** The errors that the first part of a sound file can give. */
 const PARTIAL: ErrorCode[] = [
@@ -20,12 +21,20 @@ const PARTIAL: ErrorCode[] = [
   'RESOURCE_MISSING',
 ];
 
-/** The paths of the files that an exporter may still be writing. `written` says when each absolute path last changed. */
-export async function findUnfinished(files: FileReport[], written: Map<string, number>): Promise<string[]> {
+/** Milliseconds since 1970. A file that is not there, as before an exporter writes it again, last changed with its folder. */
+function changeTime(path: string): number {
+  const [own, folder] = [path, dirname(path)].map((name) => (existsSync(name) ? statSync(name).ctimeMs : undefined));
+  return own ?? folder ?? 0;
+}
+
+/** The paths of the files that an exporter may still be writing. What has not changed `since` watching began is just broken. */
+export async function findUnfinished(files: FileReport[], since: number): Promise<string[]> {
+  // A network drive's clock may be ahead of this one.
+  const isFresh = (time: number): boolean => time > since && Math.abs(Date.now() - time) < PATIENCE;
   const unfinished: string[] = [];
   for (const { path } of files.filter(({ error }) => PARTIAL.some((code) => code === error?.code))) {
     const parts = [resolve(path), ...(await resourcePaths(resolve(path)))];
-    if (parts.some((part) => Date.now() - (written.get(part) ?? 0) < PATIENCE)) unfinished.push(path);
+    if (parts.map(changeTime).some(isFresh)) unfinished.push(path);
   }
   return unfinished;
 }

@@ -4,6 +4,7 @@ import type { ClipChange } from '../../core/judge/comparison.js';
 import type { Diff } from '../../core/operations/results.js';
 import { blockId, type DiffReview } from '../../core/pictures/review-data.js';
 import {
+  amendPlace,
   clipTargets,
   currentPlace,
   followAddress,
@@ -42,27 +43,22 @@ const WORDS: Partial<Record<ClipChange['status'], string>> = {
 
 const wordsFor = (change: ClipChange): string => WORDS[change.status] ?? describeChange(change);
 
-function createList(diff: Diff, rows: Row[], omitted: string[]): HTMLElement {
-  const item = ({ change, target }: Row): HTMLElement =>
-    h(
-      'li',
-      {},
-      h(
-        'a',
-        { class: 'finding', href: hashOf(target) },
-        h('span', { class: 'heading' }, badge(TONES[change.status], change.status), h('b', {}, changedName(change))),
-        change.status !== 'same' && h('span', {}, wordsFor(change)),
-      ),
+function createList(rows: Row[]): HTMLElement {
+  const item = ({ change, target }: Row): HTMLElement => {
+    const heading = h(
+      'span',
+      { class: 'heading' },
+      badge(TONES[change.status], change.status),
+      h('b', {}, changedName(change)),
     );
+    return h('li', {}, h('a', { class: 'finding', href: hashOf(target) }, heading));
+  };
   const section = (title: string, own: Row[]): HTMLElement | false =>
     own.length > 0 &&
     h('section', {}, h('h2', {}, `${title} (${own.length})`), h('ul', { class: 'findings' }, own.map(item)));
   return h(
-    'main',
-    { id: 'overview' },
-    [...omitted, ...skeletonLines(diff).map((line) => `Skeleton: ${line}`)].map((text) =>
-      h('p', { class: 'notice' }, text),
-    ),
+    'aside',
+    { 'aria-label': 'Clips' },
     section(
       'Changed clips',
       rows.filter(({ change }) => change.status !== 'same'),
@@ -113,6 +109,7 @@ function createView({ change, index, target }: Row, blocks: Blocks, go: (target:
   return layout;
 }
 
+/** diff.html, which opens on the first clip that changed. */
 export function startDiff(): void {
   const diff = embeddedJson<Diff>('diff');
   const blocks = embeddedBlocks();
@@ -120,22 +117,30 @@ export function startDiff(): void {
   const rows = diff.clips
     .map((change, index): Row => ({ change, index, target: targets[index] }))
     .sort((a, b) => Number(a.change.status === 'same') - Number(b.change.status === 'same'));
-  const list = createList(diff, rows, blocks.omitted);
-  const root = document.getElementById('app') as HTMLElement;
-  let open: { row: Row; layout: ClipLayout } | undefined;
+  const list = createList(rows);
+  const notices = [...blocks.omitted, ...skeletonLines(diff).map((line) => `Skeleton: ${line}`)];
+  const columns = h('div', { id: 'comparison' }, list);
+  fill(
+    document.getElementById('app') as HTMLElement,
+    notices.map((text) => h('p', { class: 'notice' }, text)),
+    columns,
+  );
+  let layout: ClipLayout | undefined;
 
   const route = (): void => {
-    const left = open?.row;
-    open?.layout.close();
-    const row = rows.find(({ target }) => isAt(currentPlace(), target));
-    open = row && { row, layout: createView(row, blocks, go) };
-    fill(root, open?.layout.element ?? list);
-    open?.layout.setNeighbours(neighboursOf(rows, open.row, () => true));
-    open?.layout.enter();
-    if (!open && left) list.querySelectorAll('a')[rows.indexOf(left)].focus();
+    const row = rows.find(({ target }) => isAt(currentPlace(), target)) ?? rows.at(0);
+    if (!row) return;
+    layout?.close();
+    amendPlace(row.target);
+    layout = createView(row, blocks, go);
+    layout.setNeighbours(neighboursOf(rows, row, () => true));
+    columns.append(layout.element);
+    layout.enter();
+    for (const [at, link] of list.querySelectorAll('a').entries()) link.ariaCurrent = String(rows[at] === row);
   };
   const go = followAddress(route);
-  followKeys((event) => open?.layout.press(event) ?? false);
+  // Esc would go back to the list, which here is always in sight.
+  followKeys((event) => event.key !== 'Escape' && layout?.press(event) === true);
   createHeader()({
     badge: diff.differs ? { text: 'CHANGED', tone: 'info' } : { text: 'SAME', tone: 'pass' },
     title: diffHeadline(diff),

@@ -16,10 +16,16 @@ export interface Filter {
   rule?: string;
 }
 
-export interface Place extends Target, Filter {
-  /** How far the list is scrolled. */
+/** How the list stands. It is kept while a clip is open. */
+export interface ListPlace extends Filter {
+  /** How far it is scrolled. */
   at?: string;
+  /** The state set that is played, and which of its states or transitions. */
+  set?: string;
+  part?: string;
 }
+
+export interface Place extends Target, ListPlace {}
 
 function parse(hash: string): Place {
   return Object.fromEntries(new URLSearchParams(hash.slice(1)));
@@ -39,14 +45,18 @@ export function amendPlace(change: Place): void {
   history.replaceState(null, '', hashOf({ ...currentPlace(), ...change }));
 }
 
-/** Calls `route` whenever the place changes, and returns what goes to a target. The filter and the scroll go along. */
+/** Calls `route` whenever the place changes, and returns what goes to a target. The list's own place goes along. */
 export function followAddress(route: () => void, beforeLeaving?: () => void): (target: Target) => void {
   const go = (target: Target): void => {
     beforeLeaving?.();
-    const { file, clip, copy, q, status, rule, at } = currentPlace();
+    const { file, clip, copy, q, status, rule, at, set, part } = currentPlace();
     // Back leaves a clip at once, however many of its findings were visited.
     const staysInClip = target.file === file && target.clip === clip && target.copy === copy;
-    history[staysInClip ? 'replaceState' : 'pushState'](null, '', hashOf({ ...target, q, status, rule, at }));
+    history[staysInClip ? 'replaceState' : 'pushState'](
+      null,
+      '',
+      hashOf({ ...target, q, status, rule, at, set, part }),
+    );
     route();
   };
   history.scrollRestoration = 'manual';

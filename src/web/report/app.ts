@@ -97,14 +97,12 @@ export class ReportApp {
   }
 
   #showList(source: Source, isUpdate: boolean): void {
-    const place = currentPlace();
     const left = this.#view?.entry;
     this.#closeView();
     this.#overview.element.hidden = false;
-    if (this.#isListStale) this.#overview.show(source, this.#entries);
-    else this.#overview.filter(place);
+    if (this.#isListStale) this.#overview.fill(source, this.#entries);
     this.#isListStale = false;
-    this.#overview.scrollBackTo(this.#missing.hidden ? place.at : undefined);
+    this.#overview.follow();
     if (left && !isUpdate) this.#overview.returnTo(left);
   }
 

@@ -1,7 +1,7 @@
 import { hashOf, type Target } from './address.js';
 import { type Child, fill, h } from './dom.js';
 import { createTimeline, type Lane } from './timeline.js';
-import { KEYS, type Viewer } from './viewer.js';
+import type { Viewer } from './viewer.js';
 
 /** A clip's place in the list as it is filtered. */
 export interface Neighbours {
@@ -20,6 +20,31 @@ export function neighboursOf<Item extends { target: Target }>(
   const [before, after] = [items.slice(0, at), items.slice(at + 1)].map((side) => side.filter(isListed));
   const place = isListed(own) ? `${before.length + 1} of ${before.length + 1 + after.length}` : 'outside the filter';
   return { previous: before.at(-1)?.target, next: after[0]?.target, place };
+}
+
+const KEYS = {
+  Space: 'play',
+  '← →': 'step, ten with Shift',
+  'Home End': 'first and last frame',
+  '[ ]': 'orbit',
+  '+ −': 'zoom',
+  R: 'reset view',
+  B: 'skeleton',
+  S: 'seam',
+  G: 'ghost',
+  'N P': 'next and previous clip',
+  Esc: 'list',
+};
+
+function keyList(): HTMLElement {
+  const item = ([keys, action]: string[]): HTMLElement =>
+    h(
+      'span',
+      {},
+      keys.split(' ').map((key) => h('kbd', {}, key)),
+      action,
+    );
+  return h('p', { class: 'muted keys' }, Object.entries(KEYS).map(item));
 }
 
 interface Content {
@@ -49,16 +74,15 @@ export class ClipLayout {
     this.#viewer = viewer;
     this.#go = go;
     const { screen, controls, plots } = viewer;
-    const playing = h(
-      'div',
-      { class: 'playing' },
-      screen,
-      controls,
-      this.#timeline,
-      h('p', { class: 'muted keys' }, KEYS),
-    );
+    const playing = h('div', { class: 'playing' }, screen, controls, this.#timeline, keyList());
     const columns = h('div', { class: 'columns' }, playing, h('div', {}, this.#beside, plots));
-    this.element = h('main', { id: 'clip' }, this.#nav, this.#title, this.#about, columns, this.#below);
+    this.element = h(
+      'main',
+      { id: 'clip' },
+      h('div', { class: 'top' }, h('div', {}, this.#title, this.#about), this.#nav),
+      columns,
+      this.#below,
+    );
   }
 
   fill({ title, about, lanes, beside, below }: Content): void {
@@ -76,10 +100,10 @@ export class ClipLayout {
     this.#neighbours = neighbours;
     const { previous, next, place } = neighbours;
     const link = (id: string, text: string, target?: Target): HTMLElement =>
-      target ? h('a', { id, href: hashOf(target) }, text) : h('span', { class: 'muted' }, text);
+      h('a', { id, class: 'button', href: target && hashOf(target), 'aria-disabled': String(!target) }, text);
     fill(
       this.#nav,
-      h('a', { id: 'all-clips', class: 'grow', href: '#' }, '← All clips'),
+      link('all-clips', '← All clips', {}),
       h('span', { class: 'muted', id: 'place' }, place),
       link('previous', 'Previous', previous),
       link('next', 'Next', next),

@@ -129,7 +129,9 @@ export class ClipView {
       lanes: lanesOf(entry, clip),
       beside: [
         this.#repair?.panel ?? (news ? exportNews(news, file, entry.index) : changeList(file, entry.index)),
-        clip.findings.length > 0 ? findingList(clip.findings, ofClip) : h('p', {}, 'No findings in this clip.'),
+        clip.findings.length > 0
+          ? findingList(clip.findings, ofClip)
+          : h('p', { class: 'clean' }, 'No findings in this clip.'),
         !repair && shared.length > 0 && [h('h3', {}, 'In its file as a whole'), findingList(shared, ofFile)],
         notJudgedList(groupSkips([{ place: '', skipped: [...clip.skipped, ...file.skipped] }])),
       ],

@@ -1,4 +1,4 @@
-import type { ClipReport, FileReport, Finding, Report } from '../../core/judge/report.js';
+import type { ClipReport, FileReport, Finding, Report, SetReport } from '../../core/judge/report.js';
 import { blockId, pathKey } from '../../core/pictures/review-data.js';
 import { clipTargets, type Filter, hashOf, type Target } from './address.js';
 
@@ -7,7 +7,7 @@ export const STATUSES = ['fail', 'blocked', 'warning', 'pass'] as const;
 
 export type Status = (typeof STATUSES)[number];
 
-/** A clip or a file, as the filters see it. */
+/** A clip, a file or a state set, as the filters see it. */
 export interface Listed {
   /** Short, and the same in every report. */
   key: string;
@@ -25,6 +25,12 @@ export interface Entry extends FileEntry {
   clip: ClipReport;
   index: number;
   target: Target;
+}
+
+export interface SetEntry extends Listed {
+  set: SetReport;
+  /** Its name; with the file that declares it, if another set has that name too. */
+  id: string;
 }
 
 const folded = (text: string): string => text.normalize().toLowerCase();
@@ -55,6 +61,17 @@ export function fileEntries({ files }: Report): FileEntry[] {
       return { file, key: pathKey(file.path), status, ...searchable(fileFindings(file), file.path) };
     })
     .sort((a, b) => Number(failsAsWhole(b.file)) - Number(failsAsWhole(a.file)) || byStatus(a, b));
+}
+
+export function setEntries({ sets = [] }: Report): SetEntry[] {
+  const entries = sets.map((set): SetEntry => {
+    const { name, source, verdict, states, findings } = set;
+    const id = sets.some((other) => other !== set && other.name === name) ? `${name} (${source})` : name;
+    const status = verdict === 'fail' ? 'fail' : has(findings, 'warning') ? 'warning' : 'pass';
+    const names = states.flatMap((state) => [state.name, ...state.clips]);
+    return { set, id, key: pathKey(`set ${id}`), status, ...searchable(findings, name, source, ...names) };
+  });
+  return entries.sort(byStatus);
 }
 
 /** The errors and warnings about the file that this clip is named in, or that hold for all its clips and block. */

@@ -45,11 +45,11 @@ export function notJudgedList(summary: NotJudged): HTMLElement {
   const lines = [...reasonLines(summary), ...notSetUpLines(summary)];
   return h(
     'details',
-    { class: 'not-judged', 'data-key': 'not-judged' },
+    { class: 'aside not-judged', 'data-key': 'not-judged' },
     h('summary', {}, summary.checks > 0 ? notJudgedHeading(summary) : 'Every check that is set up was judged'),
     h(
       'ul',
-      { class: 'skipped' },
+      {},
       lines.map((line) => h('li', {}, line)),
     ),
   );

@@ -5,6 +5,8 @@ import { frameCamera } from '../cameras.js';
 
 /** A mark is whole while its middle is within this share of the way from the picture's middle to its edge. */
 const SAFE_SHARE = 0.8;
+/** Together these double the distance. */
+const [STEP_BACK, MOST_STEPS_BACK] = [1.05, 14];
 const UP = new Vector3(0, 1, 0);
 
 /** The player's camera: framed on a clip, and then the user's to move. */
@@ -45,19 +47,25 @@ export class OrbitCamera {
     this.#controls.update();
   }
 
-  /** `hips` is on the floor. */
+  /** Follows the hips along the floor. */
   keepPace(hips: Vector3): void {
-    this.#shift(hips.clone().sub(this.#anchor));
-    this.#anchor.copy(hips);
+    const onFloor = hips.clone().setY(0);
+    if (!Number.isFinite(onFloor.lengthSq())) return;
+    this.#shift(onFloor.clone().sub(this.#anchor));
+    this.#anchor.copy(onFloor);
   }
 
-  /** If `point` is at or past the picture's edge, moves halfway to it and backs off until it is inside. */
+  /** Makes room for a point that is at or past the picture's edge. */
   hold(point: Vector3): void {
-    if (!Number.isFinite(point.lengthSq()) || this.#holds(point)) return;
-    const away = point.clone().sub(this.target);
-    // A body that was flung far off is followed all the way, or it would be a dot.
-    this.#shift(away.multiplyScalar(away.length() > this.camera.position.distanceTo(this.target) ? 1 : 0.5));
-    for (let tries = 0; tries < 30 && !this.#holds(point); tries++) this.#swing(0, 1.1);
+    if (!Number.isFinite(point.lengthSq())) return;
+    // Backing off keeps the rest of the body in the picture. One that was flung far off would be a dot, so it is followed.
+    for (let tries = 0; tries < MOST_STEPS_BACK && !this.#holds(point); tries++) this.#swing(0, STEP_BACK);
+    if (!this.#holds(point)) this.#shift(point.clone().sub(this.target));
+  }
+
+  /** For a canvas in the middle of a long page, which the wheel must scroll. */
+  ignoreWheel(): void {
+    this.#controls.enableZoom = false;
   }
 
   /** Where a point is in the picture: from -1 to 1 across, up and in depth. */

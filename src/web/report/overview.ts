@@ -1,23 +1,19 @@
 import { count } from '../../core/base/text.js';
 import { judgedIn } from '../../core/judge/occurrences.js';
 import { notJudged } from '../../reporters/not-judged.js';
-import { amendPlace, currentPlace, type Filter } from './address.js';
+import { amendPlace, currentPlace, type Filter, type Place } from './address.js';
 import { exportNews } from './changes.js';
 import { fill, h } from './dom.js';
-import { type Entry, fileEntries, type Listed, matcher, STATUSES, type Status } from './entries.js';
+import { type Entry, fileEntries, type Listed, matcher, type Status, setEntries } from './entries.js';
 import { Filters } from './filters.js';
 import { notJudgedList } from './findings.js';
 import { dropPictures } from './pictures.js';
 import { card, failureRow, fileRow, shortPaths } from './rows.js';
-import { setsPanel } from './sets/panel.js';
-import { readBlock, type Source } from './source.js';
+import { playNamedSet, SetRow, unknownList } from './sets/row.js';
+import type { Source } from './source.js';
 
-const TITLES: Record<Status, string> = {
-  fail: 'Failing clips',
-  blocked: 'Clips whose file fails as a whole',
-  warning: 'Clips with warnings',
-  pass: 'Clean clips',
-};
+/** Of a list with more items, the browser lays out only what is near the screen. */
+const LONG_LIST = 150;
 
 interface Item extends Listed {
   element: HTMLElement;
@@ -30,19 +26,28 @@ interface Section {
   element: HTMLElement;
 }
 
-function section(title: string, items: Item[], layout?: string): Section {
-  const heading = h('h2');
-  const element = h(
-    'section',
-    {},
-    heading,
-    h(
-      'div',
-      { class: layout },
-      items.map((item) => item.element),
-    ),
+function section(title: string, layout: string, all: Item[], ...statuses: Status[]): Section {
+  const items = statuses.flatMap((wanted) => all.filter(({ status }) => status === wanted));
+  const heading = h('h2', { class: statuses.at(-1) });
+  const list = h(
+    'div',
+    { class: layout },
+    items.map((item) => item.element),
   );
-  return { title, items, heading, element };
+  return { title, items, heading, element: h('section', {}, heading, list) };
+}
+
+function sectionsOf(files: Item[], sets: Item[], clips: Item[]): Section[] {
+  return [
+    section('Failing files', 'files', files, 'fail'),
+    section('Failing state sets', 'rows', sets, 'fail'),
+    section('Failing clips', 'rows', clips, 'fail'),
+    section('Clips whose file fails as a whole', 'cards', clips, 'blocked'),
+    section('Passing state sets', 'rows', sets, 'warning', 'pass'),
+    section('Clips with warnings', 'cards', clips, 'warning'),
+    section('Clean clips', 'cards', clips, 'pass'),
+    section('Passing files', 'files', files, 'warning', 'pass'),
+  ];
 }
 
 function noticesOf({ report, omitted }: Source): HTMLElement[] {
@@ -54,19 +59,16 @@ function noticesOf({ report, omitted }: Source): HTMLElement[] {
   ].map((text) => h('p', { class: 'notice' }, text));
 }
 
-/** Every state set, file and clip of a report, failures first. Filters only hide. */
+/** Every file, state set and clip of a report, failures first. Filters only hide. */
 export class Overview {
   readonly element: HTMLElement;
   readonly filters: Filters;
   readonly #top = h('div');
-  readonly #sets = h('div');
   readonly #unjudged = h('div');
   readonly #list = h('div');
-  readonly #nothing = h('p', { class: 'muted', role: 'status' });
+  readonly #nothing = h('p', { class: 'nothing muted', role: 'status' });
   #sections: Section[] = [];
-  #source?: Source;
-  /** What the panel of state sets was made from. */
-  #setsShown = '';
+  #sets: SetRow[] = [];
 
   constructor() {
     this.filters = new Filters(
@@ -76,11 +78,11 @@ export class Overview {
       },
       () => this.#focus(this.#visible[0]),
     );
-    const parts = [this.#top, this.#sets, this.#unjudged, this.filters.element, this.#list, this.#nothing];
+    const parts = [this.#top, this.filters.element, this.#unjudged, this.#list, this.#nothing];
     this.element = h('main', { id: 'overview' }, parts);
   }
 
-  show(source: Source, entries: Entry[]): void {
+  fill(source: Source, entries: Entry[]): void {
     const { report, exports } = source;
     const short = shortPaths(report.files.map(({ path }) => path));
     const files = fileEntries(report).map((entry) => ({ ...entry, element: fileRow(entry, source) }));
@@ -88,44 +90,36 @@ export class Overview {
       ...entry,
       element: entry.status === 'fail' ? failureRow(entry, source) : card(entry, source, short.get(entry.file.path)),
     }));
-    const having = (items: Item[], wanted: Status): Item[] => items.filter(({ status }) => status === wanted);
-    this.#sections = [
-      section('Failing files', having(files, 'fail')),
-      ...STATUSES.map((status) =>
-        section(TITLES[status], having(clips, status), status === 'fail' ? undefined : 'cards'),
-      ),
-      section('Passing files', [...having(files, 'warning'), ...having(files, 'pass')]),
-    ];
+    this.#sets = setEntries(report).map((entry, rank) => new SetRow(entry, source, rank));
+    const sets = this.#sets.map(({ entry, element }) => ({ ...entry, element }));
+    this.#sections = sectionsOf(files, sets, clips);
+
     const exported = report.files.find(({ path }) => path === exports[0]?.path);
     fill(this.#top, exported && exportNews(exports[0], exported), noticesOf(source));
-    fill(this.#unjudged, notJudgedList(notJudged(judgedIn(report))));
+    fill(this.#unjudged, notJudgedList(notJudged(judgedIn(report))), unknownList(report.unknown ?? [], 'project'));
     dropPictures(this.#list);
     fill(
       this.#list,
       this.#sections.map(({ element }) => element),
     );
-    this.#showSets(source);
-    this.filter(currentPlace());
+    this.#list.classList.toggle('long', clips.length > LONG_LIST);
   }
 
-  filter(filter: Filter): void {
-    this.filters.show(
-      filter,
-      this.#sections.flatMap(({ items }) => items.flatMap(({ rules }) => rules)),
-    );
-    this.#hideOthers(filter);
+  /** Takes the filter, the state set and the scroll from the address. */
+  follow(): void {
+    const place = currentPlace();
+    const rules = this.#sections.flatMap(({ items }) => items.flatMap((item) => item.rules));
+    this.filters.show(place, rules);
+    this.#hideOthers(place);
+    const set = playNamedSet(this.#sets);
+    this.#scrollTo(place);
+    if (set && !place.at) set.element.scrollIntoView({ block: 'nearest' });
   }
 
   /** The topmost item on the screen and its offset in pixels, which outlast a change in the list above it. */
   get scrolled(): string | undefined {
     const top = this.#visible.find(({ element }) => element.getBoundingClientRect().bottom > 0);
     return top && scrollY > 0 ? `${top.key}.${Math.round(top.element.getBoundingClientRect().top)}` : undefined;
-  }
-
-  scrollBackTo(at = ''): void {
-    const [key, offset] = at.split('.');
-    const top = this.#visible.find((item) => item.key === key)?.element.getBoundingClientRect().top;
-    scrollTo(0, top === undefined ? 0 : scrollY + top - (Number(offset) || 0));
   }
 
   /** Puts the keyboard on a clip, and brings it on screen if it is wholly off. */
@@ -135,6 +129,13 @@ export class Overview {
 
   get #visible(): Item[] {
     return this.#sections.flatMap(({ items }) => items.filter(({ element }) => !element.hidden));
+  }
+
+  /** A link to a clip that is not there is answered at the top. */
+  #scrollTo({ at = '', clip }: Place): void {
+    const [key, offset] = clip === undefined ? at.split('.') : [];
+    const top = this.#visible.find((item) => item.key === key)?.element.getBoundingClientRect().top;
+    scrollTo(0, top === undefined ? 0 : scrollY + top - (Number(offset) || 0));
   }
 
   #focus(item: Item | undefined): void {
@@ -155,20 +156,6 @@ export class Overview {
       heading.textContent = `${title} (${shown < items.length ? `${shown} of ` : ''}${items.length})`;
       element.hidden = shown === 0;
     }
-    this.#nothing.textContent = this.#visible.length > 0 ? '' : 'No file or clip matches.';
-  }
-
-  #showSets(source: Source): void {
-    const { report, exports } = source;
-    const shown = JSON.stringify([report.sets, report.unknown, exports[0]?.time]);
-    // The panel reads its blocks when it is asked to play, which may be after a later report has come.
-    this.#source = source;
-    if (shown === this.#setsShown) return;
-    this.#setsShown = shown;
-    this.#sets.firstElementChild?.dispatchEvent(new Event('dispose'));
-    fill(
-      this.#sets,
-      setsPanel(report, (id) => readBlock(this.#source ?? source, id)),
-    );
+    this.#nothing.textContent = this.#visible.length > 0 ? '' : 'Nothing matches.';
   }
 }

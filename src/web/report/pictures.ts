@@ -3,27 +3,36 @@ import { blockOf, type Entry } from './entries.js';
 import type { Source } from './source.js';
 import { drawThumbnail } from './thumbnails.js';
 
-const loaders = new WeakMap<Element, () => void>();
+/** A saved page draws the thumbnails that it was not given, if it has no more clips than this. */
+const MOST_DRAWN = 150;
+
+/** For each picture that is still to come, what fetches it. That is told whether the picture is still near the screen. */
+const loaders = new WeakMap<Element, (isWanted: () => boolean) => void>();
+const near = new WeakSet<Element>();
 
 const nearView = new IntersectionObserver(
   (changes) => {
-    for (const { target } of changes.filter(({ isIntersecting }) => isIntersecting)) {
-      nearView.unobserve(target);
-      loaders.get(target)?.();
+    for (const { target, isIntersecting } of changes) {
+      near[isIntersecting ? 'add' : 'delete'](target);
+      if (isIntersecting) loaders.get(target)?.(() => near.has(target) && target.isConnected);
     }
   },
   { rootMargin: '600px' },
 );
 
-/** A clip's picture, loaded only as it comes near the screen. A live page is given none, and draws its own thumbnails. */
+/** A clip's picture, loaded or drawn only as it comes near the screen. */
 export function picture(kind: 'sheet' | 'thumbnail', entry: Entry, source: Source): HTMLImageElement | undefined {
   const id = blockOf(kind, entry);
-  const isDrawn = kind === 'thumbnail' && source.repairs !== undefined;
+  const mayDraw =
+    source.repairs !== undefined || (source.report.summary.clips <= MOST_DRAWN && source.omitted.length === 0);
+  const isDrawn = kind === 'thumbnail' && !source.has(id) && mayDraw;
   if (!isDrawn && !source.has(id)) return undefined;
   const image = h('img', { class: kind, alt: kind === 'sheet' ? `Contact sheet of ${entry.clip.name}` : '' });
-  loaders.set(image, () =>
-    isDrawn ? drawThumbnail(image, entry, source) : image.setAttribute('src', source.addressOf(id)),
-  );
+  loaders.set(image, async (isWanted) => {
+    if (isDrawn) await drawThumbnail(image, entry, source, isWanted);
+    else image.src = source.addressOf(id);
+    if (isWanted()) nearView.unobserve(image);
+  });
   nearView.observe(image);
   return image;
 }

@@ -94,7 +94,7 @@ export class Player {
     posed.showBones(review.skeleton, this.showsSkeleton);
     posed.pose(clip, playhead.time);
     const hips = posed.position(review.skeleton.hips).setY(0);
-    if (review.framing.follow && Number.isFinite(hips.lengthSq())) orbit.keepPace(hips);
+    if (review.framing.follow) orbit.keepPace(hips);
     const marked = this.#marker && posed.placeOf(this.#marker);
     if (marked && this.#mustHold) orbit.hold(marked);
     this.#mustHold = false;

@@ -30,8 +30,12 @@ export function failureRow(entry: Entry, source: Source): HTMLElement {
     h(
       'div',
       {},
-      h('h3', {}, h('a', { href: linkTo(entry) }, clip.name)),
-      h('p', { class: 'muted' }, file.path),
+      h(
+        'div',
+        { class: 'names' },
+        h('h3', {}, h('a', { href: linkTo(entry) }, clip.name)),
+        h('p', { class: 'muted' }, file.path),
+      ),
       findingList(clip.findings, { linkTo: (finding) => linkTo(entry, finding) }),
     ),
     shown && h('a', { class: 'picture', href: linkTo(entry, clip.findings[0]), tabindex: -1 }, shown),

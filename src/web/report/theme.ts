@@ -28,5 +28,5 @@ export function themeButton(): HTMLElement {
     announce();
   };
   const name = 'Switch between light and dark';
-  return h('button', { type: 'button', id: 'theme', onclick, title: name, 'aria-label': name }, '◐');
+  return h('button', { type: 'button', id: 'theme', onclick, title: name, 'aria-label': name });
 }

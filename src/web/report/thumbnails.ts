@@ -10,14 +10,26 @@ import { readJson, type Source } from './source.js';
 const [WIDTH, HEIGHT] = [270, 300];
 /** Milliseconds before a drawing starts, so that a new verdict is on the screen first. */
 const PAUSE = 30;
+/** Milliseconds after which scrolling is taken to have stopped. */
+const SCROLL_REST = 150;
 
 const models = new Models();
 /** The latest drawing of each clip, and what it was of. */
 const drawn = new Map<string, { of: string; address: string }>();
-let easel: { renderer: WebGLRenderer; viewport: Viewport } | undefined;
+let drawing: { renderer: WebGLRenderer; viewport: Viewport } | undefined;
 let queue = Promise.resolve();
+let lastScrolled = -Infinity;
 
-function createEasel(): NonNullable<typeof easel> {
+addEventListener('scroll', ({ timeStamp }) => {
+  lastScrolled = timeStamp;
+});
+
+async function quietMoment(): Promise<void> {
+  do await new Promise((resolve) => setTimeout(resolve, PAUSE));
+  while (performance.now() - lastScrolled < SCROLL_REST);
+}
+
+function startDrawing(): NonNullable<typeof drawing> {
   const renderer = new WebGLRenderer({ antialias: true });
   renderer.setSize(WIDTH, HEIGHT, false);
   return { renderer, viewport: new Viewport(renderer) };
@@ -37,7 +49,7 @@ async function draw(entry: Entry, source: Source): Promise<string | undefined> {
   const posed = await models.load(source, review.model);
   if (!posed) return undefined;
   models.keepOnly([review.model]);
-  easel ??= createEasel();
+  drawing ??= startDrawing();
   posed.showBones(review.skeleton);
   posed.pose(index, frame / clip.fps);
   const { camera, target } = frameCamera(
@@ -46,22 +58,28 @@ async function draw(entry: Entry, source: Source): Promise<string | undefined> {
     WIDTH / HEIGHT,
     posed.position(review.skeleton.hips),
   );
-  easel.viewport.draw([posed], review.framing, camera, target, marker);
-  const address = easel.renderer.domElement.toDataURL('image/jpeg', 0.9);
+  drawing.viewport.draw([posed], review.framing, camera, target, marker);
+  const address = drawing.renderer.domElement.toDataURL('image/jpeg', 0.9);
   drawn.set(key, { of, address });
   return address;
 }
 
-/** Drawings take turns. Until its own is done, an image shows the last one of its clip. */
-export function drawThumbnail(image: HTMLImageElement, entry: Entry, source: Source): void {
+/** Drawings take turns, and wait while the page scrolls. Until its own is done, an image shows the last one of its clip. */
+export function drawThumbnail(
+  image: HTMLImageElement,
+  entry: Entry,
+  source: Source,
+  isWanted: () => boolean,
+): Promise<void> {
   const earlier = drawn.get(entry.key);
   if (earlier) image.src = earlier.address;
   queue = queue.then(async () => {
-    if (!image.isConnected) return;
-    await new Promise((resolve) => setTimeout(resolve, PAUSE));
+    if (isWanted()) await quietMoment();
+    if (!isWanted()) return;
     // The clip's own view says why it cannot be drawn.
     const address = await draw(entry, source).catch(() => undefined);
     if (address) image.src = address;
     else image.remove();
   });
+  return queue;
 }

@@ -8,9 +8,6 @@ import { Playhead, type Timing } from './playhead.js';
 import { createPlot } from './plots.js';
 import type { Blocks } from './source.js';
 
-export const KEYS =
-  'Space play · ← → step (Shift: ten) · Home End · [ ] orbit · + − zoom · R reset view · B skeleton · S seam · G ghost · N P next and previous clip · Esc list';
-
 /** Milliseconds for which the playhead must rest before its frame goes into the address. */
 const REST = 100;
 
@@ -58,6 +55,7 @@ export class Viewer {
       [0.1, 0.25, 0.5, 1, 2].map((value) => h('option', { value, selected: value === 1 }, `${value}×`)),
     );
     const { play, skeleton, seam, ghost } = this.#buttons;
+    play.classList.add('primary');
     this.controls = h(
       'div',
       { class: 'controls' },

@@ -15,7 +15,7 @@ export function createBanner(): (activity: Activity) => void {
       problem &&
         h(
           'p',
-          { class: 'notice problem' },
+          { class: 'notice error' },
           h('b', {}, problem.code),
           ` ${problem.message} `,
           h('span', { class: 'muted' }, problem.hint),

@@ -4,7 +4,7 @@ import type { SetReport } from '../../../core/judge/report.js';
 import { nameOf, type Part, STATUS_WORDS, STATUSES, statusAt } from './status.js';
 
 /** Pixels. */
-const [LETTER, NODE_HEIGHT, ARROW] = [7, 40, 8];
+const [LETTER, NODE_HEIGHT, ARROW, MARGIN] = [8, 44, 8, 14];
 const LONGEST_LABEL = 26;
 /** With this many ways into a state, from nearly every other, they are drawn as one from "any state". */
 const LEAST_WILDCARD = 4;
@@ -18,6 +18,9 @@ interface Edge {
   /** The transitions that it stands for, worst first. */
   parts: Part[];
 }
+
+/** Blender's "Armature|Walk" is "Walk" to its author. */
+const withoutArmature = (clip: string): string => clip.slice(clip.lastIndexOf('|') + 1);
 
 function svg(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]): SVGElement {
   const element = document.createElementNS('http://www.w3.org/2000/svg', tag);
@@ -62,6 +65,21 @@ function linePaths(points: { x: number; y: number }[]): [line: string, head: str
   ];
 }
 
+/** dagre's own size is that of the nodes, and leaves out an edge that goes round them. */
+function boundsOf(graph: Graph): { left: number; top: number; width: number; height: number } {
+  const corners = graph.nodes().flatMap((key: string) => {
+    const { x, y, width, height } = graph.node(key);
+    return [-0.5, 0.5].map((side) => ({ x: x + side * width, y: y + side * height }));
+  });
+  const points: { x: number; y: number }[] = [
+    ...corners,
+    ...graph.edges().flatMap((edge: object) => graph.edge(edge).points),
+  ];
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  const [left, top] = [Math.min(...xs) - MARGIN, Math.min(...ys) - MARGIN];
+  return { left, top, width: Math.max(...xs) + MARGIN - left, height: Math.max(...ys) + MARGIN - top };
+}
+
 export interface SetGraph {
   element: SVGElement;
   /** Edges that were left out. */
@@ -73,9 +91,11 @@ export interface SetGraph {
 export function drawGraph(set: SetReport, choose: (part: Part) => void): SetGraph {
   const all = edgesOf(set);
   const edges = all.slice(0, MOST_EDGES);
-  const labels = new Map(set.states.map(({ name, clips }, index) => [String(index), [name, clips.join(' + ')]]));
+  const labels = new Map(
+    set.states.map(({ name, clips }, index) => [String(index), [name, clips.map(withoutArmature).join(' + ')]]),
+  );
   if (edges.some(({ from }) => from === ANY)) labels.set(ANY, ['any state', '']);
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 10, ranksep: 44, marginx: 8, marginy: 8 });
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 10, ranksep: 36 });
   for (const [key, lines] of labels) {
     const letters = Math.min(Math.max(lines[0].length + 2, 0.85 * lines[1].length), LONGEST_LABEL + 2);
     graph.setNode(key, { width: 20 + LETTER * letters, height: NODE_HEIGHT });
@@ -115,18 +135,18 @@ export function drawGraph(set: SetReport, choose: (part: Part) => void): SetGrap
       ? svg('g', { class: 'wildcard' }, ...drawn)
       : group([{ kind: 'state', index: Number(key) }], ...drawn);
   });
-  const { width = 0, height = 0 } = graph.graph();
+  const { left, top, width, height } = boundsOf(graph);
   const label = `The states and transitions of ${set.name}. The list beside it chooses among them too.`;
   return {
     element: svg(
       'svg',
       {
-        viewBox: `0 0 ${width} ${height}`,
+        viewBox: `${left} ${top} ${width} ${height}`,
         width,
         height,
         role: 'img',
         'aria-label': label,
-        style: `min-width:${0.6 * width}px`,
+        style: `min-width:${0.7 * width}px;max-width:${1.25 * width}px`,
       },
       ...lines,
       ...boxes,

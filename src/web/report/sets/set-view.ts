@@ -1,6 +1,7 @@
 import { count, rounded } from '../../../core/base/text.js';
 import type { SetFindingReport, SetReport } from '../../../core/judge/report.js';
-import { badge, h } from '../dom.js';
+import { badge, fill, h } from '../dom.js';
+import { pictureLink } from '../pictures.js';
 import { drawGraph } from './graph.js';
 import {
   findingsAt,
@@ -14,34 +15,33 @@ import {
   statusAt,
 } from './status.js';
 
-/** Plays a part of the set in `place`, or says there why it cannot. */
-export type Play = (part: Part, place: HTMLElement) => void;
-
-function sheetLink(path?: string): HTMLElement | false {
-  return (
-    path?.startsWith('sheets/') === true &&
-    h('a', { href: path.split('/').map(encodeURIComponent).join('/') }, 'contact sheet')
-  );
+export interface SetView {
+  element: HTMLElement;
+  /** Where the player goes. */
+  stage: HTMLElement;
+  /** The part with the leading finding, or else the first. A set that could not be read has none. */
+  leading?: Part;
+  /** Marks a part in the graph, the list and the findings. */
+  select(part: Part): void;
 }
 
 function findingItem(set: SetReport, finding: SetFindingReport, choose: (part: Part) => void): HTMLElement {
   const { severity, baselined, rule, message, hint, fixable, property, sheet } = finding;
   const part = partOf(set, finding);
+  const heading = h(
+    'span',
+    { class: 'heading' },
+    badge(severity, baselined ? 'baseline' : severity),
+    h('b', {}, rule),
+    part && h('button', { type: 'button', onclick: () => choose(part) }, nameOf(set, part)),
+    h('code', { class: 'muted' }, property),
+    fixable && h('span', { class: 'tag' }, 'fixable'),
+    pictureLink(sheet, 'Contact sheet'),
+  );
   return h(
     'li',
     {},
-    h(
-      'span',
-      { class: 'heading' },
-      badge(severity, baselined ? 'baseline' : severity),
-      h('b', {}, rule),
-      part && h('button', { type: 'button', onclick: () => choose(part) }, nameOf(set, part)),
-      h('code', { class: 'muted' }, property),
-      fixable && h('span', { class: 'tag' }, 'fixable'),
-      sheetLink(sheet),
-    ),
-    h('span', {}, message),
-    h('span', { class: 'muted' }, hint),
+    h('div', { class: 'finding' }, heading, h('span', {}, message), h('span', { class: 'muted' }, hint)),
   );
 }
 
@@ -67,77 +67,75 @@ function declarationOf(set: SetReport, { kind, index }: Part): string {
   return members.join('; ') || 'It plays no clip';
 }
 
-/** A set's graph, the chosen state or transition, and all its findings. */
-export function createSetView(set: SetReport, play: Play): HTMLElement {
-  const parts = partsOf(set).map((part) => ({ ...part, status: statusAt(set, part) }));
-  const graph = drawGraph(set, choose);
-  const options = (kind: Part['kind']): HTMLElement[] =>
-    parts.flatMap((part, at) =>
-      part.kind === kind
-        ? h(
-            'option',
-            { value: at },
-            `${nameOf(set, part)}${part.status === 'pass' ? '' : ` (${STATUS_WORDS[part.status]})`}`,
-          )
-        : [],
+function partOptions(set: SetReport, parts: Part[]): HTMLElement[] {
+  const option = (part: Part, at: number): HTMLElement => {
+    const status = statusAt(set, part);
+    return h('option', { value: at }, nameOf(set, part), status !== 'pass' && ` (${STATUS_WORDS[status]})`);
+  };
+  const group = (label: string, kind: Part['kind']): HTMLElement =>
+    h(
+      'optgroup',
+      { label },
+      parts.map((part, at) => part.kind === kind && option(part, at)),
     );
+  return [group('States', 'state'), group('Transitions', 'transition')];
+}
+
+function legend(omitted: number): HTMLElement {
+  return h(
+    'p',
+    { class: 'legend muted' },
+    STATUSES.map((status) => h('span', { class: `is-${status}` }, STATUS_WORDS[status])),
+    h('span', {}, '▸ default'),
+    omitted > 0 && `${count(omitted, 'more transition is', 'more transitions are')} only in the list.`,
+  );
+}
+
+/** A set's graph and findings, beside the chosen state or transition. `choose` is called when the user picks one. */
+export function createSetView(set: SetReport, key: string, choose: (part: Part) => void): SetView {
+  const parts = partsOf(set);
+  const chosen = (): void => choose(parts[Number(list.value)]);
   const list = h(
     'select',
-    { 'aria-label': `State or transition of ${set.name}`, onchange: () => choose(parts[Number(list.value)]) },
-    h('optgroup', { label: 'States' }, options('state')),
-    h('optgroup', { label: 'Transitions' }, options('transition')),
+    { 'aria-label': `State or transition of ${set.name}`, 'data-key': `parts ${key}`, onchange: chosen },
+    partOptions(set, parts),
   );
-  const [about, place] = [h('div', { class: 'about-part' }), h('div', { class: 'stage' })];
-
-  function choose(part: Part): void {
-    list.value = String(parts.findIndex(({ kind, index }) => kind === part.kind && index === part.index));
-    graph.highlight(part);
-    about.replaceChildren(
-      h(
-        'p',
-        { class: 'muted' },
-        `${declarationOf(set, part)}. `,
-        part.kind === 'state' && sheetLink(set.states[part.index].sheet),
-      ),
-      ...findingsAt(set, part).map(({ severity, message }) => h('p', {}, badge(severity), ` ${message}`)),
-      ...reasonsAt(set, part).map((reason) => h('p', {}, `Not judged, because ${reason}.`)),
-    );
-    play(part, place);
-  }
-
+  const stage = h(
+    'div',
+    { class: 'stage' },
+    h('button', { type: 'button', class: 'load', onclick: chosen }, 'Show in 3D'),
+  );
+  const about = h('div');
   const chooseAndShow = (part: Part): void => {
     choose(part);
     list.focus({ preventScroll: true });
-    place.scrollIntoView({ block: 'nearest' });
+    stage.scrollIntoView({ block: 'nearest' });
   };
-  const first = set.findings.map((finding) => partOf(set, finding)).find(Boolean) ?? parts[0];
-  if (first) choose(first);
-  return h(
+  const items = set.findings.map((finding) => findingItem(set, finding, chooseAndShow));
+  const findings = h('ul', { class: 'findings' }, items);
+  const leading = set.findings.map((finding) => partOf(set, finding)).find(Boolean) ?? parts.at(0);
+  if (!leading) return { element: findings, stage, select: () => {} };
+
+  const graph = drawGraph(set, chooseAndShow);
+  const select = (part: Part): void => {
+    list.value = String(parts.findIndex(({ kind, index }) => kind === part.kind && index === part.index));
+    graph.highlight(part);
+    const own = findingsAt(set, part);
+    for (const [at, item] of items.entries()) item.classList.toggle('current', own.includes(set.findings[at]));
+    const sheet = part.kind === 'state' && pictureLink(set.states[part.index].sheet, 'Contact sheet');
+    fill(
+      about,
+      h('p', { class: 'muted' }, `${declarationOf(set, part)}. `, sheet),
+      reasonsAt(set, part).map((reason) => h('p', {}, `Not judged, because ${reason}.`)),
+    );
+  };
+  select(leading);
+  const element = h(
     'div',
-    {},
-    first &&
-      h(
-        'div',
-        { class: 'set-body' },
-        h(
-          'div',
-          {},
-          h('div', { class: 'graph', tabindex: 0 }, graph.element),
-          h(
-            'p',
-            { class: 'legend muted' },
-            STATUSES.map((status) => h('span', { class: `is-${status}` }, STATUS_WORDS[status])),
-            h('span', {}, '▸ default'),
-            graph.omitted > 0 &&
-              `${count(graph.omitted, 'more transition is', 'more transitions are')} only in the list.`,
-          ),
-        ),
-        h('div', {}, list, place, about),
-      ),
-    h(
-      'ul',
-      { class: 'set-findings' },
-      set.findings.map((finding) => findingItem(set, finding, chooseAndShow)),
-    ),
+    { class: 'set-body' },
+    h('div', {}, h('div', { class: 'graph' }, graph.element), legend(graph.omitted)),
+    h('div', { class: 'chosen-part' }, list, stage, about),
+    findings,
   );
+  return { element, stage, leading, select };
 }

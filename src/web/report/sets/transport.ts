@@ -1,54 +1,94 @@
-import { h } from '../dom.js';
-import { describeMix, type Scene } from './scene.js';
+import { fill, h } from '../dom.js';
+import { type Dial, describeMix, type Scene } from './scene.js';
 
-/** The play button and sliders of a scene. It stops playing once it is out of the page or out of sight. */
-export function createTransport(scene: Scene, draw: () => void): HTMLElement {
-  const [time] = scene.dials;
-  const weights = h('span', { class: 'muted weights' });
-  const sliders = scene.dials.map((dial) => {
-    const slide = (): void => {
+interface Slider {
+  dial: Dial;
+  input: HTMLInputElement;
+  output: HTMLElement;
+}
+
+/** The play button and sliders of a scene. It stops playing once it is out of sight. */
+export class Transport {
+  readonly element = h('div', { class: 'transport' });
+  readonly #draw: () => void;
+  readonly #button = h(
+    'button',
+    { type: 'button', id: 'play-set', onclick: () => this.#setPlaying(!this.#request) },
+    'Play',
+  );
+  readonly #weights = h('span', { class: 'muted weights' });
+  /** The labels of the dials that the user has moved, or that have run. */
+  readonly #moved = new Set<string>();
+  #sliders: Slider[] = [];
+  #scene?: Scene;
+  #key?: string;
+  /** Of the next animation frame; 0 while paused. */
+  #request = 0;
+
+  constructor(draw: () => void) {
+    this.#draw = draw;
+  }
+
+  /** A scene with the last one's key is another export of it, and its dials stay where they were put. */
+  show(scene: Scene, key: string): void {
+    if (key !== this.#key) this.#moved.clear();
+    for (const dial of scene.dials.filter(({ label }) => this.#moved.has(label)))
+      dial.value = this.#scene?.dials.find(({ label }) => label === dial.label)?.value ?? dial.value;
+    [this.#scene, this.#key] = [scene, key];
+    this.#sliders = scene.dials.map((dial) => this.#createSlider(dial));
+    const rows = this.#sliders.map(({ dial, input, output }) =>
+      h('label', {}, h('span', {}, dial.label), input, output),
+    );
+    fill(this.element, h('div', {}, this.#button, this.#weights), rows);
+    this.element.hidden = false;
+    this.#refresh();
+  }
+
+  hide(): void {
+    this.element.hidden = true;
+  }
+
+  #createSlider(dial: Dial): Slider {
+    const oninput = (): void => {
       dial.value = input.valueAsNumber;
-      if (dial === time) setPlaying(false);
-      refresh();
+      this.#moved.add(dial.label);
+      if (dial === this.#scene?.dials[0]) this.#setPlaying(false);
+      this.#refresh();
     };
-    const input = h('input', { type: 'range', step: 'any', oninput: slide });
-    const output = h('span', { class: 'value' });
-    return { dial, input, output, row: h('label', {}, h('span', {}, dial.label), input, output) };
-  });
-  const button = h('button', { type: 'button', onclick: () => setPlaying(request === undefined) }, 'Play');
-  let request: number | undefined;
+    const input = h('input', { type: 'range', step: 'any', 'data-key': dial.label, oninput });
+    return { dial, input, output: h('span', { class: 'value' }) };
+  }
 
-  function refresh(): void {
-    weights.textContent = describeMix(scene);
-    for (const { dial, input, output } of sliders) {
+  #refresh(): void {
+    if (!this.#scene) return;
+    this.#weights.textContent = describeMix(this.#scene);
+    for (const { dial, input, output } of this.#sliders) {
       Object.assign(input, { min: dial.min, max: dial.max, valueAsNumber: dial.value });
       output.textContent = `${dial.value.toFixed(2)}${dial.unit ?? ''}`;
     }
-    draw();
+    this.#draw();
   }
 
-  function setPlaying(plays: boolean): void {
-    cancelAnimationFrame(request ?? 0);
-    request = undefined;
-    button.textContent = plays ? 'Pause' : 'Play';
+  #setPlaying(plays: boolean): void {
+    cancelAnimationFrame(this.#request);
+    this.#request = 0;
+    this.#button.textContent = plays ? 'Pause' : 'Play';
     let before = performance.now();
     const tick = (): void => {
       const now = performance.now();
-      const step = (Math.min(now - before, 100) / 1000) * scene.rate();
-      time.value = time.min + ((time.value - time.min + step) % (time.max - time.min || 1));
+      this.#advance(Math.min(now - before, 100) / 1000);
       before = now;
-      refresh();
-      if (button.checkVisibility()) request = requestAnimationFrame(tick);
-      else setPlaying(false);
+      if (this.#button.checkVisibility()) this.#request = requestAnimationFrame(tick);
+      else this.#setPlaying(false);
     };
     if (plays) tick();
   }
 
-  refresh();
-  return h(
-    'div',
-    { class: 'transport' },
-    h('div', {}, button, weights),
-    sliders.map(({ row }) => row),
-  );
+  #advance(seconds: number): void {
+    if (!this.#scene) return;
+    const [time] = this.#scene.dials;
+    time.value = time.min + ((time.value - time.min + seconds * this.#scene.rate()) % (time.max - time.min || 1));
+    this.#moved.add(time.label);
+    this.#refresh();
+  }
 }
