@@ -15,14 +15,14 @@ export function diffMarkdown(result: Diff): string {
     .filter(({ status }) => status !== 'same')
     .map(
       (clip) =>
-        `| ${markdown(changedName(clip))} | ${clip.status} | ${markdown(describeChange(clip))} | ${clip.sheet ? `[sheet](${encodeURI(clip.sheet)})` : ''} |`,
+        `| ${markdown(changedName(clip))} | ${clip.status} | ${clip.worst ? markdown(describeChange(clip)) : ''} | ${clip.sheet ? `[sheet](${encodeURI(clip.sheet)})` : ''} |`,
     );
+  const skeleton = skeletonLines(result).map((line) => `- Skeleton: ${markdown(line)}`);
   return [
     `## ${markdown(result.before)} → ${markdown(result.after)}`,
     '',
     `${diffHeadline(result)}.`,
-    '',
-    ...skeletonLines(result).map((line) => `- Skeleton: ${markdown(line)}`),
+    ...(skeleton.length > 0 ? ['', ...skeleton] : []),
     ...(rows.length > 0 ? ['', '| Clip | Status | Change | |', '|---|---|---|---|', ...rows] : []),
     '',
   ].join('\n');

@@ -59,7 +59,6 @@ function reviewChange(compared: ComparedClip, tolerance: number): DiffReview {
   return {
     ...reviewClip(clip, [], []),
     clip: index,
-
     ghost: ghostOf(compared, tolerance),
     marked: furthest && rig.sourceIndices[furthest.node],
   };

@@ -41,7 +41,11 @@ const WORDS: Partial<Record<ClipChange['status'], string>> = {
   removed: 'Only the earlier file has this clip.',
 };
 
-const wordsFor = (change: ClipChange): string => WORDS[change.status] ?? describeChange(change);
+/** The order of the list. */
+const STATUSES: ClipChange['status'][] = ['retimed', 'moved', 'added', 'removed', 'same'];
+
+const phrasesOf = (change: ClipChange): string[] => (WORDS[change.status] ?? describeChange(change)).split('; ');
+const isEdited = ({ status }: ClipChange): boolean => status === 'moved' || status === 'retimed';
 
 function createList(rows: Row[]): HTMLElement {
   const item = ({ change, target }: Row): HTMLElement => {
@@ -51,7 +55,7 @@ function createList(rows: Row[]): HTMLElement {
       badge(TONES[change.status], change.status),
       h('b', {}, changedName(change)),
     );
-    return h('li', {}, h('a', { class: 'finding', href: hashOf(target) }, heading));
+    return h('li', {}, h('a', { class: 'finding', href: hashOf(target) }, heading, isEdited(change) && h('span', { class: 'muted' }, phrasesOf(change)[0])));
   };
   const section = (title: string, own: Row[]): HTMLElement | false =>
     own.length > 0 &&
@@ -89,8 +93,7 @@ function createView({ change, index, target }: Row, blocks: Blocks, go: (target:
       h(
         'ul',
         {},
-        wordsFor(change)
-          .split('; ')
+        phrasesOf(change)
           .map((words) => h('li', {}, words)),
       ),
       pictureLink(change.sheet, 'Contact sheet'),
@@ -116,7 +119,7 @@ export function startDiff(): void {
   const targets = clipTargets(diff.clips);
   const rows = diff.clips
     .map((change, index): Row => ({ change, index, target: targets[index] }))
-    .sort((a, b) => Number(a.change.status === 'same') - Number(b.change.status === 'same'));
+    .sort((a, b) => STATUSES.indexOf(a.change.status) - STATUSES.indexOf(b.change.status));
   const list = createList(rows);
   const notices = [...blocks.omitted, ...skeletonLines(diff).map((line) => `Skeleton: ${line}`)];
   const columns = h('div', { id: 'comparison' }, list);
@@ -139,8 +142,11 @@ export function startDiff(): void {
     for (const [at, link] of list.querySelectorAll('a').entries()) link.ariaCurrent = String(rows[at] === row);
   };
   const go = followAddress(route);
-  // Esc would go back to the list, which here is always in sight.
-  followKeys((event) => event.key !== 'Escape' && layout?.press(event) === true);
+  followKeys((event) => {
+    if (event.key !== 'Escape') return layout?.press(event) === true;
+    list.querySelector<HTMLElement>('[aria-current=true]')?.focus();
+    return true;
+  });
   createHeader()({
     badge: diff.differs ? { text: 'CHANGED', tone: 'info' } : { text: 'SAME', tone: 'pass' },
     title: diffHeadline(diff),

@@ -26,6 +26,11 @@ export function fill(element: Element, ...children: Child[]): void {
   add(children);
 }
 
+/** A long name is never cut. It wraps, where it can, between its parts. */
+export function breakable(name: string): Child {
+  return name.split(/(?<=[|_/:.])/).map((part, at) => [at > 0 && h('wbr'), part]);
+}
+
 export function badge(tone: string, text = tone): HTMLElement {
   return h('span', { class: `badge ${tone}` }, text);
 }

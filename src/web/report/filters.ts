@@ -21,8 +21,8 @@ export class Filters {
       event.preventDefault();
       onEnter();
     };
-    const placeholder = 'Search names, rules, codes and messages  ( / )';
-    this.search = h('input', { type: 'search', id: 'search', placeholder, 'aria-label': 'Search', oninput, onkeydown });
+    const placeholder = 'Search names, rules, codes, messages';
+    this.search = h('input', { type: 'search', id: 'search', placeholder, title: 'Search ( / )', 'aria-label': 'Search', oninput, onkeydown });
     const results = Object.entries(RESULTS).map(([value, text]) => option(value, text));
     this.#status = h(
       'select',

@@ -1,7 +1,7 @@
 import { count } from '../../core/base/text.js';
 import type { FileReport, Finding } from '../../core/judge/report.js';
 import { changeList } from './changes.js';
-import { badge, h } from './dom.js';
+import { badge, breakable, h } from './dom.js';
 import { type Entry, type FileEntry, failsAsWhole, fileFindings, linkTo, sharedFindings } from './entries.js';
 import { findingList } from './findings.js';
 import { intendedAction } from './intended.js';
@@ -56,8 +56,8 @@ export function card(entry: Entry, source: Source, shortPath = entry.file.path):
     h(
       'span',
       { class: 'about' },
-      h('b', {}, clip.name),
-      h('span', { class: 'muted' }, shortPath),
+      h('b', {}, breakable(clip.name)),
+      h('span', { class: 'muted' }, breakable(shortPath)),
       h(
         'span',
         { class: 'muted' },

@@ -108,7 +108,6 @@ export function createSetView(set: SetReport, key: string, choose: (part: Part) 
   const about = h('div');
   const chooseAndShow = (part: Part): void => {
     choose(part);
-    list.focus({ preventScroll: true });
     stage.scrollIntoView({ block: 'nearest' });
   };
   const items = set.findings.map((finding) => findingItem(set, finding, chooseAndShow));
