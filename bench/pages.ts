@@ -26,7 +26,9 @@ export function launchChromium(): Promise<Browser> {
 
 export function launchFirefox(): Promise<Browser> {
   const extraPrefsFirefox = { 'network.dns.disabled': true, 'webgl.force-enabled': true };
-  return launch({ browser: 'firefox', executablePath: FIREFOX ?? undefined, extraPrefsFirefox });
+  // With no display, it has WebGL only through Mesa's EGL.
+  const env = { ...process.env, MOZ_WEBGL_FORCE_EGL: '1', EGL_PLATFORM: 'surfaceless' };
+  return launch({ browser: 'firefox', executablePath: FIREFOX ?? undefined, extraPrefsFirefox, env });
 }
 
 export interface Running {

@@ -1,13 +1,14 @@
 import { MotionQcError } from '../core/base/errors.js';
 import { plain } from '../core/base/escape.js';
 import { totals } from '../core/judge/occurrences.js';
+import type { Report } from '../core/judge/report.js';
 import type { CheckOptions } from '../node/commands/options.js';
 import { DEFAULT_PORT, type StudioOptions, studio } from '../node/commands/studio.js';
 import { type Listener, LiveCheck } from '../node/studio/live-check.js';
 import { openBrowser } from '../node/studio/open-browser.js';
 import { vetReportOptions, writeReports } from '../node/write-reports.js';
 import { type Activity, NO_MODELS_YET } from '../reporters/studio-state.js';
-import { printReport } from './print-report.js';
+import { printReport, printVerdict } from './print-report.js';
 import { showProgress } from './progress.js';
 
 const clockTime = (): string => new Date().toTimeString().slice(0, 8);
@@ -33,12 +34,18 @@ export async function watchCheck(inputs: string[], options: CheckOptions): Promi
   const misfit = (options.updateBaseline && '--update-baseline') || (options.shard && '--shard');
   if (misfit)
     throw new MotionQcError('USAGE', `${misfit} cannot be used with --watch.`, 'Run it once, without --watch.');
+  let printed: Report | undefined;
   const live = new LiveCheck(inputs, options, {
     onActivity: activityPrinter(),
+    onVerdict(report) {
+      printed = report;
+      printVerdict(report, options);
+    },
     async onRun(run) {
       if (run) {
         await writeReports(run.report, options, run.attachments, run.notes);
-        await printReport(run.report, options);
+        await printReport(run.report, options, printed);
+        printed = undefined;
       } else console.log(NO_MODELS_YET);
       console.log(`${clockTime()}  Watching for changes. Ctrl+C stops.\n`);
     },

@@ -11,6 +11,7 @@ import { layersFor, mergeLayers } from '../core/judge/settings.js';
 import type { StateSet } from '../core/states/state-set.js';
 import { hashFile } from './cache.js';
 import { nodePlatform } from './platform.js';
+import { whileUnchanged } from './while-unchanged.js';
 
 /** What a file's verdict depends on, by absolute path. `--changed`, the cache and `merge` all go by this one list. */
 export interface Dependencies {
@@ -57,6 +58,15 @@ export async function resourcePaths(path: string, bytes?: Uint8Array<ArrayBuffer
     return [];
   }
 }
+
+const hashOf = whileUnchanged(hashFile);
+
+/** One reading of a glTF gives the files that it names and its hash, which is taken off this thread. */
+const scanGltf = whileUnchanged(async (path) => {
+  const bytes = readBytes(nodePlatform, path);
+  const hash = subtle.digest('SHA-256', bytes).then((digest) => Buffer.from(digest).toString('hex'));
+  return { hash, resources: await resourcePaths(path, bytes) };
+});
 
 function lockFiles(folder: string): string[] {
   const own = LOCK_FILES.map((name) => join(folder, name));
@@ -106,7 +116,7 @@ export class DependencyList {
   hash(path: string): Promise<string | null> {
     const hash =
       this.#hashes.get(path) ??
-      (nodePlatform.stat(path)?.isFile ? hashFile(path).catch(() => null) : Promise.resolve(null));
+      (nodePlatform.stat(path)?.isFile ? hashOf(path).catch(() => null) : Promise.resolve(null));
     this.#hashes.set(path, hash);
     return hash;
   }
@@ -130,21 +140,11 @@ export class DependencyList {
     return paths;
   }
 
-  /** The one reading also serves for its hash, which is taken off this thread. */
   async #readModel(model: string): Promise<string[]> {
-    if (namesNoFile(model)) return [model];
-    let bytes: Uint8Array<ArrayBuffer>;
-    try {
-      bytes = readBytes(nodePlatform, model);
-    } catch {
-      // Its check says why it cannot be read.
-      return [model];
-    }
-    this.#hashes.set(
-      model,
-      subtle.digest('SHA-256', bytes).then((hash) => Buffer.from(hash).toString('hex')),
-    );
-    return [model, ...(await resourcePaths(model, bytes))];
+    // If it cannot be read, its check says why.
+    const scan = namesNoFile(model) ? undefined : await scanGltf(model).catch(() => undefined);
+    if (scan) this.#hashes.set(model, scan.hash);
+    return [model, ...(scan?.resources ?? [])];
   }
 }
 

@@ -81,13 +81,17 @@ export class Versions {
     return comparing;
   }
 
-  /** The report with each file's `changes`, its files' exports with the newest first, and the blocks of their ghosts. */
-  annotate(report: Report): { report: Report; exports: Export[]; blocks: Packed[] } {
+  /** The ghosts of the previous exports, and their models. */
+  get blocks(): Packed[] {
+    return [...this.#known.values()].flatMap(({ blocks }) => blocks);
+  }
+
+  /** The report with each file's `changes`, and its files' exports with the newest first. */
+  annotate(report: Report): { report: Report; exports: Export[] } {
     const versions = report.files.map(({ path }) => this.#known.get(path));
     return {
       report: { ...report, files: report.files.map((file, at) => ({ ...file, changes: versions[at]?.changes })) },
       exports: versions.flatMap((version) => version?.news ?? []).sort((a, b) => b.time - a.time),
-      blocks: versions.flatMap((version) => version?.blocks ?? []),
     };
   }
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
 import { isModelName } from '../../core/formats/read.js';
 import type { Config } from '../../core/judge/config.js';
+import type { Report } from '../../core/judge/report.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Activity } from '../../reporters/studio-state.js';
 import { type CheckedRun, checkAll, type Started } from '../check/check-all.js';
@@ -19,6 +20,8 @@ const KEEP_WARM = 20_000;
 const RETRY = 1000;
 
 export interface Listener {
+  /** Called first, if there are sheets still to draw. */
+  onVerdict?(report: Report): void;
   /** `run` is undefined while there is no model to check. */
   onRun(run: CheckedRun | undefined, started: Started): void | Promise<void>;
   onActivity(activity: Activity): void;
@@ -126,9 +129,15 @@ export class LiveCheck {
     const inputs = await this.#presentInputs(started);
     const scope = inputs && (await findScope(inputs, this.#options, started));
     const config = scope?.config ?? started.config;
-    const onProgress: CheckOptions['onProgress'] = (progress) => this.#tell({ progress });
+    const options: CheckOptions = {
+      ...this.#options,
+      onProgress: (progress) => this.#tell({ progress }),
+      onVerdict: async (report) => {
+        if ((await findUnfinished(report.files, this.#startTime)).length === 0) this.#listener.onVerdict?.(report);
+      },
+    };
     try {
-      const checked = inputs && (await checkAll(inputs, { ...this.#options, onProgress }, started));
+      const checked = inputs && (await checkAll(inputs, options, started));
       const waiting = await findUnfinished(checked?.report.files ?? [], this.#startTime);
       const run = checked && withoutUnfinished(checked, waiting, this.#last);
       const isNews = waiting.length === 0 || JSON.stringify(run?.report) !== JSON.stringify(this.#last?.report);

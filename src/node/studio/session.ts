@@ -42,12 +42,12 @@ export class Session {
   }
 
   get state(): StudioState {
-    const { report, exports = [], blocks = [] } = this.#report ? this.#versions.annotate(this.#report) : {};
+    const { report, exports = [] } = this.#report ? this.#versions.annotate(this.#report) : {};
     const config = this.#started?.config;
     return {
       report,
       omitted: this.#omitted,
-      blocks: [...this.#blocks.keys(), ...blocks.map(([id]) => id)],
+      blocks: [...this.#blocks.keys(), ...this.#versions.blocks.map(([id]) => id)],
       exports,
       place: config && { cwd: config.cwd, config: configPath(config) },
     };
@@ -55,8 +55,8 @@ export class Session {
 
   /** A block's gzipped bytes. */
   block(id: string): Uint8Array | undefined {
-    const ghosts = this.#report ? this.#versions.annotate(this.#report).blocks : [];
-    return this.#blocks.get(id) ?? [this.#repair?.model, ...ghosts].find((own) => own?.[0] === id)?.[1];
+    const others = [this.#repair?.model, ...this.#versions.blocks];
+    return this.#blocks.get(id) ?? others.find((block) => block?.[0] === id)?.[1];
   }
 
   /** The verdict is shown at once. Comparisons with the previous exports follow as they are made. */
@@ -64,7 +64,9 @@ export class Session {
     const { blocks = [], omitted = [] } = run?.attachments?.finish() ?? {};
     this.#report = run?.report;
     this.#omitted = omitted;
-    this.#blocks = new Map(blocks.map(({ id, data }) => [id, Buffer.from(data, 'base64')]));
+    // A model's id is a hash of its content, so one that is known need not be decoded again.
+    const known = (id: string): Uint8Array | undefined => (id.startsWith('model-') ? this.#blocks.get(id) : undefined);
+    this.#blocks = new Map(blocks.map(({ id, data }) => [id, known(id) ?? Buffer.from(data, 'base64')]));
     this.#started = started;
     const comparing = this.#versions.note(
       run?.report.files ?? [],

@@ -55,7 +55,16 @@ function createList(rows: Row[]): HTMLElement {
       badge(TONES[change.status], change.status),
       h('b', {}, changedName(change)),
     );
-    return h('li', {}, h('a', { class: 'finding', href: hashOf(target) }, heading, isEdited(change) && h('span', { class: 'muted' }, phrasesOf(change)[0])));
+    return h(
+      'li',
+      {},
+      h(
+        'a',
+        { class: 'finding', href: hashOf(target) },
+        heading,
+        isEdited(change) && h('span', { class: 'muted' }, phrasesOf(change)[0]),
+      ),
+    );
   };
   const section = (title: string, own: Row[]): HTMLElement | false =>
     own.length > 0 &&
@@ -93,8 +102,7 @@ function createView({ change, index, target }: Row, blocks: Blocks, go: (target:
       h(
         'ul',
         {},
-        phrasesOf(change)
-          .map((words) => h('li', {}, words)),
+        phrasesOf(change).map((words) => h('li', {}, words)),
       ),
       pictureLink(change.sheet, 'Contact sheet'),
     ),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
 import { sha256 } from '../../core/base/hash.js';
+import { isModelName } from '../../core/formats/read.js';
 import type { Project } from '../../core/judge/project.js';
 import { conclude } from '../../core/judge/verdict.js';
 import { checkInMemory, projectInMemory } from '../../core/operations/check-bytes.js';
@@ -26,6 +27,12 @@ const packModel = (model: Uint8Array): Packed => pack(`model-${sha256(model).sli
 async function check(dropped: Dropped[], onProgress: (progress: Progress) => void): Promise<Checked> {
   held = combine(held, dropped);
   const { files, refused, ...options } = takeIn(held);
+  if (options.config && !held.some(({ name }) => isModelName(name)))
+    throw new MotionQcError(
+      'NO_FILES',
+      `There is no model yet to judge by ${options.config}.`,
+      'It is kept: now drop the models.',
+    );
   const blocks: Packed[] = [];
   const models = new Map<string, Packed>();
   const keep = (owner: string, model?: Uint8Array): string | undefined =>
@@ -54,12 +61,12 @@ async function check(dropped: Dropped[], onProgress: (progress: Progress) => voi
     ),
   );
   const all = [...judged.files, ...refused].sort((a, b) => (a.path < b.path ? -1 : 1));
-  const { report, exports, blocks: ghosts } = versions.annotate(conclude({ ...judged, files: all }));
+  const { report, exports } = versions.annotate(conclude({ ...judged, files: all }));
   return {
     report,
     // Here every file is new, but for one that is dropped again.
     exports: exports.filter(({ isNew }) => !isNew),
-    blocks: [...blocks, ...models.values(), ...ghosts],
+    blocks: [...blocks, ...models.values(), ...versions.blocks],
     place: options.config ? { cwd: '/', config: options.config } : undefined,
   };
 }

@@ -22,7 +22,15 @@ export class Filters {
       onEnter();
     };
     const placeholder = 'Search names, rules, codes, messages';
-    this.search = h('input', { type: 'search', id: 'search', placeholder, title: 'Search ( / )', 'aria-label': 'Search', oninput, onkeydown });
+    this.search = h('input', {
+      type: 'search',
+      id: 'search',
+      placeholder,
+      title: 'Search ( / )',
+      'aria-label': 'Search',
+      oninput,
+      onkeydown,
+    });
     const results = Object.entries(RESULTS).map(([value, text]) => option(value, text));
     this.#status = h(
       'select',

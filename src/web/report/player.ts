@@ -1,4 +1,4 @@
-import { type Vector3, WebGLRenderer } from 'three';
+import type { Vector3 } from 'three';
 import type { Marker } from '../../core/pictures/plan.js';
 import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
 import type { PosedModel } from '../posed-model.js';
@@ -7,6 +7,7 @@ import { isDark } from './dom.js';
 import { Models } from './models.js';
 import { OrbitCamera } from './orbit-camera.js';
 import type { Playhead } from './playhead.js';
+import { createRenderer } from './renderer.js';
 import type { Blocks } from './source.js';
 
 /** One clip to play. */
@@ -35,7 +36,7 @@ export class Player {
   readonly canvas: HTMLCanvasElement;
   showsSkeleton = false;
   showsGhost = true;
-  readonly #renderer = new WebGLRenderer({ antialias: true });
+  readonly #renderer = createRenderer();
   readonly #viewport = new Viewport(this.#renderer);
   readonly #solids = new Models();
   readonly #ghosts = new Models();

@@ -1,9 +1,10 @@
-import { WebGLRenderer } from 'three';
+import type { WebGLRenderer } from 'three';
 import type { ClipReview } from '../../core/pictures/review-data.js';
 import { frameCamera } from '../cameras.js';
 import { Viewport } from '../viewport.js';
 import { blockOf, type Entry } from './entries.js';
 import { Models, markerOf } from './models.js';
+import { createRenderer } from './renderer.js';
 import { readJson, type Source } from './source.js';
 
 /** Pixels. */
@@ -30,7 +31,7 @@ async function quietMoment(): Promise<void> {
 }
 
 function startDrawing(): NonNullable<typeof drawing> {
-  const renderer = new WebGLRenderer({ antialias: true });
+  const renderer = createRenderer();
   renderer.setSize(WIDTH, HEIGHT, false);
   return { renderer, viewport: new Viewport(renderer) };
 }

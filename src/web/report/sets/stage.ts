@@ -1,9 +1,9 @@
-import { WebGLRenderer } from 'three';
 import type { SetReview } from '../../../core/pictures/set-review-data.js';
 import type { PosedModel } from '../../posed-model.js';
 import { DARK, LIGHT, Viewport } from '../../viewport.js';
 import { isDark } from '../dom.js';
 import { OrbitCamera } from '../orbit-camera.js';
+import { createRenderer } from '../renderer.js';
 import type { Scene } from './scene.js';
 
 export interface Staged {
@@ -17,7 +17,7 @@ export interface Staged {
 /** The one canvas on which a page's state sets are played, by three.js's own mixer. */
 export class Stage {
   readonly canvas: HTMLCanvasElement;
-  readonly #renderer = new WebGLRenderer({ antialias: true });
+  readonly #renderer = createRenderer();
   readonly #viewport = new Viewport(this.#renderer);
   #shown?: Staged;
   #orbit?: OrbitCamera;

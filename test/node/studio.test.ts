@@ -1,0 +1,108 @@
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { startCommand } from '../../bench/pages.js';
+import { bvhClip } from '../../fixtures/bvh.js';
+import { eventually, studioIn } from '../support/browser.js';
+import { asGltf, hero, QUICK, scratch } from '../support/helpers.js';
+
+const [sound, sunk] = [await hero('Walk'), await hero({ act: 'Walk', defect: 'sunk', amount: 0.07 })];
+
+/** Unlike fetch, it sends the path and the Host as they are given. */
+function ask(address, path, headers = {}, body = undefined) {
+  return new Promise((resolve, reject) =>
+    request(address, { path, headers, method: body ? 'POST' : 'GET' }, async (response) =>
+      resolve({ status: response.statusCode, body: await text(response) }),
+    )
+      .on('error', reject)
+      .end(body && JSON.stringify(body)),
+  );
+}
+
+describe('studio', () => {
+  it('serves the report of check to its own page alone, and no file', async () => {
+    const folder = scratch({ 'clips/hero.glb': sunk, 'secret.glb': sunk, 'clips/notes.txt': 'secret' });
+    const studio = await studioIn(folder, 'clips');
+    await folder.run(['check', 'clips', ...QUICK]);
+    expect(await studio.report()).toEqual(folder.json());
+
+    const { origin, port } = new URL(studio.address);
+    const statusOf = async (...args) => (await ask(studio.address, ...args)).status;
+    const repair = { path: 'clips/hero.glb', rule: 'ground-penetration', clip: 0 };
+    expect(await statusOf('/report.json', { host: `localhost:${port}` })).toBe(200);
+    for (const headers of [{ host: `example.com:${port}` }, { origin: 'http://example.com' }, { origin: 'null' }])
+      expect([await statusOf('/report.json', headers), await statusOf('/repair', headers, repair)]).toEqual([403, 403]);
+    for (const path of ['/secret.glb', '/clips/notes.txt', '/../secret.glb', '/blocks/..%2Fsecret.glb'])
+      expect(await statusOf(path), path).toBe(404);
+    expect(await statusOf('/repair', {}, repair)).toBe(403);
+    expect(await statusOf('/repair', { origin }, { ...repair, path: 'secret.glb' })).toBe(400);
+    expect(await statusOf('/save', { origin }, { model: 'model-0' })).toBe(400);
+
+    const { model } = JSON.parse((await ask(studio.address, '/repair', { origin }, repair)).body);
+    const save = async () => JSON.parse((await ask(studio.address, '/save', { origin }, { model })).body).path;
+    expect([await save(), await save()]).toEqual(['clips/hero.fixed.glb', 'clips/hero.fixed-2.glb']);
+
+    const second = await folder.run(['studio', 'clips', '--port', port, '--no-open']);
+    expect(second).toMatchObject({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining(`PORT_TAKEN: Port ${port} is taken`),
+    });
+  });
+
+  it('follows files as they come, change and go, and waits for one that is half written', async () => {
+    const folder = scratch();
+    mkdirSync(folder.path('clips'));
+    const studio = await studioIn(folder, 'clips');
+    const verdicts = async () =>
+      Object.fromEntries(
+        (await studio.report()).files.map(({ path, verdict, error }) => [path.slice(6), error?.code ?? verdict]),
+      );
+    const becomes = (expected) => eventually(async () => expect(await verdicts()).toEqual(expected));
+    expect(await verdicts()).toEqual({});
+
+    const { json, bin } = asGltf(sound);
+    json.buffers[0].uri = 'hero.bin';
+    folder.write('clips/new/hero.gltf', json);
+    await studio.printed(/Waiting for clips\/new\/hero.gltf/);
+    folder.write('clips/new/hero.bin', bin);
+    await becomes({ 'new/hero.gltf': 'pass' });
+    rmSync(folder.path('clips'), { recursive: true });
+    await becomes({});
+
+    renameSync(folder.write('clips/hero.tmp', sound), folder.path('clips/hero.glb'));
+    await becomes({ 'hero.glb': 'pass' });
+    folder.write('clips/hero.glb', sunk.subarray(0, sunk.length >> 1));
+    await studio.printed(/Waiting for clips\/hero.glb/);
+    expect([await verdicts(), studio.output().includes('FAIL')]).toEqual([{ 'hero.glb': 'pass' }, false]);
+    folder.write('clips/hero.glb', sunk);
+    await becomes({ 'hero.glb': 'fail' });
+
+    // One that is never finished fails in the end.
+    folder.write('clips/wave.bvh', bvhClip('Wave').slice(0, -2000));
+    await becomes({ 'hero.glb': 'fail', 'wave.bvh': 'FILE_TRUNCATED' });
+  });
+});
+
+describe('check --watch', () => {
+  it('prints and writes each verdict, and follows the config', async () => {
+    const folder = scratch({ 'clips/hero.glb': sound });
+    const watching = startCommand(['check', 'clips/*.glb', '--watch', '--no-sheets'], folder.path());
+    onTestFinished(() => watching.stop());
+    const next = async () => [await watching.printed(/.*?Watching for changes/s), folder.json().verdict];
+    expect(await next()).toEqual([expect.stringContaining('PASS'), 'pass']);
+    folder.write('clips/hero.glb', sunk);
+    expect(await next()).toEqual([expect.stringContaining('ground-penetration'), 'fail']);
+    folder.write('motionqc.config.json', { rules: { 'ground-penetration': 'off' } });
+    expect(await next()).toEqual([expect.stringContaining('PASS'), 'pass']);
+    expect(existsSync(folder.path('motionqc-report/report.html'))).toBe(true);
+  });
+
+  it('refuses to update a baseline, and inputs that match nothing', async () => {
+    const folder = scratch({ 'hero.glb': sound });
+    const failure = async (...args) => (await folder.run(['check', '--watch', ...args])).stderr;
+    expect(await failure('.', '--update-baseline')).toContain('USAGE');
+    expect(await failure('hreo.glb')).toContain('NO_FILES');
+  });
+});
