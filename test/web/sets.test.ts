@@ -27,7 +27,7 @@ describe.skipIf(!hasBrowser)('state sets on the page', () => {
     const { page, texts, shows, noted, tabTo } = await open(alone(folder.read('motionqc-report/report.html')), PHONE);
     expect(folder.json().summary).toMatchObject({ sets: 2, failedSets: 1, failedFiles: 0 });
     expect((await texts('section > h2')).slice(0, 2)).toEqual(['Failing state sets (1)', 'Passing state sets (1)']);
-    expect([(await texts('.graph')).length, await texts('.graph .is-error > title')]).toEqual([
+    expect([(await texts('.graph')).length, await page.$$eval('.graph .is-error', (all) => all.map((own) => own.textContent))]).toEqual([
       2,
       [`${WAVE} → idle fails`],
     ]);

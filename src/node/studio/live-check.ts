@@ -125,6 +125,8 @@ export class LiveCheck {
 
   async #check(): Promise<void> {
     clearTimeout(this.#retry);
+    const checkTime = Date.now();
+    const unfinishedIn = (report?: Report): Promise<string[]> => findUnfinished(report?.files ?? [], this.#startTime, checkTime);
     const started = await this.#configure();
     const inputs = await this.#presentInputs(started);
     const scope = inputs && (await findScope(inputs, this.#options, started));
@@ -133,12 +135,12 @@ export class LiveCheck {
       ...this.#options,
       onProgress: (progress) => this.#tell({ progress }),
       onVerdict: async (report) => {
-        if ((await findUnfinished(report.files, this.#startTime)).length === 0) this.#listener.onVerdict?.(report);
+        if ((await unfinishedIn(report)).length === 0) this.#listener.onVerdict?.(report);
       },
     };
     try {
       const checked = inputs && (await checkAll(inputs, options, started));
-      const waiting = await findUnfinished(checked?.report.files ?? [], this.#startTime);
+      const waiting = await unfinishedIn(checked?.report);
       const run = checked && withoutUnfinished(checked, waiting, this.#last);
       const isNews = waiting.length === 0 || JSON.stringify(run?.report) !== JSON.stringify(this.#last?.report);
       if (isNews) await this.#listener.onRun(run, { ...started, config });

@@ -27,10 +27,13 @@ function changeTime(path: string): number {
   return own ?? folder ?? 0;
 }
 
-/** The paths of the files that an exporter may still be writing. What has not changed `since` watching began is just broken. */
-export async function findUnfinished(files: FileReport[], since: number): Promise<string[]> {
-  // A network drive's clock may be ahead of this one.
-  const isFresh = (time: number): boolean => time > since && Math.abs(Date.now() - time) < PATIENCE;
+/**
+ * The paths of the files that an exporter may still be writing. The times are those at which the watching and this check
+ * began. A file that has not changed while it was watched is just broken.
+ */
+export async function findUnfinished(files: FileReport[], watchTime: number, checkTime: number): Promise<string[]> {
+  // A network drive's clock may be ahead of this one, and must not make the wait endless.
+  const isFresh = (time: number): boolean => time > Math.max(watchTime, checkTime - PATIENCE) && time < Date.now() + PATIENCE;
   const unfinished: string[] = [];
   for (const { path } of files.filter(({ error }) => PARTIAL.some((code) => code === error?.code))) {
     const parts = [resolve(path), ...(await resourcePaths(resolve(path)))];
