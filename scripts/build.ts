@@ -5,7 +5,6 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { globSync } from 'tinyglobby';
 import { buildForNode } from './build-node.js';
-import { inflate } from './bundling.js';
 import { embedAll } from './embed.js';
 import { inputsOf, noticesFor } from './notices.js';
 
@@ -29,9 +28,9 @@ const [forNode, ...forBrowsers] = await Promise.all([
     external: ['node:*'],
     // The validator is compiled Dart, which knows its types by their constructors' names. This pins them as text.
     keepNames: true,
+
     // In Node the validator requires "url", which an ES module cannot. It does without, if it thinks itself in webpack.
     define: { __webpack_require__: 'true', __non_webpack_require__: 'Object' },
-    plugins: [inflate],
   }),
   build({
     entryPoints: { 'sheet-page': 'src/web/sheet/page.ts', 'report-page': 'src/web/main.ts' },
@@ -51,7 +50,6 @@ const [forNode, ...forBrowsers] = await Promise.all([
     metafile: true,
     external: ['node:*'],
     keepNames: true,
-    plugins: [inflate],
   }),
 ]);
 writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${readFileSync('dist/cli.js', 'utf8')}`);

@@ -1,4 +1,4 @@
-import { FBX_TIME_UNIT, type FBXDocument, type FBXNode } from './babylon/index.js';
+import { FBX_TIME_UNIT, type FBXDocument, type FBXNode, type FBXProperty } from './babylon/index.js';
 import { child, numbersOf, textOf } from './records.js';
 
 /** Ticks in a second, in a file that opts into the clock of FBX 2020 and later. */
@@ -11,7 +11,7 @@ const isOnFrame = (ticks: number, perSecond: number): boolean => ticks % (perSec
 
 const TIME_RECORDS = ['KeyTime', 'LocalTime', 'ReferenceTime'];
 
-/** Restates, in place, the times of a file on the newer clock in the usual ticks, which is all that Babylon knows. */
+/** Restates, in place, the times of a file on the newer clock in the usual ticks. */
 export function useUsualClock(file: FBXDocument): void {
   const header = file.nodes.find(({ name }) => name === 'FBXHeaderExtension');
   const [version, definition] = [
@@ -22,13 +22,14 @@ export function useUsualClock(file: FBXDocument): void {
   // Tools that change the clock may restate the keys alone. A range that is on a frame only by the old clock is in it.
   const restated = (ticks: number): number => Math.round((ticks / NEW_TICKS) * FBX_TIME_UNIT);
   const isLeftOver = (ticks: number): boolean => isOnFrame(ticks, FBX_TIME_UNIT) && !isOnFrame(ticks, NEW_TICKS);
+  const restate = (property: FBXProperty): FBXProperty => {
+    const { type, value } = property;
+    if (ArrayBuffer.isView(value)) return { type, value: Float64Array.from(value, restated) };
+    return typeof value === 'number' && !isLeftOver(value) ? { type, value: restated(value) } : property;
+  };
   const visit = (record: FBXNode): void => {
     const holdsTimes = TIME_RECORDS.includes(record.name) || (record.name === 'P' && textOf(record, 1) === 'KTime');
-    for (const property of holdsTimes ? record.properties : []) {
-      const { value } = property;
-      if (typeof value === 'number') property.value = isLeftOver(value) ? value : restated(value);
-      else if (ArrayBuffer.isView(value)) property.value = Float64Array.from(value as Float64Array, restated);
-    }
+    if (holdsTimes) record.properties = record.properties.map(restate);
     record.children.forEach(visit);
   };
   file.nodes.forEach(visit);

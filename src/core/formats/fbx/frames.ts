@@ -1,5 +1,5 @@
 import { enforceLimit, LIMITS } from '../../base/limits.js';
-import type { FBXAnimationStackData } from './babylon/index.js';
+import { drivingCurves, type Stack } from './layers.js';
 import { type FbxScene, warn } from './scene.js';
 
 /** Seconds on the file's clock. */
@@ -11,7 +11,7 @@ const THINNED_STEPS = 256;
 const isWhole = (frames: number): boolean => Math.abs(frames - Math.round(frames)) < 0.01;
 
 /** The moments at which a take is baked, in seconds from its start. */
-export function bakeTimes(scene: FbxScene, name: string, [begin, end]: Span, stack?: FBXAnimationStackData): number[] {
+export function bakeTimes(scene: FbxScene, name: string, [begin, end]: Span, stack: Stack): number[] {
   const { fps, models } = scene;
   const subject = `Take "${name}"`;
   enforceLimit('takeSeconds', end - begin, subject);
@@ -24,10 +24,10 @@ export function bakeTimes(scene: FbxScene, name: string, [begin, end]: Span, sta
       'TAKE_THINNED',
       `${subject} lasts ${Math.round((end - begin) / 3600)} hours, so it is baked around and between its keys, not on every frame.`,
     );
-    const keys = stack?.curveNodes.flatMap(({ curves }) =>
-      curves.flatMap((curve) => curve.keys.map(({ time }) => Math.round((time - begin) * fps))),
+    const keys = drivingCurves(stack).flatMap((curve) =>
+      Array.from(curve.keys().times, (time) => Math.round((time - begin) * fps)),
     );
-    frames = aroundKeys([0, ...(keys ?? []).filter((frame) => frame > 0 && frame < last), Math.floor(last)], subject);
+    frames = aroundKeys([0, ...keys.filter((frame) => frame > 0 && frame < last), Math.floor(last)], subject);
   } else {
     enforceLimit('frames', last, subject);
     frames = Array.from({ length: Math.ceil(last) }, (_, frame) => frame);

@@ -1,7 +1,16 @@
-import { cleanFBXName, type FBXDocument, type FBXNode } from './babylon/index.js';
+import {
+  cleanFBXName,
+  extractLegacyTakes,
+  FBX_TIME_UNIT,
+  type FBXDocument,
+  type FBXNode,
+  type FBXObjectMap,
+} from './babylon/index.js';
+import { wrapCurve } from './curves.js';
+import { addDriver, type Layer, type Stack } from './layers.js';
 import { child, textOf } from './records.js';
 
-// Two things that Babylon's interpreter loses from files before FBX 7, put right in the parsed records.
+// Babylon's interpreter reads files from before FBX 7. What it would lose is first put right in the parsed records.
 
 /** Objects are known only by name, so the later of two namesakes would replace the earlier. */
 export function separateNamesakes(file: FBXDocument): void {
@@ -19,7 +28,7 @@ export function hasKeys(record: FBXNode): boolean {
 }
 
 /** A channel with a default and no keys holds that default through the take. It gets one key, at `ticks`. */
-export function keyDefaults(record: FBXNode, ticks: number): void {
+function keyDefaults(record: FBXNode, ticks: number): void {
   const held = child(record, 'Default')?.properties[0];
   if (record.name === 'Channel' && held && !child(record, 'Key')) {
     record.children = [
@@ -31,4 +40,23 @@ export function keyDefaults(record: FBXNode, ticks: number): void {
       },
     ];
   } else for (const below of record.children) keyDefaults(below, ticks);
+}
+
+/** A take of the Takes section, which has one layer. `begin` is in seconds. */
+export function readLegacyStack(file: FBXDocument, graph: FBXObjectMap, take: FBXNode, begin: number): Stack {
+  keyDefaults(take, begin * FBX_TIME_UNIT);
+  const alone = { ...file, nodes: [{ name: 'Takes', properties: [], children: [take] }] };
+  const [stack] = extractLegacyTakes(alone, graph, false);
+  if (!stack) return { layers: [], others: [] };
+  const layer: Layer = { blend: stack.layers[0].blend, drivers: new Map() };
+  for (const { type, targetModelId, curves } of stack.curveNodes) {
+    const kind = type === 'T' || type === 'R' || type === 'S' ? type : 'other';
+    const parts =
+      kind === 'other' ? [curves[0]] : [...'XYZ'].map((axis) => curves.find(({ channel }) => channel === `d|${axis}`));
+    addDriver(layer, targetModelId, { kind, curves: parts.map((curve) => curve && wrapCurve(curve)) });
+  }
+  const others = stack.unsupportedCurveNodes.flatMap(({ type, curves }) =>
+    curves.map((curve) => ({ property: type, curve: wrapCurve(curve) })),
+  );
+  return { layers: [layer], others };
 }

@@ -1,12 +1,12 @@
 import type { TakeList } from '../takes.js';
-import { parseFbx, withoutArrays } from './parse.js';
+import { parseFbx } from './parse/index.js';
 import { readScene } from './scene.js';
-import { declaredTakes, PLACEHOLDER } from './takes.js';
+import { declaredTakes } from './takes.js';
 
 export function listFbxTakes(bytes: Uint8Array<ArrayBuffer>): TakeList {
-  const scene = readScene(parseFbx(withoutArrays(bytes)));
+  const scene = readScene(parseFbx(bytes));
   const takes = declaredTakes(scene)
-    .filter(({ name, keyed }) => keyed || !PLACEHOLDER.test(name))
+    .filter(({ isPlaceholder }) => !isPlaceholder)
     .map(({ name, span }, at) => ({ name: name || `animation_${at}`, seconds: span && span[1] - span[0] }));
   return { takes, unit: scene.unit, hasJoints: scene.models.some(({ isBone }) => isBone) };
 }

@@ -1,7 +1,8 @@
 import type { Document, Mesh, Node, Skin } from '@gltf-transform/core';
 import { KHRNodeVisibility } from '@gltf-transform/extensions';
 import { Matrix4 } from '../../base/algebra.js';
-import { extractGeometry, type FBXBlendShapeChannelData, type FBXGeometryData, getChildren } from './babylon/index.js';
+import { type FBXBlendShapeChannelData, getChildren } from './babylon/index.js';
+import { type Geometry, readGeometry } from './geometry.js';
 import type { ModelNodes } from './hierarchy.js';
 import type { MaterialBuilder } from './materials.js';
 import { readBlendShapes, restWeights, targetNames } from './morphs.js';
@@ -38,10 +39,10 @@ export async function buildMeshes(
 
     let instance = instances.get(key);
     if (!instance) {
-      const geometry = extractGeometry(record.node, record.id);
-      if (geometry.indices.length === 0) continue;
+      const geometry = readGeometry(record.node);
+      if (geometry.corners.length === 0) continue;
       geometry.name ||= model.name;
-      const binding = readBinding(scene, record.id, record.node, geometry.name);
+      const binding = readBinding(scene, record.id, geometry);
       const bound = binding && { ...skins.bind(binding, node), influences: binding.influences };
       const matrix = (bound?.toBindSpace ?? new Matrix4().makeScale(bakedUnit, bakedUnit, bakedUnit)).multiply(
         geometric,
@@ -65,13 +66,12 @@ export async function buildMeshes(
   return morphed;
 }
 
-function trianglesByMaterial({ indices, materialIndices }: FBXGeometryData): [number, number[]][] {
+function trianglesByMaterial({ materialOf }: Geometry): [slot: number, triangles: number[]][] {
   const groups = new Map<number, number[]>();
-  for (let triangle = 0; triangle * 3 < indices.length; triangle++) {
-    const slot = Math.max(materialIndices?.[triangle] ?? 0, 0);
-    const group = groups.get(slot);
+  for (let triangle = 0; triangle < materialOf.length; triangle++) {
+    const group = groups.get(materialOf[triangle]);
     if (group) group.push(triangle);
-    else groups.set(slot, [triangle]);
+    else groups.set(materialOf[triangle], [triangle]);
   }
   return [...groups].sort(([a], [b]) => a - b);
 }

@@ -1,9 +1,5 @@
-import {
-  type FBXBlendShapeChannelData as Channel,
-  evaluateLayeredProperty,
-  extractBlendShapes,
-  type FBXObjectMap,
-} from './babylon/index.js';
+import { type FBXBlendShapeChannelData as Channel, extractBlendShapes, type FBXObjectMap } from './babylon/index.js';
+import { sampleLayers } from './layers.js';
 import { numbersOf } from './records.js';
 import type { Take } from './takes.js';
 
@@ -48,20 +44,14 @@ export function restWeights(channels: Channel[]): number[] {
 }
 
 /** Every target's weight on every frame, or undefined if the take drives none of them. */
-export function bakeWeights(channels: Channel[], take: Take): Float32Array<ArrayBuffer> | undefined {
-  if (!channels.some(({ id }) => take.curves.has(id))) return undefined;
-  const sources = channels.map(({ id }) =>
-    // Each exporter has its own name for the one curve.
-    (take.curves.get(id) ?? []).map(({ layerIndex, curves }) => ({
-      layerIndex,
-      curves: [{ ...curves[0], channel: 'percent' }],
-    })),
+export function bakeWeights(channels: Channel[], { layers, fileTimes }: Take): Float32Array<ArrayBuffer> | undefined {
+  const percents = channels.map(
+    ({ id, deformPercent }) =>
+      sampleLayers(layers, { target: id, kind: 'other', rest: [deformPercent] }, fileTimes)?.[0],
   );
-  const weights = take.fileTimes.flatMap((time) =>
-    channels.flatMap((channel, at) => {
-      const [percent] = evaluateLayeredProperty(sources[at], take.layers, ['percent'], [channel.deformPercent], time);
-      return shapeWeights(channel, percent);
-    }),
+  if (percents.every((own) => !own)) return undefined;
+  const weights = fileTimes.flatMap((_, frame) =>
+    channels.flatMap((channel, at) => shapeWeights(channel, percents[at]?.[frame] ?? channel.deformPercent)),
   );
   return Float32Array.from(weights);
 }

@@ -1,17 +1,18 @@
 import type { Document, GLTF, Primitive, TypedArray } from '@gltf-transform/core';
 import { Matrix3, type Matrix4, Vector3 } from '../../base/algebra.js';
 import { createAccessor } from '../gltf/build.js';
-import type { FBXBlendShapeChannelData, FBXGeometryData } from './babylon/index.js';
+import type { FBXBlendShapeChannelData } from './babylon/index.js';
+import { type Attribute, type Geometry, valueAt } from './geometry.js';
+import type { Influences } from './influences.js';
 import { targetNames } from './morphs.js';
-import type { Binding } from './skinning.js';
 
 export interface MeshSource {
-  geometry: FBXGeometryData;
+  geometry: Geometry;
   /** Geometry space to the space that the glTF vertices are stored in. */
   matrix: Matrix4;
   channels: FBXBlendShapeChannelData[];
   /** `slots` as `SkinBuilder.bind` returns them. */
-  skinning?: { influences: Binding['influences']; slots: number[] };
+  skinning?: { influences: Influences; slots: number[] };
 }
 
 /** One primitive from the given triangles of a geometry, holding only the vertices that they use. */
@@ -22,12 +23,13 @@ export function buildPrimitive(
   textured: boolean,
 ): Primitive {
   const { geometry, matrix } = source;
-  const corners = matrix.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
-  const renumbered = new Int32Array(geometry.positions.length / 3).fill(-1);
+  const winding = matrix.determinant() < 0 ? [0, 2, 1] : [0, 1, 2];
+  const renumbered = new Int32Array(geometry.pointOf.length).fill(-1);
+  /** The corner that each vertex is. */
   const vertices: number[] = [];
   const indices = new Uint32Array(triangles.length * 3);
   for (let at = 0; at < indices.length; at++) {
-    const vertex = geometry.indices[triangles[Math.floor(at / 3)] * 3 + corners[at % 3]];
+    const vertex = geometry.corners[triangles[Math.floor(at / 3)] * 3 + winding[at % 3]];
     if (renumbered[vertex] < 0) renumbered[vertex] = vertices.push(vertex) - 1;
     indices[at] = renumbered[vertex];
   }
@@ -39,44 +41,51 @@ export function buildPrimitive(
   const set = (semantic: string, type: GLTF.AccessorType, values: TypedArray): void => {
     primitive.setAttribute(semantic, createAccessor(document, type, values));
   };
-  const gather = (size: number, read: (vertex: number, k: number) => number): Float32Array<ArrayBuffer> =>
-    new Float32Array(vertices.length * size).map((_, at) => read(vertices[Math.floor(at / size)], at % size) || 0);
-  const vectors = (values: Float64Array, change: (vector: Vector3) => Vector3): Float32Array<ArrayBuffer> => {
-    const out = new Float32Array(vertices.length * 3);
+  const gather = (attribute: Attribute, change: (value: number, k: number) => number): Float32Array<ArrayBuffer> => {
+    const { size } = attribute;
+    const values = new Float32Array(vertices.length * size);
+    for (let at = 0; at < values.length; at++)
+      values[at] = change(valueAt(attribute, vertices[Math.floor(at / size)], at % size), at % size);
+    return values;
+  };
+  const vectors = (read: (corner: number, vector: Vector3) => Vector3): Float32Array<ArrayBuffer> => {
+    const values = new Float32Array(vertices.length * 3);
     const vector = new Vector3();
-    for (const [at, vertex] of vertices.entries()) change(vector.fromArray(values, vertex * 3)).toArray(out, at * 3);
-    return out;
+    for (let at = 0; at < vertices.length; at++) read(vertices[at], vector).toArray(values, at * 3);
+    return values;
   };
 
-  const positions = vectors(geometry.positions, (position) => position.applyMatrix4(matrix));
+  const { pointOf, normals, uvSets, colors } = geometry;
+  const positions = vectors((corner, vector) =>
+    vector.fromArray(geometry.positions, pointOf[corner] * 3).applyMatrix4(matrix),
+  );
   if (!positions.every(Number.isFinite))
     throw new Error(`mesh "${geometry.name}" has a vertex that is missing or not finite`);
   set('POSITION', 'VEC3', positions);
-  const { normals, uvSets, colors } = geometry;
-  const normalMatrix = new Matrix3().getNormalMatrix(matrix);
-  const unitNormal = (normal: Vector3): Vector3 =>
-    normal.applyMatrix3(normalMatrix).lengthSq() > 0 ? normal.normalize() : normal.set(0, 1, 0);
-  if (normals?.some((value) => value !== 0)) set('NORMAL', 'VEC3', vectors(normals, unitNormal));
-  // FBX measures v from the bottom of the image, glTF from the top.
-  for (const [at, { data }] of uvSets.entries()) {
-    set(
-      `TEXCOORD_${at}`,
-      'VEC2',
-      gather(2, (vertex, k) => (k === 0 ? data[vertex * 2] : 1 - data[vertex * 2 + 1])),
-    );
+  if (normals && hasAny(normals)) {
+    const normalMatrix = new Matrix3().getNormalMatrix(matrix);
+    const unitNormal = (corner: number, normal: Vector3): Vector3 => {
+      normal.set(valueAt(normals, corner, 0), valueAt(normals, corner, 1), valueAt(normals, corner, 2));
+      return normal.applyMatrix3(normalMatrix).lengthSq() > 0 ? normal.normalize() : normal.set(0, 1, 0);
+    };
+    set('NORMAL', 'VEC3', vectors(unitNormal));
   }
+  // FBX measures v from the bottom of the image, glTF from the top.
+  const flipped = (value: number, k: number): number => (k === 0 ? value : 1 - value);
+  for (const [at, uvs] of uvSets.entries()) set(`TEXCOORD_${at}`, 'VEC2', gather(uvs, flipped));
   if (textured && uvSets.length === 0) set('TEXCOORD_0', 'VEC2', new Float32Array(vertices.length * 2));
-  if (colors)
-    set(
-      'COLOR_0',
-      'VEC4',
-      gather(4, (vertex, k) => Math.min(Math.max(colors[vertex * 4 + k], 0), 1)),
-    );
+  const clamped = (value: number): number => Math.min(Math.max(value, 0), 1);
+  if (colors) set('COLOR_0', 'VEC4', gather(colors, clamped));
 
-  const points = vertices.map((vertex) => geometry.controlPointIndices?.[vertex] ?? vertex);
+  const points = vertices.map((corner) => pointOf[corner]);
   if (source.skinning) addInfluences(document, primitive, points, source.skinning);
   addMorphTargets(document, primitive, points, source);
   return primitive;
+}
+
+/** Some exporters fill a layer with zeros. */
+function hasAny(attribute: Attribute): boolean {
+  return attribute.entryOf.some((_, corner) => [0, 1, 2].some((k) => valueAt(attribute, corner, k) !== 0));
 }
 
 function addInfluences(
@@ -86,16 +95,19 @@ function addInfluences(
   skinning: NonNullable<MeshSource['skinning']>,
 ): void {
   const { influences, slots } = skinning;
-  const unweighted = [{ cluster: slots.length - 1, weight: 1 }];
-  const lists = points.map((point) => (influences[point].length > 0 ? influences[point] : unweighted));
-  const most = lists.reduce((count, list) => Math.max(count, list.length), 0);
+  const { starts, counts, clusters } = influences;
+  const most = points.reduce((count, point) => Math.max(count, counts[point]), 1);
   for (let set = 0; set * 4 < most; set++) {
     const joints = new Uint16Array(points.length * 4);
     const weights = new Float32Array(points.length * 4);
-    for (const [vertex, list] of lists.entries()) {
-      for (const [k, { cluster, weight }] of list.slice(set * 4, set * 4 + 4).entries()) {
-        weights[vertex * 4 + k] = weight;
-        joints[vertex * 4 + k] = weights[vertex * 4 + k] > 0 ? slots[cluster] : 0;
+    for (let vertex = 0; vertex < points.length; vertex++) {
+      const point = points[vertex];
+      // The last slot holds the vertices that no cluster moves.
+      if (set === 0 && counts[point] === 0) [joints[vertex * 4], weights[vertex * 4]] = [slots[slots.length - 1], 1];
+      for (let k = 0; k < 4 && set * 4 + k < counts[point]; k++) {
+        const at = starts[point] + set * 4 + k;
+        weights[vertex * 4 + k] = influences.weights[at];
+        joints[vertex * 4 + k] = weights[vertex * 4 + k] > 0 ? slots[clusters[at]] : 0;
       }
     }
     primitive.setAttribute(`JOINTS_${set}`, createAccessor(document, 'VEC4', joints));

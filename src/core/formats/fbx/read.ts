@@ -11,9 +11,9 @@ import { MaterialBuilder } from './materials.js';
 import { buildMeshes } from './meshes.js';
 import { bakeWeights } from './morphs.js';
 import { warnOfOmissions } from './omissions.js';
-import { parseFbx } from './parse.js';
+import { parseFbx } from './parse/index.js';
 import { readScene } from './scene.js';
-import { PLACEHOLDER, readTakes } from './takes.js';
+import { readTakes } from './takes.js';
 import { bakeTransforms } from './transforms.js';
 
 /** The rate at which Autodesk's SDK, and so Unity, counts the frames of a file that states none. */
@@ -55,7 +55,7 @@ export async function readFbx(
       const weights = bakeWeights(channels, take);
       if (weights) clip.add(node, 'weights', weights);
     }
-    if (clip.isEmpty && !take.keyed && PLACEHOLDER.test(take.name)) continue;
+    if (clip.isEmpty && take.isPlaceholder) continue;
     animations.push(clip.finish(anchor.node));
     timelines.push({ start: take.fileTimes[0], fps });
   }

@@ -1,16 +1,17 @@
 import { Matrix4 } from '../../base/algebra.js';
 import { type FBXNode, getChildren } from './babylon/index.js';
+import type { Geometry } from './geometry.js';
+import { type ClusterWeights, gatherInfluences, type Influences } from './influences.js';
 import { child, kindOf, numbersOf, textOf } from './records.js';
 import { type FbxScene, warn } from './scene.js';
 
-/** What binds one geometry to its bones. Read from the raw clusters, since Babylon keeps only eight influences. */
+/** What binds one geometry to its bones. */
 export interface Binding {
   /** The mesh node's world matrix when it was bound, in the file's space. */
   meshToWorld: Matrix4;
   /** Per cluster: index of its model, and mesh node space to that bone's space. */
   clusters: { model: number; meshToBone: Matrix4 }[];
-  /** Per control point: cluster indices and weights, strongest first, summing to one. Empty if unweighted. */
-  influences: { cluster: number; weight: number }[][];
+  influences: Influences;
 }
 
 function matrixOf(cluster: FBXNode, name: string): Matrix4 | undefined {
@@ -20,7 +21,7 @@ function matrixOf(cluster: FBXNode, name: string): Matrix4 | undefined {
   return new Matrix4().fromArray(values.map((value, at) => (at % 4 === 3 ? Number(at === 15) : value)));
 }
 
-export function readBinding(scene: FbxScene, geometryId: number, geometry: FBXNode, name: string): Binding | undefined {
+export function readBinding(scene: FbxScene, geometryId: number, { name, positions }: Geometry): Binding | undefined {
   const { graph, models } = scene;
   const [skin, ...others] = getChildren(graph, geometryId, 'Deformer').filter(({ node }) => kindOf(node) === 'Skin');
   if (!skin) return undefined;
@@ -35,10 +36,7 @@ export function readBinding(scene: FbxScene, geometryId: number, geometry: FBXNo
   }
 
   const clusters: Binding['clusters'] = [];
-  const influences: Binding['influences'] = Array.from(
-    { length: numbersOf(geometry, 'Vertices').length / 3 },
-    () => [],
-  );
+  const lists: ClusterWeights[] = [];
   let meshToWorld: Matrix4 | undefined;
   for (const { id, node } of getChildren(graph, skin.id, 'Deformer')) {
     const boneId = getChildren(graph, id, 'Model')[0]?.id;
@@ -56,18 +54,9 @@ export function readBinding(scene: FbxScene, geometryId: number, geometry: FBXNo
     meshToWorld ??= matrixOf(node, 'TransformLink')?.multiply(meshToBone);
     const known = clusters.findIndex((cluster) => cluster.model === model);
     const cluster = known >= 0 ? known : clusters.push({ model, meshToBone }) - 1;
-    for (let at = 0; at < points.length; at++) {
-      const list = influences[points[at]];
-      if (!list || !(weights[at] > 0)) continue;
-      const repeated = list.find((influence) => influence.cluster === cluster);
-      if (repeated) repeated.weight += weights[at];
-      else list.push({ cluster, weight: weights[at] });
-    }
+    lists.push({ cluster, points, weights });
   }
-  if (influences.every((list) => list.length === 0)) return undefined;
-  for (const list of influences) {
-    const sum = list.reduce((total, { weight }) => total + weight, 0);
-    for (const influence of list.sort((a, b) => b.weight - a.weight)) influence.weight /= sum;
-  }
+  const influences = gatherInfluences(Math.floor(positions.length / 3), lists);
+  if (influences.weights.length === 0) return undefined;
   return { meshToWorld: meshToWorld?.determinant() ? meshToWorld : new Matrix4(), clusters, influences };
 }

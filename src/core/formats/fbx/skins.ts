@@ -41,7 +41,7 @@ export class SkinBuilder {
     const toBindSpace = new Matrix4().makeScale(unit, unit, unit).multiply(axes).multiply(binding.meshToWorld);
     const fromBindSpace = toBindSpace.clone().invert();
     const joints = binding.clusters.map(({ model, meshToBone }) => ({ node: this.#nodes[model], meshToBone }));
-    if (binding.influences.some((list) => list.length === 0)) {
+    if (binding.influences.counts.includes(0)) {
       const node = createHelper(this.#document, `${meshNode.getName()}_unweighted`);
       meshNode.addChild(node);
       joints.push({ node, meshToBone: new Matrix4() });

@@ -1,76 +1,55 @@
-import { lazy } from '../../base/lazy.js';
-import {
-  extractAnimations,
-  FBX_TIME_UNIT,
-  type FBXAnimationStackData,
-  type FBXCurveNodeData,
-  type FBXNode,
-  type FBXObjectMap,
-} from './babylon/index.js';
+import { FBX_TIME_UNIT, type FBXNode, getChildren } from './babylon/index.js';
+import type { Curve } from './curves.js';
 import { bakeTimes, type Span } from './frames.js';
-import { hasKeys, keyDefaults } from './legacy.js';
+import { drivingCurves, type Layer, type Stack } from './layers.js';
+import { hasKeys, readLegacyStack } from './legacy.js';
 import { child, nameOf, numericProperties, textOf } from './records.js';
 import { type FbxScene, warn } from './scene.js';
+import { readStack } from './stacks.js';
 
 export interface Take {
   name: string;
-  /** Whether it holds any key at all. */
-  keyed: boolean;
   /** Seconds of each frame, counted from the take's start. */
   times: number[];
   /** The same moments on the file's own clock. */
   fileTimes: number[];
-  /** By the id of the model or blend-shape channel that they drive. */
-  curves: Map<number, FBXCurveNodeData[]>;
-  layers: FBXAnimationStackData['layers'];
+  /** Whether it is an exporter's placeholder, to be left out if it changes nothing. */
+  isPlaceholder: boolean;
+  layers: Layer[];
+}
+
+/** A take as the file lists it, with no key read. */
+interface DeclaredTake extends Pick<Take, 'name' | 'isPlaceholder'> {
+  span?: Span;
+  stack(): Stack;
 }
 
 /** Exporters write this take into every file. An empty take with a real name is kept, for the rules to report. */
-export const PLACEHOLDER = /^(take ?0*1|default( take)?|)$/i;
+const PLACEHOLDER = /^(take ?0*1|default( take)?|)$/i;
 
-const listedTakes = ({ file }: FbxScene): FBXNode[] =>
-  file.nodes.find((node) => node.name === 'Takes')?.children.filter((node) => node.name === 'Take') ?? [];
-
-/** The animation stacks of FBX 7, each with the span that it declares. */
-function stacksOf(scene: FbxScene): { id: number; name: string; span?: Span }[] {
-  const listed = listedTakes(scene);
-  return [...scene.graph.objects]
-    .filter(([, record]) => record.name === 'AnimationStack')
-    .map(([id, record]) => {
-      const name = nameOf(record);
-      return { id, name, span: stackSpan(record) ?? listedSpan(listed.find((take) => textOf(take) === name)) };
-    });
-}
-
-/** The takes as the file lists them, with no curve read. */
-export function declaredTakes(scene: FbxScene): { name: string; keyed: boolean; span?: Span }[] {
-  const stacks = stacksOf(scene);
+export function declaredTakes(scene: FbxScene): DeclaredTake[] {
+  const { file, graph } = scene;
+  const listed = file.nodes.find(({ name }) => name === 'Takes')?.children.filter(({ name }) => name === 'Take') ?? [];
+  const stacks = [...graph.objects].filter(([, record]) => record.name === 'AnimationStack');
   if (stacks.length === 0)
-    return listedTakes(scene).map((take) => ({ name: textOf(take), keyed: hasKeys(take), span: listedSpan(take) }));
-  const holdsCurves = (id: number): boolean =>
-    [...animationObjects(scene.graph, id)].some((below) => scene.graph.objects.get(below)?.name === 'AnimationCurve');
-  return stacks.map(({ id, name, span }) => ({ name, span, keyed: holdsCurves(id) }));
-}
-
-/** `wanted` are seconds on the file's clock that each take is to reach, if it has keys there. */
-export function readTakes(scene: FbxScene, wanted: number[] = []): Take[] {
-  const stacks = stacksOf(scene);
-  if (stacks.length === 0) return readLegacyTakes(scene, listedTakes(scene), wanted);
-  return stacks.map(({ id, name, span }) => {
-    const [stack] = extractAnimations(narrowTo(scene.graph, id), undefined, { rebaseKeyframes: false });
-    return toTake(scene, name, stack !== undefined, spanToRead(scene, name, wanted, span, stack), stack);
-  });
-}
-
-function readLegacyTakes(scene: FbxScene, listed: FBXNode[], wanted: number[]): Take[] {
-  return listed.map((record) => {
-    const keyed = hasKeys(record);
-    const span = listedSpan(record);
-    keyDefaults(record, (span?.[0] ?? 0) * FBX_TIME_UNIT);
-    const alone = { ...scene.file, nodes: [{ name: 'Takes', properties: [], children: [record] }] };
-    const [stack] = extractAnimations(scene.graph, alone, { rebaseKeyframes: false });
-    const name = textOf(record);
-    return toTake(scene, name, keyed, spanToRead(scene, name, wanted, span, stack), stack);
+    return listed.map((record) => {
+      const [name, span] = [textOf(record), listedSpan(record, 'LocalTime') ?? listedSpan(record, 'ReferenceTime')];
+      const isPlaceholder = PLACEHOLDER.test(name) && !hasKeys(record);
+      return { name, span, isPlaceholder, stack: () => readLegacyStack(file, graph, record, span?.[0] ?? 0) };
+    });
+  return stacks.map(([id, record]) => {
+    const name = nameOf(record);
+    const span =
+      stackSpan(record) ??
+      listedSpan(
+        listed.find((take) => textOf(take) === name),
+        'LocalTime',
+      );
+    const isEmpty = getChildren(graph, id, 'AnimationLayer').every(
+      (layer) => getChildren(graph, layer.id, 'AnimationCurveNode').length === 0,
+    );
+    const isPlaceholder = PLACEHOLDER.test(name) && isEmpty;
+    return { name, span, isPlaceholder, stack: () => readStack(graph, id) };
   });
 }
 
@@ -89,89 +68,45 @@ function stackSpan(record: FBXNode): Span | undefined {
   return read('Local') ?? read('Reference');
 }
 
-function listedSpan(record: FBXNode | undefined): Span | undefined {
-  const [begin, end] = child(record, 'LocalTime')?.properties ?? [];
+function listedSpan(record: FBXNode | undefined, name: string): Span | undefined {
+  const [begin, end] = child(record, name)?.properties ?? [];
   return validSpan(begin?.value, end?.value);
 }
 
-/** From the first key to the last of the curves that have several. */
-function keyedSpan(stack: FBXAnimationStackData): Span | undefined {
+const allCurves = (stack: Stack): Curve[] => [...drivingCurves(stack), ...stack.others.map(({ curve }) => curve)];
+
+/** The span of the curves that have at least so many keys, as it widens from one curve to the next. */
+function* wideningSpan(curves: Curve[], leastKeys: number): Generator<Span> {
   let [first, last] = [Infinity, -Infinity];
-  for (const { keys } of stack.curveNodes.flatMap(({ curves }) => curves)) {
-    if (keys.length < 2) continue;
-    first = Math.min(first, keys[0].time);
-    last = Math.max(last, keys[keys.length - 1].time);
+  for (const curve of curves) {
+    const { times } = curve.keys();
+    if (times.length < leastKeys) continue;
+    [first, last] = [Math.min(first, times[0]), Math.max(last, times[times.length - 1])];
+    yield [first, last];
   }
-  return last > first ? [first, last] : undefined;
 }
 
-/** A take's own span may hold little or none of its motion, as when Maya's timeline was left at frames 1 to 24. */
-function spanToRead(
-  scene: FbxScene,
-  name: string,
-  wanted: number[],
-  declared?: Span,
-  stack?: FBXAnimationStackData,
-): Span {
-  if (!declared) return [stack?.startTime ?? 0, stack?.stopTime ?? 0];
-  const keyed = stack && keyedSpan(stack);
-  if (!keyed) return declared;
-  const [[begin, end], [first, last]] = [declared, keyed];
-  if (first > end || last < begin) {
-    const message = `The range of take "${name}" holds none of its keys, so it was read from its first key to its last.`;
-    if (wanted.length === 0) warn(scene, 'TAKE_RANGE', message);
-    return keyed;
-  }
-  const frame = 1 / scene.fps;
-  return [
-    wanted.some((time) => time < begin - frame) ? Math.min(begin, first) : begin,
-    wanted.some((time) => time > end + frame) ? Math.max(end, last) : end,
-  ];
+/** The declared span, which may hold little or none of the motion, as when Maya's timeline was left at frames 1 to 24. */
+function spanOf(scene: FbxScene, { name, span }: DeclaredTake, stack: Stack, wanted: number[]): Span {
+  if (!span) return [...wideningSpan(allCurves(stack), 1)].at(-1) ?? [0, 0];
+  const [begin, end] = span;
+  const isEarly = wanted.some((time) => time < begin - 1 / scene.fps);
+  const isLate = wanted.some((time) => time > end + 1 / scene.fps);
+  let [first, last] = [0, 0];
+  const overlaps = (): boolean => first <= end && last >= begin;
+  // Mostly the first curve settles it.
+  for ([first, last] of wideningSpan(drivingCurves(stack), 2)) if (overlaps() && !isEarly && !isLate) return span;
+  if (!(last > first)) return span;
+  if (overlaps()) return [isEarly ? Math.min(begin, first) : begin, isLate ? Math.max(end, last) : end];
+  const message = `The range of take "${name}" holds none of its keys, so it was read from its first key to its last.`;
+  if (wanted.length === 0) warn(scene, 'TAKE_RANGE', message);
+  return [first, last];
 }
 
-function toTake(
-  scene: FbxScene,
-  name: string,
-  keyed: boolean,
-  [begin, end]: Span,
-  stack?: FBXAnimationStackData,
-): Take {
-  if (stack) warnOfOtherCurves(scene, stack);
-  const times = bakeTimes(scene, name, [begin, end], stack);
-  const curves = new Map<number, FBXCurveNodeData[]>();
-  for (const node of stack?.curveNodes ?? [])
-    curves.set(node.targetModelId, [...(curves.get(node.targetModelId) ?? []), node]);
-  // Rounding to the file's ticks lands exactly on keys, which decides the side of a step that a frame is on.
-  const fileTimes = times.map((time) => Math.round((begin + time) * FBX_TIME_UNIT) / FBX_TIME_UNIT);
-  return { name, keyed, times, fileTimes, curves, layers: stack?.layers ?? [] };
-}
-
-/** A stack with its layers, curve nodes and curves. */
-function animationObjects(graph: FBXObjectMap, stackId: number): Set<number> {
-  const own = new Set([stackId]);
-  const isAnimation = (id: number): boolean => graph.objects.get(id)?.name.startsWith('Animation') ?? false;
-  for (const id of own)
-    for (const below of graph.childrenOf.get(id) ?? []) if (isAnimation(below.id)) own.add(below.id);
-  return own;
-}
-
-/** Babylon scans every connection for each curve node, so it is shown one take's connections at a time. */
-function narrowTo(graph: FBXObjectMap, stackId: number): FBXObjectMap {
-  const own = animationObjects(graph, stackId);
-  const objects = new Map(sceneObjectsOf(graph));
-  for (const id of own) objects.set(id, graph.objects.get(id) as SceneObject);
-  return {
-    ...graph,
-    objects,
-    connections: graph.connections.filter(({ type, childId }) => type === 'OP' && own.has(childId)),
-  };
-}
-
-function warnOfOtherCurves(scene: FbxScene, stack: FBXAnimationStackData): void {
-  const changing = stack.unsupportedCurveNodes.filter(({ curves }) =>
-    curves.some(({ keys }) => keys.some((key) => key.value !== keys[0].value)),
-  );
-  const names = [...new Set(changing.map((node) => node.propertyName ?? node.type))];
+function warnOfOtherCurves(scene: FbxScene, { others }: Stack): void {
+  const changes = (curve: Curve): boolean =>
+    Array.from(curve.keys().values).some((value, _, [first]) => value !== first);
+  const names = [...new Set(others.filter(({ curve }) => changes(curve)).map(({ property }) => property))];
   if (names.length === 0) return;
   const list = names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
   warn(
@@ -181,9 +116,16 @@ function warnOfOtherCurves(scene: FbxScene, stack: FBXAnimationStackData): void 
   );
 }
 
-type SceneObject = NonNullable<ReturnType<FBXObjectMap['objects']['get']>>;
-
-/** Curves outnumber all else by far, so they are sifted out once and not for each take. */
-const sceneObjectsOf = lazy((graph: FBXObjectMap) =>
-  [...graph.objects].filter(([, { name }]) => !name.startsWith('Animation')),
-);
+/** `wanted` are seconds on the file's clock that each take is to reach, if it has keys there. */
+export function readTakes(scene: FbxScene, wanted: number[] = []): Take[] {
+  return declaredTakes(scene).map((declared) => {
+    const { name, isPlaceholder } = declared;
+    const stack = declared.stack();
+    warnOfOtherCurves(scene, stack);
+    const span = spanOf(scene, declared, stack, wanted);
+    const times = bakeTimes(scene, name, span, stack);
+    // Rounding to the file's ticks lands exactly on keys, which decides the side of a step that a frame is on.
+    const fileTimes = times.map((time) => Math.round((span[0] + time) * FBX_TIME_UNIT) / FBX_TIME_UNIT);
+    return { name, isPlaceholder, times, fileTimes, layers: stack.layers };
+  });
+}

@@ -1,5 +1,6 @@
 import { DEGREES, Euler, type EulerOrder, Matrix4, Quaternion, Vector3 } from '../../base/algebra.js';
-import { evaluateLayeredChannel, type FBXNodeTransformData } from './babylon/index.js';
+import type { FBXNodeTransformData } from './babylon/index.js';
+import { sampleLayers } from './layers.js';
 import type { FbxModel, FbxScene } from './scene.js';
 import type { Take } from './takes.js';
 
@@ -46,7 +47,6 @@ export function bakeTransforms(scene: FbxScene, take?: Take): BakedTransform[] {
 /** Pivots and offsets only move the origin, so the whole FBX chain reduces exactly to translate, rotate, scale. */
 function bakeModel({ id, transform }: FbxModel, unit: number, take?: Take): BakedTransform {
   const times = take?.fileTimes ?? [0];
-  const curves = take?.curves.get(id);
   const baked = {
     translation: new Float32Array(times.length * 3),
     rotation: new Float32Array(times.length * 4),
@@ -57,15 +57,23 @@ function bakeModel({ id, transform }: FbxModel, unit: number, take?: Take): Bake
   const after = toQuaternion(transform.postRotation).invert();
   const rotation = new Quaternion();
   const origin = new Vector3();
-  const evaluate = (type: 'T' | 'R' | 'S', rest: [number, number, number], time: number): number[] =>
-    take && curves ? evaluateLayeredChannel(curves, take.layers, type, rest, rotationOrder, time) : rest;
+  // Each returns one array over and over, filled for the frame.
+  const reader = (kind: 'T' | 'R' | 'S', rest: number[]): ((frame: number) => number[]) => {
+    const parts = take && sampleLayers(take.layers, { target: id, kind, rest, rotationOrder }, times);
+    const value = [...rest];
+    return (frame) => {
+      for (let k = 0; parts && k < 3; k++) value[k] = parts[k][frame];
+      return value;
+    };
+  };
+  const translationAt = reader('T', transform.translation);
+  const anglesAt = reader('R', transform.rotation);
+  const scaleAt = reader('S', transform.scale);
 
   for (let frame = 0; frame < times.length; frame++) {
-    const translation = evaluate('T', transform.translation, times[frame]);
-    const scale = evaluate('S', transform.scale, times[frame]);
-    toQuaternion(evaluate('R', transform.rotation, times[frame]), rotationOrder, rotation)
-      .premultiply(before)
-      .multiply(after);
+    const translation = translationAt(frame);
+    const scale = scaleAt(frame);
+    toQuaternion(anglesAt(frame), rotationOrder, rotation).premultiply(before).multiply(after);
     for (let k = 0; k < 3; k++)
       origin.setComponent(k, scalingOffset[k] + scalingPivot[k] * (1 - scale[k]) - rotationPivot[k]);
     origin.applyQuaternion(rotation);

@@ -5,7 +5,7 @@ import { animationsOf, removeAnimations } from '../animations.js';
 import type { Reading } from '../asset.js';
 import { keepInHemisphere } from '../baked-clip.js';
 import { SILENT } from '../gltf/io.js';
-import { guardFbx } from './parse.js';
+import { parseRecords } from './parse/index.js';
 
 interface UfbxScene {
   textures: { filename: string; relative: string; absolute: string; size: number }[];
@@ -35,7 +35,7 @@ async function loadUfbx(platform: Platform): Promise<UfbxPackage> {
 export async function readFbxWithUfbx(bytes: Uint8Array, platform: Platform): Promise<Reading> {
   const ufbx = await loadUfbx(platform);
   // This build accepts some truncated files.
-  guardFbx(bytes);
+  parseRecords(bytes);
   const scene = await ufbx.readFbx(bytes);
   // The package would open any path that the file names, inside the project or not.
   for (const texture of scene.textures) Object.assign(texture, { filename: '', relative: '', absolute: '' });

@@ -1,0 +1,20 @@
+import { type FBXDocument, isLegacyDocument, upgradeLegacyDocument } from '../babylon/index.js';
+import { useUsualClock } from '../clock.js';
+import { isBinary, parseBinary } from './binary.js';
+import { parseText } from './text.js';
+import { truncated } from './values.js';
+
+/** The file's records, in either form. It refuses a file that is cut short, nests too deeply or claims too much data. */
+export function parseRecords(bytes: Uint8Array, encoding?: string): FBXDocument {
+  return isBinary(bytes) ? parseBinary(bytes, encoding) : parseText(bytes, encoding);
+}
+
+/** The records in the layout of FBX 6 or 7, with times in the usual ticks. */
+export function parseFbx(bytes: Uint8Array, encoding?: string): FBXDocument {
+  const parsed = parseRecords(bytes, encoding);
+  useUsualClock(parsed);
+  if (isLegacyDocument(parsed)) return upgradeLegacyDocument(parsed);
+  const missing = ['Objects', 'Connections'].find((name) => !parsed.nodes.some((node) => node.name === name));
+  if (missing) throw truncated(`it has no ${missing} section`);
+  return parsed;
+}
