@@ -29,7 +29,7 @@ function addTake(scene: FbxScene, joints: bigint[], frames: number): void {
 }
 
 /** A skinned, rippled sheet of `side` by `side` points, with a normal on each corner of each quad. */
-export function largeMesh(side = 740): Uint8Array {
+export function largeMesh(side = 670): Uint8Array {
   const scene = new FbxScene();
   const joints = addChain(scene, 2);
   addTake(scene, joints, 30);
@@ -72,7 +72,7 @@ export function largeMesh(side = 740): Uint8Array {
 }
 
 /** Sixty joints, each turning about three axes on every frame. */
-export function longCapture(frames = 28_000): Uint8Array {
+export function longCapture(frames = 30_000): Uint8Array {
   const scene = new FbxScene();
   addTake(scene, addChain(scene, 60), frames);
   return asciiFbx(scene.records());

@@ -18,8 +18,10 @@ const VIEWPORT = { width: 1280, height: 800 };
 /** Pixels a frame, which is a brisk flick of a wheel. */
 const SCROLL_STEP = 60;
 
-const share = (values: number[], part: number): number => values.toSorted((a, b) => a - b)[Math.round(part * (values.length - 1))];
-const milliseconds = (values: number[], ...parts: number[]): string[] => parts.map((part) => `${Math.round(share(values, part))} ms`);
+const share = (values: number[], part: number): number =>
+  values.toSorted((a, b) => a - b)[Math.round(part * (values.length - 1))];
+const milliseconds = (values: number[], ...parts: number[]): string[] =>
+  parts.map((part) => `${Math.round(share(values, part))} ms`);
 
 const browser = await launchChromium();
 const versions = {
@@ -69,7 +71,8 @@ async function openAndScroll(path: string): Promise<{ opening: number; frames: n
   return { opening, frames };
 }
 
-for (let file = 0; file < 100; file++) await writeOutput(join(folder, 'library', `${file}.glb`), await libraryFile(file));
+for (let file = 0; file < 100; file++)
+  await writeOutput(join(folder, 'library', `${file}.glb`), await libraryFile(file));
 
 const reports: string[][] = [];
 for (const [name, flags] of Object.entries({ 'With sheets': [], '--no-sheets': ['--no-sheets'] })) {
@@ -78,7 +81,12 @@ for (const [name, flags] of Object.entries({ 'With sheets': [], '--no-sheets': [
   const visits = [await openAndScroll(path), await openAndScroll(path), await openAndScroll(path)];
   const frames = visits.flatMap((visit) => visit.frames);
   const openings = visits.map(({ opening }) => opening);
-  reports.push([name, byteSize((await stat(path)).size), ...milliseconds(openings, 0.5), ...milliseconds(frames, 0.5, 0.95, 1)]);
+  reports.push([
+    name,
+    byteSize((await stat(path)).size),
+    ...milliseconds(openings, 0.5),
+    ...milliseconds(frames, 0.5, 0.95, 1),
+  ]);
 }
 printTable(['1,000 clips', 'Page', 'Opens in', 'Median frame', '95th centile', 'Longest'], reports);
 

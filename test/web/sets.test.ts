@@ -27,10 +27,10 @@ describe.skipIf(!hasBrowser)('state sets on the page', () => {
     const { page, texts, shows, noted, tabTo } = await open(alone(folder.read('motionqc-report/report.html')), PHONE);
     expect(folder.json().summary).toMatchObject({ sets: 2, failedSets: 1, failedFiles: 0 });
     expect((await texts('section > h2')).slice(0, 2)).toEqual(['Failing state sets (1)', 'Passing state sets (1)']);
-    expect([(await texts('.graph')).length, await page.$$eval('.graph .is-error', (all) => all.map((own) => own.textContent))]).toEqual([
-      2,
-      [`${WAVE} → idle fails`],
-    ]);
+    expect([
+      (await texts('.graph')).length,
+      await page.$$eval('.graph .is-error', (all) => all.map((own) => own.textContent)),
+    ]).toEqual([2, [`${WAVE} → idle fails`]]);
     const isInside = (svg) => {
       const [drawn, box] = [svg.getBBox(), svg.viewBox.baseVal];
       return drawn.y >= box.y && drawn.y + drawn.height <= box.y + box.height;

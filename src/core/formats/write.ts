@@ -32,6 +32,9 @@ export interface WriteOptions {
 /** Numbers. A track of no more than these is its own key; a longer one is hashed. */
 const SHORT_TRACK = 16;
 
+const contentOf = (values: Float32Array): string =>
+  values.length > SHORT_TRACK ? sha256(bytesOf(values)) : values.join();
+
 const VALUE_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weights: 'SCALAR' } as const;
 
 /** The asset as a GLB that holds these clips and no others. Keys that no edit has touched stay as they were stored. */
@@ -53,14 +56,14 @@ export async function writeAsset(
 
   const inputs = new Map<string | Float32Array, number>(stored);
   const inputOf = (times: Float32Array): number => {
-    const content = inputs.has(times) ? times : times.join();
+    const content = inputs.has(times) ? times : contentOf(times);
     const index = inputs.get(content) ?? editor.addAccessor(times, 'SCALAR', rangeOf(times));
     inputs.set(content, index).set(times, index);
     return index;
   };
   const outputs = new Map<string, number>();
   const outputOf = (values: Float32Array, type: string): number => {
-    const content = compact && `${type} ${values.length > SHORT_TRACK ? sha256(bytesOf(values)) : values.join()}`;
+    const content = compact && `${type} ${contentOf(values)}`;
     const index =
       stored.get(values) ?? outputs.get(content || '') ?? editor.addAccessor(values, type as GLTF.AccessorType);
     if (content) outputs.set(content, index);

@@ -45,7 +45,8 @@ export async function convertFile(
 ): Promise<Conversion> {
   const asset = await readAsset(platform, path, settings);
   const { document } = asset;
-  const character = new Character(extractModel(asset), path);
+  // Working out joint roles takes an eighth of a conversion, and only a reduction needs them, for hands and feet.
+  const character = new Character(extractModel(asset), path, settings.reduce ? {} : { subject: 'prop' });
   const { model } = character;
   const result = { errorMillimetres: 0, clips: model.clips.length, keysBefore: 0, keysAfter: 0 };
   const clips: Clip[] = [];

@@ -126,7 +126,8 @@ export class LiveCheck {
   async #check(): Promise<void> {
     clearTimeout(this.#retry);
     const checkTime = Date.now();
-    const unfinishedIn = (report?: Report): Promise<string[]> => findUnfinished(report?.files ?? [], this.#startTime, checkTime);
+    const unfinishedIn = (report?: Report): Promise<string[]> =>
+      findUnfinished(report?.files ?? [], this.#startTime, checkTime);
     const started = await this.#configure();
     const inputs = await this.#presentInputs(started);
     const scope = inputs && (await findScope(inputs, this.#options, started));

@@ -33,7 +33,8 @@ function changeTime(path: string): number {
  */
 export async function findUnfinished(files: FileReport[], watchTime: number, checkTime: number): Promise<string[]> {
   // A network drive's clock may be ahead of this one, and must not make the wait endless.
-  const isFresh = (time: number): boolean => time > Math.max(watchTime, checkTime - PATIENCE) && time < Date.now() + PATIENCE;
+  const isFresh = (time: number): boolean =>
+    time > Math.max(watchTime, checkTime - PATIENCE) && time < Date.now() + PATIENCE;
   const unfinished: string[] = [];
   for (const { path } of files.filter(({ error }) => PARTIAL.some((code) => code === error?.code))) {
     const parts = [resolve(path), ...(await resourcePaths(resolve(path)))];

@@ -8,7 +8,7 @@ import {
 } from './babylon/index.js';
 import { wrapCurve } from './curves.js';
 import { addDriver, type Layer, type Stack } from './layers.js';
-import { child, textOf } from './records.js';
+import { child, numbersOf, textOf } from './records.js';
 
 // Babylon's interpreter reads files from before FBX 7. What it would lose is first put right in the parsed records.
 
@@ -40,6 +40,17 @@ function keyDefaults(record: FBXNode, ticks: number): void {
       },
     ];
   } else for (const below of record.children) keyDefaults(below, ticks);
+}
+
+/** Before FBX 6 a model stores the shape weights that it was saved with. Keyed, they are read as the take "(internal)". */
+export function keySavedShapes(file: FBXDocument): void {
+  const isSavedShape = (record: FBXNode): boolean =>
+    record.name === 'Channel' && textOf(record).endsWith(' (Shape)') && numbersOf(record, 'Default')[0] > 0;
+  const visit = (record: FBXNode): void => {
+    if (isSavedShape(record)) keyDefaults(record, 0);
+    else if (record.name === 'Model') record.children.forEach(visit);
+  };
+  file.nodes.forEach(visit);
 }
 
 /** A take of the Takes section, which has one layer. `begin` is in seconds. */

@@ -2,6 +2,7 @@ import type { Document, Mesh, Node, Skin } from '@gltf-transform/core';
 import { KHRNodeVisibility } from '@gltf-transform/extensions';
 import { Matrix4 } from '../../base/algebra.js';
 import { type FBXBlendShapeChannelData, getChildren } from './babylon/index.js';
+import { makeUpForDualSkin } from './dual-quaternion.js';
 import { type Geometry, readGeometry } from './geometry.js';
 import type { ModelNodes } from './hierarchy.js';
 import type { MaterialBuilder } from './materials.js';
@@ -11,19 +12,23 @@ import { kindOf, numericProperties } from './records.js';
 import { type FbxModel, type FbxScene, warn } from './scene.js';
 import { readBinding } from './skinning.js';
 import { SkinBuilder } from './skins.js';
-import { geometricMatrix } from './transforms.js';
+import { type BakedTransform, geometricMatrix } from './transforms.js';
 
-/** Attaches meshes and skins to the nodes, and returns the blend-shape channels of each node that has any. */
+/**
+ * Attaches meshes and skins to the nodes, and returns the blend-shape channels of each node that has any. `poses` are the
+ * rest pose and then each take.
+ */
 export async function buildMeshes(
   document: Document,
   scene: FbxScene,
   built: ModelNodes[],
   materials: MaterialBuilder,
+  poses: BakedTransform[][],
 ): Promise<Map<Node, FBXBlendShapeChannelData[]>> {
   const { graph, bakedUnit } = scene;
   const skins = new SkinBuilder(document, scene, built);
   const blendShapes = readBlendShapes(graph);
-  const instances = new Map<string, { mesh: Mesh; skin?: Skin }>();
+  const instances = new Map<string, { mesh: Mesh; skin?: Skin; channels: FBXBlendShapeChannelData[] }>();
   const morphed = new Map<Node, FBXBlendShapeChannelData[]>();
 
   for (const [at, model] of scene.models.entries()) {
@@ -33,9 +38,6 @@ export async function buildMeshes(
     // glTF has no geometric transform, so it goes into the vertices; instances share a mesh while it is the same.
     const geometric = geometricMatrix(model.transform);
     const key = [record.id, geometric.elements, materials.idsOf(model)].join();
-    const channels = blendShapes
-      .filter(({ geometryId }) => geometryId === record.id)
-      .flatMap((shape) => shape.channels);
 
     let instance = instances.get(key);
     if (!instance) {
@@ -43,6 +45,10 @@ export async function buildMeshes(
       if (geometry.corners.length === 0) continue;
       geometry.name ||= model.name;
       const binding = readBinding(scene, record.id, geometry);
+      const channels = blendShapes
+        .filter(({ geometryId }) => geometryId === record.id)
+        .flatMap((shape) => shape.channels);
+      if (binding?.dualShares) channels.push(...makeUpForDualSkin(scene, { binding, geometry, geometric }, poses));
       const bound = binding && { ...skins.bind(binding, node), influences: binding.influences };
       const matrix = (bound?.toBindSpace ?? new Matrix4().makeScale(bakedUnit, bakedUnit, bakedUnit)).multiply(
         geometric,
@@ -51,7 +57,7 @@ export async function buildMeshes(
       for (const { message } of channels.flatMap((channel) => channel.diagnostics)) {
         warn(scene, 'IN_BETWEENS_DROPPED', `Mesh "${geometry.name}": ${message}`);
       }
-      instance = { mesh, skin: bound?.skin };
+      instance = { mesh, skin: bound?.skin, channels };
       instances.set(key, instance);
     }
     node.setMesh(instance.mesh).setSkin(instance.skin ?? null);
@@ -60,7 +66,7 @@ export async function buildMeshes(
         KHRNodeVisibility.EXTENSION_NAME,
         document.createExtension(KHRNodeVisibility).createVisibility().setVisible(false),
       );
-    if (channels.length > 0) morphed.set(node, channels);
+    if (instance.channels.length > 0) morphed.set(node, instance.channels);
   }
   skins.finish();
   return morphed;

@@ -31,12 +31,15 @@ export async function readFbx(
   const fps = scene.statedFps ?? SDK_FPS;
   const wanted = importedFrames.map((frame) => frame / fps);
   const takes = scene.models.length > 0 ? readTakes(scene, wanted) : [];
+
+  const rest = bakeTransforms(scene);
+
   const baked = takes.map((take) => bakeTransforms(scene, take));
 
   const document = createDocument();
-  const nodes = buildHierarchy(document, scene, bakeTransforms(scene), baked);
+  const nodes = buildHierarchy(document, scene, rest, baked);
   const materials = new MaterialBuilder(document, scene, new ImageFinder(scene, files, parse(path).name, codec));
-  const morphed = await buildMeshes(document, scene, nodes, materials);
+  const morphed = await buildMeshes(document, scene, nodes, materials, [rest, ...baked]);
 
   const anchor =
     nodes[

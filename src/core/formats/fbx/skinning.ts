@@ -12,6 +12,8 @@ export interface Binding {
   /** Per cluster: index of its model, and mesh node space to that bone's space. */
   clusters: { model: number; meshToBone: Matrix4 }[];
   influences: Influences;
+  /** Per control point, the share of its place that comes from dual quaternions. Absent in a linear skin. */
+  dualShares?: Float32Array;
 }
 
 function matrixOf(cluster: FBXNode, name: string): Matrix4 | undefined {
@@ -21,19 +23,21 @@ function matrixOf(cluster: FBXNode, name: string): Matrix4 | undefined {
   return new Matrix4().fromArray(values.map((value, at) => (at % 4 === 3 ? Number(at === 15) : value)));
 }
 
+function dualSharesOf(skin: FBXNode, pointCount: number): Float32Array | undefined {
+  const type = textOf(child(skin, 'SkinningType'));
+  if (type !== 'Blend') return type === 'DualQuaternion' ? new Float32Array(pointCount).fill(1) : undefined;
+  const [points, weights] = [numbersOf(skin, 'Indexes'), numbersOf(skin, 'BlendWeights')];
+  const shares = new Float32Array(pointCount);
+  for (let at = 0; at < points.length; at++) shares[points[at]] = weights[at] || 0;
+  return shares;
+}
+
 export function readBinding(scene: FbxScene, geometryId: number, { name, positions }: Geometry): Binding | undefined {
   const { graph, models } = scene;
   const [skin, ...others] = getChildren(graph, geometryId, 'Deformer').filter(({ node }) => kindOf(node) === 'Skin');
   if (!skin) return undefined;
   if (others.length > 0)
     warn(scene, 'SKIN_DROPPED', `Mesh "${name}" has ${others.length + 1} skins; only the first is carried over.`);
-  if (['DualQuaternion', 'Blend'].includes(textOf(child(skin.node, 'SkinningType')))) {
-    warn(
-      scene,
-      'DUAL_QUATERNION_SKIN',
-      `Mesh "${name}" asks for dual-quaternion skinning; glTF blends linearly, so twisted joints lose volume.`,
-    );
-  }
 
   const clusters: Binding['clusters'] = [];
   const lists: ClusterWeights[] = [];
@@ -58,5 +62,6 @@ export function readBinding(scene: FbxScene, geometryId: number, { name, positio
   }
   const influences = gatherInfluences(Math.floor(positions.length / 3), lists);
   if (influences.weights.length === 0) return undefined;
-  return { meshToWorld: meshToWorld?.determinant() ? meshToWorld : new Matrix4(), clusters, influences };
+  const dualShares = dualSharesOf(skin.node, influences.counts.length);
+  return { meshToWorld: meshToWorld?.determinant() ? meshToWorld : new Matrix4(), clusters, influences, dualShares };
 }

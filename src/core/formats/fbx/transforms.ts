@@ -44,6 +44,21 @@ export function bakeTransforms(scene: FbxScene, take?: Take): BakedTransform[] {
   return baked;
 }
 
+/** Every model's world matrix on a frame of what `bakeTransforms` gave. */
+export function worldMatrices({ models }: FbxScene, baked: BakedTransform[], frame: number): Matrix4[] {
+  const worlds: Matrix4[] = [];
+  const vector = (values: Float32Array): Vector3 => new Vector3().fromArray(values, frame * 3);
+  for (const [at, { translation, rotation, scale, undoScale }] of baked.entries()) {
+    const local = new Matrix4().makeTranslation(vector(translation));
+    if (undoScale) local.scale(vector(undoScale));
+    local.multiply(
+      new Matrix4().compose(new Vector3(), new Quaternion().fromArray(rotation, frame * 4), vector(scale)),
+    );
+    worlds.push(local.premultiply(worlds[models[at].parent] ?? new Matrix4()));
+  }
+  return worlds;
+}
+
 /** Pivots and offsets only move the origin, so the whole FBX chain reduces exactly to translate, rotate, scale. */
 function bakeModel({ id, transform }: FbxModel, unit: number, take?: Take): BakedTransform {
   const times = take?.fileTimes ?? [0];

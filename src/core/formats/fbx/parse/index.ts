@@ -1,5 +1,6 @@
 import { type FBXDocument, isLegacyDocument, upgradeLegacyDocument } from '../babylon/index.js';
 import { useUsualClock } from '../clock.js';
+import { keySavedShapes } from '../legacy.js';
 import { isBinary, parseBinary } from './binary.js';
 import { parseText } from './text.js';
 import { truncated } from './values.js';
@@ -13,7 +14,10 @@ export function parseRecords(bytes: Uint8Array, encoding?: string): FBXDocument 
 export function parseFbx(bytes: Uint8Array, encoding?: string): FBXDocument {
   const parsed = parseRecords(bytes, encoding);
   useUsualClock(parsed);
-  if (isLegacyDocument(parsed)) return upgradeLegacyDocument(parsed);
+  if (isLegacyDocument(parsed)) {
+    keySavedShapes(parsed);
+    return upgradeLegacyDocument(parsed);
+  }
   const missing = ['Objects', 'Connections'].find((name) => !parsed.nodes.some((node) => node.name === name));
   if (missing) throw truncated(`it has no ${missing} section`);
   return parsed;
