@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
+import { validatorNames } from './validator-names.js';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -17,7 +18,7 @@ const FOR_NODE = {
   mainFields: ['module', 'main'],
   // zod is a dependency only for its types.
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== 'zod'),
-  plugins: [unusedImages],
+  plugins: [unusedImages, validatorNames],
 } satisfies BuildOptions;
 
 async function buildModules(entryPoints: Record<string, string>, splitting: boolean): Promise<Metafile> {
