@@ -9,7 +9,7 @@ import { isIgnored } from '../core/judge/settings.js';
 import { forwardSlashes, nodePlatform } from './platform.js';
 
 /** macOS leaves "._name" and __MACOSX in archives; other hidden files are skipped with them. */
-const SKIPPED = /^(\.|node_modules$|__MACOSX$)/;
+export const SKIPPED = /^(\.|node_modules$|__MACOSX$)/;
 
 /** The models under a folder, to `depth` levels. A link that leads nowhere is listed, so that it fails. */
 export function modelsUnder(folder: string, depth = Infinity, above: string[] = []): string[] {

@@ -1,12 +1,20 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { corpusPath } from '../../bench/corpus.js';
 import { fbxCharacter } from '../../fixtures/fbx.js';
 import { asciiFbx } from '../../fixtures/fbx-records.js';
-import { hero, QUICK, scratch } from '../support/helpers.js';
+import { hasCorpus, hero, QUICK, scratch } from '../support/helpers.js';
 
 const good = await hero('Walk');
 
 describe('motionqc check', () => {
+  it.skipIf(!hasCorpus)('validates every kind of accessor, as it is bundled', async () => {
+    const folder = scratch();
+    await folder.run(['check', corpusPath('corpus', 'khronos-samples'), ...QUICK]);
+    expect(folder.json().files.length).toBeGreaterThan(10);
+    expect(folder.json().files.flatMap(({ error }) => error ?? [])).toEqual([]);
+  });
+
   it('checks every file although one is bad, whatever the paths look like', async () => {
     const folder = scratch({
       'mes clips/Héros [1].GLB': good,

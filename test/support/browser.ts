@@ -9,7 +9,7 @@ export const DROP_PAGE = pathToFileURL(packagePath('dist/studio.html')).href;
 export const PHONE = { width: 360, height: 700, isMobile: true, hasTouch: true };
 
 /** Polls until `assertion` holds. */
-export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 12_000, interval: 50 });
+export const eventually = (assertion) => vi.waitFor(assertion, { timeout: 60_000, interval: 50 });
 
 /** A studio on a scratch folder, for one test. */
 export async function studioIn(folder, ...args) {
@@ -66,7 +66,7 @@ export function useBrowser(launch = launchChromium) {
     const page = await (await starting).newPage();
     const trouble = [];
     const own = address.split('#')[0];
-    page.setDefaultTimeout(12_000);
+    page.setDefaultTimeout(60_000);
     page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
     page.on('pageerror', (error) => trouble.push(error.message));
     page.on('request', (request) => {

@@ -28,5 +28,6 @@ export function listed(items: readonly string[], most = 5): string {
 }
 
 export function byteSize(bytes: number): string {
+  if (bytes >= 1e9) return `${rounded(bytes / 1e9)} GB`;
   return bytes >= 1e6 ? `${rounded(bytes / 1e6)} MB` : `${rounded(bytes / 1e3)} kB`;
 }

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { existsSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync, statSync, unwatchFile, watchFile } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { messageOf } from '../../core/base/errors.js';
 import { isModelName } from '../../core/formats/read.js';
-import { isDirectory } from '../discover.js';
+import { isDirectory, modelsUnder, SKIPPED } from '../discover.js';
 
 /** Milliseconds for which a file's size must hold before it is read. */
 const SETTLE = 100;
@@ -12,9 +12,16 @@ const SETTLE = 100;
 const REPLACE = 500;
 /** Milliseconds between looks at the files that models and settings name, which may be anywhere, or not there yet. */
 const POLL = 250;
+/** The least milliseconds between sweeps, and the most share of the time that they may take. */
+const [SWEEP, SWEEP_SHARE] = [1000, 0.02];
 
-/** The folder to watch for an input, and how many levels below it count. */
-function rootOf(input: string): { folder: string; depth?: number } {
+interface Root {
+  folder: string;
+  /** How many levels below the folder count. */
+  depth?: number;
+}
+
+function rootOf(input: string): Root {
   if (isDirectory(input)) return { folder: resolve(input) };
   let folder = dirname(resolve(input));
   while (!isDirectory(folder)) folder = dirname(folder);
@@ -22,32 +29,39 @@ function rootOf(input: string): { folder: string; depth?: number } {
   return { folder, depth: isDeep ? undefined : relative(folder, input).split(sep).length - 1 };
 }
 
-/** Reports, by absolute path, each model under the inputs that is written or removed, and each file that is polled. */
+/** Undefined for a file that is not there. */
+function stampOf(path: string): string | undefined {
+  const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  return stats && [stats.ino, stats.size, stats.mtimeMs].join();
+}
+
+/**
+ * Reports, by absolute path, each model under the inputs that is written or removed, and each file that is polled. The
+ * system's events are quick, but a network drive sends none, nor does a folder that was deleted and made again. So a slow
+ * sweep looks for what they missed.
+ */
 export class Watcher {
-  /** Resolves once no change can be missed. */
+  /** Resolves once changes are reported. */
   readonly ready: Promise<unknown>;
-  readonly #watchers: FSWatcher[];
+  readonly #roots: Root[];
   readonly #polled = new Map<string, () => void>();
   readonly #onChange: (path: string) => void;
+  readonly #onError: (message: string) => void;
+  /** Each model as it was last reported, and as the last sweep found it. */
+  readonly #reported: Map<string, string | undefined>;
+  #swept: Map<string, string | undefined>;
+  #watchers: FSWatcher[];
+  #sweeping: NodeJS.Timeout;
 
   constructor(inputs: string[], onChange: (path: string) => void, onError: (message: string) => void) {
     this.#onChange = onChange;
-    const roots = new Map(inputs.map(rootOf).map((root) => [JSON.stringify(root), root]));
-    this.#watchers = [...roots.values()].map(({ folder, depth }) =>
-      watch(folder, {
-        depth,
-        ignoreInitial: true,
-        ignorePermissionErrors: true,
-        atomic: REPLACE,
-        awaitWriteFinish: { stabilityThreshold: SETTLE, pollInterval: SETTLE / 4 },
-        ignored: (path, stats) =>
-          resolve(path) !== folder &&
-          (isSkippedName(basename(path)) || (stats?.isFile() === true && !isModelName(path))),
-      })
-        .on('all', (event, path) => event !== 'addDir' && onChange(resolve(path)))
-        .on('error', (error) => onError(messageOf(error))),
-    );
+    this.#onError = onError;
+    this.#roots = [...new Map(inputs.map(rootOf).map((root) => [JSON.stringify(root), root])).values()];
+    this.#swept = this.#stamps() ?? new Map();
+    this.#reported = new Map(this.#swept);
+    this.#watchers = this.#roots.map((root) => this.#listen(root));
     this.ready = Promise.all(this.#watchers.map((watcher) => once(watcher, 'ready').catch(() => {})));
+    this.#sweeping = setTimeout(() => this.#sweep(), SWEEP);
   }
 
   /** Polls these files, in place of those before. */
@@ -69,12 +83,53 @@ export class Watcher {
   }
 
   async close(): Promise<void> {
+    clearTimeout(this.#sweeping);
     this.poll([]);
     await Promise.all(this.#watchers.map((watcher) => watcher.close()));
   }
-}
 
-/** As `discover` has it. */
-function isSkippedName(name: string): boolean {
-  return /^(\.|node_modules$|__MACOSX$)/.test(name);
+  #listen({ folder, depth }: Root): FSWatcher {
+    return watch(folder, {
+      depth,
+      ignoreInitial: true,
+      ignorePermissionErrors: true,
+      atomic: REPLACE,
+      awaitWriteFinish: { stabilityThreshold: SETTLE, pollInterval: SETTLE / 4 },
+      ignored: (path, stats) =>
+        resolve(path) !== folder && (SKIPPED.test(basename(path)) || (stats?.isFile() === true && !isModelName(path))),
+    })
+      .on('all', (event, path) => event !== 'addDir' && event !== 'unlinkDir' && this.#report(resolve(path)))
+      .on('error', (error) => this.#onError(messageOf(error)));
+  }
+
+  #report(path: string): void {
+    this.#reported.set(path, stampOf(path));
+    this.#onChange(path);
+  }
+
+  /** Undefined if a folder cannot be listed just now, of which the check tells. */
+  #stamps(): Map<string, string | undefined> | undefined {
+    try {
+      const paths = this.#roots.flatMap(({ folder, depth = Infinity }) => modelsUnder(folder, depth + 1));
+      return new Map(paths.map((path) => [resolve(path), stampOf(path)]));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** A change was missed if two sweeps found it, and no event has told of it. Then the events are asked for anew. */
+  #sweep(): void {
+    const start = performance.now();
+    const [before, now] = [this.#swept, this.#stamps() ?? this.#swept];
+    this.#swept = now;
+    const missed = [...new Set([...now.keys(), ...this.#reported.keys()])].filter(
+      (path) => now.get(path) === before.get(path) && now.get(path) !== this.#reported.get(path),
+    );
+    if (missed.length > 0) {
+      for (const watcher of this.#watchers) watcher.close();
+      this.#watchers = this.#roots.map((root) => this.#listen(root));
+    }
+    for (const path of missed) this.#report(path);
+    this.#sweeping = setTimeout(() => this.#sweep(), Math.max(SWEEP, (performance.now() - start) / SWEEP_SHARE));
+  }
 }

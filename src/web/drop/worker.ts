@@ -1,4 +1,4 @@
-import * as z from 'zod';
+import './jitless.js';
 import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
 import { sha256 } from '../../core/base/hash.js';
 import { isModelName } from '../../core/formats/read.js';
@@ -14,9 +14,6 @@ import { combine, takeIn } from './intake.js';
 import type { Checked, Dropped, TaskReply, TaskRequest, Tasks } from './messages.js';
 
 // Judges what was dropped, off the page's own thread.
-
-// The page's policy forbids code that is made from text, which zod would otherwise try.
-z.config({ jitless: true });
 
 const versions = new Versions();
 let held: Dropped[] = [];

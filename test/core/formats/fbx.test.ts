@@ -206,10 +206,10 @@ describe.skipIf(!hasCorpus)('against native ufbx', () => {
           'FBX_FORCED_LOD',
         ]),
       ),
-      max7_blend_cube_5000_binary: 'bounds',
+
       max_quote_6100_ascii: 'bounds',
       maya_dual_quaternion_7500_ascii: 'bounds',
-      maya_dual_quaternion_scale_7500_ascii: 'bounds',
+
       synthetic_bind_to_root_7700_ascii: 'bounds',
     });
   });

@@ -70,10 +70,10 @@ function decodeArray(scanner: Scanner, from: number, count: number): Float64Arra
 }
 
 function readArray(scanner: Scanner, holdsBits: boolean): FBXProperty[] {
-  scanner.peek();
-  const count = scanner.number();
   const end = scanner.bytes.indexOf(CLOSE, scanner.at);
   if (end < 0) throw truncated('an array is never closed');
+  scanner.peek();
+  const count = scanner.number();
   if (!scanner.accept(OPEN)) throw new Error(`the array at byte ${scanner.at} has no opening brace`);
   if (scanner.accept(CLOSE)) return [];
   if (scanner.word() !== 'a' || !scanner.accept(COLON))
