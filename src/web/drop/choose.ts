@@ -23,11 +23,22 @@ async function filesUnder(entry: FileSystemEntry): Promise<Dropped[]> {
   return [{ name: entry.fullPath.slice(1), file }];
 }
 
+async function filesBehind(handle: FileSystemHandle, name = handle.name): Promise<Dropped[]> {
+  if (handle instanceof FileSystemFileHandle) return [{ name, file: await handle.getFile() }];
+  const files: Dropped[][] = [];
+  for await (const [own, below] of handle as FileSystemDirectoryHandle)
+    if (!SKIPPED.test(own)) files.push(await filesBehind(below, `${name}/${own}`));
+  return files.flat();
+}
+
+/** Chromium lists a folder for a page on disk only through its handle. Other browsers have only its entry. */
+type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle> };
+
 /** The files of a drop, and all that are in its folders. It must be called while the event lasts. */
 export async function droppedFiles({ items }: DataTransfer): Promise<Dropped[]> {
-  const found = [...items].map((item): Dropped[] | Promise<Dropped[]> => {
+  const found = [...items].map((item: Item): Dropped[] | Promise<Dropped[]> => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    if (entry?.isDirectory) return filesUnder(entry);
+    if (entry?.isDirectory) return item.getAsFileSystemHandle?.().then(filesBehind) ?? filesUnder(entry);
     return file ? [{ name: file.name, file }] : [];
   });
   return (await Promise.all(found)).flat();
