@@ -51,7 +51,7 @@ export default defineRule({
       const subject = subjectOf(clip.character);
       const isThing = !['humanoid', 'arms'].includes(subject.value) && feetOf(clip.character).length === 0;
       // A weapon has a clip for each of its holder's.
-      const mayHold = !clip.facts.kind && tracks.length > 0 && !nameOf(clip).gait && (isThing || isHeldPose(clip));
+      const mayHold = !clip.facts.kind && tracks.length > 0 && ((isThing && !nameOf(clip).gait) || isHeldPose(clip));
       // Games keep still clips as states to blend to; a long idle of a person is expected to breathe.
       const isLifeless = nameOf(clip).idle && subject.value === 'humanoid' && duration > LONGEST_STILL_IDLE;
       return [

@@ -16,6 +16,7 @@ import {
   sunkAtEnds,
 } from '../infer/ground.js';
 import { bearsOnFloor, floorOf, plainlyStands, standingOf, supportOf } from '../infer/stance.js';
+import { subjectOf } from '../infer/subject.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
@@ -186,8 +187,12 @@ export default defineRule({
     const buried = depth > limits.blockHeights * sizeOf(clip.character).value && !leavesFloor(clip);
     const joint = clip.jointName(joints[frame]);
     const what = basis === 'vertices' ? `the mesh at ${joint}` : `${joint} (by joints; there is no mesh)`;
+    // Whether what has wings and no gait stands or hovers is unsure, so the floor does not block it.
+    const subject = subjectOf(clip.character);
+    const mayHover =
+      subject.value === 'flyer' && subject.sure === false && !clip.facts.support && clip.facts.floor === undefined;
     const finding: RuleFinding = {
-      severity: buried ? 'error' : severity,
+      severity: buried ? 'error' : mayHover && severity === 'error' ? 'warning' : severity,
       frame,
       joint,
       value: depth,

@@ -233,3 +233,15 @@ it('a take whose range holds none of its keys is read over its keys', async () =
   expect([duration, tracks[0].values.at(-3)]).toEqual([expect.closeTo(1, 5), expect.closeTo(3, 5)]);
   expect(asset.warnings).toMatchObject([{ code: 'TAKE_RANGE' }]);
 });
+
+it.each([
+  ['DualQuaternion', [expect.stringMatching(/"Body" .* up to [\d.]+ [mc]m from/)]],
+  // As 3ds Max writes a linear skin.
+  ['Blend', []],
+])('a skin of type %s with no shares is warned of only if it differs from a linear one', async (type, expected) => {
+  const records = fbxCharacter({ Walk: 'Walk' }, { skinning: [record('SkinningType', [type])] });
+  const { warnings } = await read(binaryFbx(records));
+  expect(warnings.filter(({ code }) => code === 'DUAL_QUATERNION_SKIN').map(({ message }) => message)).toEqual(
+    expected,
+  );
+});

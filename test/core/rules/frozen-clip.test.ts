@@ -15,6 +15,8 @@ testRule(
         input: briefly('Climb'),
         findings: [{ severity: 'info' }],
       },
+      { name: 'the lean of a run, as info', input: briefly('RunTiltL'), findings: [{ severity: 'info' }] },
+      { name: 'a run that is one pose', input: briefly('RunL'), findings: [{ severity: 'error' }] },
       { name: 'a blow that is one pose', input: briefly('Attack'), findings: [{ severity: 'error' }] },
       {
         name: 'a still clip that promises no motion, as info',

@@ -6,6 +6,7 @@ import { sliceClip } from '../../../src/core/edit/slice.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
 import { about, acted, edited, near, sound, withTrack } from '../../support/cases.js';
+import { nodeNamed } from '../../support/helpers.js';
 
 const dip = withTrack('Idle', (motion, node) =>
   movedInWorld(motion, node('root'), (frame) => new Vector3(0, -Math.max(0.05 - 0.008 * Math.abs(frame - 20), 0), 0)),
@@ -22,6 +23,16 @@ const lowered =
     scene.addChild(holder);
     return writeGlb(document);
   };
+const winged = (act) => () => {
+  const document = createCharacter([{ act, defect: 'sunk', amount: 0.1 }]);
+  for (const node of document.getRoot().listNodes())
+    node.setName(
+      node.getName().replace(/^(clavicle|upperarm|lowerarm|hand)/, (part) => `wing_${part.length}${part[0]}`),
+    );
+  // With both on one side, they cannot be taken for arms by their shape.
+  nodeNamed(document, 'wing_8c_l').addChild(nodeNamed(document, 'wing_8c_r'));
+  return writeGlb(document);
+};
 const allSunk = (amount) => acted(...['Idle', 'Walk'].map((act) => ({ act, defect: 'sunk', amount })));
 const toeDip = withTrack('Walk', (motion, node) =>
   turnedInWorld(motion, node('foot_l'), (frame) => about([1, 0, 0], Math.max(25 - 5 * Math.abs(frame - 9), 0))),
@@ -32,6 +43,12 @@ testRule(
   {
     valid: [...sound('Idle', 'Walk', 'Jump')],
     invalid: [
+      {
+        name: 'a sunk idle of what has wings and no gait, as a warning',
+        input: winged('Idle'),
+        findings: [{ severity: 'warning' }],
+      },
+      { name: 'a sunk walk of the same', input: winged('Walk'), findings: [{ severity: 'error' }] },
       {
         name: 'an origin that is not at the soles, once',
         input: lowered(0.3, 'Idle', 'Walk', 'Jump'),

@@ -1,5 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from '../../base/algebra.js';
-import { length } from '../../base/text.js';
+import { length, listed } from '../../base/text.js';
+import { DUAL_QUATERNION_TARGET } from '../notes.js';
 import type { FBXBlendShapeChannelData } from './babylon/index.js';
 import type { Geometry } from './geometry.js';
 import { type FbxScene, warn } from './scene.js';
@@ -99,15 +100,19 @@ function corrective({ binding, geometry }: DualSkin, motions: Motion[]): FBXBlen
     gap.applyMatrix4(linear.setPosition(0, 0, 0).invert()).toArray(vertices, point * 3);
   }
   const shapes = [{ indices, vertices, normals: null }];
-  return { name: 'DualQuaternion', id: NaN, deformPercent: 100, shapes, fullWeights: null, diagnostics: [] };
+  return { name: DUAL_QUATERNION_TARGET, id: NaN, deformPercent: 100, shapes, fullWeights: null, diagnostics: [] };
 }
 
-/** The morph target that makes up for linear skinning, if one can. `poses` are the rest pose and then each take. */
-export function makeUpForDualSkin(
-  scene: FbxScene,
-  skin: DualSkin,
-  poses: BakedTransform[][],
-): FBXBlendShapeChannelData[] {
+export interface DualSkinError {
+  mesh: string;
+  /** Metres that linear skinning was found to be off. */
+  gap: number;
+  /** The morph target that makes up for it, if one can. */
+  corrective?: FBXBlendShapeChannelData;
+}
+
+/** `poses` are the rest pose and then each take. */
+export function measureDualSkin(scene: FbxScene, skin: DualSkin, poses: BakedTransform[][]): DualSkinError {
   const [rest, ...moments] = poses.flatMap((pose) => {
     const frames = pose[0].rotation.length / 4;
     const count = Math.min(frames, MEASURED_FRAMES);
@@ -116,12 +121,23 @@ export function makeUpForDualSkin(
   const isAtRest = (motions: Motion[]): boolean => motions.every(({ matrix }, at) => matrix.equals(rest[at].matrix));
   const gap = Math.max(...[rest, ...moments].map((motions) => largestGap(skin, motions)));
   const isMadeUp = gap > UNSEEN && moments.every(isAtRest);
-  const effect = isMadeUp
-    ? 'The morph target "DualQuaternion" makes up for that in its one pose; set it to 0 to animate the mesh.'
-    : gap > UNSEEN
+  return { mesh: skin.geometry.name, gap, corrective: isMadeUp ? corrective(skin, rest) : undefined };
+}
+
+/** One warning for all of a file's meshes. */
+export function warnOfDualSkins(scene: FbxScene, errors: DualSkinError[]): void {
+  if (errors.length === 0) return;
+  const gap = Math.max(...errors.map((error) => (error.corrective ? 0 : error.gap)));
+  const effect =
+    gap > UNSEEN
       ? `Twisted joints lose volume: vertices were found up to ${length(gap)} from their places.`
-      : 'Twisted joints will lose volume.';
-  const cause = `Mesh "${skin.geometry.name}" asks for dual-quaternion skinning, and glTF blends linearly.`;
-  warn(scene, 'DUAL_QUATERNION_SKIN', `${cause} ${effect}`);
-  return isMadeUp ? [corrective(skin, rest)] : [];
+      : errors.some((error) => error.corrective)
+        ? `The morph target "${DUAL_QUATERNION_TARGET}" makes up for that in its one pose; set it to 0 to animate the mesh.`
+        : 'Twisted joints will lose volume.';
+  const meshes = listed(errors.map(({ mesh }) => `"${mesh}"`));
+  warn(
+    scene,
+    'DUAL_QUATERNION_SKIN',
+    `The skin of ${meshes} asks for dual quaternions, and glTF blends linearly. ${effect}`,
+  );
 }

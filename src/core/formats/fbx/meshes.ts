@@ -2,7 +2,7 @@ import type { Document, Mesh, Node, Skin } from '@gltf-transform/core';
 import { KHRNodeVisibility } from '@gltf-transform/extensions';
 import { Matrix4 } from '../../base/algebra.js';
 import { type FBXBlendShapeChannelData, getChildren } from './babylon/index.js';
-import { makeUpForDualSkin } from './dual-quaternion.js';
+import { type DualSkinError, measureDualSkin, warnOfDualSkins } from './dual-quaternion.js';
 import { type Geometry, readGeometry } from './geometry.js';
 import type { ModelNodes } from './hierarchy.js';
 import type { MaterialBuilder } from './materials.js';
@@ -30,6 +30,7 @@ export async function buildMeshes(
   const blendShapes = readBlendShapes(graph);
   const instances = new Map<string, { mesh: Mesh; skin?: Skin; channels: FBXBlendShapeChannelData[] }>();
   const morphed = new Map<Node, FBXBlendShapeChannelData[]>();
+  const dualErrors: DualSkinError[] = [];
 
   for (const [at, model] of scene.models.entries()) {
     const { node } = built[at];
@@ -48,7 +49,11 @@ export async function buildMeshes(
       const channels = blendShapes
         .filter(({ geometryId }) => geometryId === record.id)
         .flatMap((shape) => shape.channels);
-      if (binding?.dualShares) channels.push(...makeUpForDualSkin(scene, { binding, geometry, geometric }, poses));
+      if (binding?.dualShares) {
+        const error = measureDualSkin(scene, { binding, geometry, geometric }, poses);
+        dualErrors.push(error);
+        if (error.corrective) channels.push(error.corrective);
+      }
       const bound = binding && { ...skins.bind(binding, node), influences: binding.influences };
       const matrix = (bound?.toBindSpace ?? new Matrix4().makeScale(bakedUnit, bakedUnit, bakedUnit)).multiply(
         geometric,
@@ -69,6 +74,7 @@ export async function buildMeshes(
     if (instance.channels.length > 0) morphed.set(node, instance.channels);
   }
   skins.finish();
+  warnOfDualSkins(scene, dualErrors);
   return morphed;
 }
 

@@ -29,7 +29,8 @@ function dualSharesOf(skin: FBXNode, pointCount: number): Float32Array | undefin
   const [points, weights] = [numbersOf(skin, 'Indexes'), numbersOf(skin, 'BlendWeights')];
   const shares = new Float32Array(pointCount);
   for (let at = 0; at < points.length; at++) shares[points[at]] = weights[at] || 0;
-  return shares;
+  // 3ds Max calls every skin a blend, and gives a linear one no shares.
+  return shares.some((share) => share > 0) ? shares : undefined;
 }
 
 export function readBinding(scene: FbxScene, geometryId: number, { name, positions }: Geometry): Binding | undefined {
