@@ -16,6 +16,9 @@ import { openProject } from '../src/core/judge/project.js';
 import { reportSchema } from '../src/core/judge/report.js';
 import { planPictures } from '../src/core/pictures/file-pictures.js';
 import { nodePlatform } from '../src/node/platform.js';
+import { writeAsset } from '../src/core/formats/write.js';
+import { runningSeed } from './fuzz-watchdog.js';
+import { playback } from './oracles/playback.js';
 
 export type Random = () => number;
 
@@ -109,6 +112,7 @@ export async function runCases(
 ): Promise<Tally> {
   const tally: Tally = { outcomes: {}, failures: [], slowest: 0 };
   for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
+    Atomics.store(runningSeed, 0, seed);
     const started = process.cpuUsage();
     let outcome = 'result';
     try {
@@ -126,6 +130,25 @@ export async function runCases(
     tally.slowest = Math.max(tally.slowest, (user + system) / 1000);
   }
   return tally;
+}
+
+/** Bytes. An FBX's footer and a BVH's last digits can go without loss. */
+const HARMLESS_CUT = 200;
+
+/** Throws if a file that passed is the first part of a whole one, or does not play in three.js as a body in one piece. */
+async function confirmPass(bytes: Uint8Array, wholes: Uint8Array[], glb: Uint8Array): Promise<void> {
+  const isCut = (whole: Uint8Array): boolean =>
+    bytes.length < whole.length - HARMLESS_CUT && Buffer.compare(bytes, whole.subarray(0, bytes.length)) === 0;
+  if (wholes.some(isCut)) throw new Error('False pass: the file is cut short');
+  const player = await playback(glb);
+  for (const [clip, { duration }] of player.clips.entries())
+    for (const share of [0, 0.3, 0.7, 1]) {
+      player.seek(clip, share * duration);
+      const box = player.bounds();
+      const places = [...player.nodes.map((_, node) => player.position(node)), ...(box.isEmpty() ? [] : [box.min, box.max])];
+      if (!places.every((place) => Number.isFinite(place.lengthSq())))
+        throw new Error('False pass: three.js has a joint or a vertex at no number');
+    }
 }
 
 /** Runs seeded mutations of small fixtures through the readers, the rules and the config. `folder` is for scratch. */
@@ -151,6 +174,7 @@ export async function fuzz(cases: number, firstSeed: number, folder: string): Pr
     (random) => mutateBytes(Buffer.from(bvh), random),
     (random) => mutateNumber(bvh, random),
   ];
+  const wholes = [glb, binary, Buffer.from(ascii), Buffer.from(bvh)];
   const path = join(folder, 'case.glb');
   const configPath = join(folder, 'config.json');
   const plain = await loadConfig(nodePlatform, { rules: 'recommended' });
@@ -169,5 +193,7 @@ export async function fuzz(cases: number, firstSeed: number, folder: string): Pr
     const report = await judgeFile(project, file);
     await planPictures(project, file, report, { sheets: true, reviews: true, model: false });
     reportSchema.shape.files.element.parse(JSON.parse(JSON.stringify(report)));
+    if (report.verdict === 'pass')
+      await confirmPass(bytes, wholes, report.format === 'glb' ? bytes : await writeAsset(file.asset, file.model));
   });
 }
