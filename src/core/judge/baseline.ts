@@ -49,13 +49,16 @@ export class Baseline {
   /** Turns the accepted findings into information, and returns the entries that no longer apply. */
   apply(run: JudgedRun): Report['staleBaseline'] {
     const files = judgedIn(run);
-    const all = new Map(this.#entries.map((entry) => [keyOf(entry), entry]));
-    const unmatched = new Map(all);
+    // A rule may say several things of one place under one code, so a key can have several entries.
+    const all = new Map<string, Entry[]>();
+    for (const entry of this.#entries) all.set(keyOf(entry), [...(all.get(keyOf(entry)) ?? []), entry]);
+    const unmatched = new Map(this.#entries.map((entry) => [keyOf(entry), entry]));
     for (const { entry, finding } of this.#current(files)) {
-      const accepted = this.#entryFor(entry, finding, all);
-      if (accepted) unmatched.delete(keyOf(accepted));
-      if (accepted && covers(accepted, entry)) Object.assign(finding, { severity: 'info', baselined: entry.severity });
-      else if (accepted) finding.message += '; worse than in the baseline';
+      const accepted = this.#entriesFor(entry, finding, all);
+      for (const own of accepted) unmatched.delete(keyOf(own));
+      if (accepted.some((own) => covers(own, entry)))
+        Object.assign(finding, { severity: 'info', baselined: entry.severity });
+      else if (accepted.length > 0) finding.message += '; worse than in the baseline';
     }
     run.files.forEach(settle);
     run.sets.forEach(settleSet);
@@ -67,17 +70,18 @@ export class Baseline {
   }
 
   /** An entry of version 1 may lack a code that its rule has since gained, or name the clips of what is now said once of the file. */
-  #entryFor(now: Entry, { clips = [] }: Finding, all: Map<string, Entry>): Entry | undefined {
+  #entriesFor(now: Entry, { clips = [] }: Finding, all: Map<string, Entry[]>): Entry[] {
+    const same = all.get(keyOf(now));
+    if (same) return same;
     const older = (clip?: string): Entry | undefined =>
       [now.code, undefined]
-        .map((code) => all.get(keyOf({ ...now, clip, code })))
-        .find((entry) => entry && !entry.place);
+        .flatMap((code) => all.get(keyOf({ ...now, clip, code })) ?? [])
+        .find((entry) => !entry.place);
     const inClips = clips.map(older);
-    return (
-      all.get(keyOf(now)) ??
+    const entry =
       older(now.clip) ??
-      (inClips.includes(undefined) ? undefined : highest(inClips, (entry) => Math.abs(entry?.value ?? 0)))
-    );
+      (inClips.includes(undefined) ? undefined : highest(inClips, (own) => Math.abs(own?.value ?? 0)));
+    return entry ? [entry] : [];
   }
 
   #relative(path: string): string {
