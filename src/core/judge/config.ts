@@ -28,6 +28,8 @@ export interface Layer
   /** The folder that `files` is relative to. */
   folder: string;
   rules: Record<string, RuleSetting>;
+  /** The limits of the tier that `budget` names. */
+  tierLimits?: Config['budgets'][string];
   /** It comes from a state set or an engine's project, and is no override that the team wrote. */
   isDerived?: boolean;
 }
@@ -213,7 +215,7 @@ function toLayer({ builtInRules, ...override }: Override, source: string, rules:
         `${source}: there is no budget tier "${layer.budget}".`,
         suggest(layer.budget, Object.keys(config.budgets)),
       );
-    layer.rules.budget = { ...config.budgets[layer.budget], ...layer.rules.budget };
+    layer.tierLimits = config.budgets[layer.budget];
   }
   return layer;
 }

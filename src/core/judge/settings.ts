@@ -3,7 +3,7 @@ import { matchesName, matchesPath } from '../base/globs.js';
 import type { ReadOptions } from '../formats/asset.js';
 import type { Config, Layer } from './config.js';
 
-export type Settings = Omit<Layer, 'folder' | 'files' | 'clips'>;
+export type Settings = Omit<Layer, 'folder' | 'files' | 'clips' | 'tierLimits'>;
 
 const METRES = { m: 1, dm: 0.1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048 };
 
@@ -15,9 +15,14 @@ export function layersFor(config: Config, path: string): Layer[] {
 /** Merges a file's layers: for the file itself, or for the clip that goes by one of `clipNames`. */
 export function mergeLayers(layers: Layer[], clipNames: string[] = []): Settings {
   const settings: Settings = { rules: {} };
-  for (const { folder: _, files: __, clips, rules, ...facts } of layers) {
-    if (clips && !matchesName(clips, ...clipNames)) continue;
+  // A file is in one tier. What its tier leaves open is not limited by a tier that an earlier layer named.
+  const tiered = layers.findLast(({ tierLimits }) => tierLimits);
+  for (const layer of layers) {
+    const { folder: _, files: __, clips, rules, tierLimits, ...facts } = layer;
+    // Globs that only exclude match whatever they do not name, but a layer for clips is never the file's.
+    if (clips && (clipNames.length === 0 || !matchesName(clips, ...clipNames))) continue;
     Object.assign(settings, facts);
+    if (layer === tiered) settings.rules.budget = { ...settings.rules.budget, ...tierLimits };
     for (const [id, setting] of Object.entries(rules)) settings.rules[id] = { ...settings.rules[id], ...setting };
   }
   return settings;

@@ -55,6 +55,22 @@ describe('configuration', () => {
     ]);
   });
 
+  it('keeps an override for all clips but some away from the rules about the file', async () => {
+    const { layers } = await load({ overrides: [{ clips: '!Hero*', builtInRules: 'off' }] });
+    const severityFor = (names) => mergeLayers(layers, names).rules['gltf-validator'].severity;
+    expect([['Walk'], ['HeroWalk'], []].map(severityFor)).toEqual(['off', 'auto', 'auto']);
+  });
+
+  it('holds a file to its last budget tier alone, and to limits that are set on the rule', async () => {
+    const { layers } = await load({
+      budgets: { crowd: { triangles: 4000, textureSize: 256 }, hero: { triangles: 50_000 } },
+      budget: 'crowd',
+      rules: { budget: { bytes: 1e6 } },
+      overrides: [{ budget: 'hero' }],
+    });
+    expect(mergeLayers(layers).rules.budget).toEqual({ severity: 'auto', triangles: 50_000, bytes: 1e6 });
+  });
+
   it('declares loops and the floor', async () => {
     const [cut] = (
       await judge(createCharacter([{ act: 'Walk', name: 'Thing', defect: 'cutShort', amount: 0.3 }]), { loops: 'Th*' })
