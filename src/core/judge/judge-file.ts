@@ -74,7 +74,7 @@ function judgeCharacters({ rules }: Project, file: OpenFile, keys: Clip): ClipRe
   });
   if (reports.length === 1) return reports[0];
   const findings = reports.flatMap((report) => report.findings).sort(bySeverity);
-  return { ...reports[0], findings, verdict: verdictOf(findings) };
+  return { ...reports[0], findings };
 }
 
 /** Runs the clip rules on the `judged` clips and the file rules, and gives the file's verdict. */
@@ -89,7 +89,11 @@ export async function judgeFile(
   const outcome = await runFileRules(subject, project.rules, mergeLayers(file.layers));
   outcome.findings.push(...hoistFileFindings(clips));
   leadWithCauses(outcome.findings);
-  for (const clip of clips) markSymptoms(outcome.findings, clip.findings);
+  for (const clip of clips) {
+    markSymptoms(outcome.findings, clip.findings);
+    // What was hoisted fails the file, and no longer the clip.
+    clip.verdict = verdictOf(clip.findings);
+  }
   const verdict = verdictOf([...outcome.findings, ...clips.flatMap(({ findings }) => findings)]);
   return { path: file.asset.path, verdict, ...describeFile(file), ...outcome, clips };
 }

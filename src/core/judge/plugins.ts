@@ -47,12 +47,17 @@ function vetPlugin(exported: unknown, source: string): Rule {
     return 'skipped' in parsed || definition.repair ? parsed : parsed.map((found) => ({ ...found, fixable: false }));
   };
   const check: (context: unknown) => unknown = definition.check;
+  const checkClip = (context: unknown): RuleResult => {
+    const result = check(context);
+    if (!(result instanceof Promise)) return vet(result);
+    // Nothing awaits it, so its rejection would end the process.
+    result.catch(() => {});
+    throw new Error('its check returned a promise, which only a rule about a file or a set may do');
+  };
   const isPerClip = (definition.scope ?? 'clip') === 'clip';
   return completeRule({
     ...definition,
-    check: isPerClip
-      ? (context: unknown) => vet(check(context))
-      : async (context: unknown) => vet(await check(context)),
+    check: isPerClip ? checkClip : async (context: unknown) => vet(await check(context)),
   } as AnyRuleDefinition);
 }
 
@@ -62,7 +67,7 @@ export async function loadRules(
   plugins: string[],
   given: readonly unknown[] = [],
 ): Promise<Rule[]> {
-  const sources = given.map((exported) => ({ exported, source: 'A rule in the "plugins" option' }));
+  const sources: { exported: unknown; source: string }[] = [];
   for (const path of new Set(plugins)) {
     const module = await platform.importModule(path).catch((error) => {
       throw new MotionQcError(
@@ -71,11 +76,10 @@ export async function loadRules(
         'Check the path; a plugin is an ES module.',
       );
     });
-    const exports = [Object(module).default]
-      .flat()
-      .map((exported) => ({ exported, source: `The default export of ${path}` }));
-    sources.splice(sources.length - given.length, 0, ...exports);
+    for (const exported of [Object(module).default].flat())
+      sources.push({ exported, source: `The default export of ${path}` });
   }
+  for (const exported of given) sources.push({ exported, source: 'A rule in the "plugins" option' });
   const rules = [...BUILT_IN_RULES];
   for (const { exported, source } of sources) {
     const rule = vetPlugin(exported, source);

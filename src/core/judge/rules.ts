@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseWith } from '../base/json.js';
 import { lazy } from '../base/lazy.js';
 import type { Repair, RuleDefinition } from '../rules/api/define.js';
 import type { Severity } from '../rules/api/finding.js';
@@ -63,8 +64,13 @@ const rank = ({ id }: Rule): number => (LISTED_FIRST.includes(id) ? LISTED_FIRST
 
 export const BUILT_IN_RULES: Rule[] = RULE_FILES.map(completeRule).sort((a, b) => rank(a) - rank(b));
 
+/** Each layer was validated alone. A plugin may still need an option that none sets, or refuse their combination. */
+function parseOptions(rule: Rule, given: object): unknown {
+  return parseWith(rule.options, given, `The options of rule ${rule.id}`);
+}
+
 /** Most rules run on their defaults, and parsing those for each clip would take as long as some of the rules. */
-const defaultsOf = lazy((rule: Rule): unknown => rule.options.parse({}));
+const defaultsOf = lazy((rule: Rule): unknown => parseOptions(rule, {}));
 
 export interface ActiveRule {
   rule: Rule;
@@ -78,17 +84,16 @@ export function activeRules(rules: Rule[], settings: Settings): ActiveRule[] {
   return rules.flatMap((rule) => {
     const { severity = 'auto', ...given } = settings.rules[rule.id] ?? {};
     if (severity === 'off') return [];
-    const options = Object.keys(given).length > 0 ? rule.options.parse(given) : defaultsOf(rule);
+    const options = Object.keys(given).length > 0 ? parseOptions(rule, given) : defaultsOf(rule);
     return [{ rule, options, forced: severity === 'auto' ? undefined : severity }];
   });
 }
 
 /** Each option of a rule, with the value that it has under `setting`. */
 export function optionsOf(rule: Rule, setting: object = {}): { name: string; value: unknown; description: string }[] {
-  const values = { ...Object(rule.options.parse({})), ...setting };
   return Object.entries((rule.options as z.ZodObject).shape).map(([name, schema]) => ({
     name,
-    value: values[name],
+    value: name in setting ? Object(setting)[name] : schema.safeParse(undefined).data,
     description: schema.description ?? '',
   }));
 }

@@ -77,8 +77,19 @@ describe('a plugin’s options and results', () => {
     expect(checked([echo], { rules: { echo: given } })).rejects.toMatchObject({ code: 'CONFIG_INVALID' }),
   );
 
+  it('may lack a default, and must then be set', async () => {
+    const needy = { ...echo, options: z.strictObject({ side: z.string(), most: z.number().default(2) }) };
+    await expect(checked([needy])).rejects.toMatchObject({
+      code: 'CONFIG_INVALID',
+      message: expect.stringContaining('rule echo: bad value at side'),
+    });
+    const { report } = await fixed([needy], { rules: { echo: { side: 'up' } } });
+    expect(report.clips[0].findings[0].message).toBe('up 2');
+  });
+
   it.each([
     ['nothing', () => undefined],
+    ['a promise about a clip, which rejects', () => Promise.reject(new Error('late'))],
     ['a severity that there is not', () => [found('fatal')]],
     ['a joint that there is not', ({ clip }) => clip.position('tail', 0)],
   ])('fail the file that gives %s', async (_, check) => {
@@ -117,6 +128,11 @@ describe('findings', () => {
       clips: Array(2).fill({ findings: [{ rule: 'symptom', causedBy: 'whole' }] }),
     });
   });
+});
+
+it('a finding about the whole file fails the file, and not the clips that it is taken from', async () => {
+  const { report } = await fixed([rule('whole', () => [found('error', { wholeFile: true })])]);
+  expect(report).toMatchObject({ verdict: 'fail', clips: [{ verdict: 'pass', findings: [] }] });
 });
 
 describe('a plugin’s repair', () => {
