@@ -89,9 +89,11 @@ export async function judgeStateSet(project: Project, definition: StateSet, give
     activeRules(
       project.rules.filter((rule) => rule.id === id),
       settingsOf(stored),
-    ).flatMap(({ rule, options }) => {
+    ).flatMap(({ rule, options, forced }) => {
       const result = isClipRule(rule) ? rule.check(clipContext(clip, options)) : [];
-      return 'skipped' in result ? [] : result;
+      return ('skipped' in result ? [] : result)
+        .filter(({ severity }) => severity !== 'info')
+        .map((own) => ({ ...own, severity: forced ?? own.severity }));
     });
   const found: JudgedSet['found'] = new Map();
   const indices = new Map(definition.transitions.map((transition, at) => [transition, at]));

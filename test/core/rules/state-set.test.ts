@@ -98,6 +98,12 @@ testRule(
         findings: error({ state: 'move', property: 'range', frame: 19, message: /does not close/ }),
       },
       {
+        name: 'the same range where loop-seam is set to warn',
+        input: heroWith(),
+        config: { ...twoStates({ ...walk, range: [4, 19] }), rules: { 'loop-seam': 'warning' } },
+        findings: [{ severity: 'warning', state: 'move', property: 'range' }],
+      },
+      {
         name: 'a clip on a skeleton with a renamed joint',
         input: files({
           'hero.glb': () => keyedHero('Idle'),

@@ -26,7 +26,7 @@ export interface StateFinding extends RuleFinding, SetPlace {
 export interface StateContext<Options> {
   set: OpenSet;
   options: Options;
-  /** What a rule about clips finds in a member, under the settings of its file. */
+  /** The faults that a rule about clips finds in a member, with the options and severity that its file's settings give. */
   judge(rule: string, member: Member): RuleFinding[];
 }
 
