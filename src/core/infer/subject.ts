@@ -37,7 +37,7 @@ const ARM_PARTS: BodyPart[] = [
 ];
 const HEAD_PARTS: BodyPart[] = ['face', 'head', 'neck'];
 
-const IN_THE_AIR = /^(fly|fli|flap|glid|hover|swim|soar)/;
+const IN_THE_AIR = /^(fly|flies|flier|flight|flap|glid|hover|swim|soar)/;
 const ON_THE_GROUND = /^(walk|run|jog|sprint|trot|gallop|canter|crawl|sneak|march|strafe|sit|sleep|jump|hop)/;
 
 /** What the joints and meshes are named as, and what the clips are. */

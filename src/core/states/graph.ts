@@ -1,10 +1,13 @@
+import { words } from '../rig/names.js';
 import type { State, StateSet } from './state-set.js';
 
-const ENDING = /death|dead|die\b|died|dying|defeat|killed|game.?over|ragdoll|destroy|despawn|victory|\bwin|\blose/i;
+/** Matched against a name's words, joined by spaces. The short stems must be whole words, as "windup" is no win. */
+const ENDING =
+  /death|(?<!un)dead|dying|defeat|killed|game ?over|ragdoll|destroy|despawn|victory|\b(die[sd]?|win(s|ner|ning)?|lose[sr]?)\b/;
 
 /** Whether it, or its clip, is named as a death or the like, after which nothing more is played. */
 export function isEnding({ name, members }: State): boolean {
-  return [name, ...members.map(({ clip }) => clip)].some((own) => ENDING.test(own));
+  return [name, ...members.map(({ clip }) => clip)].some((own) => ENDING.test(words(own).join(' ')));
 }
 
 /** The states that no chain of transitions leads to from where the set starts. */

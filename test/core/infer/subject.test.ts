@@ -52,6 +52,29 @@ describe('the subject', () => {
     expect(await subjectIn(document)).toMatchObject({ value: 'prop', evidence: expect.stringContaining('debris') });
   });
 
+  it.each([
+    ['Flight', 'flyer'],
+    ['KnifeFlip', 'arms'],
+    ['Flinch', 'arms'],
+  ])('with no legs and a clip named %s is %s', async (name, kind) => {
+    const document = without('thigh_l', 'thigh_r', 'neck_01');
+    const keys = (type, ...values) =>
+      document
+        .createAccessor('', document.getRoot().listBuffers()[0])
+        .setType(type)
+        .setArray(Float32Array.from(values));
+    const sampler = document
+      .createAnimationSampler()
+      .setInput(keys('SCALAR', 0, 1))
+      .setOutput(keys('VEC4', 0, 0, 0, 1, 0.6, 0, 0, 0.8));
+    const channel = document.createAnimationChannel().setSampler(sampler).setTargetPath('rotation');
+    document
+      .createAnimation(name)
+      .addSampler(sampler)
+      .addChannel(channel.setTargetNode(nodeNamed(document, 'hand_r')));
+    expect((await subjectIn(document)).value).toBe(kind);
+  });
+
   it('can be declared', async () => {
     expect(await subjectIn(createCharacter([]), { subject: 'flyer' })).toEqual({
       value: 'flyer',
