@@ -11,7 +11,7 @@ import { type Plant, plantsOf, shiftAt } from './slide.js';
 import { supportOf } from './stance.js';
 import { soundRangeOf } from './stray-frames.js';
 import { hasFloor } from './subject.js';
-import { measuredSpeedOf, travelOf, treadmillOf } from './travel.js';
+import { measuredSpeedOf, SLOWEST_GAIT, travelOf, treadmillOf } from './travel.js';
 
 /** When one foot is on the ground. */
 export interface Footsteps {
@@ -25,8 +25,6 @@ export interface Footsteps {
 
 // Lengths are metres at the reference height. None is counted in frames, so the frame rate does not matter.
 
-/** A body that covers ground more slowly than this a second is not in a gait. */
-const SLOWEST_GAIT = 0.15;
 /** A foot has turned round once it has come back by this share of its whole stride. */
 const TURNING_SHARE = 0.3;
 /** A sole is down within this of the lowest that it gets in that stance. */

@@ -11,8 +11,8 @@ import { footTracksOf } from './contacts.js';
 const LEAST_TRAVEL = 0.1;
 /** The length of the mean of planted feet’s directions, above which they all go one way. */
 const ONE_DIRECTION = 0.6;
-/** Metres a second. Feet that pass more slowly only shuffle. */
-const SLOWEST_GAIT = 0.15;
+/** Metres a second at the reference height. A body that covers ground more slowly stands or shuffles. */
+export const SLOWEST_GAIT = 0.15;
 
 export const travelOf = lazy((clip: SampledClip): Inference<Travel> => {
   if (clip.facts.travel) return declared(clip.facts.travel);

@@ -3,7 +3,7 @@ import { highest, mean } from '../base/series.js';
 import { footstepsOf } from '../infer/footsteps.js';
 import { strideVelocityOf } from '../infer/root-path.js';
 import { seamOf } from '../infer/seam.js';
-import { measuredSpeedOf } from '../infer/travel.js';
+import { measuredSpeedOf, SLOWEST_GAIT } from '../infer/travel.js';
 import type { Ground } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
@@ -11,8 +11,6 @@ import { scaleOf } from '../rig/size.js';
 
 // Where in its length a gait's feet fall. Phases are shares of one cycle, which is a step of each foot.
 
-/** Metres a second at the reference height. What is slower stands. */
-const SLOWEST_GAIT = 0.15;
 /** Metres that a foot must swing to and fro. */
 const LEAST_SWING = 0.06;
 const MOST_CYCLES = 16;
@@ -87,8 +85,10 @@ export const gaitOf = lazy((clip: SampledClip): Gait | undefined => {
 /** The gait as a state plays it: backwards, or from a share of its length. */
 export function playedGait(gait: Gait, isReversed: boolean, offset: number): Gait {
   const later = (phase: number): number => phase - offset * gait.cycles;
-  if (!isReversed)
-    return { ...gait, reaches: gait.reaches.map(later), strikes: gait.strikes.map((own) => own && later(own)) };
+  if (!isReversed) {
+    const strikes = gait.strikes.map((own) => (own === undefined ? undefined : later(own)));
+    return { ...gait, reaches: gait.reaches.map(later), strikes };
+  }
   // Played backwards, a foot is furthest ahead where it was furthest behind.
   const reaches = gait.reaches.map((phase) => later(0.5 - phase));
   return { ...gait, course: [-gait.course[0], -gait.course[1]], reaches, strikes: [] };
