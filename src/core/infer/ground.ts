@@ -36,7 +36,10 @@ const UNKNOWN_SOLE_DOUBT = 0.025;
 /** A file's clips agree if this share of them do. */
 const NEARLY_ALL = 0.8;
 
-/** An offset that all of a file's clips share is one the game can make up for, up to this many blocking limits. Soles show the floor; claws and tips of legs hardly do. */
+/**
+ * An offset that all of a file's clips share is one the game can make up for, up to this many blocking limits. Soles
+ * show the floor; claws and tips of legs hardly do.
+ */
 export function sharedLeewayOf({ roles }: Character): number {
   return isHumanoid(roles) ? 1.5 : 3;
 }

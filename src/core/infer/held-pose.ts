@@ -6,9 +6,9 @@ import { words } from '../rig/names.js';
 import { nameOf } from './clip-name.js';
 import { isSingleStep } from './kind.js';
 
-/** Seconds. */
+/** Seconds. A longer still clip was meant to move. */
 const LONGEST_POSE = 0.5;
-/** Degrees. */
+/** Degrees within which a joint is in its rest pose. */
 const AT_REST = 5;
 /** Deeds that no single pose shows. */
 const NEEDS_MOTION = /^(attack|punch|kick|slash|stab|chop|slice|throw|reload|danc|wav|cheer|roll)/;

@@ -5,11 +5,11 @@ import { angleStep } from '../measure/joint-angles.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { carried } from '../measure/swing-twist.js';
 import { bodyOf } from '../rig/body.js';
-import type { Character } from '../rig/character.js';
 import { feetOf } from '../rig/feet.js';
 import { referencePosition } from '../rig/reference-pose.js';
 import { referenceSegment } from '../rig/segments.js';
 import { kindOf } from './kind.js';
+import { perFile } from './per-file.js';
 import { travelOf } from './travel.js';
 
 // Where a file's clips start and which way they face, and the clip that does otherwise.
@@ -35,14 +35,8 @@ const startOf = lazy(
   }),
 );
 
-const knownOf = lazy((_: Character): { starts?: Start[] } => ({}));
-
-/** Of all the file's clips. Found once, and only for a file in which some clip is not where the character rests. */
-function startsOf(clip: SampledClip): Start[] {
-  const known = knownOf(clip.character);
-  known.starts ??= [clip, ...clip.siblings()].map(startOf);
-  return known.starts;
-}
+/** Of all the file's clips. Asked for only in a file in which some clip is not where the character rests. */
+const startsOf = perFile((clips): Start[] => clips.map(startOf));
 
 export interface Approach {
   frame: number;

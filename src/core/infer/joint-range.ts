@@ -56,7 +56,7 @@ const TWISTED = { read: twisted, says: 'twisted by #', share: MOST_OF_CLIP } as 
 const BENT = { read: swing, says: 'bent by #' } as const;
 
 /** The ways in which a joint can go too far. Each name is an option of `joint-limit`. */
-export const MOVEMENTS = {
+const MOVEMENTS = {
   kneeBackward: { joints: ['knee'], ...BACKWARDS, isImpossible: true },
   elbowBackward: { joints: ['elbow'], ...BACKWARDS, isImpossible: true },
   fingerBackward: { joints: ['finger'], ...BACKWARDS },
@@ -106,7 +106,7 @@ function readInto(out: Float32Array, { read }: Movement, { joint, flexion, side,
   return out;
 }
 
-export const gaugesOf = lazy((character: Character): Gauge[] => {
+const gaugesOf = lazy((character: Character): Gauge[] => {
   const joints = jointsOf(character);
   const humanoid = hasHumanBuild(character) ? humanoidOf(character) : undefined;
   // A file that has no mesh and was saved in mid-clip shows nothing of how the character was made.

@@ -1,13 +1,11 @@
 import { DEGREES } from '../base/algebra.js';
-import type { FrameRange } from '../base/series.js';
-import { mean } from '../base/series.js';
+import { type FrameRange, mean } from '../base/series.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { type Signal, stepsOf } from '../measure/signals.js';
 import { REFERENCE_HEIGHT } from '../rig/size.js';
 import { nameOf } from './clip-name.js';
-import type { Pop } from './pops.js';
+import { fastestStep, type Pop } from './pops.js';
 import { isExtremity, isMajor } from './significance.js';
-import { soundRangeOf } from './stray-frames.js';
 
 // The eye cannot pick one joint's jump out of a body that is being thrown about as far, as in a blow or a roll.
 
@@ -36,14 +34,12 @@ interface Pace {
 
 function pacesAround(clip: SampledClip, node: number, [from, to]: FrameRange): Pace[] {
   const { stride } = clip;
-  const [first, last] = soundRangeOf(clip);
   const name = nameOf(clip);
   // Outside a deed, a body that changes its whole pose at once and is calm on both sides has been cut.
   const maySnap = Boolean(name.action ?? name.transition);
   return [...stepsOf(clip)].flatMap(([signal, steps]) => {
     if (signal.node === node || !isMajor(signal)) return [];
-    const fastest = (a: number, b: number): number =>
-      stride * Math.max(0, ...steps.subarray(Math.max(a, first) + 1, Math.min(b, last) + 1));
+    const fastest = (a: number, b: number): number => fastestStep(clip, steps, a, b);
     const across = maySnap ? Math.min(signal.distance(from, to), fastest(from, to)) : 0;
     return {
       signal,

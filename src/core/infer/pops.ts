@@ -161,6 +161,12 @@ function stepAt(clip: SampledClip, signal: Signal, steps: Float32Array, frame: n
   };
 }
 
+/** A signal's largest step between two frames, per stride. Steps out of stray frames do not count. */
+export function fastestStep(clip: SampledClip, steps: Float32Array, from: number, to: number): number {
+  const [first, last] = soundRangeOf(clip);
+  return clip.stride * Math.max(0, ...steps.subarray(Math.max(from, first) + 1, Math.min(to, last) + 1));
+}
+
 /** Strides on each side of a pop that show what kind of motion it is in. */
 const SURROUNDINGS = 3;
 /** A joint joins in if it moves by this share of the pop. */
@@ -182,12 +188,10 @@ export interface Setting {
  */
 export function settingOf(clip: SampledClip, { signal, between: [from, to], size }: Pop): Setting {
   const reach = SURROUNDINGS * clip.stride;
-  const [first, last] = soundRangeOf(clip);
   const setting = { bustle: 0, company: 0, returning: 0 };
   for (const [other, steps] of stepsOf(clip)) {
     if (!isMajor(other)) continue;
-    const fastest = (a: number, b: number): number =>
-      clip.stride * Math.max(0, ...steps.subarray(Math.max(a, first) + 1, Math.min(b, last) + 1));
+    const fastest = (a: number, b: number): number => fastestStep(clip, steps, a, b);
     setting.bustle = Math.max(setting.bustle, fastest(from - reach, from), fastest(to, to + reach));
     if (other.node === signal.node || fastest(from, to) <= JOINING_SHARE * size) continue;
     setting.company++;

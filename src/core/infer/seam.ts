@@ -6,6 +6,7 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { minus, norm, type Signal, signalsOf, stepsOf, type Vector } from '../measure/signals.js';
 import { quaternionAngle } from '../motion/interpolate.js';
 import { matrixAt, rotationAt } from '../motion/kinematics.js';
+import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
 import { nameOf } from './clip-name.js';
@@ -122,7 +123,7 @@ export const seamOf = lazy((clip: SampledClip): Seam => {
       range,
     };
     // Root motion may sit on any node above the body, so what remains of it is read from the world.
-    const moved = signal.isRoot || !hangsFromHips(clip, signal.node);
+    const moved = signal.isRoot || !lineage(character.model.rig, signal.node).includes(hips);
     if (!isCarried || !moved) return crossing;
     const node = signal.isRoot ? hips : signal.node;
     const gap = signal.isRotation ? turnOf(node) : (100 * gapOf(node)) / scaleOf(character);
@@ -168,13 +169,6 @@ export const seamOf = lazy((clip: SampledClip): Seam => {
     carried,
   };
 });
-
-function hangsFromHips({ character }: SampledClip, node: number): boolean {
-  const { parents } = character.model.rig;
-  let above = node;
-  while (above >= 0 && above !== bodyOf(character).hips) above = parents[above];
-  return above >= 0;
-}
 
 /** The sharpest change of velocity that a signal makes within the clip, per stride. */
 export function sharpestKink({ frames, stride }: SampledClip, signal: Signal): number {

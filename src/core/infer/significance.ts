@@ -12,7 +12,7 @@ import { reachOf } from '../rig/size.js';
 const LEAST_MOTION = 0.1;
 
 /** A joint whose reach is under this share of the character's size is a finger, an eyelid or the like. */
-const MINOR_REACH = 0.07;
+export const MINOR_REACH = 0.07;
 
 export function isMajor(signal: Signal): boolean {
   return signal.isRoot || signal.reach >= MINOR_REACH;

@@ -155,6 +155,7 @@ export const fileStancesOf = perFile((clips): number[] =>
   }),
 );
 
+/** So many clips of a creature outvote its rest pose on where the floor is. */
 const MANY_CLIPS = 6;
 
 const fileFloorsOf = perFile(([clip]) => likelyFloors(clip.character, fileStancesOf(clip)));

@@ -8,8 +8,7 @@ import { twistOf } from '../measure/skin-twist.js';
 import { lineage, type Part } from '../motion/model.js';
 import type { Character } from '../rig/character.js';
 import { jointNamesOf } from '../rig/joint-name.js';
-import type { Role } from '../rig/roles.js';
-import { isHumanoid } from '../rig/roles.js';
+import { isHumanoid, type Role } from '../rig/roles.js';
 
 /** Joins confirmed a clip. An exploded mesh strains them all, and any of the worst tells the story. */
 const MOST_CONFIRMED = 24;

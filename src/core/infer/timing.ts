@@ -1,14 +1,15 @@
 import { lazy } from '../base/lazy.js';
 import { quantile } from '../base/series.js';
-import type { Track } from '../formats/clip.js';
-import { isPointer } from '../formats/clip.js';
+import { isPointer, type Track } from '../formats/clip.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { activityOf } from '../measure/signals.js';
 import { bodyOf } from '../rig/body.js';
 import { nameOf } from './clip-name.js';
 
-/** Motion faster than this does not stop of itself within a frame. In the units of `STILL`. */
+/** Slower than this is still, in signal units per thirtieth of a second. */
+const STILL = 0.005;
+/** Motion faster than this, in the same units, does not stop of itself within a frame. */
 const AT_SPEED = 1;
 /** A last step under this share of the one before is slowing to a stop. */
 const EASING_OUT = 0.25;
@@ -29,9 +30,6 @@ export interface Timing {
   /** A baked track that is cut off while the others go on. */
   shortTrack?: Track;
 }
-
-/** Slower than this is still, in signal units per thirtieth of a second. */
-const STILL = 0.005;
 
 export const timingOf = lazy((clip: SampledClip): Timing => {
   const activity = activityOf(clip);

@@ -11,6 +11,7 @@ import type { ClipChange, Comparison } from './comparison.js';
 import { type OpenFile, openClip } from './open.js';
 import { type NamePair, pairClips } from './pair-clips.js';
 
+/** A morph weight that differs by no more than this is the same. */
 const MORPH_TOLERANCE = 0.01;
 
 /** A clip, and its place in its file. */
@@ -39,7 +40,9 @@ function pairNodes(before: Model, after: Model): Map<number, number> {
     const to = pairs.has(from)
       ? undefined
       : carriers(after).find((node) => !taken.has(node) && after.rig.names[node] === before.rig.names[from]);
-    if (to !== undefined) taken.add(pairs.set(from, to).get(from) as number);
+    if (to === undefined) continue;
+    pairs.set(from, to);
+    taken.add(to);
   }
   return pairs;
 }

@@ -3,7 +3,8 @@ import { count } from '../base/text.js';
 import { type RuleFinding, SEVERITY_RANK } from '../rules/api/finding.js';
 import type { ClipReport, Finding } from './report.js';
 
-const MOST_RANGES = 50;
+/** A finding lists at most this many runs of frames, or clips. */
+const MOST_LISTED = 50;
 
 /** What each finding was made from, for the fields that only the gate reads. */
 const sources = new WeakMap<Finding, RuleFinding>();
@@ -25,7 +26,7 @@ export function toFinding(
     value: tidy(value),
     limit: tidy(limit),
     unit,
-    ranges: ranges?.slice(0, MOST_RANGES),
+    ranges: ranges?.slice(0, MOST_LISTED),
     message,
     hint,
     fixable: fixable || undefined,
@@ -73,7 +74,7 @@ export function hoistFileFindings(clips: ClipReport[]): Finding[] {
   return [...groups.values()].map((group) => {
     const { finding, clip } = highest(group, (own) => Math.abs(own.finding.value ?? 0)) ?? group[0];
     const place = `in ${clip}${group.length > 1 ? ` and ${count(group.length - 1, 'other clip')}` : ''}`;
-    const names = group.slice(0, MOST_RANGES).map((own) => own.clip);
+    const names = group.slice(0, MOST_LISTED).map((own) => own.clip);
     const unplaced = { frame: undefined, time: undefined, ranges: undefined, position: undefined };
     return Object.assign(finding, unplaced, { message: `${finding.message}, ${place}`, clips: names });
   });

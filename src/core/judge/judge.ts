@@ -53,7 +53,7 @@ function unplayable(clip: SampledClip, { track, time }: KeyFault, rules: Rule[])
   const found: RuleFinding = {
     severity: 'error',
     code: 'broken-key',
-    frame: Math.min(Math.max(Math.round(time * clip.fps), 0), clip.frames - 1),
+    frame: clip.frameAt(time),
     joint,
     message: `a ${track.path} key of ${joint} is not a finite number${track.path === 'rotation' ? ', or has no length' : ''} (NaN)`,
     hint: 'Delete that key. A zero scale or a failed IK solve on this frame is the usual cause.',

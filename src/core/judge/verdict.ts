@@ -1,4 +1,4 @@
-import { SEVERITY_RANK } from '../rules/api/finding.js';
+import { bySeverity } from './findings.js';
 import type { FileReport, Finding, Report, SetReport } from './report.js';
 
 export function verdictOf(findings: Finding[]): 'pass' | 'fail' {
@@ -81,9 +81,7 @@ export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summ
 /** Adds to a file's report what the rules about sets said of it. */
 export function addOutcome(file: FileReport, outcome?: Pick<FileReport, 'findings' | 'skipped'>): void {
   if (!outcome) return;
-  file.findings = [...file.findings, ...outcome.findings].sort(
-    (a, b) => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity],
-  );
+  file.findings = [...file.findings, ...outcome.findings].sort(bySeverity);
   file.skipped = [...file.skipped, ...outcome.skipped];
   settle(file);
 }

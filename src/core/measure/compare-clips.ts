@@ -41,7 +41,7 @@ export function compareClips(before: SampledClip, after: SampledClip, pairs: Map
     series: new Float32Array(after.frames),
   };
   for (let at = 0; at < times.length; at++) {
-    const frame = Math.min(Math.round(times[at] * after.fps), after.frames - 1);
+    const frame = after.frameAt(times[at]);
     const [a, b] = [old.worldAt(at), now.worldAt(at)];
     for (const [from, node] of pairs) {
       const measure = (shell: number): number => {

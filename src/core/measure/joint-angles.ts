@@ -1,7 +1,6 @@
 import { Quaternion } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import type { Joint } from '../rig/anatomy.js';
-import { jointsOf } from '../rig/anatomy.js';
+import { type Joint, jointsOf } from '../rig/anatomy.js';
 import type { SampledClip } from './sampled-clip.js';
 import { attitudeOf, type SwingTwist, swingTwist } from './swing-twist.js';
 

@@ -64,6 +64,11 @@ export class SampledClip {
     this.stride = Math.max(1, Math.round(this.fps / 30));
   }
 
+  /** The frame nearest to a time in seconds. */
+  frameAt(time: number): number {
+    return Math.min(Math.max(Math.round(time * this.fps), 0), this.frames - 1);
+  }
+
   jointName(node: number): string {
     return this.character.model.rig.names[node];
   }

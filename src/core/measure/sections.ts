@@ -1,7 +1,7 @@
 import { Matrix4, Vector3 } from '../base/algebra.js';
 
 /** Rays cast round a section. Sixteen keep a box's corner to within a tenth of its width. */
-export const SECTORS = 16;
+const SECTORS = 16;
 
 const RAYS = Array.from({ length: SECTORS }, (_, at) => [
   Math.cos((2 * Math.PI * at) / SECTORS),

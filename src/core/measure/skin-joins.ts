@@ -15,7 +15,7 @@ export interface Join {
   edges: Map<Part, number[]>;
   /** The most weight that changes hands across one edge, from 0 to 1. */
   transfer: number;
-  /** A mesh-space box around the edges: least xyz, then greatest xyz. */
+  /** A mesh-space box around the edges' midpoints: least xyz, then greatest xyz. */
   box: Float64Array;
 }
 

@@ -34,6 +34,8 @@ const [SAME_WAY, SAME_RAY] = [0.8, 0.97];
 const DRIFT = 0.03;
 /** Metres a second at the reference height by which measured speeds are uncertain. */
 const SPEED_DOUBT = 0.15;
+/** In choosing the reference, gaits this share of a cycle apart are out of step, whatever the limits. */
+const OUT_OF_STEP = 0.15;
 
 interface Stepper {
   member: Member;
@@ -66,8 +68,9 @@ function referenceFor(stepper: Stepper, all: Stepper[], others: Gait[]): Stepper
   for (const own of reached) for (const neighbour of own.neighbours) reached.add(neighbour);
   const group = all.filter((own) => reached.has(own));
   const strays = (gait: Gait, from: Gait[]): number =>
-    from.filter((other) => other.cycles !== gait.cycles || Math.abs(lagBehind(gait, other) ?? 0) > 0.15).length;
+    from.filter((other) => other.cycles !== gait.cycles || Math.abs(lagBehind(gait, other) ?? 0) > OUT_OF_STEP).length;
   const gaits = group.map(({ gait }) => gait);
+  // Each term only breaks the ties of the one before; the last prefers the fewest cycles.
   return (
     highest(
       group,

@@ -45,6 +45,7 @@ const options = z.strictObject({
 
 /** A creature rocks on a round base, claws or stiff legs, which animators let sink this much further. */
 const CREATURE_LEEWAY = 1.25;
+/** A foot that is down only for a moment blocks at this many times the depth. */
 const BRIEF_LEEWAY = { cycle: 1.2, deed: 1.5 };
 /** A passing overlap shows at this many blocking depths; in a cycle, seen again and again, at half as many unless it is a toe's; in an idle, at one. */
 const DEEP = 3;

@@ -25,7 +25,7 @@ const NORMAL_STEP = 1.25;
 /** A gap under this many times the limit is measurable, and too small to see. */
 const VISIBLE = 3;
 
-/** A share of the character's size. */
+/** A gap that carries the body less than this share of its size is only a blemish. */
 const LIMB_SWEEP = 0.045;
 
 /** A foot that is a little off, or a hitch in a fast swing, is seen but breaks nothing. */

@@ -33,7 +33,7 @@ const options = z.strictObject({
 
 type Options = z.output<typeof options>;
 
-/** The limits for one pop, in signal units. */
+/** The limits for one pop, in signal units: degrees, or centimetres at the reference height. */
 function limitsFor(
   { signal }: Pop,
   { maxDegrees, maxDistance, blockDegrees, blockDistance }: Options,

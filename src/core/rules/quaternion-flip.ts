@@ -38,7 +38,6 @@ export default defineRule({
     maxOvershoot: z.number().positive().default(20).describe('Degrees that a cubic curve may stray between two keys.'),
   }),
   check({ sampled: clip, options }) {
-    const frameOf = (time: number): number => Math.min(Math.max(Math.round(time * clip.fps), 0), clip.frames - 1);
     // A prop, a weapon or a twist helper may be turned round in one frame, to stay.
     const isMeant = ({ shape, signal }: Pop): boolean =>
       shape === 'step' && (isSureProp(clip.character) || isAccessory(clip.character, signal.node));
@@ -48,7 +47,7 @@ export default defineRule({
       const joint = clip.jointName(whip.signal.node);
       const message = `${joint} whips round ${degrees(whip.size)} between frames (limit ${degrees(options.blockDegrees)})`;
       const hint = 'Look for an IK pole flip or a gimbal flip in the Euler curves, and bake again.';
-      // So may what has no limbs to tell by.
+      // On a subject with no limbs to tell by, a turn that stays may be meant too.
       const isLimb =
         feetOf(clip.character).length > 0 || ['humanoid', 'arms'].includes(subjectOf(clip.character).value);
       return [
@@ -80,7 +79,7 @@ export default defineRule({
           // A cubic track follows its numbers, so across a change of sign it does go the long way round.
           severity: blocksIf(stray.flipped || stray.degrees > options.blockDegrees),
           code: 'overshoot',
-          frame: frameOf(stray.time),
+          frame: clip.frameAt(stray.time),
           joint,
           value: stray.degrees,
           limit: options.maxOvershoot,
@@ -101,12 +100,12 @@ export default defineRule({
         severity: 'info',
         code: 'sign',
         wholeFile: true,
-        frame: frameOf(first.time),
+        frame: clip.frameAt(first.time),
         joint,
         value: flips.length,
         limit: 0,
         unit: 'keys',
-        ranges: rangesOf(flips.map(({ time }) => frameOf(time))),
+        ranges: rangesOf(flips.map(({ time }) => clip.frameAt(time))),
         message: `rotation keys change sign ${count(flips.length, 'time')} on ${count(new Set(flips.map(({ track }) => track)).size, 'joint')}, first on ${joint}`,
         hint: 'glTF players take the short way and show nothing, but engines that blend or compress raw components spin the joint.',
         fixable: true,

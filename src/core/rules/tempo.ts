@@ -37,6 +37,8 @@ const UNHURRIED = /^(slow|slo$|sneak|idle|hold|charg|ready|aim|prep|wind|loop$)/
 const [SMALLEST, LARGEST] = [0.1, 10];
 /** Character heights that a limb must cover in all for its speed to say anything. */
 const LEAST_PATH = 0.5;
+/** Character heights. Keys that move a limb further are key poses: frames are close together, however slowly played. */
+const KEY_POSE_STEP = 0.2;
 
 /** A leg is a pendulum, whose period goes with the root of its length. */
 function pendulumOf({ character }: SampledClip): number {
@@ -100,9 +102,7 @@ function offSpeed(clip: SampledClip, { maxLimbSpeed, minActionSpeed, blockRatio 
 function offRate(clip: SampledClip, { minKeyRate, blockRatio }: Options): RuleFinding | undefined {
   const rate = bakedRateOf(clip);
   if (!rate || rate >= minKeyRate) return undefined;
-  // Key poses at even spacing are far apart. Frames are close together, however slowly they are played.
-  const FRAME_STEP = 0.1;
-  if (median(limbSpeedOf(clip)) / rate > FRAME_STEP * 2) return undefined;
+  if (median(limbSpeedOf(clip)) / rate > KEY_POSE_STEP) return undefined;
   return {
     severity: blocksIf(hasHumanBuild(clip.character) && minKeyRate / rate > blockRatio),
     code: 'slow',

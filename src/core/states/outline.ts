@@ -1,6 +1,6 @@
 import { DEGREES } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { isAccessory } from '../infer/significance.js';
+import { isAccessory, MINOR_REACH } from '../infer/significance.js';
 import { shellsOf } from '../measure/deviation.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { MATRIX } from '../motion/model.js';
@@ -10,8 +10,6 @@ import type { Character } from '../rig/character.js';
 import { feetOf } from '../rig/feet.js';
 import { reachOf } from '../rig/size.js';
 
-/** A joint that moves less of the body than this share of its size is a finger, an eyelid or the like. */
-const LEAST_REACH = 0.07;
 /** The last joint of a limb also shows how it is turned, by points this share of the way out to its furthest skin. */
 const SHELL_SHARE = 0.5;
 
@@ -45,7 +43,7 @@ export interface Gap {
 const landmarksOf = lazy((character: Character): { joint: number; axis: number; reach: number }[] => {
   const { joints } = bodyOf(character);
   const { parents } = character.model.rig;
-  const major = joints.filter((joint) => reachOf(character)[joint] >= LEAST_REACH && !isAccessory(character, joint));
+  const major = joints.filter((joint) => reachOf(character)[joint] >= MINOR_REACH && !isAccessory(character, joint));
   const chosen = major.length > 0 ? major : joints;
   const inner = new Set(chosen.map((joint) => parents[joint]));
   return chosen.flatMap((joint) =>

@@ -64,6 +64,7 @@ function weigh(jolt: Jolt, moments: Moment[], limits: PopLimits): Pop | undefine
   return { jolt, limit, severity: isAlways ? 'error' : 'warning' };
 }
 
+/** Orders pops by severity, then with causes first, then by how far they are past their limit. */
 export const badness = ({ jolt, limit, severity }: Pop): number =>
   100 * ['info', 'warning', 'error'].indexOf(severity) -
   10 * PRECEDENCE.indexOf(jolt.measure) +

@@ -70,7 +70,7 @@ export interface StateSet {
   /** The absolute path of the file that declares it. */
   source: string;
   engine?: 'godot' | 'unity' | 'unreal';
-  /** Absolute paths of the models whose clips it may play. The first with a mesh is its character. */
+  /** Absolute paths of the models whose clips it may play. Its character is the one with a mesh that most of them fit. */
   files: string[];
   /** The entries of a config's `files` that match no model. */
   unmatched?: string[];

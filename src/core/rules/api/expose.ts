@@ -18,7 +18,7 @@ import type { FileSubject } from './file-subject.js';
 import type { ClipEditor, RuleClip, RuleFile } from './subjects.js';
 
 /** The stable face of a clip. Series are copied, so that a plugin cannot change what other rules read. */
-export function exposeClip(clip: SampledClip): RuleClip {
+function exposeClip(clip: SampledClip): RuleClip {
   const { character, motion } = clip;
   const { names } = character.model.rig;
   const nodeOf = (joint: string, frame: number): number => {
