@@ -43,7 +43,9 @@ async function exportTimes(inputs: string): Promise<number[]> {
     await sleep(1500);
     const verdict = run % 2 === 0 ? 'fail' : 'pass';
     const start = performance.now();
-    await Promise.all([page.waitForSelector(`#clip h2 .badge.${verdict}`), writeFile(path, versions[verdict])]);
+    const isShown = (text: string): boolean => document.querySelector('#clip h2 .badge')?.textContent === text;
+    const showing = page.waitForFunction(isShown, { polling: 'mutation' }, verdict.toUpperCase());
+    await Promise.all([showing, writeFile(path, versions[verdict])]);
     times.push(performance.now() - start);
   }
   await Promise.all([page.close(), studio.stop()]);
