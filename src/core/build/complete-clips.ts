@@ -2,7 +2,7 @@
 
 import { highest } from '../base/series.js';
 import { morphTrackFor } from '../edit/bind-morphs.js';
-import { heldTrack, restValue } from '../edit/keys.js';
+import { endsOf, heldTrack, restValue } from '../edit/keys.js';
 import type { Clip, Track } from '../formats/clip.js';
 import type { Model, Part, Rig } from '../motion/model.js';
 import { targetOf } from './keys.js';
@@ -14,7 +14,7 @@ import { targetOf } from './keys.js';
 export function holdUnkeyed(rig: Rig, clip: Clip, others: Clip[]): Clip {
   const keyed = new Set(clip.tracks.map(targetOf));
   const lacking = new Map(others.flatMap(({ tracks }) => tracks).map((track) => [targetOf(track), track]));
-  const ends = Float32Array.from(new Set([0, clip.duration]));
+  const ends = endsOf(clip);
   const held = [...lacking].flatMap(([target, { node, path }]) =>
     path === 'weights' || keyed.has(target) ? [] : heldTrack(node, path, restValue(rig, node, path), ends),
   );

@@ -2,7 +2,7 @@ import { Quaternion } from '../base/algebra.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { sampleTrack } from '../motion/interpolate.js';
 import type { Model } from '../motion/model.js';
-import { heldTrack, restValue, withTracks } from './keys.js';
+import { endsOf, heldTrack, mapKeys, restValue, withTracks } from './keys.js';
 import { tidyQuaternions } from './quaternions.js';
 
 /** A moment of a clip, in seconds. What it does not key, and everything if there is none, is at rest. */
@@ -17,14 +17,11 @@ function baseValue({ rig, parts }: Model, base: BasePose, { node, path }: Track)
 }
 
 function subtract(track: Track, base: ArrayLike<number>): Track {
-  const values = track.values.slice();
   const undo = new Quaternion().fromArray(base).normalize().invert();
-  for (let at = 0, row = 0; at < values.length; at += track.size, row++) {
-    const isTangent = track.interpolation === 'CUBICSPLINE' && row % 3 !== 1;
-    if (track.path === 'rotation') new Quaternion().fromArray(values, at).premultiply(undo).toArray(values, at);
-    else if (!isTangent) for (let k = 0; k < track.size; k++) values[at + k] -= base[k] ?? 0;
-  }
-  return { ...track, values };
+  return mapKeys(track, (value, isTangent) => {
+    if (track.path === 'rotation') new Quaternion().fromArray(value).premultiply(undo).toArray(value);
+    else if (!isTangent) value.set(value.map((part, k) => part - (base[k] ?? 0)));
+  });
 }
 
 /** Scales this near the base's do not differ from it. */
@@ -40,7 +37,7 @@ export function makeAdditive(model: Model, clip: Clip, base: BasePose): Clip {
     .filter(({ path, values }) => path !== 'scale' || values.some((value) => Math.abs(value) > SAME_SCALE));
   // Bones of no length are how a reader tells differences from poses.
   const moved = new Set(tracks.filter(({ path }) => path === 'translation').map(({ node }) => node));
-  const ends = Float32Array.from(new Set([0, clip.duration]));
+  const ends = endsOf(clip);
   const unmoved = model.rig.joints
     .filter((node) => !moved.has(node))
     .map((node) => heldTrack(node, 'translation', [0, 0, 0], ends));

@@ -9,7 +9,7 @@ import { Motion } from '../motion/motion.js';
 import { type Fit, fitOf } from '../rig/fit.js';
 import { pairByName } from '../rig/pair-joints.js';
 import { bindMorphs } from './bind-morphs.js';
-import { heldTrack, restValue } from './keys.js';
+import { endsOf, heldTrack, mapKeys, restValue } from './keys.js';
 
 /** How the joints of a clip's skeleton stand to those of a body. */
 export interface Binding extends Fit {
@@ -80,17 +80,6 @@ export function requireSameHierarchy(binding: Binding, body: Model, bodyPath: st
     throw new MotionQcError('SKELETON_MISMATCH', fault, 'Move the clip onto that skeleton with "motionqc retarget".');
 }
 
-/** A track with `edit` applied to each key's value, and to its tangents if it is cubic. */
-function mapKeys(track: Track, edit: (value: Float32Array, isTangent: boolean) => void): Track {
-  const values = track.values.slice();
-  for (let at = 0; at < values.length / track.size; at++)
-    edit(
-      values.subarray(at * track.size, (at + 1) * track.size),
-      track.interpolation === 'CUBICSPLINE' && at % 3 !== 1,
-    );
-  return { ...track, values };
-}
-
 /** Scale factors along a joint's axes, as they lie along those axes turned. Exact for quarter turns and for even scales. */
 function turnScale(value: Float32Array, turn: Quaternion): void {
   const axes = [0, 1, 2].map((k) => new Vector3().setComponent(k, 1).applyQuaternion(turn));
@@ -125,10 +114,9 @@ function fitTrack(source: Model, body: Model, binding: Binding, track: Track): T
 /** A clip renumbered for a body, so that it plays there as it did on its own skeleton. */
 export function bindClip(source: Model, clip: Clip, body: Model, binding: Binding): Clip {
   const { pairs, carriers } = binding;
-  const ends = Float32Array.from(
-    new Set([clip.tracks.reduce((first, { times }) => Math.min(first, times[0]), clip.duration), clip.duration]),
-  );
+  const ends = endsOf(clip);
   const tracks = [...pairs].flatMap(([from, to]): Track[] => {
+    // Keys are taken as they are where the joint's parent is the same on both sides. Elsewhere its motion is baked.
     const direct = pairs.get(source.rig.parents[from]) === body.rig.parents[to] && body.rig.parents[to] >= 0;
     const isTop = !lineage(source.rig, source.rig.parents[from]).some((node) => pairs.has(node));
     const isPlain = isTop || (!binding.otherAxes && binding.resized.length === 0);

@@ -2,7 +2,7 @@ import { Matrix3, Quaternion, Vector3 } from '../base/algebra.js';
 import type { Clip, OtherTrack, Track } from '../formats/clip.js';
 import { isRotation, sampleTrack } from '../motion/interpolate.js';
 import { matrixAt, rotationAt } from '../motion/kinematics.js';
-import { POSE, POSE_OFFSET, type Rig } from '../motion/model.js';
+import { keyValue, POSE, POSE_OFFSET, type Rig } from '../motion/model.js';
 import type { Motion } from '../motion/motion.js';
 
 // Edits return new clips and tracks. Arrays are shared between tracks and with the document, so none is written to.
@@ -32,6 +32,51 @@ export function restValue(rig: Rig, node: number, path: PosePath): Float64Array 
 export function heldTrack(node: number, path: Track['path'], value: ArrayLike<number>, times: Float32Array): Track {
   const values = new Float32Array(times.length * value.length).map((_, at) => value[at % value.length]);
   return { node, path, interpolation: 'LINEAR', times, values, size: value.length };
+}
+
+/** Seconds at which the first of a clip's tracks starts. */
+export function firstKeyOf({ tracks, duration }: Clip): number {
+  return tracks.reduce((first, { times }) => Math.min(first, times[0]), duration);
+}
+
+/** Key times for a track that is held through a clip. One that began at 0 would put a pause before a clip that starts later. */
+export function endsOf(clip: Clip): Float32Array {
+  return Float32Array.from(new Set([firstKeyOf(clip), clip.duration]));
+}
+
+/** The track with one more key, which holds its last value until `time`. */
+function heldUntil(track: Track, time: number): Track {
+  const { times, values, size, interpolation } = track;
+  const [last, flat] = [keyValue(track, times.length - 1), new Float32Array(size)];
+  const longer =
+    interpolation === 'CUBICSPLINE'
+      ? [...values.subarray(0, -size), ...flat, ...flat, ...last, ...flat]
+      : [...values, ...last];
+  return { ...track, times: Float32Array.from([...times, time]), values: Float32Array.from(longer) };
+}
+
+/** A clip that has lost tracks, made to last as long as it did. glTF stores no length but that of the longest track. */
+export function keepLength(rig: Rig, clip: Clip): Clip {
+  const { tracks, otherTracks, duration } = clip;
+  if ([...tracks, ...otherTracks].some(({ times }) => times[times.length - 1] >= Math.fround(duration))) return clip;
+  const [first, ...others] = tracks;
+  if (first) return { ...clip, tracks: [heldUntil(first, duration), ...others] };
+  // A scale at rest is the track least likely to fight with another clip that plays at the same time.
+  const [joint = 0] = rig.joints;
+  const times = Float32Array.from(new Set([0, duration]));
+  return { ...clip, tracks: [heldTrack(joint, 'scale', restValue(rig, joint, 'scale'), times)] };
+}
+
+/** Changes one key's value, or one tangent of a cubic key, in place. */
+export type KeyEdit = (value: Float32Array, isTangent: boolean) => void;
+
+/** A copy of a track with `edit` applied to each key's value, and to its tangents if it is cubic. */
+export function mapKeys<Kind extends Track | OtherTrack>(track: Kind, edit: KeyEdit): Kind {
+  const { size, interpolation } = track;
+  const values = track.values.slice();
+  for (let row = 0; row < values.length / size; row++)
+    edit(values.subarray(row * size, (row + 1) * size), interpolation === 'CUBICSPLINE' && row % 3 !== 1);
+  return { ...track, values };
 }
 
 /** A track keyed anew on `times`. */

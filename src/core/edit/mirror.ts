@@ -7,16 +7,14 @@ import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { referenceOf } from '../rig/reference-pose.js';
 import { changeEvents } from './events.js';
-import { heldTrack, restValue } from './keys.js';
+import { endsOf, heldTrack, type KeyEdit, mapKeys, restValue } from './keys.js';
 import { axisMapsOf, posedAxisMap, storedValue } from './mirror-axes.js';
 import { floorNodesOf } from './root-joint.js';
 import { otherSide, symmetryOf } from './twins.js';
 
 // Each property of a node is an affine function of its twin's. So keys are mirrored one by one, at their own times and
-// with their own interpolation, and the curves between them are mirrored exactly.
-
-/** Mirrors one key in place. A cubic key's tangent takes only the linear part. */
-type KeyMirror = (value: Float32Array, isTangent: boolean) => void;
+// with their own interpolation, and the curves between them are mirrored exactly. A cubic key's tangent takes only
+// the function's linear part.
 
 /** A property that no track drives gets one if its mirror image is further than this from its rest value. */
 const AT_REST = 2e-5;
@@ -29,7 +27,7 @@ function parentMap(character: Character, node: number, twin: number): Matrix4 {
   return known?.clone() ?? posedAxisMap(character, parents[twin], parents[node]);
 }
 
-function rotationMirror(character: Character, node: number, twin: number): KeyMirror {
+function rotationMirror(character: Character, node: number, twin: number): KeyEdit {
   const signs = (own: number): Matrix4 =>
     new Matrix4().scale(
       new Vector3(
@@ -69,7 +67,7 @@ function translationOffset(character: Character, node: number, twin: number, lin
   return carriesBody ? new Vector3() : storedValue(character, node, 'translation').sub(mapped);
 }
 
-function translationMirror(character: Character, node: number, twin: number): KeyMirror {
+function translationMirror(character: Character, node: number, twin: number): KeyEdit {
   const [ownScale, twinScale] = [node, twin].map((own) =>
     new Matrix4().scale(new Vector3().setFromMatrixScale(parentSpace(character, own))),
   );
@@ -98,7 +96,7 @@ function axisOrder(character: Character, node: number, twin: number): number[] {
   return node <= twin ? nearest : axes.map((axis) => nearest.indexOf(axis));
 }
 
-function scaleMirror(character: Character, node: number, twin: number): KeyMirror {
+function scaleMirror(character: Character, node: number, twin: number): KeyEdit {
   const order = axisOrder(character, node, twin);
   const [own, other] = [node, twin].map((which) => storedValue(character, which, 'scale').toArray());
   return (value) => value.set(order.map((from, axis) => value[from] * (other[from] ? own[axis] / other[from] : 1)));
@@ -106,20 +104,13 @@ function scaleMirror(character: Character, node: number, twin: number): KeyMirro
 
 const MIRRORS = { translation: translationMirror, rotation: rotationMirror, scale: scaleMirror };
 
-function withKeysMirrored(track: Track, node: number, mirror: KeyMirror): Track {
-  const values = track.values.slice();
-  for (let at = 0, row = 0; at < values.length; at += track.size, row++)
-    mirror(values.subarray(at, at + track.size), track.interpolation === 'CUBICSPLINE' && row % 3 !== 1);
-  return { ...track, node, values };
-}
-
 /** Weights go to the mesh of the other side, if there is one, and to the target of the other side. */
 function mirrorMorphs({ parts }: Model, twins: Int32Array, track: Track): Track {
   const [own, other] = [track.node, twins[track.node]].map((node) => parts.find((part) => part.node === node));
   const receiver = other?.morphs.length === track.size ? other : own;
   if (!own || !receiver) return track;
   const columns = receiver.targetNames.map((name) => own.targetNames.indexOf(otherSide(name)));
-  return withKeysMirrored(track, receiver.node, (value) =>
+  return mapKeys({ ...track, node: receiver.node }, (value) =>
     value.set(value.map((weight, target) => value[columns[target] ?? -1] ?? weight)),
   );
 }
@@ -142,11 +133,11 @@ export function mirrorClip(character: Character, clip: Clip, isOwn = (_node: num
     if (twin < 0) return track;
     // A VRMA keeps an expression's weight in a translation.
     if (track.path === 'translation' && rig.expressions.includes(twin)) return { ...track, node: twin };
-    return withKeysMirrored(track, twin, MIRRORS[track.path](character, twin, track.node));
+    return mapKeys({ ...track, node: twin }, MIRRORS[track.path](character, twin, track.node));
   };
   // A joint that the clip leaves at rest is mirrored too, which matters where the rest pose is lopsided.
   const keyed = new Set(clip.tracks.map(({ node, path }) => `${node} ${path}`));
-  const ends = Float32Array.from(new Set([0, clip.duration]));
+  const ends = endsOf(clip);
   const resting = rig.joints.flatMap((node) =>
     (['translation', 'rotation', 'scale'] as const).flatMap((path) => {
       if (keyed.has(`${node} ${path}`)) return [];

@@ -3,7 +3,7 @@ import { AnimationUtils } from 'three';
 import { describe, expect, it } from 'vitest';
 import { furthestApart, momentsOf, posed } from '../../../bench/oracles/edits.js';
 import { addChannel } from '../../../fixtures/animation.js';
-import { createCharacter } from '../../../fixtures/character.js';
+import { createCharacter, editLastClip } from '../../../fixtures/character.js';
 import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { packGlb } from '../../../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
@@ -109,6 +109,17 @@ it.each([
     const own = clip.tracks.find((track) => track.name === name).values;
     expect(Math.max(...values.map((value, at) => Math.abs(value - own[at])))).toBeLessThan(1e-5);
   }
+});
+
+it('starts the tracks that an edit adds on the clip’s first key', async () => {
+  const document = editLastClip(createCharacter(['Walk'], { mesh: 'tiny' }), ({ clip }) => ({
+    ...clip,
+    tracks: clip.tracks.map((track) => ({ ...track, times: track.times.map((time) => time + 0.5) })),
+  }));
+  const { source, edit } = await editing(document);
+  const { tracks } = (await edit({ additive: true })).player.clips[0];
+  expect(tracks.length).toBeGreaterThan(source.player.clips[0].tracks.length);
+  expect(new Set(tracks.map(({ times }) => times[0]))).toEqual(new Set([0.5]));
 });
 
 it.each([
