@@ -1,7 +1,7 @@
 import type { Document, Mesh, Primitive } from '@gltf-transform/core';
 import { Vector3 } from '../base/algebra.js';
 import { matchesName } from '../base/globs.js';
-import { heldTrack, restValue } from '../edit/keys.js';
+import { keepLength } from '../edit/keys.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { disposeIfUnused, floats } from '../formats/gltf/accessors.js';
 import { sceneNodes } from '../motion/extract.js';
@@ -104,16 +104,7 @@ export function applyMorphs(
       const columns = track.path === 'weights' && kept.get(nodes[track.node].getMesh() as Mesh);
       return columns ? keepColumns(track, columns) : track;
     });
-    // A clip whose longest track has gone keeps its name and its length.
-    if (!tracks.some(({ times }) => times.at(-1) === clip.duration)) {
-      const free =
-        [...rig.names.keys()].find((node) => !tracks.some((track) => track.node === node && track.path === 'scale')) ??
-        0;
-      tracks.push(
-        heldTrack(free, 'scale', restValue(rig, free, 'scale'), Float32Array.from(new Set([0, clip.duration]))),
-      );
-    }
-    return { ...clip, tracks };
+    return keepLength(rig, { ...clip, tracks });
   });
   return {
     baked: [...baked.keys()],

@@ -1,4 +1,4 @@
-import { heldTrack, restValue } from '../edit/keys.js';
+import { keepLength } from '../edit/keys.js';
 import type { Clip } from '../formats/clip.js';
 import { createDocument } from '../formats/gltf/build.js';
 import { type WriteOptions, writeAsset } from '../formats/write.js';
@@ -11,12 +11,8 @@ import { nameOfOther } from './loose-tracks.js';
 export function withoutMeshTracks(rig: Rig, clip: Clip): { clip: Clip; lost: string[] } {
   const tracks = clip.tracks.filter(({ path }) => path !== 'weights');
   const morphed = clip.tracks.filter(({ path }) => path === 'weights');
-  // glTF needs one channel to hold a clip's name and length.
-  const [anchor = 0] = rig.joints;
-  const ends = Float32Array.from(new Set([0, clip.duration]));
-  if (tracks.length === 0) tracks.push(heldTrack(anchor, 'translation', restValue(rig, anchor, 'translation'), ends));
   return {
-    clip: { ...clip, tracks, otherTracks: [] },
+    clip: keepLength(rig, { ...clip, tracks, otherTracks: [] }),
     lost: [
       ...morphed.map(({ node }) => `the morph targets of ${rig.names[node]}`),
       ...clip.otherTracks.map(nameOfOther),

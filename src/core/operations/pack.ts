@@ -2,7 +2,7 @@ import { MotionQcError } from '../base/errors.js';
 import { highest } from '../base/series.js';
 import { count, degrees, listed, rounded } from '../base/text.js';
 import { type Binding, bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
-import { replaceTracks } from '../edit/keys.js';
+import { keepLength, replaceTracks } from '../edit/keys.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import type { Clip } from '../formats/clip.js';
 import { validateGltf } from '../formats/gltf/validate.js';
@@ -63,7 +63,7 @@ export function binderOf(file: OpenFile, body: OpenFile, bodyPath: string, outco
   return (clip) => {
     const bound = bindClip(file.model, clip, body.model, binding);
     const { tracks, otherTracks, lost } = bindLooseTracks(file, clip, body, binding);
-    return { clip: { ...replaceTracks(bound, tracks), otherTracks }, lost };
+    return { clip: keepLength(body.model.rig, { ...replaceTracks(bound, tracks), otherTracks }), lost };
   };
 }
 

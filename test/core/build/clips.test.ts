@@ -6,6 +6,7 @@ import { bvhClip } from '../../../fixtures/bvh.js';
 import { createCharacter } from '../../../fixtures/character.js';
 import { fbxCharacter } from '../../../fixtures/fbx.js';
 import { binaryFbx } from '../../../fixtures/fbx-records.js';
+import { withMorphs } from '../../../fixtures/parts.js';
 import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { nodeNamed } from '../../support/helpers.js';
@@ -71,4 +72,23 @@ it('writes clips to a file of their own, which another character is measured on 
   expect(namesIn(second.played)).toEqual([]);
   // At rest, dropping weights moves nothing.
   expect(second.movedMillimetres).toBeGreaterThan(1);
+});
+
+it('keeps the length of a clip whose longest track has no place in a file of clips', async () => {
+  const body = withMorphs(tiny(), { Smile: [0, 1, 0] });
+  const animation = body.createAnimation('Talk');
+  const times = (...seconds) => createAccessor(body, 'SCALAR', Float32Array.from(seconds));
+  addChannel(
+    body,
+    animation,
+    nodeNamed(body, 'head'),
+    'rotation',
+    times(0, 1),
+    Float32Array.of(0, 0, 0, 1, 0, 0.6, 0, 0.8),
+  );
+  addChannel(body, animation, nodeNamed(body, 'Body'), 'weights', times(0, 3), Float32Array.of(0, 1));
+  const { outputs } = await made({ 'body.glb': body }, { clipsOut: 'clips.glb' });
+  const [{ duration, tracks }] = (await playback(outputs[1].made.glb)).clips;
+  expect(duration).toBe(3);
+  expect([...tracks[0].createInterpolant().evaluate(2)]).toEqual([0, 0.6, 0, 0.8].map((part) => expect.closeTo(part)));
 });
