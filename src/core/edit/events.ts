@@ -1,7 +1,8 @@
 import type { Clip } from '../formats/clip.js';
 import { withNotes } from '../formats/notes.js';
 
-// Events stand in an animation's extras: motionqc's own under `motionqc.events`, and other tools' under `events`.
+// Events stand in an animation's extras: motionqc's own under `motionqc.events` and `motionqc.footsteps`, and other
+// tools' under `events`.
 
 /** An event has a `time` in seconds, a `frame`, or both. Its other fields are carried along unread. */
 export type ClipEvent = Record<string, unknown>;
@@ -11,14 +12,15 @@ const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 /** The clip with each event replaced by what `change` makes of it. Undefined drops the event. */
 export function changeEvents(clip: Clip, change: (event: ClipEvent) => ClipEvent | undefined): Clip {
-  const changedIn = (holder: Record<string, unknown>): Record<string, unknown> =>
-    Array.isArray(holder.events)
-      ? { ...holder, events: holder.events.flatMap((event) => (isRecord(event) ? (change(event) ?? []) : [event])) }
-      : holder;
+  const changedIn = (holder: Record<string, unknown>, list: string): Record<string, unknown> => {
+    const events = holder[list];
+    if (!Array.isArray(events)) return holder;
+    return { ...holder, [list]: events.flatMap((event) => (isRecord(event) ? (change(event) ?? []) : [event])) };
+  };
   const extras = clip.attached?.extras;
   if (!isRecord(extras)) return clip;
-  const own = isRecord(extras.motionqc) ? { motionqc: changedIn(extras.motionqc) } : {};
-  return { ...clip, attached: { ...clip.attached, extras: { ...changedIn(extras), ...own } } };
+  const own = isRecord(extras.motionqc) ? { motionqc: ['events', 'footsteps'].reduce(changedIn, extras.motionqc) } : {};
+  return { ...clip, attached: { ...clip.attached, extras: { ...changedIn(extras, 'events'), ...own } } };
 }
 
 /** Seconds by which an event may lie outside a clip, through rounding, and still be on its first or last frame. */

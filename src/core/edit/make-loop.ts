@@ -1,46 +1,22 @@
-import type { Clip, OtherTrack, Track } from '../formats/clip.js';
+import type { Clip, OtherTrack } from '../formats/clip.js';
 import { slideSpeedOf } from '../infer/slide.js';
 import { supportOf } from '../infer/stance.js';
 import { orientationOf } from '../measure/heading.js';
-import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { scaleOf } from '../rig/size.js';
 import { moveEvents } from './events.js';
-import { rekeyed } from './keys.js';
 import { leftStrike } from './left-strike.js';
 import { pinFeet } from './lock-feet.js';
 import type { Cycle } from './loop-search.js';
 import { closeSeam } from './loops.js';
 import { keepHeights } from './placement.js';
-import { tidyQuaternions } from './quaternions.js';
 import { bake } from './retime.js';
 import type { Sample } from './sample.js';
+import { shiftPhase } from './shift-phase.js';
 import { straighten } from './straighten.js';
 
 /** Degrees. A whole clip that turns less was made straight, and keeps its place and direction. */
 const STRAIGHT = 1;
-
-/** The same loop, begun `start` frames later and from the same place. */
-function startAt({ motion, frames }: SampledClip, start: number): Clip {
-  const steps = frames - 1;
-  const rotate = <Kind extends Track | OtherTrack>(source: Kind): Kind => {
-    if (!trackMoves(source)) return source;
-    const track = rekeyed(source, motion.timeline.times);
-    const { values, size } = track;
-    const rotated = values.map((_, at) => {
-      const [frame, k] = [Math.floor(at / size) + start, at % size];
-      const travel = track.path === 'translation' ? values[steps * size + k] - values[k] : 0;
-      return values[(frame % steps) * size + k] + travel * (Math.floor(frame / steps) - start / steps);
-    });
-    return { ...track, values: rotated };
-  };
-  const { clip, timeline } = motion;
-  const rotated = { ...clip, tracks: clip.tracks.map(rotate), otherTracks: clip.otherTracks.map(rotate) };
-  // An event on the new first frame may be stored a rounding error before it.
-  const isBefore = (time: number): boolean => time < timeline.times[start] - 0.01 / motion.fps;
-  const newTime = (time: number): number => time - timeline.times[start] + (isBefore(time) ? clip.duration : 0);
-  return moveEvents(clip, tidyQuaternions(rotated), newTime);
-}
 
 /** Spreads the gap of a material's or a light's track over the loop. */
 function closedOther(track: OtherTrack): OtherTrack {
@@ -76,5 +52,5 @@ export function makeLoop(
   const keepsPlace = isWhole && Math.abs(orientationOf(cut).heading[cut.frames - 1]) < STRAIGHT;
   const loop = closed(sample(straighten(cut, keepsPlace, sample)), sample);
   const strike = leftStrike(loop, isGait) ?? 0;
-  return { clip: strike > 0 ? startAt(loop, strike) : loop.motion.clip, start: from + strike };
+  return { clip: strike > 0 ? shiftPhase(loop, strike, true) : loop.motion.clip, start: from + strike };
 }

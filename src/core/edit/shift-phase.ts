@@ -1,18 +1,27 @@
 import type { Clip, OtherTrack, Track } from '../formats/clip.js';
 import { seamOf } from '../infer/seam.js';
+import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { moveEvents } from './events.js';
 import { rekeyed, withTracks } from './keys.js';
 import { tidyQuaternions } from './quaternions.js';
 
-/** The same loop, starting `frames` later in its cycle. Its travel, which must be straight, starts where it did. */
-export function shiftPhase(clip: SampledClip, frames: number): Clip {
-  const { timeline, clip: keys } = clip.motion;
-  const times = timeline.times.slice(timeline.firstKeyed);
+/** The share of a frame by which an event on the new first frame may be stored before it, through rounding. */
+const ON_FRAME = 0.01;
+
+/**
+ * The same loop, starting `frames` later in its cycle. Its travel, which must be straight, starts where it did.
+ * `isClosed` says that its last frame repeats its first.
+ */
+export function shiftPhase(clip: SampledClip, frames: number, isClosed = !seamOf(clip).lacksClosingFrame): Clip {
+  const { motion, fps } = clip;
+  const keys = { ...motion.clip, declaredFps: fps };
+  const times = motion.timeline.times.slice(motion.timeline.firstKeyed);
   const last = times.length - 1;
-  const period = last + Number(seamOf(clip).lacksClosingFrame);
+  const period = isClosed ? last : last + 1;
   const shift = <Kind extends Track | OtherTrack>(track: Kind): Kind => {
+    if (!trackMoves(track)) return track;
     const { size } = track;
-    if (track.values.every((value, at) => value === track.values[at % size])) return track;
     const sampled = rekeyed(track, times);
     const travel = (k: number): number =>
       track.path === 'translation' ? ((sampled.values[last * size + k] - sampled.values[k]) * period) / last : 0;
@@ -23,5 +32,10 @@ export function shiftPhase(clip: SampledClip, frames: number): Clip {
     });
     return { ...sampled, values };
   };
-  return tidyQuaternions(withTracks(keys, keys.tracks.map(shift), keys.otherTracks.map(shift)));
+  const newTime = (time: number): number => {
+    const earlier = time - frames / fps;
+    return earlier < times[0] - ON_FRAME / fps ? Math.min(earlier + period / fps, keys.duration) : earlier;
+  };
+  const shifted = withTracks(keys, keys.tracks.map(shift), keys.otherTracks.map(shift));
+  return moveEvents(keys, tidyQuaternions(shifted), newTime);
 }

@@ -3,7 +3,7 @@ import type { Clip, Keys, OtherTrack, Track } from '../formats/clip.js';
 import { notesIn, withNotes } from '../formats/notes.js';
 import { sampleTrack } from '../motion/interpolate.js';
 import { moveEvents } from './events.js';
-import { rekeyed, withTracks } from './keys.js';
+import { firstKeyOf, rekeyed, withTracks } from './keys.js';
 
 /** Seconds within which a key is on the cut. */
 const ON_CUT = 1e-4;
@@ -58,7 +58,7 @@ export function sliceClip(clip: Clip, from: number, to: number, start = 0): Clip
   };
   const part = withTracks(clip, clip.tracks.map(slice), clip.otherTracks.map(slice));
   const moved = moveEvents(clip, part, (time) => time - from + start);
-  // A part of a loop is no loop.
-  const breaksLoop = notesIn(clip.attached?.extras).loop && to - from < clip.duration - ON_CUT;
-  return breaksLoop ? withNotes(moved, { loop: false }) : moved;
+  // A part of a loop is no loop. The wait before its first key is no part of it.
+  const isPart = from > firstKeyOf(clip) + ON_CUT || to < clip.duration - ON_CUT;
+  return isPart && notesIn(clip.attached?.extras).loop ? withNotes(moved, { loop: false }) : moved;
 }

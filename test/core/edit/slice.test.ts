@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { rekeyed } from '../../../src/core/edit/keys.js';
+import { shiftPhase } from '../../../src/core/edit/shift-phase.js';
 import { sliceClip } from '../../../src/core/edit/slice.js';
 import { anyTurn, clipOf, editable, sampledTrack } from '../../support/clips.js';
 import { hero, SEEDED } from '../../support/helpers.js';
@@ -47,4 +48,21 @@ it('plays in three.js as the source does, and a slice of a slice is one slice', 
     ),
     { ...SEEDED, numRuns: 15 },
   );
+});
+
+it('leaves a loop marked as one when only the wait before its first key is cut, and moves its footsteps', () => {
+  const motionqc = { loop: true, footsteps: [{ time: 1.5, joint: 'foot_l', side: 'left' }] };
+  const late = {
+    ...clipOf({ ...ramp, times: ramp.times.map((time) => time + 1) }),
+    attached: { extras: { motionqc } },
+  };
+  expect(sliceClip(late, 1, 2).attached.extras.motionqc).toMatchObject({ loop: true, footsteps: [{ time: 0.5 }] });
+  expect(sliceClip(late, 1.75, 2).attached.extras.motionqc).toEqual({ loop: false, footsteps: [] });
+});
+
+it('takes events along when a loop is begun later in its cycle', async () => {
+  const { clip, sample } = await editable(await hero('Walk'));
+  const events = [{ time: 0.1 }, { time: 0.5 }, { frame: 3 }, { frame: 9 }];
+  const shifted = shiftPhase(sample({ ...clip.motion.clip, attached: { extras: { events } } }), 9);
+  expect(shifted.attached.extras.events).toEqual([{ time: 0.8 }, { time: 0.2 }, { frame: 24 }, { frame: 0 }]);
 });
