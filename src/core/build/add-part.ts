@@ -71,9 +71,14 @@ function addRigid({ body, part, entry, pairs, copier, remarks, fallback }: Joini
   const tops = rigidTops(model, pairs);
   const anchorOf = (top: number): number | undefined => lineage(model.rig, top).find((node) => pairs.has(node));
   const hung: string[] = [];
+  // A joint may hold a mesh of its own. The pieces under it are hung in their own right, and so are not copied with it.
+  const aboveTops = new Set(tops.flatMap((top) => lineage(model.rig, top)));
+  const isOfPiece = (child: Node): boolean => {
+    const node = part.nodes.indexOf(child);
+    return !child.getSkin() && !pairs.has(node) && !aboveTops.has(node);
+  };
   const hang = (top: number, joint: number, matrix: Matrix4, how = ''): void => {
-    const isRigid = (child: Node): boolean => !child.getSkin() && !pairs.has(part.nodes.indexOf(child));
-    body.nodes[joint].addChild(copier.node(part.nodes[top], isRigid).setMatrix(matrix.toArray()));
+    body.nodes[joint].addChild(copier.node(part.nodes[top], isOfPiece).setMatrix(matrix.toArray()));
     hung.push(`${model.rig.names[top]} hangs on ${body.model.rig.names[joint]}${how}`);
   };
 

@@ -27,6 +27,17 @@ const withPart = (part, entry = {}) =>
   made({ 'body.glb': body(), 'part.glb': part }, { parts: [{ file: 'part.glb', ...entry }] });
 
 describe('parts', () => {
+  it('bring a rigid mesh once where it hangs on another, which is named for a joint', async () => {
+    const part = rigidPart('head');
+    nodeNamed(part, 'head').addChild(square(part, 'Plume', [0, 0.1, 0]));
+    const { json } = (await withPart(part)).played;
+    expect(json.nodes.flatMap(({ name, mesh }) => (mesh === undefined ? [] : name)).sort()).toEqual([
+      'Body',
+      'Plume',
+      'head',
+    ]);
+  });
+
   it('join the one skin by name, whatever the order of their joints', async () => {
     const { played } = await withPart(skinnedPart('Glove', [0.7, 1.4, 0], { 'rig:hand_l': HAND }));
     expect(played.json.skins).toHaveLength(1);
