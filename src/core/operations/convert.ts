@@ -103,7 +103,7 @@ export async function convertFile(
   return {
     ...result,
     glb,
-    warnings: [...asset.warnings, ...unit, ...droppedExtensions(asset, glb), ...growth(asset, glb)],
+    warnings: [...asset.warnings, ...unit, ...droppedExtensions(asset, glb), ...growth(asset, glb, settings.meshopt)],
     resources: [...asset.resources.used],
   };
 }
@@ -123,11 +123,12 @@ async function validated(glb: Uint8Array<ArrayBuffer>): Promise<Uint8Array<Array
 }
 
 /** Draco and meshopt data are decoded, since the validator cannot look into them. */
-function growth({ compressed, size, bytes }: Asset, glb: Uint8Array<ArrayBuffer>): ReadWarning[] {
+function growth({ compressed, size, bytes }: Asset, glb: Uint8Array<ArrayBuffer>, meshopt: boolean): ReadWarning[] {
   if (!compressed || !bytes) return [];
   const external = (splitContainer(bytes).json.buffers ?? []).filter(({ uri }) => uri && !uri.startsWith('data:'));
   const before = external.reduce((sum, { byteLength }) => sum + byteLength, size);
-  const message = `The input is compressed, and the output is larger: ${byteSize(glb.length)} against ${byteSize(before)}. Add --meshopt, or ship the input.`;
+  const remedy = meshopt ? 'Ship the input.' : 'Add --meshopt, or ship the input.';
+  const message = `The input is compressed, and the output is larger: ${byteSize(glb.length)} against ${byteSize(before)}. ${remedy}`;
   return glb.length > before ? [{ code: 'OUTPUT_LARGER', message }] : [];
 }
 
