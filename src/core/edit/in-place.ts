@@ -7,9 +7,7 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import { movedInWorld, replaceTracks } from './keys.js';
-
-/** Seconds over which the hips' path is averaged to tell travel from sway. */
-const SWAY = 0.5;
+import { steadyPlace } from './sway.js';
 
 /** Removes the travel over the floor, and leaves the sway of the hips. */
 export function holdInPlace(clip: SampledClip): Clip {
@@ -21,17 +19,14 @@ export function holdInPlace(clip: SampledClip): Clip {
     line.findLast((node) => distanceBetween(motion.path(node), 0, frames - 1) > 0.5 * length2([x, z])) ?? hips;
   const path = motion.path(carrier);
   const at = (frame: number): Vector3 => new Vector3(path[frame * 3] - path[0], 0, path[frame * 3 + 2] - path[2]);
+  const places = Array.from({ length: frames }, (_, frame) => at(frame));
   const { firstKeyed } = motion.timeline;
   const travel = (frame: number): Vector3 => {
     // A joint well below the hips is a root made to carry the travel, and nothing else.
     if (carrier !== hips && path[1] < 0.5 * motion.path(hips)[1]) return at(frame);
     if (kindOf(clip).value === 'loop')
       return at(frames - 1).multiplyScalar((frame - firstKeyed) / (frames - 1 - firstKeyed));
-    const half = Math.min(Math.round(SWAY * clip.fps), frame, frames - 1 - frame);
-    const sum = new Vector3();
-    for (let near = frame - half; near <= frame + half; near++)
-      sum.addScaledVector(at(near), (half + 1 - Math.abs(near - frame)) / (half + 1) ** 2);
-    return sum;
+    return steadyPlace(places, frame, clip.fps);
   };
   const movers = carrier === hips ? [hips, ...looseParts(clip)] : [carrier];
   return replaceTracks(

@@ -104,66 +104,78 @@ function shift(value: Float32Array, by: number[], isRotation: boolean): void {
   else value.set(value.map((part, k) => part + by[k]));
 }
 
-/** Spreads each channel's gap over the clip, and bends both ends so that their velocities meet. Root travel stays. */
+const minus = (a: number[], b: number[]): number[] => a.map((value, k) => value - b[k]);
+const lengthOf = (change: number[]): number => Math.hypot(...change);
+
+/** One channel of a loop. Changes are as `difference` gives them. */
+interface ChannelSeam {
+  first: number;
+  last: number;
+  /** The change into a frame from the one before. */
+  step(frame: number): number[];
+  /** From the last frame to the value that would close the loop. */
+  gap: number[];
+}
+
+/** Whether the frame before the last already leads into the first, by `leadIn`, so that only the last key is wrong. */
+function isLastKeyWrong({ first, last, step, gap }: ChannelSeam, leadIn: number[]): boolean {
+  return lengthOf(minus(leadIn, step(first + 1))) < 0.3 * lengthOf(gap) && lengthOf(step(last)) > 0.7 * lengthOf(gap);
+}
+
+/**
+ * The frames over which a joint drifted off at the end of the loop, if it did. Its velocity then jumps at the wrap in the
+ * direction of its gap, by that gap over the length of the drift.
+ */
+function lateDrift({ first, last, step, gap }: ChannelSeam): number | undefined {
+  // The velocity at an end, extrapolated from the two steps beside it.
+  const onward = (a: number, b: number): number[] => step(a).map((value, k) => 1.5 * value - 0.5 * step(b)[k]);
+  const lurch = minus(onward(first + 1, first + 2), onward(last, last - 1));
+  const along = lurch.reduce((sum, value, k) => sum + value * gap[k], 0) / (lengthOf(gap) || 1);
+  const frames = lengthOf(gap) / along;
+  return along > 0.9 * lengthOf(lurch) && frames > 2 && frames < 0.6 * (last - first) ? frames : undefined;
+}
+
+/** Per frame, the change that spreads the gap evenly and bends both ends to one velocity. Undefined if none is needed. */
+function evenClosing({ first, last, step, gap }: ChannelSeam, fps: number): ((frame: number) => number[]) | undefined {
+  // Only as much of the kink is taken out as exceeds the clip's own sharpest turn, which may be a footfall.
+  const kink = minus(step(first + 1), step(last));
+  let sharpest = 0;
+  for (let frame = first + 2; frame <= last; frame++)
+    sharpest = Math.max(sharpest, lengthOf(minus(step(frame), step(frame - 1))));
+  const excess = Math.max(1 - sharpest / (lengthOf(kink) || 1), 0);
+  if (lengthOf(gap) < 1e-5 && excess < 0.5) return undefined;
+
+  const steps = last - first;
+  const window = Math.max(Math.min(steps / 4, fps / 3), 2);
+  // It leaves an end with a slope of 1, and has died away after `window` frames.
+  const bump = (frames: number): number => (frames < window ? frames * (1 - frames / window) ** 2 : 0);
+  return (frame) => {
+    const bend = (-excess / 2) * (bump(frame - first) + bump(last - frame));
+    return gap.map((part, k) => (part * (frame - first)) / steps + kink[k] * bend);
+  };
+}
+
+/** Closes each channel's gap where it arose: on the last key, over a late drift, or else over the whole clip. Root travel stays. */
 export function closeSeam(clip: SampledClip): Clip {
   const { motion } = clip;
   const [first, last] = [motion.timeline.firstKeyed, clip.frames - 1];
-  const steps = last - first;
   const pose = carriedPose(clip, first, last, 1);
   const tracks = motion.channels.flatMap((channel) => {
     const { node, path, size, values, moves } = channel;
-    if (!moves || steps < 3) return [];
+    if (!moves || last - first < 3) return [];
     const isRotation = path === 'rotation';
     const at = (frame: number): Float32Array => values.subarray(frame * size, (frame + 1) * size);
     const step = (frame: number): number[] => difference(at(frame - 1), at(frame), isRotation);
-    const minus = (a: number[], b: number[]): number[] => a.map((value, k) => value - b[k]);
     const target = valueIn(pose, channel, first);
-    const gap = difference(at(last), target, isRotation);
-    // If the frame before already leads into the first, only the last key is wrong.
-    if (
-      Math.hypot(...minus(difference(at(last - 1), target, isRotation), step(first + 1))) < 0.3 * Math.hypot(...gap) &&
-      Math.hypot(...step(last)) > 0.7 * Math.hypot(...gap)
-    ) {
+    const seam = { first, last, step, gap: difference(at(last), target, isRotation) };
+    if (isLastKeyWrong(seam, difference(at(last - 1), target, isRotation)))
       return editedTrack(motion, node, path, (value, frame) => frame === last && value.set(target));
-    }
 
-    // A joint that drifted off late crosses the wrap too fast, by its gap over the length of the drift.
-    const onward = (a: number, b: number): number[] => step(a).map((value, k) => 1.5 * value - 0.5 * step(b)[k]);
-    const lurch = minus(onward(first + 1, first + 2), onward(last, last - 1));
-    const along = lurch.reduce((sum, value, k) => sum + value * gap[k], 0) / (Math.hypot(...gap) || 1);
-    const drift = Math.hypot(...gap) / along;
-    if (
-      seamOf(clip).closing >= MOSTLY_CLOSED &&
-      along > 0.9 * Math.hypot(...lurch) &&
-      drift > 2 &&
-      drift < 0.6 * steps
-    ) {
-      return editedTrack(motion, node, path, (value, frame) =>
-        shift(
-          value,
-          gap.map((part) => part * Math.max(1 - (last - frame) / drift, 0)),
-          isRotation,
-        ),
-      );
-    }
-
-    // Only as much of the kink is taken out as exceeds the clip's own sharpest turn, which may be a footfall.
-    const kink = minus(step(first + 1), step(last));
-    let sharpest = 0;
-    for (let frame = first + 2; frame <= last; frame++)
-      sharpest = Math.max(sharpest, Math.hypot(...minus(step(frame), step(frame - 1))));
-    const excess = Math.max(1 - sharpest / (Math.hypot(...kink) || 1), 0);
-    if (Math.hypot(...gap) < 1e-5 && excess < 0.5) return [];
-    const window = Math.max(Math.min(steps / 4, clip.fps / 3), 2);
-    const bump = (frames: number): number => (frames < window ? frames * (1 - frames / window) ** 2 : 0);
-    return editedTrack(motion, node, path, (value, frame) => {
-      const bend = (-excess / 2) * (bump(frame - first) + bump(last - frame));
-      shift(
-        value,
-        gap.map((part, k) => (part * (frame - first)) / steps + kink[k] * bend),
-        isRotation,
-      );
-    });
+    const drift = seamOf(clip).closing >= MOSTLY_CLOSED ? lateDrift(seam) : undefined;
+    const changeAt = drift
+      ? (frame: number): number[] => seam.gap.map((part) => part * Math.max(1 - (last - frame) / drift, 0))
+      : evenClosing(seam, clip.fps);
+    return changeAt ? editedTrack(motion, node, path, (value, frame) => shift(value, changeAt(frame), isRotation)) : [];
   });
   return tidyQuaternions(replaceTracks(motion.clip, tracks));
 }

@@ -1,4 +1,5 @@
 import { Quaternion, Vector3 } from '../base/algebra.js';
+import { steadyPlace } from '../edit/sway.js';
 import { kindOf } from '../infer/kind.js';
 import { travelOf } from '../infer/travel.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
@@ -13,8 +14,6 @@ const ON_FLOOR = 0.2;
 const ON_THE_SPOT = 0.75;
 /** A root that stays this near its start carries nothing. */
 const STILL = 0.01;
-/** Seconds either side over which the hips' path is averaged, to leave their sway out of the root's. */
-const SWAY = 0.5;
 
 export function rootOf(humanoid: Humanoid): number | undefined {
   const { rig } = humanoid.character.model;
@@ -44,16 +43,9 @@ function ownCourse(clip: SampledClip, root: number): RootCourse {
 /** On the floor under the hips: at an even pace in a loop, and else along their smoothed path. */
 function courseUnder(clip: SampledClip, hips: Vector3[]): RootCourse {
   const last = hips.length - 1;
-  const smoothed = (frame: number): Vector3 => {
-    const half = Math.min(Math.round(SWAY * clip.fps), frame, last - frame);
-    const sum = new Vector3();
-    for (let near = frame - half; near <= frame + half; near++)
-      sum.addScaledVector(hips[near], (half + 1 - Math.abs(near - frame)) / (half + 1) ** 2);
-    return sum;
-  };
   const isLoop = kindOf(clip).value === 'loop';
   return (frame) => ({
-    position: isLoop ? hips[0].clone().lerp(hips[last], frame / last) : smoothed(frame),
+    position: isLoop ? hips[0].clone().lerp(hips[last], frame / last) : steadyPlace(hips, frame, clip.fps),
     heading: new Quaternion(),
   });
 }
