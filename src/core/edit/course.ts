@@ -34,7 +34,7 @@ const [SWAY_PERIOD, LONGEST_PERIOD] = [0.5, 1.6];
 
 export const UP = new Vector3(0, 1, 0);
 
-export function stillCourse(frames: number): Course {
+function stillCourse(frames: number): Course {
   const still = new Float32Array(frames);
   return { x: still, y: still, z: still, yaw: still };
 }

@@ -2,7 +2,7 @@ import type { Document } from '@gltf-transform/core';
 import { disposeIfUnused, floats } from '../formats/gltf/accessors.js';
 import { createAccessor } from '../formats/gltf/build.js';
 
-/** Makes each vertex's float skin weights sum to one, as runtimes do on loading and the validator requires. */
+/** Makes each vertex's skin weights sum to one, as runtimes do on loading and the validator requires. */
 export function normalizeWeights(document: Document): void {
   for (const primitive of document
     .getRoot()

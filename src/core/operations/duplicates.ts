@@ -36,6 +36,7 @@ export function findFamilies(inspections: Inspection[]): Manifest['families'] {
 /** Seconds by which two exports of one clip may differ in length. */
 const SAME_LENGTH = 0.01;
 
+/** Whether the joints that both have move alike, and those are most of each one's. */
 function sameMotion(a: MotionPrint, b: MotionPrint): boolean {
   let shared = 0;
   for (const [joint, own] of a.joints) {
@@ -53,16 +54,11 @@ export function findDuplicates(inspections: Inspection[]): Manifest['duplicates'
     ),
   );
   const groups: (typeof clips)[] = [];
-  // In order of length, only the last few groups can match.
   for (const clip of clips.toSorted((a, b) => a.print.length - b.print.length)) {
-    let at = groups.length - 1;
-    while (
-      at >= 0 &&
-      clip.print.length - groups[at][0].print.length <= SAME_LENGTH &&
-      !sameMotion(groups[at][0].print, clip.print)
-    )
-      at--;
-    if (at >= 0 && clip.print.length - groups[at][0].print.length <= SAME_LENGTH) groups[at].push(clip);
+    // In order of length, only the last few groups can match.
+    const shorter = groups.findLastIndex(([{ print }]) => clip.print.length - print.length > SAME_LENGTH);
+    const group = groups.slice(shorter + 1).findLast(([{ print }]) => sameMotion(print, clip.print));
+    if (group) group.push(clip);
     else groups.push([clip]);
   }
   const order = new Map(clips.map((clip, at) => [clip, at]));

@@ -15,13 +15,18 @@ import type { ChosenRepair } from './choose-repairs.js';
 import type { RepairOutcome } from './results.js';
 
 interface State {
+  /** On the file's own nodes, where it is repaired. */
   clip: SampledClip;
+  /** As it is judged: on the lent mesh, if there is one. */
   shown: SampledClip;
   report: ClipReport;
 }
 
 /** One repair can uncover the need for another, such as a seam behind a motionless tail. */
 const MOST_PASSES = 4;
+
+/** A finding has worsened if its value grew by this factor, and has been helped if it fell to this share. */
+const [WORSE, BETTER] = [1.25, 0.9];
 
 /** What a repair that was asked for by name is given in place of a finding. */
 const REQUESTED: RuleFinding = { severity: 'info', message: 'it was asked for', hint: '' };
@@ -34,6 +39,7 @@ function hasSameKeys(a: Clip, b: Clip): boolean {
 
 const isError = (finding?: Finding): boolean => finding?.severity === 'error';
 
+/** The findings that a repair brought about or made worse. Those of its own rules count only if they are new errors. */
 function worsened(before: ClipReport, after: ClipReport, repair: ChosenRepair): Finding[] {
   const unjudged = before.skipped.map(({ rule }) => rule);
   return after.findings.filter((finding) => {
@@ -46,7 +52,7 @@ function worsened(before: ClipReport, after: ClipReport, repair: ChosenRepair): 
     )
       return false;
     if (old && isError(finding) !== isError(old)) return isError(finding);
-    return !old || (finding.unit === old.unit && (finding.value ?? 0) > 1.25 * (old.value ?? 0));
+    return !old || (finding.unit === old.unit && (finding.value ?? 0) > WORSE * (old.value ?? 0));
   });
 }
 
@@ -66,8 +72,10 @@ function distanceMoved(before: SampledClip, after: SampledClip): number {
   return Math.min(measure(0), measure(Math.max(before.motion.clip.duration - after.motion.clip.duration, 0)));
 }
 
-/** Applies each repair that helps, and checks the clip again after each. `source` is one of the file's own clips.
- * A repair acts on the findings of its rule: the clip's, and those of `fileFindings`. */
+/**
+ * Applies each repair that helps, and checks the clip again after each. `source` is one of the file's own clips. A repair
+ * acts on the findings of its rule: the clip's, and those of `fileFindings`.
+ */
 export function fixClip(
   file: OpenFile,
   source: Clip,
@@ -171,7 +179,7 @@ function assess(repair: ChosenRepair, state: State, next: State): RepairOutcome 
     after.code !== before.code ||
     after.frame !== before.frame ||
     isError(before) !== isError(after) ||
-    (after.value ?? 0) < 0.9 * (before.value ?? 0);
+    (after.value ?? 0) < BETTER * (before.value ?? 0);
   if (!helped && !repair.onRequest) return undefined;
 
   const worse = repair.keepsMotion ? [] : worsened(state.report, next.report, repair);

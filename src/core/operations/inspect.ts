@@ -12,7 +12,6 @@ import type { Project } from '../judge/project.js';
 import type { Settings } from '../judge/settings.js';
 import { textureSize } from '../measure/costs.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { sceneNodes } from '../motion/extract.js';
 import { restPosition } from '../motion/kinematics.js';
 import { animatedBounds } from '../motion/surface.js';
 import { bodyOf } from '../rig/body.js';
@@ -77,18 +76,16 @@ function whereBytesGo({ document, animations, size: total }: Asset): ManifestFil
   };
 }
 
-function describeMeshes({ model, asset, character }: OpenFile): ManifestFile['meshes'] {
-  const nodes = sceneNodes(asset.document);
+function describeMeshes({ model, character }: OpenFile): ManifestFile['meshes'] {
   return [...new Set(model.parts.map(({ node }) => node))].map((node) => {
     const parts = model.parts.filter((part) => part.node === node);
-    const names: unknown = Object(nodes[node].getMesh()?.getExtras()).targetNames;
     return {
       name: parts[0].name,
       vertices: parts.reduce((sum, { positions }) => sum + positions.length / 3, 0),
       triangles: parts.reduce((sum, { triangles }) => sum + triangles, 0),
       skinned: parts.some(({ skinning }) => skinning),
       prop: bodyOf(character).props.includes(parts[0].name),
-      morphTargets: parts[0].morphs.map((_, at) => String((Array.isArray(names) ? names[at] : undefined) ?? at)),
+      morphTargets: parts[0].morphs.map((_, at) => parts[0].targetNames[at] ?? String(at)),
     };
   });
 }

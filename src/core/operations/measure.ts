@@ -11,7 +11,7 @@ import type { Measurements } from './results.js';
 
 export interface MeasureJob {
   path: string;
-
+  /** Globs of the names of the clips. Default: all. */
   keep?: string[];
   /** Globs of the joints whose world positions are wanted. */
   joints?: string[];

@@ -35,6 +35,7 @@ const [SETTLED, MOST_PASSES] = [0.03, 16];
 /** While a planted sole is further off than this, in metres at the reference height, it is set down whatever that costs. */
 const [NEAR_ENOUGH, MOST_SETTLINGS] = [0.007, 3];
 
+/** The clip with its hips raised and its legs turned by each frame's correction. */
 function corrected(plain: SampledClip, corrections: Correction[]): SampledClip {
   const { character, motion } = plain;
   const { rig } = character.model;
@@ -79,6 +80,7 @@ function meanTurn(corrections: Correction[]): number {
   );
 }
 
+/** Each frame's correction blended with those a thirtieth of a second either side. The ends stay. */
 function ease(corrections: Correction[], clip: SampledClip): Correction[] {
   const [first, last] = soundRangeOf(clip);
   return corrections.map(({ rise, turns }, frame) => {
@@ -105,6 +107,7 @@ function turnLegs(start: Pairing): Pairing {
   const lying = lyingOf(result).map((share, frame) => (share + lyingOf(source)[frame]) / 2);
 
   for (let pass = 0, change = Infinity; pass < MOST_PASSES && change > SETTLED; pass++) {
+    // While the legs turn by more than they may on average, misses are forgiven more.
     softness = Math.max(softness * Math.min(meanTurn(corrections) / meanLimit, 1.25) ** 2, 1);
     const pair = new Pairing(source, result, placement);
     const goals = SIDES.map((_, foot) => legGoals(pair, foot, corrections));

@@ -18,7 +18,7 @@ const COINCIDENT = 0.03;
  * The joints that an engine's IK reads as goals, such as Unreal's `ik_foot_l` and `ik_hand_gun`, each with the hand or
  * foot that it stands for: the one that its name gives, or else the one that it lies on. Parents come first.
  */
-export function ikGoalsOf(humanoid: Humanoid): Map<number, number> {
+function ikGoalsOf(humanoid: Humanoid): Map<number, number> {
   const { rig } = humanoid.character.model;
   const ends = SIDES.flatMap((side) => [`${side}Hand`, `${side}Foot`] as const).flatMap(
     (role) => humanoid.node(role) ?? [],

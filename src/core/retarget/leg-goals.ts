@@ -9,7 +9,7 @@ import { type Correction, type LegGoal, soleShift } from './leg-solver.js';
 import type { Pairing } from './pairing.js';
 import { flatFoot, solesOf, soleUpOf } from './soles.js';
 
-/** Metres at the reference height. Up to the first a sole is planted, and over each second it matters much less. */
+/** Metres at the reference height. A sole is planted up to the first, and matters much less with each `LIFTING` above it. */
 const [PLANTED, LIFTING] = [0.012, 0.02];
 /** Degrees past flat at which a heel starts to count as raised, and is fully so. */
 const HEEL_RAISED = [3, 15] as const;

@@ -82,6 +82,7 @@ export interface Correction {
 
 /** Misses are forgiven `leniency` times more than usual, slides first. */
 function solve({ legs: goals, left, rise: preferred, riseGive }: Stance, unit: number, leniency: number): Correction {
+  // A leg's `give` is J Jᵀ plus the damping, where J's columns are how far each of its freedoms moves the sole.
   const legs = goals.map((goal) => {
     const ways = freedoms(goal, left, leniency).map((turns) => ({ turns, reach: soleShift(turns, goal.bones) }));
     const level = (SLIDE_GIVE * unit * leniency ** 3) ** 2;
@@ -92,6 +93,7 @@ function solve({ legs: goals, left, rise: preferred, riseGive }: Stance, unit: n
         give.elements[cell] += reach.getComponent(cell % 3) * reach.getComponent(Math.floor(cell / 3));
     return { ways, offset: goal.offset, stiffness: give.invert() };
   });
+  // The rise is the mean of what the hips and each sole ask for, weighted by their stiffness.
   const held = (riseGive * unit) ** -2;
   const lift = legs.reduce(
     (sum, { offset, stiffness }) => sum + offset.clone().applyMatrix3(stiffness).y,
@@ -113,6 +115,7 @@ export function solveLegs(stance: Stance, unit: number, limit: number): Correcti
     turns.every(({ thigh, shin }) => Math.max(thigh.length(), shin.length()) * DEGREES <= limit);
   let best = solve(stance, unit, 1);
   if (fits(best)) return best;
+  // Bisects for the least leniency that fits, as a power of two up to 64.
   let power = 6;
   best = solve(stance, unit, 2 ** power);
   for (let step = power / 2; step > 0.002; step /= 2) {

@@ -7,6 +7,7 @@ import type { Mapping } from './outcome.js';
 
 const REFINING_ROLES: Role[] = ['spine', 'neck', 'leftShoulder', 'rightShoulder', 'leftToes', 'rightToes'];
 
+/** Grades a pair of rigs by the roles that they share, before any clip is moved. */
 export function scoreMapping(source: Character, target: Character): Mapping {
   const lacking = (roles: Role[]): Role[] =>
     roles.filter((role) => !source.roles.joints.has(role) || !target.roles.joints.has(role));

@@ -92,14 +92,14 @@ export function transferPose(
     return take ? withHingesAsMoved(take, rotations) : rotations;
   };
   const fromTPose = tPoseOf(source, isCapture ? clip : undefined).map((rotation) => rotation.clone().invert());
-  const other = tPoseOf(target, ownTakeOf(target.character));
+  const targetTPose = tPoseOf(target, ownTakeOf(target.character));
   const drivers = correspond(source, target);
   const turnsAt = (frame: number): Turns => {
     const world = motion.worldAt(frame);
     const sway = pelvisSway(source, world);
     return (node) => {
-      const turn = rotationAt(world, node).multiply(fromTPose[node]);
-      return node === source.node('hips') ? turn.premultiply(sway) : turn;
+      const away = rotationAt(world, node).multiply(fromTPose[node]);
+      return node === source.node('hips') ? away.premultiply(sway) : away;
     };
   };
   const twist = planTwist(source, target, motion, turnsAt);
@@ -123,7 +123,7 @@ export function transferPose(
       const wanted = (node: number): Quaternion | undefined =>
         node === root && rootPlace
           ? target.pose.rotation(root).premultiply(rootPlace.heading)
-          : aways.get(node)?.clone().premultiply(turn).multiply(other[node]);
+          : aways.get(node)?.clone().premultiply(turn).multiply(targetTPose[node]);
       carry(editor.load(localPose(target, wanted)), loose);
       return editor.world;
     };
