@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MotionQcError } from '../core/base/errors.js';
+import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { suggest } from '../core/base/json.js';
 import type { Report } from '../core/judge/report.js';
 import type { Attachments } from '../reporters/attachments.js';
@@ -37,6 +38,16 @@ export async function readPageCode(): Promise<PageCode> {
   return { script: script.toString(), style: style.toString(), hash: nodePlatform.sha256(script) };
 }
 
+/** An earlier run's page would show another verdict, and `merge` would take its data. The data marks it as motionqc's. */
+async function removeEarlierPage(out: string): Promise<void> {
+  if (!existsSync(join(out, PAGE_DATA))) return;
+  for (const path of [join(out, 'report.html'), join(out, PAGE_DATA)])
+    await rm(path, { force: true }).catch((error) => {
+      const message = `Could not remove ${path}, which is of an earlier run: ${messageOf(error)}`;
+      throw new MotionQcError('OUTPUT_FAILED', message, 'Remove it, or choose another place with --out.');
+    });
+}
+
 /** `attachments` is what report.html embeds; without it there is no page. */
 export async function writeReports(
   report: Report,
@@ -53,6 +64,6 @@ export async function writeReports(
     const data = { blocks, omitted: [...new Set([...notes, ...omitted])] };
     await writeOutput(join(out, 'report.html'), htmlReport(report, data, await readPageCode()));
     await writeOutput(join(out, PAGE_DATA), JSON.stringify({ version: 1, ...data }));
-  }
+  } else await removeEarlierPage(out);
   await writeJson(join(out, 'report.json'), report);
 }

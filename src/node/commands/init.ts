@@ -65,11 +65,13 @@ export async function init(given: InitOptions = {}): Promise<InitResult[]> {
   const config = await writeConfig(options);
   const hasWorkflow = existsSync(WORKFLOW);
   if (!hasWorkflow) await writeOutput(WORKFLOW, await readFile(packagePath('templates', 'workflow.yml')));
-  const ignored = existsSync('.gitignore') ? await readFile('.gitignore', 'utf8') : '';
+  // As Latin-1 every byte comes back as it was, whatever the file's own encoding.
+  const ignored = existsSync('.gitignore') ? await readFile('.gitignore', 'latin1') : '';
   const missing = OUTPUT_FOLDERS.filter(
     (folder) => !ignored.split(/\r?\n/).some((line) => line.replaceAll('/', '').trim() === folder),
   );
   const added = missing.map((folder) => `${folder}/\n`).join('');
-  if (added) await writeOutput('.gitignore', `${ignored}${/[^\n]$/.test(ignored) ? '\n' : ''}${added}`);
+  const extended = `${ignored}${/[^\n]$/.test(ignored) ? '\n' : ''}${added}`;
+  if (added) await writeOutput('.gitignore', Buffer.from(extended, 'latin1'));
   return [config, { path: WORKFLOW, written: !hasWorkflow }, { path: '.gitignore', written: added !== '' }];
 }

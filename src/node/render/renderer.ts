@@ -94,6 +94,8 @@ export class Renderer {
 
   /** The running browser, or a new one in place of one that has died. */
   #open(): Promise<BrowserProcess> {
+    // When a run fails, files that were under way still come here, and nothing would close a browser started for them.
+    if (this.#isClosed) return Promise.reject(new NoBrowser('The run has ended, so no more sheets are drawn.'));
     const revive = async (browser: BrowserProcess): Promise<BrowserProcess> => {
       if (browser.isAlive || this.#isClosed) return browser;
       await browser.close();

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { bvhClip } from '../../fixtures/bvh.js';
+import { check, convert } from '../../src/index.js';
+import { Renderer } from '../../src/node/render/renderer.js';
+import { scratch } from '../support/helpers.js';
+
+// What one run leaves behind, and what the next makes of it.
+
+it('a run without a page removes the page of the run before, and no one else’s', async () => {
+  const folder = scratch({ 'wave.bvh': bvhClip('Wave'), 'theirs/report.html': 'theirs' });
+  const run = (out, html) =>
+    check(folder.path('wave.bvh'), { out: folder.path(out), html, sheets: false, cache: false, jobs: 1 });
+  const present = () => ['report.html', 'report.data.json'].map((name) => existsSync(folder.path(`ours/${name}`)));
+  await run('ours', true);
+  expect(present()).toEqual([true, true]);
+  await run('ours', false);
+  expect(present()).toEqual([false, false]);
+  await run('theirs', false);
+  expect(folder.read('theirs/report.html').toString()).toBe('theirs');
+});
+
+it('convert does not pass in silence over a folder that holds only earlier outputs', async () => {
+  const folder = scratch({ 'wave.bvh': bvhClip('Wave') });
+  await convert(folder.path('wave.bvh'), { out: folder.path('first'), jobs: 1 });
+  await expect(convert(folder.path('first'), { out: folder.path('second'), jobs: 1 })).rejects.toMatchObject({
+    code: 'NO_FILES',
+  });
+});
+
+it('init adds to a .gitignore and keeps its bytes, whatever their encoding', async () => {
+  const before = Buffer.from('modèles/\n', 'latin1');
+  const folder = scratch({ '.gitignore': before });
+  await folder.run(['init']);
+  expect(folder.read('.gitignore').toString('latin1')).toMatch(/^modèles\/\nmotionqc-report\/\n/);
+});
+
+it('a renderer that was closed starts no browser', async () => {
+  const renderer = new Renderer('no-such-browser');
+  await renderer.close();
+  await expect(renderer.draw([], [0], async () => 0)).rejects.toThrow('The run has ended');
+});
