@@ -43,6 +43,18 @@ it('writes the same bytes anywhere, and again only what has changed', async () =
   expect(statusesOf(await run())).toEqual(['written', 'current']);
 });
 
+it('draws and writes the report again if it had no browser, or the page’s cap has changed', async () => {
+  const folder = await project();
+  const options = { out: folder.path('report'), cacheDir: folder.path('cache'), jobs: 1 };
+  const run = (more) => build(folder.path('hero.json'), { ...options, ...more });
+  const blind = { browser: folder.path('no-browser') };
+  await run(blind);
+  expect((await run(blind)).notices).toMatchObject([{ code: 'NO_BROWSER' }]);
+
+  await run({ sheets: false });
+  expect((await run({ sheets: false, maxHtmlSize: 0.001 })).report).toBeDefined();
+});
+
 it('leaves every earlier output when a tier, a contract or a state set fails', async () => {
   const folder = await project();
   for (const name of ['hero', 'crowd']) folder.write(`dist/${name}.glb`, 'earlier');

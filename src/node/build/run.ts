@@ -45,7 +45,9 @@ export async function runBuild(
     await removeStamp(options);
     const report = await gateBuild(run, made, options);
     const written = report.verdict === 'pass' ? await publishBuild(run, made) : undefined;
-    if (written) await writeStamp(fingerprints, options);
+    // Without a stamp the next build draws the sheets that this one could not.
+    const lacksSheets = report.notices.some(({ code }) => code === 'NO_BROWSER' || code === 'RENDER_FAILED');
+    if (written && !lacksSheets) await writeStamp(fingerprints, options);
 
     // Every tier plays the same clips, so a state set that fails, fails them all.
     const setFails = report.sets?.some(({ verdict }) => verdict === 'fail');

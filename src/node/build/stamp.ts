@@ -12,8 +12,8 @@ type Options = BuildOptions & { out: string };
 const stampPath = ({ out }: Options): string => join(out, '.passed');
 
 function stampOf(fingerprints: Fingerprints, options: Options): Promise<string> {
-  const { sheets = true, html = true, reporters, assetUrl, maxWarnings, baseline } = options;
-  return fingerprints.ofGate({ sheets, html, reporters, assetUrl, maxWarnings }, baseline);
+  const { sheets = true, html = true, maxHtmlSize, reporters, assetUrl, maxWarnings, baseline } = options;
+  return fingerprints.ofGate({ sheets, html, maxHtmlSize, reporters, assetUrl, maxWarnings }, baseline);
 }
 
 export async function hasPassed(fingerprints: Fingerprints, options: Options): Promise<boolean> {
