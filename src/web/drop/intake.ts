@@ -46,14 +46,16 @@ function read({ name, file }: Dropped): ArrayBuffer {
   }
 }
 
-/** The topmost that has the usual name; else a JSON file that was dropped by itself, outside any folder. */
+/** A JSON file outside any folder whose name hints at a config, and is not that of another file of motionqc's. */
+function looksLikeConfig({ name }: Dropped): boolean {
+  return /^[^/]*(motionqc|config)[^/]*\.json$/i.test(name) && !/baseline|recipe|receipt/i.test(name);
+}
+
+/** The topmost that has the usual name; else the last that looks like one. */
 function configAmong(dropped: Dropped[]): Dropped | undefined {
   const depth = ({ name }: Dropped): number => name.split('/').length;
   const named = dropped.filter(({ file }) => file.name === CONFIG_NAME).sort((a, b) => depth(a) - depth(b));
-  return (
-    named[0] ??
-    dropped.findLast(({ name }) => /^[^/]*(motionqc|config)[^/]*\.json$/i.test(name) && !name.includes('baseline'))
-  );
+  return named[0] ?? dropped.findLast(looksLikeConfig);
 }
 
 /**
