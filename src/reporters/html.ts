@@ -2,7 +2,7 @@ import { hexToBytes } from '@noble/hashes/utils.js';
 import { escapeXml } from '../core/base/escape.js';
 import { sha256 } from '../core/base/hash.js';
 import { describeChange, diffHeadline } from '../core/judge/changes.js';
-import { problems, sentence, totals } from '../core/judge/occurrences.js';
+import { judgedIn, problems, sentence, totals } from '../core/judge/occurrences.js';
 import type { Report } from '../core/judge/report.js';
 import type { Diff } from '../core/operations/results.js';
 import type { Block, PageData } from './attachments.js';
@@ -97,7 +97,7 @@ export function htmlReport(report: Report, { blocks, omitted }: PageData, code: 
   return page('report', code, {
     title: `${verdict} · motionqc`,
     header: `<span class="badge ${report.verdict}">${verdict}</span><h1>${escapeXml(totals(report))}</h1><span class="muted">motionqc ${escapeXml(report.tool.version)} · ${escapeXml(report.ruleSet)}</span>`,
-    body: `${listOf(errors)}<p>${escapeXml(notJudgedSentence(notJudged(report.files), 12) ?? '')}</p><p>The player, plots and sheets need scripts. Download this file and open it in a browser.</p>`,
+    body: `${listOf(errors)}<p>${escapeXml(notJudgedSentence(notJudged(judgedIn(report)), 12) ?? '')}</p><p>The player, plots and sheets need scripts. Download this file and open it in a browser.</p>`,
     data: [json('report', report), json('omitted', omitted), ...blocks.map(embed)],
   });
 }

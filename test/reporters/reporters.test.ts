@@ -10,6 +10,7 @@ import { conclude, failedReport } from '../../src/core/judge/verdict.js';
 import { packagePath } from '../../src/node/package.js';
 import { Attachments } from '../../src/reporters/attachments.js';
 import { githubAnnotations } from '../../src/reporters/github.js';
+import { htmlReport } from '../../src/reporters/html.js';
 import { junitReport } from '../../src/reporters/junit.js';
 import { markdownReport } from '../../src/reporters/markdown.js';
 import { sarifReport } from '../../src/reporters/sarif.js';
@@ -134,6 +135,13 @@ describe('reporters', () => {
     expect(lines.join()).toContain('100%25');
     expect(terminalReport(report)).not.toMatch(/^\s*::/m);
     expect(terminalReport(report)).not.toContain('\u001b[2J');
+  });
+
+  it('the page says without its script what was not judged of a state set', () => {
+    const skipped = [{ rule: 'transition-pop', reason: 'its clip is missing' }];
+    const set = { name: 'hero', source: 'a.json', verdict: 'pass', states: [], transitions: [], findings: [], skipped };
+    const page = htmlReport({ ...reportOf([]), sets: [set] }, { blocks: [], omitted: [] }, { script: '', style: '' });
+    expect(page).toContain('1 check was not judged: 1 because its clip is missing');
   });
 
   it('sheet names are safe and distinct', () => {
