@@ -10,6 +10,9 @@ import type { TaskOutcome, Tasks } from './tasks/all.js';
 
 type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
 
+/** Seconds. A timer of more than 2^31 milliseconds would fire at once. */
+const LONGEST_TIMEOUT = 2e6;
+
 function requirePositive(name: string, value: number | undefined): void {
   if (value === undefined || (value > 0 && Number.isFinite(value))) return;
   throw new MotionQcError('USAGE', `${name} must be a positive number, not ${value}.`, 'Correct it or leave it out.');
@@ -57,14 +60,15 @@ export class Pool {
     files = 1,
   ): Promise<ResultOf<Task>> {
     return this.#inTurn(async () => {
-      const signal = AbortSignal.timeout(Math.ceil(Math.min(this.timeout * files, 2e6) * 1000));
+      const seconds = Math.min(this.timeout * files, LONGEST_TIMEOUT);
+      const signal = AbortSignal.timeout(Math.ceil(seconds * 1000));
       const outcome: TaskOutcome = await (await this.#threads)
         .run({ task, input }, { signal, transferList: ports as never })
         .catch((error) => {
           throw signal.aborted
             ? new MotionQcError(
                 'TIMED_OUT',
-                `The file was not finished within ${this.timeout} s.`,
+                `${files > 1 ? 'The files were' : 'The file was'} not finished within ${Number(seconds.toPrecision(12))} s.`,
                 'Raise --timeout if it is merely large.',
               )
             : new MotionQcError(

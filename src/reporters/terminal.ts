@@ -6,6 +6,7 @@ import { type Judged, judgedIn, occurrences, titleOf, totals } from '../core/jud
 import type { FileReport, Finding, Report } from '../core/judge/report.js';
 import { asides, type Cause, causesIn } from './causes.js';
 import { notJudged, notJudgedHeading, notSetUpLines, reasonLines } from './not-judged.js';
+import { staleText } from './stale-baseline.js';
 
 /** Lines for the reasons that checks were not judged. */
 const MOST_REASONS = 5;
@@ -118,12 +119,7 @@ export function terminalReport(report: Report, quiet = false): string {
   return [
     ...files,
     ...noticeLines(report.notices),
-    ...(stale.length > 0
-      ? [
-          `${count(stale.length, 'baseline entry', 'baseline entries')} no longer apply; prune with --update-baseline:`,
-          ...stale,
-        ]
-      : []),
+    ...(stale.length > 0 ? [`${staleText(stale.length)}:`, ...stale] : []),
     ...notJudgedLines(report, quiet),
     `${verdictWord(report.verdict)}  ${totals(report)}`,
     ...closing.map((line) => `      ${line}`),

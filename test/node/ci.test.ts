@@ -25,7 +25,7 @@ describe('a baseline', () => {
     }
 
     folder.write('hero.glb', good);
-    expect((await check()).stdout).toContain('no longer apply');
+    expect((await check()).stdout).toContain('1 baseline entry no longer applies');
     expect(folder.json().staleBaseline).toEqual([{ file: 'hero.glb', clip: 'Walk', rule: 'ground-penetration' }]);
     await check('--update-baseline');
     expect(folder.json('base.json').findings.map(({ file }) => file)).toEqual(['other.glb']);

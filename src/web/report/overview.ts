@@ -1,6 +1,6 @@
-import { count } from '../../core/base/text.js';
 import { judgedIn } from '../../core/judge/occurrences.js';
 import { notJudged } from '../../reporters/not-judged.js';
+import { staleText } from '../../reporters/stale-baseline.js';
 import { amendPlace, currentPlace, type Filter, type Place } from './address.js';
 import { exportNews } from './changes.js';
 import { fill, h } from './dom.js';
@@ -51,11 +51,10 @@ function sectionsOf(files: Item[], sets: Item[], clips: Item[]): Section[] {
 }
 
 function noticesOf({ report, omitted }: Source): HTMLElement[] {
-  const stale = count(report.staleBaseline.length, 'baseline entry', 'baseline entries');
   return [
     ...report.notices.map(({ message }) => message),
     ...omitted,
-    ...(report.staleBaseline.length > 0 ? [`${stale} no longer apply; prune with --update-baseline.`] : []),
+    ...(report.staleBaseline.length > 0 ? [`${staleText(report.staleBaseline.length)}.`] : []),
   ].map((text) => h('p', { class: 'notice' }, text));
 }
 
