@@ -124,6 +124,7 @@ export class DependencyList {
   /** A hash of all that decides a file's findings, before any baseline. It is the same on any machine. */
   async fingerprint(path: string): Promise<string> {
     const { content, packages } = await this.of(path);
+    // Paths differ between machines, so the files that a layer names count by their content, below.
     const portable = layersFor(this.#config, path).map(({ folder, skeleton, mesh, rigMap, ...layer }) => ({
       ...layer,
       named: [Boolean(skeleton), Boolean(mesh), rigMap && (isAbsolute(rigMap) || rigMap)],

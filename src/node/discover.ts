@@ -33,6 +33,7 @@ export const isDirectory = (path: string): boolean => existsSync(path) && statSy
 
 function expand(input: string): string[] {
   if (isDirectory(input)) return modelsUnder(forwardSlashes(input));
+  // Only lstat sees a link that leads nowhere.
   if (existsSync(input) || (isDirectory(dirname(input)) && lstatSync(input, { throwIfNoEntry: false }))) return [input];
   // The search starts in the deepest folder that the glob names outright.
   const steps = input.replaceAll('\\', '/').split('/');

@@ -39,7 +39,7 @@ export function causesIn(files: Judged[]): Cause[] {
 }
 
 /** "also causes floating, foot-slide", as plain, unescaped text. */
-export function symptomsText({ clip, finding: cause, symptoms: all }: Cause): string | undefined {
+function symptomsText({ clip, finding: cause, symptoms: all }: Cause): string | undefined {
   // A rule may say of each clip what it has said of the file, which adds nothing.
   const symptoms = all.filter(({ finding }) => clip || finding.rule !== cause.rule);
   const rules = [...new Set(symptoms.map(({ finding }) => finding.rule))];

@@ -1,7 +1,7 @@
 import { plain } from '../core/base/escape.js';
 import { amount, count, length, rounded } from '../core/base/text.js';
 import { judgedIn } from '../core/judge/occurrences.js';
-import type { Finding, SetReport } from '../core/judge/report.js';
+import type { Finding } from '../core/judge/report.js';
 import type { FixResult, RepairOutcome } from '../core/operations/results.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
 
@@ -36,7 +36,7 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
   ];
 }
 
-export function fixText({ verdict, input, output, clips, report, sets }: FixResult & { sets?: SetReport[] }): string {
+export function fixText({ verdict, input, output, clips, report, sets }: FixResult): string {
   const repairs = clips.flatMap(({ name, outcomes }) =>
     outcomes.length > 0 ? [`  ${paint.bold(plain(name))}`, ...outcomes.flatMap(outcomeLines)] : [],
   );

@@ -68,7 +68,7 @@ function clipLines(outcome: SourceOutcome['clips'][number], report: FileReport):
     `  ${verdictWord(faults.length > 0 ? 'fail' : verdict)}  ${paint.bold(plain(name))}  ${quality}`,
     ...measurementLines(fidelity),
     ...notes.map((note) => `         note     ${plain(note)}`),
-    ...faults.map((fault) => `         ${paint.red('error')}    ${fault}`),
+    ...faults.map((fault) => `         ${paint.red('error')}    ${plain(fault)}`),
     ...findingLines(marked, '  '),
   ];
 }

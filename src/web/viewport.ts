@@ -114,6 +114,7 @@ export class Viewport {
       this.#models.add(this.#marker);
       this.#marker.updateMatrixWorld();
     }
+    // Soles may dip 1 cm, on a 1.75 m body, before they are striped. The value goes to a shader, so it stays finite.
     sunkBelow.value = framing.floorless ? -1e30 : framing.floor - 0.006 * framing.size;
     renderer.render(this.#models, camera);
   }

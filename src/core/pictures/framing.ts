@@ -96,6 +96,7 @@ export function frameClip(clip: SampledClip, frames: number[], findings: Finding
     facing,
     follow,
     centre: [cos * x + sin * z, cos * z - sin * x],
+    // From the front quarter the two foreshorten by the cosine and sine of 35°, each with a little to spare.
     halfWidths: [Math.hypot(across * 0.87, along * 0.65), along],
     bottom,
     top: Math.max(max[1] + margin, bottom + 0.5 * extent),

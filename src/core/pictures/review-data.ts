@@ -48,6 +48,11 @@ export function blockId(kind: 'review' | 'ghost' | 'sheet' | 'thumbnail', file: 
   return `${kind}-${file}-${clip}`;
 }
 
+/** The id of a model's block, from the SHA-256 of its content in hex, so that copies of a model are held once. */
+export function modelBlockId(hash: string): string {
+  return `model-${hash.slice(0, 16)}`;
+}
+
 /** A short, stable name for a path, the same in Node and in the browser. FNV-1a, twice. */
 export function pathKey(path: string): string {
   const hash = (seed: number): string =>

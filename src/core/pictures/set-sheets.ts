@@ -46,12 +46,13 @@ function sampled({ clip }: Member, keys: Clip): SampledClip {
   return new SampledClip(clip.character, keys, { floor: floorOf(clip).value, travel: 'in-place' });
 }
 
-/** The frame before a fade, frames through it with its worst, and the frame after. */
+/** Frames from the start of a fade to its end, with its worst among them. */
 function fadeSheet(finding: SetFindingReport, moment: Moment, time: number, add: AddClip): Omit<Sheet, 'title'> {
   const { clip: keys, weights } = bakeFade(moment);
   const clip = sampled(moment.from.member, keys);
   const steps = weights.length - 1 - 2 * LEAD;
   const worst = LEAD + Math.min(Math.max(Math.round(time * GAME_RATE), 1), steps);
+  // Evenly over the fade's own frames; or, if it has too few to fill the columns, over the lead on each side too.
   const through = Array.from(
     { length: COLUMNS },
     (_, at) => (steps < 4 ? at * (weights.length - 1) : LEAD * (COLUMNS - 1) + at * steps) / (COLUMNS - 1),
@@ -80,7 +81,7 @@ function fadeSheet(finding: SetFindingReport, moment: Moment, time: number, add:
   };
 }
 
-/** A row for each member on the same phases, from the side, and one for an even mix of the first two. */
+/** A row for each member on the same phases, from the side, and one for an even mix of the last two shown. */
 function blendSheet(members: Member[], findings: SetFindingReport[], add: AddClip): Omit<Sheet, 'title'> {
   const playbacks = members.slice(0, MOST_ROWS - 1).map((member) => playbacksOf(member)[0]);
   const rows = [...playbacks.map((own) => [own]), playbacks.slice(-2)];

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { distinctFileNames } from '../../core/base/escape.js';
 import type { FileReport } from '../../core/judge/report.js';
 import type { CheckedFile } from '../../core/operations/check.js';
-import { blockId, type ClipReview, pathKey } from '../../core/pictures/review-data.js';
+import { blockId, type ClipReview, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';
 import { writeOutput } from '../output.js';
@@ -69,7 +69,7 @@ export function attach({ report, pictures, reviews, model }: FinishedFile, attac
       failing,
       data: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64'),
     });
-  const modelId = model && `model-${nodePlatform.sha256(model).slice(0, 16)}`;
+  const modelId = model && modelBlockId(nodePlatform.sha256(model));
   if (model && modelId) add(modelId, model, report.verdict === 'fail');
   for (const [at, { verdict }] of report.clips.entries()) {
     const small = pictures[at]?.small;

@@ -5,6 +5,7 @@ import { distinctFileNames } from '../../core/base/escape.js';
 import { displayPath } from '../../core/base/paths.js';
 import type { SetReport } from '../../core/judge/report.js';
 import type { CheckedSet } from '../../core/operations/check-set.js';
+import { modelBlockId } from '../../core/pictures/review-data.js';
 import { type SetReview, setBlockId } from '../../core/pictures/set-review-data.js';
 import type { SetSheet } from '../../core/pictures/set-sheets.js';
 import type { StateSet } from '../../core/states/state-set.js';
@@ -56,7 +57,8 @@ async function draw(
   try {
     return await renderer.draw([model], sheets, async (page, { of, sheet }) => ({
       of,
-      title: sheet.title.slice(report.name.length + 2),
+      // The folder is named after the set, so the file's name leaves that out.
+      title: sheet.title.slice(`${report.name}: `.length),
       bytes: (await page.drawSheet(sheet)).png,
     }));
   } catch (error) {
@@ -119,7 +121,7 @@ async function publishSet(
     await writePicture(join(out, shown.sheet), bytes);
   }
   if (!attachments || !review || !model) return;
-  const modelId = `model-${nodePlatform.sha256(model).slice(0, 16)}`;
+  const modelId = modelBlockId(nodePlatform.sha256(model));
   const add = (id: string, bytes: Uint8Array): void =>
     attachments.add({ id, failing: report.verdict === 'fail', data: Buffer.from(bytes).toString('base64') });
   add(modelId, model);

@@ -6,7 +6,7 @@ import type { Config } from '../../core/judge/config.js';
 import type { FileReport, Report } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
 import type { RepairJob } from '../../core/operations/review.js';
-import { blockId, type ClipReview, pathKey } from '../../core/pictures/review-data.js';
+import { blockId, type ClipReview, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
 import { NO_MODELS_YET, type RepairPreview, repairedName, type StudioState } from '../../reporters/studio-state.js';
 import { type Packed, pack, Versions } from '../../reporters/versions.js';
 import type { CheckedRun, Started } from '../check/check-all.js';
@@ -82,7 +82,7 @@ export class Session {
       throw new MotionQcError('USAGE', `${job.path} is not one of the studio’s files.`, 'Reload the page.');
     const { pool, config } = this.#started;
     const { glb, resources, model = glb, report, clips, reviews } = await pool.run('previewRepair', { ...job, config });
-    const id = `model-${nodePlatform.sha256(glb).slice(0, 16)}`;
+    const id = modelBlockId(nodePlatform.sha256(glb));
     this.#repair = { path: job.path, glb, resources, model: pack(id, model) };
     return { report, clips, reviews, model: id };
   }

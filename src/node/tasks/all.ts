@@ -4,8 +4,6 @@ import type { Validation } from '../../core/judge/judge-file.js';
 import type { CheckJob } from '../../core/operations/check.js';
 import { nodePlatform } from '../platform.js';
 import { buildTasks } from './build.js';
-import { editTasks } from './edit.js';
-import { reviewTasks } from './review.js';
 import { inProject } from './task.js';
 
 /** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
@@ -38,9 +36,12 @@ const tasks = {
   },
   checkSet: async () => inProject((await import('../../core/operations/check-set.js')).checkSet),
   inspectSet: async () => inProject((await import('../../core/operations/check-set.js')).inspectSet),
-  ...editTasks,
+  edit: async () => inProject((await import('../../core/operations/edit.js')).editFile),
+  extras: async () => inProject((await import('../../core/operations/edit-extras.js')).writeExtras),
+  diff: async () => inProject((await import('../../core/operations/diff.js')).diffFiles),
+  compareVersions: async () => inProject((await import('../../core/operations/review.js')).compareVersions),
+  previewRepair: async () => inProject((await import('../../core/operations/review.js')).previewRepair),
   ...buildTasks,
-  ...reviewTasks,
   configure: async () => (await import('../configure.js')).configure,
   vet: async () => inProject<object, void>((await import('../../core/judge/project.js')).vetReferences),
   fix: async () => inProject((await import('../../core/operations/fix.js')).fixFile),

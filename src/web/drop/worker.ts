@@ -7,7 +7,7 @@ import { conclude } from '../../core/judge/verdict.js';
 import { checkInMemory, projectInMemory } from '../../core/operations/check-bytes.js';
 import type { Progress } from '../../core/operations/results.js';
 import { compareVersions, previewRepair } from '../../core/operations/review.js';
-import { blockId, pathKey } from '../../core/pictures/review-data.js';
+import { blockId, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
 import { setBlockId } from '../../core/pictures/set-review-data.js';
 import { type Packed, pack, Versions } from '../../reporters/versions.js';
 import { combine, takeIn } from './intake.js';
@@ -19,7 +19,7 @@ const versions = new Versions();
 let held: Dropped[] = [];
 let project: Project | undefined;
 
-const packModel = (model: Uint8Array): Packed => pack(`model-${sha256(model).slice(0, 16)}`, model);
+const packModel = (model: Uint8Array): Packed => pack(modelBlockId(sha256(model)), model);
 
 async function check(dropped: Dropped[], onProgress: (progress: Progress) => void): Promise<Checked> {
   held = combine(held, dropped);
