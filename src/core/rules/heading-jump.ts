@@ -27,7 +27,7 @@ export default defineRule({
       (turn) =>
         turn.degrees > 3 * turn.beside &&
         turn.degrees - turn.beside > limit &&
-        !isWholeBodyMove(clip, hips, [turn.frame - clip.stride, turn.frame], turn.degrees),
+        !isWholeBodyMove(clip, hips, [Math.max(turn.frame - clip.stride, 0), turn.frame], turn.degrees),
     );
     const turn = highest(isolated.length > 0 ? isolated : fast, (candidate) => candidate.degrees);
     if (!turn) return [];

@@ -1,7 +1,8 @@
 import { it } from 'vitest';
-import { replaceTracks, turnedInWorld } from '../../../src/core/edit/keys.js';
+import { replaceTracks, turnedInWorld, withTracks } from '../../../src/core/edit/keys.js';
 import { testRule } from '../../../src/testing.js';
 import { about, acted, edited, near, sound, withTrack } from '../../support/cases.js';
+import { sampledTrack } from '../../support/clips.js';
 
 const spin = withTrack('Wave', (motion, node) =>
   turnedInWorld(motion, node('root'), (frame) => about([0, 1, 0], 36 * frame)),
@@ -20,6 +21,18 @@ const snapping = (name, ...joints) =>
   );
 const LIMBS = ['upperarm_l', 'upperarm_r', 'thigh_l'];
 
+/** Into frame 1 of 120 a second, the hips snap round by 60° and three limbs by 80°. */
+const earlyBlow = edited({ act: 'Idle', name: 'Slash' }, ({ clip }, node) => {
+  const snap = (joint, axis, degrees) =>
+    sampledTrack(node(joint), 'rotation', 121, 120, (_, key) =>
+      about(axis, (key === 0 ? -degrees : degrees) / 2 + key / 10).toArray(),
+    );
+  return withTracks({ ...clip, declaredFps: undefined }, [
+    snap('root', [0, 1, 0], 60),
+    ...LIMBS.map((joint) => snap(joint, [1, 0, 0], 80)),
+  ]);
+});
+
 testRule(
   'heading-jump',
   {
@@ -29,6 +42,11 @@ testRule(
         name: 'a blow of the whole body, as info',
         input: snapping('Slash', ...LIMBS),
         findings: [{ severity: 'info' }],
+      },
+      {
+        name: 'the same on the first frame at 120 fps',
+        input: earlyBlow,
+        findings: [{ severity: 'info', frame: 1 }],
       },
       { name: 'a blow in which only the heading snaps', input: snapping('Slash'), findings: [{ severity: 'error' }] },
       {
