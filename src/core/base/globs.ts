@@ -11,7 +11,9 @@ export function matchesGlob(glob: string, text: string): boolean {
   if (!matcher) {
     const pattern = glob.normalize();
     const isExtended = /[@?+*!]\(/.test(pattern);
-    const patterns = [pattern.replace(/[|()]/g, '\\$&'), ...(isExtended ? [pattern] : [])];
+    // picomatch never returns from a pattern that ends in four backslashes, so an escaped one is given by its code.
+    const source = pattern.replaceAll('\\\\', '\\x5c');
+    const patterns = [source.replace(/[|()]/g, '\\$&'), ...(isExtended ? [source] : [])];
     const matches = pattern ? picomatch(patterns, { nocase: true, dot: true, nonegate: true }) : () => false;
     matcher = (candidate) => candidate.toLowerCase() === pattern.toLowerCase() || matches(candidate);
     matchers.set(glob, matcher);
@@ -51,4 +53,14 @@ export function matchesPath(globs: string | string[], folder: string, path: stri
     return within(glob.replace(/^\.?\//, ''), way) || within(glob, path);
   };
   return decide(globs, matches, initially);
+}
+
+/** The glob by which `matchesName` takes a name as plain text. Signs go by their codes, which no parser reads as syntax. */
+export function globOfName(name: string): string {
+  return name.replace(/[\\*?[\]{}!"@+$^]/g, (sign) => `\\x${sign.charCodeAt(0).toString(16)}`);
+}
+
+/** The same for `matchesPath` and a file in its `folder`. A backslash is a slash there, so signs go in brackets. */
+export function globOfFile(name: string): string {
+  return `/${name.replace(/[*?[{"@+]|(?<=!)\(/g, '[$&]')}`;
 }

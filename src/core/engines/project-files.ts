@@ -1,5 +1,6 @@
 import { basename, dirname, join, relative } from 'pathe';
 import { MotionQcError, messageOf } from '../base/errors.js';
+import { globOfFile, globOfName } from '../base/globs.js';
 import { contains, displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
 import { listTakes, type TakeList } from '../formats/takes.js';
@@ -157,15 +158,12 @@ export function lineAt(text: string, offset: number): number {
   return line;
 }
 
-/** A glob that matches this text and no other. */
-const literal = (text: string): string => text.replace(/[*?[\]{}!]/g, (sign) => (sign === '!' ? '@(!)' : '?'));
-
 /** Settings for one model, or for one clip in it. */
 export function layerOf(model: string, settings: Partial<Layer>, clip?: string): Layer {
-  const clips = clip === undefined ? {} : { clips: literal(clip) };
+  const clips = clip === undefined ? {} : { clips: globOfName(clip) };
   return {
     folder: dirname(model),
-    files: `/${literal(basename(model))}`,
+    files: globOfFile(basename(model)),
     ...clips,
     isDerived: true,
     rules: {},
