@@ -18,8 +18,9 @@ export function escapeMarkdown(text: string): string {
     .replace(/[&<>"\\`*_[\]|~$!]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
+/** At most `length` UTF-16 units, the ellipsis included, and never cut inside a surrogate pair. */
 export function truncated(text: string, length: number): string {
-  return text.length > length ? `${[...text.slice(0, length + 1)].slice(0, length - 1).join('')}…` : text;
+  return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }
 
 /** A name that is a safe file name on every system, and as near the original as that allows. */
@@ -27,7 +28,8 @@ export function fileName(name: string): string {
   const safe = [
     ...name
       .normalize('NFC')
-      .replace(/[^\p{L}\p{N}_.-]+/gu, '_')
+      // Marks are the vowels of Thai and Hindi. They go only if the sign that they sit on does.
+      .replace(/(?:[^\p{L}\p{M}\p{N}_.-]\p{M}*)+/gu, '_')
       .replace(/^[._-]+|[._]+$/g, ''),
   ]
     .slice(0, 56)
