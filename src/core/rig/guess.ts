@@ -1,8 +1,9 @@
 import { Vector3 } from '../base/algebra.js';
+import { highest } from '../base/series.js';
 import { positionAt } from '../motion/kinematics.js';
 import { commonAncestor, lineage, type Rig } from '../motion/model.js';
 import { trunkRoles } from './named-roles.js';
-import { isControlName, isPropName, plainName, sideOf } from './names.js';
+import { isControlName, isPropName, isTwistName, plainName, sideOf } from './names.js';
 import { ARM, FINGERS, LEG, type Role, SIDES } from './roles.js';
 
 const FINGER_NAMES = [/thumb/, /index|pointer/, /mid/, /ring/, /pinky|little|small/];
@@ -33,18 +34,19 @@ class PosedSkeleton {
     return up.slice(0, up.indexOf(from)).reverse();
   }
 
-  /** The three joints of a chain that bound its two longest neighbouring bones: hip, knee and ankle, or the like. */
+  /**
+   * The three joints of a chain that bound its two longest neighbouring bones, with one more on each side where the chain
+   * has it: [joint before, hip, knee, ankle, toe], or the like.
+   */
   limb(chain: number[], mayStart = (_joint: number): boolean => true): number[] | undefined {
-    const joints = chain.filter((joint) => !/twist|roll/i.test(this.rig.names[joint]));
+    const joints = chain.filter((joint) => !isTwistName(this.rig.names[joint]));
     const length = (at: number): number => this.at(joints[at]).distanceTo(this.at(joints[at + 1]));
-    const start = most([...joints.slice(2).keys()], (at) => Number(mayStart(joints[at])) * length(at) * length(at + 1));
+    const start = highest(
+      [...joints.slice(2).keys()],
+      (at) => Number(mayStart(joints[at])) * length(at) * length(at + 1),
+    );
     return start === undefined ? undefined : [joints[start - 1], ...joints.slice(start, start + 4)];
   }
-}
-
-function most(items: number[], score: (item: number) => number): number | undefined {
-  const scores = items.map(score);
-  return items[scores.reduce((best, value, at) => (value > scores[best] ? at : best), 0)];
 }
 
 /** Humanoid roles from shape alone, helped by names for sides and fingers. Empty if it is no upright biped. */
@@ -61,7 +63,7 @@ export function guessHumanoid(rig: Rig, skeleton: number[], world: Float64Array)
   );
   const hips = commonAncestor(rig, [chest, ...legs.map((leg) => leg[1])]);
   const limbs = new Set(arms.flatMap((arm) => [arm[1], ...posed.under(arm[1])]));
-  const crown = most(
+  const crown = highest(
     posed.under(chest).filter((joint) => !limbs.has(joint)),
     (joint) => posed.at(joint).y,
   );
@@ -123,12 +125,12 @@ function findArms(posed: PosedSkeleton, legs: number[][]): number[][] | undefine
   const across = posed.at(legs[0][1]).sub(posed.at(legs[1][1]));
   const inLegs = new Set(legs.flatMap((leg) => [leg[1], ...posed.under(leg[1])]));
   const others = posed.joints.filter((joint) => !inLegs.has(joint));
-  const tips = [1, -1].map((sign) => most(others, (joint) => sign * posed.at(joint).dot(across)) ?? -1);
+  const tips = [1, -1].map((sign) => highest(others, (joint) => sign * posed.at(joint).dot(across)) ?? -1);
   const chest = commonAncestor(posed.rig, tips);
   if (chest < 0) return undefined;
   const arms = tips.flatMap((tip) => {
     // A hanging arm is widest at the elbow, so the chain goes on to its furthest end.
-    const end = most(posed.under(tip), (joint) => posed.at(joint).distanceTo(posed.at(tip))) ?? tip;
+    const end = highest(posed.under(tip), (joint) => posed.at(joint).distanceTo(posed.at(tip))) ?? tip;
     // A collarbone can be as long as a forearm, but it starts beside the spine.
     const sideways = (joint: number): number => Math.abs(posed.at(joint).sub(posed.at(chest)).dot(across));
     const arm = posed.limb(posed.chain(chest, end), (joint) => sideways(joint) > 0.12 * sideways(tip));

@@ -2,7 +2,7 @@ import { highest } from '../base/series.js';
 import { parentScale } from '../motion/kinematics.js';
 import { commonAncestor, lineage, POSE, type Rig } from '../motion/model.js';
 import { type BodyPart, type JointName, jointNamesOf } from './joint-name.js';
-import { plainName } from './names.js';
+import { isTwistName, plainName } from './names.js';
 import { FINGERS, type Role, SIDES, type Side } from './roles.js';
 
 // Humanoid roles from the words in joint names, confirmed by the hierarchy. No pose is read, only the lengths of bones.
@@ -206,7 +206,7 @@ export function twistsByName(rig: Rig, joints: number[], roles: Map<Role, number
   return new Map(
     joints.flatMap((node): [number, Role][] => {
       const segment = roleOf.get(lineage(rig, node).find((above) => roleOf.has(above)) ?? -1);
-      const isTwist = /twist|roll|捩/i.test(rig.names[node]) && !roleOf.has(node);
+      const isTwist = isTwistName(rig.names[node]) && !roleOf.has(node);
       return isTwist && segment && /(Upper|Lower)(Arm|Leg)$/.test(segment) ? [[node, segment]] : [];
     }),
   );

@@ -38,3 +38,8 @@ export function isControlName(name: string): boolean {
 export function isPropName(name: string): boolean {
   return words(withoutNamespace(name)).some((word) => PROP.test(word) || HOLDER.test(word));
 }
+
+/** Named like a joint that carries a limb's roll. A troll and a controller are not. */
+export function isTwistName(name: string): boolean {
+  return words(withoutNamespace(name)).some((word) => /twist|捩|(?<!^t|^sc|cont)roll/.test(word));
+}

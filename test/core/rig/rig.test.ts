@@ -60,14 +60,14 @@ describe('roles', () => {
     },
   );
 
-  it('are found from shape alone', () => {
+  it.each(['bone', 'Troll_', 'Troll:bone'])('are found from shape alone, in joints named %s and a number', (stem) => {
     const original = createCharacter([], { mesh: false })
       .getRoot()
       .listNodes()
       .map((node) => node.getName());
-    const guessed = Object.entries(roleNames(renamed((_, at) => `bone${at}`))).map(([role, name]) => [
+    const guessed = Object.entries(roleNames(renamed((_, at) => `${stem}${at}`))).map(([role, name]) => [
       role,
-      original[name.slice(4)],
+      original[name.slice(stem.length)],
     ]);
     expect(Object.fromEntries(guessed)).toEqual(roleNames(createCharacter([])));
   });
