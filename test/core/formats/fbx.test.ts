@@ -21,7 +21,7 @@ const read = (bytes, files = {}, options = {}) =>
   readAsset(nodePlatform, scratch(files).write('model.fbx', bytes), options);
 
 /** A scene with one textured triangle; `more` may add to it. */
-function triangle({ shading = 'phong', material = {}, texture, content, more = () => {} } = {}) {
+function triangle({ shading = 'phong', material = {}, texture, slot = 'DiffuseColor', content, more = () => {} } = {}) {
   const scene = new FbxScene();
   const addMesh = (name, parent) => {
     const model = scene.connect(scene.add('Model', `Model::${name}`, 'Mesh'), parent);
@@ -46,7 +46,7 @@ function triangle({ shading = 'phong', material = {}, texture, content, more = (
     const own = scene.connect(
       scene.add('Texture', 'Texture::map', '', [record('RelativeFilename', [texture])]),
       id,
-      'DiffuseColor',
+      slot,
     );
     if (content) scene.connect(scene.add('Video', 'Video::map', 'Clip', [record('Content', [content])]), own);
   }
@@ -106,6 +106,29 @@ describe('FBX', () => {
       .toBuffer();
     const { document } = await read(write(triangle({ texture: 'a.png', content })));
     expect(content.equals(document.getRoot().listTextures()[0].getImage())).toBe(true);
+  });
+
+  it('keeps a material’s own metalness where no codec can pack its map', async () => {
+    const material = {
+      '3dsMax|ClassIDa': ['double', 0x3d6b1cec],
+      '3dsMax|ClassIDb': ['double', 0xdeadc001],
+      '3dsMax|Parameters|metalness': ['double', 0.25],
+    };
+    const records = triangle({
+      shading: 'unknown',
+      material,
+      texture: 'a.png',
+      slot: '3dsMax|Parameters|metalness_map',
+    });
+    const folder = scratch({
+      'a.png': await sharp({ create: { width: 1, height: 1, channels: 3, background: 'black' } })
+        .png()
+        .toBuffer(),
+    });
+    const path = folder.write('a.fbx', asciiFbx(records));
+    const factorWith = async (images) =>
+      (await readAsset({ ...nodePlatform, images }, path)).document.getRoot().listMaterials()[0].getMetallicFactor();
+    expect([await factorWith(nodePlatform.images), await factorWith(undefined)]).toEqual([1, 0.25]);
   });
 
   it('warns of a missing texture, and reads none from outside the project', async () => {

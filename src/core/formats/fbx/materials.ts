@@ -115,7 +115,7 @@ export class MaterialBuilder {
       metalRough: await packMetalRough(images, !textureOf(pbr.roughness), this.#images.codec),
     }));
 
-    // In FBX a texture replaces its colour; in glTF it multiplies it.
+    // In FBX a texture replaces its colour; in glTF it multiplies it. So a factor is 1 where its map is carried over.
     const opacity = images.opacity ? 1 : opacityOf(source);
     const base = images.base
       ? ([1, 1, 1] as vec3)
@@ -126,8 +126,8 @@ export class MaterialBuilder {
       .createMaterial(source.name)
       .setBaseColorFactor([...base, opacity])
       .setAlphaMode(images.opacity || opacity < 1 ? 'BLEND' : 'OPAQUE')
-      .setMetallicFactor(images.metal ? 1 : physical ? clamp(scalar(pbr.metalness, 0)) : 0)
-      .setRoughnessFactor(images.rough ? 1 : roughnessOf(source))
+      .setMetallicFactor(packed && images.metal ? 1 : physical ? clamp(scalar(pbr.metalness, 0)) : 0)
+      .setRoughnessFactor(packed && images.rough ? 1 : roughnessOf(source))
       .setEmissiveFactor(images.emissive ? [1, 1, 1] : colour(pbr.emissionColor, 0, scalar(pbr.emissionFactor, 1)))
       .setDoubleSided(features.doubleSided?.enabled ?? false);
 
