@@ -1,6 +1,6 @@
 import { hexToBytes } from '@noble/hashes/utils.js';
 import { dirname, join, relative, resolve } from 'pathe';
-import { MotionQcError } from '../base/errors.js';
+import { MotionQcError, messageOf } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { enforceLimit } from '../base/limits.js';
 import { contains } from '../base/paths.js';
@@ -28,7 +28,7 @@ function projectFolder(platform: Platform, modelFolder: string): string {
 
 /** The only way a model reaches other files: never a URL, and nothing outside the project folder. */
 export class Resources {
-  /** Content hash of each file asked for, by its path from the model; null where there was none. */
+  /** Content hash of each file asked for, by its path from the model; null where none could be read. */
   readonly used = new Map<string, string | null>();
   readonly #platform: Platform;
   readonly #folder: string;
@@ -72,12 +72,21 @@ export class Resources {
       );
     }
     enforceLimit('fileBytes', stats.size, name);
-    const bytes = this.#platform.read(stats.realPath);
-    this.used.set(key, (this.#platform.sha256 ?? sha256)(bytes));
-    return bytes;
+    try {
+      const bytes = this.#platform.read(stats.realPath);
+      this.used.set(key, (this.#platform.sha256 ?? sha256)(bytes));
+      return bytes;
+    } catch (error) {
+      this.used.set(key, null);
+      throw new MotionQcError(
+        'RESOURCE_MISSING',
+        `The file needs ${name}, which could not be read: ${messageOf(error)}`,
+        'Check its permissions, and that no other program has it locked.',
+      );
+    }
   }
 
-  /** Reads a relative path whatever its letter case, as Windows would. Undefined when there is no such file. */
+  /** Reads a relative path whatever its letter case, as Windows would. Undefined when no such file can be read. */
   find(name: string): Uint8Array | undefined {
     let path = this.#folder;
     for (const part of name.split('/')) {

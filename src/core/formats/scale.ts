@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Reading } from './asset.js';
-import type { Clip, Track } from './clip.js';
+import type { Clip, OtherTrack, Track } from './clip.js';
 import { addNotes, type Notes, readNotes } from './notes.js';
 
 // A model is brought to its size in the game by its top nodes alone: their offsets, their scales and the keys of both.
@@ -46,9 +46,13 @@ export function atOwnSize({ nodes = [] }: GLTF.IGLTF, clips: Clip[], sourceIndic
     node.extras = { ...node.extras, motionqc: { ...notes, scaled: undefined } };
   }
   const children = new Set(nodes.flatMap((node) => node.children ?? []));
-  const unscaled = (track: Track): Track =>
-    children.has(sourceIndices[track.node]) || !isScalable(track.path)
+  const unscaled = <Own extends Track | OtherTrack>(track: Own, node?: number): Own =>
+    node === undefined || children.has(node) || !isScalable(track.path)
       ? track
       : { ...track, values: storedKeys.get(track.values) ?? track.values.map((value) => value / scale) };
-  return clips.map((clip) => ({ ...clip, tracks: clip.tracks.map(unscaled) }));
+  return clips.map((clip) => ({
+    ...clip,
+    tracks: clip.tracks.map((track) => unscaled(track, sourceIndices[track.node])),
+    otherTracks: clip.otherTracks.map((track) => unscaled(track, track.sourceNode)),
+  }));
 }

@@ -5,7 +5,14 @@ import { bvhClip } from '../../../fixtures/bvh.js';
 import { createCharacter, editLastClip } from '../../../fixtures/character.js';
 import { fbxCharacter } from '../../../fixtures/fbx.js';
 import { asciiFbx, binaryFbx } from '../../../fixtures/fbx-records.js';
+import { memoryPlatform } from '../../../src/core/base/memory-platform.js';
 import { rekeyed, withTracks } from '../../../src/core/edit/keys.js';
+import { splitContainer } from '../../../src/core/formats/gltf/container.js';
+import { packGlb } from '../../../src/core/formats/gltf/glb-editor.js';
+import { writeGlb } from '../../../src/core/formats/gltf/io.js';
+import { readAsset } from '../../../src/core/formats/read.js';
+import { writeAsset } from '../../../src/core/formats/write.js';
+import { extractModel } from '../../../src/core/motion/extract.js';
 import { Motion } from '../../../src/core/motion/motion.js';
 import { convertFile } from '../../../src/core/operations/convert.js';
 import { nodePlatform } from '../../../src/node/platform.js';
@@ -132,3 +139,53 @@ it('JSON nested past the limit is refused with the limit', () =>
   expect(
     opened(`{"asset":{"version":"2.0","generator":"\\"[["},"extras":${'['.repeat(1e5)}${']'.repeat(1e5)}}`),
   ).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED', message: expect.stringContaining('256') }));
+
+describe('a file that is read and written back', () => {
+  const read = (bytes, options) => readAsset(memoryPlatform([{ name: 'a.glb', bytes }]), 'a.glb', options);
+  const rewritten = (asset, options) => writeAsset(asset, extractModel(asset), options);
+  const bare = () => writeGlb(createCharacter(['Walk'], { mesh: false }));
+  const valuesOf = ({ animations }) => animations[0].channels.map(({ values }) => [...values]);
+
+  it('keeps a meshopt fallback buffer that is not tagged as one', async () => {
+    const { json, bin } = splitContainer(
+      await rewritten(await read(await bare()), { fromDocument: true, meshopt: true }),
+    );
+    json.buffers[1].extensions = undefined;
+    const asset = await read(packGlb(json, bin));
+    const written = await rewritten(asset);
+    const unpackedViews = ({ bufferViews }) =>
+      bufferViews.filter(({ extensions }) => extensions).map(({ buffer, byteLength }) => [buffer, byteLength]);
+    expect(unpackedViews(splitContainer(written).json)).toEqual(unpackedViews(json));
+    expect(valuesOf(await read(written))).toEqual(valuesOf(asset));
+  });
+
+  it('keeps the keys of a node outside the scene, whatever scale it was read at', async () => {
+    const { json, bin } = splitContainer(await bare());
+    const { channels } = json.animations[0];
+    const { sampler } = channels.find(
+      ({ target }) => target.path === 'translation' && json.nodes[target.node].name === 'pelvis',
+    );
+    channels.push({ sampler, target: { node: json.nodes.push({ name: 'Marker' }) - 1, path: 'translation' } });
+    const stored = packGlb(json, bin);
+    const written = await rewritten(await read(stored, { scale: 2 }));
+    expect(valuesOf(await read(written)).at(-1)).toEqual(valuesOf(await read(stored)).at(-1));
+  });
+});
+
+it('a texture that cannot be opened is a warning, and such a buffer is named as the cause', async () => {
+  const read = (content) => {
+    const bytes = Buffer.from(JSON.stringify({ asset: { version: '2.0' }, ...content }));
+    const platform = memoryPlatform(['a.gltf', 'locked'].map((name) => ({ name, bytes })));
+    const readFile = (path) => {
+      if (path.endsWith('locked')) throw new Error('permission denied');
+      return platform.read(path);
+    };
+    return readAsset({ ...platform, read: readFile }, 'a.gltf');
+  };
+  const message = 'The file needs locked, which could not be read: permission denied';
+  expect((await read({ images: [{ uri: 'locked' }] })).warnings).toEqual([{ code: 'TEXTURE_MISSING', message }]);
+  await expect(read({ buffers: [{ uri: 'locked', byteLength: 4 }] })).rejects.toMatchObject({
+    code: 'RESOURCE_MISSING',
+    message,
+  });
+});

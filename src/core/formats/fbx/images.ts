@@ -36,7 +36,8 @@ export class ImageFinder {
     try {
       const bytes = this.#embedded(texture) ?? this.#beside(path);
       if (bytes) return await toGltfImage(name, bytes, this.codec);
-      if (name) warn(this.#scene, 'TEXTURE_MISSING', `Texture ${name} is neither embedded nor beside the file.`);
+      if (name)
+        warn(this.#scene, 'TEXTURE_MISSING', `Texture ${name} is neither embedded nor readable beside the file.`);
       return undefined;
     } catch (error) {
       if (error instanceof MotionQcError) throw error;

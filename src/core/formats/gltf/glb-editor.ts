@@ -11,9 +11,11 @@ interface Range {
   byteLength: number;
 }
 
-const FLOAT = 5126;
+const { FLOAT } = Accessor.ComponentType;
 const padding = (length: number, fill = 0): Uint8Array => new Uint8Array(-length & 3).fill(fill);
-const isFallback = (buffer: GLTF.IBuffer): boolean => MESHOPT.some((name) => buffer.extensions?.[name]);
+/** Such a buffer has no bytes: it only says where compressed views are unpacked to. Its tag is optional. */
+const isFallback = (buffer: GLTF.IBuffer, index: number): boolean =>
+  MESHOPT.some((name) => buffer.extensions?.[name]) || (index > 0 && buffer.uri === undefined);
 const viewsOf = ({ bufferView, sparse }: GLTF.IAccessor): number[] =>
   [bufferView, sparse?.indices.bufferView, sparse?.values.bufferView].filter((view) => view !== undefined);
 
@@ -99,8 +101,7 @@ export class GlbEditor {
     this.#embedImages();
     this.#dropFreeSlots();
     const { buffers = [] } = this.json;
-    const sources = buffers.map((buffer) => (isFallback(buffer) ? undefined : this.#load(buffer.uri)));
-    // A fallback buffer has no bytes: it only says where compressed views are unpacked to.
+    const sources = buffers.map((buffer, at) => (isFallback(buffer, at) ? undefined : this.#load(buffer.uri)));
     const fallbacks = buffers.filter(isFallback);
     const unpacked = { byteLength: 0, extensions: { [MESHOPT[0]]: { fallback: true } } };
     const chunks: Uint8Array[] = [];
