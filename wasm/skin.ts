@@ -1,4 +1,4 @@
-// AssemblyScript. The caller lays out the memory, and every argument but the counts is a byte offset into it.
+// AssemblyScript. The caller lays out the memory, and every `usize` argument is a byte offset into it.
 
 /**
  * The least coordinate, along one world axis, of `count` skinned vertices.
@@ -57,26 +57,26 @@ function combined(columns: usize, x: v128, y: v128, z: v128): v128 {
   return f64x2.add(upper, f64x2.mul(z, v128.load(columns, 64)));
 }
 
-function total(pair: v128): f64 {
-  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+function total(lanes: v128): f64 {
+  return f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
 }
 
-// A join, in f64: its two bones; the centre of its box as (x, y, z, 1) and its half sizes as (x, y, z, 0); and the worst so far.
+// A pair of bones, in f64: their places; the centre of its box as (x, y, z, 1) and its half sizes as (x, y, z, 0); and the worst so far.
 const CENTRE: usize = 16;
 const HALF: usize = 48;
-const PULL: usize = 80;
-const PULL_FRAME: usize = 88;
+const APART: usize = 80;
+const APART_FRAME: usize = 88;
 const TRACE: usize = 96;
-const JOIN: usize = 112;
+const PAIR: usize = 112;
 
 /**
- * Keeps the worst that the bones' `matrices` do to each of `count` joins: how far apart its two bones carry a corner of
+ * Keeps the worst that the bones' `matrices` do to each of `count` pairs: how far apart its two bones carry a corner of
  * its box, and the trace of the rotation between them with their scales taken out, which is 1 + 2 cos(angle).
  */
-export function screenJoins(matrices: usize, joins: usize, count: i32, frame: f64): void {
-  for (let join = joins; join < joins + count * JOIN; join += JOIN) {
-    const first = matrices + (load<f64>(join) as usize) * MATRIX;
-    const second = matrices + (load<f64>(join, 8) as usize) * MATRIX;
+export function screenPairs(matrices: usize, pairs: usize, count: i32, frame: f64): void {
+  for (let pair = pairs; pair < pairs + count * PAIR; pair += PAIR) {
+    const first = matrices + (load<f64>(pair) as usize) * MATRIX;
+    const second = matrices + (load<f64>(pair, 8) as usize) * MATRIX;
     let squared: f64 = 0;
     let product = f64x2.splat(0);
     let firstNorm = f64x2.splat(0);
@@ -86,10 +86,10 @@ export function screenJoins(matrices: usize, joins: usize, count: i32, frame: f6
       const b = v128.load(second + row);
       const xy = f64x2.sub(a, b);
       const zw = f64x2.sub(v128.load(first + row, 16), v128.load(second + row, 16));
-      const centre = f64x2.add(f64x2.mul(xy, v128.load(join, CENTRE)), f64x2.mul(zw, v128.load(join, CENTRE + 16)));
+      const centre = f64x2.add(f64x2.mul(xy, v128.load(pair, CENTRE)), f64x2.mul(zw, v128.load(pair, CENTRE + 16)));
       const spread = f64x2.add(
-        f64x2.mul(f64x2.abs(xy), v128.load(join, HALF)),
-        f64x2.mul(f64x2.abs(zw), v128.load(join, HALF + 16)),
+        f64x2.mul(f64x2.abs(xy), v128.load(pair, HALF)),
+        f64x2.mul(f64x2.abs(zw), v128.load(pair, HALF + 16)),
       );
       const reach = abs(total(centre)) + total(spread);
       squared += reach * reach;
@@ -100,11 +100,11 @@ export function screenJoins(matrices: usize, joins: usize, count: i32, frame: f6
       firstNorm = f64x2.add(firstNorm, f64x2.add(f64x2.mul(a, a), f64x2.mul(az, az)));
       secondNorm = f64x2.add(secondNorm, f64x2.add(f64x2.mul(b, b), f64x2.mul(bz, bz)));
     }
-    if (sqrt(squared) > load<f64>(join, PULL)) {
-      store<f64>(join, sqrt(squared), PULL);
-      store<f64>(join, frame, PULL_FRAME);
+    if (sqrt(squared) > load<f64>(pair, APART)) {
+      store<f64>(pair, sqrt(squared), APART);
+      store<f64>(pair, frame, APART_FRAME);
     }
     const trace = (3 * total(product)) / sqrt(total(firstNorm) * total(secondNorm));
-    if (trace < load<f64>(join, TRACE)) store<f64>(join, trace, TRACE);
+    if (trace < load<f64>(pair, TRACE)) store<f64>(pair, trace, TRACE);
   }
 }

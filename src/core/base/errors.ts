@@ -60,6 +60,10 @@ export class MotionQcError extends Error {
   }
 }
 
+export function fileTruncated(detail: string): MotionQcError {
+  return new MotionQcError('FILE_TRUNCATED', `The file is cut short: ${detail}.`, 'Export or download it again.');
+}
+
 export function isRunError(error: unknown): error is MotionQcError {
   return error instanceof MotionQcError && RUN_CODES.some((code) => code === error.code);
 }

@@ -11,3 +11,6 @@ export function contains(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way !== '..' && !way.startsWith('../') && !isAbsolute(way);
 }
+
+/** Names that a search of a folder passes over. macOS leaves "._name" and __MACOSX in archives. */
+export const SKIPPED = /^(\.|node_modules$|__MACOSX$)/;

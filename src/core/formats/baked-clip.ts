@@ -2,17 +2,14 @@ import type { Node } from '@gltf-transform/core';
 import type { StoredAnimation } from './animations.js';
 import type { Track } from './clip.js';
 
-/** Negates, in place, each quaternion that points away from the one before. Returns how many it negated. */
-export function keepInHemisphere(values: Float32Array): number {
-  let negated = 0;
+/** Negates, in place, each quaternion that points away from the one before. */
+export function keepInHemisphere(values: Float32Array): void {
   for (let at = 4; at < values.length; at += 4) {
     let dot = 0;
     for (let k = 0; k < 4; k++) dot += values[at + k] * values[at + k - 4];
     if (!(dot < 0)) continue;
     for (let k = 0; k < 4; k++) values[at + k] = -values[at + k];
-    negated++;
   }
-  return negated;
 }
 
 /** True when every key equals `key`, to within float noise. A NaN equals nothing. */

@@ -6,7 +6,7 @@ import { MATRIX } from './model.js';
 interface Kernel {
   least(rows: number, positions: number, bones: number, weights: number, count: number, width: number): number;
   poseBones(world: number, bones: number, count: number, matrices: number): void;
-  screenJoins(matrices: number, joins: number, count: number, frame: number): void;
+  screenPairs(matrices: number, pairs: number, count: number, frame: number): void;
 }
 
 const PAGE = 65_536;
@@ -80,6 +80,7 @@ export function screenPairs(
   }
   for (const [at, { bones: ends, box }] of pairs.entries()) {
     const start = pairsAt + at * PAIR;
+    // The record that wasm/skin.ts lays out. The worst so far starts as no distance, and the trace of no rotation.
     doubles.set([ends[0], ends[1], 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 3], start);
     for (let k = 0; k < 3; k++) {
       doubles[start + 2 + k] = (box[k + 3] + box[k]) / 2;
@@ -89,7 +90,7 @@ export function screenPairs(
   for (const frame of frames) {
     doubles.set(worldAt(frame), worldStart);
     kernel.poseBones(worldStart * 8, bonesAt * 8, used.length, 0);
-    kernel.screenJoins(0, pairsAt * 8, pairs.length, frame);
+    kernel.screenPairs(0, pairsAt * 8, pairs.length, frame);
   }
   return pairs.map((_, at) => {
     const results = pairsAt + at * PAIR + 10;

@@ -65,7 +65,7 @@ export class Motion {
     return this.#byTarget.get(node * 4 + PATHS[path]);
   }
 
-  /** The local pose of a frame. The array is reused by the next call. */
+  /** The local pose of a frame. The array is reused by the next call, and by `worldAt` and `path`. */
   poseAt(frame: number): Float64Array {
     this.#apply(this.#moving, frame);
     return this.#pose;

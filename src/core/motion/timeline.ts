@@ -1,3 +1,4 @@
+import { lazy } from '../base/lazy.js';
 import { enforceClipLimits, enforceLimit } from '../base/limits.js';
 import type { Clip } from '../formats/clip.js';
 import { sameKeys } from './interpolate.js';
@@ -31,6 +32,7 @@ function onGrid(time: number, fps: number): boolean {
   );
 }
 
+/** The distinct seconds at which any track has a key, ascending. */
 export function keyTimes(clip: Clip): Float32Array {
   const [first, ...others] = new Set(clip.tracks.map((track) => track.times));
   const distinct = [first ?? [], ...others.filter((times) => !sameKeys(times, first))];
@@ -49,6 +51,7 @@ function gaps(keys: Float32Array): Float32Array {
 /** The rate of a baked clip, where most keys are one frame apart. */
 function bakedRate(keys: Float32Array): number | undefined {
   const steps = gaps(keys);
+  // Thinning only widens gaps, so one frame's gap is looked for a little below the median.
   const typical = steps.slice().sort()[Math.floor(steps.length * 0.4)];
   const single = steps.filter(
     (step) => Math.abs(step - typical) < Math.max(0.1 * typical, Math.min(2.1 * ROUNDED_TIME, 0.15 * typical)),
@@ -92,16 +95,11 @@ function frameRate(clip: Clip, keys: Float32Array, fileRate: () => number | unde
   return [30, 60, 120].find((fps) => 1 / fps <= closest) ?? 240;
 }
 
-const fileRates = new WeakMap<Model, number | undefined>();
-
 /** The rate of the file's first baked clip, which its sparse clips most likely share. */
-function fileRate(model: Model): number | undefined {
-  if (!fileRates.has(model)) {
-    const baked = model.clips.find((clip) => bakedRate(keyTimes(clip)));
-    fileRates.set(model, baked && bakedRate(keyTimes(baked)));
-  }
-  return fileRates.get(model);
-}
+const fileRateOf = lazy((model: Model): number | undefined => {
+  const baked = model.clips.find((clip) => bakedRate(keyTimes(clip)));
+  return baked && bakedRate(keyTimes(baked));
+});
 
 /** Frame times from 0 to `duration` inclusive; the last step is short if the clip ends between frames. */
 function frameTimes(duration: number, fps: number): Float64Array {
@@ -112,7 +110,7 @@ function frameTimes(duration: number, fps: number): Float64Array {
 export function inferTimeline(model: Model, clip: Clip): Timeline {
   enforceLimit('seconds', clip.duration, `Clip "${clip.name}"`);
   const keys = keyTimes(clip);
-  const fps = frameRate(clip, keys, () => fileRate(model));
+  const fps = frameRate(clip, keys, () => fileRateOf(model));
   enforceClipLimits(clip.name, clip.duration, clip.duration * fps, model.rig.names.length);
   const times = Float32Array.from(frameTimes(clip.duration, fps));
   const offGridKeys: number[] = [];

@@ -5,7 +5,7 @@ import { lineage } from '../motion/model.js';
 import { bodyOf } from './body.js';
 import type { Character } from './character.js';
 import { referencePosition } from './reference-pose.js';
-import { isHumanoid, SIDES } from './roles.js';
+import { isHumanoid, type Role, SIDES } from './roles.js';
 import { reachOf } from './size.js';
 
 /** A branch with fewer joints than this is an ear or a prop, and no spine. */
@@ -31,8 +31,7 @@ export const trunkOf = lazy((character: Character): number[] => {
 /** Where a humanoid faces at rest, and which way is up its spine. Unit vectors in world space. */
 export const restAxesOf = lazy((character: Character): { forward?: Vector3; up: Vector3 } => {
   if (!isHumanoid(character.roles)) return { up: new Vector3(0, 1, 0) };
-  const at = (role: Parameters<typeof character.roles.joints.get>[0]): Vector3 =>
-    referencePosition(character, character.roles.joints.get(role) as number);
+  const at = (role: Role): Vector3 => referencePosition(character, character.roles.joints.get(role) as number);
   const [left, right] = SIDES.map((side) => at(`${side}UpperLeg`).add(at(`${side}UpperArm`)));
   const up = at('leftUpperArm').add(at('rightUpperArm')).sub(at('leftUpperLeg')).sub(at('rightUpperLeg')).normalize();
   return { up, forward: left.sub(right).cross(up).normalize() };

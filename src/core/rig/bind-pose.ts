@@ -83,6 +83,7 @@ function bindSpace({ rig, parts }: Model, skin: Skin, bound: Map<number, Matrix4
   const usable = standing.filter(
     ({ turn, shift }) => (turn < NEAR_REST && Math.abs(shift.y) < MOST_RISE) || (isLying && shift.y > 0),
   );
+  // The least turn in whole degrees wins. The shift, held under 1, only settles ties.
   const best = highest(usable, ({ turn, shift }) => -Math.round(turn) - Math.min(shift.length(), 0.9));
   if (best) return best.space;
   const space = topRest.multiply(topBound.clone().invert());

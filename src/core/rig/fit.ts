@@ -139,9 +139,9 @@ function turnsBetween(source: Model, body: Model, pairs: Map<number, number>, bo
   return turns;
 }
 
-function compareAxes(source: Model, body: Model, pairs: Map<number, number>, bones: Bone[]): Fit['otherAxes'] {
+/** `fixed` are the bones whose ends do not slide. */
+function compareAxes(source: Model, body: Model, pairs: Map<number, number>, fixed: Bone[]): Fit['otherAxes'] {
   const [own, other] = [storedPose(source), storedPose(body)];
-  const fixed = bones.filter(({ end }) => !slidingJoints(source).has(end));
   const long = fixed.filter(({ isLong }) => isLong);
   const poseGap = long.reduce((most, { world }) => Math.max(most, degreesBetween(world)), 0);
   const isSamePose = long.length > 0 && poseGap <= SAME_DIRECTION;
@@ -202,7 +202,7 @@ export function fitOf(source: Model, body: Model, pairs: Map<number, number>): F
       : [];
   });
   return {
-    otherAxes: compareAxes(source, body, pairs, bones),
+    otherAxes: compareAxes(source, body, pairs, fixed),
     resized,
     travelScale: resized.length > 0 ? sizeRatio(source, body, fixed) : 1,
     carriers,

@@ -38,6 +38,7 @@ export class Humanoid {
     const size = sizeOf(character).value;
     const leg = ['leftUpperLeg', 'leftLowerLeg', 'leftFoot'].map((role) => this.at(role as Role));
     const [hip, knee, ankle] = leg;
+    // Where the rig does not show them, an adult's: ankles at 4.5% of the height, and hip joints at 52%.
     const ankleHeight = ankle && this.standsFlat ? ankle.y : 0.045 * size;
     this.hipHeight = hip && knee && ankle ? hip.distanceTo(knee) + knee.distanceTo(ankle) + ankleHeight : 0.52 * size;
   }

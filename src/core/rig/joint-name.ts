@@ -57,7 +57,7 @@ const TWIST = /^(twist|roll|share|sharebone|corrective|tweak|捩)$|捩$/;
 const END = /^(end|nub|tip|top|leaf|site|先)$/;
 
 /** Splits a name into side and part, whatever their order, letter case and separators. */
-export function readJointName(name: string): JointName {
+function readJointName(name: string): JointName {
   const tokens = words(withoutNamespace(name));
   const named = tokens.filter((token) => !/^(\d+|l|r|left|right)$/.test(token));
   const phrases = [...named.slice(1).map((token, at) => named[at] + token), ...named];

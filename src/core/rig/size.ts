@@ -31,7 +31,6 @@ export const sizeOf = lazy((character: Character): Inference<number> => {
     );
     const stretched = chain.slice(1).reduce((sum, point, at) => sum + point.distanceTo(chain[at]), 0);
     // A mesh tells more than the bones, if it is standing.
-
     if (clusters.length > 0 && chain[3].y - chain[0].y > UPRIGHT_SPAN * stretched)
       return { value: height, evidence: 'the height of the body mesh at rest' };
     if (stretched > 0) return { value: stretched / ANKLE_TO_SKULL, evidence: 'from the length of the leg and spine' };

@@ -161,6 +161,7 @@ export const toTPose = lazy((humanoid: Humanoid): TPose => {
     if (role) corrections.set(role, turns[node].angleTo(inherited) * DEGREES);
   }
 
+  // A rig map's correction turns its joint and all below it: `extras` is that further turn, in world space.
   const extras: Quaternion[] = [];
   const rotations = turns.map((turn, node) => {
     const aligned = (extras[rig.parents[node]] ?? new Quaternion())

@@ -114,6 +114,7 @@ class Parser {
     const [start, attributes] = [this.#at, new Map<string, Value>()];
     while (!this.#takes(']')) {
       const key = this.#match(WORD);
+      // A key that starts a line is a property, so the header's "]" is missing.
       if (!key || this.#match(/\s*=/y) === '' || this.#text.slice(start, this.#at).endsWith(`\n${key} =`))
         this.#fail('this [section] is not closed', start);
       attributes.set(key, this.#value(0));

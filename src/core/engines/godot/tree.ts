@@ -1,4 +1,4 @@
-import { GraphWalk } from '../flatten.js';
+import { GraphWalk } from '../graph-walk.js';
 import {
   type Edge,
   type Machine,
@@ -143,6 +143,7 @@ export class TreeReader {
     const inputsOf = (name: string): Input[] => {
       const inputs: Input[] = [];
       for (const [into, port, from] of links) {
+        // The port becomes an index, so one far past any that a node could have is passed over.
         if (into !== name || typeof from !== 'string' || typeof port !== 'number' || port > links.length + 64) continue;
         const own = below(context, from);
         inputs[port] = (speed) =>

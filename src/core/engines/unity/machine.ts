@@ -1,4 +1,4 @@
-import type { GraphWalk } from '../flatten.js';
+import type { GraphWalk } from '../graph-walk.js';
 import type { Edge, Machine, MachineState, Pose, Timing } from '../pose.js';
 import { PROJECT_LIMITS } from '../project-files.js';
 import type { Assets } from './assets.js';

@@ -1,4 +1,4 @@
-import type { GraphWalk } from '../flatten.js';
+import type { GraphWalk } from '../graph-walk.js';
 import { NOTHING, type Pose, played } from '../pose.js';
 import type { Assets } from './assets.js';
 import {

@@ -1,7 +1,8 @@
 import { parse } from 'pathe';
 import type { StateSet } from '../../states/state-set.js';
 import type { EngineReading } from '../engine-project.js';
-import { GraphWalk, setsOf } from '../flatten.js';
+import { setsOf } from '../flatten.js';
+import { GraphWalk } from '../graph-walk.js';
 import { lineAt, type ProjectFiles } from '../project-files.js';
 import { Assets, GRAPHS, METAS } from './assets.js';
 import { LayerReader } from './machine.js';

@@ -1,4 +1,4 @@
-import { GraphWalk } from '../flatten.js';
+import { GraphWalk } from '../graph-walk.js';
 import {
   type Edge,
   type Machine,
@@ -43,6 +43,8 @@ function timingOf({ properties }: UnrealObject, isInStep: boolean): Timing {
 export class GraphReader {
   /** The state machines and blend spaces that were read. */
   readonly visited: Set<UnrealObject>;
+  /** By Save Cached Pose node, the pose of each that is used. */
+  readonly cachedPoses = new Map<UnrealObject, Pose>();
   readonly #assets: Assets;
   readonly #walk: GraphWalk;
   readonly #caches: UnrealObject[];
@@ -89,15 +91,12 @@ export class GraphReader {
     const cacheName = (own: UnrealObject): string => unquote(own.properties.get('CacheName'));
     const cache = this.#caches.find((own) => (name ? cacheName(own) === name : own.name === saver));
     if (!cache) return unknown(`the cached pose "${name}" is not in the export`);
-    let pose = this.cachedPoses.get(cache);
-    pose ??= this.#pose(cache);
+    const pose = this.cachedPoses.get(cache) ?? this.#pose(cache);
     this.cachedPoses.set(cache, pose);
     return pose.kind === 'clip' || (pose.kind === 'blend' && machinesIn(pose).length === 0)
       ? pose
       : unknown(`it plays the cached pose "${cacheName(cache)}"`);
   }
-
-  readonly cachedPoses = new Map<UnrealObject, Pose>();
 
   machine(graph: UnrealObject): Machine {
     this.visited.add(graph);

@@ -63,7 +63,7 @@ export function blendSpacePose(assets: Assets, space: UnrealObject, given?: Play
   return { kind: 'blend', name: space.name, points, sync: usesMarkers ? 'markers' : 'phase' };
 }
 
-/** What a sequence player, a blend space player or an evaluator of either plays. `played` gains the blend space. */
+/** What a sequence player, a blend space player or an evaluator of either plays. `playedSpaces` gains the blend space. */
 export function playerPose(assets: Assets, node: UnrealObject, playedSpaces: Set<UnrealObject>): Pose {
   const key = node.type.includes('BlendSpace') ? 'BlendSpace' : 'Sequence';
   if (isDriven(node, key)) return unknown('the running game chooses what it plays');

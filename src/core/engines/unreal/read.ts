@@ -18,17 +18,18 @@ const everythingIn = (object: UnrealObject): UnrealObject[] => [object, ...nodes
 
 const isMachine = (graph: UnrealObject): boolean => nodesOf(graph).some(({ type }) => type === 'AnimStateNode');
 
+/** An export about animation, or one whose start is lost, so that parsing says so. A level or a note is neither. */
+function isExport(text: string, isPlainText: boolean): boolean {
+  if (/^\s*Begin Object /.test(text)) return ABOUT_ANIMATION.test(text);
+  return !isPlainText && /^\s*Begin Object /m.test(text) && !/^\s*Begin Map/.test(text);
+}
+
 function exportsIn(files: ProjectFiles): UnrealObject[] {
   return files.matching(EXPORT).flatMap((file) => {
     const isPlainText = /\.txt$/i.test(file);
     if (isPlainText && files.size(file) > PROJECT_LIMITS.fileBytes) return [];
     const text = files.peek(file);
-    if (
-      /^\s*Begin Object /.test(text)
-        ? !ABOUT_ANIMATION.test(text)
-        : isPlainText || !/^\s*Begin Object /m.test(text) || /^\s*Begin Map/.test(text)
-    )
-      return [];
+    if (!isExport(text, isPlainText)) return [];
     files.sources.add(file);
     return parseExport(files, file, text);
   });

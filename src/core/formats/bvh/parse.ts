@@ -1,4 +1,4 @@
-import { MotionQcError } from '../../base/errors.js';
+import { fileTruncated, MotionQcError } from '../../base/errors.js';
 import { enforceClipLimits, enforceLimit } from '../../base/limits.js';
 
 export interface BvhChannel {
@@ -60,10 +60,6 @@ function invalid(line: number, cause: string, hint = 'Correct that line, or expo
   return new MotionQcError('BVH_INVALID', `Line ${line}: ${cause}.`, hint);
 }
 
-function truncated(detail: string): MotionQcError {
-  return new MotionQcError('FILE_TRUNCATED', `The file is cut short: ${detail}.`, 'Export or download it again.');
-}
-
 function toNumber(word: string, line: number): number {
   const value = Number(word);
   // A NaN key is a fault of the motion, which the rules report with its joint and frame.
@@ -82,7 +78,7 @@ export function parseBvh(bytes: Uint8Array, name: string, encoding?: string): Bv
   const { joints, columns } = parseHierarchy(lines);
   const header = (pattern: RegExp, label: string): { value: number; line: number } => {
     const next = lines.next().value;
-    if (!next) throw truncated(`it has no "${label}" line`);
+    if (!next) throw fileTruncated(`it has no "${label}" line`);
     const word = pattern.exec(next.text)?.[1];
     if (!word) throw invalid(next.line, `"${label}" and a number were expected`);
     return { value: toNumber(word, next.line), line: next.line };
@@ -94,7 +90,8 @@ export function parseBvh(bytes: Uint8Array, name: string, encoding?: string): Bv
   if (!(frameTime.value >= 0.001) && frames.value > 1)
     throw invalid(frameTime.line, 'the frame time must be at least 0.001 seconds');
   enforceClipLimits(name, frames.value * (frameTime.value || 0), frames.value, joints.length);
-  if (frames.value * columns * 2 > bytes.length + 1) throw truncated(`it is too small for its ${frames.value} frames`);
+  if (frames.value * columns * 2 > bytes.length + 1)
+    throw fileTruncated(`it is too small for its ${frames.value} frames`);
   return {
     joints,
     frames: frames.value,
@@ -138,7 +135,7 @@ function parseHierarchy(lines: Lines): { joints: BvhJoint[]; columns: number } {
         throw invalid(line, `"${word.slice(0, 20)}" does not belong here`);
     }
   }
-  throw truncated('it has no MOTION section');
+  throw fileTruncated('it has no MOTION section');
 }
 
 /** Some datasets number every joint in a comment, as in "Hips #0". Elsewhere, as in "Bone #1", the number tells joints apart. */
@@ -160,13 +157,13 @@ function* parseRows(lines: Lines, frames: number, columns: number): Generator<Fl
   const row = new Float64Array(columns);
   for (let frame = 0; frame < frames; frame++) {
     const next = lines.next().value;
-    if (!next) throw truncated(`it has ${frame} of its ${frames} frames`);
+    if (!next) throw fileTruncated(`it has ${frame} of its ${frames} frames`);
     const words = next.text.split(/\s+/);
     const onFirstLine = words.length;
     // A frame may be wrapped over several lines, but it ends with one.
     while (words.length < columns) {
       const more = lines.next().value;
-      if (!more) throw truncated(`frame ${frame} of ${frames} is incomplete`);
+      if (!more) throw fileTruncated(`frame ${frame} of ${frames} is incomplete`);
       for (const word of more.text.split(/\s+/)) words.push(word);
     }
     for (let column = 0; column < Math.min(columns, words.length); column++)

@@ -1,3 +1,4 @@
+import { listed } from '../../base/text.js';
 import type { FBXNode } from './babylon/index.js';
 import { kindOf, nameOf } from './records.js';
 import { type FbxScene, warn } from './scene.js';
@@ -40,7 +41,7 @@ export function warnOfOmissions(scene: FbxScene): void {
   const objects = [...scene.graph.objects.values()];
   for (const { code, what, remedy, matches } of OMISSIONS) {
     const names = objects.filter(matches).map((object) => `"${nameOf(object)}"`);
-    const list = names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
-    if (names.length > 0) warn(scene, code, `${what} are not carried over: ${list}. ${remedy}`);
+
+    if (names.length > 0) warn(scene, code, `${what} are not carried over: ${listed(names, 3)}. ${remedy}`);
   }
 }

@@ -31,9 +31,7 @@ export async function readFbx(
   const fps = scene.statedFps ?? SDK_FPS;
   const wanted = importedFrames.map((frame) => frame / fps);
   const takes = scene.models.length > 0 ? readTakes(scene, wanted) : [];
-
   const rest = bakeTransforms(scene);
-
   const baked = takes.map((take) => bakeTransforms(scene, take));
 
   const document = createDocument();
@@ -41,13 +39,8 @@ export async function readFbx(
   const materials = new MaterialBuilder(document, scene, new ImageFinder(scene, files, parse(path).name, codec));
   const morphed = await buildMeshes(document, scene, nodes, materials, [rest, ...baked]);
 
-  const anchor =
-    nodes[
-      Math.max(
-        scene.models.findIndex((model) => model.isBone),
-        0,
-      )
-    ];
+  const firstBone = scene.models.findIndex((model) => model.isBone);
+  const anchor = nodes[firstBone] ?? nodes[0];
   const animations: StoredAnimation[] = [];
   const timelines: Reading['timelines'] = [];
   for (const [index, take] of takes.entries()) {

@@ -1,3 +1,4 @@
+import { listed } from '../../base/text.js';
 import { FBX_TIME_UNIT, type FBXNode, getChildren } from './babylon/index.js';
 import type { Curve } from './curves.js';
 import { bakeTimes, type Span } from './frames.js';
@@ -108,11 +109,11 @@ function warnOfOtherCurves(scene: FbxScene, { others }: Stack): void {
     Array.from(curve.keys().values).some((value, _, [first]) => value !== first);
   const names = [...new Set(others.filter(({ curve }) => changes(curve)).map(({ property }) => property))];
   if (names.length === 0) return;
-  const list = names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+
   warn(
     scene,
     'PROPERTY_ANIMATION_DROPPED',
-    `Animation of ${list} is not carried over: glTF animates only transforms and morph weights.`,
+    `Animation of ${listed(names)} is not carried over: glTF animates only transforms and morph weights.`,
   );
 }
 

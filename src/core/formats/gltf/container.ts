@@ -1,5 +1,5 @@
 import { GLB_BUFFER, type GLTF, type JSONDocument } from '@gltf-transform/core';
-import { MotionQcError, messageOf } from '../../base/errors.js';
+import { fileTruncated, MotionQcError, messageOf } from '../../base/errors.js';
 import { enforceLimit } from '../../base/limits.js';
 import type { ReadWarning } from '../asset.js';
 import type { Resources } from '../resources.js';
@@ -7,23 +7,19 @@ import type { Resources } from '../resources.js';
 const GLB_MAGIC = 0x46546c67;
 const BIN_CHUNK = 0x004e4942;
 
-function truncated(detail: string): MotionQcError {
-  return new MotionQcError('FILE_TRUNCATED', `The file is cut short: ${detail}.`, 'Export or download it again.');
-}
-
 /** The JSON of a .gltf or GLB, and the GLB's binary chunk. */
 export function splitContainer(bytes: Uint8Array<ArrayBuffer>): { json: GLTF.IGLTF; bin?: Uint8Array<ArrayBuffer> } {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (bytes.length < 4 || view.getUint32(0, true) !== GLB_MAGIC) return { json: parseJson(bytes) };
-  if (bytes.length < 20) throw truncated('it ends inside the GLB header');
+  if (bytes.length < 20) throw fileTruncated('it ends inside the GLB header');
   const version = view.getUint32(4, true);
   if (version !== 2) throw unsupportedVersion(String(version));
   const length = view.getUint32(8, true);
-  if (length > bytes.length) throw truncated(`its header promises ${length} bytes and it has ${bytes.length}`);
+  if (length > bytes.length) throw fileTruncated(`its header promises ${length} bytes and it has ${bytes.length}`);
 
   const chunk = (offset: number): Uint8Array<ArrayBuffer> => {
     const end = offset + 8 + view.getUint32(offset, true);
-    if (end > bytes.length) throw truncated(`a chunk ends at byte ${end} of ${bytes.length}`);
+    if (end > bytes.length) throw fileTruncated(`a chunk ends at byte ${end} of ${bytes.length}`);
     return bytes.subarray(offset + 8, end);
   };
   const text = chunk(12);
@@ -54,7 +50,7 @@ function parseJson(bytes: Uint8Array): GLTF.IGLTF {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    if (!text.trimEnd().endsWith('}')) throw truncated('its JSON does not end');
+    if (!text.trimEnd().endsWith('}')) throw fileTruncated('its JSON does not end');
     throw new MotionQcError(
       'GLTF_INVALID',
       `The file's JSON is malformed: ${messageOf(error)}`,
@@ -88,7 +84,7 @@ export function openContainer(
     if (new TextDecoder().decode(data.subarray(0, 23)) === 'version https://git-lfs') {
       throw new MotionQcError('GIT_LFS_POINTER', `The buffer ${uri} is a Git LFS pointer.`, 'Run "git lfs pull".');
     }
-    if (data.length < byteLength) throw truncated(`${uri} has ${data.length} of its ${byteLength} bytes`);
+    if (data.length < byteLength) throw fileTruncated(`${uri} has ${data.length} of its ${byteLength} bytes`);
     resources[uri] = data;
   }
   for (const { uri } of json.images ?? []) {

@@ -6,7 +6,7 @@ import { notesIn } from '../notes.js';
 import { disposeIfUnused, floats } from './accessors.js';
 import { plainTarget } from './extensions.js';
 
-const FLOAT = 5126;
+const { FLOAT } = Accessor.ComponentType;
 
 /** An accessor's floats in place, if they are stored plainly. */
 function viewOf({ json, resources }: JSONDocument, index: number): Float32Array | undefined {

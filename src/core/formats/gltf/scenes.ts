@@ -3,7 +3,7 @@ import type { StoredAnimation } from '../animations.js';
 
 const played = new WeakMap<Document, Scene[]>();
 
-/** Notes the scenes that clips play in: the default one, and any other that holds animated nodes which it lacks. */
+/** Notes the scenes that clips play in: each that holds an animated node which none before it does, the default first. */
 export function findPlayedScenes(document: Document, animations: StoredAnimation[]): void {
   const root = document.getRoot();
   const unplaced = new Set(animations.flatMap(({ channels }) => channels.flatMap(({ node }) => node ?? [])));

@@ -1,4 +1,4 @@
-import type { GLTF } from '@gltf-transform/core';
+import { Accessor, type GLTF } from '@gltf-transform/core';
 
 // The validator says what breaks the specification. Whether a player would see it depends on the data.
 
@@ -10,9 +10,6 @@ export interface ValidatorMessage {
 
 /** A number within this of what it should be was rounded, as by 8-bit storage or three printed decimals. */
 const ROUNDING = 0.01;
-
-const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
-const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
 
 /** What the pointer leads to in the JSON. */
 function follow(json: GLTF.IGLTF, pointer: string): unknown {
@@ -26,7 +23,10 @@ function follow(json: GLTF.IGLTF, pointer: string): unknown {
 function isTightlyPacked(json: GLTF.IGLTF, index: unknown): boolean {
   const accessor = json.accessors?.[Number(index)];
   const stride = json.bufferViews?.[accessor?.bufferView ?? -1]?.byteStride;
-  return accessor !== undefined && stride === COMPONENT_BYTES[accessor.componentType] * COMPONENTS[accessor.type];
+  return (
+    accessor !== undefined &&
+    stride === Accessor.getComponentSize(accessor.componentType) * Accessor.getElementSize(accessor.type)
+  );
 }
 
 /** The last number in a message, which is the value that was found. */

@@ -9,13 +9,7 @@ import { type ValidatorIssue, validateGltf } from './validate.js';
 
 /** Validates a glTF file without building its document. Undefined for any other format. */
 export async function validateStored(
-  {
-    path,
-    root,
-  }: {
-    path: string;
-    root?: string;
-  },
+  { path, root }: { path: string; root?: string },
   platform: Platform,
 ): Promise<ValidatorIssue[] | undefined> {
   const bytes = readBytes(platform, path);

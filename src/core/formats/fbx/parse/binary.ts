@@ -1,7 +1,8 @@
 import { unzlibSync } from 'fflate';
+import { fileTruncated } from '../../../base/errors.js';
 import { enforceLimit } from '../../../base/limits.js';
 import type { FBXDocument, FBXNode, FBXProperty } from '../babylon/index.js';
-import { StoredArray, stringReader, truncated } from './values.js';
+import { StoredArray, stringReader } from './values.js';
 
 // A record is its end offset, the count and length of its values, its name, the values, and then its own records.
 // A record of zeros ends a list. Each value starts with a letter that gives its type.
@@ -68,10 +69,10 @@ class BinaryParser {
     while (this.#at < limit) {
       const start = this.#at;
       const name = start + 3 * this.#word + 1;
-      if (name > size) throw truncated('its records do not end');
+      if (name > size) throw fileTruncated('its records do not end');
       const end = this.#wordAt(start);
       if (end === 0) break;
-      if (end > size) throw truncated(`a record ends at byte ${end} of ${size}`);
+      if (end > size) throw fileTruncated(`a record ends at byte ${end} of ${size}`);
       enforceLimit('nesting', depth);
       const values = name + this.#bytes[name - 1];
       this.#at = values;
@@ -167,7 +168,7 @@ export function isBinary(bytes: Uint8Array): boolean {
 }
 
 export function parseBinary(bytes: Uint8Array, encoding?: string): FBXDocument {
-  if (bytes.length < HEADER_BYTES) throw truncated('it ends inside the header');
+  if (bytes.length < HEADER_BYTES) throw fileTruncated('it ends inside the header');
   const parser = new BinaryParser(bytes, encoding);
   return { version: parser.version, nodes: parser.list() };
 }

@@ -1,9 +1,9 @@
+import { fileTruncated } from '../../../base/errors.js';
 import { type FBXDocument, isLegacyDocument, upgradeLegacyDocument } from '../babylon/index.js';
 import { useUsualClock } from '../clock.js';
 import { keySavedShapes } from '../legacy.js';
 import { isBinary, parseBinary } from './binary.js';
 import { parseText } from './text.js';
-import { truncated } from './values.js';
 
 /** The file's records, in either form. It refuses a file that is cut short, nests too deeply or claims too much data. */
 export function parseRecords(bytes: Uint8Array, encoding?: string): FBXDocument {
@@ -19,6 +19,6 @@ export function parseFbx(bytes: Uint8Array, encoding?: string): FBXDocument {
     return upgradeLegacyDocument(parsed);
   }
   const missing = ['Objects', 'Connections'].find((name) => !parsed.nodes.some((node) => node.name === name));
-  if (missing) throw truncated(`it has no ${missing} section`);
+  if (missing) throw fileTruncated(`it has no ${missing} section`);
   return parsed;
 }

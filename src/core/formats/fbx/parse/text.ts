@@ -1,7 +1,8 @@
+import { fileTruncated } from '../../../base/errors.js';
 import { enforceLimit } from '../../../base/limits.js';
 import type { FBXDocument, FBXNode, FBXProperty } from '../babylon/index.js';
 import { CLOSE, COLON, OPEN, QUOTE, Scanner, STAR } from './scanner.js';
-import { StoredArray, truncated } from './values.js';
+import { StoredArray } from './values.js';
 
 // A record is `Name: value, value { records }`, and an array is `Name: *COUNT { a: 1,2,3 }`. Lines mean nothing.
 
@@ -35,7 +36,7 @@ function isAtValue(scanner: Scanner): boolean {
 function readValue(scanner: Scanner): FBXProperty {
   if (scanner.accept(QUOTE)) {
     const [from, to] = [scanner.at, scanner.bytes.indexOf(QUOTE, scanner.at)];
-    if (to < 0) throw truncated('a string is never closed');
+    if (to < 0) throw fileTruncated('a string is never closed');
     scanner.at = to + 1;
     return { type: 'string', value: scanner.text(from, to).replaceAll('&quot;', '"') };
   }
@@ -71,7 +72,7 @@ function decodeArray(scanner: Scanner, from: number, count: number): Float64Arra
 
 function readArray(scanner: Scanner, holdsBits: boolean): FBXProperty[] {
   const end = scanner.bytes.indexOf(CLOSE, scanner.at);
-  if (end < 0) throw truncated('an array is never closed');
+  if (end < 0) throw fileTruncated('an array is never closed');
   scanner.peek();
   const count = scanner.number();
   if (!scanner.accept(OPEN)) throw new Error(`the array at byte ${scanner.at} has no opening brace`);
@@ -97,7 +98,7 @@ function readList(scanner: Scanner, version: number, depth: number): FBXNode[] {
   const records: FBXNode[] = [];
   while (depth === 1 ? scanner.peek() >= 0 : !scanner.accept(CLOSE)) {
     const name = scanner.peek() < 0 ? '' : scanner.word();
-    if (scanner.peek() < 0) throw truncated('a block is never closed');
+    if (scanner.peek() < 0) throw fileTruncated('a block is never closed');
     if (!scanner.accept(COLON)) throw new Error(`the name before byte ${scanner.at} has no colon`);
     const isArray = scanner.accept(STAR);
     const holdsBits = name === 'KeyAttrDataFloat' && version >= BITS_VERSION;

@@ -1,9 +1,4 @@
-import { MotionQcError } from '../../../base/errors.js';
 import type { FBXProperty } from '../babylon/index.js';
-
-export function truncated(detail: string): MotionQcError {
-  return new MotionQcError('FILE_TRUNCATED', `The file is cut short: ${detail}.`, 'Export or download it again.');
-}
 
 /** An array that is decoded each time that it is read, and never kept. Many are not read at all, and few twice. */
 export class StoredArray implements FBXProperty {
