@@ -26,7 +26,10 @@ const PARTS = {
   loops: () =>
     benchLoops(
       project,
-      [...corpusFiles('cmu-walk/*.bvh', 'cmu-bvh11/131_01.bvh', 'mocopi/*.bvh', 'ozz*/{walk,jog,run}.fbx'), ...positionals],
+      [
+        ...corpusFiles('cmu-walk/*.bvh', 'cmu-bvh11/131_01.bvh', 'mocopi/*.bvh', 'ozz*/{walk,jog,run}.fbx'),
+        ...positionals,
+      ],
       corpusFiles('mesh2motion/human-male.glb', 'gdquest*/*.glb', 'vrm-*/*.vrm'),
     ),
   exactness: () =>

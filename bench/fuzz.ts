@@ -17,6 +17,9 @@ const run = values.projects ? fuzzProjects : values.recipes ? fuzzRecipes : fuzz
 startWatchdog();
 const { outcomes, failures, slowest } = await run(cases, firstSeed, folder);
 rmSync(folder, { recursive: true });
-console.log(outcomes, `slowest case: ${Math.round(slowest)} ms; peak memory: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
+console.log(
+  outcomes,
+  `slowest case: ${Math.round(slowest)} ms; peak memory: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`,
+);
 console.log([`${failures.length} uncoded failures and false passes`, ...failures.slice(0, 40)].join('\n'));
 process.exitCode = failures.length > 0 ? 1 : 0;

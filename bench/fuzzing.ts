@@ -9,6 +9,7 @@ import { toErrorRecord } from '../src/core/base/errors.js';
 import { splitContainer } from '../src/core/formats/gltf/container.js';
 import { packGlb } from '../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../src/core/formats/gltf/io.js';
+import { writeAsset } from '../src/core/formats/write.js';
 import { loadConfig } from '../src/core/judge/config.js';
 import { judgeFile } from '../src/core/judge/judge-file.js';
 import { openBytes } from '../src/core/judge/open.js';
@@ -16,7 +17,6 @@ import { openProject } from '../src/core/judge/project.js';
 import { reportSchema } from '../src/core/judge/report.js';
 import { planPictures } from '../src/core/pictures/file-pictures.js';
 import { nodePlatform } from '../src/node/platform.js';
-import { writeAsset } from '../src/core/formats/write.js';
 import { runningSeed } from './fuzz-watchdog.js';
 import { playback } from './oracles/playback.js';
 
@@ -145,7 +145,10 @@ async function confirmPass(bytes: Uint8Array, wholes: Uint8Array[], glb: Uint8Ar
     for (const share of [0, 0.3, 0.7, 1]) {
       player.seek(clip, share * duration);
       const box = player.bounds();
-      const places = [...player.nodes.map((_, node) => player.position(node)), ...(box.isEmpty() ? [] : [box.min, box.max])];
+      const places = [
+        ...player.nodes.map((_, node) => player.position(node)),
+        ...(box.isEmpty() ? [] : [box.min, box.max]),
+      ];
       if (!places.every((place) => Number.isFinite(place.lengthSq())))
         throw new Error('False pass: three.js has a joint or a vertex at no number');
     }

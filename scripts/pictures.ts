@@ -17,7 +17,12 @@ const STATE_SETS = {
     files: ['clips/hero.glb'],
     states: {
       idle: { clip: 'Idle' },
-      move: { blend: [{ clip: 'Idle', at: 0 }, { clip: 'Walk', at: 1 }] },
+      move: {
+        blend: [
+          { clip: 'Idle', at: 0 },
+          { clip: 'Walk', at: 1 },
+        ],
+      },
       jump: { clip: 'Jump' },
       wave: { clip: 'Wave' },
     },

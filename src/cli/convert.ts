@@ -4,6 +4,9 @@ import { numberFromZero, positiveNumber, withJobsFlag, withReadFlags } from './f
 import { print } from './print.js';
 import { showProgress } from './progress.js';
 
+const ONLY_OUTPUTS =
+  'Nothing was converted: every model found has a receipt, and so is an earlier output. Name one to convert it again.';
+
 export function addConvert(program: Command): void {
   const command = program
     .command('convert')
@@ -22,7 +25,7 @@ export function addConvert(program: Command): void {
     ]);
     const results = await convert(inputs, { ...flags, onProgress: showProgress });
     print(
-      results.flatMap((result) => conversionLines(result, flags.status)).join('\n'),
+      results.flatMap((result) => conversionLines(result, flags.status)).join('\n') || ONLY_OUTPUTS,
       results.every(({ status }) => status !== 'failed'),
     );
   });

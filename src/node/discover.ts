@@ -2,14 +2,11 @@ import { type Dirent, existsSync, lstatSync, readdirSync, statSync } from 'node:
 import { dirname } from 'node:path';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { matchesGlob } from '../core/base/globs.js';
-import { displayPath } from '../core/base/paths.js';
+import { displayPath, SKIPPED } from '../core/base/paths.js';
 import { isModelName, MODEL_EXTENSIONS } from '../core/formats/read.js';
 import type { Config } from '../core/judge/config.js';
 import { isIgnored } from '../core/judge/settings.js';
 import { forwardSlashes, nodePlatform } from './platform.js';
-
-/** macOS leaves "._name" and __MACOSX in archives; other hidden files are skipped with them. */
-export const SKIPPED = /^(\.|node_modules$|__MACOSX$)/;
 
 /** The models under a folder, to `depth` levels. A link that leads nowhere is listed, so that it fails. */
 export function modelsUnder(folder: string, depth = Infinity, above: string[] = []): string[] {

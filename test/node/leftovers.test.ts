@@ -23,8 +23,9 @@ it('a run without a page removes the page of the run before, and no one else’s
 it('convert does not pass in silence over a folder that holds only earlier outputs', async () => {
   const folder = scratch({ 'wave.bvh': bvhClip('Wave') });
   await convert(folder.path('wave.bvh'), { out: folder.path('first'), jobs: 1 });
-  await expect(convert(folder.path('first'), { out: folder.path('second'), jobs: 1 })).rejects.toMatchObject({
-    code: 'NO_FILES',
+  expect(await folder.run(['convert', 'first', '--out', 'second'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Nothing was converted'),
   });
 });
 

@@ -1,14 +1,12 @@
 import { dirname, join, relative, resolve } from 'pathe';
 import { matchesGlob } from '../base/globs.js';
-import { contains } from '../base/paths.js';
+import { contains, SKIPPED } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
 import { isModelName } from '../formats/read.js';
 import { toStateSet } from '../states/declaration.js';
 import type { StateSet } from '../states/state-set.js';
 import type { Config } from './config.js';
 import { isIgnored } from './settings.js';
-
-const SKIPPED = /^(\.|node_modules$|__MACOSX$)/;
 
 /** The models at or under a path, to `depth` levels. */
 function modelsAt(platform: Platform, path: string, depth: number, above: string[] = []): string[] {

@@ -98,12 +98,12 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
 
 /** Applies the repair of a state set's finding. None of those changes a pose, so the clip is not judged again. */
 function fixForSet(
-  { model, asset, layers }: OpenFile,
+  { model, asset, layers, character }: OpenFile,
   source: Clip,
   repair: ChosenRepair,
   finding: Finding,
 ): { clip: Clip; outcomes: RepairOutcome[] } {
-  const own = { layers, character: new Character(model, asset.path) };
+  const own = { layers, character: new Character(model, asset.path, { rigMap: character.facts.rigMap }) };
   const sample = (keys: Clip): SampledClip => openClip(own, keys).clip;
   const tools = { finding, shown: sample(source), edit: clipEditor(model, source), sample, judge: () => [] };
   const clip = repair.apply(Object.assign(clipContext(sample(source), {}), tools))?.keys;

@@ -1,7 +1,7 @@
 import { parse } from 'pathe';
 import { openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
-import { lineage } from '../motion/model.js';
+import { twistsByName } from '../rig/named-roles.js';
 import { withoutNamespace } from '../rig/names.js';
 import type { RigMapFile } from '../rig/rig-map.js';
 import { CRITICAL_ROLES, type Role } from '../rig/roles.js';
@@ -15,12 +15,7 @@ export async function draftMap(
   const { rig } = model;
   const name = (node: number): string => withoutNamespace(rig.names[node]);
   const roleOf = new Map([...roles.joints].map(([role, node]) => [node, role]));
-  const named = rig.joints.flatMap((node): [number, Role][] => {
-    const segment = roleOf.get(lineage(rig, node).find((above) => roleOf.has(above)) ?? -1);
-    return /twist|roll/i.test(name(node)) && !roleOf.has(node) && segment && /(Upper|Lower)(Arm|Leg)$/.test(segment)
-      ? [[node, segment]]
-      : [];
-  });
+  const named = twistsByName(rig, rig.joints, roles.joints);
   const table = (entries: Iterable<[number, Role]>): Record<string, Role> =>
     Object.fromEntries([...entries].map(([node, role]) => [name(node), role]));
   return {

@@ -43,7 +43,7 @@ export default defineRule({
       const cause =
         tracks.length === 0
           ? unboundTracks > 0
-            ? `its ${count(unboundTracks, 'track')} drive nothing in the scene`
+            ? `its ${count(unboundTracks, 'track drives', 'tracks drive')} nothing in the scene`
             : 'it has no tracks'
           : glides && signalsOf(clip).length > 0
             ? 'only the root moves'

@@ -52,6 +52,8 @@ const HINTS: Record<Severity, string> = {
   info: 'This changes nothing that is played; a newer exporter may remove it.',
 };
 
+/** Only a warning to the validator, but three.js throws on such a primitive if it is skinned. */
+const NO_POSITION = 'MESH_PRIMITIVE_NO_POSITION';
 const NOT_UNIT = 'ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION';
 
 export default defineRule({
@@ -60,7 +62,7 @@ export default defineRule({
   summary: 'The file breaks the glTF specification.',
   reports: 'The Khronos validator’s errors and warnings, grouped by code. FBX and BVH are validated as converted.',
   blocks:
-    'Errors, except those that every major runtime tolerates. What changes nothing is info: rounding, a stride on tightly packed data, an unused accessor.',
+    'A skinned model with a mesh that has no positions; and errors, except those that every major runtime tolerates. What changes nothing is info: rounding, a stride on tightly packed data, an unused accessor.',
   options: z.strictObject({
     tolerate: z.array(z.string()).default(TOLERATED).describe('Error codes that do not block.'),
     ignore: z.array(z.string()).default([]).describe('Codes that are not reported.'),
@@ -68,7 +70,8 @@ export default defineRule({
   async check({ file: { opened: file }, options }) {
     const severityOf = ({ code, severity, harmless }: ValidatorIssue): Severity => {
       if (harmless) return 'info';
-      if (severity === 'error' && !options.tolerate.includes(code)) return 'error';
+      const isError = severity === 'error' || (code === NO_POSITION && file.model.skins.length > 0);
+      if (isError && !options.tolerate.includes(code)) return 'error';
       return WITHOUT_EFFECT.includes(code) ? 'info' : 'warning';
     };
     const issues = (await file.validate()).filter(

@@ -64,7 +64,7 @@ const noSkin: Check = (clip) => {
     value: moving.length,
     limit: 0,
     unit: 'joints',
-    message: `${count(moving.length, 'joint')} move and ${name} does not bend: ${cause}`,
+    message: `${count(moving.length, 'joint moves', 'joints move')} and ${name} does not bend: ${cause}`,
     hint: 'Bind the mesh to the skeleton that is animated, and export with skinning on.',
   };
 };

@@ -84,12 +84,7 @@ export async function convert(named: string | readonly string[], given: ConvertO
     const sources = found.filter(
       (path) => inputs.some((input) => resolve(input) === resolve(path)) || !existsSync(receiptPath(path)),
     );
-    if (sources.length === 0)
-      throw new MotionQcError(
-        'NO_FILES',
-        'Every model found has a receipt, so it is taken for an earlier output and not for a source.',
-        'Give the sources, or name each of these files to convert it again.',
-      );
+
     const outputs = planOutputs(sources, options.out);
     await refuseOverwrite(outputs, await filesRead(config, sources));
     let done = 0;

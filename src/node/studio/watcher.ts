@@ -3,8 +3,9 @@ import { existsSync, statSync, unwatchFile, watchFile } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { messageOf } from '../../core/base/errors.js';
+import { SKIPPED } from '../../core/base/paths.js';
 import { isModelName } from '../../core/formats/read.js';
-import { isDirectory, modelsUnder, SKIPPED } from '../discover.js';
+import { isDirectory, modelsUnder } from '../discover.js';
 
 /** Milliseconds for which a file's size must hold before it is read. */
 const SETTLE = 100;

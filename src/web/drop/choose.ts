@@ -1,7 +1,5 @@
+import { SKIPPED } from '../../core/base/paths.js';
 import type { Dropped } from './messages.js';
-
-/** As `check` skips them in a folder. */
-const SKIPPED = /^(\.|node_modules$|__MACOSX$)/;
 
 async function entriesIn(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();

@@ -56,6 +56,13 @@ testRule(
     valid: [...sound('Walk')],
     invalid: [
       {
+        name: 'a skinned primitive with no positions',
+        input: changed((document) =>
+          document.getRoot().listMeshes()[0].listPrimitives()[0].setAttribute('POSITION', null),
+        ),
+        findings: [{ code: 'MESH_PRIMITIVE_NO_POSITION', severity: 'error' }],
+      },
+      {
         name: 'two keys at one time, as info',
         input: rekeyed((before) => before),
         findings: [{ code: 'ACCESSOR_ANIMATION_INPUT_NON_INCREASING', severity: 'info' }],
