@@ -105,8 +105,8 @@ export class Pool {
   }
 
   /** Starts a thread loading a task's modules, while this one reads the config and finds the files. */
-  warmUp(task: keyof Tasks): void {
-    this.#inTurn(async () => (await this.#threads).run({ task }).catch(() => {}));
+  warmUp(task: keyof Tasks): Promise<void> {
+    return this.#inTurn(async () => (await this.#threads).run({ task }).catch(() => {}));
   }
 
   async close(): Promise<void> {

@@ -76,7 +76,7 @@ function planOutputs(sources: string[], out: string | undefined): string[] {
 export async function convert(named: string | readonly string[], given: ConvertOptions = {}): Promise<ConvertResult[]> {
   const [inputs, options] = [[named].flat(), vetOptions('convert', SHAPE, given)];
   const pool = new Pool(options);
-  if (!options.status) pool.warmUp('convert');
+  const warming = options.status ? undefined : pool.warmUp('convert');
   try {
     const config = await loadConfig(nodePlatform, options);
     // A folder that was converted in place holds its own outputs, which are no inputs the next time.
@@ -87,6 +87,8 @@ export async function convert(named: string | readonly string[], given: ConvertO
 
     const outputs = planOutputs(sources, options.out);
     await refuseOverwrite(outputs, await filesRead(config, sources));
+    // Otherwise a lone file would start a second thread, which would only compete with the first.
+    if (sources.length === 1) await warming;
     let done = 0;
     return await pLimit(pool.size + 1).map(sources, async (source, at) => {
       const result = await convertOne(source, outputs[at], config, pool, options);
