@@ -36,3 +36,10 @@ it.each([
   player.seek(0, 0.5);
   expect(player.bounds().min.y).toBeCloseTo(-0.175, 3);
 });
+
+it('shows a file whose list of extensions is null', async () => {
+  const { json, bin } = asGltf(sunk);
+  json.buffers[0].uri = undefined;
+  const { project, file } = await open(packGlb({ ...json, extensionsUsed: null }, bin));
+  expect((await playback(await viewerModel(project, file))).clips).toHaveLength(1);
+});

@@ -65,7 +65,8 @@ function parseJson(bytes: Uint8Array): GLTF.IGLTF {
     );
   }
   if (!String(json.asset.version).startsWith('2.')) throw unsupportedVersion(json.asset.version);
-  return json as GLTF.IGLTF;
+  // A list that is null is read as absent. The validator, which is given the bytes, still reports it.
+  return Object.fromEntries(Object.entries(json).filter(([, value]) => value !== null)) as unknown as GLTF.IGLTF;
 }
 
 /** Gathers the buffers and images. A missing buffer is fatal; a missing image only costs the model its colours. */
