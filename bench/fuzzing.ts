@@ -135,7 +135,7 @@ export async function runCases(
 /** Bytes. An FBX's footer and a BVH's last digits can go without loss. */
 const HARMLESS_CUT = 200;
 
-/** Throws if a file that passed is the first part of a whole one, or does not play in three.js as a body in one piece. */
+/** Throws if a file that passed is the first part of a whole one, or if three.js cannot play it to finite places. */
 async function confirmPass(bytes: Uint8Array, wholes: Uint8Array[], glb: Uint8Array): Promise<void> {
   const isCut = (whole: Uint8Array): boolean =>
     bytes.length < whole.length - HARMLESS_CUT && Buffer.compare(bytes, whole.subarray(0, bytes.length)) === 0;

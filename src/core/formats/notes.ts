@@ -63,6 +63,3 @@ export function addNotes<T extends Property>(property: T, notes: Notes): T {
   const extras: Record<string, unknown> = Object(property.getExtras());
   return property.setExtras({ ...extras, motionqc: { ...Object(extras.motionqc), ...notes } });
 }
-
-/** The morph target that conversion adds to make up for dual-quaternion skinning. */
-export const DUAL_QUATERNION_TARGET = 'DualQuaternion';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { highest, rangesWhere } from '../base/series.js';
 import { length, rounded } from '../base/text.js';
 import { scaleWeights, smoothWeights } from '../edit/morph-weights.js';
-import { DUAL_QUATERNION_TARGET } from '../formats/notes.js';
+
 import { kindOf } from '../infer/kind.js';
 import { type MorphJump, morphPops, morphSeams } from '../infer/morph-jumps.js';
 import { absoluteTargetsOf, type MorphedMesh, morphedMeshesOf, siteOf, weightSeries } from '../measure/morphs.js';
@@ -109,11 +109,9 @@ function badTarget(clip: SampledClip, peaks: Peak[], limits: Options): RuleFindi
   // A prop that is animated by morphs alone may go anywhere.
   const isJointed = character.model.skins.length > 0 || bodyOf(character).joints.length >= LEAST_JOINTS;
   const reach = isJointed ? limits.maxReach * scale : Infinity;
-  const authored = peaks.filter(({ mesh, target }) => mesh.part.targetNames[target] !== DUAL_QUATERNION_TARGET);
+
   const worst = highest(
-    authored.filter(
-      (peak) => travel(peak) > reach || (travel(peak) > limits.blockDistance * scale && isAbsolute(peak)),
-    ),
+    peaks.filter((peak) => travel(peak) > reach || (travel(peak) > limits.blockDistance * scale && isAbsolute(peak))),
     travel,
   );
   if (!worst) return undefined;

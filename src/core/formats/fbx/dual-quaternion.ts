@@ -1,6 +1,6 @@
 import { Matrix4, Quaternion, Vector3 } from '../../base/algebra.js';
 import { length, listed } from '../../base/text.js';
-import { DUAL_QUATERNION_TARGET } from '../notes.js';
+
 import type { FBXBlendShapeChannelData } from './babylon/index.js';
 import type { Geometry } from './geometry.js';
 import { type FbxScene, warn } from './scene.js';
@@ -10,6 +10,7 @@ import { type BakedTransform, worldMatrices } from './transforms.js';
 // glTF blends a skin's matrices, and a dual-quaternion skin blends their rigid motions, which keeps volume in a twist.
 // The difference changes with the pose. For a skin that holds one pose, a morph target makes it up exactly.
 
+const TARGET_NAME = 'DualQuaternion';
 /** Metres. A smaller difference needs no morph target. */
 const UNSEEN = 1e-5;
 /** The difference in a take is measured on so many of its frames, and on about so many control points. */
@@ -100,7 +101,7 @@ function corrective({ binding, geometry }: DualSkin, motions: Motion[]): FBXBlen
     gap.applyMatrix4(linear.setPosition(0, 0, 0).invert()).toArray(vertices, point * 3);
   }
   const shapes = [{ indices, vertices, normals: null }];
-  return { name: DUAL_QUATERNION_TARGET, id: NaN, deformPercent: 100, shapes, fullWeights: null, diagnostics: [] };
+  return { name: TARGET_NAME, id: NaN, deformPercent: 100, shapes, fullWeights: null, diagnostics: [] };
 }
 
 export interface DualSkinError {
@@ -132,7 +133,7 @@ export function warnOfDualSkins(scene: FbxScene, errors: DualSkinError[]): void 
     gap > UNSEEN
       ? `Twisted joints lose volume: vertices were found up to ${length(gap)} from their places.`
       : errors.some((error) => error.corrective)
-        ? `The morph target "${DUAL_QUATERNION_TARGET}" makes up for that in its one pose; set it to 0 to animate the mesh.`
+        ? `The morph target "${TARGET_NAME}" makes up for that in its one pose; set it to 0 to animate the mesh.`
         : 'Twisted joints will lose volume.';
   const meshes = listed(errors.map(({ mesh }) => `"${mesh}"`));
   warn(
