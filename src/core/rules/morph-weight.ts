@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { highest, rangesWhere } from '../base/series.js';
 import { length, rounded } from '../base/text.js';
 import { scaleWeights, smoothWeights } from '../edit/morph-weights.js';
-
 import { kindOf } from '../infer/kind.js';
 import { type MorphJump, morphPops, morphSeams } from '../infer/morph-jumps.js';
 import { absoluteTargetsOf, type MorphedMesh, morphedMeshesOf, siteOf, weightSeries } from '../measure/morphs.js';
@@ -109,7 +108,6 @@ function badTarget(clip: SampledClip, peaks: Peak[], limits: Options): RuleFindi
   // A prop that is animated by morphs alone may go anywhere.
   const isJointed = character.model.skins.length > 0 || bodyOf(character).joints.length >= LEAST_JOINTS;
   const reach = isJointed ? limits.maxReach * scale : Infinity;
-
   const worst = highest(
     peaks.filter((peak) => travel(peak) > reach || (travel(peak) > limits.blockDistance * scale && isAbsolute(peak))),
     travel,
