@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Asset } from '../formats/asset.js';
-import { splitContainer } from '../formats/gltf/container.js';
+import { storedJsonOf } from '../formats/gltf/stored-json.js';
 
 // What VRM and VRMA files say about faces, in one shape for VRM 0.x and 1.0. Nodes have their indices in the glTF file.
 
@@ -158,8 +158,8 @@ function oldFace({ humanoid, blendShapeMaster, firstPerson }: z.infer<typeof OLD
 }
 
 /** Undefined for a file that is no VRM. */
-export function faceOf({ bytes }: Asset): Face | undefined {
-  const json = bytes && splitContainer(bytes).json;
+export function faceOf(asset: Asset): Face | undefined {
+  const json = storedJsonOf(asset);
   const [modern, old] = [MODERN.safeParse(json?.extensions?.VRMC_vrm), OLD.safeParse(json?.extensions?.VRM)];
   if (modern.success) return modernFace(modern.data);
   return old.success ? oldFace(old.data, json?.nodes ?? []) : undefined;
@@ -168,6 +168,6 @@ export function faceOf({ bytes }: Asset): Face | undefined {
 const ANIMATION = z.object({ expressions: presetAndCustom(atNode), lookAt: optional(atNode) });
 
 /** The nodes on which a VRMA keys each expression's weight, and the gaze. Undefined for any other file. */
-export function faceNodesOf({ bytes }: Asset): z.infer<typeof ANIMATION> | undefined {
-  return ANIMATION.safeParse(bytes && splitContainer(bytes).json.extensions?.VRMC_vrm_animation).data;
+export function faceNodesOf(asset: Asset): z.infer<typeof ANIMATION> | undefined {
+  return ANIMATION.safeParse(storedJsonOf(asset)?.extensions?.VRMC_vrm_animation).data;
 }
