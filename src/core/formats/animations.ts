@@ -13,6 +13,7 @@ export interface StoredChannel extends Pick<Keys, 'attached'> {
   values?: Float32Array;
   /** Of the values' accessor. */
   type?: string;
+  integerType?: number;
 }
 
 export interface StoredAnimation {

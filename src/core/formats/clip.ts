@@ -30,6 +30,8 @@ export interface OtherTrack extends Keys {
   path: string;
   /** Of the values' accessor. */
   type: string;
+  /** The accessor's component type, if it holds whole numbers. A pointer to a bool or an int may have no other. */
+  integerType?: number;
 }
 
 /** Whether it drives a material, a light or the like, through KHR_animation_pointer. */

@@ -11,7 +11,7 @@ export interface Notes {
   cut?: boolean;
   /** Node: multiplied by `scale`, which therefore does not apply to its file. */
   scaled?: boolean;
-  /** Animation: the version of the format of the fields down to `events`, which docs/edit.md describes. */
+  /** Animation: the version of the format of the fields down to `eventsTaken`, which docs/edit.md describes. */
   version?: 1;
   loop?: boolean;
   inPlace?: boolean;
@@ -21,6 +21,8 @@ export interface Notes {
   direction?: number[];
   footsteps?: { time: number; joint: string; side: 'left' | 'right' }[];
   events?: { name: string; time: number }[];
+  /** Names of the config's events that were stored, so that none is stored again after a mirror or a cut. */
+  eventsTaken?: string[];
   /** Node: added by conversion, and no part of the skeleton. */
   helper?: boolean;
   /** Node: its level in the LOD group that is its parent; 0 is the most detailed. */

@@ -3,7 +3,8 @@ import { Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { bytesOf } from '../base/bytes.js';
 import { sha256 } from '../base/hash.js';
 import type { Asset } from './asset.js';
-import type { Clip } from './clip.js';
+import type { Clip, OtherTrack } from './clip.js';
+import { asIntegers } from './gltf/accessors.js';
 import { splitContainer } from './gltf/container.js';
 import { accessorsOfMeshes } from './gltf/detach.js';
 import { GlbEditor } from './gltf/glb-editor.js';
@@ -62,16 +63,22 @@ export async function writeAsset(
     return index;
   };
   const outputs = new Map<string, number>();
-  const outputOf = (values: Float32Array, type: string): number => {
-    const content = compact && `${type} ${contentOf(values)}`;
-    const index =
-      stored.get(values) ?? outputs.get(content || '') ?? editor.addAccessor(values, type as GLTF.AccessorType);
+  const outputOf = ({ values, type, integerType }: OtherTrack): number => {
+    const add = (): number => {
+      // A matrix of small integers would need padded columns, and only a float property takes one.
+      const integers = integerType && !type.startsWith('MAT') && asIntegers(values, integerType);
+      return integers
+        ? editor.addIntegers(integers, type as GLTF.AccessorType, integerType as GLTF.AccessorComponentType)
+        : editor.addAccessor(values, type as GLTF.AccessorType);
+    };
+    const content = compact && `${type} ${integerType} ${contentOf(values)}`;
+    const index = stored.get(values) ?? outputs.get(content || '') ?? add();
     if (content) outputs.set(content, index);
     return index;
   };
 
   editor.json.animations = clips.map((clip) => {
-    const tracks = [
+    const tracks: OtherTrack[] = [
       ...clip.tracks.map((track) => ({
         ...track,
         sourceNode: rig.sourceIndices[track.node],
@@ -87,11 +94,11 @@ export async function writeAsset(
       required.filter((name) => extensions.includes(name)),
       'extensionsRequired',
     );
-    const samplers = tracks.map(({ times, values, type, interpolation, attached: own }) => ({
-      ...own?.sampler,
-      input: inputOf(times),
-      output: outputOf(values, type),
-      interpolation: compact && interpolation === 'LINEAR' ? undefined : interpolation,
+    const samplers = tracks.map((track) => ({
+      ...track.attached?.sampler,
+      input: inputOf(track.times),
+      output: outputOf(track),
+      interpolation: compact && track.interpolation === 'LINEAR' ? undefined : track.interpolation,
     }));
     const keys = samplers.map((sampler, at) => (compact ? JSON.stringify(sampler) : at));
     const distinct = new Map(keys.map((key, at) => [key, samplers[at]]));

@@ -217,7 +217,11 @@ function extractClip(animation: StoredAnimation, at: number, index: NodeIndex, f
     const interpolation = (channel.interpolation || 'LINEAR') as Track['interpolation'];
     const size = values.length / times.length / (interpolation === 'CUBICSPLINE' ? 3 : 1);
     if (node === undefined || !path || (path !== 'weights' && !Object.hasOwn(SIZES, path))) {
-      const target = { sourceNode: fileIndex.get(channel.node as Node), path: path ?? '' };
+      const target = {
+        sourceNode: fileIndex.get(channel.node as Node),
+        path: path ?? '',
+        integerType: channel.integerType,
+      };
       const type = channel.type ?? (path && SIZES[path] ? `VEC${size}` : 'SCALAR');
       clip.otherTracks.push({ ...target, type, interpolation, times, values, size: Math.ceil(size), attached });
       continue;

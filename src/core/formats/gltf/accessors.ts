@@ -1,4 +1,4 @@
-import { type Accessor, PropertyType } from '@gltf-transform/core';
+import { type Accessor, ComponentTypeToTypedArray, PropertyType, type TypedArray } from '@gltf-transform/core';
 
 const NORMALIZED_MAX: Record<number, number> = { 5120: 127, 5121: 255, 5122: 32767, 5123: 65535 };
 
@@ -9,6 +9,12 @@ export function floats(accessor: Accessor): Float32Array {
   if (!accessor.getNormalized()) return new Float32Array(array);
   const max = NORMALIZED_MAX[accessor.getComponentType()];
   return new Float32Array(array).map((value) => Math.max(value / max, -1));
+}
+
+/** The values in an integer component type. Undefined if it cannot hold them all exactly. */
+export function asIntegers(values: Float32Array, componentType: number): TypedArray | undefined {
+  const integers = ComponentTypeToTypedArray[componentType]?.from(values);
+  return integers && values.every((value, at) => value === integers[at]) ? integers : undefined;
 }
 
 /** Drops an accessor that nothing but the document's root refers to any more. */

@@ -52,7 +52,10 @@ export function detachAnimations(
     animations.flatMap(({ samplers = [] }) => samplers.flatMap(({ input, output }) => [input, output])),
   );
   const keys = new Map([...indices].map((index) => [index, viewOf(container, index)]));
-  const types = accessors.map(({ type }) => type);
+  const types = accessors.map(({ type, componentType, normalized }) => ({
+    type,
+    integerType: componentType === FLOAT || normalized ? undefined : componentType,
+  }));
   const arePlain = ![...keys.values()].includes(undefined);
   const kept = accessorsOfMeshes(json);
   // glTF-Transform steps over holes, so every other accessor keeps its index.
@@ -71,7 +74,7 @@ export function detachAnimations(
       interpolation: sampler?.interpolation,
       times: keys.get(sampler?.input ?? -1),
       values: keys.get(sampler?.output ?? -1),
-      type: types[sampler?.output ?? -1],
+      ...types[sampler?.output ?? -1],
       attached: [channel, channel.target, sampler].some(attachedTo)
         ? { channel: attachedTo(channel), target: attachedTo(channel.target), sampler: attachedTo(sampler) }
         : undefined,

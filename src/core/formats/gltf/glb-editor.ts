@@ -1,4 +1,12 @@
-import { Accessor, BufferUtils, GLB_BUFFER, type GLTF, ImageUtils, type JSONDocument } from '@gltf-transform/core';
+import {
+  Accessor,
+  BufferUtils,
+  GLB_BUFFER,
+  type GLTF,
+  ImageUtils,
+  type JSONDocument,
+  type TypedArray,
+} from '@gltf-transform/core';
 import { bytesOf, concatBytes } from '../../base/bytes.js';
 import type { Resources } from '../resources.js';
 import { openContainer } from './container.js';
@@ -9,6 +17,12 @@ interface Range {
   buffer: number;
   byteOffset?: number;
   byteLength: number;
+}
+
+interface ViewContent {
+  parts: Uint8Array[];
+  length: number;
+  stride?: number;
 }
 
 const { FLOAT } = Accessor.ComponentType;
@@ -31,7 +45,9 @@ export class GlbEditor {
   #freeAccessors: number[] = [];
   #freeViews: number[] = [];
   /** The content of each new view. One that has a `stride` holds accessors' elements of that many bytes. */
-  readonly #added = new Map<number, { parts: Uint8Array[]; length: number; stride?: number }>();
+  readonly #added = new Map<number, ViewContent>();
+  /** By stride. */
+  readonly #sharedViews = new Map<number, [view: number, content: ViewContent]>();
 
   constructor(bytes: Uint8Array<ArrayBuffer>, files: Resources) {
     ({ json: this.json, resources: this.#resources } = openContainer(bytes, files).container);
@@ -51,8 +67,8 @@ export class GlbEditor {
   /** Returns the new accessor's index. Accessors with elements of one size share a view. */
   addAccessor(values: Float32Array, type: GLTF.AccessorType, range?: Pick<GLTF.IAccessor, 'min' | 'max'>): number {
     const stride = 4 * Accessor.getElementSize(type);
-    const [bufferView, content] =
-      [...this.#added].find(([, added]) => added.stride === stride) ?? this.#addView(stride);
+    const [bufferView, content] = this.#sharedViews.get(stride) ?? this.#addView(stride);
+    this.#sharedViews.set(stride, [bufferView, content]);
     const index = this.#freeAccessors.pop() ?? this.#accessors.length;
     const count = values.byteLength / stride;
     this.#accessors[index] = { bufferView, byteOffset: content.length, componentType: FLOAT, type, count, ...range };
@@ -61,11 +77,20 @@ export class GlbEditor {
     return index;
   }
 
+  /** The same for whole numbers, in a view of their own, which is not compressed. */
+  addIntegers(values: TypedArray, type: GLTF.AccessorType, componentType: GLTF.AccessorComponentType): number {
+    const [bufferView, content] = this.#addView();
+    const index = this.#freeAccessors.pop() ?? this.#accessors.length;
+    this.#accessors[index] = { bufferView, componentType, type, count: values.length / Accessor.getElementSize(type) };
+    content.parts.push(bytesOf(values));
+    return index;
+  }
+
   declareExtensions(names: string[], list: 'extensionsUsed' | 'extensionsRequired' = 'extensionsUsed'): void {
     if (names.length > 0) this.json[list] = [...new Set([...(this.json[list] ?? []), ...names])];
   }
 
-  #addView(stride?: number): [number, { parts: Uint8Array[]; length: number }] {
+  #addView(stride?: number): [number, ViewContent] {
     const view = this.#freeViews.pop() ?? this.#views.push({ buffer: 0, byteLength: 0 }) - 1;
     const content = { parts: [], length: 0, stride };
     this.#added.set(view, content);
