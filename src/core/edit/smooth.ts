@@ -36,10 +36,21 @@ function smoothed(clip: SampledClip, values: Float32Array, path: Track['path']):
   const isLoop = wraps && (!isRotation || rotation(0).dot(rotation(keyed.length - 4)) > CLOSES);
   keyed.set(denoise({ values: keyed, size, fps: clip.fps, isLoop }));
   for (let at = 0; isRotation && at < keyed.length; at += 4) rotation(at).toArray(keyed, at);
-  if (path !== 'weights') return result;
-  // A parabola overshoots, and a weight must not.
-  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
-  return result.map((weight) => Math.min(Math.max(weight, least), most));
+  return result;
+}
+
+/** Each morph target is a signal of its own: the roughness of speech says nothing about a blink on the same mesh. */
+function smoothedWeights(clip: SampledClip, values: Float32Array): Float32Array {
+  const size = values.length / clip.frames;
+  const targets = Array.from({ length: size }, (_, target) => {
+    const own = Float32Array.from({ length: clip.frames }, (__, frame) => values[frame * size + target]);
+    // A parabola overshoots, and a weight must not.
+    const [least, most] = [Math.min, Math.max].map((pick) => own.reduce((a, b) => pick(a, b)));
+    return least === most
+      ? own
+      : smoothed(clip, own, 'weights').map((weight) => Math.min(Math.max(weight, least), most));
+  });
+  return values.map((_, at) => targets[at % size][Math.floor(at / size)]);
 }
 
 function trackOf({ motion }: SampledClip, node: number, path: Track['path'], values: Float32Array): Track {
@@ -113,10 +124,11 @@ export function smoothClip(clip: SampledClip, sample: Sample): Clip {
     motion.clip.tracks.some((track) => track.node === node && track.path === path && track.interpolation === 'STEP');
   const tracks = motion.channels.flatMap(({ node, path, values, moves }) => {
     if (!moves || isStepped(node, path)) return [];
-    const result = smoothed(clip, values, path);
+    const result = path === 'weights' ? smoothedWeights(clip, values) : smoothed(clip, values, path);
     const differs = result.some((value, at) => Math.abs(Math.abs(value) - Math.abs(values[at])) > UNCHANGED);
     return differs ? [trackOf(clip, node, path, result)] : [];
   });
   if (tracks.length === 0) return motion.clip;
-  return tidyQuaternions(keepFeet(clip, sample(replaceTracks(motion.clip, tracks))));
+  const filtered = replaceTracks(motion.clip, tracks);
+  return tracks.every(({ path }) => path === 'weights') ? filtered : tidyQuaternions(keepFeet(clip, sample(filtered)));
 }
