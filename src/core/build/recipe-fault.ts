@@ -9,6 +9,13 @@ export function recipeFault(key: string, message: string, hint: string): MotionQ
   return new MotionQcError('RECIPE_INVALID', `The recipe’s ${key}: ${message}`, hint);
 }
 
+/** A hint that offers the nearest of `choices`. */
+export function nameHint(name: string, choices: string[], ifNone: string): string {
+  const distinct = [...new Set(choices)];
+  if (distinct.length === 0) return ifNone;
+  return distinct.length > MOST_LISTED ? nearestOf(name, distinct).trim() : suggest(name, distinct);
+}
+
 /** A name that the recipe gives, and that is not among `choices`. The hint offers the nearest. */
 export function unknownName(
   key: string,
@@ -17,9 +24,7 @@ export function unknownName(
   choices: string[],
   ifNone: string,
 ): MotionQcError {
-  const distinct = [...new Set(choices)];
-  const hint = distinct.length > MOST_LISTED ? nearestOf(name, distinct).trim() : suggest(name, distinct);
-  return recipeFault(key, message, distinct.length > 0 ? hint : ifNone);
+  return recipeFault(key, message, nameHint(name, choices, ifNone));
 }
 
 /** A message of `edit`, with its flags spelt as the recipe's keys. */

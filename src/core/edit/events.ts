@@ -1,5 +1,7 @@
 import type { Clip } from '../formats/clip.js';
-import { withNotes } from '../formats/notes.js';
+import { type Notes, withNotes } from '../formats/notes.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { otherSide } from './twins.js';
 
 // Events stand in an animation's extras: motionqc's own under `motionqc.events` and `motionqc.footsteps`, and other
 // tools' under `events`.
@@ -44,10 +46,65 @@ export function moveEvents(source: Clip, edited: Clip, newTime: (seconds: number
   });
 }
 
-/** Stores events in the clip, so that they follow it through edits. One of the same name that it has already wins. */
-export function storeEvents(clip: Clip, events: { name: string; time: number }[]): Clip {
-  const own: unknown = Object(Object(clip.attached?.extras).motionqc).events;
-  const stored = Array.isArray(own) ? own : [];
-  const added = events.filter(({ name }) => !stored.some((event) => Object(event).name === name));
-  return added.length > 0 ? withNotes(clip, { version: 1, events: [...stored, ...added] }) : clip;
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+/** The events in an animation's extras. Footsteps are measured, and are not among them. */
+export function eventsIn(extras: unknown): ClipEvent[] {
+  const { events, motionqc } = Object(extras);
+  return [...listOf(Object(motionqc).events), ...listOf(events)].filter(isRecord);
+}
+
+/** An event as the config declares it, in the frames of a clip that has not been edited. */
+export interface DeclaredEvent {
+  name: string;
+  frame: number;
+}
+
+/** Names of the config's events that an edit has taken in. They have since been moved, mirrored or cut with the clip. */
+function takenNames({ attached }: Clip): unknown[] {
+  const { events, eventsTaken } = Object(Object(attached?.extras).motionqc);
+  if (Array.isArray(eventsTaken)) return eventsTaken;
+  // Without that list, the stored names stand for it.
+  return listOf(events).flatMap((event) => [String(Object(event).name)].flatMap((name) => [name, otherSide(name)]));
+}
+
+/** The config's events that the clip has not taken in, and does not hold itself. */
+export function pendingEvents(clip: Clip, declared: DeclaredEvent[] = []): DeclaredEvent[] {
+  const known = [...takenNames(clip), ...eventsIn(clip.attached?.extras).map(({ name }) => name)];
+  return declared.filter(({ name }) => !known.includes(name));
+}
+
+/**
+ * The clip made ready for a change of its timing: it holds the config's events, and states the rate at which frames
+ * count. It is the same clip if it has no event that needs either.
+ */
+export function anchorEvents(clip: Clip, { fps, frames }: SampledClip, declared?: DeclaredEvent[]): Clip {
+  const added = pendingEvents(clip, declared).filter(({ frame }) => frame < frames);
+  const rated = eventsIn(clip.attached?.extras).some((event) => 'frame' in event)
+    ? { ...clip, declaredFps: fps }
+    : clip;
+  if (added.length === 0) return rated;
+  const stored = listOf(Object(Object(clip.attached?.extras).motionqc).events);
+  return withNotes(rated, {
+    version: 1,
+    events: [...stored, ...added.map(({ name, frame }) => ({ name, time: frame / fps }))] as Notes['events'],
+    eventsTaken: [...new Set([...takenNames(clip), ...added.map(({ name }) => name)])].map(String),
+  });
+}
+
+/** Every named event of a clip: those that it holds, and those that only the config knows. */
+export function allEvents(
+  { motion, fps }: SampledClip,
+  declared?: DeclaredEvent[],
+): (DeclaredEvent & { time: number })[] {
+  const events: ClipEvent[] = [
+    ...eventsIn(motion.clip.attached?.extras),
+    ...pendingEvents(motion.clip, declared).map((event) => ({ ...event })),
+  ];
+  return events.flatMap(({ name, time, frame }) => {
+    const seconds = typeof time === 'number' ? time : typeof frame === 'number' ? frame / fps : undefined;
+    return typeof name === 'string' && seconds !== undefined
+      ? { name, frame: Math.round(seconds * fps), time: seconds }
+      : [];
+  });
 }

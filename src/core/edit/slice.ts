@@ -49,15 +49,30 @@ function cutTrack<Kind extends Track | OtherTrack>(track: Kind, from: number, to
   return interpolation === 'STEP' ? rekeyedSteps(track, kept) : rekeyed(track, kept);
 }
 
-/** The part of a clip between two times, moved to start at `start`. Keys and events inside it are kept as they are. */
-export function sliceClip(clip: Clip, from: number, to: number, start = 0): Clip {
+function keysBetween(clip: Clip, from: number, to: number, start: number): Clip {
   const shifted = lazy((times: Float32Array) => times.map((time) => Math.max(time - from, 0) + start));
   const slice = <Kind extends Track | OtherTrack>(track: Kind): Kind => {
     const cut = cutTrack(track, from, to);
     return { ...cut, times: shifted(cut.times) };
   };
-  const part = withTracks(clip, clip.tracks.map(slice), clip.otherTracks.map(slice));
-  const moved = moveEvents(clip, part, (time) => time - from + start);
+  return withTracks(clip, clip.tracks.map(slice), clip.otherTracks.map(slice));
+}
+
+/**
+ * The same action without the idle or stray frames outside two times, moved to start at `start`. A loop stays one, and an
+ * event on a frame that goes moves to the nearest that stays.
+ */
+export function sliceClip(clip: Clip, from: number, to: number, start = 0): Clip {
+  return moveEvents(
+    clip,
+    keysBetween(clip, from, to, start),
+    (time) => Math.min(Math.max(time, from), to) - from + start,
+  );
+}
+
+/** A part of a clip, as a clip of its own. Events outside it are dropped. */
+export function cutClip(clip: Clip, from: number, to: number): Clip {
+  const moved = moveEvents(clip, keysBetween(clip, from, to, 0), (time) => time - from);
   // A part of a loop is no loop. The wait before its first key is no part of it.
   const isPart = from > firstKeyOf(clip) + ON_CUT || to < clip.duration - ON_CUT;
   return isPart && notesIn(clip.attached?.extras).loop ? withNotes(moved, { loop: false }) : moved;

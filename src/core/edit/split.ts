@@ -9,7 +9,7 @@ import { notesIn, withNotes } from '../formats/notes.js';
 import type { Model } from '../motion/model.js';
 import { inferTimeline } from '../motion/timeline.js';
 import { rekeyed, withTracks } from './keys.js';
-import { sliceClip } from './slice.js';
+import { cutClip } from './slice.js';
 
 type Frames = [first: number, last: number];
 
@@ -124,8 +124,8 @@ function onOwnFrames(part: Clip, fps: number): Clip {
   );
 }
 
-function cutClip(name: string, { take, from, to, fps, startsBetweenFrames }: Cut): Clip {
-  const sliced = sliceClip({ ...take, declaredFps: fps }, from, to);
+function clipOfRange(name: string, { take, from, to, fps, startsBetweenFrames }: Cut): Clip {
+  const sliced = cutClip({ ...take, declaredFps: fps }, from, to);
   const part = startsBetweenFrames ? onOwnFrames(sliced, fps) : sliced;
   return withNotes({ ...part, name, timeline: undefined }, { cut: true });
 }
@@ -139,7 +139,7 @@ export function splitTakes(model: Model, ranges: Ranges = {}): { model: Model; w
     const range = Array.isArray(given) ? { clip: undefined, frames: given } : given;
     const cut =
       'take' in range ? importedCut(model, name, range, warnings) : declaredCut(model, name, range.frames, range.clip);
-    if (cut) parts.set(cut.take, [...(parts.get(cut.take) ?? []), cutClip(name, cut)]);
+    if (cut) parts.set(cut.take, [...(parts.get(cut.take) ?? []), clipOfRange(name, cut)]);
   }
   if (parts.size === 0) return { model, warnings };
   // A range takes the place of another take of its name.

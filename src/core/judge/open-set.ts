@@ -4,7 +4,7 @@ import { lazy } from '../base/lazy.js';
 import { displayPath } from '../base/paths.js';
 import { type Binding, bindClip } from '../edit/bind.js';
 import { withTracks } from '../edit/keys.js';
-import { sliceClip } from '../edit/slice.js';
+import { cutClip } from '../edit/slice.js';
 import type { Clip } from '../formats/clip.js';
 import { readClipName } from '../infer/clip-name.js';
 import { clipId } from '../infer/identity.js';
@@ -120,7 +120,7 @@ function keysFor(
       : { use, kind: 'skeleton', stored, detail: fit };
   const bound = fit ? bindClip(stored.model, stored.keys, body.model, fit) : stored.keys;
   const named = { ...withTracks(bound, bound.tracks), name: stored.label, declaredFps: fps };
-  return use.range ? sliceClip(named, times[use.range[0]], times[use.range[1]]) : named;
+  return use.range ? cutClip(named, times[use.range[0]], times[use.range[1]]) : named;
 }
 
 function toMember(use: ClipUse, stored: StoredClip, clip: SampledClip, settings: Settings): Member | Obstacle {

@@ -6,7 +6,7 @@ import { withClips, withStaged } from '../build/staged.js';
 import { hierarchyFault, planBinding } from '../edit/bind.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import type { Clip } from '../formats/clip.js';
-import { isGenericName, readClipName } from '../infer/clip-name.js';
+import { isGenericName } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { isKept, type OpenFile, openClip, openFile } from '../judge/open.js';
 import { type Project, withoutSettings } from '../judge/project.js';
@@ -16,6 +16,7 @@ import { type Input, type ResourceLists, remarksOn } from './build-assemble.js';
 import type { ClipEntry } from './build-recipe.js';
 import { editClips } from './edit-clips.js';
 import { clipEditsSchema, planEdits } from './edit-options.js';
+import { clipNamesIn } from './keep.js';
 import { binderOf } from './pack.js';
 import { describeSource, isRefused, retargetOne } from './retarget.js';
 
@@ -116,7 +117,7 @@ export function takeClips(given: Project, { character, source, entry }: ClipsJob
     const file = source.path === character.path ? body : await openFile(project, source.path);
     const remarks = remarksOn(source, file.asset);
     const resources = file === body ? {} : { [source.path]: [...file.asset.resources.used] };
-    const available = file.model.clips.flatMap((clip) => [readClipName(file.character, clip).text, clip.name]);
+    const available = clipNamesIn(file);
     const chosen = chooseClips(file, entry, remarks);
     if (chosen.length === 0) return { available, remarks, resources, clips: [] };
 

@@ -6,6 +6,7 @@ import type { TakenClips } from './build-clips.js';
 import type { ClipEntry } from './build-recipe.js';
 import { claimName } from './clip-names.js';
 import { planEdits } from './edit-options.js';
+import { unmatchedGlob } from './keep.js';
 
 /** One entry of the recipe's clips, with what each of its files gave. */
 export interface TakenEntry {
@@ -32,10 +33,9 @@ function vetEntry({ key, entry, files }: TakenEntry): void {
   const total = files.flatMap(({ clips }) => clips).length;
   const isIdle = (glob: string, names: string[]): boolean => !names.some((name) => matchesName(glob, name));
 
-  const noClips = 'Give files that hold animation.';
-  const idle = keep.find((glob) => !glob.startsWith('!') && isIdle(glob, available));
-  if (idle) throw unknownName(`${key}.keep`, `no clip of ${entry.from} matches "${idle}".`, idle, available, noClips);
-  if (total === 0) throw recipeFault(`${key}.from`, `${entry.from} gives no clip.`, noClips);
+  const idle = unmatchedGlob(keep, available);
+  if (idle) throw recipeFault(`${key}.keep`, `no clip of ${entry.from} matches "${idle.glob}".`, idle.hint);
+  if (total === 0) throw recipeFault(`${key}.from`, `${entry.from} gives no clip.`, 'Give files that hold animation.');
   for (const [old] of rename)
     if (isIdle(old, taken)) throw unknownName(`${key}.rename`, `no clip matches "${old}".`, old, taken, 'Remove it.');
   if (entry.name && total > 1)

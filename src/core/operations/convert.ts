@@ -64,7 +64,10 @@ export async function convertFile(
       (first, { times }) => Math.min(first, times[0]),
       source.duration,
     );
-    const baked = tidyQuaternions(start > 0 ? sliceClip(source, start, source.duration) : source);
+    // Events that are given by frame need the rate, to move with the keys.
+    const shifted = (): Clip =>
+      sliceClip({ ...source, declaredFps: fullTimeline(model, source).fps }, start, source.duration);
+    const baked = tidyQuaternions(start > 0 ? shifted() : source);
     const motion = new Motion(model, baked, fullTimeline(model, baked));
     const { clip, error } = settings.reduce
       ? reduceWithin(character, motion, settings.reduce / 1000)

@@ -1,8 +1,7 @@
 import { MotionQcError } from '../base/errors.js';
-import { suggest } from '../base/json.js';
 import { listed } from '../base/text.js';
 import { type BasePose, makeAdditive } from '../edit/additive.js';
-import { storeEvents } from '../edit/events.js';
+import { anchorEvents } from '../edit/events.js';
 import { addRootJoint, rootJointOf } from '../edit/root-joint.js';
 import type { Asset } from '../formats/asset.js';
 import type { Clip } from '../formats/clip.js';
@@ -18,6 +17,7 @@ import { type ClipEdits, type EditPlan, planEdits } from './edit-options.js';
 import type { EditedClip } from './edit-results.js';
 import { authorRootMotion } from './edit-root-motion.js';
 import { cut, mirror, requireFrame, retime, smooth } from './edit-steps.js';
+import { clipNamesIn, requireMatches } from './keep.js';
 
 export interface EditedFile {
   /** The file's own, unless a root joint was added. */
@@ -41,10 +41,10 @@ export async function withRootJoint(project: Project, source: OpenFile): Promise
 
 /** The clips that a flag's globs name. */
 function clipsNamed(file: OpenFile, globs: string[], flag: string, among = file.model.clips): Clip[] {
+  requireMatches(globs, clipNamesIn(file, among), flag);
   const clips = among.filter((clip) => isKept(file, clip, globs));
   if (clips.length > 0) return clips;
-  const names = among.map(({ name }) => name);
-  throw new MotionQcError('USAGE', `${flag} "${globs.join('", "')}" matches no clip.`, suggest(globs[0] ?? '', names));
+  throw new MotionQcError('USAGE', `${flag} "${globs.join('", "')}" leaves no clip.`, 'Exclude fewer.');
 }
 
 function chooseClips(file: OpenFile, { keep, frames, findLoop: loops }: EditPlan): Clip[] {
@@ -87,10 +87,7 @@ function openDraft(file: OpenFile, keys: Clip): Draft {
     );
   const { clip, settings } = openClip(file, keys);
   const draft = new Draft(movedBy(file, keys), clip);
-  const events = (settings.events ?? [])
-    .filter(({ frame }) => frame < clip.frames)
-    .map(({ name, frame }) => ({ name, time: frame / clip.fps }));
-  draft.update(storeEvents(draft.keys, events));
+  draft.update(anchorEvents(draft.keys, clip, settings.events));
   return draft;
 }
 

@@ -3,7 +3,7 @@ import type { FrameRange } from '../base/series.js';
 import { count, length, rounded } from '../base/text.js';
 import { mirrorClip, mirrorEvents } from '../edit/mirror.js';
 import { changeRate, changeSpeed } from '../edit/retime.js';
-import { sliceClip } from '../edit/slice.js';
+import { cutClip } from '../edit/slice.js';
 import { smoothClip } from '../edit/smooth.js';
 import { hasSides } from '../edit/twins.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
@@ -32,7 +32,7 @@ export function cut(draft: Draft, [first, wanted]: FrameRange): void {
   // A part of a loop is no loop.
   if (last - first < clip.frames - 1 && draft.facts.kind !== 'additive')
     draft.facts = { ...draft.facts, kind: undefined };
-  draft.update(sliceClip(keys, times[first], times[last]), `cut frames ${first} to ${last} of 0 to ${clip.frames - 1}`);
+  draft.update(cutClip(keys, times[first], times[last]), `cut frames ${first} to ${last} of 0 to ${clip.frames - 1}`);
 }
 
 export function smooth(draft: Draft): void {

@@ -1,3 +1,4 @@
+import { anchorEvents } from '../edit/events.js';
 import type { EngineProject } from '../engines/engine-project.js';
 import type { Clip } from '../formats/clip.js';
 import { writeAsset } from '../formats/write.js';
@@ -59,8 +60,11 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
     : [];
   const inSets = sets.flatMap((set) => set.findings.filter(({ fixable }) => fixable));
   const fixed = model.clips.map((source, at) => {
-    const result: ReturnType<typeof fixClip> = { clip: source, outcomes: [] };
-    if (job.clip !== undefined && job.clip !== at) return result;
+    if (job.clip !== undefined && job.clip !== at) return { clip: source, outcomes: [] };
+    // A repair may move the clip's start, and its events must go along.
+    const opened = openClip(file, file.character.model.clips[at]);
+    const anchored = anchorEvents(source, opened.clip, opened.settings.events);
+    const result: ReturnType<typeof fixClip> = { clip: anchored, outcomes: [] };
     for (const character of movedBy(file, file.character.model.clips[at])) {
       const { clip, outcomes } = fixClip({ ...file, character }, result.clip, rules, repairs, findings);
       result.clip = clip;
@@ -76,7 +80,7 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
       result.clip = clip;
       result.outcomes.push(...outcomes);
     }
-    return result;
+    return result.clip === anchored ? { ...result, clip: source } : result;
   });
   const clips = fixed.map(({ clip }) => clip);
   const isUntouched =

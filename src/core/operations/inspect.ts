@@ -1,6 +1,7 @@
 import type { Accessor } from '@gltf-transform/core';
 import { sha256 } from '../base/hash.js';
 import { tidy } from '../base/series.js';
+import { allEvents } from '../edit/events.js';
 import type { Asset } from '../formats/asset.js';
 import { footstepsOf } from '../infer/footsteps.js';
 import { clipId, type MotionPrint, motionPrint } from '../infer/identity.js';
@@ -29,7 +30,7 @@ export interface Inspection {
   hierarchies: [joint: string, parent: string][][];
 }
 
-function describeClip(clip: SampledClip, id: string, { events = [] }: Settings): ManifestClip {
+function describeClip(clip: SampledClip, id: string, { events }: Settings): ManifestClip {
   const { name, duration } = clip.motion.clip;
   const kind = kindOf(clip).value;
   const { min, max } = animatedBounds(clip.motion);
@@ -53,9 +54,9 @@ function describeClip(clip: SampledClip, id: string, { events = [] }: Settings):
     travel: travelOf(clip).value,
     speed: short(speedOf(clip).value || 0),
     bounds: [...min, ...max].every(Number.isFinite) ? { min: min.map(short), max: max.map(short) } : null,
-    events: [...steps, ...events]
+    events: [...steps.map((step) => ({ ...step, time: step.frame / clip.fps })), ...allEvents(clip, events)]
       .sort((a, b) => a.frame - b.frame)
-      .map((event) => ({ ...event, time: short(event.frame / clip.fps) })),
+      .map((event) => ({ ...event, time: short(event.time) })),
   };
 }
 

@@ -18,7 +18,7 @@ const clip = z.object({
   bounds: z.object({ min: vector, max: vector }).nullable().describe('World box around the whole clip.'),
   events: z
     .array(z.object({ name: z.string(), frame: z.int(), time: z.number(), joint: z.string().optional() }))
-    .describe('foot-down, foot-up, and those that the config declares.'),
+    .describe('foot-down, foot-up, those that the clip’s extras hold, and those that the config declares.'),
 });
 
 const file = z.object({

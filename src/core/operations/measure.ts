@@ -1,12 +1,11 @@
-import { MotionQcError } from '../base/errors.js';
 import { matchesName } from '../base/globs.js';
-import { suggest } from '../base/json.js';
 import { tidy } from '../base/series.js';
 import { frameSeries } from '../infer/frame-series.js';
 import { isKept, openClip, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
+import { clipNamesIn, noClip, requireMatches } from './keep.js';
 import type { Measurements } from './results.js';
 
 export interface MeasureJob {
@@ -42,19 +41,9 @@ function columnsOf(clip: SampledClip, joints?: string[]): [name: string, values:
 /** The per-frame series of a file's clips. */
 export async function measureFile(project: Project, { path, keep, joints }: MeasureJob): Promise<Measurements> {
   const file = await openFile(project, path);
-  const all = file.character.model.clips;
-  const wanted = all.filter((clip) => isKept(file, clip, keep));
-  if (wanted.length === 0)
-    throw new MotionQcError(
-      'NO_FILES',
-      `There is no such clip in ${path}.`,
-      keep && all.length > 0
-        ? suggest(
-            keep[0],
-            all.map(({ name }) => name),
-          )
-        : 'Give a file that holds animation.',
-    );
+  requireMatches(keep, clipNamesIn(file));
+  const wanted = file.character.model.clips.filter((clip) => isKept(file, clip, keep));
+  if (wanted.length === 0) throw noClip(`to measure in ${path}`, keep);
   const numbers = (values: Float32Array): (number | null)[] => Array.from(values, (value) => tidy(value) ?? null);
   const clips = wanted.map((source) => {
     const { clip } = openClip(file, source);

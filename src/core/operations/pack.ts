@@ -1,4 +1,3 @@
-import { MotionQcError } from '../base/errors.js';
 import { highest } from '../base/series.js';
 import { count, degrees, listed, rounded } from '../base/text.js';
 import { type Binding, bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
@@ -14,6 +13,7 @@ import { faceNodesOf } from '../retarget/vrm-tables.js';
 import { TOLERATED } from '../rules/gltf-validator.js';
 import { claimName } from './clip-names.js';
 import { withoutMeshTracks, writeClipsOnly } from './clips-only.js';
+import { clipNamesIn, noClip, requireMatches } from './keep.js';
 import { bindLooseTracks } from './loose-tracks.js';
 import type { PackResult } from './results.js';
 
@@ -76,10 +76,12 @@ export async function packFiles(given: Project, { sources, onto, keep, additive 
   const names = new Set<string>();
   const clips: Clip[] = [];
   const outcomes: Outcome[] = [];
+  const available: string[][] = [];
   for (const path of sources) {
     const file = path === bodyPath ? body : await openFile(project, path);
     const outcome: Outcome = { path, clips: [], notes: [], warnings: [] };
     outcomes.push(outcome);
+    available.push(clipNamesIn(file));
     const wanted = file.model.clips.filter((clip) => isKept(file, clip, keep));
     const left = additive ? [] : wanted.filter((clip) => kindOf(openClip(file, clip).clip).value === 'additive');
     if (left.length > 0) outcome.notes.push(`additive, so left out: ${listed(left.map(({ name }) => name))}`);
@@ -97,12 +99,8 @@ export async function packFiles(given: Project, { sources, onto, keep, additive 
     }
     if (lost.size > 0) outcome.warnings.push(`the result has no place for the tracks of ${listed([...lost])}`);
   }
-  if (clips.length === 0)
-    throw new MotionQcError(
-      'NO_FILES',
-      'There is no clip to pack.',
-      keep ? 'Check --keep against "motionqc inspect".' : 'Give files that hold animation.',
-    );
+  requireMatches(keep, available.flat());
+  if (clips.length === 0) throw noClip('to pack', keep);
   if (onto && !sources.includes(onto) && body.model.clips.length > 0) {
     outcomes.push({
       path: onto,

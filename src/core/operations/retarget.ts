@@ -25,6 +25,7 @@ import { Character } from '../rig/character.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { toTPose } from '../rig/t-pose.js';
 import { claimName } from './clip-names.js';
+import { clipNamesIn, noClip, requireMatches } from './keep.js';
 import { applySourceMaps, type SourceMap, withRigMap } from './source-maps.js';
 
 export interface RetargetJob {
@@ -176,6 +177,10 @@ export async function retargetFiles(project: Project, job: RetargetJob): Promise
   const target = withRigMap(project, await openFile(ownMesh, job.to), job.targetMap);
   const detected = await Promise.all(job.sources.map((path) => openFile(project, path)));
   const files = applySourceMaps(project, detected, job.sourceMaps);
+  requireMatches(
+    job.keep,
+    files.flatMap((file) => clipNamesIn(file)),
+  );
   const sources = files.map((file) => describeSource(file, target.character));
   if (sources.some((source) => isRefused(source, job.minQuality))) return { sources, kept: [], drawings: [] };
 
@@ -194,12 +199,7 @@ export async function retargetFiles(project: Project, job: RetargetJob): Promise
       made.push({ file: at, source, clip: { ...clip, name: outcome.name }, outcome });
     }
   }
-  if (made.length === 0)
-    throw new MotionQcError(
-      'NO_FILES',
-      `There is no clip to retarget in ${listed(job.sources)}.`,
-      job.keep ? 'Check --keep against "motionqc inspect".' : 'Give files that hold animation.',
-    );
+  if (made.length === 0) throw noClip(`to retarget in ${listed(job.sources)}`, job.keep);
 
   const glb = await writeAsset(target.asset, { ...target.model, clips: [...made.map(({ clip }) => clip), ...kept] });
   const opened = await openBytes(ownMesh, glb, job.to);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { rekeyed } from '../../../src/core/edit/keys.js';
 import { shiftPhase } from '../../../src/core/edit/shift-phase.js';
-import { sliceClip } from '../../../src/core/edit/slice.js';
+import { cutClip, sliceClip } from '../../../src/core/edit/slice.js';
 import { anyTurn, clipOf, editable, sampledTrack } from '../../support/clips.js';
 import { hero, SEEDED } from '../../support/helpers.js';
 
@@ -56,8 +56,8 @@ it('leaves a loop marked as one when only the wait before its first key is cut, 
     ...clipOf({ ...ramp, times: ramp.times.map((time) => time + 1) }),
     attached: { extras: { motionqc } },
   };
-  expect(sliceClip(late, 1, 2).attached.extras.motionqc).toMatchObject({ loop: true, footsteps: [{ time: 0.5 }] });
-  expect(sliceClip(late, 1.75, 2).attached.extras.motionqc).toEqual({ loop: false, footsteps: [] });
+  expect(cutClip(late, 1, 2).attached.extras.motionqc).toMatchObject({ loop: true, footsteps: [{ time: 0.5 }] });
+  expect(cutClip(late, 1.75, 2).attached.extras.motionqc).toEqual({ loop: false, footsteps: [] });
 });
 
 it('takes events along when a loop is begun later in its cycle', async () => {

@@ -1,0 +1,28 @@
+import { MotionQcError } from '../base/errors.js';
+import { matchesName } from '../base/globs.js';
+import { nameHint } from '../build/recipe-fault.js';
+import { readClipName } from '../infer/clip-name.js';
+import type { OpenFile } from '../judge/open.js';
+
+/** Every name by which a glob knows a clip of the file: its own, and the one that its file gives it. */
+export function clipNamesIn({ character }: OpenFile, clips = character.model.clips): string[] {
+  return clips.flatMap((clip) => [readClipName(character, clip).text, clip.name]);
+}
+
+/** The first glob that matches none of the names, with the nearest of them. One that excludes need match nothing. */
+export function unmatchedGlob(globs: string[], names: string[]): { glob: string; hint: string } | undefined {
+  const glob = globs.find((own) => !own.startsWith('!') && !names.some((name) => matchesName(own, name)));
+  return glob === undefined ? undefined : { glob, hint: nameHint(glob, names, 'Give files that hold animation.') };
+}
+
+/** Refuses a glob that matches no clip, since a slip of the pen would else cost one without a word. */
+export function requireMatches(globs: string[] | undefined, names: string[], flag = '--keep'): void {
+  const unmatched = globs && unmatchedGlob(globs, names);
+  if (unmatched) throw new MotionQcError('USAGE', `${flag} "${unmatched.glob}" matches no clip.`, unmatched.hint);
+}
+
+/** `purpose` completes "There is no clip". */
+export function noClip(purpose: string, keep?: string[]): MotionQcError {
+  const hint = keep ? 'Check --keep against "motionqc inspect".' : 'Give files that hold animation.';
+  return new MotionQcError('NO_FILES', `There is no clip ${purpose}.`, hint);
+}
