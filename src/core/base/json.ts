@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import type { z } from 'zod';
 import { MotionQcError, messageOf } from './errors.js';
 import { enforceLimit } from './limits.js';
@@ -18,16 +18,51 @@ export function nearestOf(word: string, choices: readonly string[]): string {
   return choices.length > 0 ? ` ${suggest(word, choices.slice(0, 2000)).replace(/; the choices.*/s, '.')}` : '';
 }
 
-/** Reads a settings file. Comments, trailing commas and a byte-order mark are allowed. */
-export function readJsonFile(platform: Platform, path: string): unknown {
-  let text: string;
+/** Reads a file that a user wrote. It must be UTF-8, with or without a byte-order mark: no other encoding is guessed. */
+export function readTextFile(platform: Platform, path: string): string {
+  let bytes: Uint8Array;
   try {
-    text = new TextDecoder().decode(platform.read(path));
+    bytes = platform.read(path);
   } catch (error) {
     throw new MotionQcError('CONFIG_INVALID', `Could not read ${path}: ${messageOf(error)}`, 'Check the path.');
   }
-  if (text.startsWith('\ufffd\ufffd') && text.includes('\0'))
-    throw new MotionQcError('CONFIG_INVALID', `${path} is saved as UTF-16.`, 'Save it as UTF-8.');
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new MotionQcError(
+      'CONFIG_INVALID',
+      `${path} is not UTF-8 text.`,
+      'Save it as UTF-8, and not as "ANSI" or UTF-16, which Notepad and Windows PowerShell may write.',
+    );
+  }
+}
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+
+/** A parser keeps the last of two keys of one name, and what the first says would be lost without a word. */
+function refuseRepeatedKeys(text: string, path: string): void {
+  const open: Map<string, number>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Map()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, offset) {
+      const offsets = open[open.length - 1];
+      const first = offsets.get(key);
+      offsets.set(key, offset);
+      if (first === undefined) return;
+      const lines = [...new Set([lineAt(text, first), lineAt(text, offset)])];
+      throw new MotionQcError(
+        'CONFIG_INVALID',
+        `${path}: the key "${key}" is given twice, on line ${lines.join(' and on line ')}.`,
+        'Join the two into one, or remove one.',
+      );
+    },
+  });
+}
+
+/** Reads a settings file. Comments and trailing commas are allowed, and a repeated key is not. */
+export function readJsonFile(platform: Platform, path: string): unknown {
+  const text = readTextFile(platform, path);
   const errors: ParseError[] = [];
   let value: unknown;
   try {
@@ -40,14 +75,16 @@ export function readJsonFile(platform: Platform, path: string): unknown {
       'It is not a motionqc file; check the path.',
     );
   }
-  if (errors.length === 0) return value;
-  const line = text.slice(0, errors[0].offset).split(/\r\n?|\n/).length;
+  if (errors.length === 0) {
+    refuseRepeatedKeys(text, path);
+    return value;
+  }
   const cause = printParseErrorCode(errors[0].error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
   throw new MotionQcError(
     'CONFIG_INVALID',
-    `${path} is not valid JSON: ${cause} on line ${line}.`,
+    `${path} is not valid JSON: ${cause} on line ${lineAt(text, errors[0].offset)}.`,
     'Correct that line, and save the file as UTF-8.',
   );
 }

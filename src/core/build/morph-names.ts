@@ -1,7 +1,7 @@
 import type { Mesh } from '@gltf-transform/core';
 import * as z from 'zod';
 import { MotionQcError } from '../base/errors.js';
-import { parseWith, readJsonFile } from '../base/json.js';
+import { parseWith, readJsonFile, readTextFile } from '../base/json.js';
 import type { Platform } from '../base/platform.js';
 import { count, listed } from '../base/text.js';
 import type { Asset } from '../formats/asset.js';
@@ -26,7 +26,7 @@ export function setTargetNames(mesh: Mesh, given: string[]): void {
 
 function readList(platform: Platform, path: string): z.infer<typeof listSchema> {
   if (/\.json$/i.test(path)) return parseWith(listSchema, readJsonFile(platform, path), path);
-  const lines = new TextDecoder().decode(platform.read(path)).split(/[\r\n]+/);
+  const lines = readTextFile(platform, path).split(/[\r\n]+/);
   return lines.map((line) => line.trim()).filter(Boolean);
 }
 
