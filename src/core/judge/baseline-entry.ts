@@ -26,7 +26,7 @@ const entrySchema = z.object({
       detail: z.string().optional().describe('For a finding that lists names, a hash of its message.'),
     })
     .optional()
-    .describe('Since version 2. An entry without it accepts its fault on any frame and joint.'),
+    .describe('Since version 2. An entry without it accepts its fault on any frame.'),
 });
 
 export const baselineSchema = z
@@ -35,16 +35,16 @@ export const baselineSchema = z
 
 export type Entry = z.infer<typeof entrySchema>;
 
-/** A value this much larger than the accepted one is clearly worse, and not noise from a new export. */
+/** A value that is worse than the accepted one by this factor is clearly worse, and not noise from a new export. */
 const WORSE = 1.25;
+/** A change of under this share of the limit is noise too, though near zero it may be by any factor. */
+const NOISE = 0.01;
 
 export const keyOf = ({ file, set, clip, copy, rule, code, subject }: Entry): string =>
   JSON.stringify([file, clip, copy, rule, code, subject, set]);
 
 /** Frames by which a fault may move or spread with a new export. */
 const SLACK = 2;
-/** Two joints whose faults differ by less than this share take turns at being the worst, as left and right feet do. */
-const TIE = 0.1;
 /** Findings in these units count names, which their message lists. */
 const NAME_UNITS = ['joints', 'names', 'meshes'];
 
@@ -52,14 +52,19 @@ export function placeOf({ ranges, mesh, unit = '', message }: Finding): Entry['p
   return { ranges, mesh, detail: NAME_UNITS.includes(unit) ? sha256(message).slice(0, 12) : undefined };
 }
 
+/** An entry or a finding that names no joint is about the whole body. */
+export function isSameJoint(accepted: Entry, now: Entry): boolean {
+  return accepted.joint === undefined || now.joint === undefined || accepted.joint === now.joint;
+}
+
 /** Whether a fault is where the accepted one was, and no wider. */
-function isSamePlace({ place, joint, value = 0 }: Entry, now: Entry): boolean {
+export function isSamePlace(accepted: Entry, now: Entry): boolean {
+  const { place, joint } = accepted;
+  if (!isSameJoint(accepted, now)) return false;
   if (!place) return true;
-  const size = Math.abs(now.value ?? 0);
-  // Part of a list may have been mended.
-  if (place.detail !== now.place?.detail) return size < Math.abs(value) && joint === now.joint;
-  const isTie = Math.abs(size - Math.abs(value)) <= TIE * Math.abs(value);
-  if (place.mesh !== now.place?.mesh || (joint !== now.joint && !isTie)) return false;
+  // A shorter list may hold a new name. Only its first joint is known to be on the accepted one.
+  if (place.detail !== now.place?.detail) return now.value === 1 && joint !== undefined && joint === now.joint;
+  if (place.mesh !== now.place?.mesh) return false;
   const isAccepted = (frame: number): boolean =>
     (place.ranges ?? []).some(([from, to]) => frame >= from - SLACK && frame <= to + SLACK);
   return (now.place?.ranges ?? []).every(([from, to]) =>
@@ -67,16 +72,26 @@ function isSamePlace({ place, joint, value = 0 }: Entry, now: Entry): boolean {
   );
 }
 
-export function covers(accepted: Entry, now: Entry): boolean {
-  if (!isSamePlace(accepted, now)) return false;
-  if (SEVERITY_RANK[now.severity] > SEVERITY_RANK[accepted.severity] || now.unit !== accepted.unit) return false;
+/** Worse is further from the limit, on whichever side of it the value lies. With no limit, it is further from zero. */
+function isWorseValue(accepted: number, now: number, limit: number | undefined, factor: number): boolean {
+  if (limit === undefined || limit === now) return Math.abs(now) > Math.abs(accepted) * factor;
+  const side = Math.sign(now - limit);
+  // Too short, where too tall was accepted, is another fault.
+  if (Math.sign(accepted - limit) === -side) return true;
+  const bound = Math.sign(accepted) === side ? accepted * factor : accepted / factor;
+  return side * (now - bound) > 0 && (factor === 1 || Math.abs(now - accepted) > NOISE * Math.abs(limit));
+}
+
+/** Whether a fault is graver or larger than the accepted one. `limit` is the one that its finding gives. */
+export function isWorse(accepted: Entry, now: Entry, limit?: number): boolean {
+  if (SEVERITY_RANK[now.severity] > SEVERITY_RANK[accepted.severity] || now.unit !== accepted.unit) return true;
   // A rule reports only a clip's worst frame, so a second glitch beside an accepted one shows as another run of frames.
   if (
     now.severity === 'error' &&
     ['pose-pop', 'heading-jump', 'rest-pose-frame'].includes(now.rule) &&
     (now.runs ?? 0) > (accepted.runs ?? 0)
   )
-    return false;
-  const margin = now.unit === 'joints' || now.unit === 'names' ? 1 : WORSE;
-  return Math.abs(now.value ?? 0) <= Math.abs(accepted.value ?? 0) * margin;
+    return true;
+  const factor = NAME_UNITS.includes(now.unit ?? '') ? 1 : WORSE;
+  return now.value !== undefined && isWorseValue(accepted.value ?? 0, now.value, limit, factor);
 }

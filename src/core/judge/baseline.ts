@@ -4,8 +4,7 @@ import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile } from '../base/json.js';
 import { displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
-import { highest } from '../base/series.js';
-import { baselineSchema, covers, type Entry, keyOf, placeOf } from './baseline-entry.js';
+import { baselineSchema, type Entry, isSameJoint, isSamePlace, isWorse, keyOf, placeOf } from './baseline-entry.js';
 import { type Judged, judgedIn, occurrences } from './occurrences.js';
 import type { FileReport, Finding, Report, SetReport } from './report.js';
 import { settle, settleSet } from './verdict.js';
@@ -52,17 +51,19 @@ export class Baseline {
     // A rule may say several things of one place under one code, so a key can have several entries.
     const all = new Map<string, Entry[]>();
     for (const entry of this.#entries) all.set(keyOf(entry), [...(all.get(keyOf(entry)) ?? []), entry]);
-    const unmatched = new Map(this.#entries.map((entry) => [keyOf(entry), entry]));
+    const unmatched = new Set(this.#entries);
     for (const { entry, finding } of this.#current(files)) {
       const accepted = this.#entriesFor(entry, finding, all);
-      for (const own of accepted) unmatched.delete(keyOf(own));
-      if (accepted.some((own) => covers(own, entry)))
+      for (const own of accepted) if (isSameJoint(own, entry)) unmatched.delete(own);
+      const inPlace = accepted.filter((own) => isSamePlace(own, entry));
+      if (inPlace.some((own) => !isWorse(own, entry, finding.limit)))
         Object.assign(finding, { severity: 'info', baselined: entry.severity });
-      else if (accepted.length > 0) finding.message += '; worse than in the baseline';
+      else if (inPlace.length > 0) finding.message += '; worse than in the baseline';
+      else if (accepted.length > 0) finding.message += '; the baseline has it on other joints or frames';
     }
     run.files.forEach(settle);
     run.sets.forEach(settleSet);
-    return [...unmatched.values()].filter(this.#coverage(run)).map(({ file, clip, rule }) => ({
+    return [...unmatched].filter(this.#coverage(run)).map(({ file, clip, rule }) => ({
       file: displayPath(this.#platform.cwd(), resolve(dirname(this.#path), file)),
       clip,
       rule,
@@ -73,15 +74,12 @@ export class Baseline {
   #entriesFor(now: Entry, { clips = [] }: Finding, all: Map<string, Entry[]>): Entry[] {
     const same = all.get(keyOf(now));
     if (same) return same;
-    const older = (clip?: string): Entry | undefined =>
-      [now.code, undefined]
+    const older = (clip?: string): Entry[] =>
+      [...new Set([now.code, undefined])]
         .flatMap((code) => all.get(keyOf({ ...now, clip, code })) ?? [])
-        .find((entry) => !entry.place);
-    const inClips = clips.map(older);
-    const entry =
-      older(now.clip) ??
-      (inClips.includes(undefined) ? undefined : highest(inClips, (own) => Math.abs(own?.value ?? 0)));
-    return entry ? [entry] : [];
+        .filter((entry) => !entry.place);
+    const [own, inClips] = [older(now.clip), clips.map(older)];
+    return own.length > 0 || inClips.some((entries) => entries.length === 0) ? own : inClips.flat();
   }
 
   #relative(path: string): string {
