@@ -34,7 +34,7 @@ export interface FbxScene {
   /** Parents before children. */
   models: FbxModel[];
   fps: number;
-  /** Undefined if the file states no rate, and `fps` is assumed. */
+  /** Undefined if the file states no rate, and `fps` is that of its keys, or assumed. */
   statedFps?: number;
   /** The file's axes to right-handed Y up. A reflection if the file is left-handed. */
   axes: Matrix4;

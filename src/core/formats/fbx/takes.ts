@@ -2,6 +2,7 @@ import { listed } from '../../base/text.js';
 import { FBX_TIME_UNIT, type FBXNode, getChildren } from './babylon/index.js';
 import type { Curve } from './curves.js';
 import { bakeTimes, type Span } from './frames.js';
+import { keyRate } from './key-rate.js';
 import { drivingCurves, type Layer, type Stack } from './layers.js';
 import { hasKeys, readLegacyStack } from './legacy.js';
 import { child, nameOf, numericProperties, textOf } from './records.js';
@@ -117,11 +118,17 @@ function warnOfOtherCurves(scene: FbxScene, { others }: Stack): void {
   );
 }
 
-/** `wanted` are seconds on the file's clock that each take is to reach, if it has keys there. */
+/**
+ * `wanted` are seconds on the file's clock that each take is to reach, if it has keys there. A scene that states no rate
+ * is given that of its keys.
+ */
 export function readTakes(scene: FbxScene, wanted: number[] = []): Take[] {
-  return declaredTakes(scene).map((declared) => {
+  const takes = declaredTakes(scene);
+  const stacks = takes.map((declared) => declared.stack());
+  scene.fps = scene.statedFps ?? keyRate(stacks) ?? scene.fps;
+  return takes.map((declared, at) => {
     const { name, isPlaceholder } = declared;
-    const stack = declared.stack();
+    const stack = stacks[at];
     warnOfOtherCurves(scene, stack);
     const span = spanOf(scene, declared, stack, wanted);
     const times = bakeTimes(scene, name, span, stack);
