@@ -1,6 +1,5 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
 import Ajv from 'ajv';
 import { describe, expect, it } from 'vitest';
 import { packagePath } from '../src/node/package.js';
@@ -73,22 +72,14 @@ describe.skipIf(!hasCorpus)('from release 0.1.0', () => {
     expect(report.rules.map(({ id }) => id)).toEqual(expect.arrayContaining(old.rules.map(({ id }) => id)));
   });
 
-  it('shards merge whole, with the data that was kept only inside their pages', async () => {
+  it('shards merge whole, into a report and a page that says what it lacks', async () => {
     const folder = project();
-    const block = '<script type="text/plain" id="model-0123abcd" data-failing>AAECAw==</script>';
-    const note = '<script type="application/json" id="omitted">["One model was left out."]</script>';
-    const skeleton = { bones: [[1, 2, 0]], hips: 1, size: 1.75 };
-    const packed = gzipSync(JSON.stringify({ cast: skeleton, plots: [] })).toString('base64');
-    const review = `<script type="text/plain" id="review-abc-0">${packed}</script>`;
-    folder.write('shard-1/report.html', ['<!doctype html>', note, block, review, '</html>'].join('\n'));
     const parts = [1, 2].map((index) => stored(`shard-${index}/report.json`));
     const { code } = await folder.run(['merge', 'shard-1', 'shard-2', '--reporter', 'markdown,junit,sarif,github']);
     expect(code).toBe(Number(parts.some(({ verdict }) => verdict === 'fail')));
     expect(folder.json().files).toEqual(parts.flatMap(({ files }) => files).sort((a, b) => (a.path < b.path ? -1 : 1)));
-    expect(folder.read('motionqc-report/report.html').toString()).toContain(block);
-    const { blocks, omitted } = folder.json('motionqc-report/report.data.json');
-    expect(JSON.parse(gunzipSync(Buffer.from(blocks[1].data, 'base64')))).toEqual({ skeleton, plots: [] });
-    expect(omitted).toEqual(['One model was left out.', expect.stringContaining('shard-2 has no page')]);
+    const page = folder.read('motionqc-report/report.html').toString();
+    for (const text of ['Walk_Sunk', 'shard-2 has no report.data.json']) expect(page).toContain(text);
   });
 
   it('clip ids and skeleton signatures are the same', async () => {

@@ -12,7 +12,7 @@ import { requireCurrent, requireOneRun } from '../check/shards.js';
 import { vetPaths } from '../discover.js';
 import { readPageData } from '../page-data.js';
 import { nodePlatform } from '../platform.js';
-import { DEFAULT_OUT, vetReportOptions, writeReports } from '../write-reports.js';
+import { DEFAULT_OUT, PAGE_DATA, vetReportOptions, writeReports } from '../write-reports.js';
 import { REPORTING } from './option-shapes.js';
 import type { ReportOptions } from './options.js';
 
@@ -116,7 +116,7 @@ export async function merge(named: string | readonly string[], given: ReportOpti
     if (!attachments) continue;
     const data = await readPageData(part.folder);
     for (const block of data?.blocks ?? []) attachments.add(block);
-    notes.push(...(data?.omitted ?? [`${part.folder} has no page to take models and plots from.`]));
+    notes.push(...(data?.omitted ?? [`${part.folder} has no ${PAGE_DATA} to take models and plots from.`]));
   }
 
   const reports = parts.map(({ report }) => report);

@@ -1,9 +1,9 @@
 import { totals } from '../../core/judge/occurrences.js';
-import { amendPlace, currentPlace, followAddress, followKeys, frameOf, hashOf, isAt, type Target } from './address.js';
+import { amendPlace, currentPlace, followAddress, followKeys, frameOf, isAt, type Target } from './address.js';
 import { neighboursOf } from './clip-layout.js';
 import { ClipView } from './clip-view.js';
 import { h } from './dom.js';
-import { clipEntries, type Entry, matcher, releasedTarget } from './entries.js';
+import { clipEntries, type Entry, matcher } from './entries.js';
 import { createHeader, type Headline } from './header.js';
 import { keepingState } from './keep-state.js';
 import { Overview } from './overview.js';
@@ -67,8 +67,6 @@ export class ReportApp {
   /** With `isUpdate` it is the report that changed, and not the address. */
   #route(isUpdate = false): void {
     if (!this.#source) return;
-    const released = releasedTarget(location.hash, this.#entries);
-    if (released) history.replaceState(null, '', hashOf(released));
     const place = currentPlace();
     const entry = this.#entries.find(({ target }) => isAt(place, target));
     this.#missing.hidden = entry !== undefined || place.clip === undefined;

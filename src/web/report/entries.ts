@@ -127,11 +127,3 @@ export function linkTo({ target }: Entry, finding?: Finding): string {
 export function blockOf(kind: Parameters<typeof blockId>[0], { file, index }: Entry): string {
   return blockId(kind, pathKey(file.path), index);
 }
-
-/** What a link of release 0.1.0 stands for. They were #file/clip/rule, with a hash of the path and the clip's place. */
-export function releasedTarget(hash: string, entries: Entry[]): Target | undefined {
-  const [, key, place, rule] = /^#(\w+)\/(\d+)(?:\/(.*))?$/.exec(hash) ?? [];
-  const entry = key && entries.find(({ file, index }) => index === Number(place) && pathKey(file.path) === key);
-  if (!entry) return undefined;
-  return { ...entry.target, finding: entry.clip.findings.find((own) => encodeURIComponent(own.rule) === rule)?.rule };
-}
