@@ -3,11 +3,8 @@ import type { Clip, Track } from '../formats/clip.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { matrixAt, positionAt, rotationAt } from '../motion/kinematics.js';
-import { lineage } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
-import { bodyOf } from '../rig/body.js';
 import { sizeOf } from '../rig/size.js';
-import { looseParts } from './in-place.js';
 import { editedTrack, replaceTracks } from './keys.js';
 import { tidyQuaternions } from './quaternions.js';
 
@@ -140,20 +137,4 @@ export function carryAlone(clip: SampledClip, node: number, move: Move): Clip {
   const onFrames = handOver(clip, node, children, move);
   const needed = partsNeeded(clip, onFrames, children);
   return needed.some((count) => count > 1) ? handOver(clip, node, children, move, needed) : onFrames;
-}
-
-/**
- * The nodes to move in order to move the performance while `root` stays: the hips, or a node above them that carries
- * their motion, and whatever goes along beside them, such as IK feet and their targets.
- */
-export function moversOf(clip: SampledClip, root?: number): number[] {
-  const { character, motion } = clip;
-  const { rig } = character.model;
-  const line = lineage(rig, bodyOf(character).hips);
-  const travels = (node: number): boolean => motion.channel(node, 'translation')?.moves === true;
-  const carrier = line.slice(0, root === undefined ? undefined : line.indexOf(root)).findLast(travels) ?? line[0];
-  const beside = [...looseParts(clip), ...rig.joints.filter(travels)].filter((node) => !line.includes(node));
-  const all = new Set([carrier, ...beside]);
-  const isUnderAnother = (node: number): boolean => lineage(rig, rig.parents[node]).some((above) => all.has(above));
-  return [...all].filter((node) => !isUnderAnother(node));
 }

@@ -1,5 +1,5 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
-import { quantile } from '../base/series.js';
+import { mean, quantile } from '../base/series.js';
 import { cycleOf } from '../infer/cadence.js';
 import { nameOf } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
@@ -8,6 +8,7 @@ import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { rotationAt } from '../motion/kinematics.js';
 import { bodyOf } from '../rig/body.js';
+import { feetOf } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
 import { convolve } from './denoise.js';
 
@@ -21,6 +22,8 @@ export type Course = Record<Axis, Float32Array>;
 
 /** A loop that ends further from its start travels. It is the gate's limit for creep. */
 const LOOP_TRAVEL = 0.03;
+/** Less is rounding. */
+const LEAST_DRIFT = 1e-5;
 /** Any other clip travels if it ends this far from its start, or gets this far from it on the way. */
 const [LEAST_TRAVEL, LEAST_OUTING] = [0.175, 0.7];
 /** Hips this near an even course only sway about it: in any clip, and in a loop. */
@@ -72,6 +75,18 @@ const end = (series: Float32Array): number => series[series.length - 1];
 const furthest = (x: Float32Array, z?: Float32Array): number =>
   x.reduce((most, value, frame) => Math.max(most, Math.hypot(value, z?.[frame] ?? 0)), 0);
 
+/** At an even pace, in a line that ends `way` from its start. */
+export function evenCourse(clip: SampledClip, way: Vector3): Course {
+  const [x, y, z] = way.toArray().map((part) => progressOf(clip).map((share) => share * part));
+  return { ...stillCourse(clip.frames), x, y, z };
+}
+
+/** The even course from where a node starts to where it ends. */
+export function driftCourse(clip: SampledClip, node: number): Course {
+  const way = new Vector3().fromArray(offsetsOf(clip, node).map(end));
+  return evenCourse(clip, way.length() > LEAST_DRIFT * scaleOf(clip.character) ? way : new Vector3());
+}
+
 /** A root joint's own course, on the axes along which it gets anywhere. A root that only rocks has none. */
 export function rootCourse(clip: SampledClip, root: number): Course {
   const scale = scaleOf(clip.character);
@@ -118,11 +133,19 @@ function evenPath(clip: SampledClip, chord: Vector3, turn: number): Float32Array
   return [Float32Array.from(places, ({ x }) => x), Float32Array.from(places, ({ z }) => z)];
 }
 
+/** Whether the feet end, on average, under half of the way that the hips do, as when a body sits down, leans or falls. */
+function leavesFeet(clip: SampledClip, chord: Vector3): boolean {
+  const ways = feetOf(clip.character).map(({ joint }) => new Vector3().fromArray(offsetsOf(clip, joint).map(end)));
+  return ways.length > 0 && mean(ways.map((way) => way.dot(chord))) < chord.lengthSq() / 2;
+}
+
 function groundPath(clip: SampledClip, [x, , z]: Float32Array[], turn: number, isLoop: boolean): Partial<Course> {
   const scale = scaleOf(clip.character);
   const chord = new Vector3(end(x), 0, end(z));
-  if (chord.length() <= (isLoop ? LOOP_TRAVEL : LEAST_TRAVEL) * scale && furthest(x, z) < LEAST_OUTING * scale)
-    return {};
+  const stays = isLoop
+    ? chord.length() <= LOOP_TRAVEL * scale
+    : chord.length() <= LEAST_TRAVEL * scale || leavesFeet(clip, chord);
+  if (stays && furthest(x, z) < LEAST_OUTING * scale) return {};
   const [evenX, evenZ] = evenPath(clip, chord, isLoop ? turn : 0);
   const sway = furthest(
     x.map((value, frame) => value - evenX[frame]),

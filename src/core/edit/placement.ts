@@ -8,8 +8,8 @@ import { restPosition } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf, rootsOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
-import { looseParts } from './in-place.js';
 import { movedInWorld, replaceTracks } from './keys.js';
+import { looseParts } from './movers.js';
 
 /** Raises the whole body by `height` world units. A root joint on the floor stays there if the hips can carry all. */
 export function raise({ character, motion }: SampledClip, height: number): Clip {

@@ -33,9 +33,10 @@ export const floorNodesOf = lazy((character: Character): number[] => {
   return first < 0 ? line : line.slice(0, first);
 });
 
-/** The joint that an engine reads root motion from: the skeleton's top one, unless that is the body's own. */
+/** The joint that an engine reads root motion from: the skeleton's top one, unless that is the body's own. A VRMA has none. */
 export function rootJointOf(character: Character): number | undefined {
-  return floorNodesOf(character).find((node) => character.model.rig.joints.includes(node));
+  const { joints, isVrma } = character.model.rig;
+  return isVrma ? undefined : floorNodesOf(character).find((node) => joints.includes(node));
 }
 
 /** The inverse bind matrices of a skin, and one more for a joint that lies where the parent of `top` does. */

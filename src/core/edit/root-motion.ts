@@ -1,81 +1,83 @@
 import { DEGREES, Matrix4, Vector3 } from '../base/algebra.js';
 import type { Clip } from '../formats/clip.js';
+import { kindOf } from '../infer/kind.js';
 import { travelOf, treadmillOf } from '../infer/travel.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { positionAt } from '../motion/kinematics.js';
+import { matrixAt, positionAt, restWorld } from '../motion/kinematics.js';
 import { bodyOf } from '../rig/body.js';
-import { referencePosition } from '../rig/reference-pose.js';
 import { scaleOf } from '../rig/size.js';
-import { carry, carryAlone, moversOf } from './carry.js';
-import { type Axis, along, axesUsed, bodyCourse, type Course, courseAt, progressOf, rootCourse, UP } from './course.js';
+import { carry, carryAlone } from './carry.js';
+import { AXES, type Axis, courseAt, evenCourse, UP } from './course.js';
+import { type Extraction, extractRootMotion, rigidMove, strayOf } from './extractor.js';
+import { moversOf } from './movers.js';
 import { floorNodesOf, rootJointOf } from './root-joint.js';
 import type { Sample } from './sample.js';
 
-/** A travelling clip that starts further from where the character rests was cut from a take; a sprint only leans. Metres at the reference height. */
-const AWAY = 0.6;
+// What is done with the root motion that the extractor finds: remove it, or hand it from one node to another.
+
 /** Metres a second under which feet only shuffle. */
 const SLOWEST_GAIT = 0.05;
 /** Radians. Feet that step this near to a world axis or diagonal are meant to follow it. */
 const ON_LINE = 2 / DEGREES;
 
-/** Turns by `yaw` about the vertical through `from`, and takes that point to `to`. */
-export function rigidMove(from: Vector3, to: Vector3, yaw: number): Matrix4 {
-  return new Matrix4().makeRotationY(yaw).setPosition(to.clone().sub(from.clone().applyAxisAngle(UP, yaw)));
+/** What "in place" means, unless other axes are asked for. */
+export const IN_PLACE = { axes: ['x', 'z'], reference: 'rest' } as const;
+
+/** A clip with no body, or one that is added to a pose, has no place on the floor. */
+export const hasPlace = (clip: SampledClip): boolean =>
+  bodyOf(clip.character).hips >= 0 && kindOf(clip).value !== 'additive';
+
+/** The highest floor node that has root motion of its own on these axes. */
+export function carrierOf(clip: SampledClip, axes: readonly Axis[] = AXES): number | undefined {
+  return floorNodesOf(clip.character).find((root) => extractRootMotion(clip, { root, axes, reference: 'start' }));
 }
 
-const startOf = ({ motion }: SampledClip, node: number): Vector3 => new Vector3().fromArray(motion.path(node));
-
-/** The way over the floor from where a node rests to where it starts, along the travelled `axes`, if that is far. */
-function strayOf(clip: SampledClip, node: number, axes: readonly Axis[]): Vector3 {
-  const way = startOf(clip, node).sub(referencePosition(clip.character, node));
-  way.multiply(new Vector3(Number(axes.includes('x')), 0, Number(axes.includes('z'))));
-  return way.length() > AWAY * scaleOf(clip.character) ? way : new Vector3();
+/** Stills each floor node, then takes from the hips whatever they have besides. Returns the clip's own keys if there is none. */
+export function removeRootMotion(source: SampledClip, settings: Omit<Extraction, 'root'>, sample: Sample): Clip {
+  const { hips } = bodyOf(source.character);
+  if (!hasPlace(source)) return source.motion.clip;
+  return [...floorNodesOf(source.character), hips].reduce((clip, root) => {
+    const found = extractRootMotion(clip, { ...settings, root });
+    return found ? sample(carry(clip, moversOf(clip, root, found.undo, settings.isDrift), found.undo)) : clip;
+  }, source).motion.clip;
 }
 
-/** The chosen axes on which a course has something to take. Travel along one level axis counts for both. */
-function takenAxes(course: Course, axes: readonly Axis[]): Axis[] {
-  const used = axesUsed(course);
-  const travels = used.includes('x') || used.includes('z');
-  return axes.filter((axis) => (axis === 'x' || axis === 'z' ? travels : used.includes(axis)));
-}
-
-/** Takes the chosen axes of the course of `node` out of `movers`. */
-function undoCourse(clip: SampledClip, node: number, movers: number[], course: Course, axes: readonly Axis[]): Clip {
-  const taken = takenAxes(course, axes);
-  if (taken.length === 0) return clip.motion.clip;
-  const [start, stray, chosen] = [startOf(clip, node), strayOf(clip, node, taken), along(course, taken)];
-  return carry(clip, movers, (frame) => {
-    const place = courseAt(course, frame).offset.add(start);
-    const { offset, yaw } = courseAt(chosen, frame);
-    return rigidMove(place, place.clone().sub(offset).sub(stray), -yaw);
-  });
-}
-
-/** Makes a clip play in place: stills the root, then takes from the hips whatever travel they have besides. */
-export function removeRootMotion(source: SampledClip, axes: readonly Axis[], sample: Sample): Clip {
-  const roots = floorNodesOf(source.character);
-  const clip = roots.reduce((own, root) => {
-    const keys = undoCourse(own, root, [root], rootCourse(own, root), axes);
-    return keys === own.motion.clip ? own : sample(keys);
-  }, source);
-  return undoCourse(clip, bodyOf(clip.character).hips, moversOf(clip, roots.at(-1)), bodyCourse(clip), axes);
-}
-
-/** Hands the hips' course to the root joint, on the axes where the root has none of its own. Nothing else moves. */
-export function extractRootMotion(clip: SampledClip, axes: readonly Axis[]): Clip {
+/** The axes on which the hips have root motion that the root joint does not carry. */
+export function axesOnHips(clip: SampledClip, axes: readonly Axis[]): Axis[] {
+  const axesOf = (root: number): Axis[] => extractRootMotion(clip, { root, axes, reference: 'start' })?.axes ?? [];
   const root = rootJointOf(clip.character);
-  if (root === undefined) return clip.motion.clip;
-  const [course, own] = [bodyCourse(clip), rootCourse(clip, root)];
-  const already = takenAxes(own, axes);
-  const taken = takenAxes(course, axes).filter((axis) => !already.includes(axis));
-  if (taken.length === 0) return clip.motion.clip;
-  const stray = strayOf(clip, bodyOf(clip.character).hips, taken).sub(strayOf(clip, root, taken));
-  const chosen = along(course, taken);
+  const carried = root === undefined ? [] : axesOf(root);
+  return axesOf(bodyOf(clip.character).hips).filter((axis) => !carried.includes(axis));
+}
+
+/** Hands the hips' root motion to the root joint, on the axes where that has none of its own. Nothing else moves. */
+export function moveToRoot(clip: SampledClip, wanted: readonly Axis[]): Clip {
+  const root = rootJointOf(clip.character);
+  const axes = axesOnHips(clip, wanted);
+  const found = extractRootMotion(clip, { root: bodyOf(clip.character).hips, axes, reference: 'rest' });
+  if (root === undefined || !found) return clip.motion.clip;
+  const there = strayOf(clip, { root, axes, reference: 'rest' });
   return carryAlone(clip, root, (frame, world) => {
-    const { offset, yaw } = courseAt(chosen, frame);
+    const { offset, yaw } = found.at(frame);
     const place = positionAt(world, root);
-    return rigidMove(place, offset.add(place).add(stray), yaw);
+    return rigidMove(place, offset.add(place).sub(there), yaw);
   });
+}
+
+/** Puts each floor node that moves back at rest, and leaves its motion to the nodes under it. Nothing else moves. */
+export function moveToHips(source: SampledClip, sample: Sample): SampledClip {
+  const rest = restWorld(source.character.model.rig);
+  const hasLeft = (root: number): boolean =>
+    extractRootMotion(source, { root, axes: AXES, reference: 'start' }) !== undefined ||
+    (source.motion.channel(root, 'translation')?.moves === true &&
+      !matrixAt(source.motion.worldAt(0), root).equals(matrixAt(rest, root)));
+  return floorNodesOf(source.character)
+    .filter(hasLeft)
+    .reduce(
+      (clip, root) =>
+        sample(carryAlone(clip, root, (_, world) => matrixAt(rest, root).multiply(matrixAt(world, root).invert()))),
+      source,
+    );
 }
 
 /** The velocity over the floor at which an in-place gait's planted feet would stand still; undefined if it is no such gait. */
@@ -95,8 +97,7 @@ export function addRootMotion(clip: SampledClip, velocity: Vector3): Clip {
   const isStill =
     root !== undefined && motion.path(root).every((value, at, path) => at % 3 === 1 || value === path[at % 3]);
   const seconds = motion.clip.duration - motion.timeline.times[motion.timeline.firstKeyed];
-  const [x, y, z] = velocity.toArray().map((part) => progressOf(clip).map((share) => share * seconds * part));
-  const course = { x, y, z, yaw: new Float32Array(clip.frames) };
-  const movers = isStill ? [root] : moversOf(clip, floorNodesOf(character).at(-1));
+  const course = evenCourse(clip, velocity.clone().multiplyScalar(seconds));
+  const movers = moversOf(clip, isStill ? root : bodyOf(character).hips);
   return carry(clip, movers, (frame) => new Matrix4().setPosition(courseAt(course, frame).offset));
 }

@@ -3,15 +3,15 @@ import type { Clip } from '../formats/clip.js';
 import { travelOf } from '../infer/travel.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { matrixAt, restWorld } from '../motion/kinematics.js';
 import { bodyOf } from '../rig/body.js';
 import { referencePosition } from '../rig/reference-pose.js';
 import { scaleOf } from '../rig/size.js';
-import { carry, carryAlone, moversOf } from './carry.js';
-import { axesUsed, progressOf, rootCourse, UP } from './course.js';
+import { carry } from './carry.js';
+import { progressOf, UP } from './course.js';
+import { rigidMove } from './extractor.js';
 import { bearingReader } from './loop-features.js';
-import { floorNodesOf } from './root-joint.js';
-import { extractRootMotion, rigidMove } from './root-motion.js';
+import { moversOf } from './movers.js';
+import { carrierOf, moveToHips, moveToRoot } from './root-motion.js';
 import type { Sample } from './sample.js';
 
 const EIGHTH = Math.PI / 4;
@@ -53,7 +53,7 @@ function unbend(clip: SampledClip, keepsPlace: boolean): Clip {
   const [rest, middle] = [referencePosition(character, hips).setY(0), places[0].clone().add(sway)];
   const isHome = !travels && middle.distanceTo(rest) < AT_HOME * scaleOf(character);
   const home = keepsPlace || isHome ? middle : rest;
-  return carry(clip, moversOf(clip, floorNodesOf(character).at(-1)), (moment) => {
+  return carry(clip, moversOf(clip, hips), (moment) => {
     const frame = Math.round(moment);
     const place = path[frame].clone().sub(sway).applyAxisAngle(UP, aim).add(home);
     return rigidMove(places[frame], place, aim - turn * progress[frame]);
@@ -65,19 +65,7 @@ function unbend(clip: SampledClip, keepsPlace: boolean): Clip {
  * rests and faces ahead. A root that carried its travel still does, at an even pace.
  */
 export function straighten(source: SampledClip, keepsPlace: boolean, sample: Sample): Clip {
-  const { character } = source;
-  const rest = restWorld(character.model.rig);
-  const isAway = (root: number): boolean => !matrixAt(source.motion.worldAt(0), root).equals(matrixAt(rest, root));
-  const carriers = floorNodesOf(character).filter((root) => axesUsed(rootCourse(source, root)).length > 0);
-  const strayed = floorNodesOf(character).filter(
-    (root) => carriers.includes(root) || (isAway(root) && source.motion.channel(root, 'translation')?.moves),
-  );
-  const onHips = strayed.reduce(
-    (clip, root) =>
-      sample(carryAlone(clip, root, (_, world) => matrixAt(rest, root).multiply(matrixAt(world, root).invert()))),
-    source,
-  );
-  const straight = unbend(onHips, keepsPlace);
-  const climbs = carriers.some((root) => axesUsed(rootCourse(source, root)).includes('y'));
-  return carriers.length > 0 ? extractRootMotion(sample(straight), climbs ? ['x', 'y', 'z'] : ['x', 'z']) : straight;
+  const straight = unbend(moveToHips(source, sample), keepsPlace);
+  if (carrierOf(source) === undefined) return straight;
+  return moveToRoot(sample(straight), carrierOf(source, ['y']) === undefined ? ['x', 'z'] : ['x', 'y', 'z']);
 }

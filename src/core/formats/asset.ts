@@ -37,6 +37,8 @@ export interface Reading {
   unit?: { metres: number; evidence: string };
   /** The file holds Draco or meshopt data, which the validator cannot look into. */
   compressed?: boolean;
+  /** The file is a VRM animation. */
+  isVrma?: boolean;
   /** The factor by which the document and its keys are larger than the file. */
   scale?: number;
   /** For FBX, one for each animation. */

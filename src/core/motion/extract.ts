@@ -34,7 +34,8 @@ export function extractModel({
   document,
   animations,
   timelines,
-}: Pick<Reading, 'document' | 'animations' | 'timelines'>): Model {
+  isVrma,
+}: Pick<Reading, 'document' | 'animations' | 'timelines' | 'isVrma'>): Model {
   const root = document.getRoot();
   const nodes = sceneNodes(document);
   const index: NodeIndex = new Map(nodes.map((node, at) => [node, at]));
@@ -45,7 +46,7 @@ export function extractModel({
     ...extractClip(animation, at, index, fileIndex),
     timeline: timelines?.[at],
   }));
-  const rig = extractRig(nodes, index, fileIndex, [...skins.values()], clips);
+  const rig = { ...extractRig(nodes, index, fileIndex, [...skins.values()], clips), isVrma };
 
   const unmeasured = unmeasuredNodes(nodes, rig);
   const parts = nodes.flatMap((node, at) => {

@@ -18,6 +18,8 @@ export interface Rig {
   joints: number[];
   /** Humanoid roles that the file itself declares. */
   declaredRoles: Map<string, number>;
+  /** Whether the file is a VRMA, whose players take a translation from the hips and from no other joint. */
+  isVrma?: boolean;
   /** The nodes on which a VRMA keys facial expressions and gaze. They are no joints. */
   expressions: number[];
   /** Each node's index in the glTF file. */

@@ -1,7 +1,6 @@
 import { MotionQcError } from '../base/errors.js';
 import { suggest } from '../base/json.js';
-import { holdInPlace } from '../edit/in-place.js';
-import { travelOf } from '../infer/travel.js';
+import { IN_PLACE, removeRootMotion } from '../edit/root-motion.js';
 import type { Rule } from '../judge/rules.js';
 import { REPAIR_STAGES, type Repair } from '../rules/api/define.js';
 
@@ -21,12 +20,12 @@ export interface RepairChoice {
 }
 
 /** Travel is no fault, so no rule owns this. */
-const IN_PLACE: ChosenRepair = {
+const REMOVE_TRAVEL: ChosenRepair = {
   name: 'in-place',
   rules: [],
   stage: 'travel',
   onRequest: true,
-  apply: ({ sampled }) => (travelOf(sampled).value === 'travelling' ? { keys: holdInPlace(sampled) } : undefined),
+  apply: ({ sampled, sample }) => ({ keys: removeRootMotion(sampled, IN_PLACE, sample) }),
 };
 
 /** The repairs to try, in the order of their stages. */
@@ -35,7 +34,7 @@ export function chooseRepairs(rules: Rule[], { only, lockFeet, inPlace }: Repair
     ...rules.flatMap(({ id, repairs }) =>
       repairs.map((repair) => ({ ...repair, rules: [id, ...(repair.alsoMends ?? [])] })),
     ),
-    IN_PLACE,
+    REMOVE_TRAVEL,
   ];
   const wordsFor = ({ name, rules: mended }: ChosenRepair): string[] => [name, ...mended];
   const unknown = only?.find((word) => !all.flatMap(wordsFor).includes(word));

@@ -15,7 +15,7 @@ import { Draft } from './edit-draft.js';
 import { findLoop, isSingleDeed } from './edit-loop.js';
 import { type ClipEdits, type EditPlan, planEdits } from './edit-options.js';
 import type { EditedClip } from './edit-results.js';
-import { authorRootMotion } from './edit-root-motion.js';
+import { authorRootMotion, lacksRoot } from './edit-root-motion.js';
 import { cut, mirror, requireFrame, retime, smooth } from './edit-steps.js';
 import { clipNamesIn, requireMatches } from './keep.js';
 
@@ -30,6 +30,7 @@ export interface EditedFile {
 /** The file, with a root joint above each of its characters that has none. */
 export async function withRootJoint(project: Project, source: OpenFile): Promise<OpenFile> {
   let file = source;
+  if (file.model.rig.isVrma) return file;
   for (let at = 0; at <= source.others.length; at++) {
     const character = [file.character, ...file.others][at];
     if (!character || bodyOf(character).hips < 0 || rootJointOf(character) !== undefined) continue;
@@ -125,12 +126,17 @@ function subtractPose(file: OpenFile, draft: Draft, pose: NonNullable<EditPlan['
 }
 
 /** Applies the edits to a file's clips, in their fixed order. */
-export async function editClips(project: Project, source: OpenFile, edits: ClipEdits): Promise<EditedFile> {
+export async function editClips(
+  project: Project,
+  source: OpenFile,
+  edits: ClipEdits,
+  addsRoot = false,
+): Promise<EditedFile> {
   const plan = planEdits(edits);
   // A lent mesh is for judging. Edits are made on the file's own nodes.
   const isLent = source.body !== source.asset;
   const own = isLent ? await openAsset(withoutSettings(project, 'mesh'), source.asset) : source;
-  const file = plan.rootMotion === 'extract' ? await withRootJoint(project, own) : own;
+  const file = addsRoot ? await withRootJoint(project, own) : own;
   const sources = chooseClips(file, plan);
   const names = newNames(file, sources, plan);
   const drafts = sources.map((keys) => openDraft(file, keys));
@@ -142,6 +148,8 @@ export async function editClips(project: Project, source: OpenFile, edits: ClipE
     if (plan.mirror) mirror(draft, file.others.length === 0);
     retime(draft, plan);
   }
+  // Only the edited clips show whether there is travel for a root joint to carry, and adding one renumbers the nodes.
+  if (!addsRoot && lacksRoot(drafts, plan)) return editClips(project, source, edits, true);
   authorRootMotion(drafts, plan);
   for (const [at, draft] of drafts.entries()) {
     if (plan.additive) subtractPose(file, draft, plan.additive);

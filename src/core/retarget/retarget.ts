@@ -1,8 +1,7 @@
 import { Quaternion } from '../base/algebra.js';
 import { bindClip, planBinding } from '../edit/bind.js';
-import { holdInPlace } from '../edit/in-place.js';
+import { IN_PLACE, removeRootMotion } from '../edit/root-motion.js';
 import type { Clip } from '../formats/clip.js';
-import { travelOf } from '../infer/travel.js';
 import { SampledClip } from '../measure/sampled-clip.js';
 import type { Character } from '../rig/character.js';
 import { compareSkeletons } from '../rig/compare.js';
@@ -65,7 +64,7 @@ export function retargetClip(
   const result = isSame
     ? perform(bindClip(model, source.motion.clip, target.model, planBinding(model, target.model)))
     : keepContacts(source, perform(transferPose(source, ...humanoids, placement, isCapture)), placement);
-  const clip = inPlace && travelOf(result).value === 'travelling' ? holdInPlace(result) : result.motion.clip;
+  const clip = inPlace ? removeRootMotion(result, IN_PLACE, perform) : result.motion.clip;
 
   const pair = new Pairing(source, result, placement);
   const fidelity = measureFidelity(pair);

@@ -1,4 +1,6 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
+import { UP } from '../edit/course.js';
+import { rootJointOf } from '../edit/root-joint.js';
 import type { Clip } from '../formats/clip.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt, restWorld, rotationAt } from '../motion/kinematics.js';
@@ -11,7 +13,7 @@ import { ownTakeOf, withHingesAsMoved } from './capture.js';
 import { carry, looseFeet, looseLimbs } from './carried.js';
 import { correspond, type Driver } from './correspondence.js';
 import { Recording } from './recording.js';
-import { planRoot, rootOf } from './root.js';
+import { rootMotionFor } from './root-track.js';
 import { type Aways, planTrunk } from './trunk.js';
 import { asRotation, beyondUnseen, swingBetween } from './turns.js';
 import { planTwist, type Turns } from './twist.js';
@@ -104,8 +106,8 @@ export function transferPose(
   };
   const twist = planTwist(source, target, motion, turnsAt);
   const fitTrunk = isPrescribed ? undefined : planTrunk(source, target, turn);
-  const [hips, root] = [target.node('hips') as number, rootOf(target)];
-  const rootCourse = root === undefined ? undefined : planRoot(clip, target);
+  const [hips, root] = [target.node('hips') as number, rootJointOf(target.character)];
+  const rootMotion = root === undefined ? undefined : rootMotionFor(clip, target.character);
   const loose = [...looseLimbs(target), ...looseFeet(target)];
   const moved = [...(root === undefined ? [] : [root]), ...loose.map(({ node }) => node), hips];
   const recording = new Recording(motion, rig, rig.joints, moved);
@@ -118,11 +120,11 @@ export function transferPose(
   for (let frame = 0; frame < clip.frames; frame++) {
     const turns = turnsAt(frame);
     const world = motion.worldAt(frame);
-    const rootPlace = rootCourse?.(frame);
+    const rootPlace = rootMotion?.at(frame);
     const pose = (aways: Aways): Float64Array => {
       const wanted = (node: number): Quaternion | undefined =>
         node === root && rootPlace
-          ? target.pose.rotation(root).premultiply(rootPlace.heading)
+          ? target.pose.rotation(root).premultiply(new Quaternion().setFromAxisAngle(UP, rootPlace.yaw))
           : aways.get(node)?.clone().premultiply(turn).multiply(targetTPose[node]);
       carry(editor.load(localPose(target, wanted)), loose);
       return editor.world;
@@ -131,7 +133,8 @@ export function transferPose(
     const fitted = fitTrunk?.(plain, world, pose) ?? plain;
     pose(new Map([...fitted, ...twist(turns, fitted)]));
 
-    if (root !== undefined && rootPlace) editor.setPosition(root, place(rootPlace.position));
+    if (root !== undefined && rootPlace)
+      editor.setPosition(root, place(rootPlace.offset).add(target.pose.position(root)));
     carry(editor, loose);
     const underPelvis = (): Vector3 =>
       place(pelvisAt(source, world)).sub(pelvisAt(target, editor.world)).add(editor.position(hips));

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { quantile } from '../base/series.js';
 import { count, degrees, length, rounded } from '../base/text.js';
-import { removeDrift } from '../edit/whole-body.js';
+import { removeRootMotion } from '../edit/root-motion.js';
 import { isPlainlyNamed } from '../infer/carriage.js';
 import { claimOf } from '../infer/claim.js';
 import { nameOf } from '../infer/clip-name.js';
@@ -193,6 +193,8 @@ export default defineRule({
     name: 'creep',
     stage: 'timing',
     alsoMends: ['foot-slide', 'loop-seam'],
-    apply: ({ sampled }) => ({ keys: removeDrift(sampled, levelTravel(sampled)) }),
+    apply: ({ sampled, sample }) => ({
+      keys: removeRootMotion(sampled, { axes: ['x', 'z'], reference: 'start', isDrift: true }, sample),
+    }),
   },
 });

@@ -1,6 +1,6 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { holdInPlace } from '../edit/in-place.js';
+import { IN_PLACE, removeRootMotion } from '../edit/root-motion.js';
 import type { Clip } from '../formats/clip.js';
 import { seamOf } from '../infer/seam.js';
 import { travelOf, treadmillOf } from '../infer/travel.js';
@@ -53,7 +53,9 @@ export const playbacksOf = lazy((member: Member): Playback[] => {
   const { clip, clock } = member;
   if (clip.frames < 2 || bodyOf(clip.character).hips < 0) return [{ member, clip }];
   const versions = [clip];
-  if (travelOf(clip).value === 'travelling') versions.unshift(resampled(clip, holdInPlace(clip)));
+  const sample = (keys: Clip): SampledClip => resampled(clip, keys);
+  if (travelOf(clip).value === 'travelling')
+    versions.unshift(sample(removeRootMotion(clip, { ...IN_PLACE, reference: 'start' }, sample)));
   const { offset, turn } = seamOf(clip).carried;
   if (offset.y !== 0 || Math.abs(turn.w) < 1)
     versions.unshift(resampled(clip, withoutTurnAndClimb(versions[0], clip, clock.loop)));

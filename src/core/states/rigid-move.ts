@@ -1,6 +1,6 @@
 import { type Quaternion, Vector3 } from '../base/algebra.js';
-import { looseParts } from '../edit/in-place.js';
 import { movedInWorld, replaceTracks, turnedInWorld } from '../edit/keys.js';
+import { looseParts } from '../edit/movers.js';
 import type { Clip } from '../formats/clip.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';

@@ -3,10 +3,10 @@ import { expect, it } from 'vitest';
 import { createCharacter } from '../../../fixtures/character.js';
 import { bridgeGaps } from '../../../src/core/edit/bridge-gaps.js';
 import { replaceBrokenKeys } from '../../../src/core/edit/glitches.js';
-import { holdInPlace } from '../../../src/core/edit/in-place.js';
 import { pinFeet } from '../../../src/core/edit/lock-feet.js';
 import { appendClosingFrame, closeSeam } from '../../../src/core/edit/loops.js';
 import { raise, setOnFloor } from '../../../src/core/edit/placement.js';
+import { IN_PLACE, removeRootMotion } from '../../../src/core/edit/root-motion.js';
 import { normalizeWeights } from '../../../src/core/edit/weights.js';
 import { clipOf, editable, sampledTrack } from '../../support/clips.js';
 import { hero } from '../../support/helpers.js';
@@ -24,7 +24,8 @@ function apart(one, other, joints = ['hand_l', 'ball_r', 'head'], times = [0, 0.
 }
 
 it('a walk held in place is the walk without travel', async () => {
-  expect(apart(await played('WalkForward', holdInPlace), await played('Walk'))).toBeLessThan(1e-5);
+  const inPlace = (clip, sample) => removeRootMotion(clip, IN_PLACE, sample);
+  expect(apart(await played('WalkForward', inPlace), await played('Walk'))).toBeLessThan(1e-5);
 });
 
 it('a raised clip is higher by that much, and a sunk one set on the floor is the sound one', async () => {

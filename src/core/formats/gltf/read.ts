@@ -50,5 +50,12 @@ export async function readGltf(bytes: Uint8Array<ArrayBuffer>, files: Resources)
   noteHumanoidRoles(json, document);
   const stored = detached(document);
   findPlayedScenes(document, stored.animations);
-  return { document, ...stored, warnings: [...warnings, ...warnOfInstances(json)], compressed: codecs.length > 0 };
+  const isVrma = json.extensions?.VRMC_vrm_animation !== undefined;
+  return {
+    document,
+    ...stored,
+    warnings: [...warnings, ...warnOfInstances(json)],
+    compressed: codecs.length > 0,
+    isVrma,
+  };
 }
