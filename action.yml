@@ -53,13 +53,15 @@ runs:
         name: ${{ inputs.name }}
         path: ${{ runner.temp }}/motionqc-report
         overwrite: true
-    - if: inputs.comment == 'true' && github.event.pull_request && steps.check.outputs.verdict != 'error'
+    # Also after an error, or the comment would go on showing an earlier commit's verdict.
+    - if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request }}
       # A pull request from a fork has no right to comment; the step summary still shows the result.
       continue-on-error: true
       uses: actions/github-script@v8
       env:
         NAME: ${{ inputs.name }}
         ACTION_FOLDER: ${{ github.action_path }}
+        VERDICT: ${{ steps.check.outputs.verdict }}
         ARTIFACT_URL: ${{ steps.upload.outputs.artifact-url }}
       with:
         github-token: ${{ inputs.token }}

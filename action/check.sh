@@ -2,9 +2,16 @@
 # Runs the gate for action.yml, and leaves the job's failure to its last step so that the report is uploaded first.
 set -uo pipefail
 
+# An earlier step of the job may have used the folder, and this run may stop before motionqc starts.
+rm -f "$RUNNER_TEMP/motionqc-report/"{report.json,summary.md}
+
 args=(--out "$RUNNER_TEMP/motionqc-report" --cache-dir "$RUNNER_TEMP/motionqc-cache" --reporter "markdown,github")
 if [ -n "$CHANGED" ]; then args+=(--changed "$CHANGED"); fi
-if [ -f "$BASELINE" ]; then args+=(--baseline "$BASELINE"); fi
+if [ -f "$BASELINE" ]; then
+  args+=(--baseline "$BASELINE")
+elif [ "$BASELINE" != motionqc.baseline.json ]; then
+  args+=(--no-baseline)
+fi
 while IFS= read -r line; do
   if [ -n "$line" ]; then args+=("$line"); fi
 done <<<"$ARGS"$'\n--\n'"$PATHS"

@@ -10,8 +10,8 @@ const runTask = async (name: keyof typeof buildTasks, input: never): Promise<unk
 
 /** Makes a recipe's outputs in memory and in this thread, which spares the start of workers. Nothing is judged or written. */
 export async function makeInThread(recipe: string): Promise<Made> {
-  const plan = await planBuild(recipe);
   const config = await loadConfig(nodePlatform, { rules: 'recommended' });
+  const plan = await planBuild(recipe, config);
   const pool = { run: runTask } as BuildRun['pool'];
   return makeOutputs({ plan, config, pool, fingerprints: new Fingerprints(plan, config), advance: () => {} });
 }

@@ -1,6 +1,15 @@
 import type { Command } from 'commander';
 import type { BuildOptions } from '../node/commands/build.js';
-import { commaList, repeated, toOptions, wholeNumber, withJobsFlag, withReadFlags, withSheetFlags } from './flags.js';
+import {
+  commaList,
+  repeated,
+  toOptions,
+  wholeNumber,
+  withBaselineFlags,
+  withJobsFlag,
+  withReadFlags,
+  withSheetFlags,
+} from './flags.js';
 import { print } from './print.js';
 import { showOrLogProgress } from './progress.js';
 
@@ -9,11 +18,11 @@ export function addBuild(program: Command): void {
     .command('build')
     .description('assemble a body, parts and clips into a gated character for each tier of a recipe')
     .argument('<recipe>', 'a JSON file; "motionqc init --recipe FOLDER" drafts one')
-    .option('--force', 'make and judge everything again')
+    .option('--force', 'make and judge everything again, and replace files that build did not write')
     .optionsGroup('Judging:')
     .option('--rules <name-or-file>', 'rule set: recommended, strict, mocap, or a file')
-    .option('--loop <glob>', 'clips that are loops; may be repeated', repeated)
-    .option('--baseline <file>', 'file of accepted findings')
+    .option('--loop <glob>', 'clips that are loops; may be repeated', repeated);
+  withBaselineFlags(command)
     .option('--max-warnings <n>', 'more warnings than this fail the build', wholeNumber)
     .optionsGroup('Reporting:')
     .option('-o, --out <folder>', 'folder for the report and sheets (default: motionqc-report/build-<recipe>)')

@@ -4,6 +4,7 @@ import type { CheckOptions } from '../node/commands/options.js';
 import {
   toOptions,
   wholeNumber,
+  withBaselineFlags,
   withJobsFlag,
   withReadFlags,
   withReportFlags,
@@ -23,10 +24,9 @@ export function addCheck(program: Command): void {
     .command('check')
     .description('judge clips, and write the reports and contact sheets')
     .argument('[inputs...]', 'files, folders or quoted globs (with --project, by default all its models)');
-  withRuleFlags(command)
+  withBaselineFlags(withRuleFlags(command))
     .option('--project <folder>', 'also read a Godot, Unity or Unreal project’s import settings and state machines')
     .option('--skeleton <file>', 'model whose skeleton every file must match')
-    .option('--baseline <file>', 'accept the findings listed in this file')
     .option('--update-baseline', 'write today’s findings to the baseline, and prune it')
     .option('--max-warnings <n>', 'fail on more warnings than this', wholeNumber);
   withSheetFlags(withReportFlags(command)).option('--no-models', 'keep meshes and motion out of report.html');

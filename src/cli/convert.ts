@@ -5,7 +5,7 @@ import { print } from './print.js';
 import { showProgress } from './progress.js';
 
 const ONLY_OUTPUTS =
-  'Nothing was converted: every model found has a receipt, and so is an earlier output. Name one to convert it again.';
+  'Nothing was converted: every model found is an earlier output, by its receipt. Name one to convert it again.';
 
 export function addConvert(program: Command): void {
   const command = program

@@ -75,6 +75,12 @@ export function withRuleFlags(command: Command): Command {
     .option('--loop <glob>', 'clips that are loops; may be repeated', repeated);
 }
 
+export function withBaselineFlags(command: Command): Command {
+  return command
+    .option('--baseline <file>', 'accept the findings in this file (default: motionqc.baseline.json, if it is there)')
+    .option('--no-baseline', 'accept no findings');
+}
+
 export function withSheetFlags(command: Command): Command {
   return command
     .option('--no-sheets', 'render no contact sheets')

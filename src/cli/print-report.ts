@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { plain } from '../core/base/escape.js';
 import type { Report } from '../core/judge/report.js';
 import type { ReportOptions } from '../node/commands/options.js';
-import { DEFAULT_OUT } from '../node/write-reports.js';
+import { DEFAULT_OUT } from '../node/report-folder.js';
 import { githubAnnotations } from '../reporters/github.js';
 import { markdownReport } from '../reporters/markdown.js';
 import { noticeLines, terminalReport } from '../reporters/terminal.js';

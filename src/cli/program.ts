@@ -7,6 +7,7 @@ import { addCheck } from './check.js';
 import { addConvert } from './convert.js';
 import { addDiff } from './diff.js';
 import { addEdit } from './edit.js';
+import { withdrawReport } from './failed-usage.js';
 import { addFix } from './fix.js';
 import { addInit } from './init.js';
 import { addInspect } from './inspect.js';
@@ -59,8 +60,10 @@ export async function runProgram(): Promise<string | undefined> {
   try {
     await program.parseAsync();
   } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-    else {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+      if (error.exitCode !== 0) await withdrawReport(process.argv.slice(2));
+    } else {
       const { code, message, hint } = toErrorRecord(error);
       console.error(`error ${code}: ${plain(message)}\n${plain(hint)}`);
       if (process.env.MOTIONQC_DEBUG) console.error(error);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { StudioOptions } from '../node/commands/studio.js';
-import { toOptions, wholeNumber, withJobsFlag, withReadFlags, withRuleFlags } from './flags.js';
+import { toOptions, wholeNumber, withBaselineFlags, withJobsFlag, withReadFlags, withRuleFlags } from './flags.js';
 
 function portNumber(text: string): number {
   if (wholeNumber(text) > 65_535) throw new InvalidArgumentError('It must be at most 65535.');
@@ -14,10 +14,9 @@ export function addStudio(program: Command): void {
     .argument('[inputs...]', 'files, folders or quoted globs (default: the working folder)')
     .option('--port <n>', 'port on 127.0.0.1; 0 picks a free one (default: 4650)', portNumber)
     .option('--no-open', 'print the address, and open no browser');
-  withRuleFlags(command)
+  withBaselineFlags(withRuleFlags(command))
     .option('--skeleton <file>', 'model whose skeleton every file must match')
     .option('--project <folder>', 'also read a Godot, Unity or Unreal project’s import settings and state machines')
-    .option('--baseline <file>', 'accept the findings listed in this file')
     .option('--max-warnings <n>', 'fail on more warnings than this', wholeNumber);
   withJobsFlag(withReadFlags(command))
     .option('--cache-dir <folder>', 'cache folder (default: .motionqc-cache)')

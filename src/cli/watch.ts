@@ -29,31 +29,39 @@ function activityPrinter(): Listener['onActivity'] {
 
 /** `check --watch`: writes and prints the reports, and again after each change, until it is interrupted. */
 export async function watchCheck(inputs: string[], options: CheckOptions): Promise<void> {
-  vetReportOptions(options);
-  // One would accept each new fault as it appears, and the other would move files between shares.
-  const misfit = (options.updateBaseline && '--update-baseline') || (options.shard && '--shard');
-  if (misfit)
-    throw new MotionQcError('USAGE', `${misfit} cannot be used with --watch.`, 'Run it once, without --watch.');
   let printed: Report | undefined;
-  const live = new LiveCheck(inputs, options, {
+  const live: LiveCheck = new LiveCheck(inputs, options, {
     onActivity: activityPrinter(),
+    onStopped: () => live.folder.clear(),
     onVerdict(report) {
       printed = report;
       printVerdict(report, options);
     },
     async onRun(run) {
       if (run) {
-        await writeReports(run.report, options, run.attachments, run.notes);
+        await writeReports(live.folder, run.report, options, run.attachments, run.notes);
         await printReport(run.report, options, printed);
         printed = undefined;
-      } else console.log(NO_MODELS_YET);
+      } else {
+        live.folder.clear();
+        console.log(NO_MODELS_YET);
+      }
       console.log(`${clockTime()}  Watching for changes. Ctrl+C stops.\n`);
     },
   });
-  await live.start().catch(async (error) => {
+  try {
+    live.folder.begin();
+    vetReportOptions(options);
+    // One would accept each new fault as it appears, and the other would move files between shares.
+    const misfit = (options.updateBaseline && '--update-baseline') || (options.shard && '--shard');
+    if (misfit)
+      throw new MotionQcError('USAGE', `${misfit} cannot be used with --watch.`, 'Run it once, without --watch.');
+    await live.start();
+  } catch (error) {
+    live.folder.clear();
     await live.close();
     throw error;
-  });
+  }
 }
 
 /** `studio`: says where the page is, and logs each verdict, until it is interrupted. */

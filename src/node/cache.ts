@@ -18,6 +18,11 @@ export async function hashFile(path: string): Promise<string> {
   return hash.digest('hex');
 }
 
+/** Whether a file has just these bytes. */
+export async function holds(path: string, bytes: Uint8Array): Promise<boolean> {
+  return (await hashFile(path).catch(() => undefined)) === nodePlatform.sha256(bytes);
+}
+
 /** Whether the files that a model read, or looked for in vain, are as they were. */
 export function resourcesUnchanged(
   modelPath: string,

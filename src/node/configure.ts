@@ -1,16 +1,20 @@
-import { type Config, loadConfig } from '../core/judge/config.js';
+import type { Config } from '../core/judge/config.js';
 import type { ConfigOptions } from '../core/judge/config-options.js';
 import { loadRules } from '../core/judge/plugins.js';
 import type { Report } from '../core/judge/report.js';
 import { declaredSets } from '../core/judge/set-files.js';
 import type { StateSet } from '../core/states/state-set.js';
+import { configFor } from './config-for.js';
 import { nodePlatform } from './platform.js';
 
 /** A run's config and the rules that it has. A worker makes it, so that the main thread never loads the engine. */
-export async function configure(
-  options: ConfigOptions,
-): Promise<{ config: Config; rules: Report['rules']; judgesSets: boolean; stateSets: StateSet[] }> {
-  const config = await loadConfig(nodePlatform, options);
+export async function configure({ inputs, ...options }: ConfigOptions & { inputs: string[] }): Promise<{
+  config: Config;
+  rules: Report['rules'];
+  judgesSets: boolean;
+  stateSets: StateSet[];
+}> {
+  const config = await configFor(options, inputs);
   const rules = await loadRules(nodePlatform, config.plugins);
   return {
     config,

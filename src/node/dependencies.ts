@@ -80,11 +80,11 @@ export class DependencyList {
   readonly #resources = new Map<string, Promise<string[]>>();
   readonly #hashes = new Map<string, Promise<string | null>>();
 
-  constructor(config: Config, baseline?: string) {
+  constructor(config: Config, baselines: string[] = []) {
     this.#config = config;
     this.#shared = {
       content: config.plugins.flatMap((plugin) => [...withImports(resolve(plugin))]),
-      settings: [...config.sources, ...(baseline ? [baseline] : [])].map((path) => resolve(path)),
+      settings: [...config.sources, ...baselines].map((path) => resolve(path)),
       packages: lockFiles(resolve(config.cwd)),
     };
   }

@@ -1,4 +1,4 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { matchesGlob } from '../core/base/globs.js';
@@ -6,7 +6,7 @@ import { displayPath, SKIPPED } from '../core/base/paths.js';
 import { isModelName, MODEL_EXTENSIONS } from '../core/formats/read.js';
 import type { Config } from '../core/judge/config.js';
 import { isIgnored } from '../core/judge/settings.js';
-import { forwardSlashes, nodePlatform } from './platform.js';
+import { forwardSlashes, isDirectory, nodePlatform } from './platform.js';
 
 /** The models under a folder, to `depth` levels. A link that leads nowhere is listed, so that it fails. */
 export function modelsUnder(folder: string, depth = Infinity, above: string[] = []): string[] {
@@ -26,20 +26,22 @@ export function modelsUnder(folder: string, depth = Infinity, above: string[] = 
   });
 }
 
-export const isDirectory = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
-
-function expand(input: string): string[] {
-  if (isDirectory(input)) return modelsUnder(forwardSlashes(input));
+/** The models that an input stands for, and the folder that was searched for them, unless it names a file outright. */
+export function expand(input: string): { paths: string[]; folder?: string } {
+  if (!input) return { paths: [] };
+  if (isDirectory(input)) return { paths: modelsUnder(forwardSlashes(input)), folder: input };
   // Only lstat sees a link that leads nowhere.
-  if (existsSync(input) || (isDirectory(dirname(input)) && lstatSync(input, { throwIfNoEntry: false }))) return [input];
+  if (existsSync(input) || (isDirectory(dirname(input)) && lstatSync(input, { throwIfNoEntry: false })))
+    return { paths: [input] };
   // The search starts in the deepest folder that the glob names outright.
   const steps = input.replaceAll('\\', '/').split('/');
   const named = steps.findIndex((_, at) => !isDirectory(steps.slice(0, at + 1).join('/') || '/'));
-  if (named < 0) return modelsUnder(steps.join('/'));
+  if (named < 0) return expand(steps.join('/'));
   const folder = named === 0 ? '.' : steps.slice(0, named).join('/');
   const glob = steps.slice(named).join('/');
   const depth = glob.includes('**') ? Infinity : steps.length - named;
-  return modelsUnder(folder || '/', depth).filter((path) => matchesGlob(glob, path.slice(folder.length + 1)));
+  const paths = modelsUnder(folder || '/', depth).filter((path) => matchesGlob(glob, path.slice(folder.length + 1)));
+  return { paths, folder: paths.length > 0 ? folder || '/' : undefined };
 }
 
 /** Callers in plain JavaScript may pass anything. */
@@ -52,27 +54,28 @@ export function vetPaths(inputs: readonly unknown[]): void {
   );
 }
 
-/** The model files that files, folders and globs stand for, sorted. Each input must match something. */
-export async function discover(inputs: readonly string[], config?: Config): Promise<string[]> {
+/**
+ * The model files that files, folders and globs stand for, less those that the config ignores. Each input must match
+ * something. They are sorted, unless they are taken `asListed`: then the inputs keep their order, and a file that is
+ * named outright is never ignored.
+ */
+export function discover(inputs: readonly string[], config: Config, { asListed = false } = {}): string[] {
   vetPaths(inputs);
   const hint = `Give files, folders or quoted globs of ${MODEL_EXTENSIONS.map((extension) => `.${extension}`).join(', ')} files.`;
-  const paths = new Set<string>();
-  for (const input of inputs) {
-    const found = input ? expand(input) : [];
-    if (found.length === 0) throw new MotionQcError('NO_FILES', `No model file matches "${input}".`, hint);
-    for (const path of found) paths.add(displayPath(nodePlatform.cwd(), forwardSlashes(path)));
-  }
-  const kept = [...paths].filter((path) => !config || !isIgnored(config, path));
-  if (kept.length > 0) return kept.sort();
-  throw new MotionQcError(
-    'NO_FILES',
-    paths.size > 0 ? 'The config ignores every file given.' : 'No file was given.',
-    hint,
-  );
+  if (inputs.length === 0) throw new MotionQcError('NO_FILES', 'No file was given.', hint);
+  const kept = inputs.flatMap((input) => {
+    const { paths, folder } = expand(input);
+    if (paths.length === 0) throw new MotionQcError('NO_FILES', `No model file matches "${input}".`, hint);
+    const shown = paths.map((path) => displayPath(nodePlatform.cwd(), forwardSlashes(path))).sort();
+    return asListed && folder === undefined ? shown : shown.filter((path) => !isIgnored(config, path));
+  });
+  if (kept.length === 0)
+    throw new MotionQcError('NO_FILES', 'The config ignores every file given.', 'Give others, or change its "ignore".');
+  return [...new Set(asListed ? kept : kept.sort())];
 }
 
-export async function oneFile(input: string): Promise<string> {
-  const paths = await discover([input]);
+export function oneFile(input: string, config: Config): string {
+  const paths = discover([input], config, { asListed: true });
   if (paths.length === 1) return paths[0];
   throw new MotionQcError(
     'USAGE',

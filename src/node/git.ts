@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { promisify } from 'node:util';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { LIMITS } from '../core/base/limits.js';
@@ -14,6 +14,12 @@ async function git(folder: string, ...args: string[]): Promise<Buffer> {
     maxBuffer: LIMITS.fileBytes.max,
   });
   return stdout;
+}
+
+/** The top of the repository that an absolute folder lies in. */
+export function repositoryOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return folder === dirname(folder) ? undefined : repositoryOf(dirname(folder));
 }
 
 /** The working tree against an earlier revision. */

@@ -2,6 +2,7 @@ import { mkdir, stat } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
+import { isDirectory } from './platform.js';
 
 /** Writes a whole file or nothing, creating its folder. */
 export async function writeOutput(path: string, data: string | Uint8Array): Promise<void> {
@@ -18,8 +19,10 @@ export async function writeOutput(path: string, data: string | Uint8Array): Prom
   }
 }
 
+export const jsonFileText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
 export function writeJson(path: string, value: unknown): Promise<void> {
-  return writeOutput(path, `${JSON.stringify(value, null, 2)}\n`);
+  return writeOutput(path, jsonFileText(value));
 }
 
 /** Compares by inode, so links and case-insensitive disks cannot hide that an output is an input. */
@@ -40,10 +43,41 @@ export async function refuseOverwrite(outputs: readonly string[], inputs: readon
   }
 }
 
+/** The endings of models, whether or not motionqc reads them. A folder's name may hold a dot too, so they are listed. */
+const MODEL_ENDING = /\.(glb|gltf|vrma?|fbx|bvh|obj|dae|usd[acz]?|abc|blend|m[ab]|max|3ds|stl|ply|anim|vmd|pmx|c3d)$/i;
+const WRITTEN_ENDING = /\.(glb|vrma?)$/i;
+const DOCUMENT_ENDING = /\.(json|html?|md|xml|sarif|txt|csv|png|zip)$/i;
+
+/** The name of a file would make a folder of that name. */
+function refuseEnding(ending: RegExp, out: string, hint: string): void {
+  if (ending.test(out) && !isDirectory(out))
+    throw new MotionQcError('USAGE', `--out names the file ${out}, which this command cannot write.`, hint);
+}
+
+/** A report's folder may well be named after the model that it is about. */
+export function vetFolderOutput(out: string): void {
+  refuseEnding(DOCUMENT_ENDING, out, 'Give a folder, into which the report’s files go.');
+}
+
+/** Whether an output that may be a model or a folder is a model. One in a format that is not written is refused. */
+export function namesModel(out: string): boolean {
+  if (WRITTEN_ENDING.test(out)) return true;
+  for (const ending of [MODEL_ENDING, DOCUMENT_ENDING])
+    refuseEnding(ending, out, 'The result is a GLB. Give a path that ends in .glb, or a folder.');
+  return false;
+}
+
+/** For an output that is text, which must not take a model's place. */
+export async function vetTextOutput(out: string, inputs: string[]): Promise<void> {
+  await refuseOverwrite([out], inputs);
+  if (MODEL_ENDING.test(out))
+    throw new MotionQcError('USAGE', `The result is text, and --out names the model ${out}.`, 'Give another name.');
+}
+
 /** Checked before the work starts, so that none is wasted. */
 export async function vetModelOutput(out: string, inputs: string[]): Promise<void> {
   await refuseOverwrite([out], inputs);
-  if (!/\.(glb|vrm|vrma)$/i.test(out))
+  if (!WRITTEN_ENDING.test(out))
     throw new MotionQcError('USAGE', `The result is a GLB, and --out names ${out}.`, 'Give a path that ends in .glb.');
 }
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { MotionQcError } from '../core/base/errors.js';
 import type { PageData } from '../reporters/attachments.js';
-import { PAGE_DATA } from './write-reports.js';
+import { PAGE_DATA } from './report-folder.js';
 
 const pageDataSchema = z.object({
   version: z.literal(1),

@@ -8,6 +8,8 @@ export function forwardSlashes(path: string): string {
   return path.replaceAll(sep, '/');
 }
 
+export const isDirectory = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
+
 /** sharp takes long to load, and most runs never need it. */
 const loadSharp = async (): Promise<typeof import('sharp').default> => (await import('sharp')).default;
 

@@ -82,18 +82,11 @@ export class Pool {
   }
 
   /** Loads the config in a thread that goes on to check files. That is no file's work, so it has no time limit. */
-  async configure({
-    config,
-    rules,
-    skeleton,
-    mesh,
-    loops,
-    unit,
-    encoding,
-    fbxReader,
-    root,
-  }: ConfigOptions): Promise<ResultOf<'configure'>> {
-    const input = { config, rules, skeleton, mesh, loops, unit, encoding, fbxReader, root };
+  async configure(named: string[], options: ConfigOptions & { project?: string }): Promise<ResultOf<'configure'>> {
+    const { config, rules, skeleton, mesh, loops, unit, encoding, fbxReader, root, project } = options;
+    // An input that is no path could not be sent, and the run refuses it later.
+    const inputs = (named.length > 0 ? named : [project]).filter((path) => typeof path === 'string');
+    const input = { inputs, config, rules, skeleton, mesh, loops, unit, encoding, fbxReader, root };
     const outcome: TaskOutcome = await (await this.#threads).run({ task: 'configure', input }).catch((error) => {
       throw new MotionQcError(
         'CONFIG_INVALID',

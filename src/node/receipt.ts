@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-
+import * as z from 'zod';
+import { MotionQcError } from '../core/base/errors.js';
 import { readJsonFile } from '../core/base/json.js';
 import { VERSION } from '../core/base/version.generated.js';
 import { type ConversionStatus, type Receipt, receiptSchema } from '../core/operations/results.js';
-import { hashFile, resourcesUnchanged } from './cache.js';
+import { hashFile, holds, resourcesUnchanged } from './cache.js';
 import { nodePlatform } from './platform.js';
 
 export function receiptPath(output: string): string {
@@ -38,7 +39,27 @@ export async function conversionStatus(
     : stale('the output was edited');
 }
 
-/** Whether there is nothing at `output`, or only what its receipt says was written there. */
-export async function isOwnOutput(output: string): Promise<boolean> {
-  return !existsSync(output) || readReceipt(output)?.output.sha256 === (await hashFile(output));
+/** What the receipts of every command and version have in common. */
+const commonReceipt = z.object({ kind: z.string().default('convert'), output: z.object({ sha256: z.string() }) });
+
+export type Writer = 'convert' | 'build';
+
+/** The command that wrote a file, by the receipt beside it. Undefined once the file is no longer what that describes. */
+export async function writerOf(path: string): Promise<string | undefined> {
+  try {
+    const { kind, output } = commonReceipt.parse(readJsonFile(nodePlatform, receiptPath(path)), { jitless: true });
+    return output.sha256 === (await hashFile(path)) ? kind : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Refuses to replace a file that is not the writer's own, unless it already holds the `bytes` that are to be written. */
+export async function requireOwn(path: string, writer: Writer, bytes?: Uint8Array): Promise<void> {
+  if (!existsSync(path) || (await writerOf(path)) === writer || (bytes && (await holds(path, bytes)))) return;
+  throw new MotionQcError(
+    'OUTPUT_NOT_OURS',
+    `${path} is not a file that ${writer} wrote, or has been edited since.`,
+    'Move it, write to another place, or replace it with --force.',
+  );
 }

@@ -4,8 +4,8 @@ import { listed } from '../core/base/text.js';
 export function initText(files: { path: string; written: boolean; stateSets?: string[] }[]): string {
   const lines = files.map(({ path, written, stateSets }) =>
     written
-      ? `wrote    ${path}${stateSets ? `, with a draft state set for ${plain(listed(stateSets))}: correct it to match the game` : ''}`
-      : `kept     ${path}, which was already there`,
+      ? `wrote    ${plain(path)}${stateSets ? `, with a draft state set for ${plain(listed(stateSets))}: correct it to match the game` : ''}`
+      : `kept     ${plain(path)}, which was already there`,
   );
   return [
     ...lines,

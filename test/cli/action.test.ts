@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { describe, expect, it } from 'vitest';
 import which from 'which';
+import { parse } from 'yaml';
 import { packagePath } from '../../src/node/package.js';
 import { execute, hero, scratch } from '../support/helpers.js';
 
@@ -14,6 +15,35 @@ describe('adopting the gate', () => {
       0,
     ]);
     expect(folder.json('motionqc.config.json').extends).toBe('recommended');
+  });
+
+  it('init in a subfolder writes the workflow at the top of the repository, with paths from there', async () => {
+    const folder = scratch({ '.git/HEAD': '', 'my #game/package.json': {}, 'package.json': {}, 'other/x': '' });
+    const init = (where) => execute(process.execPath, [packagePath('dist/cli.js'), 'init'], folder.path(where));
+    const stepsOf = (name) => parse(folder.read(`.github/workflows/${name}`).toString()).jobs.motionqc.steps.slice(2);
+    for (const where of ['my #game', 'other', 'my #game', 'other']) await init(where);
+    expect(readdirSync(folder.path('.github/workflows')).sort()).toEqual(['motionqc-other.yml', 'motionqc.yml']);
+    expect(stepsOf('motionqc.yml')).toMatchObject([
+      { run: 'npm ci', 'working-directory': 'my #game' },
+      {
+        uses: './my #game/node_modules/motionqc',
+        with: { paths: 'my #game', baseline: 'my #game/motionqc.baseline.json' },
+      },
+    ]);
+    expect(stepsOf('motionqc-other.yml')).toMatchObject([
+      { run: 'npm ci' },
+      { uses: './node_modules/motionqc', with: { paths: 'other', name: 'motionqc-other-report' } },
+    ]);
+    expect(folder.json('other/motionqc.config.json').$schema).toBe(
+      '../node_modules/motionqc/schemas/config.schema.json',
+    );
+  });
+
+  it('init does not hide the config of a folder above', async () => {
+    const folder = scratch({ '.git/HEAD': '', 'motionqc.config.json': {}, 'game/x': '' });
+    const { stdout } = await execute(process.execPath, [packagePath('dist/cli.js'), 'init'], folder.path('game'));
+    expect(stdout).toContain('kept     ../motionqc.config.json');
+    expect(readdirSync(folder.path('game'))).not.toContain('motionqc.config.json');
   });
 
   it.skipIf(!which.sync('actionlint', { nothrow: true }))(
@@ -73,5 +103,14 @@ describe('adopting the gate', () => {
       '> <!-- motionqc qc -->',
       expect.stringMatching(/motionqc: fail.*ci\.invalid\/2/s),
     ]);
+
+    await execute('bash', [packagePath('action/check.sh')], folder.path(), { ...env, PATHS: 'gone' });
+    expect(folder.read('output').toString()).toBe('verdict=fail\nverdict=error\n');
+    await call({ VERDICT: 'error', ARTIFACT_URL: '' });
+    expect(comments).toHaveLength(2);
+    expect(comments[1].body).toMatch(/^<!-- motionqc qc -->\n## \S+ motionqc: error/);
+    // No step that comments may wait for a verdict.
+    const { steps } = parse(readFileSync(packagePath('action.yml'), 'utf8')).runs;
+    expect(steps.find(({ uses }) => uses?.includes('github-script')).if).not.toContain('verdict');
   });
 });

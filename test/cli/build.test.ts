@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { makeInThread } from '../../bench/in-thread.js';
 import { bvhClip } from '../../fixtures/bvh.js';
@@ -39,7 +39,7 @@ it('writes the same bytes anywhere, and again only what has changed', async () =
   const again = await run();
   expect([again.verdict, again.report, ...statusesOf(again)]).toEqual(['pass', undefined, 'current', 'current']);
 
-  folder.write('dist/hero.glb', 'damaged');
+  rmSync(folder.path('dist/hero.glb'));
   expect(statusesOf(await run())).toEqual(['written', 'current']);
 });
 

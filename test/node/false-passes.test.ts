@@ -1,13 +1,14 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { createCharacter } from '../../fixtures/character.js';
 import { matchesPath } from '../../src/core/base/globs.js';
 import { writeGlb } from '../../src/core/formats/gltf/io.js';
+import { loadConfig } from '../../src/core/judge/config.js';
 import { check, merge } from '../../src/index.js';
 import { discover } from '../../src/node/discover.js';
 import { nodePlatform } from '../../src/node/platform.js';
-import { asGltf, execute, hero, scratch } from '../support/helpers.js';
+import { asGltf, execute, hero, workingFolder } from '../support/helpers.js';
 
 const QUIET = { sheets: false, html: false, cache: false, jobs: 1 };
 const tiny = (recipes, mesh = 'tiny') => writeGlb(createCharacter(recipes, { mesh }));
@@ -30,10 +31,7 @@ function bodyBin(isBroken) {
 
 /** A scratch folder that is the working folder, and a git repository once `commit` is called. */
 function project(files) {
-  const folder = scratch(files);
-  const before = process.cwd();
-  process.chdir(folder.path());
-  onTestFinished(() => process.chdir(before));
+  const folder = workingFolder(files);
   const git = (...args) =>
     execute(
       'git',
@@ -188,7 +186,7 @@ describe('globs', () => {
     ['h\u00e9ros/*.glb', 'he\u0301ros/a.glb'],
   ])('%s matches %s, as an input and in the config', async (glob, name) => {
     const folder = project({ [name]: 'x', 'x/y/z.fbx': 'x' });
-    expect(await discover([glob])).toEqual([name]);
+    expect(discover([glob], await loadConfig(nodePlatform))).toEqual([name]);
     expect([name, 'x/y/z.fbx'].map((path) => matchesPath(glob, folder.path(), folder.path(path)))).toEqual([
       true,
       false,

@@ -97,6 +97,10 @@ describe('check --watch', () => {
     folder.write('motionqc.config.json', { rules: { 'ground-penetration': 'off' } });
     expect(await next()).toEqual([expect.stringContaining('PASS'), 'pass']);
     expect(existsSync(folder.path('motionqc-report/report.html'))).toBe(true);
+    folder.write('motionqc.config.json', '{ broken');
+    await expect.poll(() => existsSync(folder.path('motionqc-report/report.json')), { timeout: 20_000 }).toBe(false);
+    folder.write('motionqc.config.json', {});
+    expect(await next()).toEqual([expect.stringContaining('ground-penetration'), 'fail']);
   });
 
   it('refuses to update a baseline, and inputs that match nothing', async () => {

@@ -46,6 +46,15 @@ export function scratch(files = {}) {
   };
 }
 
+/** The same, as this process's working folder. */
+export function workingFolder(files = {}) {
+  const folder = scratch(files);
+  const before = process.cwd();
+  process.chdir(folder.path());
+  onTestFinished(() => process.chdir(before));
+  return folder;
+}
+
 export function execute(command, args, cwd, env = {}) {
   return new Promise((resolve) => {
     const options = { cwd, env: { ...process.env, GITHUB_STEP_SUMMARY: '', ...env }, maxBuffer: 1e9 };

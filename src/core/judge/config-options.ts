@@ -1,6 +1,6 @@
 /** What a command line or a caller lays over the config file. Paths are from the working folder. */
 export interface ConfigOptions {
-  /** The config file. Default: the nearest motionqc.config.json in or above the working folder. */
+  /** The config file. Default: the nearest motionqc.config.json in or above the working folder, or else the inputs’. */
   config?: string;
   /** A rule set's name or path, in place of the config's `extends`. */
   rules?: string;

@@ -13,7 +13,7 @@ import { type ConfigFile, configSchema, FILE_SETTINGS, type Level, level, type O
 import { loadRules } from './plugins.js';
 import { BUILT_IN_RULES, type Rule } from './rules.js';
 
-const CONFIG_NAME = 'motionqc.config.json';
+export const CONFIG_NAME = 'motionqc.config.json';
 
 export interface RuleSetting {
   severity?: Level;
@@ -62,7 +62,7 @@ function invalid(message: string, hint: string): MotionQcError {
 }
 
 /** The places where a config may be, nearest first, up to the first that holds one or the top of the repository. */
-function configPlaces(platform: Platform, folder: string): string[] {
+export function configPlaces(platform: Platform, folder: string): string[] {
   const isLast = folder === dirname(folder) || [CONFIG_NAME, '.git'].some((name) => platform.stat(join(folder, name)));
   return [join(folder, CONFIG_NAME), ...(isLast ? [] : configPlaces(platform, dirname(folder)))];
 }
@@ -80,6 +80,11 @@ function readChain(platform: Platform, path: string, seen: string[] = [], replac
   const file = parseWith(configSchema, RULE_SETS[path] ?? readJsonFile(platform, path), path);
   const base = replaceBase ?? locateRuleSet(file.extends ?? 'recommended', dirname(path));
   return [...(path === 'recommended' ? [] : readChain(platform, base, [...seen, path])), { path, file }];
+}
+
+/** Whether a config, or one that it extends, names code to run or widens what models may read. Nothing is loaded. */
+export function reachesOut(platform: Platform, path: string): boolean {
+  return readChain(platform, path).some(({ file }) => file.plugins?.length || file.browser || file.root);
 }
 
 /** Resolves the settings of a run. `given` are rules in hand, which join those of the config's plugins. */

@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'pathe';
 import { MotionQcError, messageOf } from '../../core/base/errors.js';
 import { displayPath } from '../../core/base/paths.js';
-import { loadConfig } from '../../core/judge/config.js';
 import { draftRecipe, type RecipeDraft } from '../../core/operations/draft-recipe.js';
-import { discover, isDirectory } from '../discover.js';
+import { configFor } from '../config-for.js';
+import { discover } from '../discover.js';
 import { writeJson } from '../output.js';
-import { nodePlatform } from '../platform.js';
+import { isDirectory, nodePlatform } from '../platform.js';
 import { Pool } from '../pool.js';
-import { readBuildReceipt } from './receipts.js';
+import { withoutBuilt } from './receipts.js';
 
 const RECIPE = 'motionqc.recipe.json';
 const SCHEMA = 'node_modules/motionqc/schemas/recipe.schema.json';
@@ -22,10 +22,11 @@ export async function writeRecipe(
   const path = displayPath(nodePlatform.cwd(), join(resolve(folder), RECIPE));
   if (existsSync(path)) return { path, written: false };
 
-  const config = await loadConfig(nodePlatform);
-  const inputs = (await discover([folder], config))
-    .filter((model) => !readBuildReceipt(model))
-    .map((model) => ({ path: model, shown: relative(resolve(folder), resolve(model)) }));
+  const config = await configFor({}, [folder]);
+  const inputs = (await withoutBuilt(discover([folder], config))).map((model) => ({
+    path: model,
+    shown: relative(resolve(folder), resolve(model)),
+  }));
   const pool = new Pool();
   const outcomes = await Promise.allSettled(inputs.map((input) => pool.run('surveyFile', { ...input, config })));
   await pool.close();

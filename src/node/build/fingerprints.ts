@@ -65,6 +65,15 @@ export class Fingerprints {
     );
     const judged = [...new Set([...outputs, ...sets.flatMap((set) => set.files)])];
     const fingerprints = await Promise.all(judged.map((path) => files.fingerprint(path)));
-    return hashOf(VERSION, options, outputs, sets, fingerprints, baseline && (await files.hash(baseline)));
+    const settings = await Promise.all(this.#plan.outputs.map((output) => this.settingsOf(output)));
+    return hashOf(
+      VERSION,
+      options,
+      outputs,
+      settings,
+      sets,
+      fingerprints,
+      baseline && (await this.files.hash(baseline)),
+    );
   }
 }

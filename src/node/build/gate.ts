@@ -8,6 +8,7 @@ import { attach } from '../check/publish.js';
 import type { BuildOptions } from '../commands/build.js';
 import { nodePlatform } from '../platform.js';
 import { drawSheets } from '../render/sheets.js';
+import type { ReportFolder } from '../report-folder.js';
 import { writeReports } from '../write-reports.js';
 import type { BuildRun, Made } from './make.js';
 
@@ -17,20 +18,21 @@ const SETS_UNUSED: Notice = {
     'None of the config’s state sets takes in an output of this recipe. To gate a tier by one, list the tier’s "out" in its "files".',
 };
 
-/** Judges what was made, and writes the report and the sheets into `options.out`. No output is touched. */
+/** Judges what was made, and writes the report and the sheets into `out`. No output is touched. */
 export async function gateBuild(
   { config, pool, advance }: BuildRun,
   { outputs }: Made,
-  options: BuildOptions & { out: string },
+  options: BuildOptions,
+  out: ReportFolder,
 ): Promise<Report> {
-  const { out, sheets = true, html = true, baseline, maxWarnings } = options;
+  const { sheets = true, html = true, baseline, maxWarnings } = options;
   const judged = outputs.flatMap(({ name, path, isTier, made, error }) =>
     made ? { name, path, isTier, made, error } : [],
   );
 
   const gated = await pool.run(
     'gateOutputs',
-    { outputs: judged, sheets, reviews: html, baseline, config },
+    { outputs: judged, sheets, reviews: html, baseline: baseline || undefined, config },
     [],
     judged.length + 1,
   );
@@ -69,7 +71,7 @@ export async function gateBuild(
     files,
     sets: gated.sets,
   });
-  await writeReports(report, options, attachments);
+  await writeReports(out, report, options, attachments);
   advance('sheets');
   return report;
 }

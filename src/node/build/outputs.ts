@@ -5,9 +5,8 @@ import { recipeFault } from '../../core/build/recipe-fault.js';
 import type { BuildResult, BuiltOutput, Measured } from '../../core/build/results.js';
 import type { Tier } from '../../core/build/settings.js';
 import type { Recipe } from '../../core/operations/build-recipe.js';
-import { isDirectory } from '../discover.js';
 import { refuseOverwrite } from '../output.js';
-import { nodePlatform } from '../platform.js';
+import { isDirectory, nodePlatform } from '../platform.js';
 
 /** A file that a recipe writes: a tier, or the file of clips. */
 export interface Output {

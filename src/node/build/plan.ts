@@ -4,12 +4,14 @@ import { MotionQcError } from '../../core/base/errors.js';
 import { nearestOf } from '../../core/base/json.js';
 import { displayPath } from '../../core/base/paths.js';
 import { recipeFault } from '../../core/build/recipe-fault.js';
+import type { Config } from '../../core/judge/config.js';
+import { isIgnored } from '../../core/judge/settings.js';
 import type { AssemblyJob, Input } from '../../core/operations/build-assemble.js';
 import { type ClipEntry, type Recipe, readRecipe } from '../../core/operations/build-recipe.js';
-import { discover, isDirectory, modelsUnder } from '../discover.js';
-import { nodePlatform } from '../platform.js';
+import { discover, expand, modelsUnder } from '../discover.js';
+import { isDirectory, nodePlatform } from '../platform.js';
 import { nearestExisting, type Output, outputsOf } from './outputs.js';
-import { readBuildReceipt } from './receipts.js';
+import { withoutBuilt } from './receipts.js';
 
 /** A recipe with its files found. */
 export interface Plan extends Pick<AssemblyJob, 'body' | 'parts'> {
@@ -40,12 +42,25 @@ function missingFile(key: string, folder: string, written: string): MotionQcErro
   );
 }
 
-/** The models that a path or glob stands for. A glob leaves out what builds have written. */
-async function findModels(key: string, field: string, folder: string, written: string): Promise<Input[]> {
+/** The models that a path or glob stands for. A glob leaves out what the config ignores, and what builds have written. */
+async function findModels(
+  config: Config,
+  key: string,
+  field: string,
+  folder: string,
+  written: string,
+): Promise<Input[]> {
   const pattern = resolve(folder, written);
-  const isNamed = nodePlatform.stat(pattern)?.isFile;
-  const found = await discover([pattern]).catch(() => []);
-  const paths = found.filter((path) => isNamed || !readBuildReceipt(path));
+  const matched = expand(pattern);
+  if (matched.paths.length === 0) throw missingFile(field, folder, written);
+  if (matched.folder && matched.paths.every((path) => isIgnored(config, path)))
+    throw recipeFault(
+      field,
+      `the config ignores every file of "${written}".`,
+      'Name each file, or change its "ignore".',
+    );
+  const found = discover([pattern], config, { asListed: true });
+  const paths = matched.folder ? await withoutBuilt(found) : found;
   if (paths.length === 0) throw missingFile(field, folder, written);
   return paths.map((path) => ({
     key,
@@ -55,7 +70,7 @@ async function findModels(key: string, field: string, folder: string, written: s
   }));
 }
 
-export async function planBuild(file: string): Promise<Plan> {
+export async function planBuild(file: string, config: Config): Promise<Plan> {
   const folder = dirname(resolve(file));
   if (!nodePlatform.stat(file)?.isFile) {
     const beside = isDirectory(folder) ? nodePlatform.list(folder).filter((name) => /\.jsonc?$/i.test(name)) : [];
@@ -66,7 +81,7 @@ export async function planBuild(file: string): Promise<Plan> {
     );
   }
   const recipe = readRecipe(nodePlatform, file);
-  const [body, ...others] = await findModels('body', 'body', folder, recipe.body);
+  const [body, ...others] = await findModels(config, 'body', 'body', folder, recipe.body);
   if (others.length > 0)
     throw recipeFault(
       'body',
@@ -76,7 +91,7 @@ export async function planBuild(file: string): Promise<Plan> {
 
   const parts: Plan['parts'] = [];
   for (const [at, entry] of (recipe.parts ?? []).entries())
-    for (const input of await findModels(`parts.${at}`, `parts.${at}.file`, folder, entry.file))
+    for (const input of await findModels(config, `parts.${at}`, `parts.${at}.file`, folder, entry.file))
       if (input.path !== body.path || nodePlatform.stat(resolve(folder, entry.file))?.isFile)
         parts.push({ ...input, entry });
   const clips: Plan['clips'] = recipe.clips ? [] : [{ key: 'body', entry: { from: recipe.body }, sources: [body] }];
@@ -84,7 +99,7 @@ export async function planBuild(file: string): Promise<Plan> {
     clips.push({
       key: `clips.${at}`,
       entry,
-      sources: await findModels(`clips.${at}`, `clips.${at}.from`, folder, entry.from),
+      sources: await findModels(config, `clips.${at}`, `clips.${at}.from`, folder, entry.from),
     });
 
   const all = [body, ...parts, ...clips.flatMap(({ sources }) => sources)];

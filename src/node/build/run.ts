@@ -4,6 +4,7 @@ import { Cache, DEFAULT_CACHE } from '../cache.js';
 import type { BuildOptions } from '../commands/build.js';
 import { filesRead } from '../dependencies.js';
 import { Pool } from '../pool.js';
+import type { ReportFolder } from '../report-folder.js';
 import { vetReportOptions } from '../write-reports.js';
 import type { Fingerprints } from './fingerprints.js';
 import { gateBuild } from './gate.js';
@@ -11,7 +12,7 @@ import { makeOutputs, stagesOf } from './make.js';
 import { describeOutputs, refuseInputs } from './outputs.js';
 import type { Plan } from './plan.js';
 import { publishBuild } from './publish.js';
-import { removeStamp, writeStamp } from './stamp.js';
+import { writeStamp } from './stamp.js';
 
 /** The gate and its sheets. */
 const GATE_STAGES = 2;
@@ -28,9 +29,11 @@ export async function runBuild(
   plan: Plan,
   config: Config,
   fingerprints: Fingerprints,
-  options: BuildOptions & { out: string },
+  options: BuildOptions,
+  folder: ReportFolder,
 ): Promise<BuildResult> {
-  const { out, force, onProgress } = options;
+  const { force, onProgress } = options;
+  folder.begin();
   vetReportOptions(options);
   await refuseInputs(plan.outputs, await inputsOf(plan, config));
 
@@ -42,12 +45,11 @@ export async function runBuild(
   try {
     onProgress?.({ ...progress });
     const made = await makeOutputs(run);
-    await removeStamp(options);
-    const report = await gateBuild(run, made, options);
+    const report = await gateBuild(run, made, options, folder);
     const written = report.verdict === 'pass' ? await publishBuild(run, made) : undefined;
     // Without a stamp the next build draws the sheets that this one could not.
     const lacksSheets = report.notices.some(({ code }) => code === 'NO_BROWSER' || code === 'RENDER_FAILED');
-    if (written && !lacksSheets) await writeStamp(fingerprints, options);
+    if (written && !lacksSheets) await writeStamp(fingerprints, options, folder, report);
 
     // Every tier plays the same clips, so a state set that fails, fails them all.
     const setFails = report.sets?.some(({ verdict }) => verdict === 'fail');
@@ -60,7 +62,14 @@ export async function runBuild(
         error,
       })),
     );
-    return { verdict: report.verdict, inputs: made.inputs, ...outputs, report, folder: out, notices: report.notices };
+    return {
+      verdict: report.verdict,
+      inputs: made.inputs,
+      ...outputs,
+      report,
+      folder: folder.path,
+      notices: report.notices,
+    };
   } finally {
     await pool.close();
   }

@@ -9,6 +9,7 @@ import type { Report } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import { Attachments } from '../../reporters/attachments.js';
+import { findBaseline } from '../baseline-file.js';
 import { Cache, DEFAULT_CACHE } from '../cache.js';
 import type { CheckOptions } from '../commands/options.js';
 import { DependencyList } from '../dependencies.js';
@@ -16,7 +17,8 @@ import { type Changes, changesSince, mayDiffer } from '../git.js';
 import { nodePlatform } from '../platform.js';
 import type { Pool } from '../pool.js';
 import { Renderer } from '../render/renderer.js';
-import { DEFAULT_OUT, vetReportOptions } from '../write-reports.js';
+import type { ReportFolder } from '../report-folder.js';
+import { vetReportOptions } from '../write-reports.js';
 import { Backlog } from './backlog.js';
 import { findIdleClipGlobs, findIdleFileGlobs } from './coverage.js';
 import { runFile } from './file-run.js';
@@ -27,7 +29,6 @@ import { findScope } from './scope.js';
 import { runSet } from './set-run.js';
 import { identifyShard } from './shards.js';
 
-const DEFAULT_BASELINE = 'motionqc.baseline.json';
 const NO_MODELS_NOTE = 'Meshes and motion were left out of this page (--no-models), so clips cannot be played.';
 
 function vetShard({ shard }: CheckOptions): void {
@@ -55,14 +56,19 @@ export interface CheckedRun {
 }
 
 /** The run itself, once its threads have been started and its config read. Of its outputs it writes only the pictures. */
-export async function checkAll(inputs: string[], options: CheckOptions, started: Started): Promise<CheckedRun> {
-  const { out = DEFAULT_OUT, sheets = true, html = true, models = true, shard, maxWarnings, onProgress } = options;
+export async function checkAll(
+  inputs: string[],
+  options: CheckOptions,
+  started: Started,
+  out: ReportFolder,
+): Promise<CheckedRun> {
+  const { sheets = true, html = true, models = true, shard, maxWarnings, onProgress } = options;
   vetReportOptions(options);
   vetShard(options);
   const { rules, judgesSets, pool, validators } = started;
   const scope = await findScope(inputs, options, started);
   const { config, paths: all, setNames, unknown } = scope;
-  const baselinePath = options.baseline ?? (options.updateBaseline ? DEFAULT_BASELINE : undefined);
+  const { path: baselinePath, places: baselinePlaces } = findBaseline(options, config);
   let baseline =
     baselinePath === undefined
       ? undefined
@@ -74,7 +80,7 @@ export async function checkAll(inputs: string[], options: CheckOptions, started:
   const changes = options.changed === undefined ? undefined : await changesSince(options.changed);
   // A set is judged whole, whatever share of its files this run reports on.
   const fromSets = judgesSets ? await pool.run('sets', { config, paths: all }, [], all.length) : undefined;
-  const dependencies = new DependencyList(config, baselinePath);
+  const dependencies = new DependencyList(config, baselinePlaces);
   const chosen = changes ? await onlyChanged(all, changes, dependencies, fromSets) : all;
   const chosenSets = changes ? await onlyChangedSets(scope.sets, changes, dependencies) : scope.sets;
   const isOwn = (_: unknown, at: number): boolean => !shard || at % shard.count === shard.index - 1;

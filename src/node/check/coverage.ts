@@ -6,8 +6,8 @@ import type { Config, Layer } from '../../core/judge/config.js';
 import type { FileReport, Notice } from '../../core/judge/report.js';
 import { isIgnored } from '../../core/judge/settings.js';
 import { failedReport } from '../../core/judge/verdict.js';
-import { isDirectory, modelsUnder } from '../discover.js';
-import { forwardSlashes } from '../platform.js';
+import { modelsUnder } from '../discover.js';
+import { forwardSlashes, isDirectory } from '../platform.js';
 
 // A setting that applies to nothing is a check that is silently off.
 

@@ -1,5 +1,4 @@
-import { readFile } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { parse } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { distinctFileNames } from '../../core/base/escape.js';
 import type { FileReport } from '../../core/judge/report.js';
@@ -7,8 +6,8 @@ import type { CheckedFile } from '../../core/operations/check.js';
 import { blockId, type ClipReview, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';
-import { writeOutput } from '../output.js';
 import { nodePlatform } from '../platform.js';
+import type { ReportFolder } from '../report-folder.js';
 import type { Run } from './run.js';
 
 export interface ClipPictures {
@@ -34,28 +33,27 @@ export function sheetFolders(paths: string[], sets: StateSet[]): Map<string | St
   return new Map([...paths, ...sets].map((own, at) => [own, `sheets/${names[at]}`]));
 }
 
-/** A picture that is already there is left alone, which keeps a cached run quick. */
-export async function writePicture(path: string, bytes: Uint8Array): Promise<void> {
-  const present = await readFile(path).catch(() => undefined);
-  if (!present?.equals(bytes)) await writeOutput(path, bytes);
-}
-
 /** Writes a file's pictures into `folder`, notes their paths in `report`, and hands the page what it embeds. */
 export async function publishFile(finished: FinishedFile, report: FileReport, folder: string, run: Run): Promise<void> {
   if (finished.pictures.length > 0) await writePictures(finished.pictures, report, run.out, folder);
   if (run.attachments) attach(finished, run.attachments);
 }
 
-async function writePictures(pictures: ClipPictures[], report: FileReport, out: string, folder: string): Promise<void> {
+async function writePictures(
+  pictures: ClipPictures[],
+  report: FileReport,
+  out: ReportFolder,
+  folder: string,
+): Promise<void> {
   const names = distinctFileNames(report.clips.map(({ name }) => name));
   await Promise.all(
     pictures.map(async ({ sheet, preview }, at) => {
       const clip = report.clips[at];
       clip.sheet = `${folder}/${names[at]}.png`;
-      await writePicture(join(out, clip.sheet), sheet);
+      await out.writeSheet(clip.sheet, sheet);
       if (!preview) return;
       clip.preview = `${folder}/${names[at]}.gif`;
-      await writePicture(join(out, clip.preview), preview);
+      await out.writeSheet(clip.preview, preview);
     }),
   );
 }

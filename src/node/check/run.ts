@@ -6,14 +6,14 @@ import type { Cache } from '../cache.js';
 import type { DependencyList } from '../dependencies.js';
 import type { Pool } from '../pool.js';
 import type { Renderer } from '../render/renderer.js';
+import type { ReportFolder } from '../report-folder.js';
 import type { Backlog } from './backlog.js';
 
 /** What all the files and state sets of one run share. */
 export interface Run {
   config: Config;
   wants: PictureOptions;
-  /** The report's folder. */
-  out: string;
+  out: ReportFolder;
   pool: Pool;
   /** Threads for the validator, if cores would stand idle without them. */
   validators?: Pool;

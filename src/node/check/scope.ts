@@ -43,7 +43,7 @@ async function projectScope(
   const shown = (path: string): string => displayPath(own.cwd, path);
   const folder = absolute(project);
   const others = inputs.filter((input) => typeof input !== 'string' || absolute(input) !== folder);
-  const given = others.length > 0 ? await discover(others, own) : [];
+  const given = others.length > 0 ? discover(others, own) : [];
   const engine = await pool.run('engine', { folder, inputs: given.map(absolute) });
   const config = { ...own, layers: [...engine.layers, ...own.layers], sources: [...own.sources, ...engine.sources] };
   const isWhole = others.length < inputs.length || inputs.length === 0;
@@ -76,7 +76,7 @@ async function projectScope(
 export async function findScope(inputs: string[], { project }: CheckOptions, started: Started): Promise<Scope> {
   if (project !== undefined) return projectScope(inputs, project, started);
   const { config, stateSets } = started;
-  const paths = await discover(inputs, config);
+  const paths = discover(inputs, config);
   return {
     config,
     paths,

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { isRunError, messageOf, toErrorRecord } from '../../core/base/errors.js';
 import { distinctFileNames } from '../../core/base/escape.js';
@@ -12,7 +11,6 @@ import type { StateSet } from '../../core/states/state-set.js';
 
 import { nodePlatform } from '../platform.js';
 import { NoBrowser } from '../render/renderer.js';
-import { writePicture } from './publish.js';
 import type { Run } from './run.js';
 
 /** A state set judged and drawn: what the cache keeps. */
@@ -118,7 +116,7 @@ async function publishSet(
   for (const [at, { of, bytes }] of sheets.entries()) {
     const shown = 'finding' in of ? report.findings[of.finding] : report.states[of.state];
     shown.sheet = `${folder}/${names[at]}.png`;
-    await writePicture(join(out, shown.sheet), bytes);
+    await out.writeSheet(shown.sheet, bytes);
   }
   if (!attachments || !review || !model) return;
   const modelId = modelBlockId(nodePlatform.sha256(model));

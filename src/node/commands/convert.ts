@@ -6,16 +6,18 @@ import { isRunError, MotionQcError, toErrorRecord } from '../../core/base/errors
 import { sha256 } from '../../core/base/hash.js';
 import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
 import { VERSION } from '../../core/base/version.generated.js';
-import { type Config, loadConfig } from '../../core/judge/config.js';
+import type { Config } from '../../core/judge/config.js';
 import { readOptionsFor } from '../../core/judge/settings.js';
 import type { ConvertResult, Progress, Receipt } from '../../core/operations/results.js';
 import { hashFile } from '../cache.js';
+import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { discover } from '../discover.js';
-import { refuseOverwrite, requireSameKind, writeJson, writeOutput } from '../output.js';
+import { namesModel, refuseOverwrite, requireSameKind } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { Pool } from '../pool.js';
-import { conversionStatus, isOwnOutput, receiptPath } from '../receipt.js';
+import { conversionStatus, receiptPath, requireOwn, writerOf } from '../receipt.js';
+import { writeReceipted } from '../write-receipted.js';
 import { millimetres, READING } from './option-shapes.js';
 import type { PoolOptions, ReadingOptions } from './options.js';
 
@@ -47,17 +49,33 @@ const SHAPE: OptionShape<ConvertOptions> = {
   onProgress: anyFunction,
 };
 
+const outputIn = (folder: string | undefined, source: string): string =>
+  join(folder ?? dirname(source), `${parse(source).name}.glb`);
+
+/**
+ * A folder that was converted in place holds its own outputs, which are no inputs the next time. One that has since been
+ * replaced is an input, unless its source is there to report it.
+ */
+async function withoutOutputs(found: string[], inputs: string[], out?: string): Promise<string[]> {
+  const named = new Set(inputs.map((input) => resolve(input)));
+  const planned = new Set(found.flatMap((path) => (/\.glb$/i.test(path) ? [] : resolve(outputIn(out, path)))));
+  const isOutput = await pLimit(4).map(
+    found,
+    async (path) =>
+      !named.has(resolve(path)) && existsSync(receiptPath(path)) && (planned.has(resolve(path)) || writerOf(path)),
+  );
+  return found.filter((_, at) => !isOutput[at]);
+}
+
 function planOutputs(sources: string[], out: string | undefined): string[] {
-  const isFile = /\.(glb|vrma?)$/i.test(out ?? '');
+  const isFile = out !== undefined && namesModel(out);
   if (isFile && sources.length > 1)
     throw new MotionQcError(
       'USAGE',
       `--out names one file, and there are ${sources.length} inputs.`,
       'Give --out a folder.',
     );
-  const outputs = sources.map((source) =>
-    isFile ? (out as string) : join(out ?? dirname(source), `${parse(source).name}.glb`),
-  );
+  const outputs = sources.map((source) => (isFile ? (out as string) : outputIn(out, source)));
   const owners = new Map<string, string>();
   for (const [at, output] of outputs.entries()) {
     const rival = owners.get(resolve(output).toLowerCase());
@@ -78,13 +96,8 @@ export async function convert(named: string | readonly string[], given: ConvertO
   const pool = new Pool(options);
   const warming = options.status ? undefined : pool.warmUp('convert');
   try {
-    const config = await loadConfig(nodePlatform, options);
-    // A folder that was converted in place holds its own outputs, which are no inputs the next time.
-    const found = await discover(inputs, config);
-    const sources = found.filter(
-      (path) => inputs.some((input) => resolve(input) === resolve(path)) || !existsSync(receiptPath(path)),
-    );
-
+    const config = await configFor(options, inputs);
+    const sources = await withoutOutputs(discover(inputs, config), inputs, options.out);
     const outputs = planOutputs(sources, options.out);
     await refuseOverwrite(outputs, await filesRead(config, sources));
     // Otherwise a lone file would start a second thread, which would only compete with the first.
@@ -118,12 +131,7 @@ async function convertOne(
   try {
     const standing = await conversionStatus(source, output, settings.sha256, root);
     if (options.status || (standing.status === 'current' && !options.force)) return { source, output, ...standing };
-    if (!options.force && !(await isOwnOutput(output)))
-      throw new MotionQcError(
-        'OUTPUT_NOT_OURS',
-        `${output} is not a file that convert wrote, or has been edited since.`,
-        'Move it, choose another place with --out, or replace it with --force.',
-      );
+    if (!options.force) await requireOwn(output, 'convert');
     const [hash, conversion] = await Promise.all([
       hashFile(source).catch(() => ''),
       pool.run('convert', { path: source, settings: { ...values, root } }),
@@ -139,9 +147,7 @@ async function convertOne(
       warnings,
     };
     await requireSameKind(output, glb);
-    // In this order, an interruption leaves an output that its receipt calls stale.
-    await writeOutput(output, glb);
-    await writeJson(receiptPath(output), receipt);
+    await writeReceipted([{ path: output, glb, receipt }], 'convert', options.force);
     return { source, output, status: 'converted', receipt, counts };
   } catch (error) {
     if (isRunError(error)) throw error;

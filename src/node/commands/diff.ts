@@ -1,20 +1,17 @@
-import { readFile, rm } from 'node:fs/promises';
-import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { type OptionShape, vetOptions } from '../../core/base/options.js';
 import { byteSize } from '../../core/base/text.js';
-import { loadConfig } from '../../core/judge/config.js';
 import type { Diff, DiffResult } from '../../core/operations/results.js';
 import { blockId, type DiffReview } from '../../core/pictures/review-data.js';
 import type { Block, PageData } from '../../reporters/attachments.js';
 import { diffMarkdown } from '../../reporters/diff.js';
 import { diffPage } from '../../reporters/html.js';
+import { configFor } from '../config-for.js';
 import { oneFile } from '../discover.js';
-import { writeJson, writeOutput } from '../output.js';
-import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { drawSheets } from '../render/sheets.js';
+import { DEFAULT_DIFF_OUT, type ReportFolder, replaceReport } from '../report-folder.js';
 import { readPageCode } from '../write-reports.js';
 import { DRAWING, millimetres, READING } from './option-shapes.js';
 import type { ReadingOptions, SheetOptions } from './options.js';
@@ -41,18 +38,6 @@ const SHAPE: OptionShape<DiffOptions> = {
 
 /** Bytes. */
 const LARGEST_PAGE = 256e6;
-
-const listedSheets = z.object({ clips: z.array(z.object({ sheet: z.string().optional() })) });
-
-/** The sheets of the comparison that was last written to `out`. Nothing else there is known to be motionqc's. */
-async function earlierSheets(out: string): Promise<string[]> {
-  try {
-    const { clips } = listedSheets.parse(JSON.parse(await readFile(join(out, 'diff.json'), 'utf8')));
-    return clips.flatMap(({ sheet }) => (sheet && /^sheets\/[^/\\]+\.png$/.test(sheet) ? [sheet] : []));
-  } catch {
-    return [];
-  }
-}
 
 /** What diff.html embeds. `models` are the later and the earlier. */
 function pageDataOf({ clips }: Diff, models: Uint8Array[], reviews: DiffReview[]): PageData {
@@ -82,25 +67,31 @@ function pageDataOf({ clips }: Diff, models: Uint8Array[], reviews: DiffReview[]
 /** Finds what moved between two exports, in any formats. */
 export async function diff(beforeInput: string, afterInput: string, given: DiffOptions = {}): Promise<DiffResult> {
   const options = vetOptions('diff', SHAPE, given);
-  const { out = 'motionqc-diff', tolerance = 1, pairs, html = true, sheets: draws = true } = options;
-  const config = await loadConfig(nodePlatform, options);
-  const [before, after] = [await oneFile(beforeInput), await oneFile(afterInput)];
+  return replaceReport(options.out ?? DEFAULT_DIFF_OUT, 'diff', (out) =>
+    diffInto(out, beforeInput, afterInput, options),
+  );
+}
+
+async function diffInto(
+  out: ReportFolder,
+  beforeInput: string,
+  afterInput: string,
+  options: DiffOptions,
+): Promise<DiffResult> {
+  const { tolerance = 1, pairs, html = true, sheets: draws = true } = options;
+  const config = await configFor(options, [afterInput], [beforeInput]);
+  const [before, after] = [oneFile(beforeInput, config), oneFile(afterInput, config)];
   const { comparison, models, sheets, reviews } = await runAlone(
     'diff',
     { before, after, config, tolerance, pairs, sheets: draws, reviews: html },
     options,
   );
-  // Before the new ones are drawn, since on some disks a name that differs only in case is the same file.
-  await Promise.all((await earlierSheets(out)).map((sheet) => rm(join(out, sheet), { force: true })));
   const batch = { models, sheets: sheets.map(({ sheet }) => sheet), folder: 'sheets' };
   const { paths, notices } = await drawSheets([batch], out, options.browser ?? config.browser);
   for (const [at, { clip }] of sheets.entries()) comparison.clips[clip].sheet = paths[0][at];
   const result: Diff = { schemaVersion: 1, before, after, ...comparison };
-  await writeJson(join(out, 'diff.json'), result);
-  await writeOutput(join(out, 'diff.md'), diffMarkdown(result));
-  const page = join(out, 'diff.html');
-  if (html) await writeOutput(page, diffPage(result, pageDataOf(result, models, reviews), await readPageCode()));
-  // One from an earlier run would show another comparison.
-  else await rm(page, { force: true });
+  await out.write('diff.md', diffMarkdown(result));
+  if (html) await out.write('diff.html', diffPage(result, pageDataOf(result, models, reviews), await readPageCode()));
+  await out.finish(result);
   return { ...result, notices };
 }

@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { MotionQcError } from '../../core/base/errors.js';
 import { type OptionShape, vetOptions } from '../../core/base/options.js';
-import { loadConfig } from '../../core/judge/config.js';
 import { type ClipEdits, clipEditsSchema, planEdits } from '../../core/operations/edit-options.js';
 import type { EditResult } from '../../core/operations/edit-results.js';
+import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
 import { vetModelOutput, writeModel } from '../output.js';
-import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { JUDGING, READING } from './option-shapes.js';
 import type { JudgingOptions, ReadingOptions } from './options.js';
@@ -34,8 +33,8 @@ export async function edit(input: string, given: EditOptions): Promise<EditResul
   if (!out) throw new MotionQcError('USAGE', 'edit was given no output.', 'Name a .glb file in the "out" option.');
   const edits = clipEditsSchema.strip().parse(options);
   planEdits(edits);
-  const config = await loadConfig(nodePlatform, options);
-  const path = await oneFile(input);
+  const config = await configFor(options, [input]);
+  const path = oneFile(input, config);
   await vetModelOutput(out, await filesRead(config, [path]));
   const { glb, resources, ...edited } = await runAlone('edit', { path, out, config, edits, extras }, options);
   await writeModel(out, glb, path, resources);

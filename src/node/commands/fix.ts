@@ -2,13 +2,12 @@ import { dirname, join, parse } from 'node:path';
 import { resolve } from 'pathe';
 import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
-import { loadConfig } from '../../core/judge/config.js';
 import type { FixResult } from '../../core/operations/results.js';
+import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
 import { finishExtras } from '../extras.js';
 import { modelEnding, vetModelOutput, writeModel } from '../output.js';
-import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { JUDGING, READING } from './option-shapes.js';
 import type { JudgingOptions, ReadingOptions } from './options.js';
@@ -45,8 +44,8 @@ const SHAPE: OptionShape<FixOptions> = {
 /** Repairs what the gate finds and can safely mend, writes a new file, and judges it. */
 export async function fix(input: string, given: FixOptions = {}): Promise<FixResult> {
   const options = vetOptions('fix', SHAPE, given);
-  const config = await loadConfig(nodePlatform, options);
-  const path = await oneFile(input);
+  const config = await configFor(options, [input]);
+  const path = oneFile(input, config);
   const {
     out = join(dirname(path), `${parse(path).name}.fixed${modelEnding(path)}`),
     only,

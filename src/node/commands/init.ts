@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { join, relative } from 'pathe';
 import * as z from 'zod';
 import { strings, vetOptions } from '../../core/base/options.js';
+import { CONFIG_NAME, configPlaces } from '../../core/judge/config.js';
 import type { Declaration } from '../../core/states/declaration.js';
+import { DEFAULT_CACHE } from '../cache.js';
 import { modelsUnder } from '../discover.js';
 import { writeOutput } from '../output.js';
 import { packagePath } from '../package.js';
+import { nodePlatform } from '../platform.js';
+import { DEFAULT_DIFF_OUT, DEFAULT_OUT } from '../report-folder.js';
+import { packageFolderOf, writeWorkflow } from '../workflow.js';
 
-const CONFIG = 'motionqc.config.json';
-const WORKFLOW = '.github/workflows/motionqc.yml';
-
-const OUTPUT_FOLDERS = ['motionqc-report', 'motionqc-diff', '.motionqc-cache'];
+const OUTPUT_FOLDERS = [DEFAULT_OUT, DEFAULT_DIFF_OUT, DEFAULT_CACHE];
 
 /** Reading more models than this would keep `init` busy for minutes. */
 const MOST_MODELS = 60;
@@ -50,21 +53,27 @@ function configText(config: object): string {
 }
 
 async function writeConfig({ inputs = [], sets = true }: InitOptions): Promise<InitResult> {
-  if (existsSync(CONFIG)) return { path: CONFIG, written: false };
+  const cwd = nodePlatform.cwd();
+  // A new config would hide one that is further up.
+  const present = configPlaces(nodePlatform, cwd).find(existsSync);
+  if (present) return { path: relative(cwd, present), written: false };
   const stateSets = sets ? await draftStateSets(inputs) : {};
   const names = Object.keys(stateSets);
-  const template = JSON.parse(await readFile(packagePath('templates', CONFIG), 'utf8'));
-  await writeOutput(CONFIG, configText(names.length > 0 ? { ...template, stateSets } : template));
-  return { path: CONFIG, written: true, ...(names.length > 0 && { stateSets: names }) };
+  const template = JSON.parse(await readFile(packagePath('templates', CONFIG_NAME), 'utf8'));
+  if (packageFolderOf(cwd) !== cwd) template.$schema = relative(cwd, join(packageFolderOf(cwd), template.$schema));
+  await writeOutput(CONFIG_NAME, configText(names.length > 0 ? { ...template, stateSets } : template));
+  return { path: CONFIG_NAME, written: true, ...(names.length > 0 && { stateSets: names }) };
 }
 
-/** Writes a starting config and workflow into the working folder, and git-ignores the report and cache. A file that is there is left alone. */
+/**
+ * Writes a starting config into the working folder and a workflow at the top of its repository, and git-ignores the
+ * report and cache. A file that is there is left alone.
+ */
 export async function init(given: InitOptions = {}): Promise<InitResult[]> {
   const options = vetOptions('init', { inputs: strings, sets: z.boolean(), recipe: z.string() }, given);
   if (options.recipe !== undefined) return [await (await import('../build/draft.js')).writeRecipe(options.recipe)];
   const config = await writeConfig(options);
-  const hasWorkflow = existsSync(WORKFLOW);
-  if (!hasWorkflow) await writeOutput(WORKFLOW, await readFile(packagePath('templates', 'workflow.yml')));
+  const workflow = await writeWorkflow(nodePlatform.cwd());
   // As Latin-1 every byte comes back as it was, whatever the file's own encoding.
   const ignored = existsSync('.gitignore') ? await readFile('.gitignore', 'latin1') : '';
   const missing = OUTPUT_FOLDERS.filter(
@@ -73,5 +82,5 @@ export async function init(given: InitOptions = {}): Promise<InitResult[]> {
   const added = missing.map((folder) => `${folder}/\n`).join('');
   const extended = `${ignored}${/[^\n]$/.test(ignored) ? '\n' : ''}${added}`;
   if (added) await writeOutput('.gitignore', Buffer.from(extended, 'latin1'));
-  return [config, { path: WORKFLOW, written: !hasWorkflow }, { path: '.gitignore', written: added !== '' }];
+  return [config, workflow, { path: '.gitignore', written: added !== '' }];
 }

@@ -1,12 +1,12 @@
 import { isRunError, toErrorRecord } from '../../core/base/errors.js';
 import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
-import { loadConfig } from '../../core/judge/config.js';
 import { declaredSets } from '../../core/judge/set-files.js';
 import { findDuplicates, findFamilies } from '../../core/operations/duplicates.js';
 import type { Inspection } from '../../core/operations/inspect.js';
 import type { Manifest } from '../../core/operations/manifest.js';
 import type { Progress } from '../../core/operations/results.js';
 import { setsAmong } from '../../core/states/sets-among.js';
+import { configFor } from '../config-for.js';
 import { discover } from '../discover.js';
 import { nodePlatform } from '../platform.js';
 import { Pool } from '../pool.js';
@@ -22,8 +22,8 @@ const SHAPE: OptionShape<InspectOptions> = { ...READING, jobs: anyNumber, onProg
 /** Lists the skeletons, clips and meshes of files, folders and globs, and what repeats across them. */
 export async function inspect(inputs: string | readonly string[], given: InspectOptions = {}): Promise<Manifest> {
   const options = vetOptions('inspect', SHAPE, given);
-  const config = await loadConfig(nodePlatform, options);
-  const paths = await discover([inputs].flat(), config);
+  const config = await configFor(options, [inputs].flat());
+  const paths = discover([inputs].flat(), config);
   const pool = new Pool(options);
   let done = 0;
   const one = async (path: string): Promise<Inspection> => {

@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { type OptionShape, vetOptions } from '../../core/base/options.js';
-import { loadConfig } from '../../core/judge/config.js';
 import type { RigMapFile } from '../../core/rig/rig-map.js';
+import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
-import { refuseOverwrite, writeJson } from '../output.js';
-import { nodePlatform } from '../platform.js';
+import { vetTextOutput, writeJson } from '../output.js';
 import { runAlone } from '../pool.js';
 import { READING } from './option-shapes.js';
 import type { ReadingOptions } from './options.js';
@@ -28,9 +27,9 @@ const SHAPE: OptionShape<MapOptions> = { ...READING, out: z.string() };
 /** Drafts a rig map from a skeleton's names and shape. */
 export async function map(input: string, given: MapOptions = {}): Promise<DraftedMap> {
   const options = vetOptions('map', SHAPE, given);
-  const config = await loadConfig(nodePlatform, options);
-  const path = await oneFile(input);
-  if (options.out) await refuseOverwrite([options.out], await filesRead(config, [path]));
+  const config = await configFor(options, [input]);
+  const path = oneFile(input, config);
+  if (options.out) await vetTextOutput(options.out, await filesRead(config, [path]));
   const drafted = await runAlone('map', { path, config }, options);
   if (options.out) await writeJson(options.out, drafted.map);
   return drafted;

@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
-import { loadConfig } from '../../core/judge/config.js';
 import type { ConfigOptions } from '../../core/judge/config-options.js';
 import type { Measurements } from '../../core/operations/results.js';
 import { measurementsText } from '../../reporters/measurements.js';
+import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
-import { refuseOverwrite, writeOutput } from '../output.js';
-import { nodePlatform } from '../platform.js';
+import { vetTextOutput, writeOutput } from '../output.js';
 import { runAlone } from '../pool.js';
 import { READING } from './option-shapes.js';
 import type { ReadingOptions } from './options.js';
@@ -36,9 +35,9 @@ const SHAPE: OptionShape<MeasureOptions> = {
 export async function measure(input: string, given: MeasureOptions = {}): Promise<Measurements> {
   const options = vetOptions('measure', SHAPE, given);
   const { out, keep, joints, format = /\.json$/i.test(out ?? '') ? 'json' : 'csv' } = options;
-  const config = await loadConfig(nodePlatform, options);
-  const path = await oneFile(input);
-  if (out) await refuseOverwrite([out], await filesRead(config, [path]));
+  const config = await configFor(options, [input]);
+  const path = oneFile(input, config);
+  if (out) await vetTextOutput(out, await filesRead(config, [path]));
   const measurements = await runAlone('measure', { path, config, keep, joints }, options);
   if (out) await writeOutput(out, measurementsText(measurements, format));
   return measurements;

@@ -7,12 +7,12 @@ import { Resources } from '../../core/formats/resources.js';
 import { type Report, reportSchema, type SetReport } from '../../core/judge/report.js';
 import { conclude } from '../../core/judge/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
-import { writePicture } from '../check/publish.js';
 import { requireCurrent, requireOneRun } from '../check/shards.js';
 import { vetPaths } from '../discover.js';
 import { readPageData } from '../page-data.js';
 import { nodePlatform } from '../platform.js';
-import { DEFAULT_OUT, PAGE_DATA, vetReportOptions, writeReports } from '../write-reports.js';
+import { DEFAULT_OUT, isSheetPath, PAGE_DATA, ReportFolder, replaceReport } from '../report-folder.js';
+import { vetReportOptions, writeReports } from '../write-reports.js';
 import { REPORTING } from './option-shapes.js';
 import type { ReportOptions } from './options.js';
 
@@ -23,6 +23,12 @@ interface Part {
 
 function readPart(folder: string): Part {
   const path = join(folder, 'report.json');
+  if (!nodePlatform.stat(path))
+    throw new MotionQcError(
+      'USAGE',
+      `${folder} holds no report.json.`,
+      'A run that stops with exit code 2 leaves none. Mend what its log names, and run that shard again.',
+    );
   const report = readJsonFile(nodePlatform, path);
   parseWith(reportSchema, report, path);
   // The parsed copy would lose the fields that a later release adds.
@@ -54,10 +60,10 @@ function requireWhole(parts: Part[]): void {
 }
 
 /** Copies a report's pictures. One whose name another report has taken goes to a folder of its own. */
-async function copyPictures({ folder, report }: Part, out: string, taken: Set<string>): Promise<void> {
+async function copyPictures({ folder, report }: Part, out: ReportFolder, taken: Set<string>): Promise<void> {
   const source = new Resources(nodePlatform, join(folder, 'report.json'), folder);
   const copy = async (path: string): Promise<string> => {
-    if (!/^sheets(\/[\p{L}\p{N}_][\p{L}\p{N}_.-]*)+$/u.test(path))
+    if (!isSheetPath(path))
       throw new MotionQcError(
         'USAGE',
         `${folder} names the picture ${path}, which is not under sheets/.`,
@@ -74,7 +80,7 @@ async function copyPictures({ folder, report }: Part, out: string, taken: Set<st
         `${folder} lacks its picture ${path}.`,
         'Upload and download each report folder whole.',
       );
-    await writePicture(join(out, target), bytes);
+    await out.writeSheet(target, bytes);
     return target;
   };
   for (const file of report.files) {
@@ -100,10 +106,19 @@ export async function merge(named: string | readonly string[], given: ReportOpti
   const folders = [named].flat();
   vetPaths(folders);
   const options = vetOptions('merge', REPORTING, given);
+  const { out = DEFAULT_OUT } = options;
+  const work = (folder: ReportFolder): Promise<Report> => mergeInto(folder, folders, options);
+  const placeOf = (path: string): string | undefined => nodePlatform.stat(path)?.realPath;
+  // A report that is one of the parts must outlast a merge that fails.
+  const isPart = placeOf(out) && folders.some((folder) => placeOf(folder) === placeOf(out));
+  return isPart ? work(new ReportFolder(out, 'check')) : replaceReport(out, 'check', work);
+}
+
+async function mergeInto(out: ReportFolder, folders: string[], options: ReportOptions): Promise<Report> {
   if (folders.length === 0)
     throw new MotionQcError('USAGE', 'No report folder was given.', 'Give the folder of each shard.');
   vetReportOptions(options);
-  const { out = DEFAULT_OUT, html = true } = options;
+  const { html = true } = options;
   const parts = folders.map(readPart);
   requireOneRun(parts);
   requireWhole(parts);
@@ -133,6 +148,6 @@ export async function merge(named: string | readonly string[], given: ReportOpti
     unknown: distinct(reports.flatMap(({ unknown = [] }) => unknown)),
     files: reports.flatMap(({ files }) => files).sort((a, b) => (a.path < b.path ? -1 : 1)),
   });
-  await writeReports(report, options, attachments, notes);
+  await writeReports(out, report, options, attachments, notes);
   return report;
 }

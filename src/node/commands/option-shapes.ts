@@ -4,6 +4,8 @@ import type { CheckOptions, JudgingOptions, ReadingOptions, ReportOptions, Sheet
 
 export const millimetres = z.number().nonnegative();
 
+export const baselineOption = z.union([z.string(), z.literal(false)]);
+
 export const READING: OptionShape<ReadingOptions> = {
   config: z.string(),
   unit: z.union([z.string(), anyNumber]),
@@ -37,7 +39,7 @@ export const CHECKING: OptionShape<CheckOptions> = {
   cache: z.boolean(),
   cacheDir: z.string(),
   project: z.string(),
-  baseline: z.string(),
+  baseline: baselineOption,
   updateBaseline: z.boolean(),
   changed: z.string(),
   shard: z.object({ index: anyNumber, count: anyNumber }),

@@ -40,8 +40,8 @@ export interface CheckOptions extends ConfigOptions, ReportOptions, PoolOptions,
   cacheDir?: string;
   /** A Godot, Unity or Unreal project, whose import settings and state machines are read. With it, inputs may be none. */
   project?: string;
-  /** A file of accepted findings. */
-  baseline?: string;
+  /** A file of accepted findings, or false for none. Default: motionqc.baseline.json, if there is one. */
+  baseline?: string | false;
   /** Accept all of today's findings into the baseline, and prune it. */
   updateBaseline?: boolean;
   /** A git revision. Only the files changed since are checked, each compared with its old self. */

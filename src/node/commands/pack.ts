@@ -1,12 +1,11 @@
 import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
-import { loadConfig } from '../../core/judge/config.js';
 import type { PackResult } from '../../core/operations/results.js';
+import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { discover, oneFile } from '../discover.js';
 import { finishExtras } from '../extras.js';
 import { vetModelOutput, writeModel } from '../output.js';
-import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { READING } from './option-shapes.js';
 import type { ReadingOptions } from './options.js';
@@ -37,12 +36,10 @@ const SHAPE: OptionShape<PackOptions> = {
 export async function pack(inputs: string | readonly string[], given: PackOptions = {}): Promise<PackResult> {
   const options = vetOptions('pack', SHAPE, given);
   const { out = 'packed.glb', keep, additive = true } = options;
-  const config = await loadConfig(nodePlatform, options);
   const named = [inputs].flat();
-  const sources = [
-    ...new Set((await Promise.all((named.length > 0 ? named : ['']).map((input) => discover([input])))).flat()),
-  ];
-  const onto = options.onto === undefined ? undefined : await oneFile(options.onto);
+  const config = await configFor(options, [options.onto ?? []].flat(), named);
+  const sources = discover(named, config, { asListed: true });
+  const onto = options.onto === undefined ? undefined : oneFile(options.onto, config);
   await vetModelOutput(out, await filesRead(config, [...sources, onto ?? sources[0]]));
   const { glb: bare, ...packed } = await runAlone('pack', { sources, onto, config, keep, additive }, options);
   const glb = await finishExtras(bare, out, config, options);

@@ -3,18 +3,19 @@ import { dirname, join, parse } from 'node:path';
 import * as z from 'zod';
 import { MotionQcError } from '../../core/base/errors.js';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
-import { loadConfig } from '../../core/judge/config.js';
 import type { RetargetResult } from '../../core/operations/results.js';
 import type { SourceMap } from '../../core/operations/source-maps.js';
 import { QUALITIES, type Quality } from '../../core/retarget/outcome.js';
 import { loadRigMap } from '../../core/rig/rig-map.js';
+import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
-import { discover, oneFile } from '../discover.js';
+import { discover, expand, oneFile, vetPaths } from '../discover.js';
 import { finishExtras } from '../extras.js';
-import { vetModelOutput, writeJson, writeModel } from '../output.js';
+import { namesModel, vetModelOutput, writeModel } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { drawSheets } from '../render/sheets.js';
+import { type ReportFolder, replaceReport } from '../report-folder.js';
 import { DRAWING, JUDGING, READING } from './option-shapes.js';
 import type { JudgingOptions, ReadingOptions, SheetOptions } from './options.js';
 
@@ -65,24 +66,36 @@ export async function retarget(inputs: string | readonly string[], given: Retarg
   const options = vetOptions('retarget', SHAPE, { ...given });
   if (!options.to)
     throw new MotionQcError('USAGE', 'retarget was given no target.', 'Name the character in the "to" option.');
-  const config = await loadConfig(nodePlatform, options);
+  vetPaths([options.to]);
+  const [to = options.to] = expand(options.to).paths;
+  const isFile = options.out !== undefined && namesModel(options.out);
+  const out = isFile ? (options.out as string) : join(options.out ?? '.', `${parse(to).name}-animated.glb`);
+  return replaceReport(join(dirname(out), `${parse(out).name}-report`), 'retarget', (folder) =>
+    retargetInto(out, folder, inputs, options),
+  );
+}
+
+async function retargetInto(
+  out: string,
+  folder: ReportFolder,
+  inputs: string | readonly string[],
+  options: RetargetOptions,
+): Promise<RetargetResult> {
+  const config = await configFor(options, [options.to], [inputs].flat());
   const { targetMap, minQuality = 'good', keep, inPlace, targetClips = true, sheets = true } = options;
   const sourceMaps = [options.sourceMap || []].flat().map(parseSourceMap);
   for (const map of [...sourceMaps.map((own) => own.map), targetMap]) if (map) loadRigMap(nodePlatform, map);
-  const [paths, to] = [await discover([inputs].flat(), config), await oneFile(options.to)];
-  // As for `convert`, a path that is not a GLB's is a folder.
-  const out =
-    options.out && /\.(glb|vrm)$/i.test(options.out)
-      ? options.out
-      : join(options.out ?? '.', `${parse(to).name}-animated.glb`);
+  const [paths, to] = [discover([inputs].flat(), config), oneFile(options.to, config)];
   await vetModelOutput(out, await filesRead(config, [...paths, to]));
 
   const job = { sources: paths, to, config, sourceMaps, targetMap, minQuality, keep, inPlace, targetClips, sheets };
   const { glb, report, sources, kept, drawings } = await runAlone('retarget', job, options);
-  if (!glb || !report) return { verdict: 'fail', target: to, minQuality, sources, notices: [] };
+  if (!glb || !report) {
+    folder.clear();
+    return { verdict: 'fail', target: to, minQuality, sources, notices: [] };
+  }
   await writeModel(out, await finishExtras(glb, to, config, options), to);
 
-  const folder = join(dirname(out), `${parse(out).name}-report`);
   const batches = drawings.map((drawing, at) => ({
     ...drawing,
     folder: paths.length > 1 ? `sheets/${at + 1}` : 'sheets',
@@ -94,13 +107,13 @@ export async function retarget(inputs: string | readonly string[], given: Retarg
   const isFaithful = sources.every(({ clips }) => clips.every(({ faults }) => faults.length === 0));
   const verdict = isFaithful ? report.verdict : 'fail';
   const result = { ...report, path: out };
-  await writeJson(join(folder, 'retarget.json'), { schemaVersion: 1, verdict, target: to, sources, kept, result });
+  await folder.finish({ schemaVersion: 1, verdict, target: to, sources, kept, result });
   return {
     verdict,
     target: to,
     minQuality,
     sources,
-    output: { path: out, folder, report: result, kept },
+    output: { path: out, folder: folder.path, report: result, kept },
     notices: drawn.notices,
   };
 }

@@ -1,9 +1,8 @@
-import { join } from 'node:path';
 import { isRunError, messageOf } from '../../core/base/errors.js';
 import { distinctFileNames } from '../../core/base/escape.js';
 import type { Notice } from '../../core/judge/report.js';
 import type { Sheet } from '../../core/pictures/sheets.js';
-import { writeOutput } from '../output.js';
+import type { ReportFolder } from '../report-folder.js';
 import { NoBrowser, Renderer } from './renderer.js';
 
 /** Renders sheets into `folder` under `out`, each named after its title, and returns their paths from `out`. */
@@ -11,21 +10,21 @@ export async function writeSheets(
   renderer: Renderer,
   models: Uint8Array[],
   sheets: Sheet[],
-  out: string,
+  out: ReportFolder,
   folder: string,
 ): Promise<string[]> {
   if (sheets.length === 0) return [];
 
   const paths = distinctFileNames(sheets.map(({ title }) => title)).map((name) => `${folder}/${name}.png`);
   const drawn = await renderer.draw(models, sheets, (page, sheet) => page.drawSheet(sheet));
-  for (const [at, { png }] of drawn.entries()) await writeOutput(join(out, paths[at]), png);
+  for (const [at, { png }] of drawn.entries()) await out.writeSheet(paths[at], png);
   return paths;
 }
 
 /** Renders batches of sheets with one browser. Pictures are no part of a result, so a failure to draw is only a notice. */
 export async function drawSheets(
   batches: { models: Uint8Array[]; sheets: Sheet[]; folder: string }[],
-  out: string,
+  out: ReportFolder,
   browser?: string,
 ): Promise<{ paths: string[][]; notices: Notice[] }> {
   const renderer = new Renderer(browser);

@@ -1,16 +1,20 @@
 import { resolve } from 'node:path';
-import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
+import { toErrorRecord } from '../../core/base/errors.js';
 import { isModelName } from '../../core/formats/read.js';
 import type { Config } from '../../core/judge/config.js';
 import type { Report } from '../../core/judge/report.js';
+import { isIgnored } from '../../core/judge/settings.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Activity } from '../../reporters/studio-state.js';
+import { findBaseline } from '../baseline-file.js';
 import { type CheckedRun, checkAll, type Started } from '../check/check-all.js';
 import { findScope } from '../check/scope.js';
 import type { CheckOptions } from '../commands/options.js';
 import { filesRead } from '../dependencies.js';
-import { discover, isDirectory } from '../discover.js';
+import { discover, expand } from '../discover.js';
+import { isDirectory } from '../platform.js';
 import { Pool } from '../pool.js';
+import { DEFAULT_OUT, ReportFolder } from '../report-folder.js';
 import { findUnfinished, withoutUnfinished } from './unfinished.js';
 import { Watcher } from './watcher.js';
 
@@ -25,14 +29,14 @@ export interface Listener {
   /** `run` is undefined while there is no model to check. */
   onRun(run: CheckedRun | undefined, started: Started): void | Promise<void>;
   onActivity(activity: Activity): void;
-}
-
-function isNoFiles(error: unknown): boolean {
-  return error instanceof MotionQcError && error.code === 'NO_FILES';
+  /** A check stopped short of a verdict. `onActivity` is told why. */
+  onStopped?(): void;
 }
 
 /** Checks the inputs, and again whenever something that a verdict depends on changes. The cache skips the rest. */
 export class LiveCheck {
+  /** Where the sheets go, if the options ask for any. */
+  readonly folder: ReportFolder;
   readonly #inputs: string[];
   readonly #options: CheckOptions;
   readonly #listener: Listener;
@@ -50,6 +54,7 @@ export class LiveCheck {
   #warming?: NodeJS.Timeout;
 
   constructor(inputs: string[], options: CheckOptions, listener: Listener) {
+    this.folder = new ReportFolder(options.out ?? DEFAULT_OUT, 'check');
     this.#inputs = inputs;
     this.#options = options;
     this.#listener = listener;
@@ -61,7 +66,8 @@ export class LiveCheck {
     const { project } = this.#options;
     const started = await this.#configure();
     if (project === undefined)
-      for (const input of this.#inputs.filter((own) => !isDirectory(own))) await discover([input]);
+      for (const input of this.#inputs.filter((own) => !isDirectory(own)))
+        discover([input], started.config, { asListed: true });
     else await findScope(this.#inputs, this.#options, started);
     this.#watcher = new Watcher(
       this.#inputs.length > 0 ? this.#inputs : [project ?? '.'],
@@ -92,7 +98,7 @@ export class LiveCheck {
       await this.#pool.close();
       this.#pool = new Pool(this.#options);
     }
-    const configured = await this.#pool.configure(this.#options);
+    const configured = await this.#pool.configure(this.#inputs, this.#options);
     const { config } = configured;
     this.#settings = new Set([
       ...config.sources.map((path) => resolve(path)),
@@ -117,7 +123,11 @@ export class LiveCheck {
     this.#running ??= (async () => {
       while (this.#isDue) {
         this.#isDue = false;
-        await this.#check().catch((error) => this.#tell({ progress: undefined, problem: toErrorRecord(error) }));
+        await this.#check().catch((error) => {
+          this.#last = undefined;
+          this.#listener.onStopped?.();
+          this.#tell({ progress: undefined, problem: toErrorRecord(error) });
+        });
       }
       this.#running = undefined;
     })();
@@ -129,7 +139,7 @@ export class LiveCheck {
     const unfinishedIn = (report?: Report): Promise<string[]> =>
       findUnfinished(report?.files ?? [], this.#startTime, checkTime);
     const started = await this.#configure();
-    const inputs = await this.#presentInputs(started);
+    const inputs = this.#presentInputs(started);
     const scope = inputs && (await findScope(inputs, this.#options, started));
     const config = scope?.config ?? started.config;
     const options: CheckOptions = {
@@ -140,7 +150,7 @@ export class LiveCheck {
       },
     };
     try {
-      const checked = inputs && (await checkAll(inputs, options, started));
+      const checked = inputs && (await checkAll(inputs, options, started, this.folder));
       const waiting = await unfinishedIn(checked?.report);
       const run = checked && withoutUnfinished(checked, waiting, this.#last);
       const isNews = waiting.length === 0 || JSON.stringify(run?.report) !== JSON.stringify(this.#last?.report);
@@ -154,24 +164,17 @@ export class LiveCheck {
   }
 
   /** The inputs that stand for a model just now; undefined if there is nothing to check. */
-  async #presentInputs({ config }: Started): Promise<string[] | undefined> {
+  #presentInputs({ config }: Started): string[] | undefined {
     if (this.#inputs.length === 0) return [];
-    const found = await Promise.all(
-      this.#inputs.map((input) =>
-        discover([input], config).catch((error) => (isNoFiles(error) ? [] : Promise.reject(error))),
-      ),
-    );
-    const present = this.#inputs.filter((_, at) => found[at].length > 0);
+    const present = this.#inputs.filter((input) => expand(input).paths.some((path) => !isIgnored(config, path)));
     return present.length > 0 ? present : undefined;
   }
 
   async #pollDependencies(config: Config, paths: string[], sets: StateSet[]): Promise<void> {
     const watched = new Set(paths.filter(isModelName).map((path) => resolve(path)));
-    const { baseline } = this.#options;
+    const { places } = findBaseline(this.#options, config);
     const read = await filesRead(config, [...new Set([...paths, ...sets.flatMap(({ files }) => files)])]);
-    const needed = [...this.#settings, ...read, ...config.sources, ...(baseline ? [baseline] : [])].map((path) =>
-      resolve(path),
-    );
+    const needed = [...this.#settings, ...read, ...config.sources, ...places].map((path) => resolve(path));
     this.#watcher?.poll([...new Set(needed)].filter((path) => !watched.has(path)));
   }
 

@@ -5,7 +5,8 @@ import { type FSWatcher, watch } from 'chokidar';
 import { messageOf } from '../../core/base/errors.js';
 import { SKIPPED } from '../../core/base/paths.js';
 import { isModelName } from '../../core/formats/read.js';
-import { isDirectory, modelsUnder } from '../discover.js';
+import { modelsUnder } from '../discover.js';
+import { isDirectory } from '../platform.js';
 
 /** Milliseconds for which a file's size must hold before it is read. */
 const SETTLE = 100;
