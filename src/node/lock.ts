@@ -1,12 +1,12 @@
 import { access, constants, mkdir } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
+import { lock } from 'proper-lockfile';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 
 const RETRIES = { retries: 200, minTimeout: 20, maxTimeout: 200, randomize: true };
 
 /** Runs `work` while no other motionqc writes these files. All take their locks in one order, so none waits for ever. */
 export async function whileLocked<Result>(paths: string[], work: () => Promise<Result>): Promise<Result> {
-  const { lock } = await import('proper-lockfile');
   const releases: (() => Promise<void>)[] = [];
   try {
     for (const path of paths.map((own) => resolve(own)).sort()) {
