@@ -17,21 +17,22 @@ export function addRetarget(program: Command): void {
     )
     .option('--target-map <name-or-file>', 'rig map of the target (default: detected)')
     .addOption(
-      new Option('--min-quality <quality>', 'refuse a poorer mapping')
+      new Option('--min-quality <quality>', 'refuse a poorer pairing of joints')
         .choices(['poor', 'fair', 'good', 'excellent'])
         .default('good'),
     )
     .option('--keep <glob>', 'only the clips with such a name; may be repeated', repeated)
     .option('--in-place', 'remove root travel')
-    .option('--no-target-clips', 'leave out the target’s own clips');
+    .option('--no-target-clips', 'leave out the target’s own clips')
+    .option('--verbose', 'also print the alignment of the rigs, and each clip’s angles');
   withReadFlags(withRuleFlags(withSheetFlags(withExtrasFlag(command)))).action(
-    async (inputs: string[], flags: RetargetOptions) => {
+    async (inputs: string[], { verbose, ...flags }: RetargetOptions & { verbose?: boolean }) => {
       const [{ retarget }, { retargetText }] = await Promise.all([
         import('../node/commands/retarget.js'),
         import('../reporters/retarget.js'),
       ]);
       const result = await retarget(inputs, toOptions(flags));
-      print(retargetText(result), result.verdict === 'pass', result.notices);
+      print(retargetText(result, verbose), result.verdict === 'pass', result.notices);
     },
   );
 }

@@ -1,6 +1,7 @@
 import { plain } from '../core/base/escape.js';
 import { byteSize, count, length, listed } from '../core/base/text.js';
 import type { BuildResult, BuiltOutput, Remarks, Step } from '../core/build/results.js';
+import { remarkLines } from './remarks.js';
 import { paint, terminalReport, verdictWord } from './terminal.js';
 
 /** A step that changes the file by less than this, and moves nothing, is not worth a line. */
@@ -10,8 +11,7 @@ function inputLines({ key, path, clips, notes, warnings }: Remarks, quiet: boole
   if (quiet || (!clips && notes.length + warnings.length === 0)) return [];
   return [
     `${paint.underline(plain(path ?? key))}${clips ? `  ${plain(listed(clips, 8))}` : ''}`,
-    ...notes.map((note) => `  note     ${plain(note)}`),
-    ...warnings.map((warning) => `  ${paint.yellow('warning')}  ${plain(warning)}`),
+    ...remarkLines({ notes, warnings }),
   ];
 }
 

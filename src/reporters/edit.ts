@@ -1,6 +1,7 @@
 import { plain } from '../core/base/escape.js';
 import { count, length } from '../core/base/text.js';
 import type { EditedClip, EditResult, LoopCandidate } from '../core/operations/edit-results.js';
+import { omissionLines } from './remarks.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
 
 function cycleLine(label: string, { from, to, mismatch, gap }: LoopCandidate): string {
@@ -14,12 +15,13 @@ function clipLines({ name, steps, loop }: EditedClip): string[] {
   return steps.length > 0 ? [`  ${paint.bold(plain(name))}`, ...stepLines] : [];
 }
 
-export function editText({ input, output, addedRoot, clips, report }: EditResult): string {
+export function editText({ input, output, addedRoot, clips, leftOut, report }: EditResult): string {
   const findings = fileLines(report);
   return [
     paint.underline(plain(input)),
     ...(addedRoot ? [`  Added the joint "${plain(addedRoot)}" above the skeleton.`] : []),
     ...clips.flatMap(clipLines),
+    ...omissionLines(leftOut),
     ...(findings.length > 0 ? ['', 'In the result:', ...findings] : []),
     '',
     `${verdictWord(report.verdict)}  wrote ${count(clips.length, 'clip')} to ${plain(output)}`,

@@ -3,6 +3,7 @@ import { amount, count, length, rounded } from '../core/base/text.js';
 import { judgedIn } from '../core/judge/occurrences.js';
 import type { Finding } from '../core/judge/report.js';
 import type { FixResult, RepairOutcome } from '../core/operations/results.js';
+import { omissionLines } from './remarks.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
 
 const measured = (finding?: Finding): string =>
@@ -36,7 +37,7 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
   ];
 }
 
-export function fixText({ verdict, input, output, clips, report, sets }: FixResult): string {
+export function fixText({ verdict, input, output, clips, leftOut, report, sets }: FixResult): string {
   const repairs = clips.flatMap(({ name, outcomes }) =>
     outcomes.length > 0 ? [`  ${paint.bold(plain(name))}`, ...outcomes.flatMap(outcomeLines)] : [],
   );
@@ -45,6 +46,7 @@ export function fixText({ verdict, input, output, clips, report, sets }: FixResu
   const lines = [
     paint.underline(plain(input)),
     ...(repairs.length > 0 ? repairs : ['  Nothing to repair.']),
+    ...omissionLines(leftOut),
     ...(remaining.length > 0 ? ['', 'What remains:', ...remaining] : []),
     '',
     `${verdictWord(verdict)}  after ${count(applied, 'repair')}; ${output ? `wrote ${plain(output)}` : 'nothing was written'}`,

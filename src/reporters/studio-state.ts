@@ -50,7 +50,7 @@ export interface StudioState {
 }
 
 /** A repair that has been made in memory, and can be saved. */
-export interface RepairPreview extends Pick<FixResult, 'clips' | 'report'> {
+export interface RepairPreview extends Pick<FixResult, 'clips' | 'report' | 'leftOut'> {
   reviews: ClipReview[];
   /** The id of the block that holds its model, which also names the repair when it is saved. */
   model: string;

@@ -37,7 +37,7 @@ describe('pack', () => {
     ]);
     expect([code, stdout, await validatorErrors(folder.read('out.glb'))]).toEqual([
       0,
-      expect.stringMatching(/the body lacks 5 joints.*additive, so left out/s),
+      expect.stringMatching(/Wave: not among those to keep.*Walk_Additive: additive/s),
       [],
     ]);
     const [packed, direct] = [await playback(folder.read('out.glb')), await playback(await hero('WalkForward'))];

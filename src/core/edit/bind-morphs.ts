@@ -1,7 +1,14 @@
+import { highest } from '../base/series.js';
 import type { Track } from '../formats/clip.js';
 import type { Model, Part } from '../motion/model.js';
 
-const isNamed = ({ morphs, targetNames }: Part): boolean => new Set(targetNames).size === morphs.length;
+/** What it takes to pair a mesh's morph targets with another's. */
+export type MorphMesh = Pick<Part, 'node' | 'targetNames' | 'restWeights'> & { morphs: { length: number } };
+
+/** A number is what a target without a name goes by. */
+export const isTargetName = (name = ''): boolean => !/^\d*$/.test(name);
+
+const isNamed = ({ morphs, targetNames }: MorphMesh): boolean => new Set(targetNames).size === morphs.length;
 
 /**
  * A track of morph weights for the body's mesh of the same name, or nothing if it has none that fits. Targets pair by
@@ -14,7 +21,7 @@ export function bindMorphs(source: Model, track: Track, body: Model): Track[] {
 }
 
 /** The weights that `track` gives the mesh `own`, as a track for `part`. */
-export function morphTrackFor(part: Part, track: Track, own?: Part): Track[] {
+export function morphTrackFor(part: MorphMesh, track: Track, own?: MorphMesh): Track[] {
   const size = part.morphs.length;
   const columns =
     own && isNamed(own) && isNamed(part) ? part.targetNames.map((name) => own.targetNames.indexOf(name)) : [];
@@ -27,4 +34,13 @@ export function morphTrackFor(part: Part, track: Track, own?: Part): Track[] {
     return isTangent ? 0 : (part.restWeights[target] ?? 0);
   });
   return [{ ...track, node: part.node, size, values }];
+}
+
+/** The weights of whichever of `leaders` shares the most names of targets with the mesh; nothing if none shares any. */
+export function followMorphs(follower: MorphMesh, leaders: { track: Track; mesh: MorphMesh }[]): Track[] {
+  const names = follower.targetNames.filter((name) => isTargetName(name));
+  const shared = ({ mesh }: { mesh: MorphMesh }): number =>
+    names.filter((name) => mesh.targetNames.includes(name)).length;
+  const leader = highest(leaders, shared);
+  return leader && shared(leader) > 0 ? morphTrackFor(follower, leader.track, leader.mesh) : [];
 }

@@ -1,4 +1,3 @@
-import { listed } from '../base/text.js';
 import { addPart } from '../build/add-part.js';
 import { bodyFrom } from '../build/body.js';
 import { draftOf, writeDraft } from '../build/draft.js';
@@ -10,13 +9,17 @@ import type { Remarks } from '../build/results.js';
 import type { MorphSettings, PartEntry } from '../build/settings.js';
 import { normalizeWeights } from '../edit/weights.js';
 import type { Asset } from '../formats/asset.js';
+import type { Clip } from '../formats/clip.js';
 import { readAsset } from '../formats/read.js';
 import { openAsset, openBytes } from '../judge/open.js';
 import { type Project, withoutSettings } from '../judge/project.js';
 import { readOptionsFor } from '../judge/settings.js';
-import { trackMoves } from '../measure/keys.js';
 import { extractModel } from '../motion/extract.js';
+import { account, EMPTY_TAKE, ledgerOf } from './account/account.js';
+import { remarkOn } from './account/omission.js';
 import { withRootJoint } from './edit-clips.js';
+import { isEmptyTake } from './keep.js';
+import type { ModelFile } from './model-file.js';
 
 /** A file that the recipe names. */
 export interface Input {
@@ -38,8 +41,8 @@ export interface AssemblyJob {
   morphs?: MorphSettings;
   /** Whether a clip will move its travel to a root joint, which all clips must then share. */
   needsRoot: boolean;
-  /** Whether any entry of the recipe's clips takes from the body. */
-  takesOwnClips: boolean;
+  /** The paths of the body and the parts that an entry of the recipe's clips takes from. */
+  clipSources: string[];
 }
 
 export interface Assembly {
@@ -65,6 +68,13 @@ export async function assemble(given: Project, job: AssemblyJob): Promise<Assemb
       return asset;
     });
 
+  const noteUntaken = ({ path }: Input, file: ModelFile, remarks: Remarks): void => {
+    if (job.clipSources.includes(path)) return;
+    const reason = (clip: Clip): string =>
+      isEmptyTake(file.model, clip) ? EMPTY_TAKE : 'the file is not under "clips"';
+    remarkOn(remarks, account([ledgerOf(file, reason)])[0]);
+  };
+
   const asset = await read(job.body);
   const { model, character } = await atKey('body', job.body.shown, () => openAsset(project, asset));
   if (model.parts.length === 0 && job.parts.length === 0)
@@ -78,13 +88,14 @@ export async function assemble(given: Project, job: AssemblyJob): Promise<Assemb
   mergeSkins(body);
   const bodyNodes = asset.document.getRoot().listNodes().length;
   inputs.push(remarksOn(job.body, asset));
-  const unused = job.takesOwnClips ? [] : model.clips.filter(({ tracks }) => tracks.some(trackMoves));
-  if (unused.length > 0)
-    inputs[0].notes.push(`it is not under "clips", so its own are left out: ${listed(unused.map(({ name }) => name))}`);
+  // Its clips are taken from what is written here, so they must all come through.
+  const whole = ledgerOf({ asset, model: extractModel(asset) });
+  noteUntaken(job.body, { asset, model }, inputs[0]);
 
   for (const part of job.parts) {
     const own = await read(part);
     const remarks = remarksOn(part, own);
+    noteUntaken(part, { asset: own, model: extractModel(own) }, remarks);
     draft.foreign.push(
       await atKey(part.key, part.shown, () =>
         addPart(body, own, { ...part.entry, file: part.shown }, part.key, remarks),
@@ -97,6 +108,7 @@ export async function assemble(given: Project, job: AssemblyJob): Promise<Assemb
 
   // Parts have renumbered the rig's nodes.
   const glb = await writeDraft({ ...draft, clips: extractModel(asset).clips });
+  remarkOn(inputs[0], account([whole], glb)[0]);
   if (!job.needsRoot) return { glb, bodyNodes, inputs, resources };
   const rooted = await withRootJoint(project, await openBytes(project, glb, job.body.path));
   return { glb: rooted.asset.bytes ?? glb, bodyNodes, inputs, resources };

@@ -1,9 +1,8 @@
-import { listed } from '../base/text.js';
 import { sameVertices } from '../build/anchors.js';
 import { reduceKeys } from '../build/keys.js';
 import { quantizeKeys } from '../build/quantize.js';
 import { recipeFault } from '../build/recipe-fault.js';
-import type { Remarks, Step } from '../build/results.js';
+import type { Step } from '../build/results.js';
 import type { Tier } from '../build/settings.js';
 import { type Shift, surfaceShift } from '../build/surface-shift.js';
 import { type MadeTier, millimetres, stepOf } from '../build/tier.js';
@@ -19,15 +18,10 @@ export async function makeClipFile(
   file: OpenFile,
   given: Clip[],
   tier: Tier,
-  remarks: Remarks,
 ): Promise<{ made: MadeTier; clips: Clip[] }> {
   const { model, character, asset } = file;
   if (given.length === 0) throw recipeFault('clipsOut', 'there is no clip to write.', 'Add "clips", or remove it.');
-  const bare = given.map((clip) => withoutMeshTracks(model.rig, clip));
-  const lost = new Set(bare.flatMap((own) => own.lost));
-  if (lost.size > 0) remarks.warnings.push(`a file of clips has no place for the tracks of ${listed([...lost])}`);
-
-  let clips = bare.map(({ clip }) => clip);
+  let clips = given.map((clip) => withoutMeshTracks(model.rig, clip));
   let glb = await writeClipsOnly(file, clips, { compact: true });
   const [start, steps]: [Model, Step[]] = [{ ...model, clips }, []];
   const shiftFrom = (before: Clip[]): Shift =>

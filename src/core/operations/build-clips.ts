@@ -1,4 +1,5 @@
 import { MotionQcError } from '../base/errors.js';
+import { globOfName } from '../base/globs.js';
 import { listed } from '../base/text.js';
 import { atKey } from '../build/recipe-fault.js';
 import type { Remarks } from '../build/results.js';
@@ -6,17 +7,19 @@ import { withClips, withStaged } from '../build/staged.js';
 import { hierarchyFault, planBinding } from '../edit/bind.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import type { Clip } from '../formats/clip.js';
-import { isGenericName } from '../infer/clip-name.js';
 import { kindOf } from '../infer/kind.js';
 import { isKept, type OpenFile, openClip, openFile } from '../judge/open.js';
 import { type Project, withoutSettings } from '../judge/project.js';
-import { trackMoves } from '../measure/keys.js';
+import { describePairing } from '../retarget/grade.js';
 import { faceNodesOf } from '../retarget/vrm-tables.js';
+import { ADDITIVE, EMPTY_TAKE, type Ledger, ledgerOf, NOT_KEPT } from './account/account.js';
+import type { Due } from './account/due.js';
+import { dueAfterEdits } from './account/edits.js';
 import { type Input, type ResourceLists, remarksOn } from './build-assemble.js';
 import type { ClipEntry } from './build-recipe.js';
 import { editClips } from './edit-clips.js';
 import { clipEditsSchema, planEdits } from './edit-options.js';
-import { clipNamesIn } from './keep.js';
+import { clipNamesIn, isEmptyTake } from './keep.js';
 import { binderOf } from './pack.js';
 import { describeSource, isRefused, retargetOne } from './retarget.js';
 
@@ -30,6 +33,8 @@ export interface ClipsJob {
 /** The clips that one file gives, as they play on the assembled character. They still have their own names. */
 export interface TakenClips {
   clips: Clip[];
+  /** The entries that are due stand for those clips, in order. */
+  ledger: Ledger;
   /** Every name by which `keep` knows a clip of the file. */
   available: string[];
   /** Whether they are meant to pose every joint. Retargeted clips are; a packed one may be a layer for the arms. */
@@ -38,23 +43,11 @@ export interface TakenClips {
   resources: ResourceLists;
 }
 
-function chooseClips(file: OpenFile, { keep, skipAdditive }: ClipEntry, { notes }: Remarks): Clip[] {
-  const moves = ({ tracks, otherTracks }: Clip): boolean => [...tracks, ...otherTracks].some(trackMoves);
-  const leaveOut = (clips: Clip[], why: string, isLeft: (clip: Clip) => boolean): Clip[] => {
-    const left = clips.filter(isLeft);
-    if (left.length > 0) notes.push(`${why}, so left out: ${listed(left.map(({ name }) => name))}`);
-    return clips.filter((clip) => !left.includes(clip));
-  };
-  const { clips } = file.model;
-  // Exporters leave an empty take beside the real one.
-  const wanted = keep
-    ? clips.filter((clip) => isKept(file, clip, [keep].flat()))
-    : leaveOut(clips, 'unnamed and still', (clip) => isGenericName(clip.name) && !moves(clip) && clips.some(moves));
-  return leaveOut(
-    wanted,
-    'additive',
-    (clip) => skipAdditive === true && kindOf(openClip(file, clip).clip).value === 'additive',
-  );
+/** Why an entry does not take a clip, if it does not. */
+function declined(file: OpenFile, clip: Clip, { keep, skipAdditive }: ClipEntry): string | undefined {
+  if (keep && !isKept(file, clip, [keep].flat())) return NOT_KEPT;
+  if (!keep && isEmptyTake(file.model, clip)) return EMPTY_TAKE;
+  return skipAdditive && kindOf(openClip(file, clip).clip).value === 'additive' ? ADDITIVE : undefined;
 }
 
 /** Packing keeps the keys as they are, so it comes first. Retargeting is for a skeleton that differs, if it is a humanoid's. */
@@ -83,7 +76,7 @@ function retargetAll(
   clips: Clip[],
   { minQuality = 'good' }: ClipEntry,
   remarks: Remarks,
-): Clip[] {
+): { clip: Clip; due: Due }[] {
   const mapping = describeSource(file, body.character);
   if (isRefused(mapping, minQuality))
     throw new MotionQcError(
@@ -92,51 +85,55 @@ function retargetAll(
       'Only humanoids are retargeted. Give either file a "rigMap" in the config, or lower "minQuality".',
     );
   remarks.notes.push(
-    `retargeted from ${mapping.families.source} to ${mapping.families.target}; the mapping is ${mapping.quality}`,
+    `retargeted from ${mapping.families.source} to ${mapping.families.target}; ${describePairing(mapping.quality)}`,
   );
   return clips.map((source) => {
-    const { clip, outcome } = retargetOne(project, file, source, body);
+    const { clip, outcome, due } = retargetOne(project, file, source, body);
     remarks.notes.push(...outcome.notes.map((note) => `${source.name}: ${note}`));
     remarks.warnings.push(...outcome.faults.map((fault) => `${source.name}: ${fault}`));
-    return { ...clip, name: source.name };
+    return { clip: { ...clip, name: source.name }, due };
   });
 }
 
-function packAll(file: OpenFile, body: OpenFile, clips: Clip[], remarks: Remarks): Clip[] {
-  const bound = clips.map(binderOf(file, body, 'the body', { ...remarks, path: 'the clips', clips: [] }));
-  const lost = new Set(bound.flatMap((own) => own.lost));
-  if (lost.size > 0) remarks.warnings.push(`the result has no place for the tracks of ${listed([...lost])}`);
-  return bound.map(({ clip }) => clip);
-}
-
 /** Takes an entry's clips from one file: packs or retargets them, and then edits them on the body's rig. */
-export function takeClips(given: Project, { character, source, entry }: ClipsJob): Promise<TakenClips> {
+export function takeClips(whole: Project, { character, source, entry }: ClipsJob): Promise<TakenClips> {
   return atKey(source.key, source.shown, async () => {
-    const project = withStaged(withoutSettings(given, 'mesh', 'skeleton'), [character]);
+    const project = withStaged(withoutSettings(whole, 'mesh', 'skeleton'), [character]);
     const body = await openFile(project, character.path);
     const file = source.path === character.path ? body : await openFile(project, source.path);
     const remarks = remarksOn(source, file.asset);
     const resources = file === body ? {} : { [source.path]: [...file.asset.resources.used] };
     const available = clipNamesIn(file);
-    const chosen = chooseClips(file, entry, remarks);
-    if (chosen.length === 0) return { available, remarks, resources, clips: [] };
+    const reasons = new Map(file.model.clips.map((clip) => [clip, declined(file, clip, entry)]));
+    const chosen = file.model.clips.filter((clip) => !reasons.get(clip));
+    const dues = new Map<Clip, Due>();
+    const given = (clips: Clip[], isWholeBody?: boolean): TakenClips => {
+      const ledger = ledgerOf(file, (clip) => reasons.get(clip) ?? dues.get(clip));
+      return { clips, ledger, available, isWholeBody, remarks, resources };
+    };
+    if (chosen.length === 0) return given([]);
 
     // The pose that clips are made additive against may be in a clip that is not kept.
     const needed = Object(planEdits(entry).additive).clip ? file.model.clips : chosen;
     const retargets = needsRetargeting(file, body, entry);
-    const taken = { available, remarks, resources, isWholeBody: retargets && !planEdits(entry).additive };
+    const isWholeBody = retargets && !planEdits(entry).additive;
     const fitted = retargets
       ? retargetAll(project, file, body, needed, entry, remarks)
-      : packAll(file, body, needed, remarks);
-    const clips = file === body ? fitted : fitted.map(tidyQuaternions);
+      : needed.map(binderOf(file, body, 'the body', { ...remarks, path: 'the clips', clips: [] }));
+    for (const [at, { due }] of fitted.entries()) dues.set(needed[at], due);
+    const clips = fitted.map(({ clip }) => (file === body ? clip : tidyQuaternions(clip)));
 
     // Names are given once all of the entry's files are in.
     const { keep: _, rename: __, ...edits } = clipEditsSchema.strip().parse(entry);
-    if (Object.values(edits).every((value) => value === false)) return { ...taken, clips };
+    if (Object.values(edits).every((value) => value === false)) return given(clips, isWholeBody);
     const onBody = { ...withClips(body, clips, source.path), layers: file.layers };
-    const keep = entry.keep || needed !== chosen ? chosen.map(({ name }) => name) : undefined;
+    const keep = needed === chosen ? entry.keep && '**' : chosen.map(({ name }) => globOfName(name));
     const edited = await editClips(project, onBody, { ...edits, keep });
     remarks.notes.push(...edited.clips.flatMap(({ name, steps }) => steps.map((step) => `${name}: ${step}`)));
-    return { ...taken, clips: edited.model.clips };
+    for (const place of edited.places) dues.set(needed[place], dueAfterEdits(onBody, place, fitted[place].due, edits));
+    return given(
+      edited.model.clips.filter((_clip, at) => !reasons.get(needed[edited.places[at]])),
+      isWholeBody,
+    );
   });
 }

@@ -2,6 +2,7 @@ import { matchesName } from '../base/globs.js';
 import { count, listed } from '../base/text.js';
 import { recipeFault, unknownName } from '../build/recipe-fault.js';
 import type { Clip } from '../formats/clip.js';
+import type { Ledger } from './account/account.js';
 import type { TakenClips } from './build-clips.js';
 import type { ClipEntry } from './build-recipe.js';
 import { claimName } from './clip-names.js';
@@ -74,7 +75,29 @@ export function nameClips(entries: TakenEntry[]): NamedClip[] {
     names.add(name);
     if (!given && !namesOf(clip.name, file).includes(name))
       remarks.warnings.push(`"${clip.name}" is taken, so its clip is called "${name}"`);
-    remarks.clips = [...(remarks.clips ?? []), name];
+    remarks.clips ??= [];
+    remarks.clips.push(name);
     return { clip: { ...clip, name }, isExternal, isWholeBody: file.isWholeBody };
+  });
+}
+
+/**
+ * Each file's ledger under the clips' final names. Where several entries take from one file, a clip counts as declined
+ * only if none takes it, and then only once.
+ */
+export function ledgersOf(files: TakenClips[]): Ledger[] {
+  const keyOf = ({ path }: Ledger, at: number): string => `${at} ${path}`;
+  const settled = new Set(
+    files.flatMap(({ ledger }) => ledger.entries.flatMap(({ due }, at) => (due ? keyOf(ledger, at) : []))),
+  );
+  return files.map(({ ledger, remarks }) => {
+    const names = (remarks.clips ?? []).values();
+    const entries = ledger.entries.flatMap((entry, at) => {
+      if (entry.due) return { ...entry, due: { ...entry.due, name: names.next().value ?? '' } };
+      if (settled.has(keyOf(ledger, at))) return [];
+      settled.add(keyOf(ledger, at));
+      return entry;
+    });
+    return { ...ledger, entries };
   });
 }

@@ -3,7 +3,7 @@
 import { type ErrorRecord, MotionQcError, toErrorRecord } from '../base/errors.js';
 import { count, listed } from '../base/text.js';
 import { overBudget } from '../build/budget.js';
-import { holdUnkeyed, shareMorphTracks } from '../build/complete-clips.js';
+import { holdUnkeyed, keyedIn, shareMorphTracks } from '../build/complete-clips.js';
 import { draftOf, writeDraft } from '../build/draft.js';
 import { applyMorphs } from '../build/morphs.js';
 import type { Remarks, Step } from '../build/results.js';
@@ -14,8 +14,11 @@ import type { Clip } from '../formats/clip.js';
 import { type OpenFile, openBytes } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import type { Model } from '../motion/model.js';
+import { account, ledgerOf, requireWhole } from './account/account.js';
+import { dueOf } from './account/due.js';
+import { remarkOn } from './account/omission.js';
 import { makeClipFile } from './build-clip-file.js';
-import { type NamedClip, nameClips, type TakenEntry } from './build-names.js';
+import { ledgersOf, type NamedClip, nameClips, type TakenEntry } from './build-names.js';
 import { writeExtras } from './edit-extras.js';
 
 export interface MasterJob {
@@ -44,7 +47,7 @@ function open(project: Project, { glb, path }: Staged): Promise<OpenFile> {
 function completeClips(model: Model, named: NamedClip[], bodyNodes: number): Clip[] {
   const { rig, parts } = model;
   const added = parts.filter(({ node }) => rig.sourceIndices[node] >= bodyNodes);
-  const all = named.map(({ clip }) => clip);
+  const all = keyedIn(named.map(({ clip }) => clip));
   return named.map(({ clip, isExternal, isWholeBody }) =>
     isExternal ? clip : shareMorphTracks(model, isWholeBody ? holdUnkeyed(rig, clip, all) : clip, added),
   );
@@ -59,7 +62,11 @@ export async function makeMaster(
   const named = nameClips(entries);
   const { asset, model } = await open(project, character);
   const draft = { ...draftOf(asset), clips: completeClips(model, named, bodyNodes) };
-  const inputs = entries.flatMap(({ files }) => files.map(({ remarks }) => remarks));
+  const files = entries.flatMap((entry) => entry.files);
+  const inputs = files.map(({ remarks }) => remarks);
+  const settle = (...glbs: Uint8Array[]): void => {
+    for (const [at, omissions] of account(ledgersOf(files), ...glbs).entries()) remarkOn(files[at].remarks, omissions);
+  };
   const steps: Step[] = [];
   let glb = await writeDraft(draft);
   if (morphs) {
@@ -73,21 +80,23 @@ export async function makeMaster(
   }
   glb = (await writeExtras(asBuilt(project), { glb, path, all: extras })) as Master['glb'];
   const external = named.filter(({ isExternal }) => isExternal).map(({ clip }) => clip.name);
-  if (!clipsOut) return { path, glb, external, steps, inputs };
+  if (!clipsOut) {
+    settle(glb);
+    return { path, glb, external, steps, inputs };
+  }
 
   const file = await open(project, { path, glb });
-  const remarks: Remarks = { key: 'clipsOut', notes: [], warnings: [] };
   const isExternal = ({ name }: Clip): boolean => external.includes(name);
   const { made, clips } = await makeClipFile(
     file,
     file.model.clips.filter((clip) => !isExternal(clip)),
     clipsOut,
-    remarks,
   );
+  settle(made.glb, glb);
   // Tiers are measured and judged on the clips as that file holds them.
   const played = [...clips, ...file.model.clips.filter(isExternal)];
   glb = await writeDraft({ ...draftOf(file.asset), clips: played });
-  return { path, glb, external: played.map(({ name }) => name), steps, inputs: [...inputs, remarks], clipFile: made };
+  return { path, glb, external: played.map(({ name }) => name), steps, inputs, clipFile: made };
 }
 
 /** A tier over its budget has an error, and may still have been made. */
@@ -95,12 +104,16 @@ export async function buildTier(
   project: Project,
   { master, tier }: { master: Master; tier: Tier },
 ): Promise<{ made?: MadeTier; error?: ErrorRecord }> {
-  const { asset, character } = await open(project, master);
+  const file = await open(project, master);
+  const { asset, character } = file;
+  const external = new Set(master.external);
+  const ledger = ledgerOf(file, (clip) => (external.has(clip.name) ? 'another file holds them' : dueOf(file, clip)));
   try {
     const made = await makeTier(
       { draft: draftOf(asset), character, external: master.external, images: project.platform.images },
       tier,
     );
+    requireWhole(ledger, made.glb);
     const error = overBudget(tier, made);
     return { made: { ...made, steps: [...master.steps, ...made.steps] }, error: error && toErrorRecord(error) };
   } catch (error) {

@@ -5,19 +5,10 @@ import { type WriteOptions, writeAsset } from '../formats/write.js';
 import type { OpenFile } from '../judge/open.js';
 import { sceneNodes } from '../motion/extract.js';
 import { lineage, type Rig } from '../motion/model.js';
-import { nameOfOther } from './loose-tracks.js';
 
-/** A clip without the tracks that need a mesh or a material, and what those drove. */
-export function withoutMeshTracks(rig: Rig, clip: Clip): { clip: Clip; lost: string[] } {
-  const tracks = clip.tracks.filter(({ path }) => path !== 'weights');
-  const morphed = clip.tracks.filter(({ path }) => path === 'weights');
-  return {
-    clip: keepLength(rig, { ...clip, tracks, otherTracks: [] }),
-    lost: [
-      ...morphed.map(({ node }) => `the morph targets of ${rig.names[node]}`),
-      ...clip.otherTracks.map(nameOfOther),
-    ],
-  };
+/** A clip without the tracks that need a mesh or a material. */
+export function withoutMeshTracks(rig: Rig, clip: Clip): Clip {
+  return keepLength(rig, { ...clip, tracks: clip.tracks.filter(({ path }) => path !== 'weights'), otherTracks: [] });
 }
 
 /** A GLB of the clips, with the file's skeleton, the other nodes that they move, and nothing else. */
@@ -36,7 +27,7 @@ export function writeClipsOnly(
       return [
         node,
         document
-          .createNode(original.getName())
+          .createNode(rig.names[node])
           .setTranslation(original.getTranslation())
           .setRotation(original.getRotation())
           .setScale(original.getScale())

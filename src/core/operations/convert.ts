@@ -19,6 +19,8 @@ import { extractModel } from '../motion/extract.js';
 import { Motion } from '../motion/motion.js';
 import { animatedBounds } from '../motion/surface.js';
 import { Character } from '../rig/character.js';
+import { account, ledgerOf } from './account/account.js';
+import { describeOmission } from './account/omission.js';
 
 /** What decides the output, beside the source. Lengths are in millimetres. */
 export interface ConvertSettings extends ReadOptions {
@@ -103,10 +105,17 @@ export async function convertFile(
     asset.unit && asset.unit.evidence !== 'declared'
       ? [{ code: 'UNIT_INFERRED', message: `Read as ${asset.unit.evidence}. --unit overrides this.` }]
       : [];
+  const leftOut = account([ledgerOf({ asset, model })], glb).flat();
   return {
     ...result,
     glb,
-    warnings: [...asset.warnings, ...unit, ...droppedExtensions(asset, glb), ...growth(asset, glb, settings.meshopt)],
+    warnings: [
+      ...asset.warnings,
+      ...unit,
+      ...leftOut.map((omission) => ({ code: 'LEFT_OUT', message: `It ${describeOmission(omission)}.` })),
+      ...droppedExtensions(asset, glb),
+      ...growth(asset, glb, settings.meshopt),
+    ],
     resources: [...asset.resources.used],
   };
 }

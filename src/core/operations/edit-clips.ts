@@ -1,4 +1,5 @@
 import { MotionQcError } from '../base/errors.js';
+import type { FrameRange } from '../base/series.js';
 import { listed } from '../base/text.js';
 import { type BasePose, makeAdditive } from '../edit/additive.js';
 import { anchorEvents } from '../edit/events.js';
@@ -8,7 +9,7 @@ import type { Clip } from '../formats/clip.js';
 import { judgeClip } from '../judge/judge.js';
 import { isKept, movedBy, type OpenFile, openAsset, openBytes, openClip } from '../judge/open.js';
 import { type Project, withoutSettings } from '../judge/project.js';
-import { firstBrokenKey, trackMoves } from '../measure/keys.js';
+import { firstBrokenKey } from '../measure/keys.js';
 import type { Model } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import { Draft } from './edit-draft.js';
@@ -17,7 +18,7 @@ import { type ClipEdits, type EditPlan, planEdits } from './edit-options.js';
 import type { EditedClip } from './edit-results.js';
 import { authorRootMotion, lacksRoot } from './edit-root-motion.js';
 import { cut, mirror, requireFrame, retime, smooth } from './edit-steps.js';
-import { clipNamesIn, requireMatches } from './keep.js';
+import { clipMoves, clipNamesIn, isEmptyTake, requireMatches } from './keep.js';
 
 export interface EditedFile {
   /** The file's own, unless a root joint was added. */
@@ -25,6 +26,8 @@ export interface EditedFile {
   /** It holds the kept clips, edited, and no others. */
   model: Model;
   clips: EditedClip[];
+  /** For each of those, its place among the file's clips. */
+  places: number[];
 }
 
 /** The file, with a root joint above each of its characters that has none. */
@@ -58,8 +61,7 @@ function chooseClips(file: OpenFile, { keep, frames, findLoop: loops }: EditPlan
     );
   if (keep) return clipsNamed(file, keep, '--keep');
   // Mixamo keeps the upload's empty take beside the real one, and it has no frames to cut.
-  const moving = clips.filter(({ tracks }) => tracks.some(trackMoves));
-  return (frames || loops) && clips.length === 2 && moving.length === 1 ? moving : clips;
+  return (frames || loops) && clips.length === 2 ? clips.filter((clip) => !isEmptyTake(file.model, clip)) : clips;
 }
 
 function newNames(file: OpenFile, clips: Clip[], { rename }: EditPlan): string[] {
@@ -92,10 +94,25 @@ function openDraft(file: OpenFile, keys: Clip): Draft {
   return draft;
 }
 
+/** Beside clips that move, a pose that is too short for the range stays as it is. */
+function cutAll(drafts: Draft[], frames: FrameRange): void {
+  const anyMoves = drafts.some(({ keys }) => clipMoves(keys));
+  for (const draft of drafts) {
+    const isShort = frames.some((frame) => frame >= draft.clip.frames && frame < Infinity);
+    if (anyMoves && isShort && !clipMoves(draft.keys)) draft.note('not cut: it holds one pose');
+    else cut(draft, frames);
+  }
+}
+
 /** Of several clips, those with no loop stay as they are. It is an error if none has one. */
 function findLoops({ rules }: Project, file: OpenFile, drafts: Draft[], sources: Clip[]): void {
+  const moving = drafts.filter(({ keys }) => clipMoves(keys)).length;
   const failures = drafts.flatMap((draft, at) => {
-    if (drafts.length > 1 && isSingleDeed(draft)) {
+    if (moving > 0 && !clipMoves(draft.keys)) {
+      draft.note('not searched for a loop: it holds one pose');
+      return [];
+    }
+    if (moving > 1 && isSingleDeed(draft)) {
       draft.note('not searched for a loop: its name says that it plays once');
       return [];
     }
@@ -141,7 +158,7 @@ export async function editClips(
   const names = newNames(file, sources, plan);
   const drafts = sources.map((keys) => openDraft(file, keys));
 
-  for (const draft of drafts) if (plan.frames) cut(draft, plan.frames);
+  if (plan.frames) cutAll(drafts, plan.frames);
   if (plan.findLoop) findLoops(project, file, drafts, sources);
   for (const draft of drafts) {
     if (plan.smooth) smooth(draft);
@@ -157,9 +174,11 @@ export async function editClips(
     if (names[at] !== draft.keys.name)
       draft.update({ ...draft.keys, name: names[at] }, `renamed from ${draft.keys.name}`);
   }
+  const places = new Map(file.model.clips.map((clip, at) => [clip, at]));
   return {
     asset: file.asset,
     model: { ...file.model, clips: drafts.map(({ keys }) => keys) },
     clips: drafts.map(({ outcome }) => outcome),
+    places: sources.map((clip) => places.get(clip) as number),
   };
 }

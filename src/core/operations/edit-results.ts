@@ -1,4 +1,5 @@
 import type { FileReport } from '../judge/report.js';
+import type { Omission } from './account/omission.js';
 
 // These types are public, so they stand apart from the modules that would bring the whole engine's types with them.
 
@@ -31,6 +32,8 @@ export interface EditResult {
   /** The name of the root joint that was added, if one was. */
   addedRoot?: string;
   clips: EditedClip[];
+  /** What the input holds and the output does not. */
+  leftOut: Omission[];
   /** The gate's report on the output. */
   report: FileReport;
 }

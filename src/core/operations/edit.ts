@@ -1,13 +1,17 @@
 import { writeAsset } from '../formats/write.js';
 import type { Layer } from '../judge/config.js';
 import { judgeFile } from '../judge/judge-file.js';
-import { openBytes, openFile } from '../judge/open.js';
+import { isKept, openBytes, openFile } from '../judge/open.js';
 import type { Project } from '../judge/project.js';
 import { layersFor } from '../judge/settings.js';
+import { account, EMPTY_TAKE, ledgerOf, NOT_KEPT } from './account/account.js';
+import { dueOf } from './account/due.js';
+import { dueAfterEdits } from './account/edits.js';
 import { editClips } from './edit-clips.js';
 import { withExtras } from './edit-extras.js';
-import type { ClipEdits } from './edit-options.js';
+import { type ClipEdits, planEdits } from './edit-options.js';
 import type { EditedClip, EditResult } from './edit-results.js';
+import { isEmptyTake } from './keep.js';
 
 export interface EditJob {
   path: string;
@@ -16,7 +20,7 @@ export interface EditJob {
   extras?: boolean;
 }
 
-export interface Edited extends Pick<EditResult, 'clips' | 'report' | 'addedRoot'> {
+export interface Edited extends Pick<EditResult, 'clips' | 'report' | 'addedRoot' | 'leftOut'> {
   glb: Uint8Array;
   /** Files that the input reads, which must not be overwritten either. */
   resources: string[];
@@ -45,12 +49,21 @@ function projectOfOutput(project: Project, { path, out }: EditJob, clips: Edited
 /** Edits a file's clips, and judges the bytes that will be written. */
 export async function editFile(project: Project, job: EditJob): Promise<Edited> {
   const file = await openFile(project, job.path);
-  const { asset, model, clips } = await editClips(project, file, job.edits);
+  const { asset, model, clips, places } = await editClips(project, file, job.edits);
   const glb = await writeAsset(asset, model);
   const judging = projectOfOutput(project, job, clips);
   const result = await openBytes(judging, glb, job.out);
+  const finished = withExtras(result, glb, job.extras);
+  const names = new Map(places.map((place, at) => [place, clips[at].name]));
+  const ledger = ledgerOf(file, (clip, at) => {
+    const name = names.get(at);
+    if (name !== undefined) return { ...dueAfterEdits(file, at, dueOf(file, clip), job.edits), name };
+    if (!isKept(file, clip, planEdits(job.edits).keep)) return NOT_KEPT;
+    return isEmptyTake(file.model, clip) ? EMPTY_TAKE : undefined;
+  });
   return {
-    glb: withExtras(result, glb, job.extras),
+    glb: finished,
+    leftOut: account([ledger], finished).flat(),
     report: await judgeFile(judging, result),
     clips,
     addedRoot: model.rig.names.find((name) => !file.model.rig.names.includes(name)),

@@ -12,6 +12,7 @@ import { layersFor, mergeLayers } from '../judge/settings.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { Character } from '../rig/character.js';
 import { clipContext, clipEditor } from '../rules/api/expose.js';
+import { account, ledgerOf } from './account/account.js';
 import { type ChosenRepair, chooseRepairs, type RepairChoice } from './choose-repairs.js';
 import { fixClip } from './fix-clip.js';
 import type { FixResult, RepairOutcome } from './results.js';
@@ -24,7 +25,7 @@ export interface FixJob extends RepairChoice {
   engine?: Pick<EngineProject, 'layers' | 'sets'>;
 }
 
-export interface Fixed extends Pick<FixResult, 'clips' | 'report'> {
+export interface Fixed extends Pick<FixResult, 'clips' | 'report' | 'leftOut'> {
   glb: Uint8Array;
   /** The state sets that take in the file, judged with the result in its place. */
   sets: SetReport[];
@@ -93,6 +94,7 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
   const written = await openBytes(judging, glb, job.path);
   return {
     glb,
+    leftOut: account([ledgerOf(file)], glb).flat(),
     report: await judgeFile(judging, written),
     sets: await judgeSetsWith(judging, [written], engine?.sets),
     clips: fixed.map(({ clip, outcomes }) => ({ name: clip.name, outcomes })),

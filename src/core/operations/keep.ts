@@ -1,8 +1,12 @@
 import { MotionQcError } from '../base/errors.js';
 import { matchesName } from '../base/globs.js';
+import { lazy } from '../base/lazy.js';
 import { nameHint } from '../build/recipe-fault.js';
-import { readClipName } from '../infer/clip-name.js';
+import type { Clip } from '../formats/clip.js';
+import { isGenericName, readClipName } from '../infer/clip-name.js';
 import type { OpenFile } from '../judge/open.js';
+import { trackMoves } from '../measure/keys.js';
+import type { Model } from '../motion/model.js';
 
 /** Every name by which a glob knows a clip of the file: its own, and the one that its file gives it. */
 export function clipNamesIn({ character }: OpenFile, clips = character.model.clips): string[] {
@@ -25,4 +29,13 @@ export function requireMatches(globs: string[] | undefined, names: string[], fla
 export function noClip(purpose: string, keep?: string[]): MotionQcError {
   const hint = keep ? 'Check --keep against "motionqc inspect".' : 'Give files that hold animation.';
   return new MotionQcError('NO_FILES', `There is no clip ${purpose}.`, hint);
+}
+
+export const clipMoves = ({ tracks, otherTracks }: Clip): boolean => [...tracks, ...otherTracks].some(trackMoves);
+
+const anyMoves = lazy(({ clips }: Model): boolean => clips.some(clipMoves));
+
+/** Exporters leave an unnamed take in which nothing moves beside the real one. A pose has a name. */
+export function isEmptyTake(model: Model, clip: Clip): boolean {
+  return isGenericName(clip.name) && !clipMoves(clip) && anyMoves(model);
 }

@@ -1,25 +1,34 @@
+import { Quaternion, Vector3 } from '../base/algebra.js';
 import type { Binding } from '../edit/bind.js';
-import { bindMorphs } from '../edit/bind-morphs.js';
+import { followMorphs, morphTrackFor } from '../edit/bind-morphs.js';
+import { mapKeys, type PosePath, restValue } from '../edit/keys.js';
 import type { Asset } from '../formats/asset.js';
 import type { Clip, OtherTrack, Track } from '../formats/clip.js';
-import { parentScale } from '../motion/kinematics.js';
-import { lineage, type Model } from '../motion/model.js';
+import { pointerInto, pointerOf, withPointer } from '../formats/gltf/pointers.js';
+import { storedJsonOf } from '../formats/gltf/stored-json.js';
+import { parentScale, restWorld, rotationAt } from '../motion/kinematics.js';
+import { lineage, type Rig } from '../motion/model.js';
 import { faceNodesOf } from '../retarget/vrm-tables.js';
+import { type Fate, nodeName } from './account/due.js';
+import { type ModelFile, morphMeshesOf } from './model-file.js';
 
-// What a clip drives besides its joints: props that hang on a skeleton, and a VRMA's expressions and gaze.
+// What a clip drives besides the joints that are packed or retargeted: props and spare joints, morph targets, pointers,
+// and a VRMA's expressions and gaze.
 
-interface ModelFile {
-  asset: Asset;
-  model: Model;
+/** How the two skeletons stand to each other. */
+export interface Frame {
+  /** The source's joints that the command moves itself, to the body's. Loose nodes hang from these. */
+  anchors: Map<number, number>;
+  /** The nodes of the source and of the body that are not loose: the anchors, what is above them, and any others. */
+  fixed: [source: Set<number>, body: Set<number>];
+  /** What pairing by name shows of the joints' axes. */
+  binding: Binding;
+  /** Of the body's travel against the source's. */
+  scale: number;
 }
 
-export interface LooseTracks extends Pick<Clip, 'tracks' | 'otherTracks'> {
-  /** What the clip drives and the body has no place for. */
-  lost: string[];
-}
-
-/** Two units are the same within this share. */
-const SAME_UNIT = 1e-3;
+/** Two units are the same within this share, and two rotations within these radians. */
+const SAME = 1e-3;
 
 /** A VRMA's face nodes to another's, by what each stands for. Nodes have their indices in the glTF files. */
 function facePairs(source: Asset, body: Asset): Map<number, number | undefined> {
@@ -29,47 +38,156 @@ function facePairs(source: Asset, body: Asset): Map<number, number | undefined> 
   return own?.lookAt ? pairs.set(own.lookAt.node, other?.lookAt?.node) : pairs;
 }
 
-/** The body's node of the same name that hangs in the same place, where the same local keys give the same motion. */
-function propPartner(source: Model, body: Model, binding: Binding, node: number): number | undefined {
-  if (binding.pairs.has(node)) return binding.pairs.get(node);
-  if (binding.otherAxes) return undefined;
-  const above = source.rig.parents[node] < 0 ? -1 : propPartner(source, body, binding, source.rig.parents[node]);
-  const partner = body.rig.names.findIndex(
-    (name, at) => name === source.rig.names[node] && body.rig.parents[at] === above,
-  );
-  if (partner < 0) return undefined;
-  return Math.abs(parentScale(source.rig, node) / parentScale(body.rig, partner) - 1) < SAME_UNIT ? partner : undefined;
+/** Pairs each loose node with the body's of the same name that hangs from the same joint or prop, or from none. */
+function pairLooseNodes(source: Rig, body: Rig, { anchors, fixed }: Frame): Map<number, number> {
+  const pairs = new Map(anchors);
+  const taken = new Set(anchors.values());
+  const namesakes = new Map<string, number[]>();
+  for (const [node, name] of body.names.entries())
+    if (!fixed[1].has(node) && !namesakes.get(name)?.push(node)) namesakes.set(name, [node]);
+  for (const [node, name] of source.names.entries()) {
+    if (fixed[0].has(node) || source.expressions.includes(node)) continue;
+    const holder = pairs.get(lineage(source, node).find((above) => pairs.has(above)) ?? -1);
+    const partner = namesakes
+      .get(name)
+      ?.find((own) => !taken.has(own) && lineage(body, own).find((above) => taken.has(above)) === holder);
+    if (partner === undefined) continue;
+    pairs.set(node, partner);
+    taken.add(partner);
+  }
+  return pairs;
 }
 
-/** The tracks that `bindClip` leaves, renumbered for the body. */
-export function bindLooseTracks(source: ModelFile, clip: Clip, body: ModelFile, binding: Binding): LooseTracks {
-  const { rig } = source.model;
-  const faces = facePairs(source.asset, body.asset);
-  // What moves above a joint is baked into that joint's tracks.
-  const ofSkeleton = new Set(rig.joints.flatMap((joint) => lineage(rig, joint)));
-  const loose: LooseTracks = { tracks: [], otherTracks: [], lost: [] };
-  const bindFace = (track: OtherTrack, name: string): void => {
-    const sourceNode = faces.get(track.sourceNode ?? -1);
-    if (sourceNode === undefined) loose.lost.push(name);
-    else loose.otherTracks.push({ ...track, sourceNode });
-  };
-  const bindNode = (track: Track): void => {
-    const [name, sourceNode] = [rig.names[track.node], rig.sourceIndices[track.node]];
-    const node = propPartner(source.model, body.model, binding, track.node);
-    if (faces.has(sourceNode)) bindFace({ ...track, sourceNode, type: `VEC${track.size}` }, name);
-    else if (node === undefined) loose.lost.push(name);
-    else loose.tracks.push({ ...track, node });
-  };
-  clip.tracks.filter(({ node, path }) => path !== 'weights' && !ofSkeleton.has(node)).forEach(bindNode);
-  for (const track of clip.tracks.filter(({ path }) => path === 'weights'))
-    if (bindMorphs(source.model, track, body.model).length === 0)
-      loose.lost.push(`the morph targets of ${rig.names[track.node]}`);
-  for (const track of clip.otherTracks) bindFace(track, nameOfOther(track));
-  return loose;
+/** Binds the loose tracks of one file's clips to a body. */
+export class LooseBinder {
+  readonly #source: ModelFile;
+  readonly #body: ModelFile;
+  readonly #frame: Frame;
+  readonly #pairs: Map<number, number>;
+  readonly #faces: Map<number, number | undefined>;
+
+  constructor(source: ModelFile, body: ModelFile, frame: Frame) {
+    this.#source = source;
+    this.#body = body;
+    this.#frame = frame;
+    this.#pairs = pairLooseNodes(source.model.rig, body.model.rig, frame);
+    this.#faces = facePairs(source.asset, body.asset);
+  }
+
+  bind({ tracks, otherTracks }: Clip): Pick<Clip, 'tracks' | 'otherTracks'> {
+    const { sourceIndices } = this.#source.model.rig;
+    const isLoose = ({ node, path }: Track): boolean =>
+      path !== 'weights' && this.#pairs.has(node) && !this.#frame.fixed[0].has(node);
+    const ofFace = tracks
+      .filter(({ node }) => this.#faces.has(sourceIndices[node]))
+      .map((track) => ({ ...track, sourceNode: sourceIndices[track.node], type: `VEC${track.size}` }));
+    return {
+      tracks: [...tracks.filter(isLoose).map((track) => this.#bindNode(track)), ...this.#bindMorphs(tracks)],
+      otherTracks: [...ofFace, ...otherTracks].flatMap((track) => this.#bindOther(track)),
+    };
+  }
+
+  /** For a track that the command does not move itself. */
+  fateOf(track: Track | OtherTrack): Fate | undefined {
+    const inFile = 'node' in track ? this.#source.model.rig.sourceIndices[track.node] : track.sourceNode;
+    const face = this.#faces.get(inFile ?? -1);
+    if (face !== undefined) return { node: nodeName(storedJsonOf(this.#body.asset)?.nodes?.[face]?.name, face) };
+    if (!('node' in track)) return undefined;
+    const partner = this.#pairs.get(track.node);
+    if (partner === undefined) return { reason: 'the body has no such node in that place' };
+    return { node: this.#body.model.rig.names[partner] };
+  }
+
+  /** Whether the node's parent has the same axes and unit on both sides, so that the same keys give the same motion. */
+  #hangsAlike(from: number, to: number): boolean {
+    const [source, body] = [this.#source.model.rig, this.#body.model.rig];
+    const { binding, fixed, scale } = this.#frame;
+    const [own, other] = [source.parents[from], body.parents[to]];
+    if (Math.abs(parentScale(source, from) / parentScale(body, to) - 1) > SAME) return false;
+    if (this.#standsFree(from)) {
+      const turnOf = (rig: Rig, node: number): Quaternion =>
+        node < 0 ? new Quaternion() : rotationAt(restWorld(rig), node);
+      return Math.abs(scale - 1) < SAME && turnOf(source, own).angleTo(turnOf(body, other)) < SAME;
+    }
+    if (this.#pairs.get(own) !== other) return false;
+    return binding.pairs.get(own) === other ? !binding.otherAxes : !fixed[0].has(own) && !source.joints.includes(own);
+  }
+
+  #standsFree(node: number): boolean {
+    const { rig } = this.#source.model;
+    return !lineage(rig, rig.parents[node]).some((above) => this.#pairs.has(above));
+  }
+
+  /** Where the parents differ, the node makes the same moves away from its own rest pose, in its own axes. */
+  #bindNode(track: Track): Track {
+    const [source, body] = [this.#source.model.rig, this.#body.model.rig];
+    const [from, to] = [track.node, this.#pairs.get(track.node) as number];
+    const bound = { ...track, node: to };
+    const isAlike = this.#hangsAlike(from, to);
+    // A joint keeps the length of the body's own bone.
+    if (isAlike && !(track.path === 'translation' && body.joints.includes(to))) return bound;
+
+    const rests = (path: PosePath): Float64Array[] => [restValue(source, from, path), restValue(body, to, path)];
+    const [ownTurn, otherTurn] = rests('rotation').map((rest) => new Quaternion().fromArray(rest).normalize());
+    const axes = this.#frame.binding.otherAxes?.turns?.get(from) ?? new Quaternion();
+    const turn = isAlike ? new Quaternion() : otherTurn.multiply(ownTurn.multiply(axes).invert());
+    if (track.path === 'rotation')
+      return mapKeys(bound, (value) =>
+        new Quaternion().fromArray(value).premultiply(turn).multiply(axes).toArray(value),
+      );
+
+    const [own, other] = rests(track.path as PosePath);
+    const units = parentScale(source, from) / parentScale(body, to);
+    if (track.path === 'scale')
+      return mapKeys(bound, (value) =>
+        value.set(value.map((part, k) => part * (own[k] && other[k] ? other[k] / own[k] : units))),
+      );
+    const factor = isAlike ? 1 : units * this.#frame.scale;
+    return mapKeys(bound, (value, isTangent) =>
+      new Vector3()
+        .fromArray(value)
+        .addScaledVector(new Vector3().fromArray(own), -Number(!isTangent))
+        .multiplyScalar(factor)
+        .applyQuaternion(turn)
+        .addScaledVector(new Vector3().fromArray(other), Number(!isTangent))
+        .toArray(value),
+    );
+  }
+
+  /** Weights go to the mesh of the same name. Those of a mesh that the body lacks go to any that names its targets alike. */
+  #bindMorphs(tracks: Track[]): Track[] {
+    const [own, meshes] = [morphMeshesOf(this.#source), [...morphMeshesOf(this.#body).values()]];
+    const bound = new Map<number, Track>();
+    const homeless = tracks
+      .filter(({ path }) => path === 'weights')
+      .flatMap((track) => {
+        const [mesh, name] = [own.get(track.node), this.#source.model.rig.names[track.node]];
+        const namesake = meshes.find(({ node }) => this.#body.model.rig.names[node] === name && !bound.has(node));
+        const [made] = namesake ? morphTrackFor(namesake, track, mesh) : [];
+        if (made) bound.set(made.node, made);
+        return mesh && !made ? { track, mesh } : [];
+      });
+    const others = meshes.filter(({ node }) => !bound.has(node)).flatMap((mesh) => followMorphs(mesh, homeless));
+    return [...bound.values(), ...others];
+  }
+
+  #bindOther(track: OtherTrack): OtherTrack[] {
+    const { attached } = track;
+    const sourceNode = this.#faces.get(track.sourceNode ?? -1);
+    if (sourceNode !== undefined) return [{ ...track, sourceNode }];
+    const own = pointerOf(attached?.target);
+    const pointer = own && pointerInto(storedJsonOf(this.#source.asset), storedJsonOf(this.#body.asset), own);
+    return pointer ? [{ ...track, attached: { ...attached, target: withPointer(attached?.target, pointer) } }] : [];
+  }
 }
 
-/** A pointer's path, or the node's number. */
-export function nameOfOther({ attached, sourceNode }: OtherTrack): string {
-  const { pointer } = Object(attached?.target?.extensions?.KHR_animation_pointer);
-  return typeof pointer === 'string' ? pointer : `node ${sourceNode}`;
+/** The nodes, and all that is above them. */
+export function withAncestors(rig: Rig, nodes: Iterable<number>): Set<number> {
+  return new Set([...nodes].flatMap((node) => lineage(rig, node)));
+}
+
+/** The clip with its loose tracks, each in place of any that drives the same thing. */
+export function withLooseTracks(clip: Clip, { tracks, otherTracks }: Pick<Clip, 'tracks' | 'otherTracks'>): Clip {
+  const isReplaced = (own: Track): boolean => tracks.some(({ node, path }) => node === own.node && path === own.path);
+  return { ...clip, tracks: [...clip.tracks.filter((track) => !isReplaced(track)), ...tracks], otherTracks };
 }

@@ -1,7 +1,7 @@
 import { highest } from '../base/series.js';
-import { count, degrees, listed, rounded } from '../base/text.js';
+import { count, degrees, rounded } from '../base/text.js';
 import { type Binding, bindClip, planBinding, requireSameHierarchy } from '../edit/bind.js';
-import { keepLength, replaceTracks } from '../edit/keys.js';
+import { keepLength } from '../edit/keys.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import type { Clip } from '../formats/clip.js';
 import { validateGltf } from '../formats/gltf/validate.js';
@@ -11,10 +11,14 @@ import { isKept, type OpenFile, openClip, openFile } from '../judge/open.js';
 import { type Project, withoutSettings } from '../judge/project.js';
 import { faceNodesOf } from '../retarget/vrm-tables.js';
 import { TOLERATED } from '../rules/gltf-validator.js';
+import { ADDITIVE, account, type Ledger, ledgerOf, NOT_KEPT } from './account/account.js';
+import { type Due, dueOf } from './account/due.js';
+import { remarkOn } from './account/omission.js';
+import { bindingCarrier } from './carriers.js';
 import { claimName } from './clip-names.js';
 import { withoutMeshTracks, writeClipsOnly } from './clips-only.js';
 import { clipNamesIn, noClip, requireMatches } from './keep.js';
-import { bindLooseTracks } from './loose-tracks.js';
+import { withLooseTracks } from './loose-tracks.js';
 import type { PackResult } from './results.js';
 
 export interface PackJob {
@@ -24,18 +28,16 @@ export interface PackJob {
   additive: boolean;
 }
 
-export interface Packed extends Pick<PackResult, 'sources' | 'errors'> {
+export interface Packed extends Pick<PackResult, 'sources' | 'errors' | 'leftOut'> {
   glb: Uint8Array;
 }
 
 type Outcome = PackResult['sources'][number];
 
-/** A clip as it plays on the body, and what it drove that the body has no place for. */
-type Binder = (clip: Clip) => { clip: Clip; lost: string[] };
+/** A clip as it plays on the body, and what is due from it there. */
+type Binder = (clip: Clip) => { clip: Clip; due: Due };
 
-function describeBinding({ unbound, otherAxes, travelScale, resized }: Binding, { notes, warnings }: Outcome): void {
-  if (unbound.length > 0)
-    notes.push(`the body lacks ${count(unbound.length, 'joint')}, whose tracks are left out: ${listed(unbound)}`);
+function describeBinding({ otherAxes, travelScale, resized }: Binding, { notes, warnings }: Outcome): void {
   if (otherAxes)
     notes.push(
       `its joints have other axes than the body’s (${otherAxes.joint} by ${degrees(otherAxes.degrees)}); the rotations were corrected`,
@@ -56,14 +58,14 @@ function withTimesCopied(clip: Clip): Clip {
 
 /** Refuses a file whose clips would play wrongly on the body. The body's own clips stay as they are. */
 export function binderOf(file: OpenFile, body: OpenFile, bodyPath: string, outcome: Outcome): Binder {
-  if (file === body) return (clip) => ({ clip: withTimesCopied(clip), lost: [] });
+  if (file === body) return (clip) => ({ clip: withTimesCopied(clip), due: dueOf(file, clip) });
   const binding = planBinding(file.model, body.model);
   requireSameHierarchy(binding, body.model, bodyPath, outcome.path);
   describeBinding(binding, outcome);
+  const carrier = bindingCarrier(file, body, binding);
   return (clip) => {
-    const bound = bindClip(file.model, clip, body.model, binding);
-    const { tracks, otherTracks, lost } = bindLooseTracks(file, clip, body, binding);
-    return { clip: keepLength(body.model.rig, { ...replaceTracks(bound, tracks), otherTracks }), lost };
+    const bound = withLooseTracks(bindClip(file.model, clip, body.model, binding), carrier.loose(clip));
+    return { clip: keepLength(body.model.rig, bound), due: dueOf(file, clip, carrier.fates) };
   };
 }
 
@@ -76,45 +78,44 @@ export async function packFiles(given: Project, { sources, onto, keep, additive 
   const names = new Set<string>();
   const clips: Clip[] = [];
   const outcomes: Outcome[] = [];
+  const ledgers: Ledger[] = [];
   const available: string[][] = [];
   for (const path of sources) {
     const file = path === bodyPath ? body : await openFile(project, path);
     const outcome: Outcome = { path, clips: [], notes: [], warnings: [] };
     outcomes.push(outcome);
     available.push(clipNamesIn(file));
-    const wanted = file.model.clips.filter((clip) => isKept(file, clip, keep));
-    const left = additive ? [] : wanted.filter((clip) => kindOf(openClip(file, clip).clip).value === 'additive');
-    if (left.length > 0) outcome.notes.push(`additive, so left out: ${listed(left.map(({ name }) => name))}`);
-    if (wanted.length === left.length) continue;
-
-    const bind = binderOf(file, body, bodyPath, outcome);
-    const lost = new Set<string>();
-    for (const source of wanted.filter((candidate) => !left.includes(candidate))) {
-      const bound = bind(source);
-      const written = isClipsOnly ? withoutMeshTracks(body.model.rig, bound.clip) : bound;
-      for (const target of [...bound.lost, ...written.lost]) lost.add(target);
-      const name = claimName(source.name, path, names);
-      clips.push({ ...tidyQuaternions(written.clip), name });
-      outcome.clips.push(name);
-    }
-    if (lost.size > 0) outcome.warnings.push(`the result has no place for the tracks of ${listed([...lost])}`);
+    let bind: Binder | undefined;
+    ledgers.push(
+      ledgerOf(file, (source) => {
+        if (!isKept(file, source, keep)) return NOT_KEPT;
+        if (!additive && kindOf(openClip(file, source).clip).value === 'additive') return ADDITIVE;
+        bind ??= binderOf(file, body, bodyPath, outcome);
+        const { clip, due } = bind(source);
+        const name = claimName(source.name, path, names);
+        clips.push({ ...tidyQuaternions(isClipsOnly ? withoutMeshTracks(body.model.rig, clip) : clip), name });
+        outcome.clips.push(name);
+        return { ...due, name };
+      }),
+    );
   }
   requireMatches(keep, available.flat());
   if (clips.length === 0) throw noClip('to pack', keep);
   if (onto && !sources.includes(onto) && body.model.clips.length > 0) {
-    outcomes.push({
-      path: onto,
-      clips: [],
-      warnings: [],
-      notes: [
-        `its own ${count(body.model.clips.length, 'clip')} ${body.model.clips.length === 1 ? 'is' : 'are'} left out; name it among the clip files too to keep them`,
-      ],
-    });
+    outcomes.push({ path: onto, clips: [], notes: [], warnings: [] });
+    ledgers.push(ledgerOf(body, () => 'the body’s own; name it among the clip files too to keep them'));
   }
 
   const glb = await (isClipsOnly ? writeClipsOnly(body, clips) : writeAsset(body.asset, { ...body.model, clips }));
+  const leftOut = account(ledgers, glb);
+  for (const [at, outcome] of outcomes.entries()) remarkOn(outcome, leftOut[at]);
   const errors = (await validateGltf(glb)).filter(
     ({ severity, code }) => severity === 'error' && !TOLERATED.includes(code),
   );
-  return { glb, sources: outcomes, errors: errors.map(({ code, message }) => `${code}: ${message}`) };
+  return {
+    glb,
+    sources: outcomes,
+    leftOut: leftOut.flat(),
+    errors: errors.map(({ code, message }) => `${code}: ${message}`),
+  };
 }

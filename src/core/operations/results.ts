@@ -3,6 +3,7 @@ import type { ErrorRecord } from '../base/errors.js';
 import { comparisonSchema } from '../judge/comparison.js';
 import type { FileReport, Finding, Notice, Report, SetReport } from '../judge/report.js';
 import type { Quality, SourceOutcome } from '../retarget/outcome.js';
+import type { Omission } from './account/omission.js';
 
 // What the commands return. These types are public, so they import none of the engine's.
 
@@ -33,6 +34,8 @@ export interface FixResult {
   /** Absent after a dry run. */
   output?: string;
   clips: { name: string; outcomes: RepairOutcome[] }[];
+  /** What the input holds and the result does not. */
+  leftOut: Omission[];
   /** The gate's report on the result. */
   report: FileReport;
   /** The config's state sets that take in the file, judged with the result in its place. */
@@ -58,6 +61,8 @@ export interface PackResult {
   bytes: number;
   /** For each source, the clips that it gave and what is worth knowing about them. */
   sources: { path: string; clips: string[]; notes: string[]; warnings: string[] }[];
+  /** What the inputs hold and the output does not. Each source's notes and warnings say the same in words. */
+  leftOut: Omission[];
   /** Validator errors that runtimes do not tolerate. */
   errors: string[];
 }
@@ -68,6 +73,8 @@ export interface RetargetResult {
   /** The least quality that was asked for. */
   minQuality: Quality;
   sources: SourceOutcome[];
+  /** What the sources and the target hold and the output does not. */
+  leftOut: Omission[];
   /** Absent when a mapping was refused, and nothing was written. */
   output?: {
     path: string;

@@ -1,6 +1,8 @@
 import { MotionQcError } from '../base/errors.js';
-import { count, listed } from '../base/text.js';
-import { replaceTracks } from '../edit/keys.js';
+import { lazy } from '../base/lazy.js';
+import { listed } from '../base/text.js';
+import { planBinding } from '../edit/bind.js';
+import { keepLength, replaceTracks } from '../edit/keys.js';
 import type { Clip } from '../formats/clip.js';
 import { writeAsset } from '../formats/write.js';
 import { judgeClip } from '../judge/judge.js';
@@ -15,7 +17,7 @@ import type { Sheet } from '../pictures/sheets.js';
 import { viewerModel } from '../pictures/viewer-model.js';
 import { stoodUp } from '../retarget/capture.js';
 import { transferFace } from '../retarget/face.js';
-import { worstQuality } from '../retarget/grade.js';
+import { gradeWithGate, worstQuality } from '../retarget/grade.js';
 import { type Mapping, QUALITIES, type Quality, type SourceOutcome } from '../retarget/outcome.js';
 import { scoreMapping } from '../retarget/quality.js';
 import { type RetargetedClip, retargetClip, sameSkeleton } from '../retarget/retarget.js';
@@ -24,8 +26,13 @@ import { faceNodesOf } from '../retarget/vrm-tables.js';
 import { Character } from '../rig/character.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { toTPose } from '../rig/t-pose.js';
+import { account, ledgerOf, NOT_KEPT } from './account/account.js';
+import { type Due, dueOf, type Fates } from './account/due.js';
+import type { Omission } from './account/omission.js';
+import { bindingCarrier, type Carrier, retargetingCarrier } from './carriers.js';
 import { claimName } from './clip-names.js';
 import { clipNamesIn, noClip, requireMatches } from './keep.js';
+import { withLooseTracks } from './loose-tracks.js';
 import { applySourceMaps, type SourceMap, withRigMap } from './source-maps.js';
 
 export interface RetargetJob {
@@ -46,6 +53,7 @@ export interface Retargeted {
   glb?: Uint8Array;
   report?: FileReport;
   sources: SourceOutcome[];
+  leftOut: Omission[];
   /** Names of the target's own clips, which follow the new ones. */
   kept: string[];
   /** For each source: the result's model, then the source's, and a sheet for each clip. */
@@ -89,22 +97,20 @@ type Made = { file: number; source: Clip; clip: Clip; outcome: SourceOutcome['cl
 const isFaceOnly = ({ asset, model }: OpenFile): boolean =>
   model.rig.declaredRoles.size === 0 && faceNodesOf(asset) !== undefined;
 
-function retargetFace(source: Clip): RetargetedClip {
+function retargetFace(clip: Clip): RetargetedClip {
   const fidelity = { limbs: {}, body: {}, twist: {} };
-  return { clip: { ...source, tracks: [], otherTracks: [] }, fidelity, quality: 'good', faults: [] };
+  return { clip, fidelity, quality: 'good', faults: [] };
 }
 
-/** Tracks that drive no joint mean nothing on another file's meshes and materials. */
-function droppedTracks(source: Clip, result: Clip): string[] {
-  const morphs = (clip: Clip): number => clip.tracks.filter(({ path }) => path === 'weights').length;
-  const lost = [
-    { number: morphs(source) - morphs(result), noun: 'morph track' },
-    { number: source.otherTracks.length, noun: 'other track' },
-  ];
-  return lost
-    .filter(({ number }) => number > 0)
-    .map(({ number, noun }) => `dropped ${count(number, noun)}: the target has nothing that they drive`);
-}
+/** By source and then by target. */
+const carrierOf = lazy((file: OpenFile) =>
+  lazy((target: OpenFile): Carrier => {
+    const isBound = isFaceOnly(file) || sameSkeleton(file.character, target.character);
+    return isBound
+      ? bindingCarrier(file, target, planBinding(file.model, target.model))
+      : retargetingCarrier(file, target);
+  }),
+);
 
 export function retargetOne(
   project: Project,
@@ -112,7 +118,7 @@ export function retargetOne(
   source: Clip,
   target: OpenFile,
   inPlace?: boolean,
-): Pick<Made, 'clip' | 'outcome'> {
+): Pick<Made, 'clip' | 'outcome'> & { due: Due } {
   if (firstBrokenKey(source))
     throw new MotionQcError(
       'CONVERSION_INVALID',
@@ -122,29 +128,35 @@ export function retargetOne(
   const opened = openClip(file, source);
   const isCapture = file.body.format === 'bvh';
   const standing = isCapture ? stoodUp(opened.clip) : undefined;
-  const { clip, ...grade } = isFaceOnly(file)
-    ? retargetFace(source)
-    : retargetClip(standing ?? opened.clip, target.character, { inPlace, isCapture });
-  // A lent mesh has no nodes for a face's tracks, so they are read from the file's own clip.
+  // A lent mesh has no nodes for props or a face, so their tracks are read from the file's own clip.
   const own = file.model.clips[file.character.model.clips.indexOf(source)];
+  const carrier = carrierOf(file)(target);
+  const loose = carrier.loose(own);
+  const complete = (clip: Clip): Clip => withLooseTracks(clip, loose);
+  const { clip, ...grade } = isFaceOnly(file)
+    ? retargetFace(complete({ ...source, tracks: [] }))
+    : retargetClip(standing ?? opened.clip, target.character, { inPlace, isCapture, complete });
   const motion = own === source ? opened.clip.motion : new Motion(file.model, own);
   const face = transferFace({ asset: file.asset, motion }, target);
-  if (clip.tracks.length + face.tracks.length === 0)
+  if (clip.tracks.length + clip.otherTracks.length + face.tracks.length === 0)
     throw new MotionQcError(
       'SKELETON_MISMATCH',
-      `Clip "${source.name}" moves only a face, and nothing of it fits the target: ${face.notes.join('; ')}.`,
+      `Clip "${source.name}" moves only a face, and nothing of it fits the target: ${[...new Set(face.fates.values())].join('; ')}.`,
       'Give a VRM target that has these expressions.',
     );
+  const fates: Fates = (track) => {
+    const fate = 'node' in track ? face.fates.get(file.model.rig.sourceIndices[track.node]) : undefined;
+    const bound = carrier.fates(track);
+    if (typeof fate === 'object') return { node: target.model.rig.names[fate.node], path: fate.path };
+    return fate && 'reason' in Object(bound) ? { reason: fate } : bound;
+  };
   return {
-    clip: replaceTracks(clip, face.tracks),
+    clip: keepLength(target.model.rig, replaceTracks(clip, face.tracks)),
+    due: dueOf(file, own, fates),
     outcome: {
       name: source.name,
       ...grade,
-      notes: [
-        ...(standing ? ['the take is Z-up, and was stood on its feet'] : []),
-        ...face.notes,
-        ...droppedTracks(own, clip),
-      ],
+      notes: [...(standing ? ['the take is Z-up, and was stood on its feet'] : []), ...face.notes],
       inSource: judgeClip(opened.clip, project.rules, opened.settings).findings.map(({ rule }) => rule),
     },
   };
@@ -182,23 +194,29 @@ export async function retargetFiles(project: Project, job: RetargetJob): Promise
     files.flatMap((file) => clipNamesIn(file)),
   );
   const sources = files.map((file) => describeSource(file, target.character));
-  if (sources.some((source) => isRefused(source, job.minQuality))) return { sources, kept: [], drawings: [] };
+  if (sources.some((source) => isRefused(source, job.minQuality)))
+    return { sources, leftOut: [], kept: [], drawings: [] };
 
   const kept = job.targetClips && !job.sources.includes(job.to) ? target.model.clips : [];
   const names = new Set(kept.map(({ name }) => name));
   const made: Made[] = [];
-  for (const [at, file] of files.entries()) {
-    for (const source of file.character.model.clips.filter((clip) => isKept(file, clip, job.keep))) {
-      const { clip, outcome } = retargetOne(project, file, source, target, job.inPlace);
+  const keptNames = new Set(names);
+  const ledgers = files.map((file, at) =>
+    ledgerOf(file, (_, place) => {
+      const source = file.character.model.clips[place];
+      if (!isKept(file, source, job.keep)) return NOT_KEPT;
+      const { clip, outcome, due } = retargetOne(project, file, source, target, job.inPlace);
       outcome.name = claimName(source.name, file.asset.path, names);
       const wanted = claimName(source.name, file.asset.path, new Set());
-      if (kept.some(({ name }) => name === wanted))
+      if (keptNames.has(wanted))
         outcome.notes.push(`renamed, as the target has its own "${wanted}"; --no-target-clips leaves those out`);
       sources[at].clips.push(outcome);
-      sources[at].quality = worstQuality([sources[at].quality, outcome.quality]);
       made.push({ file: at, source, clip: { ...clip, name: outcome.name }, outcome });
-    }
-  }
+      return { ...due, name: outcome.name };
+    }),
+  );
+  if (!job.sources.includes(job.to))
+    ledgers.push(ledgerOf(target, job.targetClips ? undefined : () => 'the target’s own are not wanted'));
   if (made.length === 0) throw noClip(`to retarget in ${listed(job.sources)}`, job.keep);
 
   const glb = await writeAsset(target.asset, { ...target.model, clips: [...made.map(({ clip }) => clip), ...kept] });
@@ -206,6 +224,11 @@ export async function retargetFiles(project: Project, job: RetargetJob): Promise
   const result = { ...opened, character: new Character(opened.model, job.to, target.character.facts) };
   // The target's own clips are not this command's work, and are not judged.
   const report = await judgeFile(ownMesh, result, undefined, result.model.clips.slice(0, made.length));
+  for (const [at, { file, outcome }] of made.entries()) {
+    outcome.quality = gradeWithGate(outcome.quality, report.clips[at].findings, report.findings);
+    sources[file].quality = worstQuality([sources[file].quality, outcome.quality]);
+  }
+  const leftOut = account(ledgers, glb).flat();
   const drawings = job.sheets ? await planDrawings(project, files, made, result, report) : [];
-  return { glb, report, sources, kept: kept.map(({ name }) => name), drawings };
+  return { glb, report, sources, leftOut, kept: kept.map(({ name }) => name), drawings };
 }

@@ -120,37 +120,47 @@ function morphTracks(weights: Weights, face: Face, { rig, parts }: Model, times:
   return [...tracks.values()];
 }
 
-/** The target's tracks for a clip's expressions and gaze, and a line on each thing that was carried or dropped. */
+const NO_VRM = 'expressions and gaze need a VRM target';
+
+/** What became of an expression or of the gaze: a track of the target's that shows it, or why none does. */
+export type FaceFate = Track | string;
+
+/** The target's tracks for a clip's expressions and gaze, a line on what was carried, and each face node's fate by its index in the file. */
 export function transferFace(
   source: { asset: Asset; motion: Motion },
   target: { asset: Asset; character: Character },
-): { tracks: Track[]; notes: string[] } {
+): { tracks: Track[]; notes: string[]; fates: Map<number, FaceFate> } {
   const { weights, gaze } = readPerformance(source.asset, source.motion);
   const names = [...weights.keys()];
-  if (names.length === 0 && !gaze) return { tracks: [], notes: [] };
-  const expressionsIn = (list: string[]): string => `${count(list.length, 'expression')} (${listed(list)})`;
+  const { expressions = [], lookAt } = faceNodesOf(source.asset) ?? {};
+  const fatesOf = (ofExpression: (name: string) => FaceFate, ofGaze: FaceFate): Map<number, FaceFate> => {
+    const fates = new Map(expressions.map(([name, { node }]) => [node, ofExpression(name)]));
+    return lookAt ? fates.set(lookAt.node, ofGaze) : fates;
+  };
+  if (names.length === 0 && !gaze) return { tracks: [], notes: [], fates: new Map() };
   const face = faceOf(target.asset);
-  if (!face) {
-    const lost = [...(names.length > 0 ? [expressionsIn(names)] : []), ...(gaze ? ['the gaze'] : [])];
-    return { tracks: [], notes: [`dropped ${lost.join(' and ')}: the target is not a VRM`] };
-  }
+  if (!face) return { tracks: [], notes: [], fates: fatesOf(() => NO_VRM, NO_VRM) };
 
   const { times } = source.motion.timeline;
   const { model } = target.character;
-  const hasMorphs = (name: string): boolean => morphTracks(new Map([[name, []]]), face, model, times).length > 0;
+  const tracksOf = (name: string): Track[] => morphTracks(new Map([[name, []]]), face, model, times);
   const looks = gaze && face.gaze?.by === 'expression' ? [...gazeAsWeights(gaze, face.gaze)] : [];
   const eyes = gaze ? eyeTracks(gaze, face, target.character, times) : [];
-  const [carried, dropped] = [names.filter(hasMorphs), names.filter((name) => !hasMorphs(name))];
+  const carried = names.filter((name) => tracksOf(name).length > 0);
   const tinted = carried.filter((name) => face.expressions.get(name)?.bindsMaterials);
-  const showsGaze = eyes.length > 0 || looks.some(([name]) => hasMorphs(name));
+  const shownGaze = [...eyes, ...looks.flatMap(([name]) => tracksOf(name))].at(0);
+  const expressionsIn = (list: string[]): string => `${count(list.length, 'expression')} (${listed(list)})`;
   const notes = [
     carried.length > 0 && `carried ${expressionsIn(carried)} as morph weights`,
-    tinted.length > 0 && `dropped the colour and texture changes of ${expressionsIn(tinted)}`,
-    dropped.length > 0 && `dropped ${expressionsIn(dropped)}: the target binds no morph target to that name`,
-    gaze && (showsGaze ? 'carried the gaze' : 'dropped the gaze: the target has no eye joints or look expressions'),
+    tinted.length > 0 && `morph weights cannot show the colour and texture changes of ${expressionsIn(tinted)}`,
+    shownGaze && 'carried the gaze',
   ];
   return {
     tracks: [...eyes, ...morphTracks(new Map([...weights, ...looks]), face, model, times)],
     notes: notes.filter((note) => typeof note === 'string'),
+    fates: fatesOf(
+      (name) => tracksOf(name).at(0) ?? 'the target binds no morph target to that expression',
+      shownGaze ?? 'the target has no eye joints or look expressions',
+    ),
   };
 }

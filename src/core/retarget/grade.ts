@@ -81,3 +81,23 @@ export function gradeFidelity(
   const shows = feetShow || rows.some(({ spread, unseen }) => exceeds(spread, unseen));
   return { quality: shows ? 'good' : 'excellent', faults };
 }
+
+/**
+ * The grade of the result, given that of its likeness to the source and what the gate found in the clip and in the file.
+ * A faithful copy of a fault is still a fault.
+ */
+export function gradeWithGate(
+  likeness: Quality,
+  ofClip: { severity: string }[],
+  ofFile: { severity: string }[],
+): Quality {
+  const has = (findings: { severity: string }[], severity: string): boolean =>
+    findings.some((own) => own.severity === severity);
+  if (has(ofClip, 'error')) return 'poor';
+  return worstQuality([likeness, has(ofFile, 'error') ? 'fair' : has(ofClip, 'warning') ? 'good' : 'excellent']);
+}
+
+/** The pairing of joints in words. Its best grade is not printed, since it would be read as the result's. */
+export function describePairing(quality: Quality): string {
+  return quality === 'excellent' ? 'every main joint is paired' : `the pairing of joints is ${quality}`;
+}

@@ -51,11 +51,11 @@ export interface SourceOutcome extends Mapping {
   clips: {
     name: string;
     fidelity: Fidelity;
-    /** By its measurements. A clip with a fault is poor. */
+    /** By its measurements and the gate's findings. A clip with a fault or an error is poor. */
     quality: Quality;
     /** How it fails its own measurements, if it does. */
     faults: string[];
-    /** What was carried over besides the body's motion, and what was dropped. */
+    /** What was done besides moving the body. */
     notes: string[];
     /** Rules that reported on the source clip too. */
     inSource: string[];

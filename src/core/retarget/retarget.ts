@@ -40,6 +40,8 @@ interface ClipOptions {
   inPlace?: boolean;
   /** The source is a bare capture, whose rest pose does not vouch for how its limbs are rolled. */
   isCapture?: boolean;
+  /** Adds the tracks that are only carried along, such as a prop's, so that they lose the travel with the body. */
+  complete?: (clip: Clip) => Clip;
 }
 
 export interface RetargetedClip {
@@ -53,7 +55,7 @@ export interface RetargetedClip {
 export function retargetClip(
   source: SampledClip,
   target: Character,
-  { inPlace, isCapture }: ClipOptions = {},
+  { inPlace, isCapture, complete = (clip) => clip }: ClipOptions = {},
 ): RetargetedClip {
   const { timeline } = source.motion;
   const perform = (clip: Clip): SampledClip => new SampledClip(target, clip, { kind: source.facts.kind }, timeline);
@@ -61,9 +63,10 @@ export function retargetClip(
   const isSame = sameSkeleton(source.character, target);
   const humanoids = [humanoidOf(source.character), humanoidOf(target)] as const;
   const placement = isSame ? { scale: 1, turn: new Quaternion() } : placementOf(...humanoids);
-  const result = isSame
-    ? perform(bindClip(model, source.motion.clip, target.model, planBinding(model, target.model)))
-    : keepContacts(source, perform(transferPose(source, ...humanoids, placement, isCapture)), placement);
+  const moved = isSame
+    ? bindClip(model, source.motion.clip, target.model, planBinding(model, target.model))
+    : keepContacts(source, perform(transferPose(source, ...humanoids, placement, isCapture)), placement).motion.clip;
+  const result = perform(complete(moved));
   const clip = inPlace ? removeRootMotion(result, IN_PLACE, perform) : result.motion.clip;
 
   const pair = new Pairing(source, result, placement);

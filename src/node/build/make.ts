@@ -72,7 +72,9 @@ export async function makeOutputs(run: BuildRun): Promise<Made> {
     parts,
     morphs,
     needsRoot: plan.clips.some(({ entry }) => entry.rootMotion === 'extract'),
-    takesOwnClips: plan.clips.some(({ sources }) => sources.some(({ path }) => path === body.path)),
+    clipSources: [body, ...parts]
+      .map(({ path }) => path)
+      .filter((own) => plan.clips.some(({ sources }) => sources.some(({ path }) => path === own))),
   };
   const models = await Promise.all([body, ...parts].map((input) => fingerprints.ofInput(input)));
   const assembly = await cached(run, 'assembly', hashOf(job, models), () =>

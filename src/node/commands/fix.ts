@@ -58,12 +58,12 @@ export async function fix(input: string, given: FixOptions = {}): Promise<FixRes
     options.project === undefined
       ? undefined
       : await runAlone('engine', { folder: options.project, inputs: [resolve(path)] }, options);
-  const { glb, clips, report, sets, resources } = await runAlone(
+  const { glb, sets, resources, ...fixed } = await runAlone(
     'fix',
     { path, config, only, lockFeet, inPlace, engine },
     options,
   );
   if (!dryRun) await writeModel(out, await finishExtras(glb, path, config, options), path, resources);
-  const verdict = sets.some((set) => set.verdict === 'fail') ? 'fail' : report.verdict;
-  return { verdict, input: path, output: dryRun ? undefined : out, clips, report, ...(sets.length > 0 && { sets }) };
+  const verdict = sets.some((set) => set.verdict === 'fail') ? 'fail' : fixed.report.verdict;
+  return { verdict, input: path, output: dryRun ? undefined : out, ...fixed, ...(sets.length > 0 && { sets }) };
 }

@@ -89,10 +89,10 @@ async function retargetInto(
   await vetModelOutput(out, await filesRead(config, [...paths, to]));
 
   const job = { sources: paths, to, config, sourceMaps, targetMap, minQuality, keep, inPlace, targetClips, sheets };
-  const { glb, report, sources, kept, drawings } = await runAlone('retarget', job, options);
+  const { glb, report, sources, leftOut, kept, drawings } = await runAlone('retarget', job, options);
   if (!glb || !report) {
     folder.clear();
-    return { verdict: 'fail', target: to, minQuality, sources, notices: [] };
+    return { verdict: 'fail', target: to, minQuality, sources, leftOut, notices: [] };
   }
   await writeModel(out, await finishExtras(glb, to, config, options), to);
 
@@ -107,12 +107,13 @@ async function retargetInto(
   const isFaithful = sources.every(({ clips }) => clips.every(({ faults }) => faults.length === 0));
   const verdict = isFaithful ? report.verdict : 'fail';
   const result = { ...report, path: out };
-  await folder.finish({ schemaVersion: 1, verdict, target: to, sources, kept, result });
+  await folder.finish({ schemaVersion: 1, verdict, target: to, sources, leftOut, kept, result });
   return {
     verdict,
     target: to,
     minQuality,
     sources,
+    leftOut,
     output: { path: out, folder: folder.path, report: result, kept },
     notices: drawn.notices,
   };

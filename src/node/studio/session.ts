@@ -81,10 +81,18 @@ export class Session {
     if (!this.#started || !this.#report?.files.some(({ path }) => path === job.path))
       throw new MotionQcError('USAGE', `${job.path} is not one of the studio’s files.`, 'Reload the page.');
     const { pool, config } = this.#started;
-    const { glb, resources, model = glb, report, clips, reviews } = await pool.run('previewRepair', { ...job, config });
+    const {
+      glb,
+      resources,
+      model = glb,
+      report,
+      clips,
+      leftOut,
+      reviews,
+    } = await pool.run('previewRepair', { ...job, config });
     const id = modelBlockId(nodePlatform.sha256(glb));
     this.#repair = { path: job.path, glb, resources, model: pack(id, model) };
-    return { report, clips, reviews, model: id };
+    return { report, clips, leftOut, reviews, model: id };
   }
 
   /** Writes the previewed repair beside its file, under a name that nothing has. Resolves to that path. */

@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/base/errors.js';
 import { amount, count, length, rounded } from '../../core/base/text.js';
 import type { Finding } from '../../core/judge/report.js';
+import { describeOmission } from '../../core/operations/account/omission.js';
 import type { RepairOutcome } from '../../core/operations/results.js';
 import type { RepairPreview } from '../../reporters/studio-state.js';
 import { badge, h } from './dom.js';
@@ -36,11 +37,12 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
 
 /** What a repair did to the clip at `index`, with the buttons that save and discard it. */
 export function repairPanel(preview: RepairPreview, index: number, repairs: Repairs, discard: () => void): HTMLElement {
-  const { clips, report } = preview;
+  const { clips, leftOut, report } = preview;
   const others = clips.filter((clip, at) => at !== index && applied(clip)).length;
   const lines = [
     ...clips[index].outcomes.flatMap(outcomeLines),
     ...(others > 0 ? [`It also changes ${count(others, 'other clip')} of the file`] : []),
+    ...leftOut.map((omission) => `The new file has ${describeOmission(omission)}`),
   ];
   const isChanged = changesAnything(preview);
   const said = h('p', { id: 'saved', role: 'status' });

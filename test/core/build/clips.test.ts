@@ -55,7 +55,7 @@ it('applies edit’s options, leaves out additive clips on request, and says tha
   const entry = { from: 'a.glb', skipAdditive: true, frames: '0:15', speed: 2, rename: 'Walk=Step' };
   const { played, notes } = await made(files, { clips: [entry] });
   expect(played.clips).toMatchObject([{ name: 'Step', duration: expect.closeTo(0.25) }]);
-  expect(notes).toMatch(/own are left out: Idle\n.*additive, so left out: Wave_Additive/s);
+  expect(notes).toMatch(/Idle: the file is not under "clips"\n.*Wave_Additive: additive/s);
 });
 
 it('writes clips to a file of their own, which another character is measured on and does not hold', async () => {

@@ -159,18 +159,26 @@ describe('what a clip drives besides its joints', () => {
 
   it('what the body lacks is named', async () => {
     const { sources } = await packed(await acting(), await hero());
-    expect(sources[0].warnings).toEqual([expect.stringMatching(/tracks of sword.*the morph targets of/)]);
+    expect(sources[0].warnings).toEqual([
+      expect.stringContaining('tracks of sword'),
+      expect.stringContaining('morph weights of smile, blink'),
+    ]);
   });
 
   const pack = async (sources, onto) => packFiles(await projectWith(), { sources, onto, additive: true });
   const pathsOf = ({ channels }) => channels.map(({ target }) => target.path);
 
-  it.skipIf(!hasCorpus)('the body’s own pointer tracks stay, and another file’s are named', async () => {
-    const [file, other] = ['ptr-mat.glb', 'good.glb'].map((name) => corpusPath('failing', 'formats', name));
-    const { json } = splitContainer((await pack([file], file)).glb);
-    expect(json.animations.map(pathsOf)).toEqual(Array(2).fill(expect.arrayContaining(['pointer'])));
-    expect((await pack([file], other)).sources[0].warnings).toEqual([expect.stringContaining('/materials/0/')]);
-  });
+  it.skipIf(!hasCorpus)(
+    'the body’s own pointer tracks stay, and another file’s go to its material of that name',
+    async () => {
+      const [file, other] = ['ptr-mat.glb', 'good.glb'].map((name) => corpusPath('failing', 'formats', name));
+      const { json } = splitContainer((await pack([file], file)).glb);
+      expect(json.animations.map(pathsOf)).toEqual(Array(2).fill(expect.arrayContaining(['pointer'])));
+      const { glb, leftOut } = await pack([file], other);
+      expect(splitContainer(glb).json.animations.map(pathsOf)).toEqual(json.animations.map(pathsOf));
+      expect(leftOut.filter(({ kind }) => kind !== 'clip')).toEqual([]);
+    },
+  );
 
   it.skipIf(!hasCorpus)('VRMA files stay one, with each clip’s expression and gaze', async () => {
     const [file] = corpusFiles('vrma-pixiv/test.vrma');

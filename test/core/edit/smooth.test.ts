@@ -2,9 +2,11 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { shaken } from '../../../bench/edits/smoothing.js';
 import { edited, furthestApart, posed } from '../../../bench/oracles/edits.js';
+import { withMorphs } from '../../../fixtures/parts.js';
 import { seededRandom } from '../../../fixtures/random.js';
 import { mean } from '../../../src/core/base/series.js';
 import { denoise } from '../../../src/core/edit/denoise.js';
+import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { BODY, editing, take } from '../../support/edits.js';
 import { SEEDED } from '../../support/helpers.js';
 
@@ -42,4 +44,23 @@ it('leaves a clean walk as it is, and steadies a noisy one’s hands and feet', 
     );
   const [before, after] = [await edited(project, noisy), await edited(project, noisy, { smooth: true })];
   for (const joint of ['hand_l', 'foot_r']) expect(errorOf(after, joint)).toBeLessThan(0.8 * errorOf(before, joint));
+});
+
+it('leaves a clean blink on a mesh whose mouth shakes, and calms the mouth', async () => {
+  const document = withMorphs(take(['Idle']), { Mouth: [0, 0.001, 0], Blink: [0.001, 0, 0] });
+  const random = seededRandom(1);
+  const frames = [...Array(48).keys()];
+  const blink = frames.map((frame) => Math.max(1 - Math.abs(frame - 20) / 2, 0));
+  const mouth = frames.map(() => 0.2 + 0.6 * random());
+  const floats = (values) => createAccessor(document, 'SCALAR', Float32Array.from(values));
+  const sampler = document.getRoot().listAnimations()[0].listSamplers().at(-1);
+  sampler
+    .setInput(floats(frames.map((frame) => frame / 30)))
+    .setOutput(floats(frames.flatMap((at) => [mouth[at], blink[at]])));
+  const { player } = await (await editing(document)).edit({ smooth: true });
+  const { values } = player.clips[0].tracks.find(({ name }) => name.endsWith('morphTargetInfluences'));
+  expect(frames.map((frame) => values[2 * frame + 1])).toEqual(blink.map((weight) => expect.closeTo(weight, 5)));
+  expect(rms(frames.map((frame) => values[2 * frame] - 0.5))).toBeLessThan(
+    0.8 * rms(mouth.map((weight) => weight - 0.5)),
+  );
 });

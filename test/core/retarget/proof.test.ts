@@ -7,6 +7,7 @@ import { createCharacter } from '../../../fixtures/character.js';
 import { seededRandom } from '../../../fixtures/random.js';
 import { nameIn, randomTurn, renameJoints, savePosed, turnAxes } from '../../../fixtures/same-body.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
+import { gradeWithGate } from '../../../src/core/retarget/grade.js';
 import { retarget } from '../../../src/index.js';
 import { asGltf, hero, nodeNamed, SEEDED, scratch } from '../../support/helpers.js';
 import { figureOf, furthestTurn, retargeted, timesOf } from './support.js';
@@ -67,7 +68,7 @@ describe('a result that is wrong fails, and is poor', () => {
       'map.json',
       '--no-sheets',
     ]);
-    expect([code, stdout]).toEqual([1, expect.stringMatching(/quality: poor.*the head is 90° from/s)]);
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/result: poor.*the head is 90° from/s)]);
     expect(stdout).not.toContain('excellent');
   });
 });
@@ -230,3 +231,17 @@ describe('sourceMap', () => {
     await expect(run(`d.glb=${a}`)).rejects.toMatchObject({ code: 'USAGE' });
   });
 });
+
+it.each([
+  ['excellent', ['info'], ['warning'], 'excellent'],
+  ['excellent', ['warning'], [], 'good'],
+  ['fair', ['warning'], [], 'fair'],
+  ['excellent', [], ['error'], 'fair'],
+  ['excellent', ['warning', 'error'], [], 'poor'],
+])(
+  'a likeness that is %s, with %j in the clip and %j in the file, is a result that is %s',
+  (likeness, ofClip, ofFile, grade) => {
+    const [clip, file] = [ofClip, ofFile].map((severities) => severities.map((severity) => ({ severity })));
+    expect(gradeWithGate(likeness, clip, file)).toBe(grade);
+  },
+);

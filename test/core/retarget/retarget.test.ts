@@ -9,6 +9,7 @@ import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { SampledClip } from '../../../src/core/measure/sampled-clip.js';
 import { rotationAt } from '../../../src/core/motion/kinematics.js';
 import { Motion } from '../../../src/core/motion/motion.js';
+import { gradeFidelity } from '../../../src/core/retarget/grade.js';
 import { retargetClip } from '../../../src/core/retarget/retarget.js';
 import { Character } from '../../../src/core/rig/character.js';
 import { asGltf, hasBrowser, hero, nodeNamed, scratch } from '../../support/helpers.js';
@@ -48,8 +49,19 @@ describe('retargeting', () => {
 
   it('undoes an A-pose, a facing and a scale: every joint lands where arithmetic says', async () => {
     const folder = scratch({ 'clips.glb': await hero('WalkForward', 'Wave'), 'small.glb': await writeGlb(stranger()) });
-    const { code, stdout } = await folder.run(['retarget', 'clips.glb', '--to', 'small.glb', '--out', 'out.glb']);
-    expect([code, stdout]).toEqual([0, expect.stringMatching(/quality: excellent.*leftUpperArm 45°.*scaled by 0\.5/s)]);
+    const { code, stdout } = await folder.run([
+      'retarget',
+      'clips.glb',
+      '--to',
+      'small.glb',
+      '--out',
+      'out.glb',
+      '--verbose',
+    ]);
+    expect([code, stdout]).toEqual([
+      0,
+      expect.stringMatching(/leftUpperArm 45°.*scaled by 0\.5.*result: excellent.*direction error/s),
+    ]);
     const [own, other] = [await playback(folder.read('clips.glb')), await playback(folder.read('out.glb'))];
     for (const [clip, time] of [
       [0, 0.3],
@@ -149,9 +161,20 @@ describe('retargeting', () => {
       'clips.glb': await hero({ act: 'Idle', defect: 'limbSpin', amount: 90 }),
       'small.glb': await writeGlb(stranger()),
     });
-    expect(
-      await folder.run(['retarget', 'clips.glb', '--to', 'small.glb', '--out', 'out.glb', '--no-sheets']),
-    ).toMatchObject({ code: 1, stdout: expect.stringMatching(/already in the source.*pose-pop/) });
+    const { code, stdout } = await folder.run([
+      'retarget',
+      'clips.glb',
+      '--to',
+      'small.glb',
+      '--out',
+      'out.glb',
+      '--no-sheets',
+    ]);
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/result: poor.*already in the source.*pose-pop/s)]);
+    expect(stdout).not.toMatch(/excellent|direction error/);
+    expect(folder.json('out-report/retarget.json').sources).toMatchObject([
+      { mappingQuality: 'excellent', quality: 'poor' },
+    ]);
     expect(asGltf(folder.read('out.glb')).json.animations).toHaveLength(1);
   });
 
@@ -177,11 +200,14 @@ describe('retargeting', () => {
     const footless = { ...map, joints: { ...map.joints, b12: undefined } };
     expect(await run(footless)).toMatchObject({
       code: 1,
-      stdout: expect.stringMatching(/quality: fair.*not mapped: leftFoot.*Nothing was written/s),
+      stdout: expect.stringMatching(/pairing of joints is fair.*not mapped: leftFoot.*Nothing was written/s),
     });
     await run(footless, '--min-quality', 'fair', '--out', 'fair.glb');
     const [{ fidelity, quality }] = folder.json('fair-report/retarget.json').sources[0].clips;
-    expect([fidelity.limbs.LowerLeg, fidelity.floorError, quality]).toEqual([undefined, undefined, 'fair']);
+    const likeness = gradeFidelity(fidelity, { isAlike: true, scale: 0.5, isPrescribed: false }).quality;
+    expect([fidelity.limbs.LowerLeg, fidelity.floorError, likeness]).toEqual([undefined, undefined, 'fair']);
+    // With one foot unknown, the body is not stood on the floor, and the gate finds that.
+    expect(quality).toBe('poor');
 
     await run(map, '--out', 'plain.glb');
     await run({ ...map, rest_correction: { b5: about([1, 0, 0], 20).toArray() } }, '--out', 'nodding.glb');

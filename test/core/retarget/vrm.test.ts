@@ -166,8 +166,10 @@ describe('a VRMA plays as three-vrm plays it', () => {
   });
 
   it('on VRM 0.x, which lacks one of the expressions', async () => {
-    const { notes } = await expectAsThreeVrm(await old(), await performance());
-    expect(notes).toContainEqual(expect.stringMatching(/^dropped 1 expression \(blink\)/));
+    await expectAsThreeVrm(await old(), await performance());
+    expect((await retargeted(await performance(), await old())).leftOut).toMatchObject([
+      { names: ['blink'], reason: expect.stringContaining('binds no morph target') },
+    ]);
   });
 
   it.skipIf(!hasCorpus)('on stored files', async () => {
@@ -190,8 +192,7 @@ describe('a VRMA plays as three-vrm plays it', () => {
 });
 
 it('says that a face is dropped when the target is no VRM', async () => {
-  const { sources } = await retargeted(await performance(), await hero());
-  expect(sources[0].clips[0].notes).toEqual([
-    'dropped 2 expressions (happy, blink) and the gaze: the target is not a VRM',
+  expect((await retargeted(await performance(), await hero())).leftOut).toMatchObject([
+    { names: ['happy', 'blink', 'gaze'], reason: 'expressions and gaze need a VRM target' },
   ]);
 });

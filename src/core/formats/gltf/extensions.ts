@@ -2,8 +2,8 @@ import type { GLTF } from '@gltf-transform/core';
 import { listed } from '../../base/text.js';
 import type { ReadWarning } from '../asset.js';
 import { MESHOPT } from './io.js';
+import { POINTER } from './pointers.js';
 
-const POINTER = 'KHR_animation_pointer';
 const [EXT_MESHOPT, KHR_MESHOPT] = MESHOPT;
 
 /** Rewrites, in place, the extensions that glTF-Transform does not know as ones that it does, or need not know. */

@@ -1,0 +1,16 @@
+import { plain } from '../core/base/escape.js';
+import { type Omission, remarkOn } from '../core/operations/account/omission.js';
+import { paint } from './terminal.js';
+
+export function remarkLines({ notes, warnings }: { notes: string[]; warnings: string[] }): string[] {
+  return [
+    ...notes.map((note) => `  note     ${plain(note)}`),
+    ...warnings.map((warning) => `  ${paint.yellow('warning')}  ${plain(warning)}`),
+  ];
+}
+
+export function omissionLines(omissions: Omission[]): string[] {
+  const remarks = { notes: [], warnings: [] };
+  remarkOn(remarks, omissions);
+  return remarkLines(remarks);
+}
