@@ -5,6 +5,7 @@ import type { Finding } from '../core/judge/report.js';
 import type { FixResult, RepairOutcome } from '../core/operations/results.js';
 import { omissionLines } from './remarks.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
+import { whyDropped } from './why-dropped.js';
 
 const measured = (finding?: Finding): string =>
   !finding
@@ -14,10 +15,7 @@ const measured = (finding?: Finding): string =>
       : amount({ value: finding.value, unit: finding.unit });
 
 function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEffects }: RepairOutcome): string[] {
-  if (droppedFor)
-    return [
-      `    ${paint.yellow('dropped')}   ${repair}: it made ${droppedFor.rule} worse: ${plain(droppedFor.message)}`,
-    ];
+  if (droppedFor) return [`    ${paint.yellow('dropped')}   ${repair}: ${plain(whyDropped(droppedFor))}`];
   const changes = [
     ...(before ? [`${before.rule} ${measured(before)} -> ${measured(after)}`] : []),
     ...(speeds

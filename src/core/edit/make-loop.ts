@@ -1,15 +1,10 @@
 import type { Clip, OtherTrack } from '../formats/clip.js';
-import { slideSpeedOf } from '../infer/slide.js';
-import { supportOf } from '../infer/stance.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { scaleOf } from '../rig/size.js';
+import { closeLoop } from './close-loop.js';
 import { moveEvents } from './events.js';
 import { leftStrike } from './left-strike.js';
-import { pinFeet } from './lock-feet.js';
 import type { Cycle } from './loop-search.js';
-import { closeSeam } from './loops.js';
-import { keepHeights } from './placement.js';
 import { bake } from './retime.js';
 import type { Sample } from './sample.js';
 import { shiftPhase } from './shift-phase.js';
@@ -27,16 +22,6 @@ function closedOther(track: OtherTrack): OtherTrack {
   return { ...track, values: values.map((value, at) => value + (gap(at % size) * Math.floor(at / size)) / steps) };
 }
 
-/** Closing the seam bends the legs, so the feet are put back on the floor, and pinned if they now slide more. */
-function closed(open: SampledClip, sample: Sample): SampledClip {
-  const keys = closeSeam(open);
-  const shut = sample({ ...keys, otherTracks: keys.otherTracks.map(closedOther) });
-  if (supportOf(open).value !== 'grounded') return shut;
-  const level = sample(keepHeights(open, shut));
-  const slides = slideSpeedOf(level) > 1.1 * slideSpeedOf(open) + 0.02 * scaleOf(open.character);
-  return slides ? sample(pinFeet(level, sample)) : level;
-}
-
 /** A cycle of a take as a loop. `sample` must take what it is given for a loop. `start` is the take's frame that comes first. */
 export function makeLoop(
   take: SampledClip,
@@ -50,7 +35,8 @@ export function makeLoop(
   const cut = sample(moveEvents(clip, baked, (time) => time - timeline.times[from]));
   const isWhole = from === timeline.firstKeyed && to === take.frames - 1;
   const keepsPlace = isWhole && Math.abs(orientationOf(cut).heading[cut.frames - 1]) < STRAIGHT;
-  const loop = closed(sample(straighten(cut, keepsPlace, sample)), sample);
+  const closed = closeLoop(sample(straighten(cut, keepsPlace, sample)), sample);
+  const loop = sample({ ...closed, otherTracks: closed.otherTracks.map(closedOther) });
   const strike = leftStrike(loop, isGait) ?? 0;
   return { clip: strike > 0 ? shiftPhase(loop, strike, true) : loop.motion.clip, start: from + strike };
 }

@@ -4,6 +4,7 @@ import { displacementOf, length2 } from '../measure/displacement.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { minus, norm, type Signal, signalsOf, stepsOf, type Vector } from '../measure/signals.js';
+import { stepsRound } from '../measure/whole-turn.js';
 import { quaternionAngle } from '../motion/interpolate.js';
 import { matrixAt, rotationAt } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
@@ -76,7 +77,7 @@ function carriedBy(clip: SampledClip): Seam['carried'] {
   const rise = path[path.length - 2] - path[1];
   const climbs = Math.abs(rise) > 2 * LEAST_TRAVEL * scale && (travels || nameOf(clip).airborne !== undefined);
   const degrees = orientationOf(clip).heading[clip.frames - 1];
-  const turns = nameOf(clip).turn !== undefined || (travels && Math.abs(degrees) > LEAST_CURVE);
+  const turns = nameOf(clip).turn !== undefined || stepsRound(clip) || (travels && Math.abs(degrees) > LEAST_CURVE);
   return {
     offset: new Vector3(travels ? x : 0, climbs ? rise : 0, travels ? z : 0),
     turn: new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), turns ? (degrees * Math.PI) / 180 : 0),

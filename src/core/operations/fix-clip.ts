@@ -5,13 +5,13 @@ import { judgeClip, ruleFailure } from '../judge/judge.js';
 import { type OpenFile, openClip } from '../judge/open.js';
 import type { ClipReport, Finding } from '../judge/report.js';
 import { optionsOf, type Rule } from '../judge/rules.js';
-import { deviation, largest } from '../measure/deviation.js';
+import { largest } from '../measure/deviation.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { Motion } from '../motion/motion.js';
 import { Character } from '../rig/character.js';
 import { clipContext, clipEditor } from '../rules/api/expose.js';
 import type { RuleFinding } from '../rules/api/finding.js';
 import type { ChosenRepair } from './choose-repairs.js';
+import { distancesMoved, excessOf } from './repair-guard.js';
 import type { RepairOutcome } from './results.js';
 
 interface State {
@@ -20,6 +20,11 @@ interface State {
   /** As it is judged: on the lent mesh, if there is one. */
   shown: SampledClip;
   report: ClipReport;
+}
+
+/** A clip after a repair, and the findings that it set out to mend. */
+interface Attempt extends State {
+  faults: RuleFinding[];
 }
 
 /** One repair can uncover the need for another, such as a seam behind a motionless tail. */
@@ -56,22 +61,6 @@ function worsened(before: ClipReport, after: ClipReport, repair: ChosenRepair): 
   });
 }
 
-/** The furthest that any joint moved. Where frames were only cut from the start, the clips are lined up at their ends. */
-function distanceMoved(before: SampledClip, after: SampledClip): number {
-  const measure = (delay: number): number => {
-    const delayed = {
-      ...after.motion.clip,
-      tracks: after.motion.clip.tracks.map((track) => ({ ...track, times: track.times.map((time) => time + delay) })),
-    };
-    const times = after.motion.timeline.times
-      .map((time) => time + delay)
-      .filter((time) => time <= before.motion.clip.duration + 1e-4);
-    const reference = new Motion(before.character.model, before.motion.clip, { ...after.motion.timeline, times });
-    return largest(deviation(before.character, reference, delayed, false)) || 0;
-  };
-  return Math.min(measure(0), measure(Math.max(before.motion.clip.duration - after.motion.clip.duration, 0)));
-}
-
 /**
  * Applies each repair that helps, and checks the clip again after each. `source` is one of the file's own clips. A repair
  * acts on the findings of its rule: the clip's, and those of `fileFindings`.
@@ -104,34 +93,29 @@ export function fixClip(
   };
 
   const { settings } = openClip(own, source);
-  const mend = (repair: ChosenRepair, { clip, shown, report }: State): Clip | undefined => {
+  const mend = (repair: ChosenRepair, { clip, shown, report }: State): Attempt | undefined => {
     const keys = clip.motion.clip;
     const rule = rules.find(({ id }) => id === repair.rules[0]);
     const options =
       rule && Object.fromEntries(optionsOf(rule, settings.rules[rule.id]).map(({ name, value }) => [name, value]));
-    const tools = {
-      shown,
-      edit: clipEditor(own.character.model, keys),
-      sample: measure,
-      judge: (edited: Clip) => examine(edited).report.findings,
-    };
-    const found = [...report.findings, ...fileFindings].filter(
-      (finding) => finding.rule === rule?.id && finding.fixable,
-    );
-    for (const finding of repair.onRequest ? [REQUESTED] : found) {
+    const tools = { shown, edit: clipEditor(own.character.model, keys), sample: measure };
+    const found = [...report.findings, ...fileFindings].filter((finding) => finding.rule === rule?.id);
+    for (const finding of repair.onRequest ? [REQUESTED] : found.filter(({ fixable }) => fixable)) {
+      let mended: Clip | undefined;
       try {
-        const mended = repair.apply(Object.assign(clipContext(clip, options), tools, { finding }))?.keys;
-        if (mended && !hasSameKeys(mended, keys)) return mended;
+        mended = repair.apply(Object.assign(clipContext(clip, options), tools, { finding }))?.keys;
       } catch (error) {
         throw rule ? ruleFailure(rule, `repairing clip "${keys.name}"`, error) : error;
       }
+      if (mended && !hasSameKeys(mended, keys))
+        return { ...examine(mended), faults: repair.onRequest ? found : [finding] };
     }
     return undefined;
   };
 
   // An error that a repair uncovers or causes is mended with it, where a later repair can: a seam behind a stray
   // frame, or a height that closing the seam has changed.
-  const followThrough = (repair: ChosenRepair, after: State): State =>
+  const followThrough = (repair: ChosenRepair, after: Attempt): Attempt =>
     repairs.slice(repairs.indexOf(repair) + 1).reduce((current, later) => {
       const isNew = ({ rule, severity }: Finding): boolean =>
         severity === 'error' &&
@@ -142,7 +126,7 @@ export function fixClip(
         repair.name !== 'broken-keys' &&
         current.report.findings.some(isNew) &&
         mend(later, current);
-      return mended ? examine(mended) : current;
+      return mended ? { ...mended, faults: [...current.faults, ...mended.faults] } : current;
     }, after);
 
   let state = examine(source);
@@ -155,7 +139,7 @@ export function fixClip(
         state.report.findings.some(({ code }) => code === 'broken-key') && repair.name !== 'broken-keys';
       const mended = spent.has(repair) || unplayable ? undefined : mend(repair, state);
       if (!mended) continue;
-      const next = followThrough(repair, examine(mended));
+      const next = followThrough(repair, mended);
       const outcome = assess(repair, state, next);
       if (repair.onRequest || !outcome || outcome.droppedFor) spent.add(repair);
       if (outcome) outcomes.push(outcome);
@@ -168,7 +152,7 @@ export function fixClip(
 }
 
 /** Undefined if the repair did nothing for its finding. */
-function assess(repair: ChosenRepair, state: State, next: State): RepairOutcome | undefined {
+function assess(repair: ChosenRepair, state: State, next: Attempt): RepairOutcome | undefined {
   const before = state.report.findings.find(
     ({ rule, fixable }) => rule === repair.rules[0] && (fixable || repair.onRequest),
   );
@@ -183,9 +167,15 @@ function assess(repair: ChosenRepair, state: State, next: State): RepairOutcome 
   if (!helped && !repair.onRequest) return undefined;
 
   const worse = repair.keepsMotion ? [] : worsened(state.report, next.report, repair);
-  // A clip that blocks is worse than any that warns, and what was asked for by flag is wanted at the price of a warning.
-  const mayWarn = repair.onRequest || (isError(before) && !isError(after));
-  const droppedFor = worse.find((finding) => isError(finding) || !mayWarn);
+  const moved = distancesMoved(state.clip, next.clip);
+  // A change that mends no fault, such as the removal of travel, is as large as was asked for.
+  const [rule] = repair.rules;
+  // A clip that blocks is worse than any that warns, and what was asked for is wanted at the price of a remark.
+  const mayWarn = rule === undefined || (isError(before) && !isError(after));
+  const isTooDear = ({ severity }: Finding): boolean =>
+    severity === 'error' || (!mayWarn && (severity === 'warning' || !repair.onRequest));
+  const droppedFor =
+    (rule === undefined ? undefined : excessOf(state.clip, moved, rule, next.faults)) ?? worse.find(isTooDear);
   const slide = ({ report }: State): number => report.metrics.footSlide ?? 0;
   const sliding =
     repair.name === 'lock-feet' ? { of: 'sliding' as const, before: slide(state), after: slide(next) } : undefined;
@@ -198,8 +188,8 @@ function assess(repair: ChosenRepair, state: State, next: State): RepairOutcome 
     before,
     after,
     speeds,
-    moved: distanceMoved(state.clip, next.clip),
+    moved: largest(moved),
     droppedFor,
-    sideEffects: droppedFor ? [] : worse,
+    sideEffects: droppedFor ? [] : worse.filter(({ severity }) => severity === 'warning'),
   };
 }

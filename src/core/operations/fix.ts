@@ -111,7 +111,7 @@ function fixForSet(
 ): { clip: Clip; outcomes: RepairOutcome[] } {
   const own = { layers, character: new Character(model, asset.path, { rigMap: character.facts.rigMap }) };
   const sample = (keys: Clip): SampledClip => openClip(own, keys).clip;
-  const tools = { finding, shown: sample(source), edit: clipEditor(model, source), sample, judge: () => [] };
+  const tools = { finding, shown: sample(source), edit: clipEditor(model, source), sample };
   const clip = repair.apply(Object.assign(clipContext(sample(source), {}), tools))?.keys;
   return clip
     ? { clip, outcomes: [{ repair: repair.name, before: finding, moved: 0, sideEffects: [] }] }

@@ -22,7 +22,7 @@ export interface RepairOutcome {
   speeds?: { of: 'travel' | 'sliding'; before: number; after: number };
   /** The furthest that any joint moved, in metres. */
   moved: number;
-  /** The finding that got worse, for which the repair was dropped. */
+  /** Why the repair was dropped: a finding that got worse, or one with the code "excessive" if it changed too much. */
   droppedFor?: Finding;
   /** Warnings that came in exchange for an error. */
   sideEffects: Finding[];

@@ -1,5 +1,3 @@
-import { Vector3 } from '../base/algebra.js';
-import { bridgeGaps } from '../edit/bridge-gaps.js';
 import { kindOf } from '../infer/kind.js';
 import { soundRangeOf } from '../infer/stray-frames.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
@@ -11,12 +9,16 @@ export function bridged(clip: SampledClip, known: (number | undefined)[]): numbe
   const series = [...before, ...known, ...after];
   series[0] ??= series.find((value) => value !== undefined);
   series[series.length - 1] ??= series.findLast((value) => value !== undefined);
-  return bridgeGaps(
-    series.map((value) => (value === undefined ? undefined : new Vector3(value))),
-    Infinity,
-  )
-    .slice(before.length, before.length + known.length)
-    .map(({ x }) => x);
+  let [from, to] = [0, 0];
+  const eased = series.map((value, at) => {
+    if (value !== undefined) from = at;
+    if (value !== undefined || series[0] === undefined) return value ?? 0;
+    while (to <= at || series[to] === undefined) to++;
+    const share = (at - from) / (to - from);
+    const [a = 0, b = 0] = [series[from], series[to]];
+    return a + (b - a) * share * share * (3 - 2 * share);
+  });
+  return eased.slice(before.length, before.length + known.length);
 }
 
 /** A series blurred over a thirtieth of a second either side. Its ends stay, so that a loop still closes. */

@@ -1,10 +1,9 @@
 import { DEGREES, type Vector3 } from '../base/algebra.js';
 import { between, mean } from '../base/series.js';
-import { kindOf } from '../infer/kind.js';
+import { holdingOffsets, wrapOf } from '../edit/hold-feet.js';
 import { soundRangeOf } from '../infer/stray-frames.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { SIDES } from '../rig/roles.js';
-import { holdingCourse } from './holding.js';
 import { type Correction, type LegGoal, soleShift } from './leg-solver.js';
 import type { Pairing } from './pairing.js';
 import { flatFoot, solesOf, soleUpOf } from './soles.js';
@@ -62,7 +61,7 @@ export function legGoals(pair: Pairing, foot: number, applied: Correction[]): Le
       planted: frame > first && frame <= last ? planted * before.planted : 0,
     };
   });
-  const course = holdingCourse(steps, source.fps, kindOf(source).value === 'loop');
+  const course = holdingOffsets(steps, source.fps, wrapOf(source));
   return states.map(({ bones, lift, planted }, frame) => ({
     bones,
     offset: course[frame].setY(lift),

@@ -1,13 +1,12 @@
 import { lazy } from '../base/lazy.js';
 import { between } from '../base/series.js';
+import { SWING_SPEED } from '../edit/hold-feet.js';
 import { kindOf } from '../infer/kind.js';
 import { plantsOf, shiftAt } from '../infer/slide.js';
 import { length2 } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { humanoidOf } from '../rig/humanoid.js';
 
-/** Metres a second over the ground, at the reference height, at which a foot may be swinging and at which it surely is. */
-const SWING_SPEED = [1, 2] as const;
 /** Metres at the reference height over the other ankle, from which only an outsize foot still reaches the floor. */
 const RAISED_ANKLE = [0.1, 0.2] as const;
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length, rounded } from '../base/text.js';
-import { pinFeet } from '../edit/lock-feet.js';
+import { holdFeet } from '../edit/hold-feet.js';
 import { stridesInTurn } from '../infer/claim.js';
 import { isRun, nameOf } from '../infer/clip-name.js';
 import { floorUnknown } from '../infer/ground.js';
@@ -117,7 +117,7 @@ export default defineRule({
     onRequest: true,
     apply({ sampled: clip, sample }) {
       const slides = supportOf(clip).value === 'grounded' && slideSpeedOf(clip) > 0.01 * scaleOf(clip.character);
-      return slides ? { keys: pinFeet(clip, sample) } : undefined;
+      return slides ? { keys: holdFeet(clip, sample) } : undefined;
     },
   },
 });

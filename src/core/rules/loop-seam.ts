@@ -1,18 +1,14 @@
 import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { amount, length } from '../base/text.js';
-import { pinFeet } from '../edit/lock-feet.js';
-import { appendClosingFrame, closeSeam } from '../edit/loops.js';
-import { keepHeights } from '../edit/placement.js';
-import type { Clip } from '../formats/clip.js';
+import { closeLoop } from '../edit/close-loop.js';
+import { appendClosingFrame } from '../edit/loops.js';
 import { nameOf } from '../infer/clip-name.js';
 import { isHalfCycle, mirrorGapOf } from '../infer/half-cycle.js';
 import { kindOf } from '../infer/kind.js';
 import { sweepBy } from '../infer/masking.js';
 import { type Crossing, MOSTLY_CLOSED, seamOf, sharpestKink } from '../infer/seam.js';
 import { isAccessory, isExtremity, isMajor } from '../infer/significance.js';
-import { slideSpeedOf } from '../infer/slide.js';
-import { supportOf } from '../infer/stance.js';
 import { isSureProp } from '../infer/subject.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { feetOf } from '../rig/feet.js';
@@ -120,18 +116,9 @@ export default defineRule({
   },
   repair: {
     name: 'seam',
-    apply({ sampled: clip, sample, judge }) {
-      if (seamOf(clip).lacksClosingFrame) return { keys: appendClosingFrame(clip) };
-      if (supportOf(clip).value !== 'grounded') return { keys: closeSeam(clip) };
-      // Bending legs to close the gap moves the feet, so they are put back on the floor and pinned there.
-      const closed = sample(keepHeights(clip, sample(closeSeam(clip))));
-      const keys = closed.motion.clip;
-      if (slideSpeedOf(closed) <= 1.1 * slideSpeedOf(clip) + 0.02 * scaleOf(clip.character)) return { keys };
-      const pinned = pinFeet(closed, sample);
-      const pops = (candidate: Clip): number =>
-        judge(candidate).find(({ rule }) => rule === 'pose-pop')?.ranges?.length ?? 0;
-      return { keys: pops(pinned) > pops(keys) ? keys : pinned };
-    },
+    apply: ({ sampled: clip, sample }) => ({
+      keys: seamOf(clip).lacksClosingFrame ? appendClosingFrame(clip) : closeLoop(clip, sample),
+    }),
   },
 });
 

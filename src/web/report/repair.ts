@@ -4,6 +4,7 @@ import type { Finding } from '../../core/judge/report.js';
 import { describeOmission } from '../../core/operations/account/omission.js';
 import type { RepairOutcome } from '../../core/operations/results.js';
 import type { RepairPreview } from '../../reporters/studio-state.js';
+import { whyDropped } from '../../reporters/why-dropped.js';
 import { badge, h } from './dom.js';
 import type { Repairs } from './source.js';
 
@@ -25,8 +26,7 @@ function measured(finding: Finding | undefined): string {
 }
 
 function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEffects }: RepairOutcome): string[] {
-  if (droppedFor)
-    return [`The ${repair} repair was dropped, since it made ${droppedFor.rule} worse: ${droppedFor.message}.`];
+  if (droppedFor) return [`The ${repair} repair was dropped, since ${whyDropped(droppedFor)}.`];
   return [
     ...(before ? [`${before.rule}: ${measured(before)} → ${measured(after)}`] : []),
     ...(speeds ? [`Planted feet slide at ${rounded(speeds.before)} → ${rounded(speeds.after)} m/s`] : []),

@@ -1,9 +1,7 @@
 import { Vector3 } from 'three';
 import { expect, it } from 'vitest';
 import { createCharacter } from '../../../fixtures/character.js';
-import { bridgeGaps } from '../../../src/core/edit/bridge-gaps.js';
 import { replaceBrokenKeys } from '../../../src/core/edit/glitches.js';
-import { pinFeet } from '../../../src/core/edit/lock-feet.js';
 import { appendClosingFrame, closeSeam } from '../../../src/core/edit/loops.js';
 import { raise, setOnFloor } from '../../../src/core/edit/placement.js';
 import { IN_PLACE, removeRootMotion } from '../../../src/core/edit/root-motion.js';
@@ -46,26 +44,9 @@ it('a closed seam ends on its first pose, and leaves the travel', async () => {
   expect(travel.distanceTo(new Vector3(0, 0, 1))).toBeLessThan(1e-3);
 });
 
-it('pinned feet stay where they are while the hips drift', async () => {
-  const skating = { act: 'Idle', defect: 'skating', amount: 0.04 };
-  const drift = (player, joint) => player.position(joint, 1).distanceTo(player.position(joint, 0));
-  const [before, after] = [await played(skating), await played(skating, pinFeet)];
-  expect([drift(before, 'foot_l'), drift(after, 'pelvis')]).toEqual(Array(2).fill(expect.closeTo(0.07, 3)));
-  expect(drift(after, 'foot_l')).toBeLessThan(0.005);
-});
-
 it('a broken key gets what its neighbours give', () => {
   const track = sampledTrack(0, 'translation', 5, 4, (time, key) => [key === 2 ? Number.NaN : 8 * time, 1, 0]);
   expect([...replaceBrokenKeys(clipOf(track)).tracks[0].values]).toEqual([0, 2, 4, 6, 8].flatMap((x) => [x, 1, 0]));
-});
-
-it('a short gap is crossed smoothly, and a long one fades to nothing', () => {
-  const bridged = (gap) =>
-    bridgeGaps([new Vector3(2), ...Array(gap).fill(undefined), new Vector3(4)], 2).map(({ x }) => x);
-  expect([bridged(1), bridged(5)]).toEqual([
-    [2, 3, 4],
-    [2, 1, 0, 0, 0, 2, 4],
-  ]);
 });
 
 it('skin weights are scaled to sum to one, and a vertex with none follows its first joint', () => {

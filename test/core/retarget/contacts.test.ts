@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { playback } from '../../../bench/oracles/playback.js';
@@ -9,9 +8,8 @@ import { createCharacter } from '../../../fixtures/character.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { SampledClip } from '../../../src/core/measure/sampled-clip.js';
 import { stoodUp } from '../../../src/core/retarget/capture.js';
-import { holdingCourse } from '../../../src/core/retarget/holding.js';
 import { Character } from '../../../src/core/rig/character.js';
-import { hero, nodeNamed, SEEDED, scratch } from '../../support/helpers.js';
+import { hero, nodeNamed, scratch } from '../../support/helpers.js';
 
 const FRAMES = Array.from({ length: 31 }, (_, frame) => frame / 30);
 
@@ -137,22 +135,5 @@ describe('contacts', () => {
     for (const player of [truth, stood, prone]) player.seek(0, 0.5);
     expect(stood.position('head').distanceTo(truth.position('head'))).toBeLessThan(0.02);
     expect(prone.position('head').y).toBeLessThan(0.5);
-  });
-
-  it('a holding course cancels the slips of a planted foot, and closes in a loop', () => {
-    const slip = fc.integer({ min: -10, max: 10 });
-    fc.assert(
-      fc.property(fc.array(slip, { minLength: 12, maxLength: 12 }), fc.integer({ min: 0, max: 29 }), (slips, start) => {
-        const moves = Array.from({ length: 31 }, (_, frame) => {
-          const own = slips[(frame + start) % 30];
-          return { slip: new Vector3((own ?? 0) / 1000), planted: Number(own !== undefined) };
-        });
-        const course = holdingCourse(moves, 30, true);
-        expect(course[30].x).toBeCloseTo(course[0].x, 4);
-        for (const [frame, { slip: own, planted }] of moves.entries())
-          if (planted && frame > 0) expect(course[frame].x - course[frame - 1].x + own.x).toBeCloseTo(0, 4);
-      }),
-      SEEDED,
-    );
   });
 });

@@ -21,13 +21,12 @@ export interface RepairContext<Options> extends ClipContext<Options> {
   shown: SampledClip;
   /** @internal Evaluates an intermediate result. */
   sample(keys: Clip): SampledClip;
-  /** @internal What the gate finds in an intermediate result. */
-  judge(keys: Clip): (RuleFinding & { rule: string })[];
 }
 
 /**
- * What `fix` does about a finding that is marked `fixable`. The result is judged again, and kept only if it helps and
- * makes nothing else block. A file rule's repair is tried on each of the file's clips.
+ * What `fix` does about a finding that is marked `fixable`. The result is judged again, and kept only if it helps,
+ * makes nothing else block, and moves no joint far further than the fault is large. A file rule's repair is tried on
+ * each of the file's clips.
  */
 export interface Repair<Options> {
   /** For `--only` and in the output. Default: the rule's id. */
