@@ -6,7 +6,6 @@ import { correspond } from '../retarget/correspondence.js';
 import { placementOf } from '../retarget/transfer.js';
 import type { Character } from '../rig/character.js';
 import { humanoidOf } from '../rig/humanoid.js';
-import { isControlName } from '../rig/names.js';
 import type { Fate, Fates } from './account/due.js';
 import { LooseBinder, withAncestors } from './loose-tracks.js';
 import type { ModelFile } from './model-file.js';
@@ -41,10 +40,9 @@ export function bindingCarrier(source: ModelFile, body: ModelFile, binding: Bind
   };
 }
 
-/** The joints whose motion retargeting works out anew: those of the body, its twist joints, and the controls of its IK. */
+/** The joints whose motion retargeting works out anew: these, all above them, and the twist joints. */
 function bodyNodes({ model: { rig }, roles }: Character, joints: Iterable<number>): Set<number> {
-  const controls = rig.joints.filter((node) => isControlName(rig.names[node]));
-  return new Set([...withAncestors(rig, joints), ...roles.twists.keys(), ...controls]);
+  return withAncestors(rig, [...joints, ...roles.twists.keys()]);
 }
 
 /** For joints that are paired by role. */

@@ -94,7 +94,7 @@ export class LooseBinder {
     if (face !== undefined) return { node: nodeName(storedJsonOf(this.#body.asset)?.nodes?.[face]?.name, face) };
     if (!('node' in track)) return undefined;
     const partner = this.#pairs.get(track.node);
-    if (partner === undefined) return { reason: 'the body has no such node in that place' };
+    if (partner === undefined) return { reason: 'no joint or prop of the body is paired with them' };
     return { node: this.#body.model.rig.names[partner] };
   }
 
