@@ -2,9 +2,9 @@ import { join, resolve } from 'node:path';
 import { writeOutput } from '../src/node/output.js';
 import { corpusFiles, printTable } from './corpus.js';
 import { compared, folder, MOTIONQC, shown, timed } from './timing.js';
-import { denseWalk, libraryFile, longTake } from './workloads.js';
+import { denseWalk, libraryFile, longArmed, longTake, manyClips } from './workloads.js';
 
-// npm run bench -- [judging] [sheets] [kernel] [fbx] [growth] [library]; by default, all of them.
+// npm run bench -- [judging] [sheets] [kernel] [fbx] [growth] [clips] [library]; by default, all of them.
 
 const wanted = (part: string): boolean => process.argv.length === 2 || process.argv.includes(part);
 const node = (script: string, path: string): string[] => [process.execPath, resolve('bench/rivals', script), path];
@@ -77,6 +77,33 @@ if (wanted('growth')) {
   printTable(
     ['Input', 'Smaller', 'Ten times larger'],
     Object.entries(pairs).map(([name, paths]) => [name, ...paths.map((path) => shown(timed(check(path))))]),
+  );
+}
+
+if (wanted('clips')) {
+  const sizes = [200, 2000];
+  await written('body.glb', longArmed());
+  for (const size of sizes) {
+    const recipe = { version: 1, body: 'body.glb', clips: [`${size}.glb`], tiers: { a: { out: `built-${size}.glb` } } };
+    await written(`${size}.glb`, manyClips(size));
+    await written(`${size}.json`, JSON.stringify(recipe));
+  }
+  const commands = [
+    'pack N.glb --onto body.glb -o packed.glb',
+    'convert N.glb -o converted-N.glb',
+    'edit N.glb --mirror -o edited.glb',
+    'fix N.glb -o fixed.glb',
+    'retarget N.glb --to body.glb --no-sheets -o retargeted.glb',
+    'build N.json --no-sheets --no-html --no-cache',
+  ].map((line) => line.split(' '));
+  printTable(
+    ['Command', '200 clips', '2,000 clips', 'Ratio'],
+    commands.map((words) => {
+      const [few, many] = sizes.map((size) =>
+        timed([...MOTIONQC, ...words.map((word) => word.replace('N.', `${size}.`))]),
+      );
+      return [words[0], shown(few), shown(many), (many.seconds / few.seconds).toFixed(1)];
+    }),
   );
 }
 

@@ -1,5 +1,7 @@
 import { bvhClip } from '../fixtures/bvh.js';
 import { createCharacter, editLastClip } from '../fixtures/character.js';
+import { splitContainer } from '../src/core/formats/gltf/container.js';
+import { packGlb } from '../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../src/core/formats/gltf/io.js';
 
 /** The sample character walking on for `frames`, in nested copies of its body until it has `vertices`. */
@@ -52,4 +54,31 @@ export function longTake(minutes: number): string {
 export function libraryFile(index: number): Promise<Uint8Array> {
   const acts = ['Idle', 'Walk', 'Wave', 'Jump', 'WalkForward'] as const;
   return writeGlb(createCharacter([...acts, ...acts].map((act, at) => ({ act, name: `${act}_${index}_${at}` }))));
+}
+
+/** One file of many clips. In every fourth a joint spins, which `fix` repairs. */
+export function manyClips(clips: number): Promise<Uint8Array> {
+  const recipes = [
+    { act: 'Idle' },
+    { act: 'Walk' },
+    { act: 'Jump' },
+    { act: 'Wave', defect: 'limbSpin', amount: 70 },
+  ] as const;
+  return writeGlb(createCharacter([...recipes], { mesh: 'tiny' })).then((glb) => {
+    const { json, bin = new Uint8Array() } = splitContainer(glb);
+    const { animations = [] } = json;
+    const copies = Array.from({ length: clips }, (_, at) => ({
+      ...animations[at % 4],
+      name: `${animations[at % 4].name}_${at}`,
+    }));
+    return packGlb({ ...json, animations: copies }, bin);
+  });
+}
+
+/** The sample character with longer forearms and no clips, onto which its clips must be retargeted. */
+export function longArmed(): Promise<Uint8Array> {
+  const document = createCharacter([], { mesh: 'tiny' });
+  for (const node of document.getRoot().listNodes())
+    if (node.getName().startsWith('lowerarm')) node.setTranslation([1.1 * node.getTranslation()[0], 0, 0]);
+  return writeGlb(document);
 }
