@@ -33,7 +33,7 @@ function mappingLines(source: SourceOutcome, verbose: boolean): string[] {
 }
 
 function measurementLines(fidelity: Fidelity, verbose: boolean): string[] {
-  const { limbs, body, twist, contactSlide, floorError } = fidelity;
+  const { limbs, body, twist, collarRoll, contactSlide, floorError } = fidelity;
   const spreads = (table: Record<string, Spread>): string =>
     Object.entries(table)
       .map(([part, { mean, worst }]) => `${PART_NAMES[part] ?? part} ${degrees(mean)}/${degrees(worst)}`)
@@ -41,7 +41,7 @@ function measurementLines(fidelity: Fidelity, verbose: boolean): string[] {
   const tables = {
     'direction error, mean/worst': spreads(limbs),
     body: spreads(body),
-    twist: spreads(twist),
+    twist: spreads({ ...twist, ...(collarRoll && { 'collar bones': collarRoll }) }),
     contacts: floorError === undefined ? '' : `slide ${length(contactSlide ?? 0)}, floor error ${length(floorError)}`,
   };
   const rows = { ...(verbose && tables), 'not measured, for lack of joints': unmeasuredIn(fidelity).join(', ') };

@@ -1,9 +1,13 @@
-import { Vector3 } from '../base/algebra.js';
+import { DEGREES, Vector3 } from '../base/algebra.js';
 import { plantsOf } from '../infer/slide.js';
-import { isHumanoid } from '../rig/roles.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { rotationAt } from '../motion/kinematics.js';
+import { lineage } from '../motion/model.js';
+import { humanoidOf } from '../rig/humanoid.js';
+import { isHumanoid, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
-import { measureLines } from './lines.js';
-import type { Fidelity } from './outcome.js';
+import { measureLines, spreadOf } from './lines.js';
+import type { Fidelity, Spread } from './outcome.js';
 import type { Pairing } from './pairing.js';
 import { lyingOf } from './rises.js';
 import { measureTwist } from './rolls.js';
@@ -41,12 +45,33 @@ export function contactSlideOf(pair: Pairing): number {
   return slide;
 }
 
+/** How far the collar bones are rolled about their own length against the back, from the reference pose. */
+function collarRollOf({ character, motion, frames }: SampledClip): Spread | undefined {
+  const humanoid = humanoidOf(character);
+  const { pose } = humanoid;
+  const angles = SIDES.flatMap((side) => {
+    const [collar, along] = [humanoid.node(`${side}Shoulder`), humanoid.bone(`${side}Shoulder`, `${side}UpperArm`)];
+    // A Biped's collar bones hang on its neck.
+    const back = lineage(pose.rig, pose.rig.parents[collar ?? -1] ?? -1).find((node) => node !== humanoid.node('neck'));
+    if (collar === undefined || back === undefined || !along) return [];
+    return Array.from({ length: frames }, (_, frame) => {
+      const [own, other] = [collar, back].map((node) =>
+        rotationAt(motion.worldAt(frame), node).multiply(pose.rotation(node).invert()),
+      );
+      const { x, y, z, w } = other.invert().multiply(own);
+      return 2 * Math.atan2(Math.abs(along.dot(new Vector3(x, y, z))), Math.abs(w)) * DEGREES;
+    });
+  });
+  return spreadOf(angles);
+}
+
 /** Measured on the finished result, in world space. Nothing here reads the T-poses by which the result was made. */
 export function measureFidelity(pair: Pairing): Fidelity {
   const haveFeet = [pair.source, pair.result].every(({ character }) => isHumanoid(character.roles));
   return {
     ...measureLines(pair),
     twist: measureTwist(pair),
+    collarRoll: collarRollOf(pair.result),
     ...(haveFeet && { contactSlide: contactSlideOf(pair), floorError: floorErrorOf(pair) }),
   };
 }

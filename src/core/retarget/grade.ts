@@ -17,6 +17,9 @@ const EXTREMITY: Limits = { unseen: { mean: 10 }, wrong: { mean: 30 } };
 const BY_BUILD: Limits = { unseen: { mean: 35 }, wrong: { mean: 50 } };
 const BODY = { trunk: TORSO, shoulders: TORSO, pelvis: TORSO, neck: BY_BUILD, head: EXTREMITY, hands: EXTREMITY };
 
+/** Degrees. A raised arm rolls a real collar bone by up to 50°. Past a quarter turn the skin round it is wrung. */
+const [UNSEEN_ROLL, WRONG_ROLL] = [60, 90];
+
 /** Metres at the reference height between a planted sole and the floor. */
 const [UNSEEN_GAP, WRONG_GAP] = [0.01, 0.02];
 /** Metres at the reference height by which a planted foot may drift from the source's course unseen. */
@@ -71,14 +74,15 @@ export function gradeFidelity(
   const faults = rows
     .filter(({ spread, wrong }) => exceeds(spread, wrong))
     .map(({ what, spread, wrong }) => describeMiss(what, spread, wrong));
-  const { floorError = 0, contactSlide = 0 } = fidelity;
+  const { floorError = 0, contactSlide = 0, collarRoll: { worst: roll } = { worst: 0 } } = fidelity;
+  if (roll > WRONG_ROLL) faults.push(`a collar bone is wrung by ${degrees(roll)} (limit ${WRONG_ROLL}°)`);
   if (floorError > WRONG_GAP * scale)
     faults.push(`a planted sole is ${length(floorError)} off the floor (limit ${length(WRONG_GAP * scale)})`);
 
   if (faults.length > 0) return { quality: 'poor', faults };
   if (unmeasuredIn(fidelity).length > 0) return { quality: 'fair', faults };
   const feetShow = floorError > UNSEEN_GAP * scale || contactSlide > UNSEEN_SLIDE * scale;
-  const shows = feetShow || rows.some(({ spread, unseen }) => exceeds(spread, unseen));
+  const shows = feetShow || roll > UNSEEN_ROLL || rows.some(({ spread, unseen }) => exceeds(spread, unseen));
   return { quality: shows ? 'good' : 'excellent', faults };
 }
 

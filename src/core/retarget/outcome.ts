@@ -31,6 +31,8 @@ export interface Fidelity {
   body: Partial<Record<BodyPart, Spread>>;
   /** About each limb's own length. */
   twist: Partial<Record<Twist, Spread>>;
+  /** Of the result's collar bones about their own length. It is from their rest, since a capture does not show the source's. */
+  collarRoll?: Spread;
   /** Metres: the furthest that a planted foot drifts from the source's course during one contact. */
   contactSlide?: number;
   /** Metres: the furthest that a sole is from the source's height, on the frames when the source's is on the floor. */

@@ -45,6 +45,7 @@ describe('a result that is wrong fails, and is poor', () => {
     ['direction of the pelvis', { pelvis: quarter([0, 1, 0]) }],
     ['direction of the head', { head: quarter([0, 1, 0]) }],
     ['twist of the arms', { upperarm_l: quarter([1, 0, 0]), upperarm_r: quarter([1, 0, 0]) }],
+    ['collar bone is wrung by 180°', { clavicle_l: [1, 0, 0, 0] }],
     ['twist of the feet', { foot_l: quarter([0, 1, 0]), foot_r: quarter([0, 1, 0]) }],
   ])('in the %s', async (fault, correction) => {
     const targetMap = scratch().write('map.json', sampleMap(correction));
