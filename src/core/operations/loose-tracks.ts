@@ -16,7 +16,7 @@ import { type ModelFile, morphMeshesOf } from './model-file.js';
 // and a VRMA's expressions and gaze.
 
 /** How the two skeletons stand to each other. */
-export interface Frame {
+export interface Skeletons {
   /** The source's joints that the command moves itself, to the body's. Loose nodes hang from these. */
   anchors: Map<number, number>;
   /** The nodes of the source and of the body that are not loose: the anchors, what is above them, and any others. */
@@ -39,7 +39,7 @@ function facePairs(source: Asset, body: Asset): Map<number, number | undefined> 
 }
 
 /** Pairs each loose node with the body's of the same name that hangs from the same joint or prop, or from none. */
-function pairLooseNodes(source: Rig, body: Rig, { anchors, fixed }: Frame): Map<number, number> {
+function pairLooseNodes(source: Rig, body: Rig, { anchors, fixed }: Skeletons): Map<number, number> {
   const pairs = new Map(anchors);
   const taken = new Set(anchors.values());
   const namesakes = new Map<string, number[]>();
@@ -62,22 +62,22 @@ function pairLooseNodes(source: Rig, body: Rig, { anchors, fixed }: Frame): Map<
 export class LooseBinder {
   readonly #source: ModelFile;
   readonly #body: ModelFile;
-  readonly #frame: Frame;
+  readonly #skeletons: Skeletons;
   readonly #pairs: Map<number, number>;
   readonly #faces: Map<number, number | undefined>;
 
-  constructor(source: ModelFile, body: ModelFile, frame: Frame) {
+  constructor(source: ModelFile, body: ModelFile, skeletons: Skeletons) {
     this.#source = source;
     this.#body = body;
-    this.#frame = frame;
-    this.#pairs = pairLooseNodes(source.model.rig, body.model.rig, frame);
+    this.#skeletons = skeletons;
+    this.#pairs = pairLooseNodes(source.model.rig, body.model.rig, skeletons);
     this.#faces = facePairs(source.asset, body.asset);
   }
 
   bind({ tracks, otherTracks }: Clip): Pick<Clip, 'tracks' | 'otherTracks'> {
     const { sourceIndices } = this.#source.model.rig;
     const isLoose = ({ node, path }: Track): boolean =>
-      path !== 'weights' && this.#pairs.has(node) && !this.#frame.fixed[0].has(node);
+      path !== 'weights' && this.#pairs.has(node) && !this.#skeletons.fixed[0].has(node);
     const ofFace = tracks
       .filter(({ node }) => this.#faces.has(sourceIndices[node]))
       .map((track) => ({ ...track, sourceNode: sourceIndices[track.node], type: `VEC${track.size}` }));
@@ -101,7 +101,7 @@ export class LooseBinder {
   /** Whether the node's parent has the same axes and unit on both sides, so that the same keys give the same motion. */
   #hangsAlike(from: number, to: number): boolean {
     const [source, body] = [this.#source.model.rig, this.#body.model.rig];
-    const { binding, fixed, scale } = this.#frame;
+    const { binding, fixed, scale } = this.#skeletons;
     const [own, other] = [source.parents[from], body.parents[to]];
     if (Math.abs(parentScale(source, from) / parentScale(body, to) - 1) > SAME) return false;
     if (this.#standsFree(from)) {
@@ -129,7 +129,7 @@ export class LooseBinder {
 
     const rests = (path: PosePath): Float64Array[] => [restValue(source, from, path), restValue(body, to, path)];
     const [ownTurn, otherTurn] = rests('rotation').map((rest) => new Quaternion().fromArray(rest).normalize());
-    const axes = this.#frame.binding.otherAxes?.turns?.get(from) ?? new Quaternion();
+    const axes = this.#skeletons.binding.otherAxes?.turns?.get(from) ?? new Quaternion();
     const turn = isAlike ? new Quaternion() : otherTurn.multiply(ownTurn.multiply(axes).invert());
     if (track.path === 'rotation')
       return mapKeys(bound, (value) =>
@@ -142,7 +142,7 @@ export class LooseBinder {
       return mapKeys(bound, (value) =>
         value.set(value.map((part, k) => part * (own[k] && other[k] ? other[k] / own[k] : units))),
       );
-    const factor = isAlike ? 1 : units * this.#frame.scale;
+    const factor = isAlike ? 1 : units * this.#skeletons.scale;
     return mapKeys(bound, (value, isTangent) =>
       new Vector3()
         .fromArray(value)

@@ -36,8 +36,9 @@ export function pointerInto(
   const name = list && valueAt(from, `${list}/${index}/name`);
   const namesakesIn = (json?: GLTF.IGLTF): number[] =>
     [valueAt(json, list)].flat().flatMap((object, at) => (Object(object).name === name ? at : []));
-  // A morph target's number means as little as the object's.
-  if (!name || /\/\d+/.test(property) || [from, to].some((json) => namesakesIn(json).length !== 1)) return undefined;
+  // Morph weights go by number too, and mean as little in another file.
+  if (!name || /\/(\d|weights)/.test(property) || [from, to].some((json) => namesakesIn(json).length !== 1))
+    return undefined;
   const moved = `${list}/${namesakesIn(to)[0]}${property}`;
   // A property may be left at its default, but what encloses it must be there.
   return valueAt(to, moved.slice(0, moved.lastIndexOf('/'))) ? moved : undefined;

@@ -1,11 +1,13 @@
 import { eventsIn } from '../../edit/events.js';
+import { restValue } from '../../edit/keys.js';
 import { otherSide } from '../../edit/twins.js';
 import type { Attached, Clip, Keys, OtherTrack, Track } from '../../formats/clip.js';
 import { namedPointer, POINTER, pointerOf } from '../../formats/gltf/pointers.js';
 import { storedJsonOf } from '../../formats/gltf/stored-json.js';
 import { notesIn } from '../../formats/notes.js';
 import { trackMoves } from '../../measure/keys.js';
-import { departsFrom, leavesRest, type ModelFile, morphMeshesOf } from '../model-file.js';
+import type { Rig } from '../../motion/model.js';
+import { type ModelFile, morphMeshesOf } from '../model-file.js';
 
 // What a clip that was read should give the output. It goes by names and is plain data, so that it can be cached.
 
@@ -66,6 +68,26 @@ export function fieldsOf({ extras, extensions }: Attached = {}): string[] {
 }
 
 const fieldsOfTrack = ({ attached = {} }: Keys): string[] => Object.values(attached).flatMap((own) => fieldsOf(own));
+
+/** Exporters key a node at rest with noise of up to this share. */
+const NOISE = 1e-4;
+
+/** Whether any key of one component differs from `value`. */
+function departsFrom({ values, size, interpolation }: Track, component: number, value: number): boolean {
+  const [first, step] = interpolation === 'CUBICSPLINE' ? [size, 3 * size] : [0, size];
+  const limit = NOISE * Math.max(Math.abs(value), 1);
+  for (let at = first + component; at < values.length; at += step)
+    if (!(Math.abs(values[at] - value) <= limit)) return true;
+  return false;
+}
+
+/** Whether a track of a node's transform ever leaves the rest pose. One that does not can go without loss. */
+function leavesRest(rig: Rig, track: Track): boolean {
+  if (track.path === 'weights') return false;
+  const rest = restValue(rig, track.node, track.path);
+  const differs = (sign: number): boolean => rest.some((value, k) => departsFrom(track, k, sign * value));
+  return differs(1) && (track.path !== 'rotation' || differs(-1));
+}
 
 function dueMorphs(file: ModelFile, track: Track): DueMorph[] {
   const { targetNames: siblings = [], restWeights = [] } = morphMeshesOf(file).get(track.node) ?? {};

@@ -22,7 +22,7 @@ export const trackKey = (node: string, path: string): string => `${path} ${node}
 
 function readClip(json: GLTF.IGLTF, animation: GLTF.IAnimation): WrittenClip {
   const { nodes = [], meshes = [] } = json;
-  const { channels = [], samplers = [], extras } = animation;
+  const [channels, samplers, extras] = [animation.channels ?? [], animation.samplers ?? [], animation.extras];
   const targets = channels.map(({ target }) => plainTarget(target));
   const morphs: WrittenClip['morphs'] = new Map();
   const tracks = targets.map((target) => {
