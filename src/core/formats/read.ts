@@ -34,7 +34,7 @@ export async function parseAsset(
     const reading = scaleReading(await readAs(platform, format, bytes, path, resources, options), options.scale);
     return {
       ...reading,
-      warnings: [...reading.warnings, ...warnOfEncoding(reading)],
+      warnings: [...reading.warnings, ...warnOfEncoding(reading, format, options.encoding)],
       path,
       format,
       resources,
@@ -52,7 +52,7 @@ export async function parseAsset(
 }
 
 /** Bytes that are not text in the encoding used all become U+FFFD, so names that differ can collide. */
-function warnOfEncoding({ document, animations }: Reading): ReadWarning[] {
+function warnOfEncoding({ document, animations }: Reading, format: Format, encoding = 'UTF-8'): ReadWarning[] {
   const names = [
     ...document
       .getRoot()
@@ -61,7 +61,10 @@ function warnOfEncoding({ document, animations }: Reading): ReadWarning[] {
     ...animations.map(({ name }) => name),
   ];
   const damaged = names.map(String).filter((name) => name.includes('\ufffd'));
-  const message = `${count(damaged.length, 'name')} could not be decoded: ${listed(damaged, 3)}. Set "encoding" or --encoding, such as shift_jis or latin1.`;
+  const [expected, remedy] = format.startsWith('gl')
+    ? ['UTF-8', 'glTF allows no other encoding, so export it again']
+    : [encoding, 'Set "encoding" or --encoding, such as shift_jis or latin1'];
+  const message = `${count(damaged.length, 'name is', 'names are')} not ${expected} text: ${listed(damaged, 3)}. ${remedy}.`;
   return damaged.length > 0 ? [{ code: 'NAME_ENCODING', message }] : [];
 }
 

@@ -123,7 +123,9 @@ describe('names in another encoding', () => {
     ['ASCII FBX', asciiFbx(records)],
     ['binary FBX', binaryFbx(records)],
   ])('in %s draw a warning, and are read once it is set', async (_, content) => {
-    expect((await opened(withBytes(content))).asset.warnings).toMatchObject([{ code: 'NAME_ENCODING' }]);
+    expect((await opened(withBytes(content))).asset.warnings).toMatchObject([
+      { code: 'NAME_ENCODING', message: expect.stringContaining('not UTF-8') },
+    ]);
     const { asset, model } = await opened(withBytes(content), { encoding: 'shift_jis' });
     expect([asset.warnings, model.rig.names.includes('頭部'), model.clips.length]).toEqual([[], true, 1]);
   });
