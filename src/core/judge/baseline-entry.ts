@@ -52,8 +52,12 @@ export function placeOf({ ranges, mesh, unit = '', message }: Finding): Entry['p
   return { ranges, mesh, detail: NAME_UNITS.includes(unit) ? sha256(message).slice(0, 12) : undefined };
 }
 
+/** These measure the whole body, and name whichever joint is lowest: of two level feet, either with a new export. */
+const WHOLE_BODY_RULES = ['floating'];
+
 /** An entry or a finding that names no joint is about the whole body. */
 export function isSameJoint(accepted: Entry, now: Entry): boolean {
+  if (WHOLE_BODY_RULES.includes(now.rule)) return true;
   return accepted.joint === undefined || now.joint === undefined || accepted.joint === now.joint;
 }
 

@@ -61,6 +61,11 @@ describe.each([1, 2])('an entry of version %i', (version) => {
     ]);
   });
 
+  it('accepts a hovering body whichever foot is lowest', () => {
+    const hovering = { rule: 'floating', joint: 'foot_l', value: 0.15, limit: 0.03 };
+    expect(outcome(hovering, { joint: 'foot_r' })).toEqual({ verdict: 'pass', stale: 0 });
+  });
+
   it.runIf(version === 2)('does not accept a shorter list that may hold a new name', () => {
     const three = { joint: 'a', value: 3, limit: 0, unit: 'joints', message: 'a, b, c are missing' };
     expect(outcome(three, { value: 2, message: 'a, z are missing' }).verdict).toBe('fail');
