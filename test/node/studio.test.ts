@@ -21,6 +21,20 @@ function ask(address, path, headers = {}, body = undefined) {
 }
 
 describe('studio', () => {
+  it('serves no earlier verdict while its config is broken', async () => {
+    const folder = scratch({ 'clips/hero.glb': sound });
+    const { address } = await studioIn(folder, 'clips');
+    const status = async () => (await ask(address, '/report.json')).status;
+    expect(await status()).toBe(200);
+    for (const [config, expected] of [
+      ['{ broken', 503],
+      [{}, 200],
+    ]) {
+      folder.write('motionqc.config.json', config);
+      await expect.poll(status, { timeout: 20_000 }).toBe(expected);
+    }
+  });
+
   it('serves the report of check to its own page alone, and no file', async () => {
     const folder = scratch({ 'clips/hero.glb': sunk, 'secret.glb': sunk, 'clips/notes.txt': 'secret' });
     const studio = await studioIn(folder, 'clips');

@@ -74,6 +74,7 @@ export async function studio(
         markChecked();
         return listener?.onRun(run, started);
       },
+      onStopped: () => session.withdraw(),
       onActivity(activity) {
         server.broadcast(Object.assign(event, activity));
         if (activity.problem) markChecked();

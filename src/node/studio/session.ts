@@ -26,6 +26,7 @@ export class Session {
   #omitted: string[] = [];
   #blocks = new Map<string, Uint8Array>();
   #started?: Started;
+  #isWithdrawn = false;
   #repair?: { path: string; glb: Uint8Array; resources: string[]; model: Packed };
 
   constructor(onChange: () => void) {
@@ -34,6 +35,7 @@ export class Session {
 
   /** As `check` would write it. With no model to check, it has no files, and a notice. */
   get report(): Report | undefined {
+    if (this.#isWithdrawn) return undefined;
     if (this.#report || !this.#started) return this.#report;
     const { config, rules } = this.#started;
     const tool = { name: 'motionqc', version: VERSION };
@@ -63,6 +65,7 @@ export class Session {
   accept(run: CheckedRun | undefined, started: Started): void {
     const { blocks = [], omitted = [] } = run?.attachments?.finish() ?? {};
     this.#report = run?.report;
+    this.#isWithdrawn = false;
     this.#omitted = omitted;
     // A model's id is a hash of its content, so one that is known need not be decoded again.
     const known = (id: string): Uint8Array | undefined => (id.startsWith('model-') ? this.#blocks.get(id) : undefined);
@@ -75,6 +78,11 @@ export class Session {
     );
     this.#onChange();
     if (comparing.length > 0) Promise.all(comparing).then(this.#onChange);
+  }
+
+  /** The latest check stopped short. The page keeps its view under the error, but a script must get no earlier verdict. */
+  withdraw(): void {
+    this.#isWithdrawn = true;
   }
 
   async previewRepair(job: RepairJob): Promise<RepairPreview> {
