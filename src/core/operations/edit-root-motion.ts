@@ -22,6 +22,7 @@ import { withNotes } from '../formats/notes.js';
 import { travelOf } from '../infer/travel.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import type { Draft } from './edit-draft.js';
 import type { EditPlan } from './edit-options.js';
@@ -43,6 +44,15 @@ function describeJourney(way: Vector3, turn: number, seconds: number): string {
   return Math.abs(turn) < 1 ? travel : `${travel} and ${degrees(Math.abs(turn))} of turn`;
 }
 
+/** Names what was moved with the body, though it is no part of its skeleton. */
+function describeProps(clip: SampledClip, keys: Clip): string {
+  const { rig } = clip.character.model;
+  const own = [...rig.joints, ...lineage(rig, bodyOf(clip.character).hips)];
+  const props = keys.tracks.filter((track) => !clip.motion.clip.tracks.includes(track) && !own.includes(track.node));
+  const names = [...new Set(props.map(({ node }) => clip.jointName(node)))];
+  return names.length > 0 ? `, and took along ${listed(names)}` : '';
+}
+
 const remove: Action = (clip, axes, sample) => {
   const keys = removeRootMotion(clip, { ...IN_PLACE, axes }, sample);
   if (keys === clip.motion.clip) return { step: `has no root motion to remove along ${axes.join(', ')}` };
@@ -51,7 +61,7 @@ const remove: Action = (clip, axes, sample) => {
   const speed = tidy(Math.hypot(way.x, way.z) / keys.duration);
   return {
     keys: travelOf(clip).value === 'travelling' && speed > 0 ? withNotes(keys, { version: 1, speed }) : keys,
-    step: `removed ${describeJourney(way, old.turn - now.turn, keys.duration)}`,
+    step: `removed ${describeJourney(way, old.turn - now.turn, keys.duration)}${describeProps(clip, keys)}`,
   };
 };
 

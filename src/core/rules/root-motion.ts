@@ -14,6 +14,7 @@ import { travelOf } from '../infer/travel.js';
 import { displacementOf, length2 } from '../measure/displacement.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { stepsRound } from '../measure/whole-turn.js';
 import { bodyOf } from '../rig/body.js';
 import { scaleOf, sizeOf } from '../rig/size.js';
 import { defineRule } from './api/define.js';
@@ -56,7 +57,8 @@ function creep(clip: SampledClip, { maxDrift }: Options): RuleFinding | undefine
   const isInPlace =
     clip.facts.travel === 'in-place' ||
     (!isStepped && (travelOf(clip).value === 'in-place' || (idle && !gait) || drift < IN_PLACE * strides));
-  if (!isInPlace) return undefined;
+  // A body that steps round a pivot beside its hips goes in a circle, and nowhere.
+  if (!isInPlace || stepsRound(clip)) return undefined;
   return {
     severity: 'warning',
     code: 'creep',

@@ -23,6 +23,15 @@ it.each(['Walk', 'WalkForward'])('a %s that turns 23° in a cycle passes, and is
   expect(turnOf(result)).toBeCloseTo(radians(23), 4);
 });
 
+it('a turn about a point beside the hips is no creep', async () => {
+  const document = fullTake(['Walk'], { name: 'Walk_Left', from: [0.3, 0] });
+  const turn = (time) => new Quaternion().setFromAxisAngle(UP, radians(23) * time).toArray();
+  const result = await fixing(keyNode(document, nodeNamed(document, 'root'), 'rotation', turn));
+  expect(
+    placeOf(result, 'pelvis', 1).distanceTo(placeOf(result, 'pelvis', 0).applyAxisAngle(UP, radians(23))),
+  ).toBeLessThan(1e-4);
+});
+
 it('a body that spins on the spot keeps its turn', async () => {
   const result = await fixing(fullTake(['Idle'], { name: 'Idle_Left', turning: radians(23) / 2 }));
   expect(turnOf(result)).toBeCloseTo(radians(23), 4);

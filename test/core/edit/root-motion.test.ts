@@ -107,6 +107,13 @@ describe('what the body carries', () => {
     }
   });
 
+  it('is named', async () => {
+    const { edit } = await editing(withProp(withProp(fullTake(WALKS), 'crate', carried), 'door', door));
+    expect((await edit({ rootMotion: 'remove' })).clips[0].steps).toEqual([
+      'removed 3 m of travel (1 m/s), and took along crate',
+    ]);
+  });
+
   it('turns with it, on any course', () =>
     fc.assert(
       fc.asyncProperty(between(0.2, 1), between(-1, 1), async (turning, x) => {
