@@ -72,7 +72,9 @@ const LEAST_TRAVEL = 0.09;
 function carriedBy(clip: SampledClip): Seam['carried'] {
   const scale = scaleOf(clip.character);
   const [x, z] = displacementOf(clip);
-  const travels = clip.facts.travel ? clip.facts.travel === 'travelling' : length2([x, z]) > LEAST_TRAVEL * scale;
+  const travels =
+    stepsRound(clip) ||
+    (clip.facts.travel ? clip.facts.travel === 'travelling' : length2([x, z]) > LEAST_TRAVEL * scale);
   const path = clip.motion.path(Math.max(bodyOf(clip.character).hips, 0));
   const rise = path[path.length - 2] - path[1];
   const climbs = Math.abs(rise) > 2 * LEAST_TRAVEL * scale && (travels || nameOf(clip).airborne !== undefined);

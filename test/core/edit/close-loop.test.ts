@@ -23,13 +23,14 @@ it.each(['Walk', 'WalkForward'])('a %s that turns 23° in a cycle passes, and is
   expect(turnOf(result)).toBeCloseTo(radians(23), 4);
 });
 
-it('a turn about a point beside the hips is no creep', async () => {
-  const document = fullTake(['Walk'], { name: 'Walk_Left', from: [0.3, 0] });
+it('a turn about a point beside the hips is no creep and no gap', async () => {
+  const document = fullTake(['Walk'], { name: 'Walk_Left', from: [0.2, 0] });
   const turn = (time) => new Quaternion().setFromAxisAngle(UP, radians(23) * time).toArray();
   const result = await fixing(keyNode(document, nodeNamed(document, 'root'), 'rotation', turn));
   expect(
     placeOf(result, 'pelvis', 1).distanceTo(placeOf(result, 'pelvis', 0).applyAxisAngle(UP, radians(23))),
   ).toBeLessThan(1e-4);
+  expect(result.report.clips[0].findings.filter(({ rule }) => rule !== 'foot-slide')).toEqual([]);
 });
 
 it('a body that spins on the spot keeps its turn', async () => {
