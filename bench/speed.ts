@@ -97,11 +97,11 @@ if (wanted('clips')) {
     'build N.json --no-sheets --no-html --no-cache',
   ].map((line) => line.split(' '));
   printTable(
-    ['Command', '200 clips', '2,000 clips', 'Ratio'],
+    ['Command', 'CPU, 200 clips', 'CPU, 2,000 clips', 'Ratio'],
     commands.map((words) => {
-      const [few, many] = sizes.map((size) =>
-        timed([...MOTIONQC, ...words.map((word) => word.replace('N.', `${size}.`))]),
-      );
+      const [few, many] = sizes
+        .map((size) => timed([...MOTIONQC, ...words.map((word) => word.replace('N.', `${size}.`))]))
+        .map((cost) => ({ ...cost, seconds: cost.cpuSeconds }));
       return [words[0], shown(few), shown(many), (many.seconds / few.seconds).toFixed(1)];
     }),
   );

@@ -15,15 +15,16 @@ export const folder = mkdtempSync(join(tmpdir(), 'motionqc-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 
 /** Whole-process time and peak memory, by GNU time. Exit code 1 is a verdict, not a failure. */
-export function timed(command: string[]): Cost {
+export function timed(command: string[]): Cost & { cpuSeconds: number } {
   const start = performance.now();
-  const { status, stderr, error } = spawnSync('time', ['-f', '%M', ...command], {
+  const { status, stderr, error } = spawnSync('time', ['-f', '%M %U %S', ...command], {
     cwd: folder,
     encoding: 'utf8',
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   if (status !== 0 && status !== 1) throw new Error(`${command.join(' ')} failed: ${error ?? stderr}`);
-  return { seconds: (performance.now() - start) / 1000, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+  const [kilobytes, user, system] = stderr.trim().split(/\s/).slice(-3).map(Number);
+  return { seconds: (performance.now() - start) / 1000, megabytes: kilobytes / 1024, cpuSeconds: user + system };
 }
 
 /** The median of each command's runs. They take turns, so that a machine whose speed drifts favours none. */

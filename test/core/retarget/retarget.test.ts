@@ -44,20 +44,14 @@ const nodeOf = ({ model }, name) => model.rig.names.findIndex((own) => own.endsW
 const worldRotation = (character, clip, name, frame) =>
   rotationAt(new Motion(character.model, clip).worldAt(frame), nodeOf(character, name));
 
+const ONTO_SMALL = ['retarget', 'clips.glb', '--to', 'small.glb', '--out', 'out.glb'];
+
 describe('retargeting', () => {
   const source = characterOf(createCharacter(['WalkForward', 'Wave']));
 
   it('undoes an A-pose, a facing and a scale: every joint lands where arithmetic says', async () => {
     const folder = scratch({ 'clips.glb': await hero('WalkForward', 'Wave'), 'small.glb': await writeGlb(stranger()) });
-    const { code, stdout } = await folder.run([
-      'retarget',
-      'clips.glb',
-      '--to',
-      'small.glb',
-      '--out',
-      'out.glb',
-      '--verbose',
-    ]);
+    const { code, stdout } = await folder.run([...ONTO_SMALL, '--verbose']);
     expect([code, stdout]).toEqual([
       0,
       expect.stringMatching(/leftUpperArm 45°.*scaled by 0\.5.*result: excellent.*direction error/s),
@@ -161,15 +155,7 @@ describe('retargeting', () => {
       'clips.glb': await hero({ act: 'Idle', defect: 'limbSpin', amount: 90 }),
       'small.glb': await writeGlb(stranger()),
     });
-    const { code, stdout } = await folder.run([
-      'retarget',
-      'clips.glb',
-      '--to',
-      'small.glb',
-      '--out',
-      'out.glb',
-      '--no-sheets',
-    ]);
+    const { code, stdout } = await folder.run([...ONTO_SMALL, '--no-sheets']);
     expect([code, stdout]).toEqual([1, expect.stringMatching(/result: poor.*already in the source.*pose-pop/s)]);
     expect(stdout).not.toMatch(/excellent|direction error/);
     expect(folder.json('out-report/retarget.json').sources).toMatchObject([
