@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { memoryPlatform } from '../src/core/base/memory-platform.js';
-import { loadConfig } from '../src/core/judge/config.js';
-import { openProject, type Project } from '../src/core/judge/project.js';
+import { loadConfig } from '../src/core/config/config.js';
+import { openProject, type Project } from '../src/core/gate/project.js';
 import { nodePlatform } from '../src/node/platform.js';
 
 /** A path in the folder of real test files. */

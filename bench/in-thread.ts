@@ -1,4 +1,4 @@
-import { loadConfig } from '../src/core/judge/config.js';
+import { loadConfig } from '../src/core/config/config.js';
 import { Fingerprints } from '../src/node/build/fingerprints.js';
 import { type BuildRun, type Made, makeOutputs } from '../src/node/build/make.js';
 import { planBuild } from '../src/node/build/plan.js';

@@ -1,4 +1,4 @@
-import { openClip, openFile } from '../src/core/judge/open.js';
+import { openClip, openFile } from '../src/core/gate/open.js';
 import { joinsOf } from '../src/core/measure/skin-joins.js';
 import { skinBonesOf } from '../src/core/measure/skin-shape.js';
 import { screenedFrames } from '../src/core/measure/skin-strain.js';

@@ -1,9 +1,9 @@
 import { parseArgs } from 'node:util';
+import { BUILT_IN_RULES } from '../src/core/config/rules.js';
 import { sliceClip } from '../src/core/edit/slice.js';
 import type { Clip } from '../src/core/formats/clip.js';
-import { judgeClip } from '../src/core/judge/judge.js';
-import { openClip, openFile } from '../src/core/judge/open.js';
-import { BUILT_IN_RULES } from '../src/core/judge/rules.js';
+import { judgeClip } from '../src/core/gate/judge.js';
+import { openClip, openFile } from '../src/core/gate/open.js';
 import { deviation } from '../src/core/measure/deviation.js';
 import { Motion } from '../src/core/motion/motion.js';
 import { chooseRepairs } from '../src/core/operations/choose-repairs.js';

@@ -2,12 +2,12 @@ import { DEFECTS } from '../fixtures/defects.js';
 import { seededRandom } from '../fixtures/random.js';
 import { DEGREES, type Vector3 } from '../src/core/base/algebra.js';
 import type { Clip } from '../src/core/formats/clip.js';
-import { nameOf } from '../src/core/infer/clip-name.js';
 import { displacementOf, length2 } from '../src/core/measure/displacement.js';
 import type { SampledClip } from '../src/core/measure/sampled-clip.js';
 import { quaternionAngle } from '../src/core/motion/interpolate.js';
 import { restPosition } from '../src/core/motion/kinematics.js';
 import { lineage, type Part, POSE } from '../src/core/motion/model.js';
+import { nameOf } from '../src/core/profile/clip-name.js';
 import { bodyOf, rootsOf } from '../src/core/rig/body.js';
 import { isHumanoid, type Role } from '../src/core/rig/roles.js';
 import { reachOf, sizeOf } from '../src/core/rig/size.js';
@@ -95,9 +95,13 @@ function startsAtRest({ motion }: SampledClip): boolean {
   );
 }
 
+export const isGaitOrIdle = (clip: SampledClip): boolean => isPerformance(clip) && CONDITIONS.grounded(clip);
+
+const isPerformance = (clip: SampledClip): boolean =>
+  clip.frames >= 10 && !/pose|static|aim_|spawn/i.test(nameOf(clip).text);
+
 export function takes(seed: Seed, clip: SampledClip): boolean {
-  const isPerformance = clip.frames >= 10 && !/pose|static|aim_|spawn/i.test(nameOf(clip).text);
-  return isPerformance && seed.on.every((condition) => CONDITIONS[condition](clip));
+  return isPerformance(clip) && seed.on.every((condition) => CONDITIONS[condition](clip));
 }
 
 /** An arm if there is one (or any limb, when `anyLimb`), else the top of a branch off the trunk. */

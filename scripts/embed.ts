@@ -43,12 +43,12 @@ function embedJson(glob: string, name: string, module: string): void {
   writeFileSync(module, `export const ${name}: Record<string, unknown> = ${JSON.stringify(table)};\n`);
 }
 
-/** Every file directly in src/core/rules is a rule, so adding one needs no entry in a list. */
+/** Every file directly in src/core/rules is a rule, and so is every folder with an index, so adding one needs no entry in a list. */
 function listRules(): void {
-  const files = globSync('src/core/rules/*.ts', { ignore: '**/*.generated.ts' }).sort();
+  const files = globSync(['*.ts', '*/index.ts'], { cwd: 'src/core/rules', ignore: '**/*.generated.ts' }).sort();
   const lines = [
     "import type { BuiltInDefinition } from './api/state-rule.js';",
-    ...files.map((file, at) => `import rule${at} from './${basename(file, '.ts')}.js';`),
+    ...files.map((file, at) => `import rule${at} from './${file.replace(/ts$/, 'js')}';`),
     `export const RULE_FILES: BuiltInDefinition[] = [${files.map((_, at) => `rule${at}`).join(', ')}];\n`,
   ];
   writeFileSync('src/core/rules/built-in.generated.ts', lines.join('\n'));
@@ -57,7 +57,7 @@ function listRules(): void {
 /** Returns what was bundled, for the licence notices. */
 export async function embedAll(): Promise<Metafile> {
   embedJson('rig-maps/*.json', 'RIG_MAPS', 'src/core/rig/built-in.generated.ts');
-  embedJson('qc-rules/*.json', 'RULE_SETS', 'src/core/judge/built-in.generated.ts');
+  embedJson('qc-rules/*.json', 'RULE_SETS', 'src/core/config/built-in.generated.ts');
   listRules();
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
   writeFileSync('src/core/base/version.generated.ts', `export const VERSION: string = '${version}';\n`);

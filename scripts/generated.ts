@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { buildReceiptSchema } from '../src/core/build/results.js';
-import { VOCABULARY } from '../src/core/infer/clip-name.js';
-import { baselineSchema } from '../src/core/judge/baseline-entry.js';
-import { editorSchema } from '../src/core/judge/config-schema.js';
-import { reportSchema } from '../src/core/judge/report.js';
-import { BUILT_IN_RULES, optionsOf } from '../src/core/judge/rules.js';
+import { editorSchema } from '../src/core/config/config-schema.js';
+import { BUILT_IN_RULES, optionsOf } from '../src/core/config/rules.js';
+import { baselineSchema } from '../src/core/gate/baseline-entry.js';
+import { reportSchema } from '../src/core/gate/report.js';
 import { recipeSchema } from '../src/core/operations/build-recipe.js';
 import { manifestSchema } from '../src/core/operations/manifest.js';
 import { diffSchema, receiptSchema } from '../src/core/operations/results.js';
+import { VOCABULARY } from '../src/core/profile/vocabulary.js';
 import { rigMapSchema } from '../src/core/rig/rig-map.js';
 
 /** As inputs, so that a schema of today accepts the fields that a later release adds. */
@@ -60,27 +60,12 @@ A name is a claim, which is [weighed with the motion](judging.md#the-clip). To s
 [declare](configuration.md#keys) its \`kind\`, \`support\` or \`cycle\`. Only English words are understood.
 `;
 
-const NAME_MEANINGS: Record<keyof typeof VOCABULARY, string> = {
-  loop: 'It loops, unless it is a `Loop_Start` or the like.',
-  gait: 'A gait: it loops, and its limbs must move.',
-  idle: 'It loops, with planted feet.',
-  transition: 'It leads from one state to another, and does not loop.',
-  action: 'A single deed, which must move.',
-  pose: 'It may hold still.',
-  additive: 'It stores differences from a pose.',
-  airborne: 'It need not touch the floor.',
-  lying: 'It need not be upright.',
-  seated: 'It may rest on a seat.',
-  sideways: 'It need not face the way that it goes.',
-  turn: 'It may end on another heading.',
-  vanishing: 'It may shrink away or leave the floor.',
-};
-
 function namesPage(): string {
-  const rows = Object.entries(VOCABULARY).map(
-    ([field, stems]) => `| ${NAME_MEANINGS[field as keyof typeof VOCABULARY]} | ${stems.replaceAll(' ', ', ')} |`,
+  const rows = Object.values<{ means: string; english: string; other?: string }>(VOCABULARY).map(
+    ({ means, english, other = '' }) =>
+      `| ${means} | ${english.replaceAll(' ', ', ')} | ${other.replaceAll(' ', ', ').replaceAll('*', '…')} |`,
   );
-  return [NAMES_INTRODUCTION, '| The claim | Words |', '|---|---|', ...rows, ''].join('\n');
+  return [NAMES_INTRODUCTION, '| Meaning | English | Other languages |', '|---|---|---|', ...rows, ''].join('\n');
 }
 
 /** Files that are made from the source, by path. A test holds the committed ones to this. */

@@ -1,6 +1,6 @@
 export { MotionQcError } from './core/base/errors.js';
 export type { BuildReceipt, BuildResult } from './core/build/results.js';
-export type { ClipReport, FileReport, Finding, Report, SetReport } from './core/judge/report.js';
+export type { ClipReport, FileReport, Finding, Report, SetReport } from './core/gate/report.js';
 export type { Omission } from './core/operations/account/omission.js';
 export type { EditedClip, EditResult, LoopCandidate } from './core/operations/edit-results.js';
 export type { Manifest } from './core/operations/manifest.js';

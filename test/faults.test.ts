@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { corpusPath, recommendedProject } from '../bench/corpus.js';
-import { judgeFile } from '../src/core/judge/judge-file.js';
-import { openFile } from '../src/core/judge/open.js';
+import { judgeFile } from '../src/core/gate/judge-file.js';
+import { openFile } from '../src/core/gate/open.js';
 import { hasCorpus } from './support/helpers.js';
 
 // The faults of public bug reports, each put into a sound character.

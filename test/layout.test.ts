@@ -3,7 +3,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { globSync } from 'tinyglobby';
 import { describe, expect, it } from 'vitest';
-import { BUILT_IN_RULES } from '../src/core/judge/rules.js';
+import { BUILT_IN_RULES } from '../src/core/config/rules.js';
 import { packagePath } from '../src/node/package.js';
 import { execute } from './support/helpers.js';
 
@@ -13,12 +13,13 @@ const CORE = [
   'motion',
   'rig',
   'measure',
-  'infer',
+  'profile',
   'edit',
   'states',
   'rules',
   'retarget',
-  'judge',
+  'config',
+  'gate',
   'engines',
   'pictures',
   'build',
@@ -47,6 +48,26 @@ describe('the layout', () => {
     expect(links.filter(([file, target]) => placeOf(target) > placeOf(file))).toEqual([]);
   });
 
+  it('lets only the profile read the words in clips’ names', () => {
+    const reads = (file) =>
+      /\b(nameOf|nameSays|wordFor|namedMovements|namedSupports|VOCABULARY)\b[^;]*profile\/(clip-name|vocabulary)/.test(
+        read(file),
+      );
+    expect(sources.filter((file) => !file.startsWith('core/profile/') && reads(file))).toEqual([]);
+    // A contract names the clips that it requires, and takes no meaning from those names.
+    const judging = sources.filter(
+      (file) =>
+        file.startsWith('core/rules/') && !/clip-contract|leftover-take|state|blend|transition|expose/.test(file),
+    );
+    expect(judging.length).toBeGreaterThan(30);
+    expect(judging.filter((file) => /clip-name|vocabulary|clip\.name/.test(read(file)))).toEqual([]);
+  });
+
+  it('leaves severity to the policy', () => {
+    const rules = sources.filter((file) => file.startsWith('core/rules/') && !file.includes('/api/'));
+    expect(rules.filter((file) => /severity: |blocksIf/.test(read(file)))).toEqual([]);
+  });
+
   it('keeps browser code and Node apart', () => {
     expect(links.filter(([file, target]) => target.startsWith('web/') && !file.startsWith('web/'))).toEqual([]);
   });
@@ -70,8 +91,10 @@ describe('the layout', () => {
 
   it.each(BUILT_IN_RULES.map(({ id }) => id))('has a source file, a test file and a doc section named %s', (id) => {
     expect(
-      [`src/core/rules/${id}.ts`, `test/core/rules/${id}.test.ts`].filter((path) => !existsSync(packagePath(path))),
-    ).toEqual([]);
+      [`src/core/rules/${id}.ts`, `src/core/rules/${id}/index.ts`, `test/core/rules/${id}.test.ts`].filter((path) =>
+        existsSync(packagePath(path)),
+      ),
+    ).toHaveLength(2);
     expect(readFileSync(packagePath('docs/rules.md'), 'utf8')).toContain(`\n## ${id}\n`);
   });
 });

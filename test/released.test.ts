@@ -47,8 +47,10 @@ describe.skipIf(!hasCorpus)('from release 0.1.0', () => {
         .findings.filter((finding) => finding.rule === rule);
     for (const entry of stored('motionqc.baseline.json').findings) {
       // A warning may have been found to be noise since. An error, or the team's own finding, may not have gone.
+      // "Idle_Hovering" says that it hovers, so its error is a warning that names what lowered it.
+      const accepted = foundFor(entry).map(({ baselined, waived }) => baselined && (waived?.from ?? baselined));
       if (entry.severity === 'error' || entry.rule === 'too-long')
-        expect([entry, foundFor(entry)]).toMatchObject([entry, [{ baselined: entry.severity }]]);
+        expect([entry, accepted]).toEqual([entry, [entry.severity]]);
       expect([entry, foundFor(entry).filter(({ severity }) => severity !== 'info')]).toEqual([entry, []]);
     }
     expect(report.verdict).toBe('pass');

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { corpusPath, recommendedProject } from '../bench/corpus.js';
-import { judgeFile } from '../src/core/judge/judge-file.js';
-import { openFile } from '../src/core/judge/open.js';
+import { judgeFile } from '../src/core/gate/judge-file.js';
+import { openFile } from '../src/core/gate/open.js';
 import { hasCorpus } from './support/helpers.js';
 
 // Files as games ship them, with each alarm model-labelled as false, noise, real or actionable.
@@ -19,7 +19,11 @@ describe.skipIf(!hasCorpus)('the labelled alarms on games’ own files', () => {
       const report = reports.get(file);
       const own = clip === '(file)' ? report.findings : report.clips.find(({ name }) => name === clip).findings;
       const shared = report.findings.filter(({ clips }) => clips?.includes(clip));
-      const findings = [...own, ...shared].filter((finding) => finding.rule === rule && finding.severity !== 'info');
+      // What is wrong with a leftover take is said once, of the file.
+      const leftover = own.some((finding) => finding.rule === rule && finding.waived?.id === 'leftover');
+      const findings = (leftover ? report.findings : [...own, ...shared]).filter(
+        (finding) => finding.rule === (leftover ? 'leftover-take' : rule) && finding.severity !== 'info',
+      );
       lines.push({
         blockers: own.filter(({ severity }) => severity === 'error'),
         name: `${file} ${clip} ${rule}`,

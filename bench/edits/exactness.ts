@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import { MotionQcError } from '../../src/core/base/errors.js';
 import { rootJointOf } from '../../src/core/edit/root-joint.js';
-import { openClip, openFile } from '../../src/core/judge/open.js';
-import type { Project } from '../../src/core/judge/project.js';
+import { openClip, openFile } from '../../src/core/gate/open.js';
+import type { Project } from '../../src/core/gate/project.js';
 import { referencePosition } from '../../src/core/rig/reference-pose.js';
 import { isHumanoid } from '../../src/core/rig/roles.js';
 import { scaleOf } from '../../src/core/rig/size.js';

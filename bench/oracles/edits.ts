@@ -1,7 +1,7 @@
 import { Vector3 } from 'three';
 import { writeAsset } from '../../src/core/formats/write.js';
-import { type OpenFile, openBytes } from '../../src/core/judge/open.js';
-import type { Project } from '../../src/core/judge/project.js';
+import { type OpenFile, openBytes } from '../../src/core/gate/open.js';
+import type { Project } from '../../src/core/gate/project.js';
 import { editClips } from '../../src/core/operations/edit-clips.js';
 import type { ClipEdits } from '../../src/core/operations/edit-options.js';
 import type { EditedClip } from '../../src/core/operations/edit-results.js';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Report } from '../core/judge/report.js';
+import type { Report } from '../core/gate/report.js';
 import type { CheckOptions } from '../node/commands/options.js';
 import {
   toOptions,

@@ -1,7 +1,7 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { plain } from '../core/base/escape.js';
-import type { Report } from '../core/judge/report.js';
+import type { Report } from '../core/gate/report.js';
 import type { ReportOptions } from '../node/commands/options.js';
 import { DEFAULT_OUT } from '../node/report-folder.js';
 import { githubAnnotations } from '../reporters/github.js';

@@ -1,5 +1,5 @@
 import { plain } from '../core/base/escape.js';
-import type { Notice } from '../core/judge/report.js';
+import type { Notice } from '../core/gate/report.js';
 
 /** Prints a command's result, with its notices on stderr, and sets the exit code. */
 export function print(text: string, passed = true, notices: Notice[] = []): void {

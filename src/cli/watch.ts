@@ -1,7 +1,7 @@
 import { MotionQcError } from '../core/base/errors.js';
 import { plain } from '../core/base/escape.js';
-import { totals } from '../core/judge/occurrences.js';
-import type { Report } from '../core/judge/report.js';
+import { totals } from '../core/gate/occurrences.js';
+import type { Report } from '../core/gate/report.js';
 import type { CheckOptions } from '../node/commands/options.js';
 import { DEFAULT_PORT, type StudioOptions, studio } from '../node/commands/studio.js';
 import { type Listener, LiveCheck } from '../node/studio/live-check.js';

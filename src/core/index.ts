@@ -1,7 +1,7 @@
 // The entry point `motionqc/core`: the engine with no platform, for Node, a worker or a page.
 export { MotionQcError } from './base/errors.js';
 export type { MemoryFile } from './base/memory-platform.js';
-export type { ClipReport, FileReport, Finding, Report, SetReport } from './judge/report.js';
+export type { ClipReport, FileReport, Finding, Report, SetReport } from './gate/report.js';
 export { type CheckBytesOptions, checkBytes } from './operations/check-bytes.js';
 export {
   defineRule,

@@ -1,8 +1,8 @@
-import type { Config } from '../core/judge/config.js';
-import type { ConfigOptions } from '../core/judge/config-options.js';
-import { loadRules } from '../core/judge/plugins.js';
-import type { Report } from '../core/judge/report.js';
-import { declaredSets } from '../core/judge/set-files.js';
+import type { Config } from '../core/config/config.js';
+import type { ConfigOptions } from '../core/config/config-options.js';
+import { loadRules } from '../core/config/plugins.js';
+import type { Report } from '../core/gate/report.js';
+import { declaredSets } from '../core/gate/set-files.js';
 import type { StateSet } from '../core/states/state-set.js';
 import { configFor } from './config-for.js';
 import { nodePlatform } from './platform.js';

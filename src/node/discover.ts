@@ -3,9 +3,9 @@ import { dirname } from 'node:path';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { matchesGlob } from '../core/base/globs.js';
 import { displayPath, SKIPPED } from '../core/base/paths.js';
+import type { Config } from '../core/config/config.js';
+import { isIgnored } from '../core/config/settings.js';
 import { isModelName, MODEL_EXTENSIONS } from '../core/formats/read.js';
-import type { Config } from '../core/judge/config.js';
-import { isIgnored } from '../core/judge/settings.js';
 import { forwardSlashes, isDirectory, nodePlatform } from './platform.js';
 
 /** The models under a folder, to `depth` levels. A link that leads nowhere is listed, so that it fails. */

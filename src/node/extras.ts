@@ -1,4 +1,4 @@
-import type { Config } from '../core/judge/config.js';
+import type { Config } from '../core/config/config.js';
 import type { PoolOptions } from './commands/options.js';
 import { runAlone } from './pool.js';
 

@@ -3,7 +3,7 @@ import type { MessagePort } from 'node:worker_threads';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Tinypool } from 'tinypool';
 import { type ErrorCode, MotionQcError, messageOf } from '../core/base/errors.js';
-import type { ConfigOptions } from '../core/judge/config-options.js';
+import type { ConfigOptions } from '../core/config/config-options.js';
 import type { PoolOptions } from './commands/options.js';
 import { packagePath } from './package.js';
 import type { TaskOutcome, Tasks } from './tasks/all.js';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { MotionQcError } from '../core/base/errors.js';
 import { suggest } from '../core/base/json.js';
-import type { Report } from '../core/judge/report.js';
+import type { Report } from '../core/gate/report.js';
 import type { Attachments } from '../reporters/attachments.js';
 import { htmlReport, type PageCode } from '../reporters/html.js';
 import { junitReport } from '../reporters/junit.js';

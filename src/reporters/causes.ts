@@ -1,6 +1,6 @@
 import { count, listed } from '../core/base/text.js';
-import { type Judged, type Occurrence, problemsIn } from '../core/judge/occurrences.js';
-import type { Finding } from '../core/judge/report.js';
+import { type Judged, type Occurrence, problemsIn } from '../core/gate/occurrences.js';
+import type { Finding } from '../core/gate/report.js';
 import { SEVERITY_RANK } from '../core/rules/api/finding.js';
 
 /** An error or warning that is no symptom of another. */
@@ -55,6 +55,13 @@ export function clipsText({ clips = [], message }: Finding, most = 6): string | 
   return `clips: ${clips.slice(0, most).join(', ')}${clips.length > most ? ', …' : ''}`;
 }
 
+/** Why a finding is less severe than its size alone would make it. */
+export function waivedText({ waived }: Finding): string | undefined {
+  return waived && `lowered from ${waived.from}${waived.id === 'unsure' ? '' : ` (${waived.id})`}: ${waived.evidence}`;
+}
+
 export function asides(cause: Cause): string[] {
-  return [clipsText(cause.finding), symptomsText(cause)].filter((text) => text !== undefined);
+  return [clipsText(cause.finding), symptomsText(cause), waivedText(cause.finding)].filter(
+    (text) => text !== undefined,
+  );
 }

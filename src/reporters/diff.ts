@@ -1,5 +1,5 @@
 import { escapeMarkdown, plain } from '../core/base/escape.js';
-import { changedName, describeChange, diffHeadline, skeletonLines } from '../core/judge/changes.js';
+import { changedName, describeChange, diffHeadline, skeletonLines } from '../core/gate/changes.js';
 import type { Diff } from '../core/operations/results.js';
 import { paint } from './terminal.js';
 

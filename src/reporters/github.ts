@@ -1,7 +1,7 @@
 import { printable, truncated } from '../core/base/escape.js';
 import { count } from '../core/base/text.js';
-import { judgedIn, sentence } from '../core/judge/occurrences.js';
-import type { Report } from '../core/judge/report.js';
+import { judgedIn, sentence } from '../core/gate/occurrences.js';
+import type { Report } from '../core/gate/report.js';
 import { asides, causesIn } from './causes.js';
 import { notJudged, notJudgedSentence } from './not-judged.js';
 

@@ -1,9 +1,9 @@
 import { hexToBytes } from '@noble/hashes/utils.js';
 import { escapeXml } from '../core/base/escape.js';
 import { sha256 } from '../core/base/hash.js';
-import { describeChange, diffHeadline } from '../core/judge/changes.js';
-import { judgedIn, problems, sentence, totals } from '../core/judge/occurrences.js';
-import type { Report } from '../core/judge/report.js';
+import { describeChange, diffHeadline } from '../core/gate/changes.js';
+import { judgedIn, problems, sentence, totals } from '../core/gate/occurrences.js';
+import type { Report } from '../core/gate/report.js';
 import type { Diff } from '../core/operations/results.js';
 import type { Block, PageData } from './attachments.js';
 import { notJudged, notJudgedSentence } from './not-judged.js';

@@ -1,6 +1,6 @@
 import { dirname, relative, resolve } from 'pathe';
-import type { Override } from '../core/judge/config-schema.js';
-import type { Finding } from '../core/judge/report.js';
+import type { Override } from '../core/config/config-schema.js';
+import type { Finding } from '../core/gate/report.js';
 import type { StudioState } from './studio-state.js';
 
 /** Where a fact about the clip explains a finding, that is declared. Any other is kept in the report as info. */

@@ -1,6 +1,6 @@
 import { escapeXml } from '../core/base/escape.js';
-import { judgedIn, titleOf, totals } from '../core/judge/occurrences.js';
-import type { FileReport, Finding, Report } from '../core/judge/report.js';
+import { judgedIn, titleOf, totals } from '../core/gate/occurrences.js';
+import type { FileReport, Finding, Report } from '../core/gate/report.js';
 import { clipsText } from './causes.js';
 import { groupSkips, notJudged, notJudgedSentence } from './not-judged.js';
 

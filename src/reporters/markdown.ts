@@ -1,8 +1,8 @@
 import { escapeMarkdown, truncated } from '../core/base/escape.js';
 import { count } from '../core/base/text.js';
-import { describeChange } from '../core/judge/changes.js';
-import { judgedIn, totals } from '../core/judge/occurrences.js';
-import type { Report } from '../core/judge/report.js';
+import { describeChange } from '../core/gate/changes.js';
+import { judgedIn, totals } from '../core/gate/occurrences.js';
+import type { Report } from '../core/gate/report.js';
 import { asides, type Cause, causesIn } from './causes.js';
 import { notJudged, notJudgedHeading, notSetUpLines, reasonLines } from './not-judged.js';
 

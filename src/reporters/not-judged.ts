@@ -1,8 +1,9 @@
 import { count, listed } from '../core/base/text.js';
-import type { Judged } from '../core/judge/occurrences.js';
-import type { ClipReport } from '../core/judge/report.js';
+import type { Judged } from '../core/gate/occurrences.js';
+import type { ClipReport } from '../core/gate/report.js';
 
-// A check is one rule on one clip or file. One that did not run must never look like one that passed.
+// A check is one rule on one clip or file. One that could not run must never look like one that passed. A rule that has
+// no bearing there, such as the seam of a clip that is no loop, leaves nothing unseen and is not counted.
 
 /** How a rule says that it has nothing to hold a file to until the team declares something. */
 const NOT_SET_UP = /^no .+ (was|were|is|are) (declared|given|required)$/;
@@ -29,11 +30,12 @@ export function groupSkips(subjects: Subject[]): NotJudged {
   const groups = new Map<string, { rules: Set<string>; places: Set<string>; checks: number }>();
   const notSetUp = new Set<string>();
   for (const { place, skipped } of subjects) {
-    for (const { rule, reason } of skipped) {
+    for (const { rule, reason, inapplicable } of skipped) {
       if (NOT_SET_UP.test(reason)) {
         notSetUp.add(rule);
         continue;
       }
+      if (inapplicable) continue;
       const group = groups.get(reason) ?? { rules: new Set(), places: new Set(), checks: 0 };
       group.rules.add(rule);
       group.places.add(place);

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { printable } from '../core/base/escape.js';
-import { judgedIn, type Occurrence, problems, sentence, UNREADABLE } from '../core/judge/occurrences.js';
-import type { Report } from '../core/judge/report.js';
+import { judgedIn, type Occurrence, problems, sentence, UNREADABLE } from '../core/gate/occurrences.js';
+import type { Report } from '../core/gate/report.js';
 import { clipsText } from './causes.js';
 import { notJudged, notJudgedSentence } from './not-judged.js';
 

@@ -1,5 +1,5 @@
 import type { ErrorRecord } from '../core/base/errors.js';
-import type { Report } from '../core/judge/report.js';
+import type { Report } from '../core/gate/report.js';
 import type { FixResult, Progress } from '../core/operations/results.js';
 import type { ClipReview } from '../core/pictures/review-data.js';
 

@@ -1,9 +1,9 @@
 import colours from 'picocolors';
 import { plain } from '../core/base/escape.js';
 import { count, listed } from '../core/base/text.js';
-import { describeChange } from '../core/judge/changes.js';
-import { type Judged, judgedIn, occurrences, titleOf, totals } from '../core/judge/occurrences.js';
-import type { FileReport, Finding, Report } from '../core/judge/report.js';
+import { describeChange } from '../core/gate/changes.js';
+import { type Judged, judgedIn, occurrences, titleOf, totals } from '../core/gate/occurrences.js';
+import type { FileReport, Finding, Report } from '../core/gate/report.js';
 import { asides, type Cause, causesIn } from './causes.js';
 import { notJudged, notJudgedHeading, notSetUpLines, reasonLines } from './not-judged.js';
 import { staleText } from './stale-baseline.js';
@@ -16,12 +16,15 @@ export const paint = colours.createColors(
   colours.isColorSupported && Boolean(process.stdout.isTTY || process.env.FORCE_COLOR),
 );
 
-/** A finding, and under it `details` and, if it blocks or is a state set's, its hint. */
+/** A finding, and under it `details` and, if it blocks, is a state set's or waits for a setting, its hint. */
 function linesOf(finding: Finding, indent: string, details: string[] = []): string[] {
   const { frame, severity, message, rule, hint } = finding;
   const tint = severity === 'error' ? paint.red : paint.yellow;
   const place = paint.dim((frame === undefined ? '' : `f${frame}`).padStart(5));
-  const below = (severity === 'error' || 'property' in finding) && hint ? [...details, hint] : details;
+  const below =
+    (severity === 'error' || 'property' in finding || finding.waived?.id === 'unsure') && hint
+      ? [...details, hint]
+      : details;
   return [
     `${indent}${place}  ${tint(severity.padEnd(7))}  ${plain(message)}  ${paint.dim(rule)}`,
     ...below.map((text) => `${indent}${' '.repeat(16)}${paint.dim(plain(text))}`),
@@ -70,7 +73,11 @@ export function fileLines(file: Judged, quiet = false): string[] {
     .filter(({ status }) => status !== 'same')
     .map((clip) => `  ${paint.cyan('changed')}  ${plain(clip.name)}: ${plain(describeChange(clip))}`);
   const failing = clipLines('fail');
-  const aboutFile = [...shown(file.findings, ['warning']), ...(quiet ? [] : noteLines(file.warnings)), ...changes];
+  const aboutFile = [
+    ...shown(file.findings, ['warning']),
+    ...(quiet ? [] : noteLines(file.warnings.filter(({ severity }) => severity !== 'info'))),
+    ...changes,
+  ];
   return [
     ...(file.error ? errorLines(file.error) : []),
     ...shown(file.findings, ['error']),
@@ -107,7 +114,10 @@ export function terminalReport(report: Report, quiet = false): string {
   });
   const findings = occurrences(judgedIn(report)).map(({ finding }) => finding);
   const fixable = findings.filter(({ fixable: has, severity }) => has && severity !== 'info').length;
-  const notes = findings.filter(({ severity, baselined }) => severity === 'info' && !baselined).length;
+  const remarks = report.files.flatMap(({ warnings }) => warnings);
+  const notes = [...findings.filter(({ baselined }) => !baselined), ...remarks].filter(
+    ({ severity }) => severity === 'info',
+  ).length;
   const stale = report.staleBaseline.map(
     ({ file, clip, rule }) => `  stale  ${plain([file, clip, rule].filter(Boolean).join('  '))}`,
   );

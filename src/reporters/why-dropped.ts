@@ -1,4 +1,4 @@
-import type { Finding } from '../core/judge/report.js';
+import type { Finding } from '../core/gate/report.js';
 
 /** Why `fix` dropped a repair, as a clause. */
 export const whyDropped = ({ rule, code, message }: Finding): string =>

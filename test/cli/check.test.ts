@@ -66,7 +66,7 @@ describe('motionqc check', () => {
     const folder = scratch({
       'hero.glb': await hero(
         { act: 'Walk', defect: 'lateStart', amount: 5 },
-        { act: 'Walk', name: 'Thing', defect: 'cutShort', amount: 0.3 },
+        { act: 'Wave', name: 'Thing', defect: 'cutShort', amount: 0.5 },
       ),
     });
     const code = async (...flags) => (await folder.run(['check', '.', ...QUICK, ...flags])).code;

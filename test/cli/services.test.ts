@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { XMLParser } from 'fast-xml-parser';
 import { describe, expect, it } from 'vitest';
-import { conclude, failedReport } from '../../src/core/judge/verdict.js';
+import { conclude, failedReport } from '../../src/core/gate/verdict.js';
 import { packagePath } from '../../src/node/package.js';
 import { junitReport } from '../../src/reporters/junit.js';
 import { sarifReport } from '../../src/reporters/sarif.js';

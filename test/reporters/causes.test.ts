@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createCharacter } from '../../fixtures/character.js';
-import { conclude, failedReport, settle } from '../../src/core/judge/verdict.js';
+import { conclude, failedReport, settle } from '../../src/core/gate/verdict.js';
 import { githubAnnotations } from '../../src/reporters/github.js';
 import { htmlReport } from '../../src/reporters/html.js';
 import { junitReport } from '../../src/reporters/junit.js';

@@ -5,8 +5,8 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { describe, expect, it } from 'vitest';
 import { createCharacter } from '../../fixtures/character.js';
 import { distinctFileNames } from '../../src/core/base/escape.js';
-import { BUILT_IN_RULES } from '../../src/core/judge/rules.js';
-import { conclude, failedReport } from '../../src/core/judge/verdict.js';
+import { BUILT_IN_RULES } from '../../src/core/config/rules.js';
+import { conclude, failedReport } from '../../src/core/gate/verdict.js';
 import { packagePath } from '../../src/node/package.js';
 import { Attachments } from '../../src/reporters/attachments.js';
 import { githubAnnotations } from '../../src/reporters/github.js';
@@ -128,7 +128,6 @@ describe('reporters', () => {
   it('no name can start a workflow command or move the cursor', async () => {
     const report = await sample();
     const lines = githubAnnotations(report).split('\n');
-    expect(lines.pop()).toMatch(/^::notice title=motionqc::\d+ checks? \w+ not judged/);
     expect(
       lines.every((line) => /^::(error|warning) file=(a%2Cb%3A c|empty)\.glb,title=motionqc [\w-]+::/.test(line)),
     ).toBe(true);

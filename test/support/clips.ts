@@ -5,7 +5,7 @@ import { memoryPlatform } from '../../src/core/base/memory-platform.js';
 import { withTracks } from '../../src/core/edit/keys.js';
 import { readAsset } from '../../src/core/formats/read.js';
 import { writeAsset } from '../../src/core/formats/write.js';
-import { openClip } from '../../src/core/judge/open.js';
+import { openClip } from '../../src/core/gate/open.js';
 import { extractModel } from '../../src/core/motion/extract.js';
 import { open } from './helpers.js';
 

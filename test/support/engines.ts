@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
 import { memoryPlatform } from '../../src/core/base/memory-platform.js';
+import { loadConfig } from '../../src/core/config/config.js';
 import { readEngineProject } from '../../src/core/engines/read-project.js';
-import { loadConfig } from '../../src/core/judge/config.js';
-import { judgeFile } from '../../src/core/judge/judge-file.js';
-import { judgeStateSet } from '../../src/core/judge/judge-states.js';
-import { openFile } from '../../src/core/judge/open.js';
-import { openProject } from '../../src/core/judge/project.js';
+import { judgeFile } from '../../src/core/gate/judge-file.js';
+import { judgeStateSet } from '../../src/core/gate/judge-states.js';
+import { openFile } from '../../src/core/gate/open.js';
+import { openProject } from '../../src/core/gate/project.js';
 import { keyedHero } from './sets.js';
 
 export const HERO = await keyedHero('Idle', 'Walk', 'WalkForward', 'Wave');

@@ -84,7 +84,7 @@ export function shareWhere(frames: number, test: (frame: number) => boolean): nu
 }
 
 /** Distance between two frames of an xyz series. */
-export function distanceBetween(path: Float32Array, a: number, b: number): number {
+export function distanceBetween(path: Float32Array | Float64Array, a: number, b: number): number {
   return Math.sqrt(
     (path[a * 3] - path[b * 3]) ** 2 +
       (path[a * 3 + 1] - path[b * 3 + 1]) ** 2 +

@@ -1,6 +1,6 @@
-/** At most three significant digits, and no exponent for everyday sizes. */
+/** At most three significant digits, and no exponent: what is under a millionth is 0. */
 export function rounded(value: number): string {
-  return String(Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
+  return String(Math.abs(value) >= 100 ? Math.round(value) : Number(Number(value.toPrecision(3)).toFixed(6)));
 }
 
 export function degrees(value: number): string {
@@ -11,10 +11,13 @@ export function degrees(value: number): string {
 export function length(metres: number): string {
   const size = Math.abs(metres);
   if (size >= 1) return `${rounded(metres)} m`;
-  return size >= 0.01 ? `${Number((metres * 100).toFixed(1))} cm` : `${Number((metres * 1000).toPrecision(2))} mm`;
+  return size >= 0.01
+    ? `${Number((metres * 100).toFixed(1))} cm`
+    : `${rounded(Number((metres * 1000).toPrecision(2)))} mm`;
 }
 
 export function amount({ value, unit }: { value: number; unit?: string }): string {
+  if (unit === 'ratio') return `${rounded(value)} times`;
   return unit === 'deg' ? degrees(value) : unit === 'm' ? length(value) : `${rounded(value)}${unit ? ` ${unit}` : ''}`;
 }
 

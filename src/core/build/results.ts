@@ -2,7 +2,7 @@
 
 import * as z from 'zod';
 import type { ErrorRecord } from '../base/errors.js';
-import type { Notice, Report } from '../judge/report.js';
+import type { Notice, Report } from '../gate/report.js';
 
 const remarks = z.object({
   key: z.string().describe('The place in the recipe, such as "parts.0".'),

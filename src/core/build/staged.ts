@@ -1,7 +1,7 @@
 import { resolve } from 'pathe';
 import type { Clip } from '../formats/clip.js';
-import type { OpenFile } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
+import type { OpenFile } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
 import { Character } from '../rig/character.js';
 
 /** A file that is not yet written. */

@@ -1,4 +1,4 @@
-import type { FileReport } from '../judge/report.js';
+import type { FileReport } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { type Caption, captionsOf } from '../pictures/captions.js';
 import { frameClip, skeletonViewOf } from '../pictures/framing.js';

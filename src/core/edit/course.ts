@@ -1,12 +1,12 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
 import { mean, quantile } from '../base/series.js';
-import { cycleOf } from '../infer/cadence.js';
-import { nameOf } from '../infer/clip-name.js';
-import { kindOf } from '../infer/kind.js';
-import { bodyShiftOf } from '../infer/root-path.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { rotationAt } from '../motion/kinematics.js';
+import { cycleOf } from '../profile/cadence.js';
+import { kindOf } from '../profile/kind.js';
+import { movesAs } from '../profile/movement.js';
+import { bodyShiftOf } from '../profile/root-path.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
@@ -161,7 +161,9 @@ function jumpOf(clip: SampledClip): Float32Array | undefined {
   const lowest = new Float32Array(clip.frames).map((_, frame) => Math.min(...paths.map((path) => path[frame * 3 + 1])));
   const ground = Math.max(lowest[0], end(lowest));
   const heights = lowest.map((height) => Math.max(height - ground, 0));
-  return !nameOf(clip).gait && quantile(heights, 1) > LEAST_JUMP * scaleOf(clip.character) ? heights : undefined;
+  return !movesAs(clip, 'stride', 'stroke') && quantile(heights, 1) > LEAST_JUMP * scaleOf(clip.character)
+    ? heights
+    : undefined;
 }
 
 /** The course of the hips without their sway and bob: even in a loop, and else along their averaged path. */

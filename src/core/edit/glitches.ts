@@ -1,8 +1,15 @@
+import type { FrameRange } from '../base/series.js';
 import type { Clip, Track } from '../formats/clip.js';
-import type { Pop } from '../infer/pops.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import type { Signal } from '../measure/signals.js';
 import { slerp } from '../motion/interpolate.js';
 import { editedTrack, replaceTracks } from './keys.js';
+
+/** A signal that is out of line between two good frames. */
+interface Spike {
+  signal: Signal;
+  between: FrameRange;
+}
 
 /** Redraws the frames between `from` and `to` on a Catmull-Rom curve through the sound frames on both sides. */
 function redraw(source: Float32Array, size: number, [from, to]: number[], frame: number, out: Float32Array): void {
@@ -27,7 +34,7 @@ function redraw(source: Float32Array, size: number, [from, to]: number[], frame:
   if (size === 4) out.set(out.map((value) => value / Math.hypot(...out)));
 }
 
-export function smoothSpikes({ motion }: SampledClip, spikes: Pop[]): Clip {
+export function smoothSpikes({ motion }: SampledClip, spikes: Spike[]): Clip {
   const tracks = [...new Set(spikes.map(({ signal }) => signal))].map((signal) => {
     const path = signal.isRotation ? 'rotation' : 'translation';
     const source = motion.channel(signal.node, path)?.values as Float32Array;

@@ -1,12 +1,12 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
 import { between } from '../base/series.js';
 import type { Clip } from '../formats/clip.js';
-import { kindOf } from '../infer/kind.js';
-import { type Plant, plantsOf, shiftAt, slideSpeedOf } from '../infer/slide.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { POSE } from '../motion/model.js';
 import { PoseEditor } from '../motion/pose-editor.js';
+import { kindOf } from '../profile/kind.js';
+import { type Plant, plantsOf, shiftAt, slideSpeedOf } from '../profile/slide.js';
 import { legOf } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
 import { editedTrack, replaceTracks } from './keys.js';

@@ -1,8 +1,8 @@
 import { Vector3 } from '../base/algebra.js';
 import { highest } from '../base/series.js';
-import { footstepsOf } from '../infer/footsteps.js';
-import { travelOf } from '../infer/travel.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { footstepsOf } from '../profile/footsteps.js';
+import { travelOf } from '../profile/travel.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { feetOf } from '../rig/feet.js';

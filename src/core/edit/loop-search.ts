@@ -1,12 +1,15 @@
 import { DEGREES } from '../base/algebra.js';
+import { chanceOf, SURE } from '../base/inference.js';
 import { highest, median, quantile } from '../base/series.js';
-import { nameOf } from '../infer/clip-name.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { movementOf } from '../profile/movement.js';
 import { sizeOf } from '../rig/size.js';
 import { type Features, featuresOf, squaredGap, strideReader } from './loop-features.js';
 
 // From each start, about 30 times a second, the search looks ahead for the moments at which the motion comes nearest to
 // repeating. Each is scored against how far the body moves in between, so that stillness earns nothing.
+
+const isSurelyIdle = (clip: SampledClip): boolean => chanceOf(movementOf(clip), 'idle') >= SURE;
 
 /** A cycle of a take. Its last frame repeats its first. */
 export interface Cycle {
@@ -69,8 +72,7 @@ function strideTest(clip: SampledClip, features: Features): ((from: number, to: 
   const second = Math.min(Math.round(rate), frames.length - 1);
   const starts = [...frames.keys()].slice(0, frames.length - second);
   const stepping = starts.filter((from) => strideOver(from, from + second) > LEAST_STRIDE);
-  const { idle, gait } = nameOf(clip);
-  if ((idle && !gait) || stepping.length < Math.min(LEAST_STEPPING * rate, starts.length / 2)) return undefined;
+  if (isSurelyIdle(clip) || stepping.length < Math.min(LEAST_STEPPING * rate, starts.length / 2)) return undefined;
   const stride = median(stepping.map((from) => strideOver(from, from + second)));
   const speed = median(stepping.map((from) => speedOver(from, from + second)));
   // On a treadmill the hips go nowhere, and only the stride tells.
@@ -140,7 +142,7 @@ export function searchLoops(clip: SampledClip): LoopSearch {
     const first = strides?.find(({ mismatch }) => mismatch <= MOST_MISMATCH);
     candidates.push(...(first ? [first] : (strides ?? returns)));
   }
-  if (!isStride && !nameOf(clip).idle) {
+  if (!isStride && !isSurelyIdle(clip)) {
     const spreads = candidates.map(({ spread }) => spread);
     const liveliest = quantile(spreads, 0.95);
     if (liveliest > IDLE) candidates = candidates.filter(({ spread }) => spread > LEAST_VIGOUR * liveliest);

@@ -1,6 +1,5 @@
 import { DEGREES, Matrix3, Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import type { Clip } from '../formats/clip.js';
-import { MOSTLY_CLOSED, type Seam, seamOf } from '../infer/seam.js';
 import { displacementOf } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { wholeTurnOf } from '../measure/whole-turn.js';
@@ -8,6 +7,7 @@ import { matrixAt } from '../motion/kinematics.js';
 import { lineage, POSE, POSE_OFFSET } from '../motion/model.js';
 import type { Channel } from '../motion/motion.js';
 import { PoseEditor } from '../motion/pose-editor.js';
+import { MOSTLY_CLOSED, type Seam, seamOf } from '../profile/seam.js';
 import { bodyOf } from '../rig/body.js';
 import { UP } from './course.js';
 import { editedTrack, rekeyed, replaceTracks, withTracks } from './keys.js';

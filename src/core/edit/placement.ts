@@ -1,11 +1,11 @@
 import { Vector3 } from '../base/algebra.js';
 import type { Clip } from '../formats/clip.js';
-import { footingOf, sunkAtEnds } from '../infer/ground.js';
-import { supportOf } from '../infer/stance.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { restPosition } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
+import { footingOf, sunkAtEnds } from '../profile/ground.js';
+import { bearsOnFeet } from '../profile/support.js';
 import { bodyOf, rootsOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
 import { movedInWorld, replaceTracks } from './keys.js';
@@ -62,5 +62,5 @@ export function keepHeights(before: SampledClip, after: SampledClip): Clip {
 
 /** Raises or lowers a clip until it stands on the floor. `shown` is the same clip on the mesh by which that is measured. */
 export function setOnFloor(clip: SampledClip, shown = clip): Clip {
-  return raise(clip, supportOf(shown).value === 'grounded' ? -(footingOf(shown)?.level ?? 0) : sunkAtEnds(shown));
+  return raise(clip, bearsOnFeet(shown) ? -(footingOf(shown)?.level ?? 0) : sunkAtEnds(shown));
 }

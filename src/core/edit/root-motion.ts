@@ -1,9 +1,9 @@
 import { DEGREES, Matrix4, Vector3 } from '../base/algebra.js';
 import type { Clip } from '../formats/clip.js';
-import { kindOf } from '../infer/kind.js';
-import { travelOf, treadmillOf } from '../infer/travel.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { matrixAt, positionAt, restWorld } from '../motion/kinematics.js';
+import { kindOf } from '../profile/kind.js';
+import { travelOf, treadmillOf } from '../profile/travel.js';
 import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
 import { carry, carryAlone } from './carry.js';

@@ -1,7 +1,7 @@
 import type { Clip, OtherTrack, Track } from '../formats/clip.js';
-import { seamOf } from '../infer/seam.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { seamOf } from '../profile/seam.js';
 import { moveEvents } from './events.js';
 import { rekeyed, withTracks } from './keys.js';
 import { tidyQuaternions } from './quaternions.js';

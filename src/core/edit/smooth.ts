@@ -1,14 +1,14 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
 import { keepInHemisphere } from '../formats/baked-clip.js';
 import type { Clip, Track } from '../formats/clip.js';
-import { footstepsOf } from '../infer/footsteps.js';
-import { kindOf } from '../infer/kind.js';
-import { seamOf } from '../infer/seam.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { rotationAt } from '../motion/kinematics.js';
 import { POSE } from '../motion/model.js';
 import { PoseEditor } from '../motion/pose-editor.js';
+import { footstepsOf } from '../profile/footsteps.js';
+import { kindOf } from '../profile/kind.js';
+import { seamOf } from '../profile/seam.js';
 import { feetOf, legOf } from '../rig/feet.js';
 import { denoise } from './denoise.js';
 import { editedTrack, replaceTracks } from './keys.js';

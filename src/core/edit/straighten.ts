@@ -1,8 +1,8 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import type { Clip } from '../formats/clip.js';
-import { travelOf } from '../infer/travel.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { travelOf } from '../profile/travel.js';
 import { bodyOf } from '../rig/body.js';
 import { referencePosition } from '../rig/reference-pose.js';
 import { scaleOf } from '../rig/size.js';

@@ -1,4 +1,4 @@
-import type { Layer } from '../judge/config.js';
+import type { Layer } from '../config/config.js';
 import type { StateSet, Unread } from '../states/state-set.js';
 
 /** What a team has told its engine about its models, in motionqc's own terms. Paths are absolute. */

@@ -3,8 +3,8 @@ import { MotionQcError, messageOf } from '../base/errors.js';
 import { globOfFile, globOfName } from '../base/globs.js';
 import { contains, displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
+import type { Layer } from '../config/config.js';
 import { listTakes, type TakeList } from '../formats/takes.js';
-import type { Layer } from '../judge/config.js';
 import type { Unread } from '../states/state-set.js';
 
 /** Far above real use. */

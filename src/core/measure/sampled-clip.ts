@@ -3,11 +3,13 @@ import { Motion } from '../motion/motion.js';
 import type { Timeline } from '../motion/timeline.js';
 import type { Character } from '../rig/character.js';
 
+export const ACTIVITIES = ['gait', 'idle', 'action', 'pose', 'additive', 'leftover'] as const;
 export const CLIP_KINDS = ['loop', 'one-shot', 'pose', 'additive'] as const;
 export const CYCLES = ['full', 'half', 'ping-pong'] as const;
-export const SUPPORTS = ['grounded', 'airborne', 'lying'] as const;
+export const SUPPORTS = ['grounded', 'airborne', 'lying', 'seated'] as const;
 export const TRAVELS = ['in-place', 'travelling'] as const;
 
+export type Activity = (typeof ACTIVITIES)[number];
 export type ClipKind = (typeof CLIP_KINDS)[number];
 export type Cycle = (typeof CYCLES)[number];
 export type Support = (typeof SUPPORTS)[number];
@@ -15,6 +17,7 @@ export type Travel = (typeof TRAVELS)[number];
 
 /** What the user says about a clip. Each field replaces an inference. */
 export interface ClipFacts {
+  activity?: Activity;
   kind?: ClipKind;
   /** The game never wraps it, so it is no loop, whatever else it is. */
   playsOnce?: boolean;

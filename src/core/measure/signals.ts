@@ -6,7 +6,7 @@ import { parentScale } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
-import { reachOf, scaleOf } from '../rig/size.js';
+import { REFERENCE_HEIGHT, reachOf, scaleOf } from '../rig/size.js';
 import type { SampledClip } from './sampled-clip.js';
 
 /** Exporters leave this much float noise in channels that nobody animated, in signal units. */
@@ -126,7 +126,7 @@ function otherSeriesOf({ character, motion }: SampledClip): { values: Float32Arr
 }
 
 /** Per frame, the largest step into it by anything that plays, in signal units per thirtieth of a second. */
-export const activityOf = lazy((clip: SampledClip): Float32Array => {
+export const busiestStepsOf = lazy((clip: SampledClip): Float32Array => {
   const activity = new Float32Array(clip.frames);
   const rate = clip.fps / 30;
   for (const steps of stepsOf(clip).values()) {
@@ -141,3 +141,8 @@ export const activityOf = lazy((clip: SampledClip): Float32Array => {
   }
   return activity;
 });
+
+/** How far a change of `amount` in a signal carries the body that shows it, as a share of the character's size. */
+export function sweepBy({ isRotation, reach }: Signal, amount: number): number {
+  return isRotation ? 2 * reach * Math.sin(Math.min(amount, 180) / DEGREES / 2) : amount / (100 * REFERENCE_HEIGHT);
+}

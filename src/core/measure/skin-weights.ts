@@ -2,8 +2,8 @@ import { lazy } from '../base/lazy.js';
 import type { Model, Part } from '../motion/model.js';
 import { topologyOf } from '../motion/topology.js';
 
-/** Less than the smallest weight that a byte stores. */
-const NO_WEIGHT = 1e-3;
+/** Engines divide weights by their sum, however small it is. */
+const NO_WEIGHT = 1e-7;
 
 /** Per skinned part that has some, the drawn vertices whose weights sum to nothing. Copies of a vertex count once. */
 export const unweightedOf = lazy((model: Model): { part: Part; vertices: Uint32Array }[] =>

@@ -7,7 +7,7 @@ import type { Tier } from '../build/settings.js';
 import { type Shift, surfaceShift } from '../build/surface-shift.js';
 import { type MadeTier, millimetres, stepOf } from '../build/tier.js';
 import type { Clip } from '../formats/clip.js';
-import type { OpenFile } from '../judge/open.js';
+import type { OpenFile } from '../gate/open.js';
 import { costsOf } from '../measure/costs.js';
 import type { Model } from '../motion/model.js';
 import { sizeOf } from '../rig/size.js';

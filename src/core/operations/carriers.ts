@@ -1,7 +1,7 @@
 import type { Binding } from '../edit/bind.js';
 import { planBinding } from '../edit/bind.js';
 import type { Clip, OtherTrack, Track } from '../formats/clip.js';
-import type { OpenFile } from '../judge/open.js';
+import type { OpenFile } from '../gate/open.js';
 import { correspond } from '../retarget/correspondence.js';
 import { placementOf } from '../retarget/transfer.js';
 import type { Character } from '../rig/character.js';

@@ -1,7 +1,7 @@
-import { describeSet, judgeStateSet } from '../judge/judge-states.js';
-import { openSet } from '../judge/open-set.js';
-import type { Project } from '../judge/project.js';
-import type { SetReport } from '../judge/report.js';
+import { describeSet, judgeStateSet } from '../gate/judge-states.js';
+import { openSet } from '../gate/open-set.js';
+import type { Project } from '../gate/project.js';
+import type { SetReport } from '../gate/report.js';
 import type { PictureOptions } from '../pictures/file-pictures.js';
 import type { SetPictures } from '../pictures/set-pictures.js';
 import type { StateSet } from '../states/state-set.js';

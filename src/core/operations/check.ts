@@ -1,7 +1,7 @@
-import { judgeFile, type Validation } from '../judge/judge-file.js';
-import { openFile } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
-import type { FileReport } from '../judge/report.js';
+import { judgeFile, type Validation } from '../gate/judge-file.js';
+import { openFile } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
+import type { FileReport } from '../gate/report.js';
 import type { FilePictures, PictureOptions } from '../pictures/file-pictures.js';
 
 export interface CheckJob {

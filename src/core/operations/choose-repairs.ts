@@ -1,7 +1,7 @@
 import { MotionQcError } from '../base/errors.js';
 import { suggest } from '../base/json.js';
+import type { Rule } from '../config/rules.js';
 import { IN_PLACE, removeRootMotion } from '../edit/root-motion.js';
-import type { Rule } from '../judge/rules.js';
 import { REPAIR_STAGES, type Repair } from '../rules/api/define.js';
 
 /** A repair, and the rules whose findings it changes. The first of them is its own. */

@@ -1,5 +1,5 @@
 import { parse } from 'pathe';
-import { isGenericName } from '../infer/clip-name.js';
+import { isGenericName } from '../profile/clip-name.js';
 
 /** The name for a clip in a file of many: its file's if its own says nothing, and numbered if that is taken. */
 export function claimName(clipName: string, path: string, taken: Set<string>): string {

@@ -2,7 +2,7 @@ import { keepLength } from '../edit/keys.js';
 import type { Clip } from '../formats/clip.js';
 import { createDocument } from '../formats/gltf/build.js';
 import { type WriteOptions, writeAsset } from '../formats/write.js';
-import type { OpenFile } from '../judge/open.js';
+import type { OpenFile } from '../gate/open.js';
 import { sceneNodes } from '../motion/extract.js';
 import { lineage, type Rig } from '../motion/model.js';
 

@@ -12,7 +12,7 @@ import { DRACO, MESHOPT } from '../formats/gltf/io.js';
 import { validateGltf } from '../formats/gltf/validate.js';
 import { readAsset } from '../formats/read.js';
 import { writeAsset } from '../formats/write.js';
-import type { Project } from '../judge/project.js';
+import type { Project } from '../gate/project.js';
 import { fullTimeline } from '../measure/deviation.js';
 import { firstBrokenKey } from '../measure/keys.js';
 import { extractModel } from '../motion/extract.js';

@@ -2,8 +2,8 @@
 
 import { basename, dirname, extname, parse } from 'pathe';
 import { highest } from '../base/series.js';
-import { openFile } from '../judge/open.js';
-import { type Project, withoutSettings } from '../judge/project.js';
+import { openFile } from '../gate/open.js';
+import { type Project, withoutSettings } from '../gate/project.js';
 import { trackMoves } from '../measure/keys.js';
 import { lineage } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';

@@ -1,6 +1,6 @@
 import { basename, dirname, parse } from 'pathe';
 import { highest } from '../base/series.js';
-import { readName } from '../infer/clip-name.js';
+import { readName } from '../profile/clip-name.js';
 import { words } from '../rig/names.js';
 import type { Declaration } from '../states/declaration.js';
 import type { ManifestClip, ManifestFile } from './manifest.js';

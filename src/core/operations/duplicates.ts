@@ -1,4 +1,4 @@
-import type { MotionPrint } from '../infer/identity.js';
+import type { MotionPrint } from '../profile/identity.js';
 import type { Inspection } from './inspect.js';
 import type { Manifest } from './manifest.js';
 

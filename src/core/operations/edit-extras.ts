@@ -2,14 +2,14 @@ import type { GLTF } from '@gltf-transform/core';
 import { sideOfFoot } from '../edit/left-strike.js';
 import { GlbEditor } from '../formats/gltf/glb-editor.js';
 import { type Notes, notesIn } from '../formats/notes.js';
-import { footstepsOf } from '../infer/footsteps.js';
-import { kindOf } from '../infer/kind.js';
-import { measuredSpeedOf, travelOf, treadmillOf } from '../infer/travel.js';
-import { movedBy, type OpenFile, openBytes, openClip } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
+import { movedBy, type OpenFile, openBytes, openClip } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
 import { displacementOf, length2 } from '../measure/displacement.js';
 import { firstBrokenKey } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { footstepsOf } from '../profile/footsteps.js';
+import { kindOf } from '../profile/kind.js';
+import { measuredSpeedOf, travelOf, treadmillOf } from '../profile/travel.js';
 
 export interface ExtrasJob {
   glb: Uint8Array;

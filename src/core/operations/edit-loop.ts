@@ -5,10 +5,10 @@ import { type Cycle, type LoopSearch, MOST_MISMATCH, searchLoops } from '../edit
 import { appendClosingFrame } from '../edit/loops.js';
 import { makeLoop } from '../edit/make-loop.js';
 import { withNotes } from '../formats/notes.js';
-import { nameOf } from '../infer/clip-name.js';
-import { kindOf } from '../infer/kind.js';
-import { seamOf } from '../infer/seam.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { isNamedSingle } from '../profile/clip-name.js';
+import { kindOf } from '../profile/kind.js';
+import { seamOf } from '../profile/seam.js';
 import { bodyOf } from '../rig/body.js';
 import type { Draft } from './edit-draft.js';
 
@@ -34,8 +34,7 @@ function noLoop({ keys, firstFrame }: Draft, { cycles: [best], isGait }: LoopSea
 
 /** Among several clips, one that is named for a single deed is not meant to be searched. */
 export function isSingleDeed({ clip }: Draft): boolean {
-  const { action, transition, pose, additive, loop } = nameOf(clip);
-  return !loop && !!(action ?? transition ?? pose ?? additive) && kindOf(clip).value !== 'loop';
+  return isNamedSingle(clip) && kindOf(clip).value !== 'loop';
 }
 
 /** Makes a loop of the best cycle. A glitch may lie within one whose ends match, so the gate has the last word. */

@@ -1,4 +1,4 @@
-import type { FileReport } from '../judge/report.js';
+import type { FileReport } from '../gate/report.js';
 import type { Omission } from './account/omission.js';
 
 // These types are public, so they stand apart from the modules that would bring the whole engine's types with them.

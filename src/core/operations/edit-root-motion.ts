@@ -19,10 +19,10 @@ import {
 import type { Sample } from '../edit/sample.js';
 import type { Clip } from '../formats/clip.js';
 import { withNotes } from '../formats/notes.js';
-import { travelOf } from '../infer/travel.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage } from '../motion/model.js';
+import { travelOf } from '../profile/travel.js';
 import { bodyOf } from '../rig/body.js';
 import type { Draft } from './edit-draft.js';
 import type { EditPlan } from './edit-options.js';

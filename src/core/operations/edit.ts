@@ -1,9 +1,9 @@
+import type { Layer } from '../config/config.js';
+import { layersFor } from '../config/settings.js';
 import { writeAsset } from '../formats/write.js';
-import type { Layer } from '../judge/config.js';
-import { judgeFile } from '../judge/judge-file.js';
-import { isKept, openBytes, openFile } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
-import { layersFor } from '../judge/settings.js';
+import { judgeFile } from '../gate/judge-file.js';
+import { isKept, openBytes, openFile } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
 import { account, EMPTY_TAKE, ledgerOf, NOT_KEPT } from './account/account.js';
 import { dueOf } from './account/due.js';
 import { dueAfterEdits } from './account/edits.js';

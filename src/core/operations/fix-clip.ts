@@ -1,12 +1,12 @@
+import { optionsOf, type Rule } from '../config/rules.js';
 import { bindClip, planBinding } from '../edit/bind.js';
 import type { Clip, Track } from '../formats/clip.js';
-import { measuredSpeedOf } from '../infer/travel.js';
-import { judgeClip, ruleFailure } from '../judge/judge.js';
-import { type OpenFile, openClip } from '../judge/open.js';
-import type { ClipReport, Finding } from '../judge/report.js';
-import { optionsOf, type Rule } from '../judge/rules.js';
+import { judgeClip, ruleFailure } from '../gate/judge.js';
+import { type OpenFile, openClip } from '../gate/open.js';
+import type { ClipReport, Finding } from '../gate/report.js';
 import { largest } from '../measure/deviation.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { measuredSpeedOf } from '../profile/travel.js';
 import { Character } from '../rig/character.js';
 import { clipContext, clipEditor } from '../rules/api/expose.js';
 import type { RuleFinding } from '../rules/api/finding.js';

@@ -3,10 +3,10 @@ import { matchesName } from '../base/globs.js';
 import { lazy } from '../base/lazy.js';
 import { nameHint } from '../build/recipe-fault.js';
 import type { Clip } from '../formats/clip.js';
-import { isGenericName, readClipName } from '../infer/clip-name.js';
-import type { OpenFile } from '../judge/open.js';
+import type { OpenFile } from '../gate/open.js';
 import { trackMoves } from '../measure/keys.js';
 import type { Model } from '../motion/model.js';
+import { isGenericName, readClipName } from '../profile/clip-name.js';
 
 /** Every name by which a glob knows a clip of the file: its own, and the one that its file gives it. */
 export function clipNamesIn({ character }: OpenFile, clips = character.model.clips): string[] {

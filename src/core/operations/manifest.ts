@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { stateSetSchema } from '../judge/report.js';
+import { stateSetSchema } from '../gate/report.js';
 
 const vector = z.array(z.number()).length(3);
 const place = z.object({ path: z.string(), id: z.string(), name: z.string() });

@@ -1,6 +1,6 @@
 import { parse } from 'pathe';
-import { openFile } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
+import { openFile } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
 import { twistsByName } from '../rig/named-roles.js';
 import { withoutNamespace } from '../rig/names.js';
 import type { RigMapFile } from '../rig/rig-map.js';

@@ -1,9 +1,9 @@
 import { matchesName } from '../base/globs.js';
 import { tidy } from '../base/series.js';
-import { frameSeries } from '../infer/frame-series.js';
-import { isKept, openClip, openFile } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
+import { isKept, openClip, openFile } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { frameSeries } from '../profile/frame-series.js';
 import { bodyOf } from '../rig/body.js';
 import { clipNamesIn, noClip, requireMatches } from './keep.js';
 import type { Measurements } from './results.js';

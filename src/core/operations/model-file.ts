@@ -1,6 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import type { MorphMesh } from '../edit/bind-morphs.js';
-import type { OpenFile } from '../judge/open.js';
+import type { OpenFile } from '../gate/open.js';
 import { sceneNodes } from '../motion/extract.js';
 
 /** A file's own content, without what the settings lend it or say of it. */

@@ -1,7 +1,7 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { highest, tidy } from '../base/series.js';
 import { length } from '../base/text.js';
-import type { Finding } from '../judge/report.js';
+import type { Finding } from '../gate/report.js';
 import { deviation, largest } from '../measure/deviation.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage } from '../motion/model.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { ErrorRecord } from '../base/errors.js';
-import { comparisonSchema } from '../judge/comparison.js';
-import type { FileReport, Finding, Notice, Report, SetReport } from '../judge/report.js';
+import { comparisonSchema } from '../gate/comparison.js';
+import type { FileReport, Finding, Notice, Report, SetReport } from '../gate/report.js';
 import type { Quality, SourceOutcome } from '../retarget/outcome.js';
 import type { Omission } from './account/omission.js';
 

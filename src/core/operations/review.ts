@@ -1,8 +1,8 @@
 import { gunzipSync } from 'fflate';
-import { compareFiles } from '../judge/compare-files.js';
-import type { Comparison } from '../judge/comparison.js';
-import { openBytes } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
+import { compareFiles } from '../gate/compare-files.js';
+import type { Comparison } from '../gate/comparison.js';
+import { openBytes } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
 import { planPictures } from '../pictures/file-pictures.js';
 import { ghostOf } from '../pictures/ghost.js';
 import type { ClipReview, Ghost } from '../pictures/review-data.js';

@@ -1,5 +1,5 @@
 import { listed } from '../base/text.js';
-import type { ClipReport, FileReport, Finding } from '../judge/report.js';
+import type { ClipReport, FileReport, Finding } from '../gate/report.js';
 
 export type Tone = 'pass' | 'error' | 'warning' | 'info' | 'muted';
 

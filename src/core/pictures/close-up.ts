@@ -1,5 +1,5 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
-import type { Finding } from '../judge/report.js';
+import type { Finding } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt } from '../motion/kinematics.js';
 import { lineage, nodeNamed } from '../motion/model.js';

@@ -1,6 +1,6 @@
 import { highest } from '../base/series.js';
-import { describeChange } from '../judge/changes.js';
-import type { ClipChange } from '../judge/comparison.js';
+import { describeChange } from '../gate/changes.js';
+import type { ClipChange } from '../gate/comparison.js';
 import type { ClipDistance } from '../measure/compare-clips.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { frameClip, skeletonViewOf } from './framing.js';

@@ -1,8 +1,8 @@
-import { movedBy, type OpenFile, openClip } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
-import type { FileReport } from '../judge/report.js';
-import type { Rule } from '../judge/rules.js';
-import type { Settings } from '../judge/settings.js';
+import type { Rule } from '../config/rules.js';
+import type { Settings } from '../config/settings.js';
+import { movedBy, type OpenFile, openClip } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
+import type { FileReport } from '../gate/report.js';
 import { reviewClip } from './review.js';
 import type { ClipReview } from './review-data.js';
 import { type OptionOf, rulePlots } from './rule-plots.js';

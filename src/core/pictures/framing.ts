@@ -1,12 +1,12 @@
 import { DEGREES } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { floorOf } from '../infer/stance.js';
-import { hasFloor } from '../infer/subject.js';
-import type { Finding } from '../judge/report.js';
+import type { Finding } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt } from '../motion/kinematics.js';
 import { lineage, MATRIX } from '../motion/model.js';
 import { emptyBounds, growByNodes } from '../motion/surface.js';
+import { floorOf } from '../profile/floor.js';
+import { hasFloor } from '../profile/subject.js';
 import { bodyOf, restBoxes } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { sideOf } from '../rig/names.js';

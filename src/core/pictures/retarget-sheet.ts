@@ -1,4 +1,4 @@
-import type { ClipReport } from '../judge/report.js';
+import type { ClipReport } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { frameClip, skeletonViewOf } from './framing.js';
 import { columnsOf, describeTiming, type Sheet, TILE } from './sheets.js';

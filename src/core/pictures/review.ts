@@ -1,4 +1,4 @@
-import type { Finding } from '../judge/report.js';
+import type { Finding } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { nodeNamed } from '../motion/model.js';
 import { frameClip, skeletonViewOf } from './framing.js';

@@ -1,11 +1,12 @@
 import { highest } from '../base/series.js';
-import { frameSeries } from '../infer/frame-series.js';
-import { footingOf } from '../infer/ground.js';
-import { seamOf } from '../infer/seam.js';
-import { slideLimit, slidesOf } from '../infer/slide.js';
-import { floorOf, furthestDownOf } from '../infer/stance.js';
-import type { ClipReport, Finding } from '../judge/report.js';
+import type { ClipReport, Finding } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { floorOf } from '../profile/floor.js';
+import { frameSeries } from '../profile/frame-series.js';
+import { footingOf } from '../profile/ground.js';
+import { seamOf } from '../profile/seam.js';
+import { slideLimit, slidesOf } from '../profile/slide.js';
+import { furthestDownOf } from '../profile/stance.js';
 import { scaleOf } from '../rig/size.js';
 import { type Series, toPlot } from './plot.js';
 import type { Plot } from './review-data.js';

@@ -1,7 +1,7 @@
 import { highest } from '../base/series.js';
 import type { Clip } from '../formats/clip.js';
-import type { JudgedSet } from '../judge/judge-states.js';
-import type { Project } from '../judge/project.js';
+import type { JudgedSet } from '../gate/judge-states.js';
+import type { Project } from '../gate/project.js';
 import { Character } from '../rig/character.js';
 import { pointOf } from '../states/blend-space.js';
 import { type Moment, momentsOf } from '../states/crossfade.js';

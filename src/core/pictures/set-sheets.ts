@@ -1,11 +1,11 @@
 import { highest } from '../base/series.js';
 import { rounded } from '../base/text.js';
 import type { Clip } from '../formats/clip.js';
-import { floorOf } from '../infer/stance.js';
-import type { JudgedSet } from '../judge/judge-states.js';
-import { placeInSet } from '../judge/occurrences.js';
-import type { SetFindingReport } from '../judge/report.js';
+import type { JudgedSet } from '../gate/judge-states.js';
+import { placeInSet } from '../gate/occurrences.js';
+import type { SetFindingReport } from '../gate/report.js';
 import { SampledClip } from '../measure/sampled-clip.js';
+import { floorOf } from '../profile/floor.js';
 import { BLEND_FRAMES, bakeBlend, bakeFade, LEAD } from '../states/bake.js';
 import { GAME_RATE, type Moment } from '../states/crossfade.js';
 import { type Member, whyUnplayable } from '../states/open-set.js';

@@ -1,5 +1,5 @@
 import { count, rounded } from '../base/text.js';
-import type { ClipReport, FileReport } from '../judge/report.js';
+import type { ClipReport, FileReport } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { type Captions, captionsOf, type Tone } from './captions.js';
 import { chooseCloseUp } from './close-up.js';

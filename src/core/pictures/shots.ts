@@ -1,11 +1,11 @@
 import { highest } from '../base/series.js';
-import { footTracksOf } from '../infer/contacts.js';
-import { isMajor } from '../infer/significance.js';
-import type { Finding } from '../judge/report.js';
+import type { Finding } from '../gate/report.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { signalsOf } from '../measure/signals.js';
 import { nodeNamed } from '../motion/model.js';
+import { footTracksOf } from '../profile/contacts.js';
+import { isMajor } from '../profile/significance.js';
 import type { CloseUp, Marker } from './plan.js';
 
 /** One column of a sheet. */

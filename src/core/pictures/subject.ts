@@ -1,6 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
-import type { Finding } from '../judge/report.js';
+import type { Finding } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import type { Cluster } from '../motion/clusters.js';
 import { lineage, type Model, nodeNamed } from '../motion/model.js';

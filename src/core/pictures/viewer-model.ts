@@ -2,8 +2,8 @@ import type { Document, Texture } from '@gltf-transform/core';
 import { splitContainer } from '../formats/gltf/container.js';
 import { topNodes } from '../formats/gltf/scenes.js';
 import { writeAsset } from '../formats/write.js';
-import type { OpenFile } from '../judge/open.js';
-import type { Project } from '../judge/project.js';
+import type { OpenFile } from '../gate/open.js';
+import type { Project } from '../gate/project.js';
 import { textureSize } from '../measure/costs.js';
 import type { Model } from '../motion/model.js';
 

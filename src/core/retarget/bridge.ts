@@ -1,6 +1,6 @@
-import { kindOf } from '../infer/kind.js';
-import { soundRangeOf } from '../infer/stray-frames.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { kindOf } from '../profile/kind.js';
+import { soundRangeOf } from '../profile/stray-frames.js';
 
 /** A series known on some frames and eased across the rest: round the wrap of a loop, and else held at the ends. */
 export function bridged(clip: SampledClip, known: (number | undefined)[]): number[] {

@@ -1,8 +1,8 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
-import { plantsOf } from '../infer/slide.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { rotationAt } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
+import { plantsOf } from '../profile/slide.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { isHumanoid, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';

@@ -1,10 +1,10 @@
 import { DEGREES, type Quaternion, Vector3 } from '../base/algebra.js';
 import { mean } from '../base/series.js';
 import { replaceTracks } from '../edit/keys.js';
-import { soundRangeOf } from '../infer/stray-frames.js';
 import { SampledClip } from '../measure/sampled-clip.js';
 import { lineage, POSE } from '../motion/model.js';
 import { PoseEditor } from '../motion/pose-editor.js';
+import { soundRangeOf } from '../profile/stray-frames.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { isHumanoid, LEG, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';

@@ -1,7 +1,7 @@
 import { DEGREES, type Vector3 } from '../base/algebra.js';
 import { between, mean } from '../base/series.js';
 import { holdingOffsets, wrapOf } from '../edit/hold-feet.js';
-import { soundRangeOf } from '../infer/stray-frames.js';
+import { soundRangeOf } from '../profile/stray-frames.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { SIDES } from '../rig/roles.js';
 import { type Correction, type LegGoal, soleShift } from './leg-solver.js';

@@ -1,10 +1,11 @@
 import { Vector3 } from '../base/algebra.js';
 import { between, type FrameRange, median, rangesWhere } from '../base/series.js';
-import { footTracksOf } from '../infer/contacts.js';
-import { shiftAt } from '../infer/slide.js';
-import { floorOf, standingOf } from '../infer/stance.js';
-import { soundRangeOf } from '../infer/stray-frames.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { footTracksOf } from '../profile/contacts.js';
+import { floorOf } from '../profile/floor.js';
+import { shiftAt } from '../profile/slide.js';
+import { standingOf } from '../profile/stance.js';
+import { soundRangeOf } from '../profile/stray-frames.js';
 import { scaleOf } from '../rig/size.js';
 import { bridged } from './bridge.js';
 

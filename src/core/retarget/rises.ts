@@ -1,10 +1,10 @@
 import { lazy } from '../base/lazy.js';
 import { between } from '../base/series.js';
-import { floorOf } from '../infer/stance.js';
 import { orientationOf } from '../measure/heading.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { surfaceOf } from '../motion/surface.js';
+import { floorOf } from '../profile/floor.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';

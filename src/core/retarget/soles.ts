@@ -1,9 +1,9 @@
 import { Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { floorOf } from '../infer/stance.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { matrixAt, rotationAt } from '../motion/kinematics.js';
 import { surfaceOf } from '../motion/surface.js';
+import { floorOf } from '../profile/floor.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { feetOf, type Probe } from '../rig/feet.js';

@@ -1,10 +1,10 @@
 import { lazy } from '../base/lazy.js';
 import { between } from '../base/series.js';
 import { SWING_SPEED } from '../edit/hold-feet.js';
-import { kindOf } from '../infer/kind.js';
-import { plantsOf, shiftAt } from '../infer/slide.js';
 import { length2 } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { kindOf } from '../profile/kind.js';
+import { plantsOf, shiftAt } from '../profile/slide.js';
 import { humanoidOf } from '../rig/humanoid.js';
 
 /** Metres at the reference height over the other ankle, from which only an outsize foot still reaches the floor. */

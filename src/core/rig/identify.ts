@@ -1,4 +1,5 @@
 import { listed } from '../base/text.js';
+import { positionAt } from '../motion/kinematics.js';
 import { lineage, type Model, type Rig } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
 import { storedPoseOf } from './bind-pose.js';
@@ -14,6 +15,8 @@ import { skeletonsOf } from './skeleton.js';
 
 /** A larger skeleton is a crowd or a machine, and searching it for one body would be slow. */
 const MOST_JOINTS = 1000;
+/** Even a frog's hips are over its ankles by this share of the distance between them; and its wrists are as near their level. */
+const SQUAT = 0.3;
 /** Frames of a capture in which a humanoid's shape is looked for. */
 const MOST_POSES = 6;
 
@@ -47,8 +50,8 @@ export function identifyRig(model: Model, declared?: RigMap): RigRoles {
   const named =
     joints.length <= MOST_JOINTS ? rolesByName(rig, joints, deformingJoints(model)) : new Map<Role, number>();
   const found = best ? completed(best.roles, named) : byNamesOrShape(model, joints, named);
-  if (isHumanoid(found) && hasLevelTrunk(model, found))
-    return withoutRoles('its joints have a humanoid’s names, but it carries its trunk level');
+  if (isHumanoid(found) && isOnAllFours(model, found))
+    return withoutRoles('its joints have a humanoid’s names, but it goes on all fours');
   // A skin shows the body's shape as it was bound, so roles that make no body of that are a wrong guess.
   if (
     !best &&
@@ -89,8 +92,16 @@ function byNamesOrShape(model: Model, joints: number[], named: Map<Role, number>
   });
   if (isHumanoid({ joints: named }))
     return roles(named, '; a humanoid by the words in its joint names, and their hierarchy');
+  // Unnamed IK targets and poles look like further limbs, and no skin follows them.
+  const fleshed = new Set([...deformingJoints(model)].flatMap((joint) => lineage(model.rig, joint)));
+  const shown = joints.filter(
+    (joint) =>
+      fleshed.size === 0 ||
+      fleshed.has(joint) ||
+      (fleshed.has(model.rig.parents[joint]) && isOnlyChild(model.rig, joint)),
+  );
   for (const world of joints.length <= MOST_JOINTS ? posesToRead(model) : []) {
-    const guessed = guessHumanoid(model.rig, joints, world);
+    const guessed = guessHumanoid(model.rig, shown, world);
     const agrees = [...named].every(([role, joint]) => !/Upper(Arm|Leg)/.test(role) || guessed.get(role) === joint);
     if (guessed.size > 0 && agrees && !namesContradict(model.rig, guessed))
       return roles(guessed, '; a humanoid by its shape');
@@ -103,6 +114,9 @@ function byNamesOrShape(model: Model, joints: number[], named: Map<Role, number>
       : ', and neither its names nor its shape are a humanoid’s',
   );
 }
+
+const isOnlyChild = ({ parents }: Rig, joint: number): boolean =>
+  parents.indexOf(parents[joint]) === parents.lastIndexOf(parents[joint]);
 
 /** A bird's wings, or a pair of hands, can have the shape of a humanoid's limbs. */
 function namesContradict(rig: Rig, roles: Map<Role, number>): boolean {
@@ -125,10 +139,17 @@ function* posesToRead(model: Model): Generator<Float64Array> {
 }
 
 /** Animal rigs borrow human joint names. Only a mesh's own pose is evidence: a clip file may be saved crawling. */
-function hasLevelTrunk(model: Model, { joints }: RigRoles): boolean {
+function isOnAllFours(model: Model, { joints }: RigRoles): boolean {
   const body = new BodyFrame(joints, storedPoseOf(model).world);
   const hang = body.limbs('UpperLeg', 'Foot').y < -0.7;
-  return model.parts.length > 0 && hang && Math.abs(body.up.y) < 0.5;
+  const { world } = storedPoseOf(model);
+  const [hip, ankle, wrist, shoulder] = (['leftUpperLeg', 'leftFoot', 'leftHand', 'leftUpperArm'] as const).map(
+    (role) => positionAt(world, joints.get(role) as number),
+  );
+  const rise = hip.y - ankle.y;
+  const standsOnHands =
+    rise > SQUAT * hip.distanceTo(ankle) && wrist.y < ankle.y + SQUAT * rise && shoulder.y > wrist.y + rise / 2;
+  return model.parts.length > 0 && ((hang && Math.abs(body.up.y) < 0.5) || standsOnHands);
 }
 
 /** Matches a map's names under whichever prefix fits the most of them. */

@@ -104,3 +104,9 @@ function creatureLimbs(character: Character): Limb[] {
 export const limbsOf = lazy((character: Character): Limb[] =>
   hasHumanBuild(character) ? humanLimbs(character) : creatureLimbs(character),
 );
+
+export function isOnLeg(character: Character, node: number): boolean {
+  const isIn = ({ kind, chain }: Limb): boolean =>
+    kind === 'leg' && lineage(character.model.rig, node).includes(chain[0]);
+  return limbsOf(character).some(isIn) || feetOf(character).some(({ nodes }) => nodes.includes(node));
+}

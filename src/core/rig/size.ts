@@ -1,5 +1,5 @@
 import type { Vector3 } from '../base/algebra.js';
-import { declared, type Inference } from '../base/inference.js';
+import { declared, type Inference, measured } from '../base/inference.js';
 import { lazy } from '../base/lazy.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf, restBoxes } from './body.js';
@@ -30,10 +30,10 @@ export const sizeOf = lazy((character: Character): Inference<number> => {
       referencePosition(character, roles.joints.get(role) as number),
     );
     const stretched = chain.slice(1).reduce((sum, point, at) => sum + point.distanceTo(chain[at]), 0);
-    // A mesh tells more than the bones, if it is standing.
-    if (clusters.length > 0 && chain[3].y - chain[0].y > UPRIGHT_SPAN * stretched)
-      return { value: height, evidence: 'the height of the body mesh at rest' };
-    if (stretched > 0) return { value: stretched / ANKLE_TO_SKULL, evidence: 'from the length of the leg and spine' };
+    // A mesh tells more than the bones, if it is whole and standing.
+    if (clusters.length > 0 && Math.min(chain[3].y - chain[0].y, height) > UPRIGHT_SPAN * stretched)
+      return measured(height, 'the height of the body mesh at rest');
+    if (stretched > 0) return measured(stretched / ANKLE_TO_SKULL, 'from the length of the leg and spine');
   }
   const centre = referencePosition(character, Math.max(hips, 0));
   const reach = joints.reduce(
@@ -41,14 +41,13 @@ export const sizeOf = lazy((character: Character): Inference<number> => {
     0,
   );
   const value = Math.max(height, reach * REACH_AS_HEIGHT);
-  if (!(value > 0)) return { value: REFERENCE_HEIGHT, evidence: 'assumed: nothing in the file has a size' };
-  return {
+  if (!(value > 0)) return measured(REFERENCE_HEIGHT, 'assumed: nothing in the file has a size', 0);
+  return measured(
     value,
-    evidence:
-      value > height
-        ? 'from its horizontal reach, which exceeds its height'
-        : `the height of the ${clusters.length > 0 ? 'body mesh' : 'joints'} at rest`,
-  };
+    value > height
+      ? 'from its horizontal reach, which exceeds its height'
+      : `the height of the ${clusters.length > 0 ? 'body mesh' : 'joints'} at rest`,
+  );
 });
 
 /** What a length limit written for the reference height is multiplied by. */

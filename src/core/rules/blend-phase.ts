@@ -3,16 +3,16 @@ import { highest } from '../base/series.js';
 import { count, rounded } from '../base/text.js';
 import { shiftPhase } from '../edit/shift-phase.js';
 import { notesIn } from '../formats/notes.js';
-import { nameOf } from '../infer/clip-name.js';
-import { seamOf } from '../infer/seam.js';
-import { measuredSpeedOf } from '../infer/travel.js';
+import { movesAs } from '../profile/movement.js';
+import { seamOf } from '../profile/seam.js';
+import { measuredSpeedOf } from '../profile/travel.js';
 import { feetOf } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
 import { BlendSpace, pointOf } from '../states/blend-space.js';
 import { lengthOf } from '../states/clock.js';
 import { type Gait, gaitOf, lagBehind, playedGait, wrapped } from '../states/gait-phase.js';
 import { type Member, type OpenSet, type OpenState, whyUnplayable } from '../states/open-set.js';
-import { blocksIf } from './api/finding.js';
+import { BROKEN, inapplicable, SEEN, UNSEEN } from './api/fault.js';
 import { defineStateRule, type StateFinding } from './api/state-rule.js';
 
 const options = z.strictObject({
@@ -82,7 +82,7 @@ function referenceFor(stepper: Stepper, all: Stepper[], others: Gait[]): Stepper
 function cycleFinding({ member, gait }: Stepper, reference: Stepper): Found {
   const { cycles } = reference.gait;
   return {
-    severity: 'error',
+    size: BROKEN,
     code: `cycles:${member.use.clip}`,
     property: 'range',
     member,
@@ -113,7 +113,7 @@ function phaseFinding({ definition }: OpenSet, own: Stepper, reference: Stepper,
   // Four legs change their pattern with their pace, and a sidestep has no one right foot to start on.
   const isSure = feetOf(clip.character).length === 2 && goOneWay(gait, partner.gait);
   return {
-    severity: blocksIf(isSure && Math.abs(lag) > limits.blockOffset),
+    size: isSure && Math.abs(lag) > limits.blockOffset ? BROKEN : SEEN,
     code: `phase:${use.clip}`,
     property: 'offset',
     member,
@@ -135,7 +135,7 @@ function driftFinding(steppers: Stepper[]): Found | undefined {
   const [slow, quick] = highest(pairs, ([own, other]) => cycleOf(own) / cycleOf(other)) ?? [];
   if (!slow || cycleOf(slow) / cycleOf(quick) < 1 + DRIFT) return undefined;
   return {
-    severity: 'info',
+    size: UNSEEN,
     code: 'drift',
     property: 'blend',
     message: `${label(slow.member)} steps in ${rounded(cycleOf(slow))} s and ${label(quick.member)} in ${rounded(cycleOf(quick))} s, each on its own clock, so between them the feet drift out of step`,
@@ -155,7 +155,7 @@ function orderFinding({ members }: OpenState, limits: Options): Found | undefine
     placed.flatMap((outer) => {
       const isOnRay = inner.x * outer.x + inner.y * outer.y >= SAME_RAY * inner.radius * outer.radius;
       const isComparable =
-        inner.gait && (outer.gait ? goOneWay(inner.gait, outer.gait) : nameOf(outer.member.clip).idle);
+        inner.gait && (outer.gait ? goOneWay(inner.gait, outer.gait) : movesAs(outer.member.clip, 'idle'));
       const least = inner.speed * (1 - limits.speedTolerance) - SPEED_DOUBT * scaleOf(inner.member.clip.character);
       return outer.radius > inner.radius && isOnRay && isComparable && outer.speed < least
         ? { inner, outer, least }
@@ -168,7 +168,7 @@ function orderFinding({ members }: OpenState, limits: Options): Found | undefine
     ({ member, speed }) => `${label(member)} at ${JSON.stringify(member.use.at)} goes at ${rounded(speed)} m/s`,
   );
   return {
-    severity: 'warning',
+    size: SEEN,
     code: 'speed-order',
     property: 'at',
     member: worst.outer.member,
@@ -212,7 +212,7 @@ export default defineStateRule({
       const findings = [...(isMarked ? [] : stepFindings(set, state, limits)), orderFinding(state, limits)];
       return [
         ...findings.flatMap((found) => (found ? { ...found, state: state.name } : [])),
-        ...(isMarked ? [{ state: state.name, skipped: 'the engine aligns the members by their markers' }] : []),
+        ...(isMarked ? [{ state: state.name, ...inapplicable('the engine aligns the members by their markers') }] : []),
       ];
     });
   },

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { listed } from '../base/text.js';
 import { type Costs, costsOf } from '../measure/costs.js';
-import { defineRule } from './api/define.js';
-import type { RuleFinding } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable } from './api/fault.js';
 
 const most = (what: string): z.ZodOptional<z.ZodNumber> => z.number().nonnegative().optional().describe(what);
 
@@ -24,7 +24,7 @@ const WORDING: Record<keyof Costs, [what: string, remedy: string]> = {
   bytes: ['bytes', 'See where they go with "motionqc inspect"; "motionqc convert --reduce 1 --meshopt" shrinks clips.'],
 };
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'budget',
   scope: 'file',
   summary: 'The character costs more than its budget.',
@@ -38,7 +38,7 @@ export default defineRule({
     options,
   }) {
     const limits = Object.entries(options).filter((entry): entry is [keyof Costs, number] => entry[1] !== undefined);
-    if (limits.length === 0) return { skipped: 'no budget was declared' };
+    if (limits.length === 0) return inapplicable('no budget was declared');
     const costs = costsOf(model, asset.document, asset.size);
     const largest = model.parts
       .toSorted((a, b) => b.triangles - a.triangles)
@@ -46,8 +46,8 @@ export default defineRule({
     return limits
       .filter(([cost, limit]) => costs[cost] > limit)
       .map(
-        ([cost, limit]): RuleFinding => ({
-          severity: 'error',
+        ([cost, limit]): Fault => ({
+          size: BROKEN,
           code: cost,
           value: costs[cost],
           limit,

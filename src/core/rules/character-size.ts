@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import { length, rounded } from '../base/text.js';
-import { subjectOf } from '../infer/subject.js';
 import { lineage, POSE } from '../motion/model.js';
+import { subjectOf } from '../profile/subject.js';
 import { bodyOf } from '../rig/body.js';
 import { sizeOf } from '../rig/size.js';
-import { defineRule } from './api/define.js';
-import type { RuleFinding } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable, SEEN, UNSEEN } from './api/fault.js';
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'character-size',
   scope: 'file',
   summary: 'The character’s size or scale looks like a unit mistake.',
@@ -28,15 +28,15 @@ export default defineRule({
   }) {
     const { rig, skins } = character.model;
     const { hips, joints } = bodyOf(character);
-    if (joints.length === 0 || (skins.length === 0 && !options.height)) return { skipped: 'the file has no skeleton' };
+    if (joints.length === 0 || (skins.length === 0 && !options.height)) return inapplicable('the file has no skeleton');
     const size = sizeOf(character).value;
-    const findings: RuleFinding[] = [];
+    const findings: Fault[] = [];
     // Props, ships and insects come in any size.
-    const ofBodies = ['humanoid', 'quadruped'].includes(subjectOf(character).value) ? 'warning' : 'info';
+    const ofBodies = ['humanoid', 'quadruped'].includes(subjectOf(character).value) ? SEEN : UNSEEN;
     const hint = 'glTF is in metres. Check the unit scale of the export.';
     if (options.height && Math.abs(size / options.height - 1) > options.tolerance) {
       findings.push({
-        severity: 'error',
+        size: BROKEN,
         code: 'height',
         value: size,
         limit: options.height,
@@ -48,7 +48,7 @@ export default defineRule({
       const limit = size < options.minHeight ? options.minHeight : options.maxHeight;
       const guess = size > 50 && size < 300 ? ', which would be right in centimetres' : '';
       findings.push({
-        severity: ofBodies,
+        size: ofBodies,
         code: 'height',
         value: size,
         limit,
@@ -67,7 +67,7 @@ export default defineRule({
     const apply = 'Apply the scale before exporting: engines pass it on to root motion, physics and attachments.';
     if (unit) {
       findings.push({
-        severity: 'info',
+        size: UNSEEN,
         code: 'unit-scale',
         joint: unit.joint,
         value: unit.scale[0],
@@ -78,7 +78,7 @@ export default defineRule({
     }
     if (uneven) {
       const message = `${uneven.joint} has the uneven scale ${uneven.scale.map(rounded).join(', ')}, which shears the joints that turn under it`;
-      findings.push({ severity: ofBodies, code: 'shear', joint: uneven.joint, message, hint: apply });
+      findings.push({ size: ofBodies, code: 'shear', joint: uneven.joint, message, hint: apply });
     }
     return findings;
   },

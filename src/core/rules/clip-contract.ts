@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { nearestOf } from '../base/json.js';
 import { rounded } from '../base/text.js';
-import { readClipName } from '../infer/clip-name.js';
-import { clipId } from '../infer/identity.js';
-import { kindOf } from '../infer/kind.js';
-import { measuredSpeedOf } from '../infer/travel.js';
+import { readClipName } from '../profile/clip-name.js';
+import { clipId } from '../profile/identity.js';
+import { kindOf } from '../profile/kind.js';
+import { measuredSpeedOf } from '../profile/travel.js';
 import { scaleOf } from '../rig/size.js';
 import { successorOf } from '../states/find-clip.js';
-import { defineRule } from './api/define.js';
-import type { RuleFinding } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable } from './api/fault.js';
 
 const requirement = z
   .strictObject({
@@ -21,7 +21,7 @@ const requirement = z
 
 export const requiredClipsSchema = z.array(z.union([z.string(), requirement]));
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'clip-contract',
   scope: 'file',
   summary: 'A character lacks a clip that the game asks for.',
@@ -32,14 +32,14 @@ export default defineRule({
     speedTolerance: z.number().positive().default(0.15).describe('The share by which speed may differ.'),
   }),
   check({ file: { opened: file }, options }) {
-    if (options.clips.length === 0) return { skipped: 'no clips are required' };
+    if (options.clips.length === 0) return inapplicable('no clips are required');
     const { character, model, asset } = file;
-    return options.clips.flatMap((entry): RuleFinding[] => {
+    return options.clips.flatMap((entry): Fault[] => {
       const { name, id, loop, speed } =
         typeof entry === 'string' ? ({ name: entry } as z.infer<typeof requirement>) : entry;
       const label = name ?? id ?? '';
-      const fault = (code: string, message: string, hint: string): RuleFinding[] => [
-        { severity: 'error', code: `${code}:${label}`, message: `${asset.path} ${message}`, hint },
+      const fault = (code: string, message: string, hint: string): Fault[] => [
+        { size: BROKEN, code: `${code}:${label}`, message: `${asset.path} ${message}`, hint },
       ];
       const index = model.clips.findIndex((clip) =>
         id
@@ -86,7 +86,7 @@ export default defineRule({
         ...(speeds
           ? fault(
               'speed',
-              `has "${label}" at ${rounded(measured)} m/s, and it must be ${rounded(speed)} m/s`,
+              `has "${label}" at ${rounded(Math.round(100 * measured) / 100)} m/s, and it must be ${rounded(speed)} m/s`,
               'Retime the clip, or correct the contract.',
             )
           : []),

@@ -2,16 +2,19 @@ import * as z from 'zod';
 import { DEGREES } from '../base/algebra.js';
 import { mean } from '../base/series.js';
 import { degrees } from '../base/text.js';
-import { nameOf } from '../infer/clip-name.js';
-import { kindOf } from '../infer/kind.js';
-import { liftsFeetTowards } from '../infer/root-path.js';
-import { standingOf } from '../infer/stance.js';
-import { travelOf, treadmillOf } from '../infer/travel.js';
 import { displacementOf, length2 } from '../measure/displacement.js';
 import { orientationOf } from '../measure/heading.js';
+import { goesAhead, loops, reasonFor } from '../profile/assumptions.js';
+import { kindOf } from '../profile/kind.js';
+import { movesAs } from '../profile/movement.js';
+import { liftsFeetTowards } from '../profile/root-path.js';
+import { standingOf } from '../profile/stance.js';
+import { travelOf, treadmillOf } from '../profile/travel.js';
+import { hasKnownFront } from '../rig/anatomy.js';
 import { restAxesOf } from '../rig/axes.js';
 import { isHumanoid } from '../rig/roles.js';
-import { defineRule } from './api/define.js';
+import { defineBuiltIn, inapplicable, SEEN, sized, UNSEEN } from './api/fault.js';
+import { asNamed } from './common/waivers.js';
 
 /** Degrees. A fighter or an archer stands up to this far round, and still faces the front. */
 const SIDE_ON = 85;
@@ -19,7 +22,7 @@ const SIDE_ON = 85;
 /** The angle between two bearings, 0 to 180 degrees. */
 const between = (a: number, b: number): number => Math.abs(((((a - b) % 360) + 540) % 360) - 180);
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'facing',
   summary: 'The character faces against its travel, or away from +Z.',
   reports:
@@ -30,16 +33,21 @@ export default defineRule({
   }),
   check({ sampled: clip, options }) {
     const { roles } = clip.character;
-    if (!isHumanoid(roles)) return { skipped: 'only a humanoid has a known front' };
-    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip faces no way' };
-    if (clip.facts.facesAhead) return { skipped: 'the engine turns the clip to face ahead' };
+    if (!isHumanoid(roles)) return inapplicable('only a humanoid has a known front');
+    if (kindOf(clip).value === 'additive') return inapplicable('an additive clip faces no way');
+    if (clip.facts.facesAhead) return inapplicable('the engine turns the clip to face ahead');
     const standing = standingOf(clip);
     const bearings = [...orientationOf(clip).facing].filter((_, frame) => standing[frame]);
-    if (bearings.length === 0) return { skipped: 'the character is never upright' };
+    if (bearings.length === 0) return inapplicable('the character is never upright');
     const joint = clip.jointName(roles.joints.get('hips') as number);
 
     const way = travelOf(clip).value === 'travelling' ? displacementOf(clip) : treadmillOf(clip).map((value) => -value);
-    if (nameOf(clip).gait && !nameOf(clip).sideways && !nameOf(clip).turn && length2([way[0], way[1]]) > 0) {
+    if (
+      hasKnownFront(clip.character) &&
+      movesAs(clip, 'stride') &&
+      !reasonFor(clip, 'sideways') &&
+      length2([way[0], way[1]]) > 0
+    ) {
       const against = mean(bearings.map((bearing) => between(bearing, Math.atan2(way[0], way[1]) * DEGREES)));
       const message = `the character faces ${degrees(against)} away from the way that it goes`;
       const hint =
@@ -47,7 +55,8 @@ export default defineRule({
       if (against > 120 && (travelOf(clip).value === 'travelling' || liftsFeetTowards(clip, way)))
         return [
           {
-            severity: 'warning',
+            size: SEEN,
+            assumes: [goesAhead(clip)],
             code: 'against-travel',
             frame: 0,
             joint,
@@ -64,19 +73,19 @@ export default defineRule({
     const isOldVrm =
       clip.character.model.rig.declaredRoles.size > 0 && (restAxesOf(clip.character).forward?.z ?? 0) < 0;
     const nearest = bearings.reduce((least, bearing) => Math.min(least, between(bearing, isOldVrm ? 180 : 0)), 180);
-    if (nearest <= options.maxDegrees || (nameOf(clip).sideways && nearest < 120)) return [];
+    if (nearest <= options.maxDegrees) return [];
     const message = `the character always faces at least ${degrees(nearest)} away from ${isOldVrm ? '-Z' : '+Z'} (limit ${degrees(options.maxDegrees)})`;
     // Which way is forward is the engine's convention. A clip that differs from the rest of its file is a mistake.
     const { forward } = restAxesOf(clip.character);
     const atRest = Math.atan2(forward?.x ?? 0, forward?.z ?? 1) * DEGREES;
     const isBuiltSo = bearings.some((bearing) => between(bearing, atRest) <= options.maxDegrees);
     // A recording faces wherever its actor did.
-    const isTake =
-      (travelOf(clip).value === 'travelling' || clip.character.model.parts.length === 0) &&
-      kindOf(clip).value !== 'loop';
+    const isTake = travelOf(clip).value === 'travelling' || clip.character.model.parts.length === 0;
     return [
       {
-        severity: isBuiltSo || isTake || nearest < SIDE_ON ? 'info' : 'warning',
+        size: isBuiltSo ? UNSEEN : sized(nearest / SIDE_ON),
+        assumes: isTake ? [loops(clip)] : [],
+        waivers: () => [nearest < 120 && asNamed(clip, 'sideways')],
         ...(isBuiltSo && { code: 'model', wholeFile: true }),
         frame: 0,
         joint,

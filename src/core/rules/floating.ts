@@ -2,36 +2,24 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length } from '../base/text.js';
 import { setOnFloor } from '../edit/placement.js';
-import { isDeedInLibrary } from '../infer/claim.js';
-import { isRun, nameOf } from '../infer/clip-name.js';
-import {
-  floorUnknown,
-  footingOf,
-  isBetweenFloors,
-  isLoosePose,
-  sharedLeewayOf,
-  sharedOffsetOf,
-} from '../infer/ground.js';
-import { bearsOnFloor, floorOf, furthestDownOf, plainlyStands, supportOf } from '../infer/stance.js';
 import { lowestOf } from '../measure/lowest.js';
-import type { SampledClip } from '../measure/sampled-clip.js';
+import { hasKnownFloor, onFeet } from '../profile/assumptions.js';
+import { floorOf } from '../profile/floor.js';
+import { footingOf } from '../profile/ground.js';
+import { isRun, movesAs } from '../profile/movement.js';
+import { furthestDownOf } from '../profile/stance.js';
+import { bearsOnFeet, supportOf } from '../profile/support.js';
 import { bodyOf } from '../rig/body.js';
-import { feetOf, restsOnFloor } from '../rig/feet.js';
+import { restsOnFloor } from '../rig/feet.js';
 import { scaleOf, sizeOf } from '../rig/size.js';
-import { defineRule } from './api/define.js';
-import type { RuleFinding } from './api/finding.js';
+import { defineBuiltIn, inapplicable, sized } from './api/fault.js';
+import { sharedOffset, withoutFloor } from './common/floor.js';
+import { heldPose, pushedPose } from './common/waivers.js';
 
-/** Feet that hold one height on this share of frames are planted. */
-const STEADY_SHARE = 0.3;
-/** A single deed may hover this many times as high as a cycle. */
-const DEED_LEEWAY = 1.25;
+/** A single action may hover this many times as high as a cycle. */
+const ACTION_LEEWAY = 1.25;
 
-/** A blow or a throw may be made for mid-air. */
-function mayLeap(clip: SampledClip): boolean {
-  return !clip.facts.support && nameOf(clip).action !== undefined && isDeedInLibrary(clip);
-}
-
-export default defineRule({
+export default defineBuiltIn({
   id: 'floating',
   summary: 'The character never touches the floor, in a clip that should.',
   reports: 'A grounded clip whose lowest point stays above the floor on every frame.',
@@ -46,10 +34,9 @@ export default defineRule({
       .describe('The gap, in the character’s own heights, that blocks whatever the clip is called.'),
   }),
   check({ sampled: clip, options }) {
-    const unknown = floorUnknown(clip);
-    if (unknown) return { skipped: unknown };
+    const skipped = withoutFloor(clip);
+    if (skipped) return skipped;
     const { character } = clip;
-    const name = nameOf(clip);
     const heights = furthestDownOf(clip);
     const scale = scaleOf(character);
     const frame = highest(heights.keys(), (at) => -heights[at]) ?? 0;
@@ -66,54 +53,34 @@ export default defineRule({
       unit: 'm',
       message: `the character never comes nearer the floor than ${length(gap)}, at ${joint} (limit ${length(limit)})`,
     };
-    if (gap > options.blockHeights * sizeOf(character).value && clip.facts.support !== 'airborne') {
+    const far = gap / (options.blockHeights * sizeOf(character).value);
+    if (far > 1 && clip.facts.support !== 'airborne') {
       const hint =
         'Check the unit of the hips’ translation keys: centimetres on a rig in metres play 100 times too high.';
-      return [
-        { ...facts, severity: 'error', code: 'far', hint, explains: ['foot-slide', 'jitter', 'loop-seam', 'pose-pop'] },
-      ];
+      const explains = ['foot-slide', 'jitter', 'loop-seam', 'pose-pop'];
+      return [{ ...facts, size: sized(far, far), assumes: [hasKnownFloor(clip)], code: 'far', hint, explains }];
     }
-
-    if (!bearsOnFloor(clip)) return { skipped: `the clip is ${supportOf(clip).value}` };
-    if (name.seated && !clip.facts.support && !plainlyStands(clip))
-      return { skipped: 'the character may be on a seat' };
-    if (!footing?.isCharacter) return { skipped: 'nothing in the file stands on feet' };
+    if (!footing || !bearsOnFeet(clip))
+      return inapplicable(`the clip is ${footing ? supportOf(clip).value : 'not on its feet'}`);
     if (!(gap > limit)) return [];
 
-    // A creature that flies bobs about; feet that hold one height are standing on something.
-    const feet = feetOf(character);
-    const isOnFeet =
-      feet.length === 0 || name.idle || feet.some(({ nodes }) => nodes.includes(lowestOf(clip).joints[frame]));
-    const steady =
-      footing.steadiness > STEADY_SHARE &&
-      isOnFeet &&
-      (restsOnFloor(character) || character.roles.joints.size > 0 || name.idle);
-    const planted = Boolean(clip.facts.support || name.gait || steady);
-    // A cycle is judged by where it stands, brief dips aside; a run seldom stands, and a deed gets the benefit of the doubt.
+    // A cycle is judged by where it stands, brief dips aside; a run seldom stands.
     const level = footing.level - (isRun(clip) ? options.maxGap * scale : 0);
-    const height = (name.gait ?? name.idle) ? Math.min(level, gap + options.maxGap * scale) : gap / DEED_LEEWAY;
+    const height = movesAs(clip, 'action') ? gap / ACTION_LEEWAY : Math.min(level, gap + options.maxGap * scale);
     const blockGap = options.blockGap * scale + doubt;
-    const blocks = planted && height > blockGap && !isLoosePose(clip) && !isBetweenFloors(clip) && !mayLeap(clip);
     // Bare joints do not show how far a tilted foot reaches, and soles that rest a little high were built so.
     const restGap = restsOnFloor(character) ? Math.max(bodyOf(character).bounds.min[1], 0) : 0;
-    const seen = lowestOf(clip).basis === 'joints' ? 1.5 * blockGap : planted ? limit + restGap : blockGap;
-    const shows = blocks || (gap > seen && !isLoosePose(clip) && !mayLeap(clip));
-    const finding: RuleFinding = {
-      ...facts,
-      severity: blocks ? 'error' : shows ? 'warning' : 'info',
-      hint: 'Lower the root. If it is meant to fly or stand on something, declare "support": "airborne" or the "floor" height.',
-      fixable: planted,
-    };
-    const shared = sharedOffsetOf(clip) ?? 0;
-    // What has no legs and hovers in every clip was made to.
-    const byDesign = feet.length === 0;
-    if (
-      shared <= limit ||
-      Math.abs(footing.level - shared) > blockGap ||
-      (!byDesign && shared > sharedLeewayOf(character) * blockGap)
-    )
-      return [finding];
-    return [{ ...finding, severity: shows && !byDesign ? 'warning' : 'info', code: 'all-clips', wholeFile: true }];
+    const seen = lowestOf(clip).basis === 'joints' ? 1.5 * blockGap : limit + restGap;
+    return [
+      {
+        ...facts,
+        size: sized(gap / seen, height / blockGap),
+        assumes: [hasKnownFloor(clip), onFeet(clip)],
+        waivers: () => [heldPose(clip), pushedPose(clip), sharedOffset(clip, footing.level, blockGap)],
+        hint: 'Lower the root. If it is meant to fly or stand on something, declare "support": "airborne" or the "floor" height.',
+        fixable: bearsOnFeet(clip),
+      },
+    ];
   },
   repair: {
     name: 'ground',

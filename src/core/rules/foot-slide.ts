@@ -2,19 +2,19 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { length, rounded } from '../base/text.js';
 import { holdFeet } from '../edit/hold-feet.js';
-import { stridesInTurn } from '../infer/claim.js';
-import { isRun, nameOf } from '../infer/clip-name.js';
-import { floorUnknown } from '../infer/ground.js';
-import { type Slide, slideLimit, slideSpeedOf, slidesOf } from '../infer/slide.js';
-import { supportOf } from '../infer/stance.js';
-import { measuredSpeedOf, travelOf, treadmillOf } from '../infer/travel.js';
 import { length2 } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { bodyOf } from '../rig/body.js';
+import { onFeet, stridesOrIdles } from '../profile/assumptions.js';
+import { isRun, movesAs } from '../profile/movement.js';
+import { type Slide, slideLimit, slideSpeedOf, slidesOf } from '../profile/slide.js';
+import { bearsOnFeet, supportOf } from '../profile/support.js';
+import { measuredSpeedOf, travelOf, treadmillOf } from '../profile/travel.js';
 import { feetOf } from '../rig/feet.js';
 import { isHumanoid } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
-import { defineRule } from './api/define.js';
+import { BROKEN, defineBuiltIn, inapplicable, sized } from './api/fault.js';
+import { withoutFloor } from './common/floor.js';
+import { asNamed } from './common/waivers.js';
 
 /** An in-place gait passes over ground whose speed is a guess, so a slide must be this many limits to be sure. */
 const PLAIN_SLIDE = 3;
@@ -23,25 +23,18 @@ const CLEAR_SLIDE = 1.6;
 /** Metres a second at which the ground passes under the slowest true stride. */
 const SLOWEST_STRIDE = 0.3;
 
-/** Whether a slide of `excess` times the limit would be seen as one. In a turn, a start or a blow, the game moves the body. */
-function shows(clip: SampledClip, excess: number): boolean {
-  const name = nameOf(clip);
-  if (name.turn || name.transition || name.action || name.seated) return false;
+/** How many times the limit a slide must be to be seen as one. Infinite where nothing claims to be planted for long. */
+function leastSeen(clip: SampledClip): number {
+  if (movesAs(clip, 'idle')) return CLEAR_SLIDE;
+  // In a run a foot is down for a frame or two, and in a turn, a start or a blow the game moves the body.
+  if (isRun(clip) || !movesAs(clip, 'stride')) return Infinity;
   const isHuman = isHumanoid(clip.character.roles);
-  if (name.idle && !name.gait) return excess > CLEAR_SLIDE;
-  // A take with no name to go by may be a fight or a dance, whose feet do slide.
-  const isCapture =
-    travelOf(clip).value === 'travelling' && bodyOf(clip.character).clusters.length === 0 && stridesInTurn(clip);
-  // In a run a foot is down for a frame or two, which is too brief to be seen to slide.
-  if (name.gait ? isRun(clip) : !isCapture) return false;
-  if (travelOf(clip).value === 'travelling') return excess > (isHuman ? CLEAR_SLIDE : PLAIN_SLIDE);
+  if (travelOf(clip).value === 'travelling') return isHuman ? CLEAR_SLIDE : PLAIN_SLIDE;
   // Legs that only swing to and fro, on a toy's walk, never claimed to be planted.
-  const swings = name.gait && length2(treadmillOf(clip)) < SLOWEST_STRIDE * scaleOf(clip.character);
-
-  return isHuman && excess > PLAIN_SLIDE && !swings;
+  return isHuman && length2(treadmillOf(clip)) >= SLOWEST_STRIDE * scaleOf(clip.character) ? PLAIN_SLIDE : Infinity;
 }
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'foot-slide',
   summary: 'A planted foot travels over the ground.',
   reports: 'How far a foot moves while it is down. An in-place gait is measured against its own treadmill speed.',
@@ -56,15 +49,10 @@ export default defineRule({
       .describe('The share by which speed may differ from the declared one.'),
   }),
   check({ sampled: clip, options }) {
-    const support = supportOf(clip).value;
-    const skipped =
-      floorUnknown(clip) ??
-      (feetOf(clip.character).length === 0
-        ? 'no feet were found'
-        : support === 'grounded'
-          ? undefined
-          : `the clip is ${support}`);
-    if (skipped) return { skipped };
+    const skipped = withoutFloor(clip);
+    if (skipped) return skipped;
+    if (!bearsOnFeet(clip)) return inapplicable(`the clip is ${supportOf(clip).value}`);
+    if (feetOf(clip.character).length === 0) return { skipped: 'no feet were found' };
     const scale = scaleOf(clip.character);
     const slides = slidesOf(clip);
     const treadmill = length2(treadmillOf(clip));
@@ -76,11 +64,11 @@ export default defineRule({
     const speed = measuredSpeedOf(clip).value;
     const allowed = options.speedTolerance * Math.max(wanted ?? 0, 0.3 * scale);
     if (wanted !== undefined && Math.abs(speed - wanted) > allowed) {
-      const message = `the feet carry the character at ${rounded(speed)} m/s and the declared speed is ${rounded(wanted)} m/s`;
+      const message = `the feet carry the character at ${rounded(Math.round(100 * speed) / 100)} m/s and the declared speed is ${rounded(wanted)} m/s`;
       const hint = `Move the character at the clip’s speed, or play the clip ${speed > 0 ? `at ${rounded(wanted / speed)} times its rate` : 'with a stride'}.`;
       return [
         {
-          severity: 'error',
+          size: BROKEN,
           code: 'speed',
           ...where,
           value: Math.abs(speed - wanted),
@@ -96,7 +84,9 @@ export default defineRule({
     const limit = limitFor(slide);
     return [
       {
-        severity: shows(clip, slide.distance / limit) ? 'warning' : 'info',
+        size: sized(slide.distance / limit / leastSeen(clip)),
+        assumes: [stridesOrIdles(clip), onFeet(clip)],
+        waivers: () => [asNamed(clip, 'turn')],
         ...where,
         value: slide.distance,
         limit,
@@ -116,7 +106,7 @@ export default defineRule({
     // Sliding may be the style.
     onRequest: true,
     apply({ sampled: clip, sample }) {
-      const slides = supportOf(clip).value === 'grounded' && slideSpeedOf(clip) > 0.01 * scaleOf(clip.character);
+      const slides = bearsOnFeet(clip) && slideSpeedOf(clip) > 0.01 * scaleOf(clip.character);
       return slides ? { keys: holdFeet(clip, sample) } : undefined;
     },
   },

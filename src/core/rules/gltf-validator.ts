@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { replaceBrokenKeys } from '../edit/glitches.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import type { ValidatorIssue } from '../formats/gltf/validate.js';
-import { defineRule } from './api/define.js';
-import type { RuleFinding, Severity } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { BROKEN, defineBuiltIn, SEEN, UNSEEN } from './api/fault.js';
 
 /** Errors that runtimes play through: they renormalise, recompute or ignore what is wrong. docs/rules.md lists them. */
 export const TOLERATED = [
@@ -26,6 +26,7 @@ export const TOLERATED = [
   'ANIMATION_DUPLICATE_TARGETS',
   'ANIMATION_SAMPLER_INPUT_ACCESSOR_WITHOUT_BOUNDS',
   'ACCESSOR_ANIMATION_INPUT_NEGATIVE',
+  'ANIMATION_SAMPLER_INPUT_ACCESSOR_TOO_FEW_ELEMENTS',
 ];
 
 /** Messages about form alone: the specification itself says what a player does, and all players do it. */
@@ -33,12 +34,7 @@ const WITHOUT_EFFECT = [
   'NODE_SKINNED_MESH_NON_ROOT',
   'NODE_SKINNED_MESH_LOCAL_TRANSFORMS',
   'ANIMATION_CHANNEL_TARGET_NODE_SKIN',
-  'ANIMATION_SAMPLER_INPUT_ACCESSOR_WITHOUT_BOUNDS',
   'ACCESSOR_JOINTS_USED_ZERO_WEIGHT',
-  'ACCESSOR_JOINTS_INDEX_DUPLICATE',
-  'SKIN_SKELETON_INVALID',
-  'SKIN_NO_COMMON_ROOT',
-  'EMPTY_ENTITY',
   'IMAGE_FEATURES_UNSUPPORTED',
   'INVALID_EXTENSION_NAME_FORMAT',
   'MATERIAL_ALPHA_CUTOFF_INVALID_MODE',
@@ -46,17 +42,17 @@ const WITHOUT_EFFECT = [
   'UNEXPECTED_PROPERTY',
 ];
 
-const HINTS: Record<Severity, string> = {
-  error: 'Engines may refuse or misplay this file. Export it again, or update the exporter.',
-  warning: 'Runtimes cope with this; a newer exporter may remove it.',
-  info: 'This changes nothing that is played; a newer exporter may remove it.',
+const HINTS = {
+  [BROKEN]: 'Engines may refuse or misplay this file. Export it again, or update the exporter.',
+  [SEEN]: 'Runtimes cope with this; a newer exporter may remove it.',
+  [UNSEEN]: 'This changes nothing that is played; a newer exporter may remove it.',
 };
 
 /** Only a warning to the validator, but three.js throws on such a primitive if it is skinned. */
 const NO_POSITION = 'MESH_PRIMITIVE_NO_POSITION';
 const NOT_UNIT = 'ACCESSOR_ANIMATION_SAMPLER_OUTPUT_NON_NORMALIZED_QUATERNION';
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'gltf-validator',
   scope: 'file',
   summary: 'The file breaks the glTF specification.',
@@ -68,23 +64,23 @@ export default defineRule({
     ignore: z.array(z.string()).default([]).describe('Codes that are not reported.'),
   }),
   async check({ file: { opened: file }, options }) {
-    const severityOf = ({ code, severity, harmless }: ValidatorIssue): Severity => {
-      if (harmless) return 'info';
+    const effectOf = ({ code, severity, harmless }: ValidatorIssue): number => {
+      if (harmless) return UNSEEN;
       const isError = severity === 'error' || (code === NO_POSITION && file.model.skins.length > 0);
-      if (isError && !options.tolerate.includes(code)) return 'error';
-      return WITHOUT_EFFECT.includes(code) ? 'info' : 'warning';
+      if (isError && !options.tolerate.includes(code)) return BROKEN;
+      return WITHOUT_EFFECT.includes(code) || TOLERATED.includes(code) ? UNSEEN : SEEN;
     };
     const issues = (await file.validate()).filter(
       ({ code, severity }) => severity !== 'info' && !options.ignore.includes(code),
     );
     return issues.map(
-      (issue): RuleFinding => ({
-        severity: severityOf(issue),
+      (issue): Fault => ({
+        size: effectOf(issue),
         code: issue.code,
         value: issue.count,
         unit: 'messages',
         message: `${issue.code}${issue.count > 1 ? ` (${issue.count} times)` : ''}: ${issue.message}${issue.pointer ? ` At ${issue.pointer}` : ''}`,
-        hint: HINTS[severityOf(issue)],
+        hint: HINTS[effectOf(issue)],
         fixable: issue.code === NOT_UNIT || undefined,
       }),
     );

@@ -2,30 +2,25 @@ import * as z from 'zod';
 import { highest, median, quantile, rangesWhere } from '../base/series.js';
 import { length } from '../base/text.js';
 import { setOnFloor } from '../edit/placement.js';
-import { claimOf, isDeedInLibrary, stridesInTurn } from '../infer/claim.js';
-import { isRun, nameOf } from '../infer/clip-name.js';
-import { footTracksOf } from '../infer/contacts.js';
-import {
-  type Footing,
-  floorUnknown,
-  footingOf,
-  isBetweenFloors,
-  isLoosePose,
-  sharedLeewayOf,
-  sharedOffsetOf,
-  sunkAtEnds,
-} from '../infer/ground.js';
-import { bearsOnFloor, floorOf, plainlyStands, standingOf, supportOf } from '../infer/stance.js';
-import { subjectOf } from '../infer/subject.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import type { Assumption } from '../profile/assumptions.js';
+import { hasKnownFloor, onFeet, unseated } from '../profile/assumptions.js';
+import { footTracksOf } from '../profile/contacts.js';
+import { floorOf } from '../profile/floor.js';
+import { type Footing, footingOf, sunkAtEnds } from '../profile/ground.js';
+import { kindOf } from '../profile/kind.js';
+import { isRun, movesAs } from '../profile/movement.js';
+import { standingOf } from '../profile/stance.js';
+import { bearsOnFeet, supportOf } from '../profile/support.js';
 import { bodyOf } from '../rig/body.js';
-import { feetOf, restsOnFloor } from '../rig/feet.js';
-import { referencePosition } from '../rig/reference-pose.js';
+import { feetOf } from '../rig/feet.js';
 import { isHumanoid } from '../rig/roles.js';
 import { scaleOf, sizeOf } from '../rig/size.js';
-import { defineRule } from './api/define.js';
-import { blocksIf, type RuleFinding, type Severity } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { defineBuiltIn, LARGE, sized, VISIBLE } from './api/fault.js';
+import { sharedOffset, withoutFloor } from './common/floor.js';
+import { asNamed, heldPose } from './common/waivers.js';
 
 const options = z.strictObject({
   maxDepth: z.number().nonnegative().default(0.02).describe('Metres under the floor that are not reported.'),
@@ -45,13 +40,13 @@ const options = z.strictObject({
 
 /** A creature rocks on a round base, claws or stiff legs, which animators let sink this much further. */
 const CREATURE_LEEWAY = 1.25;
-/** A foot that is down only for a moment blocks at this many times the depth. */
-const BRIEF_LEEWAY = { cycle: 1.2, deed: 1.5 };
+/** A foot of a run is up again before this much further depth shows. */
+const RUN_LEEWAY = 1.2;
 /** A passing overlap shows at this many blocking depths; in a cycle, seen again and again, at half as many unless it is a toe's; in an idle, at one. */
 const DEEP = 3;
 
 /** Says once that the file stands somewhere other than on its origin. */
-function originFindings(clip: SampledClip, { maxDepth, blockHeights }: z.output<typeof options>): RuleFinding[] {
+function originFindings(clip: SampledClip, { maxDepth, blockHeights }: z.output<typeof options>): Fault[] {
   const { value: floor, evidence } = floorOf(clip);
   const limit = maxDepth * scaleOf(clip.character);
   if (clip.facts.floor !== undefined || Math.abs(floor) <= limit) return [];
@@ -59,8 +54,7 @@ function originFindings(clip: SampledClip, { maxDepth, blockHeights }: z.output<
   const heights = clip.character.name ? 0 : Math.abs(floor) / sizeOf(clip.character).value;
   return [
     {
-      severity:
-        heights > 2 * blockHeights && isHumanoid(clip.character.roles) ? 'error' : heights > 1 ? 'warning' : 'info',
+      size: sized(heights, isHumanoid(clip.character.roles) ? heights / (2 * blockHeights) : 0),
       code: 'origin',
       wholeFile: true,
       value: Math.abs(floor),
@@ -72,95 +66,55 @@ function originFindings(clip: SampledClip, { maxDepth, blockHeights }: z.output<
   ];
 }
 
-/** How far a foot's own joint gets under its height at rest. A pointed toe goes through the floor and leaves it alone. */
-function ankleDrop(clip: SampledClip): number {
-  const { character, motion } = clip;
-  const sole = restsOnFloor(character) ? 0 : bodyOf(character).bounds.min[1];
-  const drops = feetOf(character).map(({ joint }) => {
-    const lowest = motion
-      .path(joint)
-      .reduce((least, value, at) => (at % 3 === 1 ? Math.min(least, value) : least), Infinity);
-    return referencePosition(character, joint).y - sole - (lowest - floorOf(clip).value);
-  });
-  return drops.length > 0 && lowestOf(clip).basis === 'vertices' ? Math.max(...drops) : Infinity;
-}
+/** A sunk body is that deep for this share of the clip at least, even in a run. A toe that dips as it pushes off is not. */
+const HELD_SHARE = 0.25;
 
-/** With no name to say so, only a person shows that a clip stands: on planted feet, or in to the knees. */
-function isMeantToStand(clip: SampledClip, { steadiness }: Footing, lowBy: number): boolean {
-  const { character } = clip;
-  if (claimOf(clip).stance !== 'unknown' || nameOf(clip).loop || clip.facts.floor !== undefined) return true;
-  return (
-    isHumanoid(character.roles) && (steadiness > 0.3 || lowBy > 0.2 * sizeOf(character).value || stridesInTurn(clip))
-  );
-}
-
-/** How the body meets the floor, whose deepest frame is `frame`. `lowBy` is how much too low it stands, in world units. */
-function weigh(
-  clip: SampledClip,
-  frame: number,
-  limit: number,
-  blockDepth: number,
-): { severity: Severity; lowBy: number } {
+/** How much too low the body stands, in world units: the least that its stance and its soles show. */
+function sinkingOf(clip: SampledClip, { level }: Footing): number {
   const { heights } = lowestOf(clip);
   const floor = floorOf(clip).value;
-  const name = nameOf(clip);
-  const depth = floor - heights[frame];
-  const hips = clip.motion.path(Math.max(bodyOf(clip.character).hips, 0)).filter((_, at) => at % 3 === 1);
-  // Whatever sits has its origin at the seat, or under it.
-  if (name.seated && !plainlyStands(clip) && hips[frame] > floor - blockDepth) return { severity: 'info', lowBy: 0 };
-
-  const footing = footingOf(clip);
-  const repeats = Boolean(name.loop ?? name.gait ?? name.idle) && !name.transition;
-  const mayBlock = blocksIf(!isLoosePose(clip) && !isBetweenFloors(clip));
-  if (!bearsOnFloor(clip) || !footing?.isCharacter) {
-    const lowBy = repeats || clip.facts.support ? 0 : sunkAtEnds(clip);
-    const lies =
-      supportOf(clip).value === 'lying' &&
-      !name.vanishing &&
-      floor - median(heights) > DEEP * blockDepth &&
-      median(hips) < floor - blockDepth;
-    return { severity: lowBy > blockDepth ? mayBlock : lies ? 'warning' : 'info', lowBy };
-  }
-
-  // A deed that sets out from the floor, or comes back to it, knows where the floor is.
-  const findsFloor = !repeats && floor - Math.max(heights[0], heights[clip.frames - 1]) <= limit;
-  const onToes = name.gait && ankleDrop(clip) < -footing.level / 2;
+  // An action that sets out from the floor, or comes back to it, knows where the floor is.
+  const atEnds = movesAs(clip, 'action') ? floor - Math.max(heights[0], heights[clip.frames - 1]) : Infinity;
   // A staff or a tail that reaches under the floor is not what the body stands on.
-  const soles = footTracksOf(clip).map((foot) => floor - quantile(foot.heights, 0.1));
-  const onStaff = soles.length > 0 && Math.max(...soles) < limit / 2;
-  const lowBy = findsFloor || onToes || onStaff ? 0 : -footing.level;
-  const runs = isRun(clip);
-  // A toe or a paw dips alone; a body that drops takes its hips and all its feet along.
+  const feet = footTracksOf(clip);
+  const soles = heights.map((height, frame) =>
+    feet.length > 0 ? Math.min(...feet.map((foot) => foot.heights[frame])) : height,
+  );
+  return Math.max(Math.min(-level, 2 * atEnds, 1.25 * (floor - quantile(soles, HELD_SHARE))), 0);
+}
+
+/** The size of a passing overlap on `frame`. A toe or a paw dips alone; a body that drops takes its hips and all its feet along. */
+function dipSize(clip: SampledClip, frame: number, depth: number, limit: number, blockDepth: number): number {
+  const { joints, basis } = lowestOf(clip);
+  const floor = floorOf(clip).value;
+  const hips = hipHeights(clip);
   const drops =
     standingOf(clip)[frame] === 1 &&
     median(hips) - hips[frame] > depth / 2 &&
     footTracksOf(clip).every((foot) => floor - foot.heights[frame] > limit);
-  // A foot that is down for a moment, in a run, a lunge or a landing, is up again before a little depth shows.
-  const isBrief = lowBy > blockDepth && footing.doubt === 0 && (repeats ? runs : isDeedInLibrary(clip));
-  const leeway = isBrief ? BRIEF_LEEWAY[repeats ? 'cycle' : 'deed'] : 1;
-  if (lowBy > leeway * blockDepth || (drops && repeats && !runs && depth > 2 * blockDepth))
-    return { severity: isMeantToStand(clip, footing, lowBy) ? mayBlock : 'warning', lowBy };
-  // Claws, paws and bare joints show the floor less exactly than a sole does.
-  const hasSoles = footing.doubt === 0 && isHumanoid(clip.character.roles);
-  const standsLow = lowBy > (hasSoles ? 1.5 : 2.5) * limit && footing.steadiness > 0.5;
-  const isToe = feetOf(clip.character).some(({ nodes }) => nodes.includes(lowestOf(clip).joints[frame]));
-  const deep = name.idle && !name.gait ? 1 : repeats && !isToe ? DEEP / 2 : DEEP;
-  const rolls = isToe && !name.idle && isHumanoid(clip.character.roles) && depth < 2 * blockDepth;
-  const dips = (drops && !rolls && depth > (name.idle && hasSoles ? 1 : 2.5) * limit) || depth > deep * blockDepth;
-  return { severity: standsLow || (dips && !name.transition) ? 'warning' : 'info', lowBy };
+  const [isIdle, isAction] = [movesAs(clip, 'idle'), movesAs(clip, 'action')];
+  const isToe = feetOf(clip.character).some(({ nodes }) => nodes.includes(joints[frame]));
+  const isHuman = isHumanoid(clip.character.roles);
+  const passing = blockDepth * (isIdle ? 1 : isAction || isToe ? DEEP : DEEP / 2);
+  const dropped = isIdle && isHuman && basis === 'vertices' ? limit : isToe && isHuman ? 2 * blockDepth : 2.5 * limit;
+  return sized(
+    depth / (drops ? Math.min(dropped, passing) : passing),
+    drops && !isAction && !isRun(clip) ? depth / (2 * blockDepth) : 0,
+  );
 }
 
-/** Whether the body is meant to go under: out of sight before it appears or after it goes, or down from where it stood. */
-function leavesFloor(clip: SampledClip): boolean {
-  const { heights } = lowestOf(clip);
-  const visitsFloor =
-    floorOf(clip).value - Math.max(heights[0], heights[clip.frames - 1]) < sizeOf(clip.character).value;
-  const hips = clip.motion.path(Math.max(bodyOf(clip.character).hips, 0));
-  const changesLevel = Math.abs(hips[hips.length - 2] - hips[1]) > sizeOf(clip.character).value;
-  return Boolean(nameOf(clip).vanishing) || (visitsFloor && changesLevel);
+function hipHeights({ motion, character }: SampledClip): Float32Array {
+  return motion.path(Math.max(bodyOf(character).hips, 0)).filter((_, at) => at % 3 === 1);
 }
 
-export default defineRule({
+/** A body that goes from the floor to another level, or comes from one, is meant to be under it. */
+function changesLevel(clip: SampledClip): boolean {
+  const [{ heights }, hips, size] = [lowestOf(clip), hipHeights(clip), sizeOf(clip.character).value];
+  const visitsFloor = floorOf(clip).value - Math.max(heights[0], heights[clip.frames - 1]) < size;
+  return visitsFloor && Math.abs(hips[clip.frames - 1] - hips[0]) > size;
+}
+
+export default defineBuiltIn({
   id: 'ground-penetration',
   summary: 'The body goes through the floor.',
   reports:
@@ -169,12 +123,13 @@ export default defineRule({
     'Standing or walking sunk into the floor, and any clip far under it. Deep dips warn; toes that dip, falls, rolls and seated clips are info.',
   options,
   check({ sampled: clip, options: limits }) {
-    const skipped = floorUnknown(clip);
-    if (skipped) return { skipped };
+    const skipped = withoutFloor(clip);
+    if (skipped) return skipped;
     const { heights, joints, basis } = lowestOf(clip);
     const floor = floorOf(clip).value;
     const scale = scaleOf(clip.character);
-    const doubt = footingOf(clip)?.doubt ?? 0;
+    const footing = footingOf(clip);
+    const doubt = footing?.doubt ?? 0;
     const limit = limits.maxDepth * scale + doubt;
     const frame = highest(heights.keys(), (at) => -heights[at]) ?? 0;
     const depth = floor - heights[frame];
@@ -183,35 +138,58 @@ export default defineRule({
 
     const leeway = isHumanoid(clip.character.roles) ? 1 : CREATURE_LEEWAY;
     const blockDepth = Math.max(limits.blockDepth * leeway * scale + doubt, limit);
-    const { severity, lowBy } = weigh(clip, frame, limit, blockDepth);
-    const sunk = lowBy > blockDepth;
-    const buried = depth > limits.blockHeights * sizeOf(clip.character).value && !leavesFloor(clip);
     const joint = clip.jointName(joints[frame]);
     const what = basis === 'vertices' ? `the mesh at ${joint}` : `${joint} (by joints; there is no mesh)`;
-    // Whether what has wings and no gait stands or hovers is unsure, so the floor does not block it.
-    const subject = subjectOf(clip.character);
-    const mayHover =
-      subject.value === 'flyer' && subject.sure === false && !clip.facts.support && clip.facts.floor === undefined;
-    const finding: RuleFinding = {
-      severity: buried ? 'error' : mayHover && severity === 'error' ? 'warning' : severity,
+    const under = (size: number, support: Assumption[], more: Partial<Fault>): Fault => ({
+      size,
+      assumes: [hasKnownFloor(clip), ...support],
+      waivers: () => [asNamed(clip, 'vanishing'), heldPose(clip)],
       frame,
       joint,
       value: depth,
       limit,
       unit: 'm',
       ranges: rangesWhere(clip.frames, (at) => floor - heights[at] > limit),
-      message: `${what} is ${length(depth)} under the floor (limit ${length(limit)})${sunk ? `; the character stands ${length(lowBy)} too low` : ''}`,
-      hint: sunk
-        ? 'Raise the root, or declare the "floor" height if it is meant to stand there.'
-        : buried
-          ? 'Check the unit and the up axis of the translation keys, and the skin of that joint.'
-          : 'Lift the pose on these frames if the overlap shows in the game.',
-      fixable: sunk,
-    };
-    const shared = lowBy > limit && severity !== 'info' && !buried ? -(sharedOffsetOf(clip) ?? 0) : 0;
-    const isShared =
-      shared > limit && shared < sharedLeewayOf(clip.character) * blockDepth && Math.abs(lowBy - shared) < blockDepth;
-    return [...origin, isShared ? { ...finding, severity: 'warning', code: 'all-clips', wholeFile: true } : finding];
+      message: `${what} is ${length(depth)} under the floor (limit ${length(limit)})`,
+      hint: 'Lift the pose on these frames if the overlap shows in the game.',
+      ...more,
+    });
+
+    const buried = changesLevel(clip) ? 0 : depth / (limits.blockHeights * sizeOf(clip.character).value);
+    if (buried > 1) {
+      const hint = 'Check the unit and the up axis of the translation keys, and the skin of that joint.';
+      return [...origin, under(sized(buried, buried), [], { hint, waivers: () => [asNamed(clip, 'ending')] })];
+    }
+    const isGrounded = footing !== undefined && bearsOnFeet(clip);
+    const lowBy = isGrounded
+      ? sinkingOf(clip, footing)
+      : kindOf(clip).value === 'loop' || clip.facts.support
+        ? 0
+        : sunkAtEnds(clip);
+    // Claws, paws and bare joints show the floor less exactly than a sole does.
+    const seen = (doubt === 0 && isHumanoid(clip.character.roles) ? 1.7 : 2.5) * limit;
+    const isSteady = isGrounded && footing.steadiness > 0.5;
+    const stance = under(
+      sized(isSteady ? lowBy / seen : 0, lowBy / (blockDepth * (isRun(clip) ? RUN_LEEWAY : 1))),
+      [isGrounded ? onFeet(clip) : unseated(clip)],
+      {
+        waivers: () => [heldPose(clip), sharedOffset(clip, -lowBy, blockDepth)],
+        message: `${what} is ${length(depth)} under the floor (limit ${length(limit)}); the character stands ${length(lowBy)} too low`,
+        hint: 'Raise the root, or declare the "floor" height if it is meant to stand there.',
+        fixable: lowBy > blockDepth,
+      },
+    );
+    // A body that ends up lying is in the floor if its hips are, and not only a limb.
+    const last = clip.frames - 1;
+    const lies = hipHeights(clip)[last] < floor + limit ? (floor - heights[last]) / (DEEP * blockDepth) : 0;
+    const overlap = isGrounded
+      ? under(
+          dipSize(clip, frame, stance.size >= VISIBLE ? depth - lowBy : depth, limit, blockDepth),
+          [onFeet(clip)],
+          {},
+        )
+      : under(sized(supportOf(clip).value === 'lying' ? lies : 0), [], {});
+    return [...origin, ...(stance.size >= VISIBLE ? [stance] : []), ...(stance.size >= LARGE ? [] : [overlap])];
   },
   repair: {
     name: 'ground',

@@ -1,24 +1,20 @@
 import * as z from 'zod';
-import { highest, rangesOf } from '../base/series.js';
+import { rangesOf, rangesWhere } from '../base/series.js';
 import { amount, count } from '../base/text.js';
 import { smoothSpikes } from '../edit/glitches.js';
-import { nameOf } from '../infer/clip-name.js';
-import { isSingleStep } from '../infer/kind.js';
-import { isMasked } from '../infer/masking.js';
-import { type Pop, popsOf, settingOf, wholeGlitches } from '../infer/pops.js';
-import { isAccessory, isMajor } from '../infer/significance.js';
-import { soundRangeOf } from '../infer/stray-frames.js';
-import { hasFloor, isSureProp } from '../infer/subject.js';
-import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import type { Signal } from '../measure/signals.js';
-import { lineage } from '../motion/model.js';
-import { trunkOf } from '../rig/axes.js';
-import { bodyOf } from '../rig/body.js';
-import { feetOf } from '../rig/feet.js';
-import { jointNamesOf } from '../rig/joint-name.js';
-import { defineRule } from './api/define.js';
-import { blocksIf, SEVERITY_RANK, type Severity } from './api/finding.js';
+import { stepsOf } from '../measure/signals.js';
+import { isSingleStep } from '../profile/activity.js';
+import { isPlayedWhole } from '../profile/assumptions.js';
+import { movesAs } from '../profile/movement.js';
+import { isMajor } from '../profile/significance.js';
+import { soundRangeOf } from '../profile/stray-frames.js';
+import { isOnLeg } from '../rig/limbs.js';
+import type { Fault, Waiver } from './api/fault.js';
+import { defineBuiltIn, LARGE, sized, UNSEEN, VISIBLE } from './api/fault.js';
+import { fastAction } from './common/fast-action.js';
+import { type Pop, popsOf, settingOf, wholeGlitches } from './common/pops.js';
+import { accessory, asNamed, mechanism, regularBeat } from './common/waivers.js';
 
 const options = z.strictObject({
   maxDegrees: z.number().positive().default(25).describe('Degrees that a joint may turn out of line.'),
@@ -56,84 +52,69 @@ function clearPops(clip: SampledClip, limits: Options): Pop[] {
 /** A pop that is this many times the fastest motion around it, anywhere in the body, is no part of the acting. */
 const OVER_BUSTLE = 2.5;
 /** The same in a blow or a landing, whose first frames are its fastest. */
-const OVER_BUSTLE_OF_DEED = 4;
+const OVER_BUSTLE_OF_ACTION = 4;
 /** Or one that is this many times the joint's own motion beside it. */
 const OVER_OWN_PACE = 6;
 
-function isActing(clip: SampledClip, pop: Pop): boolean {
+/** A step of this share of another is as sharp. */
+const LIKE_STEP = 0.8;
+
+/** Hand-keyed action snaps from pose to pose: the body is busy around the pop, and its other joints carry on. */
+function snapsToPose(clip: SampledClip, pop: Pop): Waiver | undefined {
   const { bustle, company, returning } = settingOf(clip, pop);
-  if (pop.shape === 'step') return pop.size < OVER_BUSTLE * bustle;
-  const name = nameOf(clip);
-  const isDeed = Boolean(name.action ?? name.transition);
-  // Legs fold and straighten together within a few frames of a jump.
-  if (pop.isExcursion && isDeed && company >= 2) return true;
-  // A joint that was calm on both sides was not part of it.
+  const isAction = movesAs(clip, 'action');
   const [first, last] = soundRangeOf(clip);
-  if (pop.between[0] > first && pop.between[1] < last && pop.size > OVER_OWN_PACE * pop.beside) return false;
-  // In acting the other joints carry on to the next pose; in a stray frame they come back too.
-  const carriesOn = company >= 2 && (returning < 3 || returning < company / 2);
-  return carriesOn && pop.size < (isDeed ? OVER_BUSTLE_OF_DEED : OVER_BUSTLE) * bustle;
+  // A joint that was calm on both sides was not part of it.
+  const isCalm = pop.between[0] > first && pop.between[1] < last && pop.size > OVER_OWN_PACE * pop.beside;
+  // In a stray frame the other joints come back too. Legs do fold and straighten together within a few frames of a jump.
+  const carriesOn =
+    company >= 2 && ((pop.isExcursion && isAction) || (!isCalm && (returning < 3 || returning < company / 2)));
+  const most = isAction ? OVER_BUSTLE_OF_ACTION : OVER_BUSTLE;
+  const isActing = (pop.shape === 'step' || carriesOn) && pop.size < most * bustle;
+  return isActing
+    ? { id: 'fast-action', evidence: 'the body snaps from pose to pose on these frames and those around them' }
+    : undefined;
 }
 
-/** Slides, magazines, lids and a face's parts are made to move in one frame. A limb cannot leave its socket. */
-function isMechanism({ character }: SampledClip, { signal, shape }: Pop): boolean {
-  if (isSureProp(character)) return !(signal.isRotation && shape === 'spike');
-  if (signal.isRotation || signal.isRoot) return false;
+/** The number of times that the joint moves nearly as sharply as it does in a pop, that one included. */
+function beatsOf(clip: SampledClip, { signal, between: [from, to] }: Pop): number {
+  const steps = stepsOf(clip).get(signal) as Float32Array;
+  const sharpest = Math.max(...steps.subarray(from + 1, to + 1));
   return (
-    !hasFloor(character) ||
-    feetOf(character).length === 0 ||
-    ![...character.roles.joints.values(), ...feetOf(character).map(({ joint }) => joint)].includes(signal.node)
+    1 + rangesWhere(clip.frames, (frame) => (frame <= from || frame > to) && steps[frame] > LIKE_STEP * sharpest).length
   );
 }
 
-function isOnLeg({ character }: SampledClip, node: number): boolean {
-  const { rig } = character.model;
-  if (lineage(rig, bodyOf(character).hips).includes(node)) return false;
-  // A foot that IK drives may hang beside its leg.
-  if (/leg$/i.test(jointNamesOf(rig)[node].part ?? '')) return true;
-  const isSpine = trunkOf(character).includes(node);
-  return (
-    !isSpine && feetOf(character).some(({ joint, nodes }) => nodes.includes(node) || lineage(rig, joint).includes(node))
-  );
+function sizeOf(clip: SampledClip, pop: Pop, limits: Options): number {
+  const { signal, shape, size, beside, between, isExcursion } = pop;
+  if (!isMajor(signal)) return UNSEEN;
+  const { report, block } = limitsFor(pop, limits);
+  // An action is watched less closely than a cycle, which shows its pop on every lap.
+  const seen = movesAs(clip, 'action') ? block : report;
+  // A leg that takes a landing springs further and back in four frames than a gesture, and neither does so out of stillness.
+  if (isExcursion && isOnLeg(clip.character, signal.node) && !movesAs(clip, 'idle'))
+    return sized(0, size / (2 * block));
+  if (isExcursion) return sized(size / (1.5 * block), size / (block * (size < 3 * OVER_OWN_PACE * beside ? 1.5 : 1)));
+  if (shape === 'spike') return sized(size / seen, size / block);
+  // A move that takes two thirtieths of a second is a lunge at any frame rate.
+  const isTeleport = signal.isRoot && !signal.isRotation && between[1] - between[0] < 2 * clip.stride;
+  return sized(size / seen, isTeleport ? size / (2 * block) : 0);
 }
 
-function severityOf(clip: SampledClip, pop: Pop, repeats: number, limits: Options): Severity {
-  const alone = severityAlone(clip, pop, repeats, limits);
-  if (alone === 'info') return alone;
-  const isViolent = pop.shape === 'spike' && pop.size > 2 * limitsFor(pop, limits).block;
-  if (isMasked(clip, pop)) return isViolent ? 'warning' : 'info';
-  if (isViolent || !(isAccessory(clip.character, pop.signal.node) || isSureProp(clip.character))) return alone;
-  // Cloth flaps, and a weapon is spun.
-  return pop.shape === 'spike' && alone === 'error' ? 'warning' : 'info';
-}
-
-/** By the joint's own motion and its neighbours'. */
-function severityAlone(clip: SampledClip, pop: Pop, repeats: number, limits: Options): Severity {
-  const { signal, shape, size, between, isExcursion } = pop;
-  const { block } = limitsFor(pop, limits);
-  const name = nameOf(clip);
-  if (!isMajor(signal) || isMechanism(clip, pop)) return 'info';
-  if (shape === 'spike') {
-    // No acting goes this far and back; a longer excursion has time to go further.
-    if (size > (isExcursion ? 2.5 : 2) * block) return 'error';
-    // A leg takes a landing, and a hand flicks, within a few frames.
-    const springs = isOnLeg(clip, signal.node) && !(name.idle && !name.gait);
-    if (isActing(clip, pop) || (name.action && size < block) || (isExcursion && size < (springs ? 2 : 1) * block))
-      return 'info';
-    // A gesture can go that far and back in four frames.
-    return blocksIf(size > (isExcursion && (name.action || size < 3 * OVER_OWN_PACE * pop.beside) ? 1.5 : 1) * block);
-  }
-  if (signal.isRotation && size > 2 * block && size > OVER_OWN_PACE * pop.beside && repeats <= 2 && !name.action)
-    return 'warning';
-  // Snapping between held poses is a style, and what appears or vanishes is moved out of sight.
-  if (repeats > 2 || name.vanishing) return 'info';
-  // A move that takes two thirtieths of a second is a lunge at any frame rate, and a gun or a ship recoils in less.
-  const sudden = between[1] - between[0] < 2 * clip.stride;
-  const recoils =
-    name.action && (feetOf(clip.character).length === 0 || (signal.isRoot && size < OVER_OWN_PACE * pop.beside));
-  if (signal.isRoot && !signal.isRotation && size > 2 * block && sudden && !recoils) return 'error';
-  const isSnap = size < block && (name.action ?? name.transition);
-  return isActing(clip, pop) || recoils || isSnap ? 'info' : 'warning';
+function waiversOf(clip: SampledClip, pop: Pop, limits: Options): (Waiver | undefined | false)[] {
+  const { signal, shape, size } = pop;
+  // No acting goes this far and back, or outside an action, this far at once.
+  const isViolent =
+    (shape === 'spike' || !movesAs(clip, 'action')) &&
+    size > (pop.isExcursion ? 2.5 : 2) * limitsFor(pop, limits).block;
+  return [
+    !(signal.isRotation && isViolent && shape === 'spike') &&
+      mechanism(clip, signal.isRotation || signal.isRoot ? undefined : signal.node),
+    (!isViolent || pop.isExcursion || shape === 'step') && regularBeat(clip, beatsOf(clip, pop)),
+    shape === 'step' && asNamed(clip, 'ending'),
+    fastAction(clip, pop) ?? (!isViolent && snapsToPose(clip, pop)),
+    accessory(clip, signal.node),
+  ];
 }
 
 /** What a glitch sets off on its own frames. */
@@ -145,19 +126,13 @@ const SYMPTOMS = [
   'self-intersection',
   'posture',
   'jitter',
+  'ground-penetration',
 ];
-
-function symptomsOf(clip: SampledClip, { between: [from, to] }: Pop): string[] {
-  const { heights } = lowestOf(clip);
-  const deepest = highest(heights.keys(), (frame) => -heights[frame]) ?? 0;
-  return deepest > from && deepest < to ? [...SYMPTOMS, 'ground-penetration'] : SYMPTOMS;
-}
 
 const HINTS = {
   spike: 'Delete the stray key on this frame.',
   excursion: 'Look for an Euler or IK flip that was baked into these frames: run an Euler filter, and bake again.',
   step: 'Look for a missing in-between, a stepped key, or two takes joined here.',
-  meant: 'Fine if this is a blow, a snap or a mechanism’s move; otherwise look for a stray or missing key.',
 };
 
 /** The frames that a pop is out for. One bad frame of a slower clip is spread over nearly two strides. */
@@ -167,53 +142,46 @@ function framesOf({ stride }: SampledClip, { shape, frame, between: [from, to] }
     : [frame];
 }
 
-export default defineRule({
+function faultsOf(clip: SampledClip, limits: Options): (Fault & { pop: Pop })[] {
+  const pops = isSingleStep(clip) ? [] : clearPops(clip, limits);
+  const ranges = rangesOf(pops.flatMap((pop) => framesOf(clip, pop)));
+  return pops.map((pop) => {
+    const { signal, shape, frame } = pop;
+    const joint = clip.jointName(signal.node);
+    const size = sizeOf(clip, pop, limits);
+    const isGlitch = shape === 'spike' && size >= LARGE;
+    const lasts = framesOf(clip, pop).length;
+    const how =
+      shape === 'step' ? 'at once' : lasts > 1 ? `and back within ${count(lasts, 'frame')}` : 'and straight back';
+    const [jump, beside, limit] = [pop.size, pop.beside, limitsFor(pop, limits).report].map((value) =>
+      signal.express(value),
+    );
+    return {
+      pop,
+      size,
+      assumes: shape === 'step' ? isPlayedWhole(clip) : [],
+      waivers: () => waiversOf(clip, pop, limits),
+      frame,
+      joint,
+      ...jump,
+      limit: limit.value,
+      ranges,
+      message: `${joint} jumps ${amount(jump)} ${how}, where it moves ${amount(beside)} a frame (limit ${amount(limit)})`,
+      hint: HINTS[lasts > 1 ? 'excursion' : shape],
+      fixable: isGlitch,
+      explains: isGlitch ? SYMPTOMS : undefined,
+    };
+  });
+}
+
+export default defineBuiltIn({
   id: 'pose-pop',
   summary: 'A joint or the root jumps out of line with its neighbouring frames.',
   reports: 'A spike or step in a joint’s rotation or position, several times larger than the motion beside it.',
   blocks:
     'A glitch of one to four frames, or a teleport of the root. Fast action of the whole body, and a mechanism’s move, are info.',
   options,
-  check({ sampled: clip, options: limits }) {
-    if (isSingleStep(clip)) return [];
-    const pops = clearPops(clip, limits);
-    const bySignal = new Map<Signal, number>();
-    for (const { signal } of pops) bySignal.set(signal, (bySignal.get(signal) ?? 0) + 1);
-    const judged = pops.map((own) => ({
-      pop: own,
-      severity: severityOf(clip, own, bySignal.get(own.signal) ?? 0, limits),
-    }));
-    const severity = highest(judged, (own) => SEVERITY_RANK[own.severity])?.severity;
-    const pop = highest(
-      judged.filter((own) => own.severity === severity),
-      (own) => own.pop.size / limitsFor(own.pop, limits).report,
-    )?.pop;
-    if (!pop || !severity) return [];
-
-    const { signal, shape, frame } = pop;
-    const joint = clip.jointName(signal.node);
-    const isGlitch = shape === 'spike' && severity === 'error';
-    const lasts = framesOf(clip, pop).length;
-    const how =
-      shape === 'step' ? 'at once' : lasts > 1 ? `and back within ${count(lasts, 'frame')}` : 'and straight back';
-    const [size, beside, limit] = [pop.size, pop.beside, limitsFor(pop, limits).report].map((value) =>
-      signal.express(value),
-    );
-    return [
-      {
-        severity,
-        frame,
-        joint,
-        ...size,
-        limit: limit.value,
-        ranges: rangesOf(pops.flatMap((other) => framesOf(clip, other))),
-        message: `${joint} jumps ${amount(size)} ${how}, where it moves ${amount(beside)} a frame (limit ${amount(limit)})`,
-        hint: severity === 'info' ? HINTS.meant : HINTS[lasts > 1 ? 'excursion' : shape],
-        fixable: isGlitch,
-        explains: isGlitch ? symptomsOf(clip, pop) : undefined,
-      },
-    ];
-  },
+  check: ({ sampled, options: limits }) => faultsOf(sampled, limits),
   repair: {
     name: 'spikes',
     stage: 'glitches',
@@ -221,12 +189,11 @@ export default defineRule({
     apply({ sampled: clip, finding: { severity, value = 0 }, options: limits }) {
       // A spike that only warns may be a deliberate flick, so it is left to the animator.
       if (severity !== 'error') return undefined;
-      const spikes = clearPops(clip, limits).filter(
-        (pop) =>
-          pop.shape === 'spike' &&
-          severityOf(clip, pop, 1, limits) !== 'info' &&
-          (pop.size > 4 * pop.beside || pop.signal.express(pop.size).value >= 0.9 * value),
-      );
+      const isStray = ({ pop, size, waivers }: Fault & { pop: Pop }): boolean =>
+        pop.shape === 'spike' &&
+        (pop.signal.express(pop.size).value >= 0.9 * value ||
+          (size >= VISIBLE && pop.size > 4 * pop.beside && !waivers?.().some(Boolean)));
+      const spikes = faultsOf(clip, limits).flatMap((fault) => (isStray(fault) ? fault.pop : []));
       return { keys: smoothSpikes(clip, wholeGlitches(clip, spikes)) };
     },
   },

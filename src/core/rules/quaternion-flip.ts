@@ -3,17 +3,17 @@ import { highest, rangesOf } from '../base/series.js';
 import { count, degrees } from '../base/text.js';
 import { smoothSpikes } from '../edit/glitches.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
-import { isSingleStep } from '../infer/kind.js';
-import { isMasked } from '../infer/masking.js';
-import { type Pop, popsOf, wholeGlitches } from '../infer/pops.js';
-import { isAccessory, isMajor } from '../infer/significance.js';
-import { isSureProp, subjectOf } from '../infer/subject.js';
 import { overshootsOf, signFlipsOf } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { isSingleStep } from '../profile/activity.js';
+import { isPlayedWhole } from '../profile/assumptions.js';
+import { isMajor } from '../profile/significance.js';
 import { bodyOf } from '../rig/body.js';
-import { feetOf } from '../rig/feet.js';
-import { defineRule } from './api/define.js';
-import { blocksIf } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { BROKEN, defineBuiltIn, sized, UNSEEN } from './api/fault.js';
+import { fastAction } from './common/fast-action.js';
+import { type Pop, popsOf, wholeGlitches } from './common/pops.js';
+import { accessory, mechanism } from './common/waivers.js';
 
 /** The sudden turns of limbs by more than `limit` degrees. One that stays must be larger, since it may be a cut. */
 function whipsOf(clip: SampledClip, limit: number): Pop[] {
@@ -28,7 +28,84 @@ function whipsOf(clip: SampledClip, limit: number): Pop[] {
   );
 }
 
-export default defineRule({
+function whipFaults(clip: SampledClip, limit: number): Fault[] {
+  const whips = whipsOf(clip, limit);
+  const ranges = rangesOf(whips.map(({ frame }) => frame));
+  return whips.map((whip) => {
+    const { signal, shape, size, frame } = whip;
+    const joint = clip.jointName(signal.node);
+    return {
+      size: sized(size / limit, size / limit),
+      assumes: shape === 'step' ? isPlayedWhole(clip) : [],
+      // A prop, a weapon or a twist helper may be turned round in one frame, to stay.
+      waivers: () => [fastAction(clip, whip), shape === 'step' && (mechanism(clip) ?? accessory(clip, signal.node))],
+      frame,
+      joint,
+      value: size,
+      limit,
+      unit: 'deg',
+      ranges,
+      message: `${joint} whips round ${degrees(size)} between frames (limit ${degrees(limit)})`,
+      hint: 'Look for an IK pole flip or a gimbal flip in the Euler curves, and bake again.',
+      fixable: shape === 'spike',
+      explains: shape === 'step' ? ['pose-pop', 'jitter'] : undefined,
+    };
+  });
+}
+
+function overshootFaults(
+  clip: SampledClip,
+  { blockDegrees, maxOvershoot }: { blockDegrees: number; maxOvershoot: number },
+): Fault[] {
+  const { drivers } = bodyOf(clip.character);
+  const stray = highest(
+    overshootsOf(clip).filter(({ track }) => drivers.has(track.node)),
+    (span) => span.degrees,
+  );
+  if (!stray || stray.degrees <= maxOvershoot) return [];
+  const joint = clip.jointName(stray.track.node);
+  return [
+    {
+      // A cubic track follows its numbers, so across a change of sign it does go the long way round.
+      size: stray.flipped ? BROKEN : sized(stray.degrees / maxOvershoot, stray.degrees / blockDegrees),
+      code: 'overshoot',
+      frame: clip.frameAt(stray.time),
+      joint,
+      value: stray.degrees,
+      limit: maxOvershoot,
+      unit: 'deg',
+      message: `the cubic curve of ${joint} strays ${degrees(stray.degrees)} from the short way between two keys (limit ${degrees(maxOvershoot)})`,
+      hint: 'Export sampled, linear keys, or mend the signs and tangents of these keys.',
+      fixable: stray.flipped,
+    },
+  ];
+}
+
+function signFaults(clip: SampledClip): Fault[] {
+  const { drivers } = bodyOf(clip.character);
+  const flips = signFlipsOf(clip).filter(({ track }) => drivers.has(track.node));
+  const first = highest(flips, ({ time }) => -time);
+  if (!first) return [];
+  const joint = clip.jointName(first.track.node);
+  return [
+    {
+      size: UNSEEN,
+      code: 'sign',
+      wholeFile: true,
+      frame: clip.frameAt(first.time),
+      joint,
+      value: flips.length,
+      limit: 0,
+      unit: 'keys',
+      ranges: rangesOf(flips.map(({ time }) => clip.frameAt(time))),
+      message: `rotation keys change sign ${count(flips.length, 'time')} on ${count(new Set(flips.map(({ track }) => track)).size, 'joint')}, first on ${joint}`,
+      hint: 'glTF players take the short way and show nothing, but engines that blend or compress raw components spin the joint.',
+      fixable: true,
+    },
+  ];
+}
+
+export default defineBuiltIn({
   id: 'quaternion-flip',
   summary: 'Rotation keys change sign, or a joint whips round between them.',
   reports: 'Neighbouring keys with a negative dot product; cubic rotation tracks that overshoot.',
@@ -38,79 +115,8 @@ export default defineRule({
     maxOvershoot: z.number().positive().default(20).describe('Degrees that a cubic curve may stray between two keys.'),
   }),
   check({ sampled: clip, options }) {
-    // A prop, a weapon or a twist helper may be turned round in one frame, to stay.
-    const isMeant = ({ shape, signal }: Pop): boolean =>
-      shape === 'step' && (isSureProp(clip.character) || isAccessory(clip.character, signal.node));
-    const whips = whipsOf(clip, options.blockDegrees).filter((pop) => !isMeant(pop) && !isMasked(clip, pop));
-    const whip = highest(whips, ({ size }) => size);
-    if (whip) {
-      const joint = clip.jointName(whip.signal.node);
-      const message = `${joint} whips round ${degrees(whip.size)} between frames (limit ${degrees(options.blockDegrees)})`;
-      const hint = 'Look for an IK pole flip or a gimbal flip in the Euler curves, and bake again.';
-      // On a subject with no limbs to tell by, a turn that stays may be meant too.
-      const isLimb =
-        feetOf(clip.character).length > 0 || ['humanoid', 'arms'].includes(subjectOf(clip.character).value);
-      return [
-        {
-          severity: blocksIf(isLimb || whips.some(({ shape }) => shape === 'spike')),
-          frame: whip.frame,
-          joint,
-          value: whip.size,
-          limit: options.blockDegrees,
-          unit: 'deg',
-          ranges: rangesOf(whips.map(({ frame }) => frame)),
-          message,
-          hint,
-          fixable: whip.shape === 'spike',
-          explains: whip.shape === 'step' ? ['pose-pop', 'jitter'] : undefined,
-        },
-      ];
-    }
-
-    const { drivers } = bodyOf(clip.character);
-    const stray = highest(
-      overshootsOf(clip).filter(({ track }) => drivers.has(track.node)),
-      (span) => span.degrees,
-    );
-    if (stray && stray.degrees > options.maxOvershoot) {
-      const joint = clip.jointName(stray.track.node);
-      return [
-        {
-          // A cubic track follows its numbers, so across a change of sign it does go the long way round.
-          severity: blocksIf(stray.flipped || stray.degrees > options.blockDegrees),
-          code: 'overshoot',
-          frame: clip.frameAt(stray.time),
-          joint,
-          value: stray.degrees,
-          limit: options.maxOvershoot,
-          unit: 'deg',
-          message: `the cubic curve of ${joint} strays ${degrees(stray.degrees)} from the short way between two keys (limit ${degrees(options.maxOvershoot)})`,
-          hint: 'Export sampled, linear keys, or mend the signs and tangents of these keys.',
-          fixable: stray.flipped,
-        },
-      ];
-    }
-
-    const flips = signFlipsOf(clip).filter(({ track }) => drivers.has(track.node));
-    const first = highest(flips, ({ time }) => -time);
-    if (!first) return [];
-    const joint = clip.jointName(first.track.node);
-    return [
-      {
-        severity: 'info',
-        code: 'sign',
-        wholeFile: true,
-        frame: clip.frameAt(first.time),
-        joint,
-        value: flips.length,
-        limit: 0,
-        unit: 'keys',
-        ranges: rangesOf(flips.map(({ time }) => clip.frameAt(time))),
-        message: `rotation keys change sign ${count(flips.length, 'time')} on ${count(new Set(flips.map(({ track }) => track)).size, 'joint')}, first on ${joint}`,
-        hint: 'glTF players take the short way and show nothing, but engines that blend or compress raw components spin the joint.',
-        fixable: true,
-      },
-    ];
+    const turns = [...whipFaults(clip, options.blockDegrees), ...overshootFaults(clip, options)];
+    return turns.length > 0 ? turns : signFaults(clip);
   },
   repair: [
     {

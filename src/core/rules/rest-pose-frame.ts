@@ -3,14 +3,15 @@ import { highest } from '../base/series.js';
 import { amount } from '../base/text.js';
 import { copyOtherEnd } from '../edit/loops.js';
 import { sliceClip } from '../edit/slice.js';
-import { kindOf } from '../infer/kind.js';
-import { MOSTLY_CLOSED, seamOf } from '../infer/seam.js';
-import { STRAY_JUMP, strayFramesOf } from '../infer/stray-frames.js';
-import { hasFloor } from '../infer/subject.js';
+import { kindOf } from '../profile/kind.js';
+import { MOSTLY_CLOSED, seamOf } from '../profile/seam.js';
+import { STRAY_JUMP, strayFramesOf } from '../profile/stray-frames.js';
+import { hasFloor } from '../profile/subject.js';
 import { isHumanoid } from '../rig/roles.js';
-import { defineRule } from './api/define.js';
+import { defineBuiltIn, inapplicable, sized } from './api/fault.js';
+import { mechanism } from './common/waivers.js';
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'rest-pose-frame',
   summary: 'A stray T-pose, A-pose or bind frame sits at either end.',
   reports: 'A first or last frame in a reference pose, with a jump between it and the motion.',
@@ -19,17 +20,19 @@ export default defineRule({
     minJump: z.number().positive().default(STRAY_JUMP).describe('Degrees or centimetres that some joint must jump.'),
   }),
   check({ sampled: clip, options }) {
-    if (kindOf(clip).value === 'additive') return { skipped: 'an additive clip starts from its reference pose' };
+    if (kindOf(clip).value === 'additive') return inapplicable('an additive clip starts from its reference pose');
     const strays = strayFramesOf(clip).filter(({ jump }) => jump > options.minJump);
     const stray = highest(strays, ({ jump }) => jump);
     if (!stray) return [];
     // A creature's rest pose is often its stance, and a small jump from that is a brisk start.
-    const isBrisk = !isHumanoid(clip.character.roles) && stray.jump <= 2 * options.minJump;
+    const large = (isHumanoid(clip.character.roles) ? 1 : 2) * options.minJump;
     const joint = clip.jointName(stray.signal.node);
     const size = stray.signal.express(stray.jump);
     return [
       {
-        severity: isBrisk ? (hasFloor(clip.character) ? 'warning' : 'info') : 'error',
+        size: sized(stray.jump / (hasFloor(clip.character) ? options.minJump : large), stray.jump / large),
+        // A prop's rest pose is its idle, which it may leave at once.
+        waivers: () => [mechanism(clip)],
         frame: stray.frame,
         joint,
         ...size,

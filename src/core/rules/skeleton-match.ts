@@ -4,8 +4,8 @@ import { listed } from '../base/text.js';
 import { compareSkeletons, type JointDifference } from '../rig/compare.js';
 import { breaksPlayback, misplaysOf, RigPairing } from '../rig/misplay.js';
 import { skeletonsOf } from '../rig/skeleton.js';
-import { defineRule } from './api/define.js';
-import type { RuleFinding } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable, UNSEEN } from './api/fault.js';
 
 const KINDS = ['missing', 'extra', 'renamed', 're-parented', 're-posed'] as const;
 
@@ -22,7 +22,7 @@ function describe(differences: JointDifference[], mostReposed: number): string[]
   });
 }
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'skeleton-match',
   scope: 'file',
   summary: 'The file’s clips would play wrongly on the reference skeleton.',
@@ -49,7 +49,7 @@ export default defineRule({
       .describe('Metres by which a clip may stretch a bone, or sink or lift the body.'),
   }),
   check({ file: { opened: file }, options }) {
-    if (!file.reference) return { skipped: 'no reference skeleton was given' };
+    if (!file.reference) return inapplicable('no reference skeleton was given');
     const [reference] = skeletonsOf(file.reference.model);
     const hint = `Export from the rig of ${file.reference.path}, or move the clip onto it with "motionqc retarget".`;
     const comparisons = skeletonsOf(file.model).map((skeleton) => ({
@@ -57,12 +57,12 @@ export default defineRule({
       differences: inOrder(compareSkeletons(skeleton, reference, options.tolerance)),
     }));
     const nearest = highest(comparisons, ({ differences }) => -differences.length);
-    if (!nearest) return [{ severity: 'error', message: 'the file has no skeleton', hint }];
+    if (!nearest) return [{ size: BROKEN, message: 'the file has no skeleton', hint }];
     const { skeleton, differences } = nearest;
     if (differences.length === 0) return [];
-    const error = (joints: { joint: string }[], messages: string[]): RuleFinding[] => [
+    const error = (joints: { joint: string }[], messages: string[]): Fault[] => [
       {
-        severity: 'error',
+        size: BROKEN,
         joint: joints[0].joint,
         value: joints.length,
         limit: 0,
@@ -84,7 +84,7 @@ export default defineRule({
       );
     return [
       {
-        severity: 'info',
+        size: UNSEEN,
         code: 'harmless',
         joint: differences[0].joint,
         message: `${describe(differences, 5).join('; ')}; clips play the same on the reference`,

@@ -4,8 +4,8 @@ import { count, degrees, listed } from '../base/text.js';
 import { lineage } from '../motion/model.js';
 import { jointNamesOf } from '../rig/joint-name.js';
 import { type Skeleton, skeletonsOf } from '../rig/skeleton.js';
-import { defineRule } from './api/define.js';
-import { blocksIf, type RuleFinding } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable, SEEN, UNSEEN } from './api/fault.js';
 
 /** Names that are one name to an engine. three.js drops these characters from track paths; Godot and Unreal replace them. */
 function collisions({ joints }: Skeleton): string[][] {
@@ -19,7 +19,7 @@ function collisions({ joints }: Skeleton): string[][] {
 
 const FINGER = /^(thumb|index|middle|ring|little|finger)$/;
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'skin-binding',
   scope: 'file',
   summary: 'The meshes and joints will not bind as intended.',
@@ -35,10 +35,10 @@ export default defineRule({
     },
     options,
   }) {
-    if (model.skins.length === 0) return { skipped: 'the file has no skin' };
+    if (model.skins.length === 0) return inapplicable('the file has no skin');
     const { rig, parts } = model;
     const skeletons = skeletonsOf(model);
-    const findings: RuleFinding[] = [];
+    const findings: Fault[] = [];
 
     const clashes = skeletons.flatMap(collisions);
     if (clashes.length > 0) {
@@ -55,7 +55,7 @@ export default defineRule({
         );
       };
       findings.push({
-        severity: blocksIf(!clashes.every(isSlight)),
+        size: clashes.every(isSlight) ? SEEN : BROKEN,
         code: 'ambiguous-name',
         joint: clashes[0][0],
         value: clashes.length,
@@ -75,7 +75,7 @@ export default defineRule({
       const message = `no skin or joint moves ${listed(loose)}`;
       findings.push({
         // Beside a body that is skinned, a loose mesh is as likely a collider, a floor or a prop that the game attaches.
-        severity: parts.some(({ skinning }) => skinning) ? 'info' : 'warning',
+        size: parts.some(({ skinning }) => skinning) ? UNSEEN : SEEN,
         code: 'no-skin',
         value: loose.length,
         limit: 0,
@@ -87,7 +87,7 @@ export default defineRule({
     const bare = named(parts.filter(({ hasMaterial }) => !hasMaterial));
     if (bare.length > 0) {
       findings.push({
-        severity: 'info',
+        size: UNSEEN,
         code: 'no-material',
         value: bare.length,
         limit: 0,
@@ -107,7 +107,7 @@ export default defineRule({
       const hint =
         'Export with the skeleton in its bind pose; retargeting and unkeyed joints start from the rest pose.';
       findings.push({
-        severity: 'info',
+        size: UNSEEN,
         code: 'rest-not-bind',
         joint,
         value: worst.degrees,

@@ -16,6 +16,7 @@ import {
   type StoredClip,
   whyUnplayable,
 } from '../states/open-set.js';
+import { BROKEN, SEEN, UNSEEN } from './api/fault.js';
 import { defineStateRule, type StateContext, type StateFinding } from './api/state-rule.js';
 
 const options = z.strictObject({
@@ -28,9 +29,9 @@ const options = z.strictObject({
 });
 
 type Context = StateContext<z.output<typeof options>>;
-type Fault = Omit<StateFinding, 'severity'>;
+type Mistake = Omit<StateFinding, 'size'>;
 
-function fileFaults({ definition, unreadable }: OpenSet): Fault[] {
+function fileFaults({ definition, unreadable }: OpenSet): Mistake[] {
   return [
     ...(definition.unmatched ?? []).map((glob) => ({
       code: `no-file:${glob}`,
@@ -45,8 +46,8 @@ function fileFaults({ definition, unreadable }: OpenSet): Fault[] {
   ].map((fault) => ({ ...fault, property: 'files' }));
 }
 
-function namingFaults({ definition, states }: OpenSet): Fault[] {
-  const fault = (property: string, name: string | undefined): Fault[] =>
+function namingFaults({ definition, states }: OpenSet): Mistake[] {
+  const fault = (property: string, name: string | undefined): Mistake[] =>
     name === undefined || states.has(name)
       ? []
       : [
@@ -84,9 +85,9 @@ function missingHint({ states }: OpenSet, state: OpenState, wanted: string, amon
     : 'An id changes with every edit. Take the new one from "motionqc inspect --json", or use the clip’s name.';
 }
 
-function obstacleFault(set: OpenSet, state: OpenState, obstacle: Obstacle): Fault | undefined {
+function obstacleFault(set: OpenSet, state: OpenState, obstacle: Obstacle): Mistake | undefined {
   const { clip, range = [] } = obstacle.use;
-  const fault = (property: string, message: string, hint: string): Fault => ({
+  const fault = (property: string, message: string, hint: string): Mistake => ({
     code: `${obstacle.kind}:${clip}`,
     state: state.name,
     property,
@@ -130,12 +131,13 @@ function seamFindings({ set, judge }: Context, state: OpenState, member: Member)
   // An engine's loop flag belongs to the clip, which is then judged in its own file.
   const isJudgedInFile = !use.range && (use.loop === undefined || (set.definition.engine && member.isDeclaredLoop));
   const [seam] = clock.loop && !isJudgedInFile ? judge('loop-seam', member) : [];
-  if (!seam || seam.severity === 'info') return [];
+  if (!seam) return [];
   const { severity, frame, joint, value, limit, unit } = seam;
   const what = use.range ? `the range ${use.range.join(' to ')} of "${stored.label}"` : `"${stored.label}"`;
   return [
     {
-      ...{ severity, frame, joint, value, limit, unit, member },
+      ...{ frame, joint, value, limit, unit, member },
+      size: severity === 'error' ? BROKEN : SEEN,
       code: `open-loop:${use.clip}`,
       state: state.name,
       property: use.range ? 'range' : 'loop',
@@ -154,13 +156,13 @@ function graphFindings({ set: { definition, states }, options }: Context): State
   const unreachable = start !== undefined && states.has(start) ? unreachableStates(definition) : [];
   // An engine's scripts can jump to any state, and many do.
   const isScripted = definition.engine !== undefined;
-  const severity = isScripted ? 'info' : 'warning';
+  const size = isScripted ? UNSEEN : SEEN;
   const isFinal = (name: string): boolean => options.final.length > 0 && matchesName(options.final, name);
   const stuck = deadEnds(definition).filter((name) => states.size > 1 && !isFinal(name) && !unreachable.includes(name));
   return [
     ...unreachable.map(
       (state): StateFinding => ({
-        severity,
+        size,
         code: 'unreachable',
         state,
         property: 'transitions',
@@ -172,7 +174,7 @@ function graphFindings({ set: { definition, states }, options }: Context): State
     ),
     ...stuck.map(
       (state): StateFinding => ({
-        severity,
+        size,
         code: 'dead-end',
         state,
         property: 'transitions',
@@ -205,7 +207,7 @@ function leakFindings({ set: { definition, states, character }, options }: Conte
     const joints = [...new Set([worst, ...leaks].map((leak) => names[leak.node]))];
     return [
       {
-        severity: 'warning',
+        size: SEEN,
         code: 'leak',
         state: state.name,
         transition,
@@ -241,9 +243,7 @@ export default defineStateRule({
       obstacle.kind === 'missing' && inFiles.length > 0 ? [] : (obstacleFault(set, state, obstacle) ?? []),
     );
     return [
-      ...[...inFiles, ...namingFaults(set), ...inStates].map(
-        (fault): StateFinding => ({ ...fault, severity: 'error' }),
-      ),
+      ...[...inFiles, ...namingFaults(set), ...inStates].map((fault): StateFinding => ({ ...fault, size: BROKEN })),
       ...states.flatMap((state) => state.members.flatMap((member) => seamFindings(context, state, member))),
       ...graphFindings(context),
       ...leakFindings(context),

@@ -1,19 +1,22 @@
 import * as z from 'zod';
+import { SURE } from '../base/inference.js';
 import { highest, quantile, rangesWhere } from '../base/series.js';
 import { degrees, length } from '../base/text.js';
-import { claimOf, isDeedInLibrary, partOnly } from '../infer/claim.js';
-import { nameOf } from '../infer/clip-name.js';
-import { kindOf } from '../infer/kind.js';
-import { travelOf } from '../infer/travel.js';
 import { angleStep, jointAnglesOf } from '../measure/joint-angles.js';
 import { bonesOf, degreesFromRest, gapsOf, limbSweep } from '../measure/limb-motion.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt } from '../motion/kinematics.js';
+import { isWholeBody, meantForFeet, strides, stridesOrIdles } from '../profile/assumptions.js';
+import { kindOf } from '../profile/kind.js';
+import { movesAs } from '../profile/movement.js';
+import { subjectOf } from '../profile/subject.js';
+import { travelOf } from '../profile/travel.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { type Limb, limbsOf } from '../rig/limbs.js';
 import { scaleOf } from '../rig/size.js';
-import { defineRule } from './api/define.js';
-import { blocksIf, type RuleFinding, type Severity } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable, LARGE, SEEN, sized, UNLIKELY } from './api/fault.js';
+import { asNamed, pushedPose } from './common/waivers.js';
 
 const OPTIONS = z.strictObject({
   minDegrees: z.number().positive().default(0.5).describe('Degrees of motion under which a limb is still.'),
@@ -29,8 +32,6 @@ const AT_REST = 3;
 const A_POSE = 65;
 /** And if neither the shoulder nor the elbow is flexed by more than this. */
 const HELD_STRAIGHT = 45;
-/** Words for a clip that is made to be layered over another. */
-const PARTIAL = /^(upper|lower|legs?|arms?|hands?|layer|mask|overlay|partial|only)$/;
 
 const nameFor = ({ side, kind }: Limb): string => (side ? `the ${side} ${kind}` : kind === 'leg' ? 'a leg' : 'a limb');
 
@@ -42,53 +43,67 @@ function sticksOut(clip: SampledClip, { side }: Limb, drop: number): boolean {
   return shoulder.side[0] > -drop && [shoulder, elbow].every(({ flexion }) => Math.abs(flexion[0]) < HELD_STRAIGHT);
 }
 
-/** How bad it is that a limb is still. Holding a thing, or standing on one leg, is acting. */
-function severityOf(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }: Options): Severity | undefined {
+/** How a still limb shows, if it does. Holding a thing, or standing on one leg, is acting. */
+function weigh(
+  clip: SampledClip,
+  limb: Limb,
+  { minDegrees, activeDegrees }: Options,
+): Pick<Fault, 'size' | 'assumes'> | undefined {
   const limbs = limbsOf(clip.character);
   const isActive = (other: Limb): boolean => limbSweep(clip, other) > activeDegrees;
   const isPosed = (other: Limb): boolean =>
     limbSweep(clip, other) > minDegrees || degreesFromRest(clip, other) > AT_REST;
   const isAtRest = degreesFromRest(clip, limb) < AT_REST;
-  const isGait = claimOf(clip).stance === 'gait';
+  const gait = strides(clip);
+  const inGait = (size: number) => (gait.chance > UNLIKELY ? { size, assumes: [gait] } : undefined);
   if (limb.kind === 'leg') {
-    if (isGait && (isActive(limb.twin) || (limb.side && limbs.some(isActive)))) return 'error';
-    if (!limb.side || !isAtRest || limbs.filter(isActive).length < 2) return undefined;
-    // With no name to go by, a cycle of the other leg or travel over the floor shows that the legs have work to do.
-    const mustStep = travelOf(clip).value === 'travelling' || (isActive(limb.twin) && kindOf(clip).value === 'loop');
-    if (mustStep && claimOf(clip).stance === 'unknown') return 'error';
-    return isActive(limb.twin) && limbs.filter(isActive).length > 2 && !nameOf(clip).idle ? 'warning' : undefined;
+    // Travel over the floor shows that the legs have work to do, whatever the clip is.
+    const isDragged =
+      limb.side && isAtRest && limbs.filter(isActive).length >= 2 && travelOf(clip).value === 'travelling';
+    if (isDragged && meantForFeet(clip).chance > 0.5) return { size: BROKEN };
+    // So does a cycle of the other leg, whatever the clip is called: a gait with a leg at rest hardly looks like one.
+    if (
+      isAtRest &&
+      gait.chance < SURE &&
+      limbSweep(clip, limb.twin) > 2 * activeDegrees &&
+      kindOf(clip).value === 'loop'
+    )
+      return { size: BROKEN, assumes: [{ ...gait, chance: Math.max(gait.chance, 0.5) }] };
+    return isActive(limb.twin) || (limb.side && limbs.some(isActive)) ? inGait(BROKEN) : undefined;
   }
   // A file that was saved posed falls back to that pose, which stands out only if it is nearly a T.
   const isUndriven = degreesFromRest(clip, limb, clip.character.model.rig.rest) < AT_REST;
   if (limb.side && (isAtRest || isUndriven) && sticksOut(clip, limb, isAtRest ? A_POSE : A_POSE / 2)) {
-    // With the legs at rest too, it is a clip for one part of the body, unless its name says otherwise.
-    const least = isAtRest || nameOf(clip).idle ? minDegrees : activeDegrees;
-    const legsPerform = limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > least);
-    if (legsPerform || (isPosed(limb.twin) && nameOf(clip).idle)) return 'error';
-    // Over still legs, a deed may be played on the other arm alone.
-    return isPosed(limb.twin) && limbs.filter(isPosed).length > 1 ? blocksIf(!nameOf(clip).action) : undefined;
+    const least = isAtRest || movesAs(clip, 'idle') ? minDegrees : activeDegrees;
+    if (limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > least)) return { size: 2 * LARGE };
+    // Over still legs, an action may be a layer for the other arm alone.
+    const everyday = stridesOrIdles(clip);
+    if (!isPosed(limb.twin) || (everyday.chance < 0.5 && limbs.filter(isPosed).length < 2)) return undefined;
+    return everyday.chance < 0.5 ? { size: SEEN } : { size: BROKEN, assumes: [everyday] };
   }
-  if (!isAtRest || !nameOf(clip).gait || !isActive(limb.twin)) return undefined;
   // Where even the reference pose is a moment of a clip, any arm that carries something is in its rest pose.
-  return blocksIf(limb.side && !humanoidOf(clip.character).isPosed);
+  if (!isAtRest || !isActive(limb.twin)) return undefined;
+  return inGait(limb.side && !humanoidOf(clip.character).isPosed ? BROKEN : SEEN);
 }
 
-function stuck(clip: SampledClip, options: Options): RuleFinding[] {
+function stuck(clip: SampledClip, options: Options): Fault[] {
   const slides = (node: number): boolean => clip.motion.channel(node, 'translation')?.moves ?? false;
   const still = limbsOf(clip.character).filter(
     (limb) => limbSweep(clip, limb) < options.minDegrees && (limb.side || !limb.chain.some(slides)),
   );
   return still.flatMap((limb) => {
-    const severity = severityOf(clip, limb, options);
-    if (!severity) return [];
+    const weighed = weigh(clip, limb, options);
+    if (!weighed) return [];
     const [node] = bonesOf(limb);
     const joint = clip.jointName(node);
-    const isBoth = still.includes(limb.twin) && severityOf(clip, limb.twin, options);
+    const isBoth = still.includes(limb.twin) && weigh(clip, limb.twin, options);
     const state = degreesFromRest(clip, limb) < AT_REST ? 'in its rest pose' : 'in one pose';
     const busiest = Math.max(...limbsOf(clip.character).map((other) => limbSweep(clip, other)));
     const isKeyed = bonesOf(limb).some((bone) => clip.motion.channel(bone, 'rotation'));
     return {
-      severity,
+      ...weighed,
+      waivers: () => [asNamed(clip, 'layer'), limb.kind === 'arm' && weighed.size >= LARGE && pushedPose(clip)],
+      disturbs: limb.kind === 'leg' ? undefined : [node],
       code: 'still',
       frame: 0,
       joint,
@@ -96,7 +111,7 @@ function stuck(clip: SampledClip, options: Options): RuleFinding[] {
       value: limbSweep(clip, limb),
       limit: options.minDegrees,
       unit: 'deg',
-      message: `${nameFor(limb)} (${joint}) stays ${state}${isBoth ? ', as does the other,' : ''} while other limbs turn by up to ${degrees(busiest)}`,
+      message: `${nameFor(limb)} (${joint}) stays ${state}${isBoth ? ', as does the other,' : ''} while ${busiest > options.minDegrees ? `other limbs turn by up to ${degrees(busiest)}` : 'the other limbs are posed'}`,
       hint: isKeyed
         ? 'Its keys never change. Bake IK and constraints onto the deforming joints, and export again.'
         : 'It has no tracks. Check the bone mapping and the joint names, and bake IK before export.',
@@ -105,7 +120,7 @@ function stuck(clip: SampledClip, options: Options): RuleFinding[] {
   });
 }
 
-function detached(clip: SampledClip, limb: Limb, { maxGap, blockGap }: Options): RuleFinding[] {
+function detached(clip: SampledClip, limb: Limb, { maxGap, blockGap }: Options): Fault[] {
   const gaps = gapsOf(clip, limb);
   const scale = scaleOf(clip.character);
   const lasting = gaps ? quantile(gaps, 0.75) : 0;
@@ -115,7 +130,9 @@ function detached(clip: SampledClip, limb: Limb, { maxGap, blockGap }: Options):
   const [, lower, end] = limb.chain;
   return [
     {
-      severity: lasting > blockGap * scale ? 'error' : isDeedInLibrary(clip) ? 'info' : 'warning',
+      size: sized(lasting / (maxGap * scale), lasting / (blockGap * scale)),
+      waivers: () => [lasting < blockGap * scale && pushedPose(clip)],
+      disturbs: [lower, end],
       code: 'detached',
       frame: sample * step,
       joint: clip.jointName(end),
@@ -131,7 +148,7 @@ function detached(clip: SampledClip, limb: Limb, { maxGap, blockGap }: Options):
   ];
 }
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'stuck-limb',
   summary: 'A limb stays at rest, or comes apart, while the rest of the body performs.',
   reports:
@@ -140,15 +157,13 @@ export default defineRule({
   options: OPTIONS,
   check({ sampled: clip, options }) {
     const limbs = limbsOf(clip.character);
-
-    if (limbs.length === 0) return { skipped: 'the rig has no pair of limbs' };
-    const skipped = partOnly(clip.character);
-    if (skipped) return { skipped };
-    const kind = kindOf(clip).value;
-    if (kind === 'additive' || kind === 'pose' || (nameOf(clip).pose && !clip.facts.kind))
-      return { skipped: 'a pose or an additive clip may leave limbs at rest' };
-    const part = claimOf(clip).words.find((word) => PARTIAL.test(word));
-    const isLayer = part && !(claimOf(clip).stance === 'gait' && /^(arm|hand)/.test(part));
-    return [...(isLayer ? [] : stuck(clip, options)), ...limbs.flatMap((limb) => detached(clip, limb, options))];
+    const whole = isWholeBody(clip);
+    if (whole.chance < UNLIKELY)
+      return inapplicable(`the subject (${subjectOf(clip.character).value}) is not a whole body`);
+    if (['additive', 'pose'].includes(kindOf(clip).value))
+      return inapplicable('a pose or an additive clip may leave limbs at rest');
+    if (limbs.length === 0) return inapplicable('the rig has no pair of limbs');
+    const faults = [...stuck(clip, options), ...limbs.flatMap((limb) => detached(clip, limb, options))];
+    return faults.map((fault) => ({ ...fault, assumes: [whole, ...(fault.assumes ?? [])] }));
   },
 });

@@ -1,17 +1,18 @@
 import * as z from 'zod';
 import { median, quantile } from '../base/series.js';
 import { rounded } from '../base/text.js';
-import { bakedRateOf, cycleOf } from '../infer/cadence.js';
-import { claimOf, stridesInTurn } from '../infer/claim.js';
-import { nameOf } from '../infer/clip-name.js';
-import { kindOf } from '../infer/kind.js';
 import { limbSpeedOf } from '../measure/limb-speed.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { goesAhead, isQuick, reasonFor, strides } from '../profile/assumptions.js';
+import { bakedRateOf, cycleOf } from '../profile/cadence.js';
+import { kindOf } from '../profile/kind.js';
+import { isRun, movesAs } from '../profile/movement.js';
 import { bodyOf } from '../rig/body.js';
 import { hasHumanBuild, limbsOf } from '../rig/limbs.js';
 import { scaleOf } from '../rig/size.js';
-import { defineRule } from './api/define.js';
-import { blocksIf, type RuleFinding } from './api/finding.js';
+import type { Fault } from './api/fault.js';
+import { defineBuiltIn, inapplicable, sized } from './api/fault.js';
+import { asNamed } from './common/waivers.js';
 
 const positive = z.number().positive();
 const OPTIONS = z.strictObject({
@@ -29,10 +30,8 @@ type Options = z.infer<typeof OPTIONS>;
 
 const HINT =
   'Check the frame rate of the export, and the unit of its key times. If it is meant, turn this rule off for the clip.';
-const RUN = /^(run|jog|sprint|gallop|canter)/;
-const SUDDEN = /^(attack|punch|kick|slash|stab|chop|slice|throw|dodge|roll|strike)/;
-/** Words that say that the pace is meant, or that the clip holds a pose. */
-const UNHURRIED = /^(slow|slo$|sneak|idle|hold|charg|ready|aim|prep|wind|loop$)/;
+/** A speed within this ratio of its limit cannot be told from one at it. */
+const NOTICED = 1.2;
 /** Sizes against the reference height that are taken at their word. Any other is more likely a wrong unit. */
 const [SMALLEST, LARGEST] = [0.1, 10];
 /** Character heights that a limb must cover in all for its speed to say anything. */
@@ -46,21 +45,22 @@ function pendulumOf({ character }: SampledClip): number {
   return scale > SMALLEST && scale < LARGEST ? Math.sqrt(scale) : 1;
 }
 
-function offCadence(clip: SampledClip, options: Options): RuleFinding | undefined {
-  const { stance, words } = claimOf(clip);
-  const isNamed = stance === 'gait';
-  const cycle = isNamed || (stance === 'unknown' && stridesInTurn(clip)) ? cycleOf(clip) : undefined;
+function offCadence(clip: SampledClip, options: Options): Fault | undefined {
+  const gait = strides(clip);
+  const cycle = gait.chance > 0.25 ? cycleOf(clip) : undefined;
   if (!cycle) return undefined;
-  const isSlow = words.some((word) => /^(slow|sneak|zombie)/.test(word));
   // Games play small characters at a person's pace and large ones too, so size only ever widens the range.
-  const usual = words.some((word) => RUN.test(word)) ? options.maxRunCycle : options.maxCycle;
-  const longest = usual * Math.max(pendulumOf(clip), 1) * (isNamed && !isSlow ? 1 : 2);
+  const usual = isRun(clip) ? options.maxRunCycle : options.maxCycle;
+  const longest =
+    usual * Math.max(pendulumOf(clip), 1) * (reasonFor(clip, 'slow') || goesAhead(clip).chance < 0.5 ? 2 : 1);
   const shortest = options.minCycle * Math.min(pendulumOf(clip), 1) * (hasHumanBuild(clip.character) ? 1 : 0.5);
   const limit = Math.min(Math.max(cycle.seconds, shortest), longest);
   if (limit === cycle.seconds) return undefined;
   const isLong = cycle.seconds > limit;
+  const ratio = isLong ? cycle.seconds / limit : limit / cycle.seconds;
   return {
-    severity: blocksIf((isLong ? cycle.seconds / limit : limit / cycle.seconds) > options.blockRatio),
+    size: sized(ratio, ratio / options.blockRatio),
+    assumes: [gait],
     code: isLong ? 'slow' : 'fast',
     joint: clip.jointName(cycle.joint),
     value: cycle.seconds,
@@ -71,10 +71,10 @@ function offCadence(clip: SampledClip, options: Options): RuleFinding | undefine
   };
 }
 
-function offSpeed(clip: SampledClip, { maxLimbSpeed, minActionSpeed, blockRatio }: Options): RuleFinding | undefined {
+function offSpeed(clip: SampledClip, { maxLimbSpeed, minActionSpeed, blockRatio }: Options): Fault | undefined {
   const speeds = limbSpeedOf(clip);
-  const found = (code: string, value: number, limit: number, ratio: number, says: string): RuleFinding => ({
-    severity: blocksIf(ratio > blockRatio),
+  const found = (code: string, value: number, limit: number, ratio: number, says: string): Fault => ({
+    size: sized(ratio / NOTICED, ratio / blockRatio),
     code,
     value,
     limit,
@@ -84,27 +84,27 @@ function offSpeed(clip: SampledClip, { maxLimbSpeed, minActionSpeed, blockRatio 
   });
   const kept = median(speeds);
   // A blow may be cut down to its fastest frames.
-  const most = ((nameOf(clip).action ? 2 : 1) * maxLimbSpeed) / Math.min(pendulumOf(clip), 1);
+  const most = ((movesAs(clip, 'action') ? 2 : 1) * maxLimbSpeed) / Math.min(pendulumOf(clip), 1);
   // Wings beat faster than any arm.
   if (hasHumanBuild(clip.character) && kept > most)
     return found('fast', kept, most, kept / most, 'limbs keep moving at');
 
-  const { words } = claimOf(clip);
-  const deed = words.find((word) => SUDDEN.test(word));
-  if (!deed || words.some((word) => UNHURRIED.test(word))) return undefined;
+  const quick = isQuick(clip);
+  if (!quick) return undefined;
   const peak = quantile(speeds, 1);
   const least = minActionSpeed / Math.max(pendulumOf(clip), 1);
   const path = speeds.reduce((sum, speed) => sum + speed, 0) / clip.fps;
   if (!hasHumanBuild(clip.character) || peak >= least || path < LEAST_PATH) return undefined;
-  return found('slow', peak, least, least / peak, `the clip is named "${deed}", but no limb moves faster than`);
+  const fault = found('slow', peak, least, least / peak, `${quick.evidence}, but no limb moves faster than`);
+  return { ...fault, assumes: [quick], waivers: () => [asNamed(clip, 'slow')] };
 }
 
-function offRate(clip: SampledClip, { minKeyRate, blockRatio }: Options): RuleFinding | undefined {
+function offRate(clip: SampledClip, { minKeyRate, blockRatio }: Options): Fault | undefined {
   const rate = bakedRateOf(clip);
   if (!rate || rate >= minKeyRate) return undefined;
   if (median(limbSpeedOf(clip)) / rate > KEY_POSE_STEP) return undefined;
   return {
-    severity: blocksIf(hasHumanBuild(clip.character) && minKeyRate / rate > blockRatio),
+    size: sized(minKeyRate / rate, hasHumanBuild(clip.character) ? minKeyRate / rate / blockRatio : 0),
     code: 'slow',
     value: rate,
     limit: minKeyRate,
@@ -114,7 +114,7 @@ function offRate(clip: SampledClip, { minKeyRate, blockRatio }: Options): RuleFi
   };
 }
 
-export default defineRule({
+export default defineBuiltIn({
   id: 'tempo',
   summary: 'A gait or an action is far too slow or too fast for the body’s size.',
   reports:
@@ -122,11 +122,11 @@ export default defineRule({
   blocks: 'Any of those that is well beyond its limit, as a wrong time base makes it.',
   options: OPTIONS,
   check({ sampled: clip, options }) {
-    if (bodyOf(clip.character).hips < 0 || (limbsOf(clip.character).length === 0 && !nameOf(clip).gait))
-      return { skipped: 'the rig has no limbs to take a pace from' };
+    if (bodyOf(clip.character).hips < 0 || (limbsOf(clip.character).length === 0 && !movesAs(clip, 'stride')))
+      return inapplicable('the rig has no limbs to take a pace from');
     const kind = kindOf(clip).value;
-    const isPose = nameOf(clip).pose && !clip.facts.kind;
-    if (kind === 'additive' || isPose || clip.frames < 3) return { skipped: 'a pose or an additive clip has no pace' };
+    const isPose = reasonFor(clip, 'pose') && !clip.facts.kind;
+    if (kind === 'additive' || isPose || clip.frames < 3) return inapplicable('a pose or an additive clip has no pace');
     return [offCadence, offSpeed, offRate]
       .flatMap((judge) => judge(clip, options) ?? [])
       .map((found) => ({

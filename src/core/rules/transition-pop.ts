@@ -10,6 +10,7 @@ import { type OpenSet, type OpenState, storedFrame, whyUnplayable } from '../sta
 import { nearestFrame } from '../states/playback.js';
 import { badness, type Crossing, cleanEntry, cleanFade, crossingOf, isCut, type Pop, popOf } from '../states/pops.js';
 import type { Transition } from '../states/state-set.js';
+import { BROKEN, SEEN, UNSEEN } from './api/fault.js';
 import { defineStateRule, type StateFinding } from './api/state-rule.js';
 
 const options = z.strictObject({
@@ -61,7 +62,7 @@ function hintFor(crossing: Crossing, pop: Pop, limits: Options): string {
   return `${clean}${isPlaced ? ' Check first that both clips face the same way, on the same spot.' : ''} If it is meant to snap, list it in this rule’s "allow" option.`;
 }
 
-function describe({ jolt, limit }: Pop, transition: Transition): Omit<StateFinding, 'severity' | 'hint'> {
+function describe({ jolt, limit }: Pop, transition: Transition): Omit<StateFinding, 'size' | 'hint'> {
   const { measure, value, moment, time } = jolt;
   const { from, to, exit, seconds } = moment;
   const unit = { heading: 'deg', velocity: 'm/s' }[measure as string] ?? 'm';
@@ -100,9 +101,9 @@ function grouped(all: Popping[]): { group: Popping[]; state?: string }[] {
   const groups = new Map<string, { group: Popping[]; state: string; least: number }>();
   for (const own of all) {
     const { from, to, isWildcard } = own.crossing.transition;
-    const { severity } = own.pop;
-    for (const state of isWildcard ? [to] : severity === 'error' ? [] : new Set([from, to])) {
-      const key = JSON.stringify([state, severity, isWildcard]);
+    const { shows } = own.pop;
+    for (const state of isWildcard ? [to] : shows === 'broken' ? [] : new Set([from, to])) {
+      const key = JSON.stringify([state, shows, isWildcard]);
       const shared = groups.get(key) ?? { group: [], state, least: isWildcard ? 1 : LEAST_GROUP };
       groups.set(key, { ...shared, group: [...shared.group, own] });
     }
@@ -161,7 +162,7 @@ export default defineStateRule({
       const described = describe(pop, crossing.transition);
       return {
         ...described,
-        severity: pop.severity,
+        size: { broken: BROKEN, seen: SEEN, unseen: UNSEEN }[pop.shows],
         message:
           described.message +
           (group.length > 1

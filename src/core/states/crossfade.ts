@@ -1,8 +1,8 @@
 import { highest } from '../base/series.js';
-import { floorOf } from '../infer/stance.js';
-import { hasFloor } from '../infer/subject.js';
 import { forwardKinematics } from '../motion/kinematics.js';
 import { MATRIX } from '../motion/model.js';
+import { floorOf } from '../profile/floor.js';
+import { hasFloor } from '../profile/subject.js';
 import { bodyOf } from '../rig/body.js';
 import { lengthOf } from './clock.js';
 import { mixPose } from './mix.js';

@@ -1,11 +1,11 @@
 import { lazy } from '../base/lazy.js';
 import { highest, mean } from '../base/series.js';
-import { footstepsOf } from '../infer/footsteps.js';
-import { strideVelocityOf } from '../infer/root-path.js';
-import { seamOf } from '../infer/seam.js';
-import { measuredSpeedOf, SLOWEST_GAIT } from '../infer/travel.js';
 import type { Ground } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { footstepsOf } from '../profile/footsteps.js';
+import { strideVelocityOf } from '../profile/root-path.js';
+import { seamOf } from '../profile/seam.js';
+import { measuredSpeedOf, SLOWEST_GAIT } from '../profile/travel.js';
 import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
 

@@ -1,9 +1,9 @@
 import { DEGREES } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { isAccessory, MINOR_REACH } from '../infer/significance.js';
 import { shellsOf } from '../measure/deviation.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { MATRIX } from '../motion/model.js';
+import { isAccessory, MINOR_REACH } from '../profile/significance.js';
 import { trunkOf } from '../rig/axes.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';

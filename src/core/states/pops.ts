@@ -28,7 +28,7 @@ const PRECEDENCE: Measure[] = [...GAPS, 'velocity', 'floor'];
 export interface Pop {
   jolt: Jolt;
   limit: number;
-  severity: 'error' | 'warning' | 'info';
+  shows: 'broken' | 'seen' | 'unseen';
 }
 
 const framesOf = ({ seconds }: Moment): number => Math.max(seconds * GAME_RATE, 1);
@@ -54,19 +54,19 @@ function weigh(jolt: Jolt, moments: Moment[], limits: PopLimits): Pop | undefine
   const { measure, value, beside, moment } = jolt;
   const limit = limitFor(jolt, limits);
   if (!(value > Math.max(limit, OVER_OWN_MOTION * beside))) return undefined;
-  if (measure === 'floor') return { jolt, limit, severity: value > DEEP * limit ? 'warning' : 'info' };
+  if (measure === 'floor') return { jolt, limit, shows: value > DEEP * limit ? 'seen' : 'unseen' };
   const isPlain = isCut(moment) || value > PLAIN * Math.max(limit, beside);
-  if (measure === 'velocity' || !isPlain) return { jolt, limit, severity: isPlain ? 'warning' : 'info' };
+  if (measure === 'velocity' || !isPlain) return { jolt, limit, shows: isPlain ? 'seen' : 'unseen' };
   const blocking = limits.blockFactor * limit;
-  if (isCut(moment)) return { jolt, limit, severity: value > Math.max(blocking, 1.5 * beside) ? 'error' : 'warning' };
+  if (isCut(moment)) return { jolt, limit, shows: value > Math.max(blocking, 1.5 * beside) ? 'broken' : 'seen' };
   // A quick fade is a matter of taste, unless the two clips stand or face apart whenever it is taken.
   const isAlways = measure !== 'pose' && moments.every((own) => own.gap[measure] / framesOf(own) > blocking);
-  return { jolt, limit, severity: isAlways ? 'error' : 'warning' };
+  return { jolt, limit, shows: isAlways ? 'broken' : 'seen' };
 }
 
-/** Orders pops by severity, then with causes first, then by how far they are past their limit. */
-export const badness = ({ jolt, limit, severity }: Pop): number =>
-  100 * ['info', 'warning', 'error'].indexOf(severity) -
+/** Orders pops by how much they show, then with causes first, then by how far they are past their limit. */
+export const badness = ({ jolt, limit, shows }: Pop): number =>
+  100 * ['unseen', 'seen', 'broken'].indexOf(shows) -
   10 * PRECEDENCE.indexOf(jolt.measure) +
   Math.min(jolt.value / limit / 10, 9);
 

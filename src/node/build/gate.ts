@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { VERSION } from '../../core/base/version.generated.js';
-import { loadRules } from '../../core/judge/plugins.js';
-import type { Notice, Report } from '../../core/judge/report.js';
-import { conclude, failedReport } from '../../core/judge/verdict.js';
+import { loadRules } from '../../core/config/plugins.js';
+import type { Notice, Report } from '../../core/gate/report.js';
+import { conclude, failedReport } from '../../core/gate/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { attach } from '../check/publish.js';
 import type { BuildOptions } from '../commands/build.js';

@@ -1,5 +1,5 @@
 import type { BuildResult } from '../../core/build/results.js';
-import type { Config } from '../../core/judge/config.js';
+import type { Config } from '../../core/config/config.js';
 import { Cache, DEFAULT_CACHE } from '../cache.js';
 import type { BuildOptions } from '../commands/build.js';
 import { filesRead } from '../dependencies.js';

@@ -3,10 +3,10 @@ import pLimit from 'p-limit';
 import { MotionQcError } from '../../core/base/errors.js';
 import { VERSION } from '../../core/base/version.generated.js';
 import { isModelName } from '../../core/formats/read.js';
-import type { SetOutcomes } from '../../core/judge/judge-sets.js';
-import { idleLoopNotices } from '../../core/judge/notices.js';
-import type { Report } from '../../core/judge/report.js';
-import { conclude } from '../../core/judge/verdict.js';
+import type { SetOutcomes } from '../../core/gate/judge-sets.js';
+import { idleLoopNotices } from '../../core/gate/notices.js';
+import type { Report } from '../../core/gate/report.js';
+import { conclude } from '../../core/gate/verdict.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { findBaseline } from '../baseline-file.js';
@@ -72,7 +72,7 @@ export async function checkAll(
   let baseline =
     baselinePath === undefined
       ? undefined
-      : new (await import('../../core/judge/baseline.js')).Baseline(
+      : new (await import('../../core/gate/baseline.js')).Baseline(
           nodePlatform,
           baselinePath,
           options.updateBaseline === true,

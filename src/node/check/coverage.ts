@@ -1,11 +1,11 @@
 import { parse, resolve } from 'node:path';
 import { matchesGlob, matchesName, matchesPath } from '../../core/base/globs.js';
 import { contains, displayPath } from '../../core/base/paths.js';
-import { readName } from '../../core/infer/clip-name.js';
-import type { Config, Layer } from '../../core/judge/config.js';
-import type { FileReport, Notice } from '../../core/judge/report.js';
-import { isIgnored } from '../../core/judge/settings.js';
-import { failedReport } from '../../core/judge/verdict.js';
+import type { Config, Layer } from '../../core/config/config.js';
+import { isIgnored } from '../../core/config/settings.js';
+import type { FileReport, Notice } from '../../core/gate/report.js';
+import { failedReport } from '../../core/gate/verdict.js';
+import { readName } from '../../core/profile/clip-name.js';
 import { modelsUnder } from '../discover.js';
 import { forwardSlashes, isDirectory } from '../platform.js';
 

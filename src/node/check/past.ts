@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { isRunError, toErrorRecord } from '../../core/base/errors.js';
-import type { FileReport } from '../../core/judge/report.js';
+import type { FileReport } from '../../core/gate/report.js';
 import { resourcePaths } from '../dependencies.js';
 import { type Changes, contentAt } from '../git.js';
 import { writeOutput } from '../output.js';

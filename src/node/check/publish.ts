@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { distinctFileNames } from '../../core/base/escape.js';
-import type { FileReport } from '../../core/judge/report.js';
+import type { FileReport } from '../../core/gate/report.js';
 import type { CheckedFile } from '../../core/operations/check.js';
 import { blockId, type ClipReview, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
 import type { StateSet } from '../../core/states/state-set.js';

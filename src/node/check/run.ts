@@ -1,5 +1,5 @@
-import type { Config } from '../../core/judge/config.js';
-import type { Notice } from '../../core/judge/report.js';
+import type { Config } from '../../core/config/config.js';
+import type { Notice } from '../../core/gate/report.js';
 import type { PictureOptions } from '../../core/pictures/file-pictures.js';
 import type { Attachments } from '../../reporters/attachments.js';
 import type { Cache } from '../cache.js';

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { isRunError, messageOf, toErrorRecord } from '../../core/base/errors.js';
 import { distinctFileNames } from '../../core/base/escape.js';
 import { displayPath } from '../../core/base/paths.js';
-import type { SetReport } from '../../core/judge/report.js';
+import type { SetReport } from '../../core/gate/report.js';
 import type { CheckedSet } from '../../core/operations/check-set.js';
 import { modelBlockId } from '../../core/pictures/review-data.js';
 import { type SetReview, setBlockId } from '../../core/pictures/set-review-data.js';

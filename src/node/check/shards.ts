@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { MotionQcError } from '../../core/base/errors.js';
 import { sha256 } from '../../core/base/hash.js';
 import { displayPath } from '../../core/base/paths.js';
-import type { Report } from '../../core/judge/report.js';
+import type { Report } from '../../core/gate/report.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import { hashFile } from '../cache.js';
 import type { DependencyList } from '../dependencies.js';

@@ -1,4 +1,4 @@
-import { Baseline, type JudgedRun } from '../../core/judge/baseline.js';
+import { Baseline, type JudgedRun } from '../../core/gate/baseline.js';
 import { whileLocked } from '../lock.js';
 import { writeJson } from '../output.js';
 import { nodePlatform } from '../platform.js';

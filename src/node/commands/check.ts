@@ -1,5 +1,5 @@
 import { vetOptions } from '../../core/base/options.js';
-import type { Report } from '../../core/judge/report.js';
+import type { Report } from '../../core/gate/report.js';
 import { Pool } from '../pool.js';
 import { DEFAULT_OUT, type ReportFolder, replaceReport } from '../report-folder.js';
 import { CHECKING } from './option-shapes.js';

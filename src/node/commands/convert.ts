@@ -6,8 +6,8 @@ import { isRunError, MotionQcError, toErrorRecord } from '../../core/base/errors
 import { sha256 } from '../../core/base/hash.js';
 import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
 import { VERSION } from '../../core/base/version.generated.js';
-import type { Config } from '../../core/judge/config.js';
-import { readOptionsFor } from '../../core/judge/settings.js';
+import type { Config } from '../../core/config/config.js';
+import { readOptionsFor } from '../../core/config/settings.js';
 import type { ConvertResult, Progress, Receipt } from '../../core/operations/results.js';
 import { hashFile } from '../cache.js';
 import { configFor } from '../config-for.js';

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join, relative } from 'pathe';
 import * as z from 'zod';
 import { strings, vetOptions } from '../../core/base/options.js';
-import { CONFIG_NAME, configPlaces } from '../../core/judge/config.js';
+import { CONFIG_NAME, configPlaces } from '../../core/config/config.js';
 import type { Declaration } from '../../core/states/declaration.js';
 import { DEFAULT_CACHE } from '../cache.js';
 import { modelsUnder } from '../discover.js';

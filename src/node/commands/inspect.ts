@@ -1,6 +1,6 @@
 import { isRunError, toErrorRecord } from '../../core/base/errors.js';
 import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
-import { declaredSets } from '../../core/judge/set-files.js';
+import { declaredSets } from '../../core/gate/set-files.js';
 import { findDuplicates, findFamilies } from '../../core/operations/duplicates.js';
 import type { Inspection } from '../../core/operations/inspect.js';
 import type { Manifest } from '../../core/operations/manifest.js';

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { vetOptions } from '../../core/base/options.js';
-import { loadConfig } from '../../core/judge/config.js';
-import type { ConfigOptions } from '../../core/judge/config-options.js';
-import { loadRules } from '../../core/judge/plugins.js';
-import { optionsOf } from '../../core/judge/rules.js';
-import { mergeLayers } from '../../core/judge/settings.js';
+import { loadConfig } from '../../core/config/config.js';
+import type { ConfigOptions } from '../../core/config/config-options.js';
+import { loadRules } from '../../core/config/plugins.js';
+import { optionsOf } from '../../core/config/rules.js';
+import { mergeLayers } from '../../core/config/settings.js';
 import type { RuleDescription } from '../../core/operations/results.js';
 import { nodePlatform } from '../platform.js';
 

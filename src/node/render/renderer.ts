@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { messageOf } from '../../core/base/errors.js';
-import type { Notice } from '../../core/judge/report.js';
+import type { Notice } from '../../core/gate/report.js';
 import { GRAPHICS, type Graphics } from '../../core/pictures/sheet-page.js';
 import { BrowserProcess } from './browser-process.js';
 import type { DrawingPage } from './drawing-page.js';

@@ -1,6 +1,6 @@
 import { isRunError, messageOf } from '../../core/base/errors.js';
 import { distinctFileNames } from '../../core/base/escape.js';
-import type { Notice } from '../../core/judge/report.js';
+import type { Notice } from '../../core/gate/report.js';
 import type { Sheet } from '../../core/pictures/sheets.js';
 import type { ReportFolder } from '../report-folder.js';
 import { NoBrowser, Renderer } from './renderer.js';

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { toErrorRecord } from '../../core/base/errors.js';
+import type { Config } from '../../core/config/config.js';
+import { isIgnored } from '../../core/config/settings.js';
 import { isModelName } from '../../core/formats/read.js';
-import type { Config } from '../../core/judge/config.js';
-import type { Report } from '../../core/judge/report.js';
-import { isIgnored } from '../../core/judge/settings.js';
+import type { Report } from '../../core/gate/report.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Activity } from '../../reporters/studio-state.js';
 import { findBaseline } from '../baseline-file.js';

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { ErrorCode } from '../../core/base/errors.js';
-import type { FileReport } from '../../core/judge/report.js';
-import { conclude } from '../../core/judge/verdict.js';
+import type { FileReport } from '../../core/gate/report.js';
+import { conclude } from '../../core/gate/verdict.js';
 import type { CheckedRun } from '../check/check-all.js';
 import { resourcePaths } from '../dependencies.js';
 

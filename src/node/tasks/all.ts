@@ -1,6 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import { type ErrorRecord, toErrorRecord } from '../../core/base/errors.js';
-import type { Validation } from '../../core/judge/judge-file.js';
+import type { Validation } from '../../core/gate/judge-file.js';
 import type { CheckJob } from '../../core/operations/check.js';
 import { nodePlatform } from '../platform.js';
 import { buildTasks } from './build.js';
@@ -18,7 +18,7 @@ const tasks = {
     });
   },
   async sets() {
-    const { judgeSets } = await import('../../core/judge/judge-sets.js');
+    const { judgeSets } = await import('../../core/gate/judge-sets.js');
     return inProject((project, { paths }: { paths: string[] }) => judgeSets(project, paths));
   },
   async engine() {
@@ -43,7 +43,7 @@ const tasks = {
   previewRepair: async () => inProject((await import('../../core/operations/review.js')).previewRepair),
   ...buildTasks,
   configure: async () => (await import('../configure.js')).configure,
-  vet: async () => inProject<object, void>((await import('../../core/judge/project.js')).vetReferences),
+  vet: async () => inProject<object, void>((await import('../../core/gate/project.js')).vetReferences),
   fix: async () => inProject((await import('../../core/operations/fix.js')).fixFile),
 
   retarget: async () => inProject((await import('../../core/operations/retarget.js')).retargetFiles),

@@ -1,5 +1,5 @@
-import type { Config } from '../../core/judge/config.js';
-import type { Project } from '../../core/judge/project.js';
+import type { Config } from '../../core/config/config.js';
+import type { Project } from '../../core/gate/project.js';
 import { nodePlatform } from '../platform.js';
 
 type Operation<Job, Result> = (project: Project, job: Job) => Result;
@@ -12,7 +12,7 @@ export function inProject<Job, Result>(
   operation: Operation<Job, Promise<Result>>,
 ): (input: Job & { config: Config }) => Promise<Result> {
   return async (input) => {
-    const { openProject } = await import('../../core/judge/project.js');
+    const { openProject } = await import('../../core/gate/project.js');
     const key = JSON.stringify(input.config);
     if (current?.key !== key) current = { key, project: openProject(nodePlatform, input.config) };
     return operation(await current.project, input);

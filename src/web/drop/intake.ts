@@ -2,8 +2,8 @@ import { MotionQcError, messageOf, toErrorRecord } from '../../core/base/errors.
 import type { MemoryFile } from '../../core/base/memory-platform.js';
 import { byteSize } from '../../core/base/text.js';
 import { isModelName } from '../../core/formats/read.js';
-import type { FileReport } from '../../core/judge/report.js';
-import { failedReport } from '../../core/judge/verdict.js';
+import type { FileReport } from '../../core/gate/report.js';
+import { failedReport } from '../../core/gate/verdict.js';
 import type { Dropped } from './messages.js';
 
 // In the worker: from what was dropped to what the engine is given.

@@ -1,5 +1,5 @@
 import type { ErrorRecord } from '../../core/base/errors.js';
-import type { Report } from '../../core/judge/report.js';
+import type { Report } from '../../core/gate/report.js';
 import type { Progress } from '../../core/operations/results.js';
 import type { RepairJob } from '../../core/operations/review.js';
 import type { Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';

@@ -1,4 +1,4 @@
-import type { Report } from '../../core/judge/report.js';
+import type { Report } from '../../core/gate/report.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { htmlReport } from '../../reporters/html.js';
 import { h } from '../report/dom.js';

@@ -1,4 +1,4 @@
-import { totals } from '../../core/judge/occurrences.js';
+import { totals } from '../../core/gate/occurrences.js';
 import { amendPlace, currentPlace, followAddress, followKeys, frameOf, isAt, type Target } from './address.js';
 import { neighboursOf } from './clip-layout.js';
 import { ClipView } from './clip-view.js';

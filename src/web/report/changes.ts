@@ -1,6 +1,6 @@
 import { listed } from '../../core/base/text.js';
-import { changedName, describeChange, skeletonLines } from '../../core/judge/changes.js';
-import type { FileReport } from '../../core/judge/report.js';
+import { changedName, describeChange, skeletonLines } from '../../core/gate/changes.js';
+import type { FileReport } from '../../core/gate/report.js';
 import type { Export } from '../../reporters/studio-state.js';
 import { clipTargets, hashOf } from './address.js';
 import { badge, type Child, h } from './dom.js';

@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/base/errors.js';
 import { count, rounded } from '../../core/base/text.js';
-import type { ClipReport, Finding } from '../../core/judge/report.js';
+import type { ClipReport, Finding } from '../../core/gate/report.js';
 import { badgeOf } from '../../core/pictures/captions.js';
 import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
 import { groupSkips } from '../../reporters/not-judged.js';

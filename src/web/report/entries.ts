@@ -1,4 +1,4 @@
-import type { ClipReport, FileReport, Finding, Report, SetReport } from '../../core/judge/report.js';
+import type { ClipReport, FileReport, Finding, Report, SetReport } from '../../core/gate/report.js';
 import { blockId, pathKey } from '../../core/pictures/review-data.js';
 import { clipTargets, type Filter, hashOf, type Target } from './address.js';
 

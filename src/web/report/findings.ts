@@ -1,5 +1,5 @@
-import type { ClipReport, Finding } from '../../core/judge/report.js';
-import { clipsText } from '../../reporters/causes.js';
+import type { ClipReport, Finding } from '../../core/gate/report.js';
+import { clipsText, waivedText } from '../../reporters/causes.js';
 import { type NotJudged, notJudgedHeading, notSetUpLines, reasonLines } from '../../reporters/not-judged.js';
 import { badge, type Child, h } from './dom.js';
 
@@ -11,7 +11,7 @@ interface Extras {
 
 export function findingList(findings: Finding[], { linkTo, actionsFor }: Extras = {}): HTMLElement {
   const item = (finding: Finding): HTMLElement => {
-    const { severity, rule, code, frame, message, hint, fixable, baselined } = finding;
+    const { severity, rule, code, frame, message, hint, fixable, baselined, waived } = finding;
     const causedBy = finding.causedBy === rule ? undefined : finding.causedBy;
     const clips = clipsText(finding, Infinity);
     const content = [
@@ -27,6 +27,7 @@ export function findingList(findings: Finding[], { linkTo, actionsFor }: Extras 
       ),
       h('span', {}, message),
       clips && h('span', { class: 'muted' }, clips),
+      waived && h('span', { class: 'muted waived' }, waivedText(finding)),
       !causedBy && hint && h('span', { class: 'muted' }, hint),
     ];
     return h(
@@ -58,15 +59,16 @@ export function notJudgedList(summary: NotJudged): HTMLElement {
 export function inferenceTable(inferences: ClipReport['inferences']): HTMLElement {
   const shown = (value: string | number | string[]): string =>
     typeof value === 'number' ? String(Number(value.toPrecision(3))) : [value].flat().join(', ') || 'none';
-  const rows = Object.values(inferences).map(({ value, evidence, setting }) =>
+  const rows = Object.values(inferences).map(({ value, evidence, setting, confidence, source }) =>
     h(
       'tr',
       {},
       h('th', { scope: 'row' }, h('code', {}, setting)),
       h('td', {}, shown(value)),
+      h('td', {}, confidence === undefined ? '' : `${Math.round(100 * confidence)}%, ${source}`),
       h('td', { class: 'muted' }, evidence),
     ),
   );
-  const titles = ['Setting', 'Inferred', 'Evidence'].map((title) => h('th', { scope: 'col' }, title));
+  const titles = ['Setting', 'Inferred', 'Confidence', 'Evidence'].map((title) => h('th', { scope: 'col' }, title));
   return h('table', {}, h('thead', {}, h('tr', {}, titles)), h('tbody', {}, rows));
 }

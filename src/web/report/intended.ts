@@ -1,4 +1,4 @@
-import type { FileReport, Finding } from '../../core/judge/report.js';
+import type { FileReport, Finding } from '../../core/gate/report.js';
 import { intendedConfig } from '../../reporters/intended.js';
 import { h } from './dom.js';
 import type { Source } from './source.js';

@@ -1,4 +1,4 @@
-import type { Finding } from '../../core/judge/report.js';
+import type { Finding } from '../../core/gate/report.js';
 import type { Marker } from '../../core/pictures/plan.js';
 import type { ClipReview } from '../../core/pictures/review-data.js';
 import { PosedModel } from '../posed-model.js';

@@ -1,4 +1,4 @@
-import { judgedIn } from '../../core/judge/occurrences.js';
+import { judgedIn } from '../../core/gate/occurrences.js';
 import { notJudged } from '../../reporters/not-judged.js';
 import { staleText } from '../../reporters/stale-baseline.js';
 import { amendPlace, currentPlace, type Filter, type Place } from './address.js';

@@ -1,4 +1,4 @@
-import type { ClipReport } from '../../core/judge/report.js';
+import type { ClipReport } from '../../core/gate/report.js';
 
 /** Seconds shown on each side of the wrap in the seam view. */
 const SEAM_SECONDS = 0.4;

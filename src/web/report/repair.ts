@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/base/errors.js';
 import { amount, count, length, rounded } from '../../core/base/text.js';
-import type { Finding } from '../../core/judge/report.js';
+import type { Finding } from '../../core/gate/report.js';
 import { describeOmission } from '../../core/operations/account/omission.js';
 import type { RepairOutcome } from '../../core/operations/results.js';
 import type { RepairPreview } from '../../reporters/studio-state.js';

@@ -1,5 +1,5 @@
 import { count } from '../../core/base/text.js';
-import type { FileReport, Finding } from '../../core/judge/report.js';
+import type { FileReport, Finding } from '../../core/gate/report.js';
 import { changeList } from './changes.js';
 import { badge, breakable, h } from './dom.js';
 import { type Entry, type FileEntry, failsAsWhole, fileFindings, linkTo, sharedFindings } from './entries.js';

@@ -1,4 +1,4 @@
-import type { Report } from '../../core/judge/report.js';
+import type { Report } from '../../core/gate/report.js';
 import type { RepairJob } from '../../core/operations/review.js';
 import type { Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';
 

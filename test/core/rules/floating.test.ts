@@ -1,15 +1,40 @@
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
 import { acted, near, sound } from '../../support/cases.js';
+
+const hovering = (act, name) => acted({ act, name, defect: 'hovering', amount: 0.15 });
+const unsure = expect.objectContaining({
+  id: 'unsure',
+  from: 'error',
+  evidence: expect.stringContaining('on its feet'),
+});
 
 testRule(
   'floating',
   {
     valid: [...sound('Idle', 'Walk')],
     invalid: [
+      ...['Walk', 'Dash', 'Caminar', 'Take 001', '歩き'].map((name) => ({
+        name: `a walk on air that is named ${name}`,
+        input: hovering('Walk', name),
+        findings: [{ severity: 'error', value: near(0.2625, 4) }],
+        repaired: true,
+      })),
+      ...[
+        ['Idle', 'Idle_Wall'],
+        ['Idle', 'Idle_Hover'],
+        ['Walk', 'Swim'],
+      ].map(([act, name]) => ({
+        name: `a body that stands on air though it is named ${name}, as a warning with the line that settles it`,
+        input: hovering(act, name),
+        findings: [
+          { severity: 'warning', waived: unsure, hint: new RegExp(`"clips": "${name}", "support": "grounded"`) },
+        ],
+      })),
       {
-        name: 'an idle that stands on air, though it is named for a wall',
-        input: acted({ act: 'Idle', name: 'Idle_Wall', defect: 'hovering', amount: 0.15 }),
+        name: 'the same, once it is declared to be on its feet',
+        input: hovering('Idle', 'Idle_Wall'),
+        config: { overrides: [{ clips: 'Idle_Wall', support: 'grounded' }] },
         findings: [{ severity: 'error', value: near(0.2625, 4) }],
         repaired: true,
       },
@@ -23,17 +48,13 @@ testRule(
         input: acted('Idle', 'Wave', { act: 'Walk', defect: 'hovering', amount: 0.05 }),
         findings: [{ severity: 'error' }],
       },
-      {
-        name: 'a hovering idle',
-        input: acted({ act: 'Idle', defect: 'hovering', amount: 0.08, name: 'Idle_Hover' }),
-        findings: [{ severity: 'error', value: near(0.14, 4) }],
-        repaired: true,
-      },
     ],
     skipped: [
+      { name: 'a jump above the floor', input: hovering('Jump', 'Jump'), reason: 'the clip is airborne' },
       {
-        name: 'a swim above the floor',
-        input: acted({ act: 'Walk', defect: 'hovering', amount: 0.3, name: 'Swim' }),
+        name: 'a clip that is declared airborne',
+        input: hovering('Walk', 'Walk'),
+        config: { support: 'airborne' },
         reason: 'the clip is airborne',
       },
     ],

@@ -8,14 +8,13 @@ const briefly = (name) => edited({ act: 'Walk', name, defect: 'frozen' }, ({ cli
 testRule(
   'frozen-clip',
   {
-    valid: [...sound('Idle', 'Walk')],
+    valid: [...sound('Idle', 'Walk'), { name: 'the lean of a run', input: briefly('RunTiltL') }],
     invalid: [
       {
         name: 'a brief pose that is named as a deed, as info',
         input: briefly('Climb'),
         findings: [{ severity: 'info' }],
       },
-      { name: 'the lean of a run, as info', input: briefly('RunTiltL'), findings: [{ severity: 'info' }] },
       { name: 'a run that is one pose', input: briefly('RunL'), findings: [{ severity: 'error' }] },
       { name: 'a blow that is one pose', input: briefly('Attack'), findings: [{ severity: 'error' }] },
       {
@@ -24,9 +23,9 @@ testRule(
         findings: [{ severity: 'info' }],
       },
       {
-        name: 'a long idle that does not breathe',
+        name: 'a long idle that does not breathe, as info',
         input: acted({ act: 'Idle', defect: 'frozen' }),
-        findings: [{ severity: 'warning' }],
+        findings: [{ severity: 'info' }],
       },
       {
         name: 'a walk in which nothing moves',

@@ -110,7 +110,7 @@ testRule(
             severity: 'error',
             value: (count) => count <= 1000,
           },
-          { code: 'ACCESSOR_WEIGHTS_NON_NORMALIZED', severity: 'warning', value: (count) => count > 1000 },
+          { code: 'ACCESSOR_WEIGHTS_NON_NORMALIZED', severity: 'info', value: (count) => count > 1000 },
         ],
         repaired: false,
       },

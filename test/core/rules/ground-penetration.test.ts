@@ -44,11 +44,10 @@ testRule(
     valid: [...sound('Idle', 'Walk', 'Jump')],
     invalid: [
       {
-        name: 'a sunk idle of what has wings and no gait, as a warning',
+        name: 'a sunk idle of what has wings and stands on legs',
         input: winged('Idle'),
-        findings: [{ severity: 'warning' }],
+        findings: [{ severity: 'error' }],
       },
-      { name: 'a sunk walk of the same', input: winged('Walk'), findings: [{ severity: 'error' }] },
       {
         name: 'an origin that is not at the soles, once',
         input: lowered(0.3, 'Idle', 'Walk', 'Jump'),

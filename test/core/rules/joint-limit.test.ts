@@ -1,4 +1,4 @@
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { editedTrack } from '../../../src/core/edit/keys.js';
 import { testRule } from '../../../src/testing.js';
 import { about, acted, near, sound, withTrack } from '../../support/cases.js';
@@ -22,11 +22,15 @@ testRule(
         input: posed('calf_l', [1, 0, 0], -50),
         options: { kneeBackward: 60 },
       },
-      { name: 'a head that every clip turns a little too far', input: acted(...turnedHeads('Idle', 'Walk', 'Jump')) },
     ],
     invalid: [
       {
-        name: 'one deed of a library that pushes a joint, as a warning',
+        name: 'a head that every clip turns a little too far, once and as info',
+        input: acted(...turnedHeads('Idle', 'Walk', 'Jump')),
+        findings: [{ severity: 'info', waived: expect.objectContaining({ id: 'shared-by-all-clips' }) }],
+      },
+      {
+        name: 'one action of a library that pushes a joint, as a warning',
         input: acted('Idle', 'Walk', 'Jump', { act: 'Wave', defect: 'headTurned', amount: 170 }),
         findings: [{ severity: 'warning' }],
       },
@@ -48,7 +52,7 @@ testRule(
       {
         name: 'an elbow backwards',
         input: posed('lowerarm_l', [0, 1, 0], 60),
-        findings: [{ severity: 'error', code: 'elbow-backward', value: near(60, 2) }],
+        findings: [{ severity: 'warning', code: 'elbow-backward', value: near(60, 2) }],
       },
       {
         name: 'a forearm wrung round',

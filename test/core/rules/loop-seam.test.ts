@@ -1,4 +1,4 @@
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
 import { acted, near, sound } from '../../support/cases.js';
 
@@ -15,7 +15,19 @@ testRule(
       {
         name: 'half a stride, and says how to declare it',
         input: half,
-        findings: [{ severity: 'error', hint: /"cycle": "half"/ }],
+        findings: [
+          {
+            severity: 'warning',
+            waived: expect.objectContaining({ id: 'unsure', from: 'error' }),
+            hint: /"cycle": "half"/,
+          },
+        ],
+      },
+      {
+        name: 'half a stride that is declared whole',
+        input: half,
+        config: { cycle: 'full' },
+        findings: [{ severity: 'error' }],
       },
       {
         name: 'a declared half cycle that does not end in its mirror image',

@@ -1,4 +1,4 @@
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
 import { acted, near, sound } from '../../support/cases.js';
 
@@ -12,17 +12,24 @@ testRule(
       ...sound('Idle', 'Walk', 'WalkForward', 'Jump'),
       { name: 'a swim', input: tipped(90, 'Swim', 'hipsTipped') },
       { name: 'a walk that is declared to lie', input: tipped(90), config: { support: 'lying' } },
-      { name: 'a stoop that the name explains', input: tipped(65, 'Walk_Crouch', 'spineBent') },
       { name: 'a hang two metres up', input: raised(1.2, 'Hang') },
       { name: 'an idle on a declared floor', input: raised(2, 'Idle'), config: { floor: 3.5 } },
     ],
     invalid: [
       {
+        name: 'a file’s only walk bent double, as a warning',
+        input: tipped(86, 'Walk', 'spineBent'),
+        findings: [{ severity: 'warning', code: 'carriage' }],
+      },
+      {
+        name: 'a stoop that the name may explain, as info',
+        input: tipped(65, 'Walk_Crouch', 'spineBent'),
+        findings: [{ severity: 'info', waived: expect.objectContaining({ id: 'unsure' }) }],
+      },
+      {
         name: 'a walk on its face',
         input: tipped(90),
-        findings: [
-          { severity: 'error', code: 'tipped', value: near(90, -1), message: /named "walk", but the body lies/ },
-        ],
+        findings: [{ severity: 'error', code: 'tipped', value: near(90, -1), message: /the body lies/ }],
         repaired: true,
       },
       {
@@ -50,7 +57,7 @@ testRule(
       },
       {
         name: 'a walk bent double',
-        input: tipped(86, 'Walk', 'spineBent'),
+        input: acted('Idle', { act: 'Walk', defect: 'spineBent', amount: 86 }),
         findings: [{ severity: 'error', code: 'carriage', value: near(90, 0) }],
       },
       {
@@ -60,7 +67,7 @@ testRule(
       },
       {
         name: 'an idle with its arms up',
-        input: acted({ act: 'Idle', defect: 'armsRaised', amount: 138 }),
+        input: acted('Walk', { act: 'Idle', defect: 'armsRaised', amount: 138 }),
         findings: [{ severity: 'warning', value: near(60, -1) }],
       },
       {

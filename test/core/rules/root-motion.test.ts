@@ -1,4 +1,4 @@
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
 import { acted, near, sound } from '../../support/cases.js';
 
@@ -14,7 +14,6 @@ testRule(
         name: 'clips that all play in one other place',
         input: acted(...['Idle', 'Walk', 'Wave'].map((act) => broken('offset', 1, act))),
       },
-      { name: 'a walk up a ladder', input: acted(broken('travellingUp', 0.5, 'Walk', 'Walk_Ladder')) },
       {
         name: 'a drift that is declared as travel',
         input: acted(broken('creeping', 0.06, 'Idle')),
@@ -22,6 +21,11 @@ testRule(
       },
     ],
     invalid: [
+      {
+        name: 'a walk up a ladder, as info',
+        input: acted(broken('travellingUp', 0.5, 'Walk', 'Walk_Ladder')),
+        findings: [{ severity: 'info', waived: expect.objectContaining({ id: 'as-named' }) }],
+      },
       {
         name: 'a walk that creeps',
         input: acted(broken('creeping', 0.06)),

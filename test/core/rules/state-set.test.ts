@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { checkBytes } from '../../../src/core/index.js';
-import { clipId } from '../../../src/core/infer/identity.js';
+import { clipId } from '../../../src/core/profile/identity.js';
 import { testRule } from '../../../src/testing.js';
 import { changed } from '../../support/cases.js';
 import { readModel } from '../../support/clips.js';

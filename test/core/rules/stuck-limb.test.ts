@@ -1,4 +1,4 @@
-import { it } from 'vitest';
+import { expect, it } from 'vitest';
 import { createCharacter, editLastClip } from '../../../fixtures/character.js';
 import { heldTrack, replaceTracks, withTracks } from '../../../src/core/edit/keys.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
@@ -40,9 +40,16 @@ testRule(
         name: 'a clip for one arm alone',
         input: edited('Wave', (motion) => withTracks(motion.clip, tracksOf(motion, /arm_r/))),
       },
-      { name: 'a layer for the legs', input: stuck('armStuck', 3, 'Walk', 'Walk_LowerBody') },
     ],
     invalid: [
+      ...[
+        ['Walk', 'Walk_LowerBody'],
+        ['Idle', 'Aim_Pose'],
+      ].map(([act, name]) => ({
+        name: `the arms of a layer named ${name}, as info`,
+        input: stuck('armStuck', 3, act, name),
+        findings: [{ severity: 'info', waived: expect.objectContaining({ id: 'as-named' }) }],
+      })),
       {
         name: 'an unmapped arm',
         input: stuck('armStuck', 1),
@@ -68,7 +75,7 @@ testRule(
       },
       { name: 'feet that are left behind', input: feetLeftBehind, findings: [{ code: 'detached', joint: /^foot_/ }] },
     ],
-    skipped: [{ name: 'a pose', input: stuck('armStuck', 1, 'Idle', 'Aim_Pose'), reason: /a pose/ }],
+    skipped: [{ name: 'a pose', input: stuck('armStuck', 1, 'Idle'), config: { kind: 'pose' }, reason: /a pose/ }],
   },
   it,
 );

@@ -1,7 +1,7 @@
 import { basename, parse } from 'pathe';
+import type { Layer } from '../../config/config.js';
 import { isModelName } from '../../formats/read.js';
-import { isGenericName } from '../../infer/clip-name.js';
-import type { Layer } from '../../judge/config.js';
+import { isGenericName } from '../../profile/clip-name.js';
 import type { ClipUse } from '../../states/state-set.js';
 import { layerOf, type ProjectFiles } from '../project-files.js';
 import { lastName, type UnrealObject } from './text-export.js';

@@ -1,7 +1,7 @@
 import { lazy } from '../../base/lazy.js';
 import { pendingEvents } from '../../edit/events.js';
 import { symmetryOf } from '../../edit/twins.js';
-import { type OpenFile, openClip } from '../../judge/open.js';
+import { type OpenFile, openClip } from '../../gate/open.js';
 import { Character } from '../../rig/character.js';
 import type { ClipEdits } from '../edit-options.js';
 import { planEdits } from '../edit-options.js';

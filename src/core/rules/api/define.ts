@@ -72,17 +72,17 @@ export interface RuleBase<Options> {
 }
 
 /** A rule about one clip at a time. */
-export interface RuleDefinition<Options> extends RuleBase<Options> {
+export interface RuleDefinition<Options, Found = RuleFinding> extends RuleBase<Options> {
   scope?: 'clip';
   /** If it returns several findings, the report keeps the most severe. */
-  check(context: ClipContext<Options>): RuleResult;
+  check(context: ClipContext<Options>): RuleResult<Found>;
   repair?: Repair<Options> | Repair<Options>[];
 }
 
 /** A rule about a file as a whole. */
-export interface FileRuleDefinition<Options> extends RuleBase<Options> {
+export interface FileRuleDefinition<Options, Found = RuleFinding> extends RuleBase<Options> {
   scope: 'file';
-  check(context: { file: RuleFile; options: Options }): RuleResult | Promise<RuleResult>;
+  check(context: { file: RuleFile; options: Options }): RuleResult<Found> | Promise<RuleResult<Found>>;
   repair?: Repair<Options> | Repair<Options>[];
 }
 
@@ -99,7 +99,7 @@ export type AnyRuleDefinition = RuleDefinition<unknown> | FileRuleDefinition<unk
 
 type NoOptions = Record<string, never>;
 
-/** Makes a rule: the default export of a file in src/core/rules, or of a module that a config lists under `plugins`. */
+/** Makes a rule: the default export of a module that a config lists under `plugins`. */
 export function defineRule<Options extends object = NoOptions>(rule: RuleDefinition<Options>): RuleDefinition<Options>;
 export function defineRule<Options extends object = NoOptions>(
   rule: FileRuleDefinition<Options>,

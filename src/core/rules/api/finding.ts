@@ -33,10 +33,8 @@ export interface RuleFinding {
 /** A rule could not run, and why. It is listed as skipped, never as passed. */
 export interface Skip {
   skipped: string;
+  /** The rule has no bearing on this clip or file, so nothing is left unseen. */
+  inapplicable?: boolean;
 }
 
 export const SEVERITY_RANK: Record<Severity, number> = { error: 2, warning: 1, info: 0 };
-
-export function blocksIf(condition: unknown): Severity {
-  return condition ? 'error' : 'warning';
-}

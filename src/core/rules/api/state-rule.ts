@@ -1,7 +1,8 @@
 import type { Moment } from '../../states/crossfade.js';
 import type { Member, OpenSet } from '../../states/open-set.js';
 import type { Transition } from '../../states/state-set.js';
-import type { AnyRuleDefinition, Repair, RuleBase } from './define.js';
+import type { FileRuleDefinition, Repair, RuleBase, RuleDefinition, SetRuleDefinition } from './define.js';
+import type { Fault } from './fault.js';
 import type { RuleFinding, Skip } from './finding.js';
 
 // Rules about state sets are the engine's own: a plugin cannot be one.
@@ -12,7 +13,7 @@ export interface SetPlace {
   transition?: Transition;
 }
 
-export interface StateFinding extends RuleFinding, SetPlace {
+export interface StateFinding extends Fault, SetPlace {
   /** The key of the set, state or transition that is to be changed. */
   property: string;
   /** The use of a clip at fault. `frame` is one of its frames. */
@@ -43,4 +44,8 @@ export function defineStateRule<Options>(
   return { ...rule, scope: 'states' };
 }
 
-export type BuiltInDefinition = AnyRuleDefinition | StateRuleDefinition<unknown>;
+export type BuiltInDefinition =
+  | RuleDefinition<unknown, Fault | RuleFinding>
+  | FileRuleDefinition<unknown, Fault | RuleFinding>
+  | SetRuleDefinition<unknown>
+  | StateRuleDefinition<unknown>;

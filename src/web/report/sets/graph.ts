@@ -1,6 +1,6 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import { truncated } from '../../../core/base/escape.js';
-import type { SetReport } from '../../../core/judge/report.js';
+import type { SetReport } from '../../../core/gate/report.js';
 import { nameOf, type Part, STATUS_WORDS, STATUSES, statusAt } from './status.js';
 
 /** Pixels. */

@@ -1,5 +1,5 @@
 import { count } from '../../../core/base/text.js';
-import type { SetReport } from '../../../core/judge/report.js';
+import type { SetReport } from '../../../core/gate/report.js';
 import { amendPlace, currentPlace } from '../address.js';
 import { badge, fill, h } from '../dom.js';
 import type { SetEntry } from '../entries.js';

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../core/base/errors.js';
-import type { SetReport } from '../../../core/judge/report.js';
+import type { SetReport } from '../../../core/gate/report.js';
 import { type SetReview, setBlockId } from '../../../core/pictures/set-review-data.js';
 import { fill, h } from '../dom.js';
 import type { SetEntry } from '../entries.js';

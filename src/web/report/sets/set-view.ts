@@ -1,5 +1,5 @@
 import { count, rounded } from '../../../core/base/text.js';
-import type { SetFindingReport, SetReport } from '../../../core/judge/report.js';
+import type { SetFindingReport, SetReport } from '../../../core/gate/report.js';
 import { badge, fill, h } from '../dom.js';
 import { pictureLink } from '../pictures.js';
 import { drawGraph } from './graph.js';

@@ -1,4 +1,4 @@
-import type { SetFindingReport, SetReport } from '../../../core/judge/report.js';
+import type { SetFindingReport, SetReport } from '../../../core/gate/report.js';
 
 /** A state or a transition of a set, by its index. */
 export interface Part {

@@ -1,0 +1,103 @@
+import { highest, tidy } from '../base/series.js';
+import { count } from '../base/text.js';
+import type { SampledClip } from '../measure/sampled-clip.js';
+import { lineage, nodeNamed } from '../motion/model.js';
+import type { Skip } from '../rules/api/finding.js';
+import { SEVERITY_RANK } from '../rules/api/finding.js';
+import type { Judgement } from './policy.js';
+import type { ClipReport, Finding } from './report.js';
+
+/** A finding lists at most this many runs of frames, or clips. */
+const MOST_LISTED = 50;
+
+/** What each finding was made from, for the fields that only the gate reads. */
+const sources = new WeakMap<Finding, Judgement & { clip?: SampledClip }>();
+
+export function toFinding(rule: string, found: Judgement, forced?: Finding['severity'], clip?: SampledClip): Finding {
+  const { severity, code, frame, joint, value, limit, unit, ranges, message, hint, fixable, mesh, position } = found;
+  const finding: Finding = {
+    rule,
+    severity: forced ?? severity,
+    code,
+    frame,
+    time: tidy(clip?.motion.timeline.times[frame ?? -1]),
+    joint,
+    value: tidy(value),
+    limit: tidy(limit),
+    unit,
+    ranges: ranges?.slice(0, MOST_LISTED),
+    message,
+    hint,
+    fixable: fixable || undefined,
+    mesh,
+    position: position?.every(Number.isFinite)
+      ? (position.map((part) => tidy(part)) as Finding['position'])
+      : undefined,
+    waived: forced ? undefined : found.waived,
+  };
+  sources.set(finding, { ...found, clip });
+  return finding;
+}
+
+export function toSkip(rule: string, { skipped, inapplicable }: Skip): ClipReport['skipped'][number] {
+  return { rule, reason: skipped, inapplicable };
+}
+
+export const bySeverity = (a: Finding, b: Finding): number => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity];
+
+/** Whether a finding is on a part of the body that the cause displaces, and on frames that it does so. */
+function isWithinReach(cause: Finding, finding: Finding): boolean {
+  const { disturbs, clip, ranges, wholeFile, size } = sources.get(cause) ?? {};
+  if (!clip || size === undefined) return true;
+  const { rig } = clip.character.model;
+  const node = nodeNamed(rig, finding.joint);
+  const isBelow = !disturbs || node < 0 || lineage(rig, node).some((above) => disturbs.includes(above));
+  const margin = 2 * clip.stride;
+  const frames = finding.ranges ?? (finding.frame === undefined ? undefined : [[finding.frame, finding.frame]]);
+  const isThen =
+    wholeFile ||
+    !ranges ||
+    !frames ||
+    frames.some(([a, b]) => ranges.some(([from, to]) => a <= to + margin && b >= from - margin));
+  return isBelow && isThen;
+}
+
+/** Marks the symptoms of `causes` among `findings`. A cause explains nothing that is more severe than itself. */
+export function markSymptoms(causes: Finding[], findings: Finding[]): void {
+  for (const cause of causes) {
+    const explained = sources.get(cause)?.explains ?? [];
+    for (const finding of findings) {
+      const isSymptom = finding !== cause && explained.includes(finding.rule) && bySeverity(cause, finding) <= 0;
+      if (isSymptom && cause.causedBy !== finding.rule && isWithinReach(cause, finding))
+        finding.causedBy ??= cause.rule;
+    }
+  }
+}
+
+/** Sorts in place: the most severe first, and of those, causes before other findings and symptoms last. */
+export function leadWithCauses(findings: Finding[]): void {
+  markSymptoms(findings, findings);
+  const rank = ({ rule, causedBy }: Finding): number =>
+    (causedBy ? 2 : 0) + Number(!findings.some((other) => other.causedBy === rule));
+  findings.sort((a, b) => bySeverity(a, b) || rank(a) - rank(b));
+}
+
+/** Takes the findings that are about the file out of its clips, and returns one for each rule and code. */
+export function hoistFileFindings(clips: ClipReport[]): Finding[] {
+  const groups = new Map<string, { finding: Finding; clip: string }[]>();
+  for (const clip of clips) {
+    const hoisted = clip.findings.filter((finding) => sources.get(finding)?.wholeFile);
+    clip.findings = clip.findings.filter((finding) => !hoisted.includes(finding));
+    for (const finding of hoisted) {
+      const key = JSON.stringify([finding.rule, finding.code, finding.severity, finding.subject]);
+      groups.set(key, [...(groups.get(key) ?? []), { finding, clip: clip.name }]);
+    }
+  }
+  return [...groups.values()].map((group) => {
+    const { finding, clip } = highest(group, (own) => Math.abs(own.finding.value ?? 0)) ?? group[0];
+    const place = `in ${clip}${group.length > 1 ? ` and ${count(group.length - 1, 'other clip')}` : ''}`;
+    const names = group.slice(0, MOST_LISTED).map((own) => own.clip);
+    const unplaced = { frame: undefined, time: undefined, ranges: undefined, position: undefined };
+    return Object.assign(finding, unplaced, { message: `${finding.message}, ${place}`, clips: names });
+  });
+}

@@ -1,0 +1,73 @@
+import { MotionQcError, toErrorRecord } from '../base/errors.js';
+import { displayPath } from '../base/paths.js';
+import type { Platform } from '../base/platform.js';
+import type { Config } from '../config/config.js';
+import { loadRules } from '../config/plugins.js';
+import type { Rule } from '../config/rules.js';
+import { readOptionsFor } from '../config/settings.js';
+import type { Asset } from '../formats/asset.js';
+import { readAsset } from '../formats/read.js';
+import { extractModel } from '../motion/extract.js';
+import type { Model } from '../motion/model.js';
+import { skeletonsOf } from '../rig/skeleton.js';
+
+/** What every operation of one run works with. */
+export interface Project {
+  platform: Platform;
+  config: Config;
+  rules: Rule[];
+  /** The models that settings name, each read once. */
+  references: Map<string, Promise<{ asset: Asset; model: Model }>>;
+}
+
+/** `given` are rules in hand, as for `loadConfig`. */
+export async function openProject(platform: Platform, config: Config, given?: readonly unknown[]): Promise<Project> {
+  return { platform, config, rules: await loadRules(platform, config.plugins, given), references: new Map() };
+}
+
+/** The same project, with some settings taken out of every layer. */
+export function withoutSettings(project: Project, ...names: ('mesh' | 'skeleton')[]): Project {
+  const unset = Object.fromEntries(names.map((name) => [name, undefined]));
+  return {
+    ...project,
+    config: { ...project.config, layers: project.config.layers.map((layer) => ({ ...layer, ...unset })) },
+  };
+}
+
+/** A model that a setting names. A fault in it is a fault of the run. */
+export function readReference(
+  { platform, config, references }: Project,
+  setting: 'skeleton' | 'mesh',
+  path: string,
+): Promise<{ asset: Asset; model: Model }> {
+  const read = async (): Promise<{ asset: Asset; model: Model }> => {
+    const asset = await readAsset(platform, path, readOptionsFor(config, path));
+    const model = extractModel(asset);
+    if (skeletonsOf(model).length === 0)
+      throw new MotionQcError('CONFIG_INVALID', 'It has no skeleton.', 'Name a rigged model.');
+    if (setting === 'mesh' && model.parts.length === 0)
+      throw new MotionQcError('CONFIG_INVALID', 'It has no mesh.', 'Name the character’s own model.');
+    return { asset, model };
+  };
+  const key = `${setting} ${path}`;
+  const reference =
+    references.get(key) ??
+    read().catch((error) => {
+      const { message, hint } = toErrorRecord(error);
+      throw new MotionQcError(
+        'CONFIG_INVALID',
+        `The ${setting} file ${displayPath(config.cwd, path)} cannot be used. ${message}`,
+        hint,
+      );
+    });
+  references.set(key, reference);
+  return reference;
+}
+
+/** Reads the models that settings name, so that a bad one stops the run before any file is blamed for it. */
+export async function vetReferences(project: Project): Promise<void> {
+  for (const layer of project.config.layers) {
+    for (const setting of ['skeleton', 'mesh'] as const)
+      if (layer[setting]) await readReference(project, setting, layer[setting]);
+  }
+}

@@ -1,0 +1,79 @@
+import type { FrameRange } from '../../base/series.js';
+import { mean } from '../../base/series.js';
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import { type Signal, stepsOf, sweepBy } from '../../measure/signals.js';
+import { movesAs } from '../../profile/movement.js';
+import { isExtremity, isMajor } from '../../profile/significance.js';
+import type { Waiver } from '../api/fault.js';
+import type { Pop } from './pops.js';
+import { fastestStep } from './pops.js';
+
+// The eye cannot pick one joint's jump out of a body that is being thrown about as far, as in a blow or a roll.
+
+/** Strides on each side of a jump whose motion hides it. */
+const AROUND = 2;
+/** So many other joints make it the whole body's move, if each moves by this share of the jump. */
+const [COMPANY, JOINING_SHARE] = [3, 0.6];
+/** A limb that jumps this many times as far as it moves beside the jump took no part in the action. */
+const CALM = 12;
+
+/** Another large joint's fastest steps, per stride. */
+interface Pace {
+  signal: Signal;
+  /** Around the jump. What jumps and returns with it does not count. */
+  pace: number;
+  /** On its very frames. */
+  during: number;
+}
+
+function pacesAround(clip: SampledClip, node: number, [from, to]: FrameRange): Pace[] {
+  const { stride } = clip;
+  // Outside an action, a body that changes its whole pose at once and is calm on both sides has been cut.
+  const maySnap = movesAs(clip, 'action');
+  return [...stepsOf(clip)].flatMap(([signal, steps]) => {
+    if (signal.node === node || !isMajor(signal)) return [];
+    const fastest = (a: number, b: number): number => fastestStep(clip, steps, a, b);
+    const across = maySnap ? Math.min(signal.distance(from, to), fastest(from, to)) : 0;
+    return {
+      signal,
+      during: fastest(from, to),
+      pace: Math.max(fastest(from - AROUND * stride, from), fastest(to, to + AROUND * stride), across),
+    };
+  });
+}
+
+const fast = (evidence: string): Waiver => ({ id: 'fast-action', evidence });
+
+/** Several other joints move nearly as sharply as one that jumps by `size`, in signal units. */
+export function wholeBodyMove(clip: SampledClip, node: number, between: FrameRange, size: number): Waiver | undefined {
+  const joining = pacesAround(clip, node, between).filter(
+    ({ pace, during }) => Math.min(pace, during) > JOINING_SHARE * size,
+  );
+  return joining.length >= COMPANY ? fast(`${joining.length} other joints move as sharply`) : undefined;
+}
+
+export function fastAction(clip: SampledClip, { signal, shape, between, size, beside }: Pop): Waiver | undefined {
+  const isAction = movesAs(clip, 'action');
+  // No motion of the limbs hides the whole body being elsewhere. Only an action may slam it there, to stay.
+  if (signal.isRoot && !signal.isRotation && (shape === 'spike' || !isAction)) return undefined;
+  const isEnd = isExtremity(clip.character, signal.node);
+  if (isAction && isEnd) return fast('in an action, a hand or a foot is a blur');
+  if (shape === 'spike' && size > CALM * beside && !isEnd) return undefined;
+  const outdoing = pacesAround(clip, signal.node, between).find(
+    ({ signal: other, pace }) => sweepBy(other, pace) > sweepBy(signal, size),
+  );
+  return outdoing
+    ? fast(`${clip.jointName(outdoing.signal.node)} throws the body further on the frames around it`)
+    : wholeBodyMove(clip, signal.node, between, size);
+}
+
+/** The mean, over a range of frames, of the widest sweep that a stride of another joint makes. */
+export function bodyPaceOver(clip: SampledClip, node: number, [from, to]: FrameRange): number {
+  const widest = new Float32Array(to - from);
+  for (const [signal, steps] of stepsOf(clip)) {
+    if (signal.node === node || !signal.isRotation) continue;
+    for (let at = 0; at < widest.length; at++)
+      widest[at] = Math.max(widest[at], sweepBy(signal, clip.stride * steps[from + at + 1]));
+  }
+  return mean([...widest]);
+}

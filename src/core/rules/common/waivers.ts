@@ -1,0 +1,72 @@
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import { meantForFeet, mustMove, type REASONS, reasonFor, stridesOrIdles } from '../../profile/assumptions.js';
+import { kindOf } from '../../profile/kind.js';
+import { movesAs } from '../../profile/movement.js';
+import { isAccessory } from '../../profile/significance.js';
+import { hasFloor, subjectOf } from '../../profile/subject.js';
+import { supportOf } from '../../profile/support.js';
+import { feetOf } from '../../rig/feet.js';
+import type { Waiver } from '../api/fault.js';
+import { UNLIKELY } from '../api/fault.js';
+
+// What shows that a waiver applies. How far each lowers a finding is the policy's to say.
+
+export function asNamed(clip: SampledClip, reason: keyof typeof REASONS): Waiver | undefined {
+  const evidence = reasonFor(clip, reason);
+  return evidence ? { id: 'as-named', evidence } : undefined;
+}
+
+/** A prop is made to snap, scale and wait. So is whatever slides on a body that has no limbs to pull apart. */
+export function mechanism({ character }: SampledClip, sliding?: number): Waiver | undefined {
+  if (subjectOf(character).value === 'prop') return { id: 'mechanism', evidence: 'the subject is a prop' };
+  if (sliding === undefined) return undefined;
+  const feet = hasFloor(character) ? feetOf(character).map(({ joint }) => joint) : [];
+  const isLimb = feet.length > 0 && [...character.roles.joints.values(), ...feet].includes(sliding);
+  return isLimb
+    ? undefined
+    : { id: 'mechanism', evidence: `${character.model.rig.names[sliding]} is no limb, and may slide` };
+}
+
+export function accessory(clip: SampledClip, node: number): Waiver | undefined {
+  return isAccessory(clip.character, node)
+    ? { id: 'accessory', evidence: `${clip.jointName(node)} carries no part of the anatomy` }
+    : undefined;
+}
+
+/** Seconds. A longer still clip was meant to move. */
+const LONGEST_POSE = 0.5;
+
+/** A pose is a state that the game blends to, moves or adds to another, so it may be anywhere. One that must move is none. */
+export function heldPose(clip: SampledClip): Waiver | undefined {
+  const isHeld =
+    kindOf(clip).value === 'pose' &&
+    !clip.facts.support &&
+    (clip.motion.clip.duration <= LONGEST_POSE || !mustMove(clip));
+  return isHeld ? { id: 'held-pose', evidence: 'the clip is one pose' } : undefined;
+}
+
+/** With fewer clips, a file is no library. */
+const LEAST_LIBRARY = 4;
+
+const isEveryday = (clip: SampledClip): boolean =>
+  Math.min(stridesOrIdles(clip).chance, meantForFeet(clip).chance) > 0.5;
+
+/** A fault of the rig or the skin shows in a file's gaits and idles too, and blocks there. In an action alone, it is acting. */
+export function pushedPose(clip: SampledClip): Waiver | undefined {
+  if (isEveryday(clip)) return undefined;
+  if (meantForFeet(clip).chance < UNLIKELY && (supportOf(clip).value !== 'airborne' || !movesAs(clip, 'action')))
+    return { id: 'pushed-pose', evidence: 'the body is off its feet, where limbs fold any way' };
+  const isAmongEveryday = clip.character.model.clips.length >= LEAST_LIBRARY && clip.siblings().some(isEveryday);
+  return isAmongEveryday
+    ? { id: 'pushed-pose', evidence: 'it is in an action, and the file’s gaits and idles are judged for it too' }
+    : undefined;
+}
+
+export const sharedByAllClips = (evidence: string): Waiver => ({ id: 'shared-by-all-clips', evidence });
+
+/** A clip that snaps `times` times, again and again, is animated in steps or beats on few frames. */
+export function regularBeat({ motion }: SampledClip, times: number): Waiver | undefined {
+  return times > Math.max(2, motion.clip.duration / 2)
+    ? { id: 'regular-beat', evidence: `it does so ${times} times` }
+    : undefined;
+}

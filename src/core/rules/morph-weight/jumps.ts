@@ -1,0 +1,105 @@
+import { type MorphedMesh, morphTravel, weightSeries } from '../../measure/morphs.js';
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import { skinScaleOf } from '../../measure/skin-shape.js';
+import { words } from '../../rig/names.js';
+
+/** A jump stands out if it is this many times the steps beside it. */
+const CONTRAST = 4;
+/** The same at a loop's wrap, which may lack its closing frame, and so hold one ordinary step. */
+const SEAM_CONTRAST = 2;
+/** A target that jumps more often than this, and than once a second, is a flicker or a mouth made to. */
+const FEW_JUMPS = 2;
+/** Metres that an eyelid travels. A target with no name that moves no further may be a blink. */
+const EYELID_TRAVEL = 0.02;
+/** A curve that eases has this many values or more; a switch has two or three. */
+const EASED_VALUES = 6;
+
+/** Eyes and lips really do move within a frame. */
+const QUICK =
+  /blink|wink|^(eye)?lids?$|^eyes?$|viseme|^(vrc|mth|aa|ih|ou|ee|oh|[aiueo])$|まばたき|ウィンク|^[あいうえお]$/;
+
+export interface MorphJump {
+  mesh: MorphedMesh;
+  target: number;
+  /** "spike": out and straight back. "step": out, to stay. "seam": from a loop's last frame to its first. */
+  shape: 'spike' | 'step' | 'seam';
+  frame: number;
+  /** In weight: the jump, and the larger of the steps beside it. */
+  size: number;
+  beside: number;
+}
+
+function isQuick(clip: SampledClip, { part, reaches }: MorphedMesh, target: number): boolean {
+  const named = words(part.targetNames[target] ?? '').filter((word) => !/^(\d+|key|morph|target|shape)$/.test(word));
+  if (named.length > 0) return named.some((word) => QUICK.test(word));
+  return reaches[target] < EYELID_TRAVEL * skinScaleOf(clip.character);
+}
+
+/** Whether other targets take over what one gives up, as when each holds one frame of a baked animation. */
+function isHandover({ motion }: SampledClip, { mesh, frame, size }: MorphJump, stride: number): boolean {
+  const [before, now] = [frame - stride, frame].map(
+    (at) => motion.weightsAt(mesh.node, at)?.reduce((sum, weight) => sum + weight, 0) ?? 0,
+  );
+  return Math.abs(now - before) < size / 2;
+}
+
+/** The jumps of more than `limit` in a mesh's weights that nothing accounts for, across a thirtieth of a second. */
+export function morphPops(clip: SampledClip, mesh: MorphedMesh, limit: number): MorphJump[] {
+  const { motion, stride } = clip;
+  const track = motion.clip.tracks.findLast(({ node, path }) => node === mesh.node && path === 'weights');
+  if (!track || !motion.channel(mesh.node, 'weights')?.moves) return [];
+  return mesh.reaches.flatMap((_, target) => {
+    const series = weightSeries(clip, mesh, target);
+    const jumps = jumpsIn(series, stride, limit).map((jump) => ({ ...jump, mesh, target }));
+    if (jumps.length === 0 || jumps.length > Math.max(FEW_JUMPS, motion.clip.duration)) return [];
+    const mayStep = track.interpolation === 'STEP' || new Set(series).size < EASED_VALUES;
+    const mayFlick = isQuick(clip, mesh, target);
+    return jumps.filter((jump) => {
+      // A blink closes the eye; it does not go beyond.
+      if (mayFlick && Math.abs(series[jump.frame]) <= 1 + limit) return false;
+      return !(jump.shape === 'step' && mayStep) && !isHandover(clip, jump, stride);
+    });
+  });
+}
+
+function jumpsIn(series: Float32Array, stride: number, limit: number): Omit<MorphJump, 'mesh' | 'target'>[] {
+  const at = (frame: number): number => series[Math.min(Math.max(frame, 0), series.length - 1)];
+  const stepInto = (frame: number): number => at(frame) - at(frame - stride);
+  const jumps: Omit<MorphJump, 'mesh' | 'target'>[] = [];
+  for (let frame = 1; frame < series.length; frame++) {
+    const [out, next] = [stepInto(frame), stepInto(frame + stride)];
+    // At a high frame rate, wait for the frame on which the jump is complete.
+    if (Math.abs(out) <= limit || (stride > 1 && Math.abs(stepInto(frame + 1)) > Math.abs(out))) continue;
+    const returns = -next / out > 0.5;
+    const size = returns ? Math.abs(out - next) / 2 : Math.abs(out);
+    const beside = Math.max(
+      Math.abs(stepInto(frame - stride)),
+      Math.abs(returns ? stepInto(frame + 2 * stride) : next),
+    );
+    if (size <= limit || size < CONTRAST * beside) continue;
+    jumps.push({ shape: returns ? 'spike' : 'step', frame, size, beside });
+    frame += returns ? 2 * stride - 1 : stride - 1;
+  }
+  return jumps;
+}
+
+/** The targets that end a loop more than `limit` from where they start, if the mesh then visibly jumps. */
+export function morphSeams(clip: SampledClip, mesh: MorphedMesh, limit: number): MorphJump[] {
+  const { motion, stride } = clip;
+  const [first, last] = [motion.timeline.firstKeyed, clip.frames - 1];
+  if (!motion.channel(mesh.node, 'weights')?.moves || last - first < 2 * stride) return [];
+  const seams = mesh.reaches.flatMap((_, target): MorphJump[] => {
+    const series = weightSeries(clip, mesh, target);
+    const between = (a: number, b: number): number => Math.abs(series[a] - series[b]);
+    const [size, beside] = [
+      between(first, last),
+      Math.max(between(first, first + stride), between(last - stride, last)),
+    ];
+    const isSeam = size > limit && size > SEAM_CONTRAST * beside;
+    return isSeam ? [{ mesh, target, shape: 'seam', frame: last, size, beside }] : [];
+  });
+  if (seams.length === 0) return [];
+  // Two targets may be nearly one shape, as the first and last of a baked cycle are.
+  const beside = Math.max(morphTravel(clip, mesh, first, first + stride), morphTravel(clip, mesh, last - stride, last));
+  return morphTravel(clip, mesh, last, first) > beside ? seams : [];
+}

@@ -1,0 +1,178 @@
+import * as z from 'zod';
+import { SURE } from '../../base/inference.js';
+import { highest, rangesWhere } from '../../base/series.js';
+import { rounded } from '../../base/text.js';
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import { lineage } from '../../motion/model.js';
+import { loops } from '../../profile/assumptions.js';
+import { kindOf } from '../../profile/kind.js';
+import { perFile } from '../../profile/per-file.js';
+import { isAccessory } from '../../profile/significance.js';
+import { subjectOf } from '../../profile/subject.js';
+import { bodyOf } from '../../rig/body.js';
+import { isHumanoid } from '../../rig/roles.js';
+import type { Fault } from '../api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, UNSEEN, VISIBLE } from '../api/fault.js';
+import { asNamed, mechanism, sharedByAllClips } from '../common/waivers.js';
+import { type Deformation, deformationsOf } from './deformation.js';
+
+/** Joints with less reach, as a share of the character's size, are scaled for blinks and the like. */
+const LEAST_REACH = 0.05;
+/** Scaled to less than this, a part is hidden. */
+const HIDDEN = 0.05;
+/** A part held within this factor of its size may be a design; beyond it, it is a unit mistake. */
+const DESIGN_FACTOR = 3;
+/** A change of volume beyond this share is more than a squash. */
+const MORE_THAN_SQUASH = 0.5;
+/** A bone whose length is off by this share is stretched, and by twice this, plainly so. */
+const STRETCH = 0.1;
+
+const options = z.strictObject({
+  maxChange: z
+    .number()
+    .positive()
+    .default(0.05)
+    .describe('The share by which scale or length may differ from rest; six times this where a limb joins the trunk.'),
+  blockChange: z.number().positive().default(0.08).describe('The lasting change that blocks.'),
+});
+
+type Options = z.output<typeof options>;
+
+const off = (ratio: number): number => Math.abs(ratio - 1);
+const peak = ({ ratios }: Deformation): number => highest(ratios.keys(), (frame) => off(ratios[frame])) ?? 0;
+const keyOf = ({ node, of }: Deformation): string => `${of} ${node}`;
+
+/** For each joint, the ratio that each of the file's clips holds it at from start to end, if any does. */
+const heldInFile = perFile((clips) => {
+  const held = new Map<string, number[]>();
+  for (const item of clips.flatMap(deformationsOf)) {
+    const [first] = item.ratios;
+    if (item.ratios.some((ratio) => Math.abs(ratio / first - 1) > 0.1)) continue;
+    if (!held.has(keyOf(item))) held.set(keyOf(item), []);
+    held.get(keyOf(item))?.push(first);
+  }
+  return held;
+});
+
+/** Whether another clip holds the joint as this one does, so that it is how the character was made. */
+function isShared(clip: SampledClip, item: Deformation, { maxChange }: Options): boolean {
+  const alike = (ratio: number): boolean => Math.abs(ratio / item.ratios[0] - 1) < maxChange;
+  return item.ratios.every(alike) && (heldInFile(clip).get(keyOf(item)) ?? []).filter(alike).length >= 2;
+}
+
+type Weighed = Pick<Fault, 'size' | 'waivers'>;
+
+function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weighed {
+  const { character } = clip;
+  const { ratios, volumes, node } = item;
+  const [first, last, volume] = [ratios[0], ratios[clip.frames - 1], volumes[clip.frames - 1]];
+  const isRoot = lineage(character.model.rig, bodyOf(character).hips).includes(node);
+  const isHuman = isHumanoid(character.roles);
+  const hides = ratios.some((ratio) => Math.abs(ratio) < HIDDEN) && (!isRoot || ratios.some((ratio) => ratio > 0.5));
+  if (item.reach < LEAST_REACH || hides) return { size: UNSEEN };
+  // Any part at any size may be a design, but not one that is in another unit from start to end.
+  if (ratios.every((ratio) => ratio > DESIGN_FACTOR || ratio < 1 / DESIGN_FACTOR))
+    return { size: BROKEN, waivers: () => [!isRoot && mechanism(clip)] };
+
+  const drifts = Math.abs(last - first) > limits.maxChange;
+  // A loop may well start and end on a squashed frame.
+  const stays = (drifts || ratios.every((ratio) => off(ratio) > limits.maxChange)) && off(volume) > 0.7 * off(last);
+  const lasting = stays ? off(last) / Math.max(limits.blockChange, limits.maxChange) : 0;
+  const swelling = isHuman ? Math.min(off(volumes[peak(item)]) / MORE_THAN_SQUASH, off(ratios[peak(item)]) / 0.3) : 0;
+  const isUniform = Math.abs(volume / last ** 3 - 1) < limits.maxChange;
+  // Creatures swell, gape and shrink, so only their whole size, or a jump at a loop's wrap, breaks a clip.
+  const breaks =
+    isHuman ||
+    (isRoot && isUniform && subjectOf(character).confidence >= SURE) ||
+    (drifts && loops(clip).chance >= SURE);
+  const isShown = breaks || subjectOf(character).value === 'quadruped';
+  const isMadeSo = (): boolean =>
+    isShared(clip, item, limits) || (!isUniform && (squashedInFile(clip).get(node) ?? 0) >= 3);
+  return {
+    size: Math.min(sized(Math.max(swelling, isShown ? lasting : 0), breaks ? lasting : 0), 1.5 * LARGE),
+    waivers: () => [
+      mechanism(clip),
+      (!isRoot || drifts) && last < 0.2 && asNamed(clip, 'ending'),
+      !isRoot &&
+        isAccessory(character, node) && {
+          id: 'mechanism',
+          evidence: `${clip.jointName(node)} carries no limb, and may be animated by its scale`,
+        },
+      isMadeSo() &&
+        (isRoot
+          ? sharedByAllClips('other clips hold it at that size too')
+          : { id: 'mechanism', evidence: 'other clips scale it too, so it is made to' }),
+    ],
+  };
+}
+
+/** For each joint, the number of a file's clips that change its scale, or its bone's length, by more than a stretch. */
+const clipsChanging = (of: Deformation['of']) =>
+  perFile((clips) => {
+    const counts = new Map<number, number>();
+    for (const item of clips.flatMap(deformationsOf))
+      if (item.of === of && off(item.ratios[peak(item)]) > STRETCH)
+        counts.set(item.node, (counts.get(item.node) ?? 0) + 1);
+    return counts;
+  });
+const [squashedInFile, stretchedInFile] = [clipsChanging('scale'), clipsChanging('length')];
+
+/** Rigs slide necks, shoulders, IK feet and helpers about on purpose, so only the long bones of a limb have a length. */
+function weighLength(clip: SampledClip, item: Deformation): Weighed {
+  const { roles, model } = clip.character;
+  const roleOf = (node: number): string => [...roles.joints].find(([, own]) => own === node)?.[0] ?? '';
+  const isLongBone = /(Upper|Lower)(Arm|Leg)$/.test(roleOf(model.rig.parents[item.node])) && roleOf(item.node) !== '';
+  return {
+    size: isLongBone ? sized(off(item.ratios[peak(item)]) / (2 * STRETCH)) : 0,
+    waivers: () => [
+      asNamed(clip, 'ending'),
+      (stretchedInFile(clip).get(item.node) ?? 0) >= 2 && {
+        id: 'mechanism',
+        evidence: 'other clips stretch it too, so it is made to',
+      },
+    ],
+  };
+}
+
+export default defineBuiltIn({
+  id: 'scale-drift',
+  summary: 'A joint’s scale or a bone’s length differs from rest.',
+  reports: 'Scale or bone length off rest by more than the limit, on joints that deform the body.',
+  blocks:
+    'Scale that stays off or ends off, 100x included. Squash and stretch, hidden parts, and what several clips hold alike are info.',
+  options,
+  check({ sampled: clip, options: limits }) {
+    if (kindOf(clip).value === 'additive') return inapplicable('an additive clip stores differences, not sizes');
+    const all = deformationsOf(clip).filter(
+      (item) => off(item.ratios[peak(item)]) > limits.maxChange * (item.isSocket ? 6 : 1),
+    );
+    // When a quarter of the bones are far off all the time, the clip was made for another skeleton, or in another unit.
+    const far = 5 * Math.max(limits.blockChange, limits.maxChange);
+    const stretched = all.filter(({ of, ratios }) => of === 'length' && ratios.every((ratio) => off(ratio) > far));
+    const isForeign = stretched.length >= Math.max(bodyOf(clip.character).joints.length / 4, 3);
+    all.sort((a, b) => off(b.ratios[peak(b)]) - off(a.ratios[peak(a)]));
+    return all.map((item): Fault => {
+      const own = item.of === 'scale' ? weighScale(clip, item, limits) : weighLength(clip, item);
+      const { size, waivers } = isForeign && stretched.includes(item) ? { size: BROKEN, waivers: undefined } : own;
+      const frame = peak(item);
+      const joint = clip.jointName(item.node);
+      const what = item.of === 'scale' ? `the scale of ${joint}` : `the bone to ${joint}`;
+      return {
+        size: size < VISIBLE ? UNSEEN : size,
+        waivers,
+        ...(size < BROKEN && isShared(clip, item, limits) && { code: 'held', wholeFile: true }),
+        frame,
+        joint,
+        value: off(item.ratios[frame]),
+        limit: limits.maxChange,
+        unit: 'ratio',
+        ranges: rangesWhere(clip.frames, (at) => off(item.ratios[at]) > limits.maxChange),
+        message: `${what} is ${rounded(item.ratios[frame])} times its rest value${size >= LARGE ? ' and does not return' : ''} (limit ${rounded(limits.maxChange * 100)}% off)`,
+        hint:
+          size >= LARGE
+            ? 'Remove the scale keys, or apply the armature’s scale and export again in the same units as the mesh.'
+            : 'Fine if this is squash and stretch, or by design; otherwise remove the keys.',
+      };
+    });
+  },
+});

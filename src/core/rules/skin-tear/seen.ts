@@ -1,0 +1,57 @@
+import { distanceBetween } from '../../base/series.js';
+import type { TrianglePick } from '../../measure/exposure.js';
+import { exposedArea } from '../../measure/exposure.js';
+import type { Shape } from '../../measure/patches.js';
+import { referenceShapeOf, shapeIn } from '../../measure/patches.js';
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import { skinBonesOf, skinScaleOf } from '../../measure/skin-shape.js';
+import type { Part } from '../../motion/model.js';
+import { topologyOf } from '../../motion/topology.js';
+import type { Separation } from './separation.js';
+
+// How much of a fault of the skin a player can see, in square metres at the reference height.
+
+/** An edge is torn at this many times its modelled length, if it has also grown by this many metres. */
+const TORN = { stretch: 4, growth: 0.1 };
+/** The same for one that a loose piece pulls on. */
+const PULLED = { stretch: 3, growth: 0.02 };
+
+function hasEdgeOver({ stretch, growth }: typeof TORN, clip: SampledClip, points: Shape['points']): TrianglePick {
+  const modelled = referenceShapeOf(clip.character).points;
+  const least = growth * skinScaleOf(clip.character);
+  return (part, a, b, c) => {
+    const [now, before] = [points.get(part), modelled.get(part)] as Float64Array[];
+    const isOver = (from: number, to: number): boolean => {
+      const [length, was] = [distanceBetween(now, from, to), distanceBetween(before, from, to)];
+      return length > stretch * was && length - was > least;
+    };
+    return isOver(a, b) || isOver(b, c) || isOver(a, c);
+  };
+}
+
+const pointsOn = ({ character, motion }: SampledClip, frame: number): Shape['points'] =>
+  shapeIn(character, motion.worldAt(frame)).points;
+
+export function tornArea(clip: SampledClip, frame: number): number {
+  const points = pointsOn(clip, frame);
+  return exposedArea(points, hasEdgeOver(TORN, clip, points)) / skinScaleOf(clip.character) ** 2;
+}
+
+/** Of the piece itself, where it is or where it is missed, or of the spike that it pulls. */
+export function looseArea(clip: SampledClip, { loose, frame }: Separation): number {
+  const { bones, firstBones } = skinBonesOf(clip.character.model);
+  const islands = new Map<Part, Set<number>>();
+  for (const { part, island } of loose.patches) islands.set(part, (islands.get(part) ?? new Set()).add(island));
+  const isIn = (part: Part, vertex: number): boolean =>
+    islands.get(part)?.has(topologyOf(part).islands[vertex]) === true &&
+    bones[(firstBones.get(part) as number) + topologyOf(part).strongest[vertex]].node === loose.node;
+  const isOwn: TrianglePick = (part, a, b, c) => isIn(part, a) && isIn(part, b) && isIn(part, c);
+  const points = pointsOn(clip, frame);
+  const isPulled = hasEdgeOver(PULLED, clip, points);
+  const now = exposedArea(
+    points,
+    (part, a, b, c) =>
+      isOwn(part, a, b, c) || ((isIn(part, a) || isIn(part, b) || isIn(part, c)) && isPulled(part, a, b, c)),
+  );
+  return Math.max(now, exposedArea(referenceShapeOf(clip.character).points, isOwn)) / skinScaleOf(clip.character) ** 2;
+}
