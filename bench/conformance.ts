@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { toErrorRecord } from '../src/core/base/errors.js';
-import { convertFile } from '../src/core/operations/convert.js';
+import { convertFile } from '../src/core/commands/convert/convert.js';
 import { nodePlatform } from '../src/node/platform.js';
 import { corpusFiles, corpusPath, percent, printTable } from './corpus.js';
 import { compareWithUfbx } from './oracles/ufbx.js';

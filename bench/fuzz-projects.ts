@@ -3,13 +3,13 @@ import { ENGINE_PROJECTS, type ProjectTexts } from '../fixtures/engines/projects
 import { RARE_PARTS } from '../fixtures/engines/rare-parts.js';
 import { memoryPlatform } from '../src/core/base/memory-platform.js';
 import type { Platform } from '../src/core/base/platform.js';
+import { checkSet } from '../src/core/commands/check/check-set.js';
 import { type Config, loadConfig } from '../src/core/config/config.js';
 import { readEngineProject } from '../src/core/engines/read-project.js';
 import { writeGlb } from '../src/core/formats/gltf/io.js';
 import { openProject } from '../src/core/gate/project.js';
 import { stateSetSchema } from '../src/core/gate/report.js';
 import { declaredSets } from '../src/core/gate/set-files.js';
-import { checkSet } from '../src/core/operations/check-set.js';
 import type { StateSet } from '../src/core/states/state-set.js';
 import { mutateBytes, mutateJson, mutateNumber, pick, type Random, runCases, type Tally } from './fuzzing.js';
 

@@ -1,4 +1,6 @@
 import { parseArgs } from 'node:util';
+import { chooseRepairs } from '../src/core/commands/fix/choose-repairs.js';
+import { fixClip } from '../src/core/commands/fix/fix-clip.js';
 import { BUILT_IN_RULES } from '../src/core/config/rules.js';
 import { sliceClip } from '../src/core/edit/slice.js';
 import type { Clip } from '../src/core/formats/clip.js';
@@ -6,8 +8,6 @@ import { judgeClip } from '../src/core/gate/judge.js';
 import { openClip, openFile } from '../src/core/gate/open.js';
 import { deviation } from '../src/core/measure/deviation.js';
 import { Motion } from '../src/core/motion/motion.js';
-import { chooseRepairs } from '../src/core/operations/choose-repairs.js';
-import { fixClip } from '../src/core/operations/fix-clip.js';
 import { bodyOf } from '../src/core/rig/body.js';
 import { scaleOf } from '../src/core/rig/size.js';
 import { corpusFiles, percent, printTable, recommendedProject } from './corpus.js';

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { buildReceiptSchema } from '../src/core/build/results.js';
+import { recipeSchema } from '../src/core/commands/build/recipe.js';
+import { receiptSchema } from '../src/core/commands/convert/result.js';
+import { diffSchema } from '../src/core/commands/diff/result.js';
+import { manifestSchema } from '../src/core/commands/inspect/manifest.js';
 import { editorSchema } from '../src/core/config/config-schema.js';
 import { BUILT_IN_RULES, optionsOf } from '../src/core/config/rules.js';
 import { baselineSchema } from '../src/core/gate/baseline-entry.js';
 import { reportSchema } from '../src/core/gate/report.js';
-import { recipeSchema } from '../src/core/operations/build-recipe.js';
-import { manifestSchema } from '../src/core/operations/manifest.js';
-import { diffSchema, receiptSchema } from '../src/core/operations/results.js';
 import { VOCABULARY } from '../src/core/profile/vocabulary.js';
 import { rigMapSchema } from '../src/core/rig/rig-map.js';
 

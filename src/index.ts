@@ -1,17 +1,15 @@
+export type { Omission } from './core/account/omission.js';
 export { MotionQcError } from './core/base/errors.js';
 export type { BuildReceipt, BuildResult } from './core/build/results.js';
+export type { ConvertResult } from './core/commands/convert/result.js';
+export type { DiffResult } from './core/commands/diff/result.js';
+export type { EditedClip, EditResult, LoopCandidate } from './core/commands/edit/result.js';
+export type { FixResult } from './core/commands/fix/result.js';
+export type { Manifest } from './core/commands/inspect/manifest.js';
+export type { Measurements } from './core/commands/measure/result.js';
+export type { PackResult } from './core/commands/pack/result.js';
+export type { RetargetResult } from './core/commands/retarget/result.js';
 export type { ClipReport, FileReport, Finding, Report, SetReport } from './core/gate/report.js';
-export type { Omission } from './core/operations/account/omission.js';
-export type { EditedClip, EditResult, LoopCandidate } from './core/operations/edit-results.js';
-export type { Manifest } from './core/operations/manifest.js';
-export type {
-  ConvertResult,
-  DiffResult,
-  FixResult,
-  Measurements,
-  PackResult,
-  RetargetResult,
-} from './core/operations/results.js';
 export {
   defineRule,
   type FileRuleDefinition,

@@ -23,7 +23,9 @@ const CORE = [
   'engines',
   'pictures',
   'build',
-  'operations',
+  'account',
+  'carry',
+  'commands',
 ];
 const FLOW = [...CORE.map((folder) => `core/${folder}/`), 'reporters/', 'web/', 'node/', 'cli/'];
 

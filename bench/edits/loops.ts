@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { MotionQcError } from '../../src/core/base/errors.js';
+import { retargetFiles } from '../../src/core/commands/retarget/retarget.js';
 import { judgeFile } from '../../src/core/gate/judge-file.js';
 import { openBytes } from '../../src/core/gate/open.js';
 import type { Project } from '../../src/core/gate/project.js';
-import { retargetFiles } from '../../src/core/operations/retarget.js';
 import { printTable } from '../corpus.js';
 import { edited, nodeInRole, wrapOf } from '../oracles/edits.js';
 

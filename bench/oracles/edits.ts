@@ -1,10 +1,10 @@
 import { Vector3 } from 'three';
+import { editClips } from '../../src/core/commands/edit/edit-clips.js';
+import type { ClipEdits } from '../../src/core/commands/edit/options.js';
+import type { EditedClip } from '../../src/core/commands/edit/result.js';
 import { writeAsset } from '../../src/core/formats/write.js';
 import { type OpenFile, openBytes } from '../../src/core/gate/open.js';
 import type { Project } from '../../src/core/gate/project.js';
-import { editClips } from '../../src/core/operations/edit-clips.js';
-import type { ClipEdits } from '../../src/core/operations/edit-options.js';
-import type { EditedClip } from '../../src/core/operations/edit-results.js';
 import type { Role } from '../../src/core/rig/roles.js';
 import { type Playback, playback } from './playback.js';
 

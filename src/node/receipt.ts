@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { MotionQcError } from '../core/base/errors.js';
 import { readJsonFile } from '../core/base/json.js';
 import { VERSION } from '../core/base/version.generated.js';
-import { type ConversionStatus, type Receipt, receiptSchema } from '../core/operations/results.js';
+import { type ConversionStatus, type Receipt, receiptSchema } from '../core/commands/convert/result.js';
 import { hashFile, holds, resourcesUnchanged } from './cache.js';
 import { nodePlatform } from './platform.js';
 

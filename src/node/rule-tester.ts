@@ -2,6 +2,8 @@ import { AssertionError } from 'node:assert';
 import { readFile } from 'node:fs/promises';
 import { inspect, isDeepStrictEqual } from 'node:util';
 import type { MemoryFile } from '../core/base/memory-platform.js';
+import { projectInMemory } from '../core/commands/check/check-bytes.js';
+import { fixFile } from '../core/commands/fix/fix.js';
 import { activeRules } from '../core/config/active-rules.js';
 import { isClipRule } from '../core/config/rules.js';
 import { layersFor, mergeLayers } from '../core/config/settings.js';
@@ -14,8 +16,6 @@ import { openFile } from '../core/gate/open.js';
 import type { Finding } from '../core/gate/report.js';
 import { declaredSets } from '../core/gate/set-files.js';
 import { addOutcome } from '../core/gate/verdict.js';
-import { projectInMemory } from '../core/operations/check-bytes.js';
-import { fixFile } from '../core/operations/fix.js';
 import type { AnyRuleDefinition } from '../core/rules/api/define.js';
 import { forwardSlashes } from './platform.js';
 

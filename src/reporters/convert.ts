@@ -1,6 +1,6 @@
 import { plain } from '../core/base/escape.js';
 import { byteSize, count } from '../core/base/text.js';
-import type { ConvertResult } from '../core/operations/results.js';
+import type { ConvertResult } from '../core/commands/convert/result.js';
 import { errorLines, noteLines } from './terminal.js';
 
 /** With `statusOnly`, nothing was to be converted, so nothing is said to be skipped. */

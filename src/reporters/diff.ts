@@ -1,6 +1,6 @@
 import { escapeMarkdown, plain } from '../core/base/escape.js';
+import type { Diff } from '../core/commands/diff/result.js';
 import { changedName, describeChange, diffHeadline, skeletonLines } from '../core/gate/changes.js';
-import type { Diff } from '../core/operations/results.js';
 import { paint } from './terminal.js';
 
 /** diff.md is read as text too, and holds no HTML, so backslashes serve. Within a word an underscore means nothing. */

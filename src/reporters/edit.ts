@@ -1,6 +1,6 @@
 import { plain } from '../core/base/escape.js';
 import { count, length } from '../core/base/text.js';
-import type { EditedClip, EditResult, LoopCandidate } from '../core/operations/edit-results.js';
+import type { EditedClip, EditResult, LoopCandidate } from '../core/commands/edit/result.js';
 import { omissionLines } from './remarks.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
 

@@ -1,8 +1,8 @@
 import { plain } from '../core/base/escape.js';
 import { amount, count, length, rounded } from '../core/base/text.js';
+import type { FixResult, RepairOutcome } from '../core/commands/fix/result.js';
 import { judgedIn } from '../core/gate/occurrences.js';
 import type { Finding } from '../core/gate/report.js';
-import type { FixResult, RepairOutcome } from '../core/operations/results.js';
 import { omissionLines } from './remarks.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
 import { whyDropped } from './why-dropped.js';

@@ -1,10 +1,10 @@
 import { hexToBytes } from '@noble/hashes/utils.js';
 import { escapeXml } from '../core/base/escape.js';
 import { sha256 } from '../core/base/hash.js';
+import type { Diff } from '../core/commands/diff/result.js';
 import { describeChange, diffHeadline } from '../core/gate/changes.js';
 import { judgedIn, problems, sentence, totals } from '../core/gate/occurrences.js';
 import type { Report } from '../core/gate/report.js';
-import type { Diff } from '../core/operations/results.js';
 import type { Block, PageData } from './attachments.js';
 import { notJudged, notJudgedSentence } from './not-judged.js';
 

@@ -1,6 +1,6 @@
 import { plain } from '../core/base/escape.js';
 import { byteSize, count, length, listed, rounded } from '../core/base/text.js';
-import type { Manifest, ManifestClip, ManifestFile } from '../core/operations/manifest.js';
+import type { Manifest, ManifestClip, ManifestFile } from '../core/commands/inspect/manifest.js';
 import { errorLines, paint } from './terminal.js';
 
 function clipLine({ name, duration, fps, kind, travel, speed, bounds }: ManifestClip, width: number): string {

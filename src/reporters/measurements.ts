@@ -1,4 +1,4 @@
-import type { Measurements } from '../core/operations/results.js';
+import type { Measurements } from '../core/commands/measure/result.js';
 
 /** Quoted where needed, and marked as text where a spreadsheet would run it as a formula. */
 function cell(text: string): string {

@@ -1,6 +1,6 @@
 import { plain } from '../core/base/escape.js';
 import { byteSize, count, listed } from '../core/base/text.js';
-import type { PackResult } from '../core/operations/results.js';
+import type { PackResult } from '../core/commands/pack/result.js';
 import { remarkLines } from './remarks.js';
 import { paint } from './terminal.js';
 

@@ -1,5 +1,5 @@
+import { type Omission, remarkOn } from '../core/account/omission.js';
 import { plain } from '../core/base/escape.js';
-import { type Omission, remarkOn } from '../core/operations/account/omission.js';
 import { paint } from './terminal.js';
 
 export function remarkLines({ notes, warnings }: { notes: string[]; warnings: string[] }): string[] {

@@ -1,7 +1,7 @@
 import { plain } from '../core/base/escape.js';
 import { count, degrees, length, listed, rounded } from '../core/base/text.js';
+import type { RetargetResult } from '../core/commands/retarget/result.js';
 import type { ClipReport } from '../core/gate/report.js';
-import type { RetargetResult } from '../core/operations/results.js';
 import { describePairing, unmeasuredIn } from '../core/retarget/grade.js';
 import type { Fidelity, SourceOutcome, Spread } from '../core/retarget/outcome.js';
 import { PART_NAMES } from '../core/retarget/part-names.js';

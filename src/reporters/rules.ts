@@ -1,4 +1,4 @@
-import type { RuleDescription } from '../core/operations/results.js';
+import type { RuleDescription } from '../core/commands/rules/result.js';
 
 export function ruleListText(rules: RuleDescription[]): string {
   return [

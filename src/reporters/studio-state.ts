@@ -1,6 +1,7 @@
 import type { ErrorRecord } from '../core/base/errors.js';
+import type { Progress } from '../core/base/progress.js';
+import type { FixResult } from '../core/commands/fix/result.js';
 import type { Report } from '../core/gate/report.js';
-import type { FixResult, Progress } from '../core/operations/results.js';
 import type { ClipReview } from '../core/pictures/review-data.js';
 
 // What a live page is told, by the studio's server or by its own worker. None of it is stored.

@@ -5,7 +5,7 @@ import { playback } from '../../bench/oracles/playback.js';
 import { bvhClip } from '../../fixtures/bvh.js';
 import { fbxCharacter } from '../../fixtures/fbx.js';
 import { binaryFbx } from '../../fixtures/fbx-records.js';
-import { convertFile } from '../../src/core/operations/convert.js';
+import { convertFile } from '../../src/core/commands/convert/convert.js';
 import { nodePlatform } from '../../src/node/platform.js';
 import { hasCorpus, hero, scratch } from '../support/helpers.js';
 

@@ -6,9 +6,9 @@ import { playback } from '../../bench/oracles/playback.js';
 import { createCharacter } from '../../fixtures/character.js';
 import { fbxCharacter } from '../../fixtures/fbx.js';
 import { binaryFbx } from '../../fixtures/fbx-records.js';
+import { diffFiles } from '../../src/core/commands/diff/diff.js';
+import { fixFile } from '../../src/core/commands/fix/fix.js';
 import { createIO, writeGlb } from '../../src/core/formats/gltf/io.js';
-import { diffFiles } from '../../src/core/operations/diff.js';
-import { fixFile } from '../../src/core/operations/fix.js';
 import { asGltf, hasBrowser, hasCorpus, hero, nodeNamed, projectWith, scratch } from '../support/helpers.js';
 
 async function fixed(content, job = {}, settings = {}) {

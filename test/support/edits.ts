@@ -4,9 +4,9 @@ import { type ActName, FPS, type Pose, posesOf, rotationOf } from '../../fixture
 import { addChannel } from '../../fixtures/animation.js';
 import { createCharacter } from '../../fixtures/character.js';
 import { JOINTS } from '../../fixtures/skeleton.js';
+import { fixFile } from '../../src/core/commands/fix/fix.js';
 import { createAccessor } from '../../src/core/formats/gltf/build.js';
 import { writeGlb } from '../../src/core/formats/gltf/io.js';
-import { fixFile } from '../../src/core/operations/fix.js';
 import { nodeNamed, open, projectWith, scratch } from './helpers.js';
 
 /** Every joint of the sample character under its root. */

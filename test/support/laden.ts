@@ -2,16 +2,16 @@ import { makeInThread } from '../../bench/in-thread.js';
 import { addChannel } from '../../fixtures/animation.js';
 import { createCharacter } from '../../fixtures/character.js';
 import { square, withMorphs } from '../../fixtures/parts.js';
+import { describeOmission } from '../../src/core/account/omission.js';
+import { convertFile } from '../../src/core/commands/convert/convert.js';
+import { editFile } from '../../src/core/commands/edit/edit.js';
+import { fixFile } from '../../src/core/commands/fix/fix.js';
+import { packFiles } from '../../src/core/commands/pack/pack.js';
+import { retargetFiles } from '../../src/core/commands/retarget/retarget.js';
+import { previewRepair } from '../../src/core/commands/studio/review.js';
 import { createAccessor } from '../../src/core/formats/gltf/build.js';
 import { packGlb } from '../../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../../src/core/formats/gltf/io.js';
-import { describeOmission } from '../../src/core/operations/account/omission.js';
-import { convertFile } from '../../src/core/operations/convert.js';
-import { editFile } from '../../src/core/operations/edit.js';
-import { fixFile } from '../../src/core/operations/fix.js';
-import { packFiles } from '../../src/core/operations/pack.js';
-import { retargetFiles } from '../../src/core/operations/retarget.js';
-import { previewRepair } from '../../src/core/operations/review.js';
 import { asGltf, nodeNamed, projectWith, scratch } from './helpers.js';
 
 /** The sample character with a sword in its hand, a ball beside it, a joint for a tail and two morph targets. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, relative, resolve } from 'pathe';
 import { MotionQcError, messageOf } from '../../core/base/errors.js';
 import { displayPath } from '../../core/base/paths.js';
-import { draftRecipe, type RecipeDraft } from '../../core/operations/draft-recipe.js';
+import { draftRecipe, type RecipeDraft } from '../../core/commands/build/draft-recipe.js';
 import { configFor } from '../config-for.js';
 import { discover } from '../discover.js';
 import { writeJson } from '../output.js';

@@ -1,9 +1,9 @@
 import type { ErrorRecord } from '../../core/base/errors.js';
 import type { Remarks } from '../../core/build/results.js';
 import type { MadeTier } from '../../core/build/tier.js';
+import type { ResourceLists } from '../../core/commands/build/assemble.js';
+import type { Master } from '../../core/commands/build/build.js';
 import type { Config } from '../../core/config/config.js';
-import type { Master } from '../../core/operations/build.js';
-import type { ResourceLists } from '../../core/operations/build-assemble.js';
 import { type Cache, resourcesUnchanged } from '../cache.js';
 import { nodePlatform } from '../platform.js';
 import type { Pool } from '../pool.js';

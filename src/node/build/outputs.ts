@@ -4,7 +4,7 @@ import { displayPath } from '../../core/base/paths.js';
 import { recipeFault } from '../../core/build/recipe-fault.js';
 import type { BuildResult, BuiltOutput, Measured } from '../../core/build/results.js';
 import type { Tier } from '../../core/build/settings.js';
-import type { Recipe } from '../../core/operations/build-recipe.js';
+import type { Recipe } from '../../core/commands/build/recipe.js';
 import { refuseOverwrite } from '../output.js';
 import { isDirectory, nodePlatform } from '../platform.js';
 

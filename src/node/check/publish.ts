@@ -1,8 +1,8 @@
 import { parse } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { distinctFileNames } from '../../core/base/escape.js';
+import type { CheckedFile } from '../../core/commands/check/check.js';
 import type { FileReport } from '../../core/gate/report.js';
-import type { CheckedFile } from '../../core/operations/check.js';
 import { blockId, type ClipReview, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';

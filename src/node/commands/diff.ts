@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { type OptionShape, vetOptions } from '../../core/base/options.js';
 import { byteSize } from '../../core/base/text.js';
-import type { Diff, DiffResult } from '../../core/operations/results.js';
+import type { Diff, DiffResult } from '../../core/commands/diff/result.js';
 import { blockId, type DiffReview } from '../../core/pictures/review-data.js';
 import type { Block, PageData } from '../../reporters/attachments.js';
 import { diffMarkdown } from '../../reporters/diff.js';

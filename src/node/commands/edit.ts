@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { MotionQcError } from '../../core/base/errors.js';
 import { type OptionShape, vetOptions } from '../../core/base/options.js';
-import { type ClipEdits, clipEditsSchema, planEdits } from '../../core/operations/edit-options.js';
-import type { EditResult } from '../../core/operations/edit-results.js';
+import { type ClipEdits, clipEditsSchema, planEdits } from '../../core/commands/edit/options.js';
+import type { EditResult } from '../../core/commands/edit/result.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';

@@ -2,7 +2,7 @@ import { dirname, join, parse } from 'node:path';
 import { resolve } from 'pathe';
 import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
-import type { FixResult } from '../../core/operations/results.js';
+import type { FixResult } from '../../core/commands/fix/result.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';

@@ -41,7 +41,7 @@ async function draftStateSets(inputs: string[]): Promise<Record<string, Declarat
   if (paths.length === 0 || (inputs.length === 0 && paths.length > MOST_MODELS)) return {};
   const [{ inspect }, { draftSets }] = await Promise.all([
     import('./inspect.js'),
-    import('../../core/operations/draft-sets.js'),
+    import('../../core/commands/init/draft-sets.js'),
   ]);
   return draftSets((await inspect(paths)).files);
 }

@@ -1,10 +1,10 @@
 import { isRunError, toErrorRecord } from '../../core/base/errors.js';
 import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
+import type { Progress } from '../../core/base/progress.js';
+import { findDuplicates, findFamilies } from '../../core/commands/inspect/duplicates.js';
+import type { Inspection } from '../../core/commands/inspect/inspect.js';
+import type { Manifest } from '../../core/commands/inspect/manifest.js';
 import { declaredSets } from '../../core/gate/set-files.js';
-import { findDuplicates, findFamilies } from '../../core/operations/duplicates.js';
-import type { Inspection } from '../../core/operations/inspect.js';
-import type { Manifest } from '../../core/operations/manifest.js';
-import type { Progress } from '../../core/operations/results.js';
 import { setsAmong } from '../../core/states/sets-among.js';
 import { configFor } from '../config-for.js';
 import { discover } from '../discover.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
+import type { Measurements } from '../../core/commands/measure/result.js';
 import type { ConfigOptions } from '../../core/config/config-options.js';
-import type { Measurements } from '../../core/operations/results.js';
 import { measurementsText } from '../../reporters/measurements.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';

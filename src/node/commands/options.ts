@@ -1,6 +1,6 @@
+import type { Progress } from '../../core/base/progress.js';
 import type { ConfigOptions } from '../../core/config/config-options.js';
 import type { Report } from '../../core/gate/report.js';
-import type { Progress } from '../../core/operations/results.js';
 
 // These types are public, so they stand apart from the modules that would bring the whole engine's types with them.
 

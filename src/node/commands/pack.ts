@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
-import type { PackResult } from '../../core/operations/results.js';
+import type { PackResult } from '../../core/commands/pack/result.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { discover, oneFile } from '../discover.js';

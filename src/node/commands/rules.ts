@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { vetOptions } from '../../core/base/options.js';
+import type { RuleDescription } from '../../core/commands/rules/result.js';
 import { loadConfig } from '../../core/config/config.js';
 import type { ConfigOptions } from '../../core/config/config-options.js';
 import { loadRules } from '../../core/config/plugins.js';
 import { optionsOf } from '../../core/config/rules.js';
 import { mergeLayers } from '../../core/config/settings.js';
-import type { RuleDescription } from '../../core/operations/results.js';
 import { nodePlatform } from '../platform.js';
 
 export type RulesOptions = Pick<ConfigOptions, 'config' | 'rules'>;

@@ -1,7 +1,7 @@
 import type { MessagePort } from 'node:worker_threads';
 import { type ErrorRecord, toErrorRecord } from '../../core/base/errors.js';
+import type { CheckJob } from '../../core/commands/check/check.js';
 import type { Validation } from '../../core/gate/judge-file.js';
-import type { CheckJob } from '../../core/operations/check.js';
 import { nodePlatform } from '../platform.js';
 import { buildTasks } from './build.js';
 import { inProject } from './task.js';
@@ -9,7 +9,7 @@ import { inProject } from './task.js';
 /** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
 const tasks = {
   async check() {
-    const { checkFile } = await import('../../core/operations/check.js');
+    const { checkFile } = await import('../../core/commands/check/check.js');
     // `validation` delivers the validator's result from another thread.
     return inProject((project, { validation, ...job }: CheckJob & { validation?: MessagePort }) => {
       const issues: Validation | undefined =
@@ -31,26 +31,26 @@ const tasks = {
     return (job: { path: string; root?: string }) => validateStored(job, nodePlatform);
   },
   async convert() {
-    const { convertFile } = await import('../../core/operations/convert.js');
+    const { convertFile } = await import('../../core/commands/convert/convert.js');
     return (job: Parameters<typeof convertFile>[1]) => convertFile({ platform: nodePlatform }, job);
   },
-  checkSet: async () => inProject((await import('../../core/operations/check-set.js')).checkSet),
-  inspectSet: async () => inProject((await import('../../core/operations/check-set.js')).inspectSet),
-  edit: async () => inProject((await import('../../core/operations/edit.js')).editFile),
-  extras: async () => inProject((await import('../../core/operations/edit-extras.js')).writeExtras),
-  diff: async () => inProject((await import('../../core/operations/diff.js')).diffFiles),
-  compareVersions: async () => inProject((await import('../../core/operations/review.js')).compareVersions),
-  previewRepair: async () => inProject((await import('../../core/operations/review.js')).previewRepair),
+  checkSet: async () => inProject((await import('../../core/commands/check/check-set.js')).checkSet),
+  inspectSet: async () => inProject((await import('../../core/commands/check/check-set.js')).inspectSet),
+  edit: async () => inProject((await import('../../core/commands/edit/edit.js')).editFile),
+  extras: async () => inProject((await import('../../core/commands/edit/extras.js')).writeExtras),
+  diff: async () => inProject((await import('../../core/commands/diff/diff.js')).diffFiles),
+  compareVersions: async () => inProject((await import('../../core/commands/studio/review.js')).compareVersions),
+  previewRepair: async () => inProject((await import('../../core/commands/studio/review.js')).previewRepair),
   ...buildTasks,
   configure: async () => (await import('../configure.js')).configure,
   vet: async () => inProject<object, void>((await import('../../core/gate/project.js')).vetReferences),
-  fix: async () => inProject((await import('../../core/operations/fix.js')).fixFile),
+  fix: async () => inProject((await import('../../core/commands/fix/fix.js')).fixFile),
 
-  retarget: async () => inProject((await import('../../core/operations/retarget.js')).retargetFiles),
-  map: async () => inProject((await import('../../core/operations/map.js')).draftMap),
-  inspect: async () => inProject((await import('../../core/operations/inspect.js')).inspectFile),
-  pack: async () => inProject((await import('../../core/operations/pack.js')).packFiles),
-  measure: async () => inProject((await import('../../core/operations/measure.js')).measureFile),
+  retarget: async () => inProject((await import('../../core/commands/retarget/retarget.js')).retargetFiles),
+  map: async () => inProject((await import('../../core/commands/map/map.js')).draftMap),
+  inspect: async () => inProject((await import('../../core/commands/inspect/inspect.js')).inspectFile),
+  pack: async () => inProject((await import('../../core/commands/pack/pack.js')).packFiles),
+  measure: async () => inProject((await import('../../core/commands/measure/measure.js')).measureFile),
 };
 
 export type Tasks = { [Name in keyof typeof tasks]: Awaited<ReturnType<(typeof tasks)[Name]>> };

@@ -1,7 +1,7 @@
 import { count, rounded } from '../../core/base/text.js';
+import type { Diff } from '../../core/commands/diff/result.js';
 import { changedName, describeChange, diffHeadline, skeletonLines } from '../../core/gate/changes.js';
 import type { ClipChange } from '../../core/gate/comparison.js';
-import type { Diff } from '../../core/operations/results.js';
 import { blockId, type DiffReview } from '../../core/pictures/review-data.js';
 import {
   amendPlace,

@@ -1,5 +1,5 @@
 import { type ErrorCode, MotionQcError } from '../../core/base/errors.js';
-import type { Progress } from '../../core/operations/results.js';
+import type { Progress } from '../../core/base/progress.js';
 import { embeddedBlocks, readBlock } from '../report/source.js';
 import type { TaskReply, Tasks } from './messages.js';
 

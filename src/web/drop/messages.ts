@@ -1,7 +1,7 @@
 import type { ErrorRecord } from '../../core/base/errors.js';
+import type { Progress } from '../../core/base/progress.js';
+import type { RepairJob } from '../../core/commands/studio/review.js';
 import type { Report } from '../../core/gate/report.js';
-import type { Progress } from '../../core/operations/results.js';
-import type { RepairJob } from '../../core/operations/review.js';
 import type { Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';
 import type { Packed } from '../../reporters/versions.js';
 

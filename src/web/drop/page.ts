@@ -1,5 +1,5 @@
 import { toErrorRecord } from '../../core/base/errors.js';
-import type { Progress } from '../../core/operations/results.js';
+import type { Progress } from '../../core/base/progress.js';
 import { repairedName } from '../../reporters/studio-state.js';
 import type { Packed } from '../../reporters/versions.js';
 import { ReportApp } from '../report/app.js';

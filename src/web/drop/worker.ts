@@ -1,12 +1,12 @@
 import './jitless.js';
 import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
 import { sha256 } from '../../core/base/hash.js';
+import type { Progress } from '../../core/base/progress.js';
+import { checkInMemory, projectInMemory } from '../../core/commands/check/check-bytes.js';
+import { compareVersions, previewRepair } from '../../core/commands/studio/review.js';
 import { isModelName } from '../../core/formats/read.js';
 import type { Project } from '../../core/gate/project.js';
 import { conclude } from '../../core/gate/verdict.js';
-import { checkInMemory, projectInMemory } from '../../core/operations/check-bytes.js';
-import type { Progress } from '../../core/operations/results.js';
-import { compareVersions, previewRepair } from '../../core/operations/review.js';
 import { blockId, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
 import { setBlockId } from '../../core/pictures/set-review-data.js';
 import { type Packed, pack, Versions } from '../../reporters/versions.js';

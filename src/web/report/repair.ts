@@ -1,8 +1,8 @@
+import { describeOmission } from '../../core/account/omission.js';
 import { messageOf } from '../../core/base/errors.js';
 import { amount, count, length, rounded } from '../../core/base/text.js';
+import type { RepairOutcome } from '../../core/commands/fix/result.js';
 import type { Finding } from '../../core/gate/report.js';
-import { describeOmission } from '../../core/operations/account/omission.js';
-import type { RepairOutcome } from '../../core/operations/results.js';
 import type { RepairPreview } from '../../reporters/studio-state.js';
 import { whyDropped } from '../../reporters/why-dropped.js';
 import { badge, h } from './dom.js';

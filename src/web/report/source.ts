@@ -1,5 +1,5 @@
+import type { RepairJob } from '../../core/commands/studio/review.js';
 import type { Report } from '../../core/gate/report.js';
-import type { RepairJob } from '../../core/operations/review.js';
 import type { Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';
 
 /** The models, plots and pictures that a page can ask for, each by its id. */

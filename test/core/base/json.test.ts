@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readJsonFile } from '../../../src/core/base/json.js';
 import { memoryPlatform } from '../../../src/core/base/memory-platform.js';
+import { readRecipe } from '../../../src/core/commands/build/recipe.js';
 import { loadConfig } from '../../../src/core/config/config.js';
 import { Baseline } from '../../../src/core/gate/baseline.js';
-import { readRecipe } from '../../../src/core/operations/build-recipe.js';
 import { loadRigMap } from '../../../src/core/rig/rig-map.js';
 import { SEEDED } from '../../support/helpers.js';
 

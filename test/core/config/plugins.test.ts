@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import * as z from 'zod';
 import { playback } from '../../../bench/oracles/playback.js';
+import { projectInMemory } from '../../../src/core/commands/check/check-bytes.js';
+import { fixFile } from '../../../src/core/commands/fix/fix.js';
 import { checkBytes, defineRule } from '../../../src/core/index.js';
-import { projectInMemory } from '../../../src/core/operations/check-bytes.js';
-import { fixFile } from '../../../src/core/operations/fix.js';
 import { hero } from '../../support/helpers.js';
 
 const files = [

@@ -8,13 +8,13 @@ import { addChannel } from '../../../fixtures/animation.js';
 import { createCharacter } from '../../../fixtures/character.js';
 import { seededRandom } from '../../../fixtures/random.js';
 import { randomTurn, savePosed, turnAxes } from '../../../fixtures/same-body.js';
+import { packFiles } from '../../../src/core/commands/pack/pack.js';
 import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { splitContainer } from '../../../src/core/formats/gltf/container.js';
 import { packGlb } from '../../../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { validateGltf } from '../../../src/core/formats/gltf/validate.js';
 import { writeAsset } from '../../../src/core/formats/write.js';
-import { packFiles } from '../../../src/core/operations/pack.js';
 import { hasCorpus, hero, nodeNamed, open, projectWith, SEEDED, scratch } from '../../support/helpers.js';
 import { retargeted } from '../retarget/support.js';
 

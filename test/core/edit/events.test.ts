@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { createCharacter, editLastClip } from '../../../fixtures/character.js';
+import { inspectFile } from '../../../src/core/commands/inspect/inspect.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
-import { inspectFile } from '../../../src/core/operations/inspect.js';
 import { asGltf, hero, projectWith, scratch } from '../../support/helpers.js';
 import { commandsUnder } from '../../support/laden.js';
 

@@ -4,9 +4,9 @@ import { corpusPath } from '../../../bench/corpus.js';
 import { edited, furthestApart, wrapOf } from '../../../bench/oracles/edits.js';
 import { WALK_SPEED } from '../../../fixtures/acting.js';
 import { createCharacter } from '../../../fixtures/character.js';
+import { retargetFiles } from '../../../src/core/commands/retarget/retarget.js';
 import { judgeFile } from '../../../src/core/gate/judge-file.js';
 import { openBytes } from '../../../src/core/gate/open.js';
-import { retargetFiles } from '../../../src/core/operations/retarget.js';
 import { BODY, editing, placeOf, take, wayOf } from '../../support/edits.js';
 import { hasCorpus, projectWith, SEEDED } from '../../support/helpers.js';
 

@@ -8,15 +8,15 @@ import { createCharacter } from '../../../fixtures/character.js';
 import { fbxCharacter } from '../../../fixtures/fbx.js';
 import { binaryFbx } from '../../../fixtures/fbx-records.js';
 import { memoryPlatform } from '../../../src/core/base/memory-platform.js';
+import { projectInMemory } from '../../../src/core/commands/check/check-bytes.js';
+import { convertFile } from '../../../src/core/commands/convert/convert.js';
+import { fixFile } from '../../../src/core/commands/fix/fix.js';
 import { sliceClip } from '../../../src/core/edit/slice.js';
 import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { packGlb } from '../../../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { validateGltf } from '../../../src/core/formats/gltf/validate.js';
 import { writeAsset } from '../../../src/core/formats/write.js';
-import { projectInMemory } from '../../../src/core/operations/check-bytes.js';
-import { convertFile } from '../../../src/core/operations/convert.js';
-import { fixFile } from '../../../src/core/operations/fix.js';
 import { readModel } from '../../support/clips.js';
 import { asGltf, hasCorpus, SEEDED } from '../../support/helpers.js';
 

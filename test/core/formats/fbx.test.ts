@@ -7,11 +7,11 @@ import { compareWithUfbx } from '../../../bench/oracles/ufbx.js';
 import { modelOf } from '../../../fixtures/animation.js';
 import { FbxScene, fbxCharacter, layerElement } from '../../../fixtures/fbx.js';
 import { asciiFbx, binaryFbx, properties, record } from '../../../fixtures/fbx-records.js';
+import { convertFile } from '../../../src/core/commands/convert/convert.js';
 import { validateGltf } from '../../../src/core/formats/gltf/validate.js';
 import { readAsset } from '../../../src/core/formats/read.js';
 import { writeAsset } from '../../../src/core/formats/write.js';
 import { extractModel } from '../../../src/core/motion/extract.js';
-import { convertFile } from '../../../src/core/operations/convert.js';
 import { nodePlatform } from '../../../src/node/platform.js';
 import { hasCorpus, hero, scratch } from '../../support/helpers.js';
 

@@ -6,6 +6,7 @@ import { createCharacter, editLastClip } from '../../../fixtures/character.js';
 import { fbxCharacter } from '../../../fixtures/fbx.js';
 import { asciiFbx, binaryFbx } from '../../../fixtures/fbx-records.js';
 import { memoryPlatform } from '../../../src/core/base/memory-platform.js';
+import { convertFile } from '../../../src/core/commands/convert/convert.js';
 import { rekeyed, withTracks } from '../../../src/core/edit/keys.js';
 import { splitContainer } from '../../../src/core/formats/gltf/container.js';
 import { packGlb } from '../../../src/core/formats/gltf/glb-editor.js';
@@ -14,7 +15,6 @@ import { readAsset } from '../../../src/core/formats/read.js';
 import { writeAsset } from '../../../src/core/formats/write.js';
 import { extractModel } from '../../../src/core/motion/extract.js';
 import { Motion } from '../../../src/core/motion/motion.js';
-import { convertFile } from '../../../src/core/operations/convert.js';
 import { nodePlatform } from '../../../src/node/platform.js';
 import { asGltf, findingOf, hasCorpus, judge, open } from '../../support/helpers.js';
 

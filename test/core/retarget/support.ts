@@ -6,11 +6,11 @@ import { corpusFiles } from '../../../bench/corpus.js';
 import { playback } from '../../../bench/oracles/playback.js';
 import { lineErrors } from '../../../bench/oracles/pose-match.js';
 import { memoryPlatform } from '../../../src/core/base/memory-platform.js';
+import { retargetFiles } from '../../../src/core/commands/retarget/retarget.js';
 import { loadConfig } from '../../../src/core/config/config.js';
 import { writeAsset } from '../../../src/core/formats/write.js';
 import { openBytes, openFile } from '../../../src/core/gate/open.js';
 import { openProject } from '../../../src/core/gate/project.js';
-import { retargetFiles } from '../../../src/core/operations/retarget.js';
 import { nodePlatform } from '../../../src/node/platform.js';
 import { scratch } from '../../support/helpers.js';
 

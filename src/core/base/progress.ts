@@ -1,0 +1,5 @@
+export interface Progress {
+  done: number;
+  total: number;
+  path?: string;
+}
