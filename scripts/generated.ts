@@ -57,8 +57,9 @@ A name is split into words at separators, digits and changes of case, so \`Walk_
 alike. A word also counts with -s, -ed or -ing. What an exporter adds, such as \`Armature|\`, is left out. Where a take has
 a generic name, such as \`mixamo.com\` or \`Take 001\`, its file's name is read, after any \`@\`.
 
-A name is a claim, which is [weighed with the motion](judging.md#the-clip). To settle a case,
-[declare](configuration.md#keys) its \`kind\`, \`support\` or \`cycle\`. Only English words are understood.
+A name is [weighed with the motion](judging.md#the-profile), and a clip is judged without one too. A \`2\` between two states
+is "to", and a word that ends in … stands for all that start so. To settle a case, [declare](configuration.md#keys) the clip's
+\`activity\`, \`kind\`, \`support\` or \`cycle\`.
 `;
 
 function namesPage(): string {

@@ -47,7 +47,7 @@ function withoutTurnAndClimb(clip: SampledClip, source: SampledClip, isLoop: boo
 
 /**
  * The ways in which a game may play a member, the likeliest first. A loop's root motion must be taken out. A single
- * deed's may be, as a dodge's is, or may stay in the pose, as when it sits down for the next clip to carry on from.
+ * action's may be, as a dodge's is, or may stay in the pose, as when it sits down for the next clip to carry on from.
  */
 export const playbacksOf = lazy((member: Member): Playback[] => {
   const { clip, clock } = member;

@@ -107,7 +107,7 @@ export function popOf(
   return highest(pops, (pop) => -badness(pop));
 }
 
-/** The frame of a single target that is nearest in pose, if entering there is clean. A deed must keep most of itself. */
+/** The frame of a single target that is nearest in pose, if entering there is clean. An action must keep most of itself. */
 export function cleanEntry(crossing: Crossing, limits: PopLimits): number | undefined {
   const { transition, sources, targets } = crossing;
   const [{ member, clip }] = targets;
