@@ -14,11 +14,11 @@ import { UNSEEN_SLIDE } from './grade.js';
 import { legGoals } from './leg-goals.js';
 import { BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
 import { Pairing } from './pairing.js';
+import { areBothVrm, type Placement } from './placement.js';
 import { Recording } from './recording.js';
 import { bodyRises, lyingOf } from './rises.js';
 import { settle } from './settle.js';
 import { easeToeOff } from './toe-off.js';
-import { areBothVrm, type Placement } from './transfer.js';
 import { asRotation, UNSEEN_TURN } from './turns.js';
 
 /**

@@ -3,9 +3,9 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { alikeInProportion, humanoidOf } from '../rig/humanoid.js';
 import type { Role } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
+import type { Placement } from './placement.js';
 import { clearancesOf, solesOf } from './soles.js';
 import { swingsOf } from './swings.js';
-import type { Placement } from './transfer.js';
 
 /** Metres at the reference height, above which a sole has no bearing on the contacts. */
 const CLEAR_OF_FLOOR = 0.1;

@@ -14,7 +14,8 @@ import { keepContacts } from './grounding.js';
 import { driveIkGoals } from './ik-joints.js';
 import type { Fidelity, Quality } from './outcome.js';
 import { Pairing } from './pairing.js';
-import { areBothVrm, placementOf, transferPose } from './transfer.js';
+import { areBothVrm, placementOf } from './placement.js';
+import { transferPose } from './transfer.js';
 
 /** Exports of one rig differ by this much in the numbers of a joint's pose. */
 const ROUNDING = 1e-3;

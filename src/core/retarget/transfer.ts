@@ -12,31 +12,12 @@ import { toTPose } from '../rig/t-pose.js';
 import { ownTakeOf, withHingesAsMoved } from './capture.js';
 import { carry, looseFeet, looseLimbs } from './carried.js';
 import { correspond, type Driver } from './correspondence.js';
+import { areBothVrm, type Placement } from './placement.js';
 import { Recording } from './recording.js';
 import { rootMotionFor } from './root-track.js';
 import { type Aways, planTrunk } from './trunk.js';
 import { asRotation, beyondUnseen, swingBetween } from './turns.js';
 import { planTwist, type Turns } from './twist.js';
-
-/** How the source's world maps to the target's. */
-export interface Placement {
-  /** The ratio of hip heights. */
-  scale: number;
-  /** About the vertical, from the way that the source faces to the way that the target does. */
-  turn: Quaternion;
-}
-
-export function placementOf(source: Humanoid, target: Humanoid): Placement {
-  const degrees = toTPose(target).facing - toTPose(source).facing;
-  // VRM scales by the hips joint itself.
-  const [from, to] = [source, target].map((one) =>
-    areBothVrm(source, target) ? Math.max(one.at('hips')?.y ?? 0, 0) || one.hipHeight : one.hipHeight,
-  );
-  return {
-    scale: to / from,
-    turn: new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), degrees / DEGREES),
-  };
-}
 
 /** Between the hip joints. Rigs put "hips" at any height, but the legs start where they start. */
 function pelvisAt(humanoid: Humanoid, world: Float64Array): Vector3 {
@@ -58,13 +39,6 @@ function pelvisSway(humanoid: Humanoid, world: Float64Array): Quaternion {
   if (!line) return new Quaternion();
   line.applyQuaternion(rotationAt(world, hips).multiply(humanoid.pose.rotation(hips).invert()));
   return asRotation(beyondUnseen(swingBetween(line, positionAt(world, left).sub(positionAt(world, right)))));
-}
-
-/** VRM makes each file's rest pose its T-pose, so between two such files the format itself says what the rotations are. */
-export function areBothVrm(source: Humanoid, target: Humanoid): boolean {
-  return [source, target].every(
-    ({ character: { model, facts } }) => model.rig.declaredRoles.has('hips') && !facts.rigMap,
-  );
 }
 
 /** Per node, its world rotation at rest with the body turned to face +Z. */
