@@ -1,13 +1,25 @@
 export type { Omission } from './core/account/omission.js';
 export { MotionQcError } from './core/base/errors.js';
 export type { BuildReceipt, BuildResult } from './core/build/results.js';
+export type { BuildOptions } from './core/commands/build/options.js';
+export type { CheckOptions } from './core/commands/check/options.js';
+export type { ConvertOptions } from './core/commands/convert/options.js';
 export type { ConvertResult } from './core/commands/convert/result.js';
+export type { DiffOptions } from './core/commands/diff/options.js';
 export type { DiffResult } from './core/commands/diff/result.js';
+export type { EditOptions } from './core/commands/edit/options.js';
 export type { EditedClip, EditResult, LoopCandidate } from './core/commands/edit/result.js';
+export type { FixOptions } from './core/commands/fix/options.js';
 export type { FixResult } from './core/commands/fix/result.js';
+export type { InitOptions } from './core/commands/init/options.js';
 export type { Manifest } from './core/commands/inspect/manifest.js';
+export type { InspectOptions } from './core/commands/inspect/options.js';
+export type { MeasureOptions } from './core/commands/measure/options.js';
 export type { Measurements } from './core/commands/measure/result.js';
+export type { ReportOptions } from './core/commands/option-groups.js';
+export type { PackOptions } from './core/commands/pack/options.js';
 export type { PackResult } from './core/commands/pack/result.js';
+export type { RetargetOptions } from './core/commands/retarget/options.js';
 export type { RetargetResult } from './core/commands/retarget/result.js';
 export type { ClipReport, FileReport, Finding, Report, SetReport } from './core/gate/report.js';
 export {
@@ -18,17 +30,6 @@ export {
 } from './core/rules/api/define.js';
 export type { RuleFinding } from './core/rules/api/finding.js';
 export type { ClipEditor, RuleClip, RuleFile } from './core/rules/api/subjects.js';
-export type { BuildOptions } from './node/commands/build.js';
-export type { ConvertOptions } from './node/commands/convert.js';
-export type { DiffOptions } from './node/commands/diff.js';
-export type { EditOptions } from './node/commands/edit.js';
-export type { FixOptions } from './node/commands/fix.js';
-export type { InitOptions } from './node/commands/init.js';
-export type { InspectOptions } from './node/commands/inspect.js';
-export type { MeasureOptions } from './node/commands/measure.js';
-export type { CheckOptions, ReportOptions } from './node/commands/options.js';
-export type { PackOptions } from './node/commands/pack.js';
-export type { RetargetOptions } from './node/commands/retarget.js';
 
 // Each command is loaded when first called: every plugin imports this module, in every thread, for `defineRule` alone.
 /** Judges files, folders and globs, writes the reports, and returns the report. */

@@ -33,11 +33,22 @@ const sources = globSync('*/**/*.ts', { cwd: packagePath('src'), ignore: ['core/
 const read = (file) => readFileSync(packagePath('src', file), 'utf8');
 const importsOf = (file) => [...read(file).matchAll(/(?:from |import |import\()'([^'\s]+)'/g)].map(([, name]) => name);
 const placeOf = (file) => FLOW.findIndex((folder) => file.startsWith(folder));
-const links = sources.flatMap((file) =>
+const linksOf = (file) =>
   importsOf(file)
     .filter((name) => name.startsWith('.'))
-    .map((name) => [file, posix.join(posix.dirname(file), name)]),
-);
+    .map((name) => [file, posix.join(posix.dirname(file), name)]);
+const links = sources.flatMap(linksOf);
+
+/** The files that import themselves through others, by `[file, target]` pairs. */
+function inCircles(pairs) {
+  const targets = new Map();
+  for (const [file, target] of pairs) targets.set(file, [...(targets.get(file) ?? []), target.replace(/\.js$/, '.ts')]);
+  return [...targets.keys()].filter((file) => {
+    const reached = new Set(targets.get(file));
+    for (const own of reached) for (const target of targets.get(own) ?? []) reached.add(target);
+    return reached.has(file);
+  });
+}
 
 describe('the layout', () => {
   it('has a place for every source file', () => {
@@ -48,6 +59,22 @@ describe('the layout', () => {
   it('imports only backwards along the flow of data, types included', () => {
     expect(links.length).toBeGreaterThan(1000);
     expect(links.filter(([file, target]) => placeOf(target) > placeOf(file))).toEqual([]);
+  });
+
+  it('has no circle of imports, types and late imports included', () => {
+    const all = [...links, ...['index.ts', 'testing.ts', 'core/index.ts'].flatMap(linksOf)];
+    expect(inCircles(all)).toEqual([]);
+    // One import the wrong way round is found, and so is each file of the circle that it closes.
+    expect(inCircles([...all, ['cli/flags.ts', 'cli/main.js']])).toEqual(
+      expect.arrayContaining(['cli/main.ts', 'cli/program.ts', 'cli/fix.ts', 'cli/flags.ts']),
+    );
+  });
+
+  it('declares options in the commands’ folders, and only those of printing and serving in the CLI', () => {
+    const declared = sources
+      .filter((file) => file.startsWith('cli/'))
+      .flatMap((file) => [...read(file).matchAll(/(?:option|Option)\(\s*'([^']+)'/g)].map(([, flag]) => flag));
+    expect([...new Set(declared)].sort()).toEqual(['--json', '--no-open', '--verbose', '--watch']);
   });
 
   it('lets only the profile read the words in clips’ names', () => {

@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { DEFAULT_DIFF_OUT } from '../core/commands/diff/options.js';
+import { DEFAULT_OUT } from '../core/commands/option-groups.js';
 
 /**
  * A command line that is refused never reaches its command, and the earlier report would pass for its result. The line
@@ -9,7 +11,7 @@ export async function withdrawReport(args: string[]): Promise<void> {
   const { values, positionals } = parseArgs({ args, strict: false, options: { out: { type: 'string', short: 'o' } } });
   const [command, ...inputs] = positionals;
   if (!['check', 'merge', 'build', 'diff'].includes(command) || values.out === true) return;
-  const { buildFolderOf, DEFAULT_DIFF_OUT, DEFAULT_OUT, ReportFolder } = await import('../node/report-folder.js');
+  const { buildFolderOf, ReportFolder } = await import('../node/report-folder.js');
   const recipe = inputs.find((input) => /\.jsonc?$/i.test(input));
   const usual =
     command === 'build' ? recipe && buildFolderOf(recipe) : command === 'diff' ? DEFAULT_DIFF_OUT : DEFAULT_OUT;

@@ -1,112 +1,75 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import * as z from 'zod';
+import type { Flag, OptionTable } from '../core/base/options.js';
 
-// Flags that several commands share, so that they are spelt and explained once.
+const kebabCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
-export function positiveNumber(text: string): number {
-  if (!(Number(text) > 0 && Number.isFinite(Number(text))))
-    throw new InvalidArgumentError('It must be a positive number.');
-  return Number(text);
+/** A flag that stores its value under its option's name, which for `--loop` is `loops`. */
+class NamedOption extends Option {
+  readonly #key: string;
+
+  constructor(key: string, usage: string, help: string) {
+    super(usage, help);
+    this.#key = key;
+  }
+
+  override attributeName(): string {
+    return this.#key;
+  }
 }
 
-export function numberFromZero(text: string): number {
-  if (!(text.trim() && Number(text) >= 0 && Number.isFinite(Number(text))))
-    throw new InvalidArgumentError('It must be a number, 0 or more.');
-  return Number(text);
+function parserOf(schema: z.ZodType, { read }: Flag): (text: string, earlier: unknown) => unknown {
+  return (text, earlier) => {
+    const { data, error } = schema.safeParse(read ? read(text, earlier as unknown[] | undefined) : text, {
+      jitless: true,
+    });
+    if (error) throw new InvalidArgumentError(`${error.issues[0].message.replace(/^it/, 'It')}.`);
+    return data;
+  };
 }
 
-export function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
-  return Number(text);
+/** Gives a command the flags of its options. */
+export function withFlags(command: Command, table: OptionTable): Command {
+  for (const [key, { schema, flag, required }] of Object.entries(table)) {
+    if (!flag) continue;
+    const { name = kebabCase(key), short, value, help, off, group = 'Options:' } = flag;
+    if (help) {
+      const usage = [short && `-${short},`, `--${name}`, value].filter(Boolean).join(' ');
+      const option = new NamedOption(key, usage, help).helpGroup(group).makeOptionMandatory(required === true);
+      if (schema instanceof z.ZodEnum) option.choices(schema.options.map(String));
+      else if (value) option.argParser(parserOf(schema, flag));
+      command.addOption(option);
+    }
+    if (off) command.addOption(new NamedOption(key, `--no-${name}`, off).helpGroup(group));
+  }
+  return command;
 }
 
-/** For a flag that may be repeated. */
-export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
-}
+/**
+ * Commander takes whatever follows a flag as its value, so `--loop $UNSET --dry-run` would write a file. This refuses a
+ * value that reads as a flag, known or misspelt. Negative numbers, and `--loop=--odd`, pass.
+ */
+export class StrictCommand extends Command {
+  override createCommand(name?: string): Command {
+    return new StrictCommand(name);
+  }
 
-/** For a flag that may be repeated or hold several values. */
-export function commaList(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(',').map((item) => item.trim())];
-}
-
-const UNIT_NAMES: [RegExp, string][] = [
-  [/^met(re|er)s?$/, 'm'],
-  [/^centimet(re|er)s?$/, 'cm'],
-  [/^millimet(re|er)s?$/, 'mm'],
-  [/^inch(es)?$/, 'in'],
-  [/^f(oo|ee)t$/, 'ft'],
-];
-
-function unit(text: string): string | number {
-  const name = UNIT_NAMES.find(([pattern]) => pattern.test(text))?.[1] ?? text;
-  if (['m', 'dm', 'cm', 'mm', 'in', 'ft'].includes(name)) return name;
-  if (Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError('It must be m, dm, cm, mm, in, ft, or a number of metres.');
-}
-
-export function withReadFlags(command: Command): Command {
-  return command
-    .optionsGroup('Reading:')
-    .option('--config <file>', 'config file (default: the nearest motionqc.config.json)')
-    .option('--unit <unit>', 'unit of BVH files: m, dm, cm, mm, in, ft, or metres (default: inferred)', unit)
-    .option('--encoding <name>', 'text encoding of names in FBX and BVH, such as shift_jis (default: utf-8)')
-    .addOption(
-      new Option('--fbx-reader <name>', 'FBX reader; ufbx needs the lecodes-assets package').choices([
-        'babylon',
-        'ufbx',
-      ]),
-    )
-    .option('--root <folder>', 'folder under which models may read buffers and textures')
-    .optionsGroup('Running:')
-    .option('--timeout <seconds>', 'time limit for one file (default: 300)', positiveNumber);
-}
-
-export function withJobsFlag(command: Command): Command {
-  return command.option('--jobs <n>', 'worker threads (default: one per core, at most 8)', (text) =>
-    positiveNumber(String(wholeNumber(text))),
-  );
-}
-
-export function withRuleFlags(command: Command): Command {
-  return command
-    .optionsGroup('Judging:')
-    .option('--rules <name-or-file>', 'rule set: recommended, strict, mocap, or a file')
-    .option('--mesh <file>', 'model that lends its mesh to clips that have none')
-    .option('--loop <glob>', 'clips that are loops; may be repeated', repeated);
-}
-
-export function withBaselineFlags(command: Command): Command {
-  return command
-    .option('--baseline <file>', 'accept the findings in this file (default: motionqc.baseline.json, if it is there)')
-    .option('--no-baseline', 'accept no findings');
-}
-
-export function withSheetFlags(command: Command): Command {
-  return command
-    .option('--no-sheets', 'render no contact sheets')
-    .option('--browser <path>', 'Chrome, Chromium or Edge executable');
-}
-
-export function withReportFlags(command: Command): Command {
-  return command
-    .optionsGroup('Reporting:')
-    .option('-o, --out <folder>', 'folder for the report', 'motionqc-report')
-    .option('--reporter <names>', 'also write markdown, junit, sarif or github; comma-separated', commaList)
-    .option('--asset-url <url>', 'where the report folder will be published, for pictures in the Markdown')
-    .option('--no-html', 'write no report.html')
-    .option('--max-html-size <megabytes>', 'most that report.html may embed (default: 64)', positiveNumber)
-    .option('-q, --quiet', 'print errors only');
-}
-
-/** Commander's names for flags, as the functions behind the commands name them. */
-export function toOptions<Options extends object>({
-  loop,
-  reporter,
-  ...flags
-}: Options & { loop?: string[]; reporter?: string[] }): Options {
-  return { ...flags, loops: loop, reporters: reporter } as Options;
-}
-
-export function withExtrasFlag(command: Command): Command {
-  return command.option('--extras', 'store loop, speed and footsteps in each animation’s extras');
+  override parseOptions(args: string[]): ReturnType<Command['parseOptions']> {
+    const shorts = (own: readonly Option[]): string => own.map(({ short = '' }) => short.slice(1)).join('');
+    const takers = this.options.filter(({ required }) => required);
+    const switches = shorts(this.options.filter((option) => !takers.includes(option)));
+    const readsAsFlag = new RegExp(`^-(-|[a-zA-Z]$|[h${shorts(this.options)}])`);
+    for (const [at, arg] of args.entries()) {
+      if (arg === '--') break;
+      // The last of several short flags in one word, as in -qo, may take a value too.
+      const word = arg.replace(new RegExp(`^-[${switches}]+`), '-');
+      const taker = takers.find(({ long, short }) => word === long || word === short);
+      const next = args[at + 1] ?? '';
+      if (taker && readsAsFlag.test(next))
+        this.error(
+          `error: option '${taker.flags}' argument missing: '${next}' reads as a flag. If it is the value, write ${taker.long}=${next}`,
+        );
+    }
+    return super.parseOptions(args);
+  }
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { InspectOptions } from '../node/commands/inspect.js';
-import { withJobsFlag, withReadFlags } from './flags.js';
+import { INSPECT_OPTIONS, type InspectOptions } from '../core/commands/inspect/options.js';
+import { withFlags } from './flags.js';
 import { jsonText, print } from './print.js';
 import { showProgress } from './progress.js';
 
@@ -10,7 +10,7 @@ export function addInspect(program: Command): void {
     .description('list skeletons, clips and meshes, and what repeats across files')
     .argument('<inputs...>', 'files, folders or quoted globs')
     .option('--json', 'print the manifest');
-  withJobsFlag(withReadFlags(command)).action(
+  withFlags(command, INSPECT_OPTIONS).action(
     async (inputs: string[], { json, ...flags }: InspectOptions & { json?: boolean }) => {
       const [{ inspect }, { manifestText }] = await Promise.all([
         import('../node/commands/inspect.js'),

@@ -1,9 +1,8 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { plain } from '../core/base/escape.js';
+import { DEFAULT_OUT, type ReportOptions } from '../core/commands/option-groups.js';
 import type { Report } from '../core/gate/report.js';
-import type { ReportOptions } from '../node/commands/options.js';
-import { DEFAULT_OUT } from '../node/report-folder.js';
 import { githubAnnotations } from '../reporters/github.js';
 import { markdownReport } from '../reporters/markdown.js';
 import { noticeLines, terminalReport } from '../reporters/terminal.js';

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander';
+import { CommanderError } from 'commander';
 import { isRunError, MotionQcError, toErrorRecord } from '../core/base/errors.js';
 import { plain } from '../core/base/escape.js';
 import { VERSION } from '../core/base/version.generated.js';
@@ -9,6 +9,7 @@ import { addDiff } from './diff.js';
 import { addEdit } from './edit.js';
 import { withdrawReport } from './failed-usage.js';
 import { addFix } from './fix.js';
+import { StrictCommand } from './flags.js';
 import { addInit } from './init.js';
 import { addInspect } from './inspect.js';
 import { addMap } from './map.js';
@@ -19,7 +20,7 @@ import { addRetarget } from './retarget.js';
 import { addRules } from './rules.js';
 import { addStudio } from './studio.js';
 
-const program = new Command('motionqc')
+const program = new StrictCommand('motionqc')
   .description('A QC gate for skeletal animation in FBX, glTF and BVH.')
   .version(VERSION)
   .showHelpAfterError('(add --help for usage)')

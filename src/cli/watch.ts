@@ -1,9 +1,10 @@
 import { MotionQcError } from '../core/base/errors.js';
 import { plain } from '../core/base/escape.js';
+import type { CheckOptions } from '../core/commands/check/options.js';
+import { DEFAULT_PORT, type StudioOptions } from '../core/commands/studio/options.js';
 import { totals } from '../core/gate/occurrences.js';
 import type { Report } from '../core/gate/report.js';
-import type { CheckOptions } from '../node/commands/options.js';
-import { DEFAULT_PORT, type StudioOptions, studio } from '../node/commands/studio.js';
+import { studio } from '../node/commands/studio.js';
 import { type Listener, LiveCheck } from '../node/studio/live-check.js';
 import { openBrowser } from '../node/studio/open-browser.js';
 import { vetReportOptions, writeReports } from '../node/write-reports.js';

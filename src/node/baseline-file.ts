@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'pathe';
 import { MotionQcError } from '../core/base/errors.js';
 import { displayPath } from '../core/base/paths.js';
+import type { CheckOptions } from '../core/commands/check/options.js';
 import type { Config } from '../core/config/config.js';
-import type { CheckOptions } from './commands/options.js';
 import { configFileOf } from './config-for.js';
 
 export const DEFAULT_BASELINE = 'motionqc.baseline.json';

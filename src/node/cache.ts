@@ -9,7 +9,6 @@ import { writeOutput } from './output.js';
 import { packagePath } from './package.js';
 import { nodePlatform } from './platform.js';
 
-export const DEFAULT_CACHE = '.motionqc-cache';
 const CHECKSUM_LENGTH = 64;
 
 export async function hashFile(path: string): Promise<string> {

@@ -1,5 +1,5 @@
+import type { PoolOptions } from '../core/commands/option-groups.js';
 import type { Config } from '../core/config/config.js';
-import type { PoolOptions } from './commands/options.js';
 import { runAlone } from './pool.js';
 
 /** Whether the GLB's JSON, which follows its 20 bytes of headers, may hold the extras. */

@@ -3,8 +3,8 @@ import type { MessagePort } from 'node:worker_threads';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Tinypool } from 'tinypool';
 import { type ErrorCode, MotionQcError, messageOf } from '../core/base/errors.js';
+import type { PoolOptions } from '../core/commands/option-groups.js';
 import type { ConfigOptions } from '../core/config/config-options.js';
-import type { PoolOptions } from './commands/options.js';
 import { packagePath } from './package.js';
 import type { TaskOutcome, Tasks } from './tasks/all.js';
 
@@ -12,11 +12,6 @@ type ResultOf<Task extends keyof Tasks> = Awaited<ReturnType<Tasks[Task]>>;
 
 /** Seconds. A timer of more than 2^31 milliseconds would fire at once. */
 const LONGEST_TIMEOUT = 2e6;
-
-function requirePositive(name: string, value: number | undefined): void {
-  if (value === undefined || (value > 0 && Number.isFinite(value))) return;
-  throw new MotionQcError('USAGE', `${name} must be a positive number, not ${value}.`, 'Correct it or leave it out.');
-}
 
 function unwrap(outcome: TaskOutcome): unknown {
   if ('value' in outcome) return outcome.value;
@@ -44,8 +39,6 @@ export class Pool {
   readonly #inTurn: LimitFunction;
 
   constructor({ jobs, timeout }: PoolOptions = {}) {
-    requirePositive('jobs', jobs);
-    requirePositive('timeout', timeout);
     this.size = Math.ceil(jobs ?? Math.min(availableParallelism(), 8));
     this.timeout = timeout ?? 300;
     this.#inTurn = pLimit(this.size);

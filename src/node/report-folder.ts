@@ -3,11 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join, parse, resolve, sep } from 'node:path';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { fileName } from '../core/base/escape.js';
+import { DEFAULT_OUT } from '../core/commands/option-groups.js';
 import { jsonFileText, vetFolderOutput, writeOutput } from './output.js';
 import { nodePlatform } from './platform.js';
 
-export const DEFAULT_OUT = 'motionqc-report';
-export const DEFAULT_DIFF_OUT = 'motionqc-diff';
 /** Beside report.html, what it embeds, so that `merge` can build a page without the models at hand. */
 export const PAGE_DATA = 'report.data.json';
 /** Beside a build's report, the hash of what passed. */

@@ -1,13 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { MotionQcError } from '../core/base/errors.js';
 import { suggest } from '../core/base/json.js';
+import { REPORTERS, type ReportOptions } from '../core/commands/option-groups.js';
 import type { Report } from '../core/gate/report.js';
 import type { Attachments } from '../reporters/attachments.js';
 import { htmlReport, type PageCode } from '../reporters/html.js';
 import { junitReport } from '../reporters/junit.js';
 import { markdownReport } from '../reporters/markdown.js';
 import { sarifReport } from '../reporters/sarif.js';
-import { REPORTERS, type ReportOptions } from './commands/options.js';
 import { jsonFileText } from './output.js';
 import { packagePath } from './package.js';
 import { nodePlatform } from './platform.js';

@@ -1,11 +1,10 @@
 import type { Fate, Fates } from '../account/due.js';
 import type { ModelFile } from '../account/model-file.js';
-import type { Binding } from '../edit/bind.js';
-import { planBinding } from '../edit/bind.js';
+import { type Binding, planBinding } from '../edit/bind.js';
 import type { Clip, OtherTrack, Track } from '../formats/clip.js';
 import type { OpenFile } from '../gate/open.js';
 import { correspond } from '../retarget/correspondence.js';
-import { placementOf } from '../retarget/transfer.js';
+import { placementOf } from '../retarget/placement.js';
 import type { Character } from '../rig/character.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { LooseBinder, withAncestors } from './loose-tracks.js';

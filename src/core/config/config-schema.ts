@@ -5,6 +5,7 @@ import { SUBJECT_KINDS } from '../rig/character.js';
 import { budgetSchema } from '../rules/budget.js';
 import { requiredClipsSchema } from '../rules/clip-contract.js';
 import { declarationSchema } from '../states/declaration.js';
+import { FBX_READERS, UNITS } from './config-options.js';
 import type { Rule } from './rules.js';
 
 const globs = z.union([z.string().min(1), z.array(z.string().min(1))]);
@@ -52,7 +53,7 @@ const fileSettings = {
   rigMap: z.string().optional().describe('A built-in rig map’s name, or the path of one.'),
   props: globs.optional().describe('Names of the meshes that are not part of the body.'),
   unit: z
-    .union([z.enum(['m', 'dm', 'cm', 'mm', 'in', 'ft']), z.number().positive()])
+    .union([z.enum(UNITS), z.number().positive()])
     .optional()
     .describe('The length unit of BVH files, by name or in metres.'),
   scale: z.number().positive().optional().describe('The factor by which the game scales the model on import.'),
@@ -61,7 +62,7 @@ const fileSettings = {
     .refine(isEncoding, 'it must be a label such as utf-8, shift_jis or latin1')
     .optional()
     .describe('The text encoding of the names in FBX and BVH files.'),
-  fbxReader: z.enum(['babylon', 'ufbx']).optional().describe('The FBX reader.'),
+  fbxReader: z.enum(FBX_READERS).optional().describe('The FBX reader.'),
   ranges: rangesSchema.optional().describe('Clips to cut from a long take, by name: the first and last frame.'),
   requiredClips: requiredClipsSchema.optional().describe('The clips that the files must hold, by name or id.'),
   budget: z.string().optional().describe('The name of a tier in "budgets".'),

@@ -1,11 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import { VERSION } from '../../core/base/version.generated.js';
+import type { BuildOptions } from '../../core/commands/build/options.js';
 import { loadRules } from '../../core/config/plugins.js';
 import type { Notice, Report } from '../../core/gate/report.js';
 import { conclude, failedReport } from '../../core/gate/verdict.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { attach } from '../check/publish.js';
-import type { BuildOptions } from '../commands/build.js';
 import { nodePlatform } from '../platform.js';
 import { drawSheets } from '../render/sheets.js';
 import type { ReportFolder } from '../report-folder.js';

@@ -1,7 +1,8 @@
 import type { BuildResult } from '../../core/build/results.js';
+import type { BuildOptions } from '../../core/commands/build/options.js';
+import { DEFAULT_CACHE } from '../../core/commands/option-groups.js';
 import type { Config } from '../../core/config/config.js';
-import { Cache, DEFAULT_CACHE } from '../cache.js';
-import type { BuildOptions } from '../commands/build.js';
+import { Cache } from '../cache.js';
 import { filesRead } from '../dependencies.js';
 import { Pool } from '../pool.js';
 import type { ReportFolder } from '../report-folder.js';

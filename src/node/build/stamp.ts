@@ -3,7 +3,7 @@
 
 import { readFile } from 'node:fs/promises';
 import { join } from 'pathe';
-import type { BuildOptions } from '../commands/build.js';
+import type { BuildOptions } from '../../core/commands/build/options.js';
 import { type ReportFolder, STAMP } from '../report-folder.js';
 import { type Fingerprints, hashOf } from './fingerprints.js';
 

@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { MotionQcError } from '../../core/base/errors.js';
 import { VERSION } from '../../core/base/version.generated.js';
+import type { CheckOptions } from '../../core/commands/check/options.js';
+import { DEFAULT_CACHE } from '../../core/commands/option-groups.js';
 import { isModelName } from '../../core/formats/read.js';
 import type { SetOutcomes } from '../../core/gate/judge-sets.js';
 import { idleLoopNotices } from '../../core/gate/notices.js';
@@ -10,12 +12,10 @@ import { conclude } from '../../core/gate/verdict.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { findBaseline } from '../baseline-file.js';
-import { Cache, DEFAULT_CACHE } from '../cache.js';
-import type { CheckOptions } from '../commands/options.js';
+import { Cache } from '../cache.js';
 import { DependencyList } from '../dependencies.js';
 import { type Changes, changesSince, mayDiffer } from '../git.js';
 import { nodePlatform } from '../platform.js';
-import type { Pool } from '../pool.js';
 import { Renderer } from '../render/renderer.js';
 import type { ReportFolder } from '../report-folder.js';
 import { vetReportOptions } from '../write-reports.js';
@@ -24,7 +24,7 @@ import { findIdleClipGlobs, findIdleFileGlobs } from './coverage.js';
 import { runFile } from './file-run.js';
 import { compareWithPast } from './past.js';
 import { sheetFolders } from './publish.js';
-import type { Run } from './run.js';
+import type { Run, Started } from './run.js';
 import { findScope } from './scope.js';
 import { runSet } from './set-run.js';
 import { identifyShard } from './shards.js';
@@ -43,8 +43,6 @@ function vetShard({ shard }: CheckOptions): void {
     );
   }
 }
-
-export type Started = Awaited<ReturnType<Pool['configure']>> & { pool: Pool; validators: Pool };
 
 /** A report, and what its page embeds. */
 export interface CheckedRun {

@@ -9,6 +9,9 @@ import type { Renderer } from '../render/renderer.js';
 import type { ReportFolder } from '../report-folder.js';
 import type { Backlog } from './backlog.js';
 
+/** A run's threads, and the config that they have read. */
+export type Started = Awaited<ReturnType<Pool['configure']>> & { pool: Pool; validators: Pool };
+
 /** What all the files and state sets of one run share. */
 export interface Run {
   config: Config;

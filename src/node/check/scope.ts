@@ -2,14 +2,14 @@ import { resolve } from 'pathe';
 import { MotionQcError } from '../../core/base/errors.js';
 import { contains, displayPath } from '../../core/base/paths.js';
 import { count } from '../../core/base/text.js';
+import type { CheckOptions } from '../../core/commands/check/options.js';
 import type { Config } from '../../core/config/config.js';
 import { isIgnored } from '../../core/config/settings.js';
 import type { Notice, Report } from '../../core/gate/report.js';
 import { setsAmong } from '../../core/states/sets-among.js';
 import type { StateSet } from '../../core/states/state-set.js';
-import type { CheckOptions } from '../commands/options.js';
 import { discover } from '../discover.js';
-import type { Started } from './check-all.js';
+import type { Started } from './run.js';
 
 /** All that a run is about, before `--changed` and `--shard` take their share. */
 export interface Scope {

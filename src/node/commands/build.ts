@@ -1,6 +1,6 @@
-import * as z from 'zod';
-import { anyFunction, anyNumber, type OptionShape, strings, vetOptions } from '../../core/base/options.js';
+import { vetOptions } from '../../core/base/options.js';
 import type { BuildResult } from '../../core/build/results.js';
+import { BUILD_OPTIONS, type BuildOptions } from '../../core/commands/build/options.js';
 import { findBaseline } from '../baseline-file.js';
 import { Fingerprints } from '../build/fingerprints.js';
 import { describeOutputs } from '../build/outputs.js';
@@ -9,34 +9,6 @@ import { hasPassed } from '../build/stamp.js';
 import { configForRecipe } from '../config-for.js';
 import { vetPaths } from '../discover.js';
 import { buildFolderOf, ReportFolder } from '../report-folder.js';
-import { baselineOption, DRAWING, READING, REPORTING } from './option-shapes.js';
-import type { CheckOptions, ReadingOptions, ReportOptions, SheetOptions } from './options.js';
-
-export interface BuildOptions
-  extends ReadingOptions,
-    SheetOptions,
-    Omit<ReportOptions, 'out'>,
-    Pick<CheckOptions, 'rules' | 'loops' | 'jobs' | 'cache' | 'cacheDir' | 'baseline' | 'maxWarnings' | 'onProgress'> {
-  /** The folder for the report and the sheets. Default: motionqc-report/build-<recipe>. */
-  out?: string;
-  /** Make and judge everything again, whatever the receipts and the cache say, and replace files that build did not write. */
-  force?: boolean;
-}
-
-const SHAPE: OptionShape<BuildOptions> = {
-  ...READING,
-  ...DRAWING,
-  ...REPORTING,
-  rules: z.string(),
-  loops: strings,
-  jobs: anyNumber,
-  cache: z.boolean(),
-  cacheDir: z.string(),
-  baseline: baselineOption,
-  maxWarnings: anyNumber,
-  onProgress: anyFunction,
-  force: z.boolean(),
-};
 
 /** The result of the last build, if building again would write the same outputs and the same report. */
 async function unchangedResult(
@@ -61,7 +33,7 @@ async function unchangedResult(
  */
 export async function build(recipe: string, given: BuildOptions = {}): Promise<BuildResult> {
   vetPaths([recipe]);
-  const vetted = vetOptions('build', SHAPE, given);
+  const vetted = vetOptions('build', BUILD_OPTIONS, given);
   const folder = new ReportFolder(vetted.out ?? buildFolderOf(recipe), 'check');
   return folder.fill(async () => {
     const config = await configForRecipe(vetted, recipe);

@@ -1,16 +1,16 @@
 import { vetOptions } from '../../core/base/options.js';
+import { CHECK_OPTIONS, type CheckOptions } from '../../core/commands/check/options.js';
+import { DEFAULT_OUT } from '../../core/commands/option-groups.js';
 import type { Report } from '../../core/gate/report.js';
 import { Pool } from '../pool.js';
-import { DEFAULT_OUT, type ReportFolder, replaceReport } from '../report-folder.js';
-import { CHECKING } from './option-shapes.js';
-import type { CheckOptions } from './options.js';
+import { type ReportFolder, replaceReport } from '../report-folder.js';
 
 /**
  * Checks files, folders and globs, writes the reports and returns the report. A file that cannot be read fails in
  * the report; only a fault of the run itself, such as a bad config, throws a MotionQcError.
  */
 export async function check(inputs: string | readonly string[], given: CheckOptions = {}): Promise<Report> {
-  const options = vetOptions('check', CHECKING, given);
+  const options = vetOptions('check', CHECK_OPTIONS, given);
   return replaceReport(options.out ?? DEFAULT_OUT, 'check', (folder) => checkInto(folder, [inputs].flat(), options));
 }
 

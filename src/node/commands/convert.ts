@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import * as z from 'zod';
 import { isRunError, MotionQcError, toErrorRecord } from '../../core/base/errors.js';
 import { sha256 } from '../../core/base/hash.js';
-import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
-import type { Progress } from '../../core/base/progress.js';
+import { vetOptions } from '../../core/base/options.js';
 import { VERSION } from '../../core/base/version.generated.js';
+import { CONVERT_OPTIONS, type ConvertOptions, DEFAULT_TOLERANCE } from '../../core/commands/convert/options.js';
 import type { ConvertResult, Receipt } from '../../core/commands/convert/result.js';
 import type { Config } from '../../core/config/config.js';
 import { readOptionsFor } from '../../core/config/settings.js';
@@ -19,36 +18,6 @@ import { nodePlatform } from '../platform.js';
 import { Pool } from '../pool.js';
 import { conversionStatus, receiptPath, requireOwn, writerOf } from '../receipt.js';
 import { writeReceipted } from '../write-receipted.js';
-import { millimetres, READING } from './option-shapes.js';
-import type { PoolOptions, ReadingOptions } from './options.js';
-
-export interface ConvertOptions extends ReadingOptions, PoolOptions {
-  /** A .glb path for one input, else a folder. Default: beside each input. */
-  out?: string;
-  /** Millimetres of world-space error allowed for dropping redundant keys. Default: 0.1. */
-  tolerance?: number;
-  /** Millimetres of error to spend on a stronger reduction. */
-  reduce?: number;
-  /** Compress, losslessly, with EXT_meshopt_compression. */
-  meshopt?: boolean;
-  /** Only say where each input stands. */
-  status?: boolean;
-  /** Convert even the inputs that are current, and replace outputs that convert did not write. */
-  force?: boolean;
-  onProgress?: (progress: Progress) => void;
-}
-
-const SHAPE: OptionShape<ConvertOptions> = {
-  ...READING,
-  jobs: anyNumber,
-  out: z.string(),
-  tolerance: millimetres,
-  reduce: z.number().positive(),
-  meshopt: z.boolean(),
-  status: z.boolean(),
-  force: z.boolean(),
-  onProgress: anyFunction,
-};
 
 const outputIn = (folder: string | undefined, source: string): string =>
   join(folder ?? dirname(source), `${parse(source).name}.glb`);
@@ -93,7 +62,7 @@ function planOutputs(sources: string[], out: string | undefined): string[] {
 
 /** Converts files, folders and globs to GLB, each with a receipt. A file that cannot be converted fails alone. */
 export async function convert(named: string | readonly string[], given: ConvertOptions = {}): Promise<ConvertResult[]> {
-  const [inputs, options] = [[named].flat(), vetOptions('convert', SHAPE, given)];
+  const [inputs, options] = [[named].flat(), vetOptions('convert', CONVERT_OPTIONS, given)];
   const pool = new Pool(options);
   const warming = options.status ? undefined : pool.warmUp('convert');
   try {
@@ -123,7 +92,7 @@ async function convertOne(
 ): Promise<ConvertResult> {
   const { root, ...reading } = readOptionsFor(config, source);
   const values = {
-    tolerance: options.tolerance ?? 0.1,
+    tolerance: options.tolerance ?? DEFAULT_TOLERANCE,
     reduce: options.reduce,
     meshopt: options.meshopt ?? false,
     ...reading,

@@ -1,7 +1,12 @@
 import { gzipSync } from 'node:zlib';
-import * as z from 'zod';
-import { type OptionShape, vetOptions } from '../../core/base/options.js';
+import { vetOptions } from '../../core/base/options.js';
 import { byteSize } from '../../core/base/text.js';
+import {
+  DEFAULT_DIFF_OUT,
+  DEFAULT_TOLERANCE,
+  DIFF_OPTIONS,
+  type DiffOptions,
+} from '../../core/commands/diff/options.js';
 import type { Diff, DiffResult } from '../../core/commands/diff/result.js';
 import { blockId, type DiffReview } from '../../core/pictures/review-data.js';
 import type { Block, PageData } from '../../reporters/attachments.js';
@@ -11,30 +16,8 @@ import { configFor } from '../config-for.js';
 import { oneFile } from '../discover.js';
 import { runAlone } from '../pool.js';
 import { drawSheets } from '../render/sheets.js';
-import { DEFAULT_DIFF_OUT, type ReportFolder, replaceReport } from '../report-folder.js';
+import { type ReportFolder, replaceReport } from '../report-folder.js';
 import { readPageCode } from '../write-reports.js';
-import { DRAWING, millimetres, READING } from './option-shapes.js';
-import type { ReadingOptions, SheetOptions } from './options.js';
-
-export interface DiffOptions extends ReadingOptions, SheetOptions {
-  /** The folder for diff.json, diff.md, diff.html and the sheets. Default: motionqc-diff. */
-  out?: string;
-  /** Millimetres that count as the same. Default: 1. */
-  tolerance?: number;
-  /** Clips to compare whatever their names: the earlier one's, then the later one's. */
-  pairs?: [before: string, after: string][];
-  /** Whether to write diff.html, which holds both models. Default: true. */
-  html?: boolean;
-}
-
-const SHAPE: OptionShape<DiffOptions> = {
-  ...READING,
-  ...DRAWING,
-  out: z.string(),
-  tolerance: millimetres,
-  pairs: z.array(z.tuple([z.string(), z.string()])),
-  html: z.boolean(),
-};
 
 /** Bytes. */
 const LARGEST_PAGE = 256e6;
@@ -66,7 +49,7 @@ function pageDataOf({ clips }: Diff, models: Uint8Array[], reviews: DiffReview[]
 
 /** Finds what moved between two exports, in any formats. */
 export async function diff(beforeInput: string, afterInput: string, given: DiffOptions = {}): Promise<DiffResult> {
-  const options = vetOptions('diff', SHAPE, given);
+  const options = vetOptions('diff', DIFF_OPTIONS, given);
   return replaceReport(options.out ?? DEFAULT_DIFF_OUT, 'diff', (out) =>
     diffInto(out, beforeInput, afterInput, options),
   );
@@ -78,7 +61,7 @@ async function diffInto(
   afterInput: string,
   options: DiffOptions,
 ): Promise<DiffResult> {
-  const { tolerance = 1, pairs, html = true, sheets: draws = true } = options;
+  const { tolerance = DEFAULT_TOLERANCE, pairs, html = true, sheets: draws = true } = options;
   const config = await configFor(options, [afterInput], [beforeInput]);
   const [before, after] = [oneFile(beforeInput, config), oneFile(afterInput, config)];
   const { comparison, models, sheets, reviews } = await runAlone(

@@ -1,34 +1,17 @@
-import * as z from 'zod';
 import { MotionQcError } from '../../core/base/errors.js';
-import { type OptionShape, vetOptions } from '../../core/base/options.js';
-import { type ClipEdits, clipEditsSchema, planEdits } from '../../core/commands/edit/options.js';
+import { vetOptions } from '../../core/base/options.js';
+import { clipEditsSchema, EDIT_OPTIONS, type EditOptions } from '../../core/commands/edit/options.js';
+import { planEdits } from '../../core/commands/edit/plan.js';
 import type { EditResult } from '../../core/commands/edit/result.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
 import { vetModelOutput, writeModel } from '../output.js';
 import { runAlone } from '../pool.js';
-import { JUDGING, READING } from './option-shapes.js';
-import type { JudgingOptions, ReadingOptions } from './options.js';
-
-export interface EditOptions extends ClipEdits, ReadingOptions, JudgingOptions {
-  /** The GLB to write. */
-  out: string;
-  /** Store loop, speed and footsteps in each animation's extras. */
-  extras?: boolean;
-}
-
-const SHAPE: OptionShape<EditOptions> = {
-  ...READING,
-  ...JUDGING,
-  ...clipEditsSchema.shape,
-  out: z.string(),
-  extras: z.boolean(),
-};
 
 /** Trims, loops, smooths, mirrors and retimes a file's clips, authors their root motion, and judges the new file. */
 export async function edit(input: string, given: EditOptions): Promise<EditResult> {
-  const options = vetOptions('edit', SHAPE, { ...given });
+  const options = vetOptions('edit', EDIT_OPTIONS, { ...given });
   const { out, extras } = options;
   if (!out) throw new MotionQcError('USAGE', 'edit was given no output.', 'Name a .glb file in the "out" option.');
   const edits = clipEditsSchema.strip().parse(options);

@@ -1,7 +1,7 @@
 import { dirname, join, parse } from 'node:path';
 import { resolve } from 'pathe';
-import * as z from 'zod';
-import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
+import { vetOptions } from '../../core/base/options.js';
+import { FIX_OPTIONS, type FixOptions } from '../../core/commands/fix/options.js';
 import type { FixResult } from '../../core/commands/fix/result.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
@@ -9,41 +9,10 @@ import { oneFile } from '../discover.js';
 import { finishExtras } from '../extras.js';
 import { modelEnding, vetModelOutput, writeModel } from '../output.js';
 import { runAlone } from '../pool.js';
-import { JUDGING, READING } from './option-shapes.js';
-import type { JudgingOptions, ReadingOptions } from './options.js';
-
-export interface FixOptions extends ReadingOptions, JudgingOptions {
-  /** The repaired GLB. Default: <name>.fixed.glb beside the input. */
-  out?: string;
-  /** Write nothing. */
-  dryRun?: boolean;
-  /** Names of repairs, or ids of the rules that they mend. Default: all that need no asking. */
-  only?: string[];
-  /** Also pin planted feet, with two-bone IK. */
-  lockFeet?: boolean;
-  /** Also remove root travel. */
-  inPlace?: boolean;
-  /** A Godot, Unity or Unreal project, whose loop flags and state sets the file is judged by. */
-  project?: string;
-  /** Store loop, speed and footsteps in each animation's extras. */
-  extras?: boolean;
-}
-
-const SHAPE: OptionShape<FixOptions> = {
-  ...READING,
-  ...JUDGING,
-  out: z.string(),
-  dryRun: z.boolean(),
-  only: strings,
-  lockFeet: z.boolean(),
-  inPlace: z.boolean(),
-  project: z.string(),
-  extras: z.boolean(),
-};
 
 /** Repairs what the gate finds and can safely mend, writes a new file, and judges it. */
 export async function fix(input: string, given: FixOptions = {}): Promise<FixResult> {
-  const options = vetOptions('fix', SHAPE, given);
+  const options = vetOptions('fix', FIX_OPTIONS, given);
   const config = await configFor(options, [input]);
   const path = oneFile(input, config);
   const {

@@ -1,31 +1,19 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, relative } from 'pathe';
-import * as z from 'zod';
-import { strings, vetOptions } from '../../core/base/options.js';
+import { vetOptions } from '../../core/base/options.js';
+import { DEFAULT_DIFF_OUT } from '../../core/commands/diff/options.js';
+import { INIT_OPTIONS, type InitOptions, MOST_MODELS } from '../../core/commands/init/options.js';
+import { DEFAULT_CACHE, DEFAULT_OUT } from '../../core/commands/option-groups.js';
 import { CONFIG_NAME, configPlaces } from '../../core/config/config.js';
 import type { Declaration } from '../../core/states/declaration.js';
-import { DEFAULT_CACHE } from '../cache.js';
 import { modelsUnder } from '../discover.js';
 import { writeOutput } from '../output.js';
 import { packagePath } from '../package.js';
 import { nodePlatform } from '../platform.js';
-import { DEFAULT_DIFF_OUT, DEFAULT_OUT } from '../report-folder.js';
 import { packageFolderOf, writeWorkflow } from '../workflow.js';
 
 const OUTPUT_FOLDERS = [DEFAULT_OUT, DEFAULT_DIFF_OUT, DEFAULT_CACHE];
-
-/** Reading more models than this would keep `init` busy for minutes. */
-const MOST_MODELS = 60;
-
-export interface InitOptions {
-  /** The files, folders and globs from whose clips state sets are drafted. Default: the working folder, if it has few. */
-  inputs?: string[];
-  /** Whether to draft state sets. Default: true. */
-  sets?: boolean;
-  /** A folder of one character's files. A recipe for `build` is drafted into it, and nothing else is written. */
-  recipe?: string;
-}
 
 export interface InitResult {
   path: string;
@@ -70,7 +58,7 @@ async function writeConfig({ inputs = [], sets = true }: InitOptions): Promise<I
  * report and cache. A file that is there is left alone.
  */
 export async function init(given: InitOptions = {}): Promise<InitResult[]> {
-  const options = vetOptions('init', { inputs: strings, sets: z.boolean(), recipe: z.string() }, given);
+  const options = vetOptions('init', INIT_OPTIONS, given);
   if (options.recipe !== undefined) return [await (await import('../build/draft.js')).writeRecipe(options.recipe)];
   const config = await writeConfig(options);
   const workflow = await writeWorkflow(nodePlatform.cwd());

@@ -1,27 +1,19 @@
 import { isRunError, toErrorRecord } from '../../core/base/errors.js';
-import { anyFunction, anyNumber, type OptionShape, vetOptions } from '../../core/base/options.js';
-import type { Progress } from '../../core/base/progress.js';
+import { vetOptions } from '../../core/base/options.js';
 import { findDuplicates, findFamilies } from '../../core/commands/inspect/duplicates.js';
 import type { Inspection } from '../../core/commands/inspect/inspect.js';
 import type { Manifest } from '../../core/commands/inspect/manifest.js';
+import { INSPECT_OPTIONS, type InspectOptions } from '../../core/commands/inspect/options.js';
 import { declaredSets } from '../../core/gate/set-files.js';
 import { setsAmong } from '../../core/states/sets-among.js';
 import { configFor } from '../config-for.js';
 import { discover } from '../discover.js';
 import { nodePlatform } from '../platform.js';
 import { Pool } from '../pool.js';
-import { READING } from './option-shapes.js';
-import type { PoolOptions, ReadingOptions } from './options.js';
-
-export interface InspectOptions extends ReadingOptions, PoolOptions {
-  onProgress?: (progress: Progress) => void;
-}
-
-const SHAPE: OptionShape<InspectOptions> = { ...READING, jobs: anyNumber, onProgress: anyFunction };
 
 /** Lists the skeletons, clips and meshes of files, folders and globs, and what repeats across them. */
 export async function inspect(inputs: string | readonly string[], given: InspectOptions = {}): Promise<Manifest> {
-  const options = vetOptions('inspect', SHAPE, given);
+  const options = vetOptions('inspect', INSPECT_OPTIONS, given);
   const config = await configFor(options, [inputs].flat());
   const paths = discover([inputs].flat(), config);
   const pool = new Pool(options);

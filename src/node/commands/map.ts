@@ -1,18 +1,11 @@
-import * as z from 'zod';
-import { type OptionShape, vetOptions } from '../../core/base/options.js';
+import { vetOptions } from '../../core/base/options.js';
+import { MAP_OPTIONS, type MapOptions } from '../../core/commands/map/options.js';
 import type { RigMapFile } from '../../core/rig/rig-map.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
 import { vetTextOutput, writeJson } from '../output.js';
 import { runAlone } from '../pool.js';
-import { READING } from './option-shapes.js';
-import type { ReadingOptions } from './options.js';
-
-export interface MapOptions extends ReadingOptions {
-  /** A file to write the map to. */
-  out?: string;
-}
 
 export interface DraftedMap {
   map: RigMapFile;
@@ -22,11 +15,9 @@ export interface DraftedMap {
   missing: string[];
 }
 
-const SHAPE: OptionShape<MapOptions> = { ...READING, out: z.string() };
-
 /** Drafts a rig map from a skeleton's names and shape. */
 export async function map(input: string, given: MapOptions = {}): Promise<DraftedMap> {
-  const options = vetOptions('map', SHAPE, given);
+  const options = vetOptions('map', MAP_OPTIONS, given);
   const config = await configFor(options, [input]);
   const path = oneFile(input, config);
   if (options.out) await vetTextOutput(options.out, await filesRead(config, [path]));

@@ -3,6 +3,7 @@ import { MotionQcError } from '../../core/base/errors.js';
 import { parseWith, readJsonFile } from '../../core/base/json.js';
 import { vetOptions } from '../../core/base/options.js';
 import { listed } from '../../core/base/text.js';
+import { DEFAULT_OUT, REPORTING, type ReportOptions } from '../../core/commands/option-groups.js';
 import { Resources } from '../../core/formats/resources.js';
 import { type Report, reportSchema, type SetReport } from '../../core/gate/report.js';
 import { conclude } from '../../core/gate/verdict.js';
@@ -11,10 +12,8 @@ import { requireCurrent, requireOneRun } from '../check/shards.js';
 import { vetPaths } from '../discover.js';
 import { readPageData } from '../page-data.js';
 import { nodePlatform } from '../platform.js';
-import { DEFAULT_OUT, isSheetPath, PAGE_DATA, ReportFolder, replaceReport } from '../report-folder.js';
+import { isSheetPath, PAGE_DATA, ReportFolder, replaceReport } from '../report-folder.js';
 import { vetReportOptions, writeReports } from '../write-reports.js';
-import { REPORTING } from './option-shapes.js';
-import type { ReportOptions } from './options.js';
 
 interface Part {
   folder: string;

@@ -1,5 +1,5 @@
-import * as z from 'zod';
-import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
+import { vetOptions } from '../../core/base/options.js';
+import { DEFAULT_PACK_OUT, PACK_OPTIONS, type PackOptions } from '../../core/commands/pack/options.js';
 import type { PackResult } from '../../core/commands/pack/result.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
@@ -7,35 +7,11 @@ import { discover, oneFile } from '../discover.js';
 import { finishExtras } from '../extras.js';
 import { vetModelOutput, writeModel } from '../output.js';
 import { runAlone } from '../pool.js';
-import { READING } from './option-shapes.js';
-import type { ReadingOptions } from './options.js';
-
-export interface PackOptions extends ReadingOptions {
-  /** The character that is to hold the clips. Default: none, for a file of clips only. */
-  onto?: string;
-  /** Default: packed.glb. */
-  out?: string;
-  /** Globs of the names of the clips to take. Default: all. */
-  keep?: string[];
-  /** Whether to take additive clips. Default: true. */
-  additive?: boolean;
-  /** Store loop, speed and footsteps in each animation's extras. */
-  extras?: boolean;
-}
-
-const SHAPE: OptionShape<PackOptions> = {
-  ...READING,
-  onto: z.string(),
-  out: z.string(),
-  keep: strings,
-  additive: z.boolean(),
-  extras: z.boolean(),
-};
 
 /** Puts clips that share a skeleton into one GLB, in the order given. */
 export async function pack(inputs: string | readonly string[], given: PackOptions = {}): Promise<PackResult> {
-  const options = vetOptions('pack', SHAPE, given);
-  const { out = 'packed.glb', keep, additive = true } = options;
+  const options = vetOptions('pack', PACK_OPTIONS, given);
+  const { out = DEFAULT_PACK_OUT, keep, additive = true } = options;
   const named = [inputs].flat();
   const config = await configFor(options, [options.onto ?? []].flat(), named);
   const sources = discover(named, config, { asListed: true });

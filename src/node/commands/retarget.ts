@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
-import * as z from 'zod';
 import { MotionQcError } from '../../core/base/errors.js';
-import { type OptionShape, strings, vetOptions } from '../../core/base/options.js';
+import { vetOptions } from '../../core/base/options.js';
+import { DEFAULT_QUALITY, RETARGET_OPTIONS, type RetargetOptions } from '../../core/commands/retarget/options.js';
 import type { RetargetResult } from '../../core/commands/retarget/result.js';
 import type { SourceMap } from '../../core/commands/retarget/source-maps.js';
-import { QUALITIES, type Quality } from '../../core/retarget/outcome.js';
 import { loadRigMap } from '../../core/rig/rig-map.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
@@ -16,44 +15,6 @@ import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { drawSheets } from '../render/sheets.js';
 import { type ReportFolder, replaceReport } from '../report-folder.js';
-import { DRAWING, JUDGING, READING } from './option-shapes.js';
-import type { JudgingOptions, ReadingOptions, SheetOptions } from './options.js';
-
-export interface RetargetOptions extends ReadingOptions, JudgingOptions, SheetOptions {
-  /** The character that is to play the clips. */
-  to: string;
-  /** A .glb path, or a folder. Default: <target>-animated.glb. */
-  out?: string;
-  /** Rig maps, each for the sources that it fits, or as "GLOB=MAP" for those that match. Default: detected. */
-  sourceMap?: string | string[];
-  /** A built-in rig map's name, or the path of one. Default: detected. */
-  targetMap?: string;
-  /** A poorer mapping is refused. Default: good. */
-  minQuality?: Quality;
-  /** Globs of the names of the clips to take. Default: all. */
-  keep?: string[];
-  /** Remove root travel. */
-  inPlace?: boolean;
-  /** Whether the target's own clips stay in the result. Default: true. */
-  targetClips?: boolean;
-  /** Store loop, speed and footsteps in each animation's extras. */
-  extras?: boolean;
-}
-
-const SHAPE: OptionShape<RetargetOptions> = {
-  ...READING,
-  ...JUDGING,
-  ...DRAWING,
-  to: z.string(),
-  out: z.string(),
-  sourceMap: z.union([z.string(), strings]),
-  targetMap: z.string(),
-  minQuality: z.enum(QUALITIES),
-  keep: strings,
-  inPlace: z.boolean(),
-  targetClips: z.boolean(),
-  extras: z.boolean(),
-};
 
 /** A path may itself hold "=". */
 function parseSourceMap(text: string): SourceMap {
@@ -63,7 +24,7 @@ function parseSourceMap(text: string): SourceMap {
 
 /** Moves clips onto another humanoid rig, and measures and judges the result. */
 export async function retarget(inputs: string | readonly string[], given: RetargetOptions): Promise<RetargetResult> {
-  const options = vetOptions('retarget', SHAPE, { ...given });
+  const options = vetOptions('retarget', RETARGET_OPTIONS, { ...given });
   if (!options.to)
     throw new MotionQcError('USAGE', 'retarget was given no target.', 'Name the character in the "to" option.');
   vetPaths([options.to]);
@@ -82,7 +43,7 @@ async function retargetInto(
   options: RetargetOptions,
 ): Promise<RetargetResult> {
   const config = await configFor(options, [options.to], [inputs].flat());
-  const { targetMap, minQuality = 'good', keep, inPlace, targetClips = true, sheets = true } = options;
+  const { targetMap, minQuality = DEFAULT_QUALITY, keep, inPlace, targetClips = true, sheets = true } = options;
   const sourceMaps = [options.sourceMap || []].flat().map(parseSourceMap);
   for (const map of [...sourceMaps.map((own) => own.map), targetMap]) if (map) loadRigMap(nodePlatform, map);
   const [paths, to] = [discover([inputs].flat(), config), oneFile(options.to, config)];

@@ -1,22 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { parseWith } from '../../core/base/json.js';
+import { DEFAULT_PORT, type StudioOptions } from '../../core/commands/studio/options.js';
 import { studioPage } from '../../reporters/html.js';
 import type { Activity, StudioEvent } from '../../reporters/studio-state.js';
 import { type Listener, LiveCheck } from '../studio/live-check.js';
 import { jsonReply, type Reply, type Routes, StudioServer } from '../studio/server.js';
 import { Session } from '../studio/session.js';
 import { readPageCode } from '../write-reports.js';
-import type { CheckOptions } from './options.js';
 
-export const DEFAULT_PORT = 4650;
 /** The page asks for one model at a time, so only this process's memory sets a cap. */
 const MEGABYTES_HELD = 2000;
-
-export interface StudioOptions extends CheckOptions {
-  /** 0 picks a free one. Default: 4650, or a free one if that is taken. */
-  port?: number;
-}
 
 export interface Studio {
   address: string;

@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { toErrorRecord } from '../../core/base/errors.js';
+import type { CheckOptions } from '../../core/commands/check/options.js';
+import { DEFAULT_OUT } from '../../core/commands/option-groups.js';
 import type { Config } from '../../core/config/config.js';
 import { isIgnored } from '../../core/config/settings.js';
 import { isModelName } from '../../core/formats/read.js';
@@ -7,14 +9,14 @@ import type { Report } from '../../core/gate/report.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Activity } from '../../reporters/studio-state.js';
 import { findBaseline } from '../baseline-file.js';
-import { type CheckedRun, checkAll, type Started } from '../check/check-all.js';
+import { type CheckedRun, checkAll } from '../check/check-all.js';
+import type { Started } from '../check/run.js';
 import { findScope } from '../check/scope.js';
-import type { CheckOptions } from '../commands/options.js';
 import { filesRead } from '../dependencies.js';
 import { discover, expand } from '../discover.js';
 import { isDirectory } from '../platform.js';
 import { Pool } from '../pool.js';
-import { DEFAULT_OUT, ReportFolder } from '../report-folder.js';
+import { ReportFolder } from '../report-folder.js';
 import { findUnfinished, withoutUnfinished } from './unfinished.js';
 import { Watcher } from './watcher.js';
 

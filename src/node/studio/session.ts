@@ -9,7 +9,8 @@ import { conclude } from '../../core/gate/verdict.js';
 import { blockId, type ClipReview, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
 import { NO_MODELS_YET, type RepairPreview, repairedName, type StudioState } from '../../reporters/studio-state.js';
 import { type Packed, pack, Versions } from '../../reporters/versions.js';
-import type { CheckedRun, Started } from '../check/check-all.js';
+import type { CheckedRun } from '../check/check-all.js';
+import type { Started } from '../check/run.js';
 import { writeModel } from '../output.js';
 import { forwardSlashes, nodePlatform } from '../platform.js';
 

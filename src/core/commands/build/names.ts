@@ -5,7 +5,7 @@ import { count, listed } from '../../base/text.js';
 import { recipeFault, unknownName } from '../../build/recipe-fault.js';
 import { claimName } from '../../carry/clip-names.js';
 import type { Clip } from '../../formats/clip.js';
-import { planEdits } from '../edit/options.js';
+import { planEdits } from '../edit/plan.js';
 import type { TakenClips } from './clips.js';
 import type { ClipEntry } from './recipe.js';
 

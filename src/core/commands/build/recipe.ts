@@ -15,7 +15,8 @@ import {
   tierSchema,
 } from '../../build/settings.js';
 import { QUALITIES } from '../../retarget/outcome.js';
-import { clipEditsSchema, planEdits } from '../edit/options.js';
+import { clipEditsSchema } from '../edit/options.js';
+import { planEdits } from '../edit/plan.js';
 
 const clipSchema = z.strictObject({
   from: path.describe('A file, a folder or a glob.'),

@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { isRunError, MotionQcError, toErrorRecord } from '../../base/errors.js';
 import { type MemoryFile, memoryPlatform } from '../../base/memory-platform.js';
-import { anyFunction, anyNumber, type OptionShape, strings, vetOptions } from '../../base/options.js';
-import type { Progress } from '../../base/progress.js';
+import { callback, type Option, type OptionsOf, TEXT, vetOptions } from '../../base/options.js';
 import { VERSION } from '../../base/version.generated.js';
 import { loadConfig } from '../../config/config.js';
-import type { ConfigOptions } from '../../config/config-options.js';
+import { READ_OPTIONS, RULE_OPTIONS, skeleton } from '../../config/config-options.js';
 import { isIgnored } from '../../config/settings.js';
 import { isModelName, MODEL_EXTENSIONS } from '../../formats/read.js';
 import { Baseline } from '../../gate/baseline.js';
@@ -18,39 +17,29 @@ import { addOutcome, conclude, failedReport } from '../../gate/verdict.js';
 import type { PictureOptions } from '../../pictures/file-pictures.js';
 import type { AnyRuleDefinition } from '../../rules/api/define.js';
 import { setsAmong } from '../../states/sets-among.js';
+import { maxWarnings, onProgress } from '../option-groups.js';
 import { type CheckedFile, checkFile } from './check.js';
 import { type CheckedSet, checkSet } from './check-set.js';
 
-export interface CheckBytesOptions
-  extends Pick<ConfigOptions, 'rules' | 'skeleton' | 'mesh' | 'loops' | 'unit' | 'encoding'> {
+const CHECK_BYTES_OPTIONS = {
+  ...RULE_OPTIONS,
+  skeleton,
+  unit: READ_OPTIONS.unit,
+  encoding: READ_OPTIONS.encoding,
   /** A config, or the name of the file that holds it. Default: motionqc.config.json, if it is among the files. */
-  config?: object | string;
+  config: { schema: z.union([z.string(), z.looseObject({})]) } as Option<object | string>,
   /** Rules from `defineRule`. */
-  plugins?: readonly AnyRuleDefinition[];
+  plugins: { schema: z.array(z.custom<AnyRuleDefinition>()) } as Option<readonly AnyRuleDefinition[]>,
   /** The name of the file of accepted findings. */
-  baseline?: string;
-  /** More warnings than this fail the run. */
-  maxWarnings?: number;
+  baseline: TEXT,
+  maxWarnings,
   /** Gives a file that a model or the config names and that is not in the list, or undefined if there is none. */
-  readFile?: (path: string) => Uint8Array | ArrayBuffer | undefined;
+  readFile: callback<(path: string) => Uint8Array | ArrayBuffer | undefined>(),
   /** Called at the start and as each file is finished. */
-  onProgress?: (progress: Progress) => void;
-}
-
-const SHAPE: OptionShape<CheckBytesOptions> = {
-  config: z.union([z.string(), z.looseObject({})]),
-  rules: z.string(),
-  skeleton: z.string(),
-  mesh: z.string(),
-  loops: strings,
-  unit: z.union([z.string(), z.number()]),
-  encoding: z.string(),
-  plugins: z.array(z.unknown()),
-  baseline: z.string(),
-  maxWarnings: anyNumber,
-  readFile: anyFunction,
-  onProgress: anyFunction,
+  onProgress,
 };
+
+export type CheckBytesOptions = OptionsOf<typeof CHECK_BYTES_OPTIONS>;
 
 const NO_PICTURES = { sheets: false, reviews: false, model: false };
 
@@ -98,8 +87,8 @@ export async function checkInMemory(
   options: CheckBytesOptions,
   sink?: PictureSink,
 ): Promise<Report> {
-  const given = vetOptions('checkBytes', SHAPE, options);
-  vetOptions('checkBytes', { files: filesSchema }, { files });
+  const given = vetOptions('checkBytes', CHECK_BYTES_OPTIONS, options);
+  vetOptions('checkBytes', { files: { schema: filesSchema } }, { files });
   const project = await projectInMemory(files, given);
   const { config, rules, platform } = project;
   const paths = [...new Set(files.map(({ name }) => name))]

@@ -1,9 +1,7 @@
-import type { ErrorCode } from '../../base/errors.js';
-import { MotionQcError, toErrorRecord } from '../../base/errors.js';
+import { type ErrorCode, MotionQcError, toErrorRecord } from '../../base/errors.js';
 import { readOptionsFor } from '../../config/settings.js';
 import { readAsset } from '../../formats/read.js';
-import type { Version } from '../../gate/compare-files.js';
-import { type ComparedClip, compareFiles } from '../../gate/compare-files.js';
+import { type ComparedClip, compareFiles, type Version } from '../../gate/compare-files.js';
 import type { Comparison } from '../../gate/comparison.js';
 import { type OpenFile, openAsset, openFile } from '../../gate/open.js';
 import type { NamePair } from '../../gate/pair-clips.js';

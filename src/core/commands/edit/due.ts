@@ -5,7 +5,7 @@ import { symmetryOf } from '../../edit/twins.js';
 import { type OpenFile, openClip } from '../../gate/open.js';
 import { Character } from '../../rig/character.js';
 import type { ClipEdits } from './options.js';
-import { planEdits } from './options.js';
+import { planEdits } from './plan.js';
 
 /** The names of the nodes that mirroring exchanges. */
 const twinsOf = lazy(({ asset, body, model, character, others }: OpenFile): Map<string, string> => {

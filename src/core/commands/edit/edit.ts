@@ -10,7 +10,8 @@ import type { Project } from '../../gate/project.js';
 import { dueAfterEdits } from './due.js';
 import { editClips } from './edit-clips.js';
 import { withExtras } from './extras.js';
-import { type ClipEdits, planEdits } from './options.js';
+import type { ClipEdits } from './options.js';
+import { planEdits } from './plan.js';
 import type { EditedClip, EditResult } from './result.js';
 
 export interface EditJob {

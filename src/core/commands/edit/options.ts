@@ -1,15 +1,23 @@
 import * as z from 'zod';
-import { MotionQcError } from '../../base/errors.js';
-import type { FrameRange } from '../../base/series.js';
+import {
+  COMMA_LIST,
+  grouped,
+  type Option,
+  type OptionsOf,
+  option,
+  POSITIVE,
+  REPEATED,
+  required,
+  switchOn,
+} from '../../base/options.js';
+import { extras, JUDGING, keep, output, READING } from '../option-groups.js';
 
-// This file is loaded by the main thread, so it imports none of the engine.
-
-const AXES = ['x', 'y', 'z', 'yaw'] as const;
 /** Frames a second beyond which key times are no longer told apart. */
 const FASTEST_RATE = 1000;
 
 const oneOrMore = z.union([z.string(), z.array(z.string())]);
 
+/** What can be done to a clip, by `edit` or in a recipe. */
 export const clipEditsSchema = z
   .strictObject({
     keep: oneOrMore.describe('Globs of the names of the clips to take. Default: all.'),
@@ -36,90 +44,42 @@ export const clipEditsSchema = z
 
 export type ClipEdits = z.infer<typeof clipEditsSchema>;
 
-/** The options, each in one spelling. */
-export interface EditPlan extends Omit<ClipEdits, 'keep' | 'frames' | 'axes' | 'additive' | 'rename'> {
-  keep?: string[];
-  /** The last may be Infinity, for the clip's end. */
-  frames?: FrameRange;
-  axes: (typeof AXES)[number][];
-  /** With no clip, a frame of the edited clip itself. */
-  additive?: 'rest' | { clip?: string; frame: number };
-  rename: [old: string, name: string][];
-}
+const edits = clipEditsSchema.shape;
 
-const usage = (message: string, hint: string): MotionQcError => new MotionQcError('USAGE', message, hint);
+export const EDIT_OPTIONS = {
+  out: required(output('<file>', 'the GLB to write')),
+  extras,
+  ...grouped('Operations, in the order in which they are applied:', {
+    keep: { ...keep, schema: edits.keep },
+    frames: option({ schema: edits.frames }, '<A:B>', 'cut to these frames, both kept, counted from 0'),
+    findLoop: switchOn('cut the best whole cycle, and make it a loop'),
+    smooth: switchOn('take out jitter'),
+    mirror: switchOn('exchange left and right'),
+    speed: option(POSITIVE, '<factor>', 'play this many times as fast'),
+    fps: option(
+      { ...POSITIVE, schema: POSITIVE.schema.pipe(edits.fps.unwrap()) },
+      '<rate>',
+      'key anew at this frame rate',
+    ),
+    rootMotion: option(
+      { schema: edits.rootMotion.unwrap() },
+      '<action>',
+      'play in place, move travel to a root joint, or add the travel that the feet imply',
+    ),
+    axes: option(
+      { ...COMMA_LIST, schema: edits.axes },
+      '<axes>',
+      'of root motion: any of x, y, z and yaw; comma-separated (default: x,z)',
+    ),
+    additive: option(
+      { schema: edits.additive },
+      '<pose>',
+      'store differences from a frame number, from rest, or from CLIP:FRAME',
+    ),
+    rename: option({ ...REPEATED, schema: edits.rename }, '<OLD=NEW>', 'rename a clip; may be repeated'),
+  } satisfies { [Name in keyof ClipEdits]-?: Option<ClipEdits[Name]> }),
+  ...JUDGING,
+  ...READING,
+};
 
-function readFrames(frames: string | number[]): FrameRange {
-  const parts = typeof frames === 'string' ? /^\s*(-?\d*)\s*:\s*(-?\d*)\s*$/.exec(frames) : undefined;
-  const [first, last] = parts ? [Number(parts[1]), parts[2] ? Number(parts[2]) : Infinity] : frames;
-  const text = [frames].flat().join(':');
-  if (!Number.isInteger(first) || !(Number.isInteger(last) || last === Infinity))
-    throw usage(`--frames ${text} is no range of frames.`, 'Give the first and last frame to keep, such as 30:90.');
-  const range: FrameRange = [Number(first), Number(last)];
-  if (range[0] < 0 || range[0] > range[1])
-    throw usage(`--frames ${text} starts before frame 0, or after its own end.`, 'Give the earlier frame first.');
-  return range;
-}
-
-function readAxes({ axes, rootMotion }: ClipEdits): EditPlan['axes'] {
-  if (axes === undefined) return ['x', 'z'];
-  if (!rootMotion) throw usage('--axes was given without --root-motion.', 'Add --root-motion remove, extract or add.');
-  const names = [axes].flat().flatMap((list) => list.split(',').map((name) => name.trim().toLowerCase()));
-  const chosen = AXES.filter((axis) => names.includes(axis));
-  const unknown = names.find((name) => !AXES.some((axis) => axis === name));
-  if (unknown !== undefined || chosen.length === 0)
-    throw usage(`--axes has no axis "${unknown ?? ''}".`, 'Give any of x, y, z and yaw, such as x,z,yaw.');
-  if (rootMotion === 'add' && !chosen.includes('x') && !chosen.includes('z'))
-    throw usage(
-      `--root-motion add gives travel over the floor, and --axes ${chosen.join()} allows none.`,
-      'Add x or z to --axes, or leave it out.',
-    );
-  return chosen;
-}
-
-function readAdditive(pose: ClipEdits['additive']): EditPlan['additive'] {
-  if (pose === undefined || pose === false) return undefined;
-  if (pose === 'rest') return pose;
-  if (pose === true || /^\d+$/.test(String(pose))) return { frame: pose === true ? 0 : Number(pose) };
-  const [, clip = String(pose), frame = 0] = /^(.+):(\d+)$/.exec(String(pose)) ?? [];
-  return { clip, frame: Number(frame) };
-}
-
-function readRenames(rename: ClipEdits['rename'] = []): EditPlan['rename'] {
-  const split = (text: string): [string, string] => {
-    const at = text.lastIndexOf('=');
-    return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at + 1)];
-  };
-  const pairs =
-    typeof rename === 'string' || Array.isArray(rename) ? [rename].flat().map(split) : Object.entries(rename);
-  for (const [old, name] of pairs) {
-    if (!old || !name.trim())
-      throw usage(
-        `--rename "${old}${name && `=${name}`}" lacks a name.`,
-        'Give both, as in "Take 001=Walk" or "*=Walk".',
-      );
-    const rival = pairs.find((other) => other[0] === old && other[1] !== name);
-    if (rival) throw usage(`--rename calls "${old}" both "${name}" and "${rival[1]}".`, 'Give it one name.');
-  }
-  return pairs;
-}
-
-/** Refuses options that are malformed or contradict each other, before any file is read. */
-export function planEdits(edits: ClipEdits): EditPlan {
-  const frames = edits.frames === undefined ? undefined : readFrames(edits.frames);
-  if (edits.findLoop && frames && frames[0] === frames[1])
-    throw usage(`--frames ${frames.join(':')} keeps one pose, and --find-loop needs motion.`, 'Give a longer range.');
-  if (edits.rootMotion === 'add' && readAdditive(edits.additive))
-    throw usage(
-      '--root-motion add moves the body over the floor, where an additive clip has no place.',
-      'Leave one out.',
-    );
-  return {
-    ...edits,
-    keep: edits.keep === undefined ? undefined : [edits.keep].flat(),
-    frames,
-    axes: readAxes(edits),
-    additive: readAdditive(edits.additive),
-    rename: readRenames(edits.rename),
-  };
-}
+export type EditOptions = OptionsOf<typeof EDIT_OPTIONS>;

@@ -25,7 +25,7 @@ import { lineage } from '../../motion/model.js';
 import { travelOf } from '../../profile/travel.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Draft } from './draft.js';
-import type { EditPlan } from './options.js';
+import type { EditPlan } from './plan.js';
 
 /** The new keys and what was done; or no keys, and why. */
 type Action = (clip: SampledClip, axes: Axis[], sample: Sample) => { keys?: Clip; step: string };

@@ -10,7 +10,7 @@ import type { SampledClip } from '../../measure/sampled-clip.js';
 import { lineage } from '../../motion/model.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Draft } from './draft.js';
-import type { EditPlan } from './options.js';
+import type { EditPlan } from './plan.js';
 
 // Each operation on one clip, with its errors and its account of what it did.
 
