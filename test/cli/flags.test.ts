@@ -51,7 +51,7 @@ describe('flags', () => {
   ])('%s gives the options that a program would', (line, options) => expect(parse(line)).toMatchObject(options));
 
   it.each([
-    ['check --jobs 0', '1 or more'],
+    ['check --jobs 0', 'positive whole number'],
     ['check --jobs 1.5', 'whole number'],
     ['check --timeout Infinity', 'positive number'],
     ['check --max-warnings -1', 'whole number'],

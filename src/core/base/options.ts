@@ -58,7 +58,7 @@ const isPositive = (value: number): boolean => value > 0 && Number.isFinite(valu
 
 export const TEXT: Kind<string> = { schema: z.string() };
 export const POSITIVE = numberThat('a positive number', isPositive);
-export const POSITIVE_WHOLE = numberThat('a whole number, 1 or more', isPositive, readWhole);
+export const POSITIVE_WHOLE = numberThat('a positive whole number', isPositive, readWhole);
 export const FROM_ZERO = numberThat('a number, 0 or more', (value) => value === 0 || isPositive(value));
 /** A program may lift these two caps with Infinity. */
 export const COUNT_CAP = numberThat('a whole number', (value) => value >= 0, readWhole);
@@ -98,6 +98,8 @@ export const required = <Value>(declared: Option<Value>): Option<Value> & { requ
   ...declared,
   required: true,
 });
+
+export const withoutFlag = <Value>({ schema }: Option<Value>): Option<Value> => ({ schema });
 
 function mapOptions(table: OptionTable, change: (declared: Option<unknown>) => unknown): object {
   return Object.fromEntries(Object.entries(table).map(([name, declared]) => [name, change(declared)]));

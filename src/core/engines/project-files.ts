@@ -4,7 +4,8 @@ import { globOfFile, globOfName } from '../base/globs.js';
 import { contains, displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
 import type { Layer } from '../config/config.js';
-import { listTakes, type TakeList } from '../formats/takes.js';
+import type { TakeList } from '../formats/take-list.js';
+import { listTakes } from '../formats/takes.js';
 import type { Unread } from '../states/state-set.js';
 
 /** Far above real use. */

@@ -2,14 +2,7 @@ import { parse } from 'pathe';
 import type { Platform } from '../base/platform.js';
 import { splitContainer } from './gltf/container.js';
 import { detectFormat, readBytes } from './read.js';
-
-export interface TakeList {
-  /** Named as their clips will be. `seconds` is undefined where the file does not state it. */
-  takes: { name: string; seconds?: number }[];
-  /** Metres in one of the file's units. */
-  unit: number;
-  hasJoints: boolean;
-}
+import type { TakeList } from './take-list.js';
 
 /** What a model file says of its takes, at a small part of the cost of reading it. */
 export async function listTakes(platform: Platform, path: string): Promise<TakeList> {

@@ -1,4 +1,4 @@
-import { grouped, type OptionsOf, switchOff, switchOn } from '../../base/options.js';
+import { grouped, type OptionsOf, switchOff, switchOn, withoutFlag } from '../../base/options.js';
 import {
   baseline,
   cacheDir,
@@ -21,7 +21,7 @@ export const BUILD_OPTIONS = {
     ...REPORTING,
     out: output('<folder>', `folder for the report and sheets (default: ${DEFAULT_OUT}/build-<recipe>)`),
     reporters: reporters('markdown, junit or sarif'),
-    maxHtmlSize: { schema: REPORTING.maxHtmlSize.schema },
+    maxHtmlSize: withoutFlag(REPORTING.maxHtmlSize),
     ...SHEETS,
   }),
   ...READING,

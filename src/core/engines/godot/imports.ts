@@ -2,7 +2,7 @@ import { basename } from 'pathe';
 import type { Layer } from '../../config/config.js';
 import type { Ranges } from '../../edit/split.js';
 import { isModelName } from '../../formats/read.js';
-import type { TakeList } from '../../formats/takes.js';
+import type { TakeList } from '../../formats/take-list.js';
 import { layerOf, type ProjectFiles } from '../project-files.js';
 import { numberIn, parseSections, type Table, tableIn, textIn } from './text-format.js';
 

@@ -1,7 +1,7 @@
 import { parse } from 'pathe';
 import type { Layer } from '../../config/config.js';
 import type { ImportedRange } from '../../edit/split.js';
-import type { TakeList } from '../../formats/takes.js';
+import type { TakeList } from '../../formats/take-list.js';
 import type { ClipUse } from '../../states/state-set.js';
 import { layerOf, type ProjectFiles } from '../project-files.js';
 import { type Fields, fieldsIn, isOn, listIn, numberIn, parseYaml, referenceIn, textIn } from './yaml.js';

@@ -1,4 +1,4 @@
-import type { TakeList } from '../takes.js';
+import type { TakeList } from '../take-list.js';
 import { parseFbx } from './parse/index.js';
 import { readScene } from './scene.js';
 import { declaredTakes } from './takes.js';

@@ -1,0 +1,7 @@
+export interface TakeList {
+  /** Named as their clips will be. `seconds` is undefined where the file does not state it. */
+  takes: { name: string; seconds?: number }[];
+  /** Metres in one of the file's units. */
+  unit: number;
+  hasJoints: boolean;
+}
