@@ -70,7 +70,12 @@ export function applyPolicy(found: Fault | RuleFinding, clip?: SampledClip): Jud
 
   const activity = clip && activityOf(clip);
   if (activity?.value === 'leftover')
-    return lowered('info', 'leftover', activity.evidence, 'Leave this take out of the export.');
+    return lowered(
+      'info',
+      'leftover',
+      activity.evidence,
+      'Leave this take out of the export, unless it plays on another object.',
+    );
   const outcomes = (waivers?.() ?? []).flatMap((waiver) => {
     if (!waiver) return [];
     const { excuses, lowers } = WAIVERS[waiver.id];

@@ -3,7 +3,7 @@ import { chanceOf } from '../base/inference.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import type { SubjectKind } from '../rig/character.js';
 import { formOf } from './activity.js';
-import { namedMovements, nameOf, nameSays } from './clip-name.js';
+import { hasExporterName, namedMovements, nameOf, nameSays } from './clip-name.js';
 import { floorOf } from './floor.js';
 import { kindOf } from './kind.js';
 import { leftoverOf } from './leftover.js';
@@ -88,6 +88,23 @@ export function stridesOrIdles(clip: SampledClip): Assumption {
     confirms,
     denies: 'action',
   });
+}
+
+/** Of an action that nothing names. Riggers leave their range-of-motion test in a character's file, with most limbs at rest. */
+const UNNAMED_IS_PERFORMANCE = 0.7;
+
+/** It is acting, and no test of the rig. */
+export function isPerformance(clip: SampledClip): Assumption {
+  const everyday = stridesOrIdles(clip);
+  const isTold = clip.facts.activity || !hasExporterName(clip) || namedMovements(nameOf(clip)).word;
+  const chance = isTold ? 1 : Math.max(everyday.chance, UNNAMED_IS_PERFORMANCE);
+  return {
+    ...everyday,
+    that: 'the take is acting, and no test of the rig',
+    chance,
+    confirms: formOf(clip).value,
+    denies: 'leftover',
+  };
 }
 
 const ON_FEET = { that: 'the clip is on its feet', setting: 'support', confirms: 'grounded', denies: 'airborne' };

@@ -58,6 +58,14 @@ export function madeFor(clipName: string): string | undefined {
   return /^(.+?)Action(\.\d+)?$/.exec(clipName.split('|').at(-1) ?? '')?.[1];
 }
 
+/** A take's name without what tools add to it, so that "Rig|WalkAction.001" and "walk" have the same. */
+export function stemOf(clipName: string): string {
+  const own = (clipName.split('|').at(-1) ?? '').replace(/\.\d{3}$/, '');
+  return wordsIn(own)
+    .filter((word) => !/^(action|anim|animation)$/.test(word))
+    .join(' ');
+}
+
 function wordsIn(text: string): string[] {
   const unaccented = text.replace(/\p{Script=Latin}\p{M}*/gu, (letter) => letter.normalize('NFD')[0]);
   return words(

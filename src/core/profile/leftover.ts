@@ -1,11 +1,13 @@
 import type { Inference } from '../base/inference.js';
 import { chanceOf, declared, measured } from '../base/inference.js';
 import { lazy } from '../base/lazy.js';
+import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { signalsOf } from '../measure/signals.js';
+import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
-import { isGenericName, madeFor, namedMovements, nameOf } from './clip-name.js';
+import { isGenericName, madeFor, namedMovements, nameOf, stemOf } from './clip-name.js';
 import { movementOf } from './movement.js';
 import { perFile } from './per-file.js';
 import { movesAtAll } from './significance.js';
@@ -23,13 +25,25 @@ const bodyNamesOf = lazy((character: Character): Set<string> => {
 
 const fileOf = perFile((clips) => ({
   posing: clips.filter(posesJoints).length,
-  moving: clips.filter(movesAtAll).length,
+  moving: clips.filter(movesAtAll).map(({ motion }) => motion.clip.name),
   named: clips.filter((clip) => posesJoints(clip) && namedMovements(nameOf(clip)).word).length,
 }));
 
-/** Whether a leftover take is someone's work, and not the empty take that a tool adds to every export. */
+/** Whether it moves a mesh that is not the body's, as a take of a sword or a door does that plays beside the body's. */
+function movesOtherMesh({ character, motion }: SampledClip): boolean {
+  const { rig, parts } = character.model;
+  const { drivers } = bodyOf(character);
+  const moved = new Set(motion.clip.tracks.filter(trackMoves).map(({ node }) => node));
+  return parts.some(({ node, skinning }) =>
+    (skinning?.skin.nodes ?? lineage(rig, node)).some((own) => moved.has(own) && !drivers.has(own)),
+  );
+}
+
+/** Whether a leftover take is worth removing: it is no other object's motion, nor the empty take that a tool adds to every export. */
 export function isStray(clip: SampledClip): boolean {
-  return !clip.facts.activity && (movesAtAll(clip) || madeFor(clip.motion.clip.name) !== undefined);
+  const { name } = clip.motion.clip;
+  if (clip.facts.activity) return false;
+  return movesAtAll(clip) || (!movesOtherMesh(clip) && (madeFor(name) !== undefined || !isGenericName(name)));
 }
 
 /** Whether a clip is a take that no game plays, if anything speaks for that. */
@@ -38,19 +52,23 @@ export const leftoverOf = lazy((clip: SampledClip): Inference<'leftover'> | unde
   if (facts.activity) return facts.activity === 'leftover' ? declared('leftover') : undefined;
   if (facts.kind || facts.playsOnce || facts.isWrapped || character.model.clips.length < 2) return undefined;
   const { name } = motion.clip;
+  const empty = (evidence: string): Inference<'leftover'> =>
+    measured('leftover', movesOtherMesh(clip) ? 'it moves another object, and not the body' : evidence, 0.95);
+  const twin = movesAtAll(clip) ? undefined : fileOf(clip).moving.find((other) => stemOf(other) === stemOf(name));
+  if (twin && stemOf(name)) return empty(`it is an empty copy of "${twin}"`);
   const owner = madeFor(name);
-  const isUnnamed = owner !== undefined || (isGenericName(name) && !namedMovements(nameOf(clip)).word);
-  const holder = name.includes('|') ? name.split('|')[0] : undefined;
-  const isElsewhere =
-    holder !== undefined && character.model.rig.names.includes(holder) && !bodyNamesOf(character).has(holder);
-  if (!isUnnamed && !isElsewhere) return undefined;
+  const isUnnamed = (owner !== undefined || isGenericName(name)) && !namedMovements(nameOf(clip)).word;
+  const isOtherObject = (object: string): boolean =>
+    character.model.rig.names.includes(object) && !bodyNamesOf(character).has(object);
+  if (!isUnnamed && !name.split('|').slice(0, -1).some(isOtherObject)) return undefined;
 
   const file = fileOf(clip);
   if (!movesAtAll(clip))
-    return file.moving > 0 ? measured('leftover', 'it is an empty take beside others that move', 0.95) : undefined;
+    return file.moving.length > 0 ? empty('it is an empty take beside others that move') : undefined;
   if (!posesJoints(clip) && file.posing > 0 && character.model.skins.length > 0)
     return measured('leftover', `it moves no joint of the body${owner ? `, and was made for "${owner}"` : ''}`, 0.95);
-  if (isUnnamed && file.named > 0 && chanceOf(movementOf(clip), 'action') > 0.7)
+  const isBorrowed = owner !== undefined && !bodyNamesOf(character).has(owner);
+  if (isUnnamed && file.named > 0 && (isBorrowed || chanceOf(movementOf(clip), 'action') > 0.7))
     return {
       value: 'leftover',
       evidence: 'it alone keeps an exporter’s name, among takes that were given their own',

@@ -7,6 +7,9 @@ import { sizeOf } from '../rig/size.js';
 import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, SEEN, UNSEEN } from './api/fault.js';
 
+/** Axes that differ by less than this ratio shear nothing visibly. */
+const VISIBLE_SHEAR = 1.25;
+
 export default defineBuiltIn({
   id: 'character-size',
   scope: 'file',
@@ -78,7 +81,8 @@ export default defineBuiltIn({
     }
     if (uneven) {
       const message = `${uneven.joint} has the uneven scale ${uneven.scale.map(rounded).join(', ')}, which shears the joints that turn under it`;
-      findings.push({ size: ofBodies, code: 'shear', joint: uneven.joint, message, hint: apply });
+      const size = Math.max(...uneven.scale) > VISIBLE_SHEAR * Math.min(...uneven.scale) ? ofBodies : UNSEEN;
+      findings.push({ size, code: 'shear', joint: uneven.joint, message, hint: apply });
     }
     return findings;
   },

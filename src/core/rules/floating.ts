@@ -70,7 +70,7 @@ export default defineBuiltIn({
     const blockGap = options.blockGap * scale + doubt;
     // Bare joints do not show how far a tilted foot reaches, and soles that rest a little high were built so.
     const restGap = restsOnFloor(character) ? Math.max(bodyOf(character).bounds.min[1], 0) : 0;
-    const seen = lowestOf(clip).basis === 'joints' ? 1.5 * blockGap : limit + restGap;
+    const seen = lowestOf(clip).basis === 'joints' ? 1.5 * blockGap : 1.2 * limit + restGap;
     return [
       {
         ...facts,

@@ -67,7 +67,7 @@ function originFindings(clip: SampledClip, { maxDepth, blockHeights }: z.output<
 }
 
 /** A sunk body is that deep for this share of the clip at least, even in a run. A toe that dips as it pushes off is not. */
-const HELD_SHARE = 0.25;
+const HELD_SHARE = 0.3;
 
 /** How much too low the body stands, in world units: the least that its stance and its soles show. */
 function sinkingOf(clip: SampledClip, { level }: Footing): number {
@@ -96,7 +96,8 @@ function dipSize(clip: SampledClip, frame: number, depth: number, limit: number,
   const isToe = feetOf(clip.character).some(({ nodes }) => nodes.includes(joints[frame]));
   const isHuman = isHumanoid(clip.character.roles);
   const passing = blockDepth * (isIdle ? 1 : isAction || isToe ? DEEP : DEEP / 2);
-  const dropped = isIdle && isHuman && basis === 'vertices' ? limit : isToe && isHuman ? 2 * blockDepth : 2.5 * limit;
+  const dropped =
+    isIdle && isHuman && basis === 'vertices' ? 1.4 * limit : isToe && isHuman ? 2 * blockDepth : 2.5 * limit;
   return sized(
     depth / (drops ? Math.min(dropped, passing) : passing),
     drops && !isAction && !isRun(clip) ? depth / (2 * blockDepth) : 0,

@@ -11,7 +11,7 @@ export default defineBuiltIn({
   summary: 'The file holds takes that no game plays.',
   reports:
     'Once for a file: other objects’ actions that an exporter put on the character, and empty takes. What other rules find in them is info.',
-  blocks: 'Nothing. The empty take that a tool adds to every export is info.',
+  blocks: 'Nothing. The empty take that a tool adds to every export, and a take of another mesh, are info.',
   options: z.strictObject({}),
   check({ file: { opened } }) {
     const clips = opened.character.model.clips
@@ -19,9 +19,10 @@ export default defineBuiltIn({
       .map((keys) => opened.sample(keys));
     const leftovers = clips.filter((clip) => activityOf(clip).value === 'leftover');
     const strays = leftovers.filter(isStray);
-    const [example] = [...strays, ...leftovers];
+    const shown = strays.length > 0 ? strays : leftovers;
+    const [example] = shown;
     if (!example) return [];
-    const names = leftovers.map(({ motion }) => motion.clip.name);
+    const names = shown.map(({ motion }) => motion.clip.name);
     return [
       {
         size: strays.length > 0 ? SEEN : UNSEEN,
@@ -29,7 +30,7 @@ export default defineBuiltIn({
         limit: 0,
         unit: 'takes',
         message: `${count(names.length, 'take')} of ${clips.length} ${names.length > 1 ? 'are' : 'is'} left over: ${listed(names, 4)} (in ${example.motion.clip.name}, ${activityOf(example).evidence})`,
-        hint: 'Leave them out of the export; in Blender, turn off "All Actions" and export NLA strips. If the game plays one, declare its "activity".',
+        hint: 'Leave out of the export those that the game does not play; in Blender, turn off "All Actions" and export NLA strips. If it plays one on this body, declare its "activity".',
       },
     ];
   },

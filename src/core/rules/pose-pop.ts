@@ -56,8 +56,10 @@ const OVER_BUSTLE_OF_ACTION = 4;
 /** Or one that is this many times the joint's own motion beside it. */
 const OVER_OWN_PACE = 6;
 
-/** A step of this share of another is as sharp. */
-const LIKE_STEP = 0.8;
+/** A step of this share of another is as sharp; and one between held poses, of this share. */
+const [LIKE_STEP, LIKE_HELD_STEP] = [0.8, 0.2];
+/** A pose is held if it changes by under this share of the step beside it. */
+const HELD = 0.01;
 
 /** Hand-keyed action snaps from pose to pose: the body is busy around the pop, and its other joints carry on. */
 function snapsToPose(clip: SampledClip, pop: Pop): Waiver | undefined {
@@ -80,9 +82,11 @@ function snapsToPose(clip: SampledClip, pop: Pop): Waiver | undefined {
 function beatsOf(clip: SampledClip, { signal, between: [from, to] }: Pop): number {
   const steps = stepsOf(clip).get(signal) as Float32Array;
   const sharpest = Math.max(...steps.subarray(from + 1, to + 1));
-  return (
-    1 + rangesWhere(clip.frames, (frame) => (frame <= from || frame > to) && steps[frame] > LIKE_STEP * sharpest).length
-  );
+  // Stop motion holds each pose, so its every move is a jump, of whatever size.
+  const isHeldAround = (frame: number): boolean => Math.max(steps[frame - 1], steps[frame + 1]) < HELD * steps[frame];
+  const isLike = (frame: number): boolean =>
+    steps[frame] > (isHeldAround(frame) ? LIKE_HELD_STEP : LIKE_STEP) * sharpest;
+  return 1 + rangesWhere(clip.frames, (frame) => (frame <= from || frame > to) && isLike(frame)).length;
 }
 
 function sizeOf(clip: SampledClip, pop: Pop, limits: Options): number {

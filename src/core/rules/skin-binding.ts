@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { count, degrees, listed } from '../base/text.js';
 import { lineage } from '../motion/model.js';
-import { jointNamesOf } from '../rig/joint-name.js';
 import { type Skeleton, skeletonsOf } from '../rig/skeleton.js';
 import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, SEEN, UNSEEN } from './api/fault.js';
@@ -17,15 +16,13 @@ function collisions({ joints }: Skeleton): string[][] {
   return [...groups.values()].filter((names) => names.length > 1);
 }
 
-const FINGER = /^(thumb|index|middle|ring|little|finger)$/;
-
 export default defineBuiltIn({
   id: 'skin-binding',
   scope: 'file',
   summary: 'The meshes and joints will not bind as intended.',
   reports: 'A part with no skin or no material; joint names that repeat or collide; a rest pose unlike the bind pose.',
   blocks:
-    'Ambiguous binding: two joints of one skeleton that an engine cannot tell apart. Fingers that share names, and a skeleton that moves no skin, warn; the rest is info.',
+    'Two joints with one name and one parent, which no engine can tell apart. Other repeated names, and a skeleton that moves no skin, warn; the rest is info.',
   options: z.strictObject({
     maxDegrees: z.number().min(1).default(5).describe('Degrees between a joint’s rest pose and bind pose.'),
   }),
@@ -46,16 +43,13 @@ export default defineBuiltIn({
         new Set(names).size === 1 ? `${names[0]} (${names.length} times)` : names.join(' and '),
       );
       const hint = 'Engines bind tracks by name, some after stripping punctuation. Give each joint a name of its own.';
-      // Packs name both hands' fingers alike. Importers number them, and their paths differ.
-      const isSlight = (names: string[]): boolean => {
-        const nodes = rig.joints.filter((joint) => names.includes(rig.names[joint]));
-        return (
-          nodes.every((node) => FINGER.test(jointNamesOf(rig)[node].part ?? '')) &&
-          new Set(nodes.map((node) => rig.parents[node])).size === nodes.length
-        );
+      // Importers bind by path or by index, or number what repeats. Only siblings share a path.
+      const sharesPath = (names: string[]): boolean => {
+        const parents = rig.joints.filter((joint) => names.includes(rig.names[joint])).map((node) => rig.parents[node]);
+        return new Set(parents).size < parents.length;
       };
       findings.push({
-        size: clashes.every(isSlight) ? SEEN : BROKEN,
+        size: clashes.some(sharesPath) ? BROKEN : SEEN,
         code: 'ambiguous-name',
         joint: clashes[0][0],
         value: clashes.length,

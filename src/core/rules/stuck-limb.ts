@@ -6,7 +6,7 @@ import { angleStep, jointAnglesOf } from '../measure/joint-angles.js';
 import { bonesOf, degreesFromRest, gapsOf, limbSweep } from '../measure/limb-motion.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt } from '../motion/kinematics.js';
-import { isWholeBody, meantForFeet, strides, stridesOrIdles } from '../profile/assumptions.js';
+import { isPerformance, isWholeBody, meantForFeet, strides, stridesOrIdles } from '../profile/assumptions.js';
 import { kindOf } from '../profile/kind.js';
 import { movesAs } from '../profile/movement.js';
 import { subjectOf } from '../profile/subject.js';
@@ -75,7 +75,8 @@ function weigh(
   const isUndriven = degreesFromRest(clip, limb, clip.character.model.rig.rest) < AT_REST;
   if (limb.side && (isAtRest || isUndriven) && sticksOut(clip, limb, isAtRest ? A_POSE : A_POSE / 2)) {
     const least = isAtRest || movesAs(clip, 'idle') ? minDegrees : activeDegrees;
-    if (limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > least)) return { size: 2 * LARGE };
+    if (limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > least))
+      return { size: 2 * LARGE, assumes: [isPerformance(clip)] };
     // Over still legs, an action may be a layer for the other arm alone.
     const everyday = stridesOrIdles(clip);
     if (!isPosed(limb.twin) || (everyday.chance < 0.5 && limbs.filter(isPosed).length < 2)) return undefined;

@@ -11,6 +11,8 @@ const HELD_SHARE = 0.3;
 const WIDTH_PENALTY = 0.03;
 /** A neighbouring step this large against the main one is part of it, spread by resampling. */
 const SPILL_SHARE = 0.3;
+/** Strides that a step of a slower rate is spread over, from 24 fps. What takes longer is a swing. */
+const WIDEST_STEP = 1.25;
 /** A root spike is this many times further off its course than the frames beside it. */
 const ROOT_CONTRAST = 2;
 /** Strides that an excursion may stay out. Longer than this, it is a move. */
@@ -156,7 +158,11 @@ function stepAt(clip: SampledClip, signal: Signal, steps: Float32Array, frame: n
     shape: 'step',
     frame,
     between: [from, to],
-    size: Math.min(norm(minus(signal.change(from, to), expected)), signal.distance(from, to)),
+    size: Math.min(
+      norm(minus(signal.change(from, to), expected)),
+      signal.distance(from, to),
+      WIDEST_STEP * clip.stride * steps[frame],
+    ),
     beside: Math.max(...sides.map(norm)),
   };
 }

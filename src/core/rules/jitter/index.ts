@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { amount } from '../../base/text.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { sweepBy } from '../../measure/signals.js';
+import { stepsOf, sweepBy } from '../../measure/signals.js';
 import { isRun, movesAs } from '../../profile/movement.js';
 import { isHumanoid } from '../../rig/roles.js';
 import type { Waiver } from '../api/fault.js';
 import { defineBuiltIn, inapplicable, sized } from '../api/fault.js';
 import { bodyPaceOver } from '../common/fast-action.js';
+import { fastestStep } from '../common/pops.js';
 import { accessory, mechanism } from '../common/waivers.js';
 import { type Shake, shakesOf } from './shake.js';
 
@@ -16,6 +17,8 @@ const BLUR = 15;
 const BUZZ = 5;
 /** A shake that sweeps less than this share of what the body does in a frame is lost in that motion. */
 const DROWNED = 0.05;
+/** A swing with a step this many times the shake leaves that much ringing. Noise alone steps four times as far at most. */
+const RINGS_FROM = 12;
 /** Noise has most of its size across any one axis. A recoil, a bounce or a wobble has less than this share. */
 const LEAST_ACROSS = 0.25;
 
@@ -32,7 +35,11 @@ function waiversOf(
 ): (Waiver | undefined | false)[] {
   const isBrisk = movesAs(clip, 'action') || isRun(clip) || !isHumanoid(clip.character.roles);
   const isAboutOneAxis = (isBrisk && across < LEAST_ACROSS * amplitude) || (across <= limit && amplitude >= BUZZ);
-  const isLost = pace > BLUR || sweepBy(signal, amplitude) < DROWNED * bodyPaceOver(clip, signal.node, range);
+  const swing = fastestStep(clip, stepsOf(clip).get(signal) as Float32Array, ...range);
+  const isLost =
+    pace > BLUR ||
+    swing > RINGS_FROM * amplitude ||
+    sweepBy(signal, amplitude) < DROWNED * bodyPaceOver(clip, signal.node, range);
   return [
     mechanism(clip),
     accessory(clip, signal.node),

@@ -4,7 +4,7 @@ import { amount, length } from '../../base/text.js';
 import { closeLoop } from '../../edit/close-loop.js';
 import { appendClosingFrame } from '../../edit/loops.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { signalsOf, stepsOf, sweepBy } from '../../measure/signals.js';
+import { type Signal, signalsOf, stepsOf, sweepBy } from '../../measure/signals.js';
 import type { Assumption } from '../../profile/assumptions.js';
 import { loops } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
@@ -41,11 +41,19 @@ function excessOf(
   const { closing, lacksClosingFrame } = seamOf(clip);
   if (lacksClosingFrame) return 0;
   // Where the other joints close, a gap that outruns the motion is a fault; where none do, it may be one more step.
-  if (closing < MOSTLY_CLOSED) return gap > 2 * beside ? unexplained : 0;
+  if (closing < MOSTLY_CLOSED) return gap > 2 * beside ? Math.min(unexplained, gap) : 0;
   // A limb's large gap is a fault at any pace.
   const isLarge = gap > 2 * blockDegrees && !isExtremity(clip.character, signal.node);
   return gap > NORMAL_STEP * beside || isLarge ? gap : 0;
 }
+
+/** How many times the joint's largest step within the loop a gap is. One that is no larger passes for another, unless it is large itself. */
+function overOwnSteps(clip: SampledClip, { signal, gap }: Crossing, { blockDegrees }: Options): number {
+  return gap / Math.min(fastestOf(clip, signal), 1.6 * blockDegrees);
+}
+
+const fastestOf = (clip: SampledClip, signal: Signal): number =>
+  fastestStep(clip, stepsOf(clip).get(signal) as Float32Array, 0, clip.frames);
 
 /** How many times the least that breaks a loop a gap is. A toe or an ear flicks far in any frame, and a hitch in a fast swing breaks nothing. */
 function breaking(clip: SampledClip, crossing: Crossing, options: Options): number {
@@ -54,18 +62,25 @@ function breaking(clip: SampledClip, crossing: Crossing, options: Options): numb
   if (excess <= 1) return 0;
   const hitch =
     isExtremity(clip.character, signal.node) || isAccessory(clip.character, signal.node)
-      ? Math.max(4 * beside, 1.5 * fastestStep(clip, stepsOf(clip).get(signal) as Float32Array, 0, clip.frames))
+      ? Math.max(4 * beside, 1.5 * fastestOf(clip, signal))
       : Math.min(2 * beside, 1.5 * options.blockDegrees);
-  return Math.min(excess, sweepBy(signal, gap) / LIMB_SWEEP, gap / hitch);
+  return Math.min(
+    excess,
+    sweepBy(signal, gap) / LIMB_SWEEP,
+    gap / hitch,
+    overOwnSteps(clip, crossing, options) / NORMAL_STEP,
+  );
 }
 
 /** How many times the least that shows it is. */
-function showing(clip: SampledClip, { signal, gap, beside }: Crossing, { maxDistance, maxDegrees }: Options): number {
+function showing(clip: SampledClip, crossing: Crossing, options: Options): number {
+  const [{ signal, gap, beside }, { maxDistance, maxDegrees }] = [crossing, options];
   const step = NORMAL_STEP * beside;
   return Math.min(
     gap / ((seamOf(clip).lacksClosingFrame ? 2 : 1) * step),
     (sweepBy(signal, gap - step) * REFERENCE_HEIGHT) / (NOTICED * maxDistance),
     gap / (NOTICED * maxDegrees),
+    overOwnSteps(clip, crossing, options),
   );
 }
 

@@ -13,11 +13,13 @@ import { bodyOf } from '../../rig/body.js';
 import { isHumanoid } from '../../rig/roles.js';
 import type { Fault } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, UNSEEN, VISIBLE } from '../api/fault.js';
-import { asNamed, mechanism, sharedByAllClips } from '../common/waivers.js';
+import { asNamed, heldPose, mechanism, sharedByAllClips } from '../common/waivers.js';
 import { type Deformation, deformationsOf } from './deformation.js';
 
 /** Joints with less reach, as a share of the character's size, are scaled for blinks and the like. */
 const LEAST_REACH = 0.05;
+/** A scale that moves the body by under this share of its size does not show. */
+const LEAST_SHIFT = 0.025;
 /** Scaled to less than this, a part is hidden. */
 const HIDDEN = 0.05;
 /** A part held within this factor of its size may be a design; beyond it, it is a unit mistake. */
@@ -77,7 +79,9 @@ function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weig
   const drifts = Math.abs(last - first) > limits.maxChange;
   // A loop may well start and end on a squashed frame.
   const stays = (drifts || ratios.every((ratio) => off(ratio) > limits.maxChange)) && off(volume) > 0.7 * off(last);
-  const lasting = stays ? off(last) / Math.max(limits.blockChange, limits.maxChange) : 0;
+  const lasting = stays
+    ? Math.min(off(last) / Math.max(limits.blockChange, limits.maxChange), (item.reach * off(last)) / LEAST_SHIFT)
+    : 0;
   const swelling = isHuman ? Math.min(off(volumes[peak(item)]) / MORE_THAN_SQUASH, off(ratios[peak(item)]) / 0.3) : 0;
   const isUniform = Math.abs(volume / last ** 3 - 1) < limits.maxChange;
   // Creatures swell, gape and shrink, so only their whole size, or a jump at a loop's wrap, breaks a clip.
@@ -92,6 +96,7 @@ function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weig
     size: Math.min(sized(Math.max(swelling, isShown ? lasting : 0), breaks ? lasting : 0), 1.5 * LARGE),
     waivers: () => [
       mechanism(clip),
+      heldPose(clip),
       (!isRoot || drifts) && last < 0.2 && asNamed(clip, 'ending'),
       !isRoot &&
         isAccessory(character, node) && {

@@ -196,13 +196,19 @@ const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
   const [first, joint] = tear.nodes.toSorted((a, b) => a - b).map((node) => clip.jointName(node));
   const growth = tear.length - tear.bindLength;
   const isHuge = tear.score > 2 && growth > HUGE.growth * blockGrowth * scale;
-  const area = tornArea(clip, tear.frame);
+  // Where it is longest, a tear may lie along a limb and inside it.
+  const atWorst = tornArea(clip, tear.frame);
+  const others =
+    atWorst < TORN_AREA.seen
+      ? [1, 2].map((third) => (tear.frame + Math.round((third * clip.frames) / 3)) % clip.frames)
+      : [];
+  const area = Math.max(atWorst, ...others.map((frame) => tornArea(clip, frame)));
   const isWidespread = tear.places >= WIDESPREAD;
   return {
     size: isHuge
       ? BROKEN
       : isWidespread
-        ? 2 * LARGE
+        ? LARGE * (1 + tear.places / WIDESPREAD)
         : Math.min(Math.max(tear.score, sized(0, area / TORN_AREA.large)), 1.5 * LARGE),
     waivers: () => [
       hidden(area, TORN_AREA.seen),

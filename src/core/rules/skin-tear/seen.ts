@@ -16,6 +16,9 @@ const TORN = { stretch: 4, growth: 0.1 };
 /** The same for one that a loose piece pulls on. */
 const PULLED = { stretch: 3, growth: 0.02 };
 
+/** Skin that is pulled out is still the body's, and shows this much as a piece of its area does that has come off. */
+const SPIKE_WEIGHT = 0.15;
+
 function hasEdgeOver({ stretch, growth }: typeof TORN, clip: SampledClip, points: Shape['points']): TrianglePick {
   const modelled = referenceShapeOf(clip.character).points;
   const least = growth * skinScaleOf(clip.character);
@@ -48,10 +51,10 @@ export function looseArea(clip: SampledClip, { loose, frame }: Separation): numb
   const isOwn: TrianglePick = (part, a, b, c) => isIn(part, a) && isIn(part, b) && isIn(part, c);
   const points = pointsOn(clip, frame);
   const isPulled = hasEdgeOver(PULLED, clip, points);
-  const now = exposedArea(
+  const spike = exposedArea(
     points,
-    (part, a, b, c) =>
-      isOwn(part, a, b, c) || ((isIn(part, a) || isIn(part, b) || isIn(part, c)) && isPulled(part, a, b, c)),
+    (part, a, b, c) => (isIn(part, a) || isIn(part, b) || isIn(part, c)) && isPulled(part, a, b, c),
   );
-  return Math.max(now, exposedArea(referenceShapeOf(clip.character).points, isOwn)) / skinScaleOf(clip.character) ** 2;
+  const own = [points, referenceShapeOf(clip.character).points].map((shape) => exposedArea(shape, isOwn));
+  return Math.max(...own, SPIKE_WEIGHT * spike) / skinScaleOf(clip.character) ** 2;
 }
