@@ -5,12 +5,12 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
 import { type FootTrack, footTracksOf } from './contacts.js';
+import { hasContacts } from './ground.js';
 import { kindOf } from './kind.js';
 import { movesAs } from './movement.js';
 import { type Plant, plantsOf, shiftAt } from './slide.js';
 import { soundRangeOf } from './stray-frames.js';
 import { hasFloor } from './subject.js';
-import { bearsOnFeet } from './support.js';
 import { measuredSpeedOf, SLOWEST_GAIT, travelOf, treadmillOf } from './travel.js';
 
 /** When one foot is on the ground. */
@@ -148,7 +148,7 @@ function plantedStances(clip: SampledClip, { track, ranges }: Plant, frames: num
 
 /** Empty for a clip that is not on its feet. */
 export const footstepsOf = lazy((clip: SampledClip): Footsteps[] => {
-  if (!hasFloor(clip.character) || !bearsOnFeet(clip)) return [];
+  if (!hasFloor(clip.character) || !hasContacts(clip)) return [];
   const [first, last] = soundRangeOf(clip);
   const isLoop =
     kindOf(clip).value === 'loop' &&

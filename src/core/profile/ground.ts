@@ -6,7 +6,9 @@ import { feetOf, restsOnFloor } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
 import { footTracksOf } from './contacts.js';
 import { floorOf, stanceLevelOf } from './floor.js';
+import { movesAs } from './movement.js';
 import { furthestDownOf, standingOf, tallnessAt } from './stance.js';
+import { bearsOnFeet, supportOf } from './support.js';
 
 /** Metres within which all soles lie when a body stands square. */
 const FLAT_FEET = 0.02;
@@ -58,4 +60,17 @@ export function sunkAtEnds(clip: SampledClip): number {
       : [];
   });
   return depths.length > 0 ? Math.min(...depths) : 0;
+}
+
+/** Metres from the floor within which a body that leaves it stands on it, and the share of a clip for which it must. */
+const [ON_FLOOR, LEAST_ON_FLOOR] = [0.05, 0.25];
+
+/** Whether the feet are put down at all: they bear the body, or it jumps from the floor or lands on it. */
+export function hasContacts(clip: SampledClip): boolean {
+  if (bearsOnFeet(clip)) return true;
+  if (clip.facts.support || supportOf(clip).value !== 'airborne' || !movesAs(clip, 'action')) return false;
+  const [heights, near] = [furthestDownOf(clip), ON_FLOOR * scaleOf(clip.character)];
+  const stands = (frame: number): boolean =>
+    standingOf(clip)[frame] === 1 && Math.abs(heights[frame] - floorOf(clip).value) < near;
+  return shareWhere(clip.frames, stands) > LEAST_ON_FLOOR;
 }

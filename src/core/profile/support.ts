@@ -58,5 +58,5 @@ export const intendedSupportOf = lazy((clip: SampledClip): Choice<Support> => {
 /** From this chance a clip's feet are worth following: an action with no name often leaves the floor for a moment only. */
 const MAY_STAND = 0.2;
 
-/** Whether the feet may bear the body, so that it has contacts. */
+/** Whether the feet may bear the body throughout. */
 export const bearsOnFeet = (clip: SampledClip): boolean => chanceOf(supportOf(clip), 'grounded') > MAY_STAND;

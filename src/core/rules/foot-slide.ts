@@ -5,6 +5,7 @@ import { holdFeet } from '../edit/hold-feet.js';
 import { length2 } from '../measure/displacement.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { onFeet, stridesOrIdles } from '../profile/assumptions.js';
+import { hasContacts } from '../profile/ground.js';
 import { isRun, movesAs } from '../profile/movement.js';
 import { type Slide, slideLimit, slideSpeedOf, slidesOf } from '../profile/slide.js';
 import { bearsOnFeet, supportOf } from '../profile/support.js';
@@ -106,7 +107,7 @@ export default defineBuiltIn({
     // Sliding may be the style.
     onRequest: true,
     apply({ sampled: clip, sample }) {
-      const slides = bearsOnFeet(clip) && slideSpeedOf(clip) > 0.01 * scaleOf(clip.character);
+      const slides = hasContacts(clip) && slideSpeedOf(clip) > 0.01 * scaleOf(clip.character);
       return slides ? { keys: holdFeet(clip, sample) } : undefined;
     },
   },

@@ -10,7 +10,7 @@ export default defineBuiltIn({
   scope: 'file',
   summary: 'The file holds takes that no game plays.',
   reports:
-    'Once for a file: other objects’ actions that an exporter put on the character, and empty takes. What other rules find in them is info.',
+    'Once for a file: other objects’ actions that an exporter put on the character, empty takes, and empty copies of a take. What other rules find in them is info.',
   blocks: 'Nothing. The empty take that a tool adds to every export, and a take of another mesh, are info.',
   options: z.strictObject({}),
   check({ file: { opened } }) {

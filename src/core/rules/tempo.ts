@@ -31,7 +31,7 @@ type Options = z.infer<typeof OPTIONS>;
 const HINT =
   'Check the frame rate of the export, and the unit of its key times. If it is meant, turn this rule off for the clip.';
 /** A speed within this ratio of its limit cannot be told from one at it. */
-const NOTICED = 1.4;
+const NOTICED = 1.35;
 /** Sizes against the reference height that are taken at their word. Any other is more likely a wrong unit. */
 const [SMALLEST, LARGEST] = [0.1, 10];
 /** Character heights that a limb must cover in all for its speed to say anything. */

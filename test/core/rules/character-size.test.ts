@@ -17,8 +17,13 @@ testRule(
       },
       {
         name: 'a root scaled unevenly',
-        input: changed((_, node) => node('root').setScale([1, 1.2, 1])),
+        input: changed((_, node) => node('root').setScale([1, 1.5, 1])),
         findings: [{ severity: 'warning', code: 'shear' }],
+      },
+      {
+        name: 'one scaled a little unevenly, as info',
+        input: changed((_, node) => node('root').setScale([1, 1.1, 1])),
+        findings: [{ severity: 'info', code: 'shear' }],
       },
       {
         name: 'a height that is not the declared one',

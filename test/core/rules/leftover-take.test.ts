@@ -22,6 +22,10 @@ testRule(
   {
     valid: [
       {
+        name: 'a frozen gait beside another',
+        input: acted('Walk', { act: 'Walk', name: 'Walk_Back', defect: 'frozen' }),
+      },
+      {
         name: 'takes that all keep an exporter’s names',
         input: acted({ act: 'Idle', name: 'Take 001' }, { act: 'Walk', name: 'ArmatureAction' }),
       },
@@ -37,6 +41,11 @@ testRule(
         name: 'another object’s action',
         input: () => writeGlb(withDoorAction('Armature|DoorAction.001')),
         findings: [{ severity: 'warning', value: 1, message: /made for "Door"/ }],
+      },
+      {
+        name: 'an empty copy of a take',
+        input: acted('Walk', { act: 'Walk', name: 'Armature|Walk.001', defect: 'frozen' }),
+        findings: [{ severity: 'warning', message: /empty copy of "Walk"/ }],
       },
       {
         name: 'an empty take, as info',

@@ -23,11 +23,16 @@ testRule(
       {
         name: 'two joints of one name',
         input: changed((_, node) => node('ball_r').setName('ball_l')),
-        findings: [{ severity: 'error', code: 'ambiguous-name' }],
+        findings: [{ severity: 'warning', code: 'ambiguous-name' }],
       },
       {
         name: 'names that a runtime makes the same',
         input: changed((_, node) => node('ball_r').setName('ball._l')),
+        findings: [{ severity: 'warning', code: 'ambiguous-name' }],
+      },
+      {
+        name: 'two joints of one name and one parent, which no path tells apart',
+        input: changed((_, node) => node('thigh_r').setName('thigh_l')),
         findings: [{ severity: 'error', code: 'ambiguous-name' }],
       },
       {

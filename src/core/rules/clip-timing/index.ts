@@ -12,6 +12,7 @@ import { subjectOf } from '../../profile/subject.js';
 import { supportOf } from '../../profile/support.js';
 import type { Fault, Waiver } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, SEEN, sized } from '../api/fault.js';
+import { asNamed } from '../common/waivers.js';
 import { timingOf } from './timing.js';
 
 /** Seconds: three frames. A shorter wait passes in the blend into a clip. */
@@ -76,6 +77,7 @@ export default defineBuiltIn({
         assumes: isPlayedWhole(clip),
         waivers: () => [
           cued(clip),
+          asNamed(clip, 'ending'),
           supportOf(clip).value === 'lying' &&
             !movesAs(clip, 'stride', 'stroke') && { id: 'held-pose', evidence: 'a body that has fallen lies still' },
         ],
