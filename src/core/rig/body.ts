@@ -58,7 +58,18 @@ export const bodyOf = lazy((character: Character): Body => {
   };
 });
 
-function findProps({ model, roles, facts }: Character): Set<Part> {
+/** Whether a mesh is clear of the skeleton and of the origin, about which a wrong unit or axis would have moved it. */
+function standsApart(character: Character, part: Part): boolean {
+  const { world } = referenceOf(character);
+  const surface = surfaceOf(character.model);
+  const own = surface.clusters.filter((cluster) => cluster.part === part);
+  const mesh = surface.grow(emptyBounds(), world, undefined, own);
+  const { min, max } = growByNodes(emptyBounds(), world, character.model.rig.joints);
+  return [0, 2].some((axis) => mesh.min[axis] > Math.max(max[axis], 0) || mesh.max[axis] < Math.min(min[axis], 0));
+}
+
+function findProps(character: Character): Set<Part> {
+  const { model, roles, facts } = character;
   const { rig, parts } = model;
   if (facts.isProp) return new Set(parts.filter(({ name }) => facts.isProp?.(name)));
   const isJoint = new Set(rig.joints);
@@ -75,7 +86,11 @@ function findProps({ model, roles, facts }: Character): Set<Part> {
       (above.length === 0 && isJoint.size > 0) || skinnedHand || above.some((joint) => isPropName(rig.names[joint]))
     );
   });
-  return new Set(props.length < parts.length ? props : []);
+  if (props.length < parts.length) return new Set(props);
+  // With nothing else to be the body, a mesh where the skeleton stands is a body that has lost its skin.
+  const isScenery = (part: Part): boolean =>
+    !part.skinning && !lineage(rig, part.node).some((node) => isJoint.has(node));
+  return new Set(isJoint.size > 0 ? props.filter((part) => isScenery(part) && standsApart(character, part)) : []);
 }
 
 function anatomicalJoints(character: Character): number[] {

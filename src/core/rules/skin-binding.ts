@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { count, degrees, listed } from '../base/text.js';
 import { lineage } from '../motion/model.js';
+import { bodyOf } from '../rig/body.js';
 import { type Skeleton, skeletonsOf } from '../rig/skeleton.js';
 import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, SEEN, UNSEEN } from './api/fault.js';
@@ -28,7 +29,7 @@ export default defineBuiltIn({
   }),
   check({
     file: {
-      opened: { model },
+      opened: { model, character },
     },
     options,
   }) {
@@ -68,8 +69,8 @@ export default defineBuiltIn({
     if (loose.length > 0) {
       const message = `no skin or joint moves ${listed(loose)}`;
       findings.push({
-        // Beside a body that is skinned, a loose mesh is as likely a collider, a floor or a prop that the game attaches.
-        size: parts.some(({ skinning }) => skinning) ? UNSEEN : SEEN,
+        // Beside the body, a loose mesh is as likely a collider, a floor or a prop that the game attaches.
+        size: loose.every((name) => bodyOf(character).props.includes(name)) ? UNSEEN : SEEN,
         code: 'no-skin',
         value: loose.length,
         limit: 0,

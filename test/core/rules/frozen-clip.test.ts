@@ -11,7 +11,7 @@ testRule(
     valid: [...sound('Idle', 'Walk'), { name: 'the lean of a run', input: briefly('RunTiltL') }],
     invalid: [
       {
-        name: 'a brief pose that is named as a deed, as info',
+        name: 'a brief pose that is named as an action, as info',
         input: briefly('Climb'),
         findings: [{ severity: 'info' }],
       },

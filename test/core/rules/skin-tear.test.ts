@@ -147,3 +147,20 @@ describe('a fault of the skin', () => {
     expect(clips[0].findings[0]).toMatchObject({ rule: 'skin-tear', code: 'no-weight' });
   });
 });
+
+it('takes a chair beside a bare skeleton for scenery, and a mesh where it stands for its body', async () => {
+  const withOnlyBallAt = (point) => {
+    const site = heroSite();
+    const box = new Box3(new Vector3(...point), new Vector3(...point));
+    const model = withHat({ ...site, top: { ...site.top, box } }, 0.4, -1);
+    return glbOf({ ...model, parts: model.parts.slice(-1) });
+  };
+  const [beside, within] = await Promise.all(
+    [
+      [2, 0.4, 0],
+      [0, 1, 0],
+    ].map(async (at) => judge(await withOnlyBallAt(at))),
+  );
+  expect([beside.verdict, beside.inferences.props.value]).toEqual(['pass', ['Hat']]);
+  expect(within.findings).toContainEqual(expect.objectContaining({ code: 'no-skin', severity: 'error' }));
+});

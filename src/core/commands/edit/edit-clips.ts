@@ -14,7 +14,7 @@ import { firstBrokenKey } from '../../measure/keys.js';
 import type { Model } from '../../motion/model.js';
 import { bodyOf } from '../../rig/body.js';
 import { Draft } from './draft.js';
-import { findLoop, isSingleDeed } from './loop.js';
+import { findLoop, isSingleAction } from './loop.js';
 import type { ClipEdits } from './options.js';
 import { type EditPlan, planEdits } from './plan.js';
 import type { EditedClip } from './result.js';
@@ -113,7 +113,7 @@ function findLoops({ rules }: Project, file: OpenFile, drafts: Draft[], sources:
       draft.note('not searched for a loop: it holds one pose');
       return [];
     }
-    if (moving > 1 && isSingleDeed(draft)) {
+    if (moving > 1 && isSingleAction(draft)) {
       draft.note('not searched for a loop: its name says that it plays once');
       return [];
     }
@@ -126,7 +126,7 @@ function findLoops({ rules }: Project, file: OpenFile, drafts: Draft[], sources:
     return failure ?? [];
   });
   if (drafts.some(({ outcome }) => outcome.loop)) return;
-  const named = 'Every clip is named for a deed that plays once, so none was searched for a loop.';
+  const named = 'Every clip is named for an action that plays once, so none was searched for a loop.';
   throw failures[0] ?? new MotionQcError('NO_LOOP', named, 'Choose one with --keep to search it all the same.');
 }
 

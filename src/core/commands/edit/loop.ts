@@ -32,8 +32,8 @@ function noLoop({ keys, firstFrame }: Draft, { cycles: [best], isGait }: LoopSea
   );
 }
 
-/** Among several clips, one that is named for a single deed is not meant to be searched. */
-export function isSingleDeed({ clip }: Draft): boolean {
+/** Among several clips, one that is named for a single action is not meant to be searched. */
+export function isSingleAction({ clip }: Draft): boolean {
   return isNamedSingle(clip) && kindOf(clip).value !== 'loop';
 }
 

@@ -21,7 +21,7 @@ const ROLES = {
 type Role = keyof typeof ROLES;
 
 const GAITS: Role[] = ['walk', 'run', 'sprint'];
-const DEEDS: Role[] = ['jump', 'attack', 'hit'];
+const ACTIONS: Role[] = ['jump', 'attack', 'hit'];
 /** Words that make a clip a variant of a role, and not the role itself. */
 const VARIANT = /^(crouch|sit|lie|swim|fly|jump|fall|strafe|back|left$|right$|block|pose|start|stop|land|end$|to$)/;
 /** Words that add nothing to a name. */
@@ -63,7 +63,7 @@ function draftSet(files: ManifestFile[]): Declaration | undefined {
   const transitions: Declaration['transitions'] = bases.flatMap((from) =>
     bases.flatMap((to) => (from === to ? [] : { from, to })),
   );
-  for (const role of [...DEEDS, 'death'] as const) {
+  for (const role of [...ACTIONS, 'death'] as const) {
     const clip = clipFor(role, clips);
     if (!clip) continue;
     states[role] = { ...use(clip), loop: false };

@@ -6,6 +6,7 @@ import { skinScaleOf } from '../../measure/skin-shape.js';
 import { isPlain } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { movesAs } from '../../profile/movement.js';
+import { bodyOf } from '../../rig/body.js';
 import { isHumanoid } from '../../rig/roles.js';
 import { defineBuiltIn, inapplicable, sized } from '../api/fault.js';
 import { pushedPose } from '../common/waivers.js';
@@ -44,7 +45,7 @@ export default defineBuiltIn({
     const { character } = clip;
     if (!isHumanoid(character.roles)) return inapplicable('the rig is not a humanoid');
     if (kindOf(clip).value === 'additive') return inapplicable('the clip is additive');
-    if (character.model.parts.length === 0) return { skipped: 'the file has no mesh' };
+    if (bodyOf(character).clusters.length === 0) return { skipped: 'the file has no mesh' };
     if (pairingsOf(character).length === 0) return { skipped: 'the mesh has no trunk or legs to sink into' };
 
     return sunkLimbsOf(clip, maxShare, maxDepth * skinScaleOf(character)).map((sunk) => {

@@ -11,6 +11,7 @@ import { positionAt } from '../../motion/kinematics.js';
 import { skinVertex } from '../../motion/skinning.js';
 import { kindOf } from '../../profile/kind.js';
 import { movesAs } from '../../profile/movement.js';
+import { bodyOf } from '../../rig/body.js';
 import { jointNamesOf } from '../../rig/joint-name.js';
 import { isHumanoid } from '../../rig/roles.js';
 import type { Fault, Waiver } from '../api/fault.js';
@@ -273,7 +274,7 @@ export default defineBuiltIn({
   options,
   check({ sampled: clip, options: limits }) {
     if (kindOf(clip).value === 'additive') return inapplicable('the clip is additive');
-    if (clip.character.model.parts.length === 0) return { skipped: 'the file has no mesh' };
+    if (bodyOf(clip.character).clusters.length === 0) return { skipped: 'the file has no mesh' };
     const faults: Fault[] = [];
     for (const check of CHECKS) {
       const found = check(clip, limits);
