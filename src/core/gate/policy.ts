@@ -37,7 +37,7 @@ const WAIVERS: Record<WaiverId, Reach> = {
 };
 
 /** The chance that its facts need for a fault to warn: one that is only visible, and one that is large. */
-const WARNS_FROM = { warning: 0.65, error: 0.45 };
+const WARNS_FROM = { warning: 0.7, error: 0.45 };
 
 /** A finding with the policy's decision. */
 export interface Judgement extends RuleFinding, Partial<Pick<Fault, 'size' | 'disturbs'>> {

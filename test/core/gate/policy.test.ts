@@ -25,8 +25,8 @@ describe('the policy', () => {
     [3, 0.45, 'warning'],
     [3, 0.44, 'info'],
     [1.5, 1, 'warning'],
-    [1.5, 0.65, 'warning'],
-    [1.5, 0.64, 'info'],
+    [1.5, 0.7, 'warning'],
+    [1.5, 0.69, 'info'],
     [0.9, 1, 'info'],
   ])('makes a fault of size %d on facts of chance %d %s', (size, chance, severity) => {
     expect(judged(size, chance).severity).toBe(severity);
