@@ -13,7 +13,7 @@ export function length(metres: number): string {
   if (size >= 1) return `${rounded(metres)} m`;
   return size >= 0.01
     ? `${Number((metres * 100).toFixed(1))} cm`
-    : `${rounded(Number((metres * 1000).toPrecision(2)))} mm`;
+    : `${Number(Number((metres * 1000).toPrecision(2)).toFixed(3))} mm`;
 }
 
 export function amount({ value, unit }: { value: number; unit?: string }): string {

@@ -27,7 +27,7 @@ export function toFinding(rule: string, found: Judgement, forced?: Finding['seve
     unit,
     ranges: ranges?.slice(0, MOST_LISTED),
     message,
-    hint,
+    hint: found.remedy && !forced ? `${hint} ${found.remedy}` : hint,
     fixable: fixable || undefined,
     mesh,
     position: position?.every(Number.isFinite)

@@ -8,7 +8,7 @@ import { activityOf } from '../profile/activity.js';
 import type { Assumption } from '../profile/assumptions.js';
 import { isPlayed } from '../profile/assumptions.js';
 import type { Fault, WaiverId } from '../rules/api/fault.js';
-import { LARGE, VISIBLE } from '../rules/api/fault.js';
+import { LARGE, UNLIKELY, VISIBLE } from '../rules/api/fault.js';
 import type { RuleFinding, Severity } from '../rules/api/finding.js';
 import { SEVERITY_RANK } from '../rules/api/finding.js';
 import type { Finding } from './report.js';
@@ -42,6 +42,8 @@ const WARNS_FROM = { warning: 0.7, error: 0.45 };
 /** A finding with the policy's decision. */
 export interface Judgement extends RuleFinding, Partial<Pick<Fault, 'size' | 'disturbs'>> {
   waived?: Finding['waived'];
+  /** What to do about the reason for which it was lowered. It follows the hint. */
+  remedy?: string;
 }
 
 function bySize(size: number): Severity {
@@ -65,8 +67,8 @@ export function applyPolicy(found: Fault | RuleFinding, clip?: SampledClip): Jud
   const { assumes = [], waivers, ...fault } = found;
   const from = bySize(fault.size);
   if (from === 'info') return { ...fault, severity: from };
-  const lowered = (severity: Severity, id: string, evidence: string, hint = fault.hint): Judgement =>
-    severity === from ? { ...fault, severity } : { ...fault, severity, hint, waived: { id, from, evidence } };
+  const lowered = (severity: Severity, id: string, evidence: string, remedy?: string): Judgement =>
+    severity === from ? { ...fault, severity } : { ...fault, severity, remedy, waived: { id, from, evidence } };
 
   const activity = clip && activityOf(clip);
   if (activity?.value === 'leftover')
@@ -74,7 +76,7 @@ export function applyPolicy(found: Fault | RuleFinding, clip?: SampledClip): Jud
       'info',
       'leftover',
       activity.evidence,
-      'Leave this take out of the export, unless it plays on another object.',
+      'Or leave this take out of the export, unless it plays on another object.',
     );
   const outcomes = (waivers?.() ?? []).flatMap((waiver) => {
     if (!waiver) return [];
@@ -84,10 +86,14 @@ export function applyPolicy(found: Fault | RuleFinding, clip?: SampledClip): Jud
   // What is wrong with the file is so whichever of its takes are played.
   const doubt = clip && !fault.wholeFile ? isPlayed(clip) : undefined;
   const weakest = highest(doubt ? [...assumes, doubt] : assumes, ({ chance }) => -chance);
-  if (weakest && weakest.chance < SURE) {
+  if (weakest && weakest.chance < UNLIKELY) {
+    outcomes.push(
+      lowered('info', 'unsure', `it matters only if ${weakest.that}, which is not so: ${weakest.evidence}`),
+    );
+  } else if (weakest && weakest.chance < SURE) {
     const evidence = `it is unsure whether ${weakest.that} (${Math.round(100 * weakest.chance)}%): ${weakest.evidence}`;
     const severity = weakest.chance < WARNS_FROM[from] ? 'info' : 'warning';
-    outcomes.push(lowered(severity, 'unsure', evidence, `${fault.hint} ${settlingLine(weakest, clip)}`));
+    outcomes.push(lowered(severity, 'unsure', evidence, settlingLine(weakest, clip)));
   }
   const judgement = highest(outcomes, ({ severity }) => -SEVERITY_RANK[severity]) ?? { ...fault, severity: from };
   // What all clips share is said once, of the file.

@@ -70,9 +70,11 @@ export const kindOf = lazy((clip: SampledClip): Choice<ClipKind> => {
   const loop = cyclic * ofCycle + (1 - cyclic) * ofAction;
   const { closing } = seamOf(clip);
   const shows = `it is ${form.value === 'gait' ? 'a' : 'an'} ${form.value}, and ${Math.round(closing * 100)}% of the moving joints end where they start`;
-  const byMotion = choose<ClipKind>({ loop, 'one-shot': 1 - loop }, shows, form.source);
+  const byMotion = choose<ClipKind>({ loop, 'one-shot': 1 - loop }, shows, form.source === 'name' ? 'name' : 'motion');
   const { value, ratio, word } = namedPlayback(nameOf(clip)) ?? {};
   if (!value || !ratio) return byMotion;
   const both = choose(favour(byMotion.chances, [value], ratio), `${shows}; the name says "${word}"`, byMotion.source);
-  return both.value === byMotion.value ? both : { ...both, source: 'name' };
+  return both.value === byMotion.value
+    ? both
+    : { ...both, evidence: `the name says "${word}", though ${shows}`, source: 'name' };
 });

@@ -66,7 +66,11 @@ export const leftoverOf = lazy((clip: SampledClip): Inference<'leftover'> | unde
   if (!movesAtAll(clip))
     return file.moving.length > 0 ? empty('it is an empty take beside others that move') : undefined;
   if (!posesJoints(clip) && file.posing > 0 && character.model.skins.length > 0)
-    return measured('leftover', `it moves no joint of the body${owner ? `, and was made for "${owner}"` : ''}`, 0.95);
+    return measured(
+      'leftover',
+      `it poses no joint and only moves the body as a whole${owner ? `, and was made for "${owner}"` : ''}`,
+      0.95,
+    );
   const isBorrowed = owner !== undefined && !bodyNamesOf(character).has(owner);
   if (isUnnamed && file.named > 0 && (isBorrowed || chanceOf(movementOf(clip), 'action') > 0.7))
     return {

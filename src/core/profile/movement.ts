@@ -51,7 +51,9 @@ export function weighed<Value extends string>(
     word ? `${shows}; the name says "${word}"` : shows,
     'motion',
   );
-  return both.value === alone.value ? both : { ...both, source: 'name' };
+  return both.value === alone.value
+    ? both
+    : { ...both, evidence: `the name says "${word}", though ${shows}`, source: 'name' };
 }
 
 const DESCRIBED: Record<Movement, string> = {

@@ -23,7 +23,8 @@ export default defineBuiltIn({
   id: 'floating',
   summary: 'The character never touches the floor, in a clip that should.',
   reports: 'A grounded clip whose lowest point stays above the floor on every frame.',
-  blocks: 'A gait, or a stance on planted feet, that hovers; and a clip of any kind that stays far above the floor.',
+  blocks:
+    'A gait, or a stance on planted feet, that hovers; and any clip that stays far above the floor, unless it is declared airborne.',
   options: z.strictObject({
     maxGap: z.number().nonnegative().default(0.03).describe('Metres above the floor that are not reported.'),
     blockGap: z.number().positive().default(0.06).describe('The gap that blocks.'),

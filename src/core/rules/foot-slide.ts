@@ -13,6 +13,7 @@ import { measuredSpeedOf, travelOf, treadmillOf } from '../profile/travel.js';
 import { feetOf } from '../rig/feet.js';
 import { isHumanoid } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
+import type { Waiver } from './api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, sized } from './api/fault.js';
 import { withoutFloor } from './common/floor.js';
 import { asNamed } from './common/waivers.js';
@@ -24,15 +25,22 @@ const CLEAR_SLIDE = 1.6;
 /** Metres a second at which the ground passes under the slowest true stride. */
 const SLOWEST_STRIDE = 0.3;
 
-/** How many times the limit a slide must be to be seen as one. Infinite where nothing claims to be planted for long. */
+/** How many times the limit a slide must be to be seen as one. */
 function leastSeen(clip: SampledClip): number {
-  if (movesAs(clip, 'idle')) return CLEAR_SLIDE;
-  // In a run a foot is down for a frame or two, and in a turn, a start or a blow the game moves the body.
-  if (isRun(clip) || !movesAs(clip, 'stride')) return Infinity;
-  const isHuman = isHumanoid(clip.character.roles);
-  if (travelOf(clip).value === 'travelling') return isHuman ? CLEAR_SLIDE : PLAIN_SLIDE;
-  // Legs that only swing to and fro, on a toy's walk, never claimed to be planted.
-  return isHuman && length2(treadmillOf(clip)) >= SLOWEST_STRIDE * scaleOf(clip.character) ? PLAIN_SLIDE : Infinity;
+  const isExact = isHumanoid(clip.character.roles) && travelOf(clip).value === 'travelling';
+  return movesAs(clip, 'idle') || isExact ? CLEAR_SLIDE : PLAIN_SLIDE;
+}
+
+/** Why nothing claims to be planted for long, if that is so. */
+function unplanted(clip: SampledClip): Waiver | undefined {
+  if (movesAs(clip, 'idle')) return undefined;
+  if (isRun(clip)) return { id: 'fast-action', evidence: 'in a run, a foot is down for a frame or two' };
+  if (!movesAs(clip, 'stride'))
+    return { id: 'fast-action', evidence: 'in a turn, a start or a blow, the game moves the body' };
+  const strides =
+    travelOf(clip).value === 'travelling' ||
+    (isHumanoid(clip.character.roles) && length2(treadmillOf(clip)) >= SLOWEST_STRIDE * scaleOf(clip.character));
+  return strides ? undefined : { id: 'mechanism', evidence: 'the legs swing to and fro in place, as a toy’s do' };
 }
 
 export default defineBuiltIn({
@@ -87,7 +95,7 @@ export default defineBuiltIn({
       {
         size: sized(slide.distance / limit / leastSeen(clip)),
         assumes: [stridesOrIdles(clip), onFeet(clip)],
-        waivers: () => [asNamed(clip, 'turn')],
+        waivers: () => [asNamed(clip, 'turn'), unplanted(clip)],
         ...where,
         value: slide.distance,
         limit,
@@ -96,7 +104,7 @@ export default defineBuiltIn({
           .filter((other) => other.distance > limitFor(other))
           .map(({ range }) => range)
           .sort((a, b) => a[0] - b[0]),
-        message: `${where?.joint} slides ${length(slide.distance)} while planted${treadmill > 0 ? `, against ground passing at ${rounded(treadmill)} m/s` : ''} (limit ${length(limit)})`,
+        message: `${where?.joint} slides ${length(slide.distance)} while planted${treadmill > 0.01 * scale ? `, against ground passing at ${rounded(treadmill)} m/s` : ''} (limit ${length(limit)})`,
         hint: 'Pin the foot through the contact, or try "motionqc fix --lock-feet".',
       },
     ];

@@ -51,7 +51,7 @@ export default defineBuiltIn({
   summary: 'Nothing moves, and the clip is not a pose.',
   reports: 'A clip in which the body is still; tracks that drive nothing in the scene.',
   blocks:
-    'A still clip that is named as a gait, or as an action unless it is a brief pose. Other still clips are info, unless their tracks drive nothing.',
+    'A still clip that is named as a gait, a blow or a gesture, or is declared to move. One with no working tracks warns; others are info.',
   options: z.strictObject({}),
   check({ sampled: clip }) {
     const { otherTracks } = clip.motion.clip;

@@ -121,7 +121,7 @@ export default defineBuiltIn({
   reports:
     'The lowest deformed vertex of the body (the lowest joint, without a mesh) under the floor; once for a file, an origin that is not at the soles.',
   blocks:
-    'Standing or walking sunk into the floor, and any clip far under it. Deep dips warn; toes that dip, falls, rolls and seated clips are info.',
+    'Standing or walking sunk into the floor, any clip far under it, and a humanoid’s origin far from its soles. Deep dips warn; toes that dip, falls, rolls and seated clips are info.',
   options,
   check({ sampled: clip, options: limits }) {
     const skipped = withoutFloor(clip);

@@ -183,7 +183,7 @@ export default defineBuiltIn({
   summary: 'A joint or the root jumps out of line with its neighbouring frames.',
   reports: 'A spike or step in a joint’s rotation or position, several times larger than the motion beside it.',
   blocks:
-    'A glitch of one to four frames, or a teleport of the root. Fast action of the whole body, and a mechanism’s move, are info.',
+    'A glitch of one to four frames, or a teleport of the root. Fast action is info, or a warning if it is very large; a mechanism’s move and stop motion are info.',
   options,
   check: ({ sampled, options: limits }) => faultsOf(sampled, limits),
   repair: {

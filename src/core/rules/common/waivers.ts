@@ -6,6 +6,7 @@ import { isAccessory } from '../../profile/significance.js';
 import { hasFloor, subjectOf } from '../../profile/subject.js';
 import { supportOf } from '../../profile/support.js';
 import { feetOf } from '../../rig/feet.js';
+import { isHumanoid } from '../../rig/roles.js';
 import type { Waiver } from '../api/fault.js';
 import { UNLIKELY } from '../api/fault.js';
 
@@ -24,12 +25,18 @@ export function mechanism({ character }: SampledClip, sliding?: number): Waiver 
   const isLimb = feet.length > 0 && [...character.roles.joints.values(), ...feet].includes(sliding);
   return isLimb
     ? undefined
-    : { id: 'mechanism', evidence: `${character.model.rig.names[sliding]} is no limb, and may slide` };
+    : {
+        id: 'mechanism',
+        evidence: `${character.model.rig.names[sliding]} is no limb of a standing body, and may slide`,
+      };
 }
 
 export function accessory(clip: SampledClip, node: number): Waiver | undefined {
+  const what = isHumanoid(clip.character.roles)
+    ? 'is a helper, or carries no limb'
+    : 'moves only a small part of the body';
   return isAccessory(clip.character, node)
-    ? { id: 'accessory', evidence: `${clip.jointName(node)} carries no part of the anatomy` }
+    ? { id: 'accessory', evidence: `${clip.jointName(node)} ${what}` }
     : undefined;
 }
 

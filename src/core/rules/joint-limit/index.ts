@@ -55,7 +55,7 @@ const ROLLS_ARE_KNOWN: Assumption = {
   chance: 0.6,
   evidence: 'the file has no mesh, and no pose that shows them',
   setting: 'mesh',
-  confirms: 'CHARACTER.glb',
+  confirms: '<the file with its mesh>',
 };
 
 const HINTS = {

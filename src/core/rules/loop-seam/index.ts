@@ -165,7 +165,8 @@ export default defineBuiltIn({
   id: 'loop-seam',
   summary: 'A loop does not end in the pose that it starts in.',
   reports: 'Loops only: a pose gap at the wrap, root travel removed, or a sharp change of velocity there.',
-  blocks: 'A wrap step far larger than the steps beside it. A seam within a normal step, and a kink, are info.',
+  blocks:
+    'A wrap step far larger than the steps beside it, and larger than the joint’s others. A seam within a normal step, and a kink, are info.',
   options: OPTIONS,
   check({ sampled: clip, options }) {
     const kind = kindOf(clip).value;

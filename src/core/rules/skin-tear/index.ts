@@ -64,7 +64,10 @@ function hidden(area: number, least: number): Waiver | undefined {
   return area < least
     ? {
         id: 'hidden',
-        evidence: `from any side, at most ${rounded(Math.round(area * 1e5) / 10)} cm² of it would show on a person`,
+        evidence:
+          area < 1e-5
+            ? 'none of it can be seen, from any side'
+            : `from any side, at most ${rounded(Math.round(area * 1e5) / 10)} cm² of it would show on a person`,
       }
     : undefined;
 }
@@ -270,7 +273,8 @@ export default defineBuiltIn({
   summary: 'The deformed mesh tears, collapses, or does not go with the body.',
   reports:
     'Edges that stretch; a limb wrung thin; vertices or parts that stay behind or follow the wrong joint; vertices with no weight; bind matrices that do not fit; joints that move a mesh with no skin.',
-  blocks: 'All of these, except a slight stretch, twist or drift, and a strain in one action of a library.',
+  blocks:
+    'All of these, except a slight stretch, twist or drift, a strain in one action of a library, and what no camera can see.',
   options,
   check({ sampled: clip, options: limits }) {
     if (kindOf(clip).value === 'additive') return inapplicable('the clip is additive');
