@@ -61,7 +61,11 @@ export class MotionQcError extends Error {
 }
 
 export function fileTruncated(detail: string): MotionQcError {
-  return new MotionQcError('FILE_TRUNCATED', `The file is cut short: ${detail}.`, 'Export or download it again.');
+  return new MotionQcError(
+    'FILE_TRUNCATED',
+    `The file is cut short or garbled: ${detail}.`,
+    'Export or download it again, and copy it as binary, never as text.',
+  );
 }
 
 export function isRunError(error: unknown): error is MotionQcError {

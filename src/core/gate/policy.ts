@@ -31,7 +31,7 @@ const WAIVERS: Record<WaiverId, Reach> = {
   hidden: ALWAYS,
   'fast-action': { excuses: 2 * LARGE, lowers: Infinity },
   accessory: { excuses: LARGE, lowers: 2 * LARGE },
-  'held-pose': { excuses: LARGE, lowers: Infinity },
+  'held-pose': { excuses: 2 * LARGE, lowers: Infinity },
   'pushed-pose': { excuses: LARGE, lowers: 2.5 * LARGE },
   'shared-by-all-clips': { excuses: LARGE, lowers: 2 * LARGE },
 };

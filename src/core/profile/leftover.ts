@@ -57,7 +57,10 @@ export const leftoverOf = lazy((clip: SampledClip): Inference<'leftover'> | unde
   const twin = movesAtAll(clip) ? undefined : fileOf(clip).moving.find((other) => stemOf(other) === stemOf(name));
   if (twin && stemOf(name)) return empty(`it is an empty copy of "${twin}"`);
   const owner = madeFor(name);
-  const isUnnamed = (owner !== undefined || isGenericName(name)) && !namedMovements(nameOf(clip)).word;
+  // Some exporters write a take for each object, under its name, whether or not it moves.
+  const isOfObject =
+    !movesAtAll(clip) && !motion.clip.tracks.some(({ node }) => bodyOf(character).joints.includes(node));
+  const isUnnamed = (owner !== undefined || isGenericName(name) || isOfObject) && !namedMovements(nameOf(clip)).word;
   const isOtherObject = (object: string): boolean =>
     character.model.rig.names.includes(object) && !bodyNamesOf(character).has(object);
   if (!isUnnamed && !name.split('|').slice(0, -1).some(isOtherObject)) return undefined;

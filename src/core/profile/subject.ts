@@ -9,6 +9,7 @@ import { bodyOf } from '../rig/body.js';
 import type { Character, SubjectKind } from '../rig/character.js';
 import { feetOf, restsOnFloor } from '../rig/feet.js';
 import { type BodyPart, jointNamesOf } from '../rig/joint-name.js';
+import { limbsOf } from '../rig/limbs.js';
 import { poseSamplesOf } from '../rig/pose-samples.js';
 import { referencePosition } from '../rig/reference-pose.js';
 import type { Role } from '../rig/roles.js';
@@ -26,6 +27,8 @@ const FACE_SHARE = 0.5;
 
 /** An upright body is this many times as tall as it is deep. */
 const UPRIGHT_BUILD = 1.1;
+/** Arms that are held out are under this share as tall as they are long. */
+const HELD_OUT = 0.5;
 /** A joint this share of the body's size to one side of its middle is on a limb. */
 const ARM_SPREAD = 0.06;
 
@@ -97,6 +100,13 @@ function isLoosePieces(character: Character): boolean {
   return joints.length >= LEAST_BODY_JOINTS && parents.size <= 2;
 }
 
+/** Whether two limbs are all that there is of the skeleton. */
+function isPairOfLimbs(character: Character): boolean {
+  const limbs = limbsOf(character);
+  const own = new Set(limbs.flatMap(({ chain }) => subtree(character.model.rig, chain[0])));
+  return limbs.length === 2 && limbs[0].chain.length > 2 && bodyOf(character).joints.every((joint) => own.has(joint));
+}
+
 /** Whether any of the mesh follows one of these joints, or one below them. */
 function hasFlesh(character: Character, ...roles: Role[]): boolean {
   const tops = roles.map((role) => character.roles.joints.get(role));
@@ -125,7 +135,8 @@ function branchesOf(character: Character): number {
   const legs = new Set(feet.flatMap(({ joint }) => [...lineage(rig, joint), ...subtree(rig, joint)]));
   const sides = joints.flatMap((joint) => {
     const out = referencePosition(character, joint).sub(middle).dot(across) / sizeOf(character).value;
-    return !legs.has(joint) && joint !== hips && Math.abs(out) > ARM_SPREAD ? Math.sign(out) : [];
+    const isOnHead = lineage(rig, joint).some((above) => jointNamesOf(rig)[above].part === 'head');
+    return !legs.has(joint) && !isOnHead && joint !== hips && Math.abs(out) > ARM_SPREAD ? Math.sign(out) : [];
   });
   return new Set(sides).size;
 }
@@ -171,8 +182,12 @@ export const subjectOf = lazy((character: Character): Choice<SubjectKind> => {
     const evidence = `${wings ? `it has ${wings}s` : `a clip is named "${flight}"`}, and no clip goes on foot`;
     return likely('flyer', evidence, walks ? 0.7 : 0.95);
   }
-  if (hasArm && !hasLegs && !has(...HEAD_PARTS))
-    return likely('arms', 'it has arms or hands, and neither legs nor a head');
+  const [width, height, depth] = bodyOf(character).bounds.max.map(
+    (end, axis) => end - bodyOf(character).bounds.min[axis],
+  );
+  const stands = feet === 2 && height > UPRIGHT_BUILD * Math.max(width, depth);
+  if (!hasLegs && !has(...HEAD_PARTS) && (hasArm ? !stands : isPairOfLimbs(character) && height < HELD_OUT * depth))
+    return likely('arms', 'it has arms or hands, and neither legs nor a head', hasArm ? 0.97 : 0.8);
   if (faceShare >= FACE_SHARE && !hasArm && !hasLegs && !has('tail', 'spine') && !isActing)
     return likely('head', 'its parts are a head’s, and it has no limbs');
   if (roles.joints.has('hips') && feet <= 2)
@@ -186,7 +201,7 @@ export const subjectOf = lazy((character: Character): Choice<SubjectKind> => {
   const isAlive =
     isActing || hasLegs || (isSkinned && has('head', 'neck', 'face', 'tentacle')) || (isLarge && has('spine', 'tail'));
   if (!isAlive && isLoosePieces(character)) return likely('prop', 'its joints form no chains, as when debris is baked');
-  if (feet > 0 && (isAlive || isSkinned))
+  if (feet > 0 && (isAlive || isLarge))
     return likely(feet === 4 ? 'quadruped' : 'creature', `it stands on ${feet} feet`, isAlive ? 0.95 : 0.75, 'prop');
   // What has no feet, and does not rest on its origin, may as well hover.
   if (isAlive)
@@ -198,8 +213,8 @@ export const subjectOf = lazy((character: Character): Choice<SubjectKind> => {
     );
   return likely(
     'prop',
-    'it has no feet, and neither its parts nor its clips are named as a creature’s',
-    isLarge ? 0.7 : 0.95,
+    `it has ${feet > 0 ? 'few joints' : 'no feet'}, and neither its parts nor its clips are named as a creature’s`,
+    isLarge || (isSkinned && feet > 0) ? 0.7 : 0.95,
   );
 });
 

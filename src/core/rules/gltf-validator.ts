@@ -39,6 +39,7 @@ const WITHOUT_EFFECT = [
   'INVALID_EXTENSION_NAME_FORMAT',
   'MATERIAL_ALPHA_CUTOFF_INVALID_MODE',
   'MESH_PRIMITIVE_GENERATED_TANGENT_SPACE',
+  'MULTIPLE_EXTENSIONS',
   'UNEXPECTED_PROPERTY',
 ];
 
@@ -64,8 +65,10 @@ export default defineBuiltIn({
     ignore: z.array(z.string()).default([]).describe('Codes that are not reported.'),
   }),
   async check({ file: { opened: file }, options }) {
-    const effectOf = ({ code, severity, harmless }: ValidatorIssue): number => {
+    const effectOf = ({ code, severity, harmless, pointer }: ValidatorIssue): number => {
       if (harmless) return UNSEEN;
+      // Shaders clamp a colour or a roughness.
+      if (code === 'VALUE_NOT_IN_RANGE' && pointer?.startsWith('/materials/')) return SEEN;
       const isError = severity === 'error' || (code === NO_POSITION && file.model.skins.length > 0);
       if (isError && !options.tolerate.includes(code)) return BROKEN;
       return WITHOUT_EFFECT.includes(code) || TOLERATED.includes(code) ? UNSEEN : SEEN;

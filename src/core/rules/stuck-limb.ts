@@ -16,7 +16,7 @@ import { type Limb, limbsOf } from '../rig/limbs.js';
 import { scaleOf } from '../rig/size.js';
 import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, LARGE, SEEN, sized, UNLIKELY } from './api/fault.js';
-import { asNamed, pushedPose } from './common/waivers.js';
+import { asNamed, fleshless, pushedPose } from './common/waivers.js';
 
 const OPTIONS = z.strictObject({
   minDegrees: z.number().positive().default(0.5).describe('Degrees of motion under which a limb is still.'),
@@ -103,7 +103,11 @@ function stuck(clip: SampledClip, options: Options): Fault[] {
     const isKeyed = bonesOf(limb).some((bone) => clip.motion.channel(bone, 'rotation'));
     return {
       ...weighed,
-      waivers: () => [asNamed(clip, 'layer'), limb.kind === 'arm' && weighed.size >= LARGE && pushedPose(clip)],
+      waivers: () => [
+        fleshless(clip, node),
+        asNamed(clip, 'layer'),
+        limb.kind === 'arm' && weighed.size >= LARGE && pushedPose(clip),
+      ],
       disturbs: limb.kind === 'leg' ? undefined : [node],
       code: 'still',
       frame: 0,

@@ -35,7 +35,7 @@ describe('the policy', () => {
   it.each([
     ['hidden', ['info', 'info', 'info', 'info']],
     ['fast-action', ['info', 'info', 'warning', 'warning']],
-    ['held-pose', ['info', 'warning', 'warning', 'warning']],
+    ['held-pose', ['info', 'info', 'warning', 'warning']],
     ['pushed-pose', ['info', 'warning', 'warning', 'error']],
     ['accessory', ['info', 'warning', 'error', 'error']],
   ])('lets %s reach so far and no further', (id, severities) => {

@@ -48,6 +48,20 @@ testRule(
         findings: [{ severity: 'warning', message: /empty copy of "Walk"/ }],
       },
       {
+        name: 'a take that an exporter wrote for an object, under its name',
+        input: () =>
+          writeGlb(
+            editLastClip(createCharacter(['Walk', { act: 'Idle', name: 'Helmet' }]), (motion) =>
+              withTracks(
+                motion.clip,
+                [movedInWorld(motion, motion.model.rig.names.indexOf('root'), () => new Vector3())],
+                [],
+              ),
+            ),
+          ),
+        findings: [{ severity: 'warning', message: /Helmet/ }],
+      },
+      {
         name: 'an empty take, as info',
         input: acted('Walk', { act: 'Idle', name: 'Take 001', defect: 'frozen' }),
         findings: [{ severity: 'info', message: /empty take/ }],

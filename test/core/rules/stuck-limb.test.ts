@@ -5,7 +5,7 @@ import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { keyValue } from '../../../src/core/motion/model.js';
 import { testRule } from '../../../src/testing.js';
 import { acted, edited, sound } from '../../support/cases.js';
-import { nodeNamed } from '../../support/helpers.js';
+import { findingOf, judge, nodeNamed } from '../../support/helpers.js';
 
 const stuck = (defect, amount, act = 'Walk', name = act) => acted({ act, name, defect, amount });
 const tracksOf = ({ clip, model }, names) => clip.tracks.filter(({ node }) => names.test(model.rig.names[node]));
@@ -79,3 +79,21 @@ testRule(
   },
   it,
 );
+
+it('lets a limb that no mesh follows stay at rest', async () => {
+  const stuck = () => createCharacter([{ act: 'Walk', defect: 'armStuck', amount: 1 }]);
+  const whole = findingOf((await judge(stuck())).clips[0], 'stuck-limb');
+  const oneArmed = stuck();
+  const joints = oneArmed.getRoot().listSkins()[0].listJoints();
+  const arm = new Set();
+  nodeNamed(oneArmed, whole.joint).traverse((node) => arm.add(joints.indexOf(node)));
+  const shoulder = joints.indexOf(nodeNamed(oneArmed, whole.joint).getParentNode());
+  for (const primitive of nodeNamed(oneArmed, 'Body').getMesh().listPrimitives()) {
+    const slots = primitive.getAttribute('JOINTS_0');
+    slots.setArray(slots.getArray().map((slot) => (arm.has(slot) ? shoulder : slot)));
+  }
+  expect([whole, findingOf((await judge(oneArmed)).clips[0], 'stuck-limb')]).toMatchObject([
+    { severity: 'error' },
+    { severity: 'info', waived: { id: 'hidden' } },
+  ]);
+});

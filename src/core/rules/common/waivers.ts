@@ -5,6 +5,7 @@ import { movesAs } from '../../profile/movement.js';
 import { isAccessory } from '../../profile/significance.js';
 import { hasFloor, subjectOf } from '../../profile/subject.js';
 import { supportOf } from '../../profile/support.js';
+import { bodyOf } from '../../rig/body.js';
 import { feetOf } from '../../rig/feet.js';
 import { isHumanoid } from '../../rig/roles.js';
 import type { Waiver } from '../api/fault.js';
@@ -29,6 +30,14 @@ export function mechanism({ character }: SampledClip, sliding?: number): Waiver 
         id: 'mechanism',
         evidence: `${character.model.rig.names[sliding]} is no limb of a standing body, and may slide`,
       };
+}
+
+/** A one-armed body may keep both arms of its skeleton. */
+export function fleshless(clip: SampledClip, node: number): Waiver | undefined {
+  const { clusters, drivers } = bodyOf(clip.character);
+  return clusters.length > 0 && !drivers.has(node)
+    ? { id: 'hidden', evidence: `no part of the mesh follows ${clip.jointName(node)}` }
+    : undefined;
 }
 
 export function accessory(clip: SampledClip, node: number): Waiver | undefined {

@@ -4,6 +4,7 @@ import { median } from '../../base/series.js';
 import { angleStep } from '../../measure/joint-angles.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { carried } from '../../measure/swing-twist.js';
+import { activityOf } from '../../profile/activity.js';
 import { kindOf } from '../../profile/kind.js';
 import { perFile } from '../../profile/per-file.js';
 import { travelOf } from '../../profile/travel.js';
@@ -35,8 +36,10 @@ const startOf = lazy(
   }),
 );
 
-/** Of all the file's clips. Asked for only in a file in which some clip is not where the character rests. */
-const startsOf = perFile((clips): Start[] => clips.map(startOf));
+/** Of the file's clips that are played. Asked for only in a file in which some clip is not where the character rests. */
+const startsOf = perFile((clips): Start[] =>
+  clips.filter((clip) => activityOf(clip).value !== 'leftover').map(startOf),
+);
 
 export interface Approach {
   frame: number;

@@ -8,6 +8,7 @@ import { hostOf, skinBonesOf, skinScaleOf } from '../../measure/skin-shape.js';
 import { boneMatricesAt } from '../../measure/skin-strain.js';
 import { unweightedOf } from '../../measure/skin-weights.js';
 import { positionAt } from '../../motion/kinematics.js';
+import { lineage } from '../../motion/model.js';
 import { skinVertex } from '../../motion/skinning.js';
 import { kindOf } from '../../profile/kind.js';
 import { movesAs } from '../../profile/movement.js';
@@ -127,6 +128,8 @@ const bindMatrix: Check = (clip, { maxGap }) => {
   const joint = clip.jointName(worst.node);
   return {
     size: BROKEN,
+    // A joint or two may have been moved since the binding, with the skin still whole.
+    waivers: () => [misfits.length < WIDESPREAD && hidden(tornArea(clip, clip.frames >> 1), TORN_AREA.seen)],
     code: 'bind-matrix',
     mesh: worst.part.name,
     joint,
@@ -183,6 +186,18 @@ function shootsOut(clip: SampledClip, node: number): Waiver | undefined {
   return slides && jointNamesOf(clip.character.model.rig)[node].part === 'face' ? mechanism(clip, node) : undefined;
 }
 
+/** Bones from the chest to the upper arm. */
+const NEIGHBOURS = 3;
+
+/** Skin stretches over an armpit, a neck or a hip as it bends. A stray weight ties joints that are far apart. */
+function bendsThere({ character }: SampledClip, nodes: number[]): Waiver | undefined {
+  const lines = nodes.map((node) => lineage(character.model.rig, node));
+  const between = lines.flat().filter((node) => !lines.every((line) => line.includes(node)));
+  return between.length <= NEIGHBOURS
+    ? { id: 'pushed-pose', evidence: 'the joints are neighbours, and the skin stretches as they bend' }
+    : undefined;
+}
+
 const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
   const scale = skinScaleOf(clip.character);
   /** Over 1 for an edge that is reported, and over 2 for one that blocks. */
@@ -217,6 +232,7 @@ const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
     waivers: () => [
       hidden(area, TORN_AREA.seen),
       pushedPose(clip),
+      tear.score < LARGE && !isWidespread && area < TORN_AREA.large && bendsThere(clip, tear.nodes),
       shootsOut(clip, Math.max(...tear.nodes)),
       spansCloth(clip.character, tear.nodes) && {
         id: 'accessory',
