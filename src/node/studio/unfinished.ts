@@ -23,8 +23,8 @@ const PARTIAL: ErrorCode[] = [
 
 /** Milliseconds since 1970. A file that is not there, as before an exporter writes it again, last changed with its folder. */
 function changeTime(path: string): number {
-  const [own, folder] = [path, dirname(path)].map((name) => (existsSync(name) ? statSync(name).ctimeMs : undefined));
-  return own ?? folder ?? 0;
+  const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  return stats?.ctimeMs ?? (dirname(path) === path ? 0 : changeTime(dirname(path)));
 }
 
 /**

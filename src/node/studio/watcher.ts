@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, statSync, unwatchFile, watchFile } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { messageOf } from '../../core/base/errors.js';
@@ -46,7 +46,8 @@ export class Watcher {
   /** Resolves once changes are reported. */
   readonly ready: Promise<unknown>;
   readonly #roots: Root[];
-  readonly #polled = new Map<string, () => void>();
+  #polled = new Map<string, string | undefined>();
+  readonly #polling = setInterval(() => this.#look(), POLL);
   readonly #onChange: (path: string) => void;
   readonly #onError: (message: string) => void;
   /** Each model as it was last reported, and as the last sweep found it. */
@@ -68,26 +69,25 @@ export class Watcher {
 
   /** Polls these files, in place of those before. */
   poll(paths: string[]): void {
-    const wanted = new Set(paths);
-    for (const [path, listener] of this.#polled)
-      if (!wanted.has(path) && this.#polled.delete(path)) unwatchFile(path, listener);
-    for (const path of paths.filter((own) => !this.#polled.has(own))) {
-      // Node also calls back once for a file that is not there.
-      let wasThere = existsSync(path);
-      const listener = (): void => {
-        const isThere = existsSync(path);
-        if (wasThere || isThere) this.#onChange(path);
-        wasThere = isThere;
-      };
-      this.#polled.set(path, listener);
-      watchFile(path, { interval: POLL }, listener);
-    }
+    // Stamped at once: `watchFile` takes its first look later, and misses a write that comes before it.
+    this.#polled = new Map(
+      paths.map((path) => [path, this.#polled.has(path) ? this.#polled.get(path) : stampOf(path)]),
+    );
   }
 
   async close(): Promise<void> {
     clearTimeout(this.#sweeping);
-    this.poll([]);
+    clearInterval(this.#polling);
     await Promise.all(this.#watchers.map((watcher) => watcher.close()));
+  }
+
+  #look(): void {
+    for (const [path, stamp] of this.#polled) {
+      const now = stampOf(path);
+      if (now === stamp) continue;
+      this.#polled.set(path, now);
+      this.#onChange(path);
+    }
   }
 
   #listen({ folder, depth }: Root): FSWatcher {

@@ -12,6 +12,7 @@ import { lineage } from '../../motion/model.js';
 import { skinVertex } from '../../motion/skinning.js';
 import { kindOf } from '../../profile/kind.js';
 import { movesAs } from '../../profile/movement.js';
+import { isAccessory } from '../../profile/significance.js';
 import { bodyOf } from '../../rig/body.js';
 import { jointNamesOf } from '../../rig/joint-name.js';
 import { isHumanoid } from '../../rig/roles.js';
@@ -128,8 +129,12 @@ const bindMatrix: Check = (clip, { maxGap }) => {
   const joint = clip.jointName(worst.node);
   return {
     size: BROKEN,
-    // A joint or two may have been moved since the binding, with the skin still whole.
-    waivers: () => [misfits.length < WIDESPREAD && hidden(tornArea(clip, clip.frames >> 1), TORN_AREA.seen)],
+    // A cloak's joint may have been moved since the binding, with the skin still whole. A limb's skin is then misplaced.
+    waivers: () => [
+      misfits.length < WIDESPREAD &&
+        misfits.every(({ node }) => isAccessory(clip.character, node)) &&
+        hidden(tornArea(clip, clip.frames >> 1), TORN_AREA.seen),
+    ],
     code: 'bind-matrix',
     mesh: worst.part.name,
     joint,
