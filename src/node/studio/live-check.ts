@@ -151,6 +151,8 @@ export class LiveCheck {
         if ((await unfinishedIn(report)).length === 0) this.#listener.onVerdict?.(report);
       },
     };
+    // A config that is saved during the check must bring another.
+    this.#watcher?.alsoPoll(config.sources.map((path) => resolve(path)));
     try {
       const checked = inputs && (await checkAll(inputs, options, started, this.folder));
       const waiting = await unfinishedIn(checked?.report);

@@ -75,6 +75,10 @@ export class Watcher {
     );
   }
 
+  alsoPoll(paths: string[]): void {
+    this.poll([...this.#polled.keys(), ...paths]);
+  }
+
   async close(): Promise<void> {
     clearTimeout(this.#sweeping);
     clearInterval(this.#polling);
