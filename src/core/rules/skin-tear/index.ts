@@ -1,78 +1,33 @@
-import * as z from 'zod';
-import { DEGREES, Vector3 } from '../../base/algebra.js';
+import { Vector3 } from '../../base/algebra.js';
 import { highest } from '../../base/series.js';
-import { count, degrees, length, rounded } from '../../base/text.js';
-import type { SampledClip } from '../../measure/sampled-clip.js';
-import { signalsOf } from '../../measure/signals.js';
+import { count, length } from '../../base/text.js';
 import { hostOf, skinBonesOf, skinScaleOf } from '../../measure/skin-shape.js';
 import { boneMatricesAt } from '../../measure/skin-strain.js';
 import { unweightedOf } from '../../measure/skin-weights.js';
 import { positionAt } from '../../motion/kinematics.js';
-import { lineage } from '../../motion/model.js';
 import { skinVertex } from '../../motion/skinning.js';
 import { kindOf } from '../../profile/kind.js';
-import { movesAs } from '../../profile/movement.js';
 import { isAccessory } from '../../profile/significance.js';
 import { bodyOf } from '../../rig/body.js';
-import { jointNamesOf } from '../../rig/joint-name.js';
-import { isHumanoid } from '../../rig/roles.js';
-import type { Fault, Waiver } from '../api/fault.js';
+import type { Fault } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized } from '../api/fault.js';
-import { asNamed, mechanism, pushedPose } from '../common/waivers.js';
+import { asNamed } from '../common/waivers.js';
 import { misfitsOf } from './bind-faults.js';
 import { loosePartsOf } from './loose-parts.js';
-import { looseArea, tornArea } from './seen.js';
+import { type Check, options } from './options.js';
+import { hidden, LOOSE_AREA, looseArea, TORN_AREA, tornArea } from './seen.js';
 import type { Separation } from './separation.js';
 import { separationOf } from './separation.js';
-import { spansCloth, worstPinch, worstTear } from './tears.js';
+import { collapse, stretch, WIDESPREAD } from './strain.js';
 import { unboundMeshOf } from './unbound-mesh.js';
-
-const positive = (value: number, meaning: string) => z.number().positive().default(value).describe(meaning);
-
-const options = z.strictObject({
-  maxGrowth: positive(0.17, 'Metres that an edge may grow, if it also passes maxStretch.'),
-  maxStretch: positive(6, 'Times its modelled length that an edge may reach, if it also passes maxGrowth.'),
-  blockGrowth: positive(
-    0.26,
-    'The growth that blocks at twice maxStretch. Two and a half times this blocks at 3 times.',
-  ),
-  maxTwist: positive(140, 'Degrees that skin may stay wrung between two joints for half of the clip.'),
-  blockTwist: positive(150, 'The twist that blocks.'),
-  maxDrift: positive(0.018, 'Metres that the body may move from under a piece that no joint carries.'),
-  blockDrift: positive(0.035, 'The drift that blocks.'),
-  maxGap: positive(0.14, 'Metres that a wrong joint or bind matrix may carry a piece from the body. More blocks.'),
-});
-
-type Options = z.output<typeof options>;
-type Check = (clip: SampledClip, limits: Options) => Fault | undefined;
 
 /** A mesh that is out of shape is measured in the wrong place by these. */
 const SYMPTOMS = ['ground-penetration', 'floating', 'foot-slide', 'self-intersection'];
-/** An edge that has grown by most of a body's height is torn, unless it was long to begin with. */
-const HUGE = { growth: 2.5, stretch: 3 };
-/** A mesh that tears between this many pairs of joints does not fit its skeleton, however slight each tear. */
-const WIDESPREAD = 4;
 /** Codes of the faults that are in the skin, and so in the file, whichever clip shows them. */
 const IN_THE_SKIN = ['no-skin', 'no-weight', 'bind-matrix', 'left-behind', 'wrong-joint'];
 
-/** Square metres, at the reference height, of a loose piece or of torn triangles: from which they show, and are large. */
-const LOOSE_AREA = { seen: 0.0004, large: 0.001 };
-const TORN_AREA = { seen: 0.003, large: 0.05 };
-
 /** Loose pieces of a clip whose area is measured. */
 const MOST_LOOKED_AT = 3;
-
-function hidden(area: number, least: number): Waiver | undefined {
-  return area < least
-    ? {
-        id: 'hidden',
-        evidence:
-          area < 1e-5
-            ? 'none of it can be seen, from any side'
-            : `from any side, at most ${rounded(Math.round(area * 1e5) / 10)} cm² of it would show on a person`,
-      }
-    : undefined;
-}
 
 const noSkin: Check = (clip) => {
   const unbound = unboundMeshOf(clip.character);
@@ -182,107 +137,6 @@ const loosePart: Check = (clip, { maxDrift, blockDrift, maxGap }) => {
     message: `${what} sits on ${joint} and comes ${length(distance)} away from it (limit ${length(limit)}): ${cause}`,
     // Which joint it belongs to is the artist's to say: the nearest may be an arm that only hangs beside it.
     hint: `${skinning ? 'Weight' : 'Parent'} it to the joint that it should move with, unless it is meant to stay.`,
-  };
-};
-
-/** A tongue or a tentacle that the clip slides out takes its skin along. */
-function shootsOut(clip: SampledClip, node: number): Waiver | undefined {
-  const slides = signalsOf(clip).some((signal) => signal.node === node && !signal.isRotation && !signal.isRoot);
-  return slides && jointNamesOf(clip.character.model.rig)[node].part === 'face' ? mechanism(clip, node) : undefined;
-}
-
-/** Bones from the chest to the upper arm. */
-const NEIGHBOURS = 3;
-
-/** Skin stretches over an armpit, a neck or a hip as it bends. A stray weight ties joints that are far apart. */
-function bendsThere({ character }: SampledClip, nodes: number[]): Waiver | undefined {
-  const lines = nodes.map((node) => lineage(character.model.rig, node));
-  const between = lines.flat().filter((node) => !lines.every((line) => line.includes(node)));
-  return between.length <= NEIGHBOURS
-    ? { id: 'pushed-pose', evidence: 'the joints are neighbours, and the skin stretches as they bend' }
-    : undefined;
-}
-
-const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
-  const scale = skinScaleOf(clip.character);
-  /** Over 1 for an edge that is reported, and over 2 for one that blocks. */
-  const scoreOf = (now: number, modelled: number): number => {
-    const [growth, ratio] = [(now - modelled) / scale, now / modelled];
-    const blocking = Math.max(
-      Math.min(growth / blockGrowth, ratio / (2 * maxStretch)),
-      Math.min(growth / (HUGE.growth * blockGrowth), ratio / HUGE.stretch),
-    );
-    return blocking > 1 ? 1 + blocking : Math.min(growth / maxGrowth, ratio / maxStretch, 2);
-  };
-  const limit = Math.min(maxGrowth, blockGrowth) * scale;
-  const tear = worstTear(clip, limit, scoreOf);
-  if (!tear) return undefined;
-  const [first, joint] = tear.nodes.toSorted((a, b) => a - b).map((node) => clip.jointName(node));
-  const growth = tear.length - tear.bindLength;
-  const isHuge = tear.score > 2 && growth > HUGE.growth * blockGrowth * scale;
-  // Where it is longest, a tear may lie along a limb and inside it.
-  const atWorst = tornArea(clip, tear.frame);
-  const others =
-    atWorst < TORN_AREA.seen
-      ? [1, 2].map((third) => (tear.frame + Math.round((third * clip.frames) / 3)) % clip.frames)
-      : [];
-  const area = Math.max(atWorst, ...others.map((frame) => tornArea(clip, frame)));
-  const isWidespread = tear.places >= WIDESPREAD;
-  return {
-    size: isHuge
-      ? BROKEN
-      : isWidespread
-        ? LARGE * (1 + tear.places / WIDESPREAD)
-        : Math.min(Math.max(tear.score, sized(0, area / TORN_AREA.large)), 1.5 * LARGE),
-    waivers: () => [
-      hidden(area, TORN_AREA.seen),
-      pushedPose(clip),
-      tear.score < LARGE && !isWidespread && area < TORN_AREA.large && bendsThere(clip, tear.nodes),
-      shootsOut(clip, Math.max(...tear.nodes)),
-      spansCloth(clip.character, tear.nodes) && {
-        id: 'accessory',
-        evidence: 'a skirt stretches between the legs, and a sleeve under the arm',
-      },
-    ],
-    disturbs: isWidespread ? undefined : tear.nodes,
-    code: 'stretch',
-    mesh: tear.part.name,
-    joint,
-    frame: tear.frame,
-    position: tear.position.toArray(),
-    value: growth,
-    limit,
-    unit: 'm',
-    ranges: tear.ranges,
-    message: `an edge of ${tear.part.name} between ${first} and ${joint} grows by ${length(growth)}, from ${length(tear.bindLength)} (limit ${length(limit)})${tear.places > 1 ? `, and others do at ${count(tear.places - 1, 'more place')}` : ''}`,
-    hint:
-      tear.places >= WIDESPREAD
-        ? 'Check that mesh and skeleton were bound in one place and pose, and that the clip was made for this rig.'
-        : 'Look for stray weights of one of these joints, or for keys that pull the two apart.',
-  };
-};
-
-const collapse: Check = (clip, { maxTwist, blockTwist }) => {
-  const pinch = worstPinch(clip, Math.min(maxTwist, blockTwist));
-  if (!pinch) return undefined;
-  const joint = clip.jointName(pinch.node);
-  const girth = Math.round(100 * Math.cos(pinch.median / DEGREES / 2));
-  return {
-    size: sized(
-      pinch.median / maxTwist,
-      isHumanoid(clip.character.roles) || movesAs(clip, 'stride') ? pinch.median / blockTwist : 0,
-    ),
-    waivers: () => [pushedPose(clip)],
-    code: 'collapse',
-    mesh: pinch.part.name,
-    joint,
-    frame: pinch.frame,
-    position: pinch.position.toArray(),
-    value: pinch.median,
-    limit: maxTwist,
-    unit: 'deg',
-    message: `${pinch.part.name} is wrung ${degrees(pinch.median)} or more at ${joint} for half of the clip, and keeps ${rounded(girth)}% of its girth (limit ${degrees(maxTwist)})`,
-    hint: 'Correct the joint’s roll, or spread it over twist joints.',
   };
 };
 

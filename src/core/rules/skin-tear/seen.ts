@@ -1,4 +1,5 @@
 import { distanceBetween } from '../../base/series.js';
+import { rounded } from '../../base/text.js';
 import type { TrianglePick } from '../../measure/exposure.js';
 import { exposedArea } from '../../measure/exposure.js';
 import type { Shape } from '../../measure/patches.js';
@@ -7,6 +8,7 @@ import type { SampledClip } from '../../measure/sampled-clip.js';
 import { skinBonesOf, skinScaleOf } from '../../measure/skin-shape.js';
 import type { Part } from '../../motion/model.js';
 import { topologyOf } from '../../motion/topology.js';
+import type { Waiver } from '../api/fault.js';
 import type { Separation } from './separation.js';
 
 // How much of a fault of the skin a player can see, in square metres at the reference height.
@@ -57,4 +59,20 @@ export function looseArea(clip: SampledClip, { loose, frame }: Separation): numb
   );
   const own = [points, referenceShapeOf(clip.character).points].map((shape) => exposedArea(shape, isOwn));
   return Math.max(...own, SPIKE_WEIGHT * spike) / skinScaleOf(clip.character) ** 2;
+}
+
+/** Square metres, at the reference height, of a loose piece or of torn triangles: from which they show, and are large. */
+export const LOOSE_AREA = { seen: 0.0004, large: 0.001 };
+export const TORN_AREA = { seen: 0.003, large: 0.05 };
+
+export function hidden(area: number, least: number): Waiver | undefined {
+  return area < least
+    ? {
+        id: 'hidden',
+        evidence:
+          area < 1e-5
+            ? 'none of it can be seen, from any side'
+            : `from any side, at most ${rounded(Math.round(area * 1e5) / 10)} cm² of it would show on a person`,
+      }
+    : undefined;
 }
