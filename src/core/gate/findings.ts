@@ -2,6 +2,7 @@ import { highest, tidy } from '../base/series.js';
 import { count } from '../base/text.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage, nodeNamed } from '../motion/model.js';
+import type { FaultSeries } from '../rules/api/fault.js';
 import type { Skip } from '../rules/api/finding.js';
 import { SEVERITY_RANK } from '../rules/api/finding.js';
 import type { Judgement } from './policy.js';
@@ -38,6 +39,9 @@ export function toFinding(rule: string, found: Judgement, forced?: Finding['seve
   sources.set(finding, { ...found, clip });
   return finding;
 }
+
+/** What a finding's rule offers to plot. */
+export const seriesOf = (finding: Finding): FaultSeries | undefined => sources.get(finding)?.series?.();
 
 export function toSkip(rule: string, { skipped, inapplicable }: Skip): ClipReport['skipped'][number] {
   return { rule, reason: skipped, inapplicable };

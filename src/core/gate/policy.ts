@@ -40,7 +40,7 @@ const WAIVERS: Record<WaiverId, Reach> = {
 const WARNS_FROM = { warning: 0.7, error: 0.45 };
 
 /** A finding with the policy's decision. */
-export interface Judgement extends RuleFinding, Partial<Pick<Fault, 'size' | 'disturbs'>> {
+export interface Judgement extends RuleFinding, Partial<Pick<Fault, 'size' | 'disturbs' | 'series'>> {
   waived?: Finding['waived'];
   /** What to do about the reason for which it was lowered. It follows the hint. */
   remedy?: string;

@@ -1,14 +1,10 @@
 import { highest } from '../base/series.js';
+import type { FaultSeries } from '../rules/api/fault.js';
 import type { Plot } from './review-data.js';
 
 const MOST_POINTS = 400;
 
-export interface Series extends Omit<Plot, 'frames' | 'lines'> {
-  /** A value for every frame; NaN leaves a gap. */
-  lines: { label: string; values: Float32Array }[];
-  /** Whether low values are the bad ones. */
-  isLowWorse?: boolean;
-}
+export type Series = FaultSeries & Omit<Plot, 'frames' | 'lines'>;
 
 /** A long series keeps the worst frame of each stretch, so that no spike is lost. */
 export function toPlot({ lines, isLowWorse, ...about }: Series): Plot {

@@ -1,4 +1,5 @@
 import { highest } from '../base/series.js';
+import { seriesOf } from '../gate/findings.js';
 import type { ClipReport, Finding } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { floorOf } from '../profile/floor.js';
@@ -109,12 +110,17 @@ export function rulePlots(clip: SampledClip, report: ClipReport, optionOf: Optio
   const context = { clip, found, limit };
   const { lowest, turn, fromFirstPose } = frameSeries(clip);
   const hasContacts = report.contacts.length > 0 && slidesOf(clip).length > 0;
-  const series = [
+  const offered = report.findings.flatMap((finding): Series[] => {
+    const own = seriesOf(finding);
+    return own ? [{ ...own, rule: finding.rule, unit: finding.unit ?? '', limit: finding.limit }] : [];
+  });
+  const standing = [
     heightSeries(context, lowest),
     headingSeries(context, turn),
     ...(hasContacts ? [slideSeries(context)] : []),
     seamSeries(context, fromFirstPose),
   ];
+  const series = [...offered, ...standing.filter(({ rule }) => !offered.some((own) => own.rule === rule))];
   const place = ({ rule = '' }: Series): number => {
     const finding = found(rule);
     return finding ? report.findings.indexOf(finding) : report.findings.length;

@@ -34,6 +34,15 @@ export interface Waiver {
   evidence: string;
 }
 
+/** The quantity that a fault's `limit` is on, in its `unit`. */
+export interface FaultSeries {
+  title: string;
+  /** A value for every frame; NaN leaves a gap. */
+  lines: { label: string; values: Float32Array }[];
+  /** Whether low values are the bad ones. */
+  isLowWorse?: boolean;
+}
+
 export interface Fault extends Omit<RuleFinding, 'severity'> {
   /** How large it is as a player would see it: see `sized`. */
   size: number;
@@ -43,6 +52,8 @@ export interface Fault extends Omit<RuleFinding, 'severity'> {
   waivers?: () => (Waiver | undefined | false)[];
   /** The nodes that it displaces, with all below them; it explains no finding elsewhere. Default: the whole body. */
   disturbs?: number[];
+  /** What the page plots beside the finding. Asked for only if there is a page. */
+  series?: () => FaultSeries;
 }
 
 /** A rule that has no bearing on a clip or file. Unlike one that could not judge it, that is no blind spot. */
