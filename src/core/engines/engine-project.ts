@@ -1,6 +1,14 @@
 import type { Layer } from '../config/config.js';
 import type { StateSet, Unread } from '../states/state-set.js';
 
+/** A model whose clips the game plays on another model. */
+export interface PlayedOn {
+  /** The model that holds the clips. */
+  clips: string;
+  /** The model that has the mesh. */
+  character: string;
+}
+
 /** What a team has told its engine about its models, in motionqc's own terms. Paths are absolute. */
 export interface EngineProject {
   /** Import settings, as overrides that the config's own may in turn override. */
@@ -10,6 +18,13 @@ export interface EngineProject {
   models: string[];
   /** Those that have neither a take nor a joint. They are looked for only where no inputs are given. */
   scenery: string[];
+  /**
+   * Those that no scene, prefab, controller or script uses. A model is listed only if that is sure: one that a script
+   * may load by its path or name, or that lies in one of Unity's Resources folders, is not.
+   */
+  unused: string[];
+  /** A file of clips is listed once for each model that plays it, the surest first. */
+  playedOn: PlayedOn[];
   /** The project files that were read. */
   sources: string[];
   /** What was not read, and belongs to no set. */
@@ -17,4 +32,5 @@ export interface EngineProject {
 }
 
 /** What one engine's reader finds; undefined if the folder holds nothing of that engine. */
-export type EngineReading = Pick<EngineProject, 'layers' | 'sets'> | undefined;
+export type EngineReading =
+  (Pick<EngineProject, 'layers' | 'sets'> & Partial<Pick<EngineProject, 'unused' | 'playedOn'>>) | undefined;

@@ -47,6 +47,8 @@ export async function readEngineProject(
     sets: sets.map((set, at) => ({ ...set, name: names[at] })),
     models,
     scenery: inputs.length === 0 ? await sceneryAmong(files, models) : [],
+    unused: found.flatMap(({ unused = [] }) => unused),
+    playedOn: found.flatMap(({ playedOn = [] }) => playedOn),
     sources: [...files.sources],
     unread: files.unread,
   };

@@ -1,6 +1,7 @@
 import type { Config } from '../../core/config/config.js';
-import type { Notice } from '../../core/gate/report.js';
+import type { Notice, Report } from '../../core/gate/report.js';
 import type { PictureOptions } from '../../core/pictures/file-pictures.js';
+import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';
 import type { Cache } from '../cache.js';
 import type { DependencyList } from '../dependencies.js';
@@ -11,6 +12,18 @@ import type { Backlog } from './backlog.js';
 
 /** A run's threads, and the config that they have read. */
 export type Started = Awaited<ReturnType<Pool['configure']>> & { pool: Pool; validators: Pool };
+
+/** All that a run is about, before `--changed` and `--shard` take their share. */
+export interface Scope {
+  /** With an engine project's import settings under its own. */
+  config: Config;
+  paths: string[];
+  sets: StateSet[];
+  /** Of every set that is declared, in this run or not. */
+  setNames: string[];
+  unknown: NonNullable<Report['unknown']>;
+  notices: Notice[];
+}
 
 /** What all the files and state sets of one run share. */
 export interface Run {
