@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { matchesName } from '../base/globs.js';
 import { nearestOf } from '../base/json.js';
 import { highest } from '../base/series.js';
-import { length, listed } from '../base/text.js';
+import { amount, length, listed } from '../base/text.js';
 import { keyRest } from '../edit/key-rest.js';
+import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
 import { isClipId, successorOf } from '../states/find-clip.js';
 import { deadEnds, unreachableStates } from '../states/graph.js';
@@ -16,7 +17,8 @@ import {
   type StoredClip,
   whyUnplayable,
 } from '../states/open-set.js';
-import { BROKEN, SEEN, UNSEEN } from './api/fault.js';
+import { snapBackOf } from '../states/snap-back.js';
+import { BROKEN, SEEN, sized, UNSEEN } from './api/fault.js';
 import { defineStateRule, type StateContext, type StateFinding } from './api/state-rule.js';
 
 const options = z.strictObject({
@@ -27,6 +29,9 @@ const options = z.strictObject({
     .default(0.03)
     .describe('Metres by which a property that is left unkeyed may displace the body.'),
 });
+
+/** A loop that snaps back by so many times the least that shows is broken. */
+const SNAP_BREAKS = 3;
 
 type Context = StateContext<z.output<typeof options>>;
 type Mistake = Omit<StateFinding, 'size'>;
@@ -149,6 +154,38 @@ function seamFindings({ set, judge }: Context, state: OpenState, member: Member)
   ];
 }
 
+const EXTRACTS: Record<string, string | undefined> = {
+  godot: 'Set the mixer’s root_motion_track to the bone that travels',
+  unity: 'Turn Bake Into Pose off for that part of the clip’s root motion',
+};
+
+/** One for each clip, however many states loop it. */
+function snapFindings({ set: { definition, states } }: Context): StateFinding[] {
+  const seen = new Set<StoredClip>();
+  return [...states.values()].flatMap((state) =>
+    state.members.flatMap((member): StateFinding[] => {
+      const snap = snapBackOf(member);
+      if (!snap || seen.size === seen.add(member.stored).size) return [];
+      const { clip, use, stored } = member;
+      const { part, value, limit, unit } = snap;
+      const verb = { travel: 'travels', climb: 'climbs', turn: 'turns' }[part];
+      return [
+        {
+          ...{ value, limit, unit, member },
+          size: sized(value / limit, value / (SNAP_BREAKS * limit)),
+          code: `snap-back:${use.clip}`,
+          state: state.name,
+          property: 'loop',
+          frame: clip.frames - 1,
+          joint: clip.jointName(bodyOf(clip.character).hips),
+          message: `"${stored.label}" ${verb} ${amount({ value, unit })} a cycle (limit ${amount({ value: limit, unit })}) and the engine leaves that in the pose, so the body snaps back each time it loops`,
+          hint: `${EXTRACTS[definition.engine ?? ''] ?? 'Have the engine extract its root motion'}, or export it in place, as "motionqc edit --root-motion remove" does.`,
+        },
+      ];
+    }),
+  );
+}
+
 function graphFindings({ set: { definition, states }, options }: Context): StateFinding[] {
   // A set with no transitions is a list of what the game's code may play.
   if (definition.transitions.length === 0) return [];
@@ -230,7 +267,7 @@ export default defineStateRule({
   id: 'state-set',
   summary: 'A state set cannot be played as it is declared.',
   reports:
-    'A clip that is missing, ambiguous or on another skeleton; a name that is no state; a range outside its clip; a loop that does not close; a state that cannot be reached or left; a joint that one state keys and the next does not.',
+    'A clip that is missing, ambiguous or on another skeleton; a name that is no state; a range outside its clip; a loop that does not close, or whose travel the engine leaves in the pose; a state that cannot be reached or left; a joint that one state keys and the next does not.',
   blocks: 'All but the last two, and a seam only where `loop-seam` would block it.',
   options,
   check(context) {
@@ -245,6 +282,7 @@ export default defineStateRule({
     return [
       ...[...inFiles, ...namingFaults(set), ...inStates].map((fault): StateFinding => ({ ...fault, size: BROKEN })),
       ...states.flatMap((state) => state.members.flatMap((member) => seamFindings(context, state, member))),
+      ...snapFindings(context),
       ...graphFindings(context),
       ...leakFindings(context),
       ...obstacles.flatMap(({ state, obstacle }) =>

@@ -25,17 +25,22 @@ function resampled({ character, facts, motion }: SampledClip, keys: Clip): Sampl
 }
 
 /** Takes out the turn and the climb that `source` carries from one cycle to the next. */
-function withoutTurnAndClimb(clip: SampledClip, source: SampledClip, isLoop: boolean): Clip {
-  const { offset, turn } = seamOf(source).carried;
+function withoutTurnAndClimb(
+  clip: SampledClip,
+  source: SampledClip,
+  isLoop: boolean,
+  taken: { turn: boolean; climb: boolean },
+): Clip {
+  const { offset } = seamOf(source).carried;
   const { heading } = orientationOf(source);
   const { hips } = bodyOf(clip.character);
   const last = clip.frames - 1;
   const degreesAt = (frame: number): number => (isLoop ? (heading[last] * frame) / last : heading[frame]);
   const back = (frame: number): Quaternion =>
-    new Quaternion().setFromAxisAngle(UP, Math.abs(turn.w) < 1 ? -degreesAt(frame) / DEGREES : 0);
+    new Quaternion().setFromAxisAngle(UP, taken.turn ? -degreesAt(frame) / DEGREES : 0);
   const hipsAt = (frame: number): Vector3 => new Vector3().fromArray(clip.motion.path(hips), frame * 3);
   const rise = (frame: number): number => {
-    if (offset.y === 0) return 0;
+    if (!taken.climb) return 0;
     return isLoop ? (offset.y * frame) / last : hipsAt(frame).y - hipsAt(0).y;
   };
   return movedRigidly(clip, (frame) => ({
@@ -46,20 +51,27 @@ function withoutTurnAndClimb(clip: SampledClip, source: SampledClip, isLoop: boo
 }
 
 /**
- * The ways in which a game may play a member, the likeliest first. A loop's root motion must be taken out. A single
- * action's may be, as a dodge's is, or may stay in the pose, as when it sits down for the next clip to carry on from.
+ * The ways in which a game may play a member, the likeliest first. A loop's root motion must be taken out; where the
+ * engine leaves it in, that is the loop's fault and not its transitions'. Unless the engine says, a single action's may
+ * be taken out, as a dodge's is, or may stay in the pose, as when it sits down for the next clip to carry on from.
  */
 export const playbacksOf = lazy((member: Member): Playback[] => {
-  const { clip, clock } = member;
+  const { clip, clock, use } = member;
   if (clip.frames < 2 || bodyOf(clip.character).hips < 0) return [{ member, clip }];
-  const versions = [clip];
-  const sample = (keys: Clip): SampledClip => resampled(clip, keys);
-  if (travelOf(clip).value === 'travelling')
-    versions.unshift(sample(removeRootMotion(clip, { ...IN_PLACE, reference: 'start' }, sample)));
   const { offset, turn } = seamOf(clip).carried;
-  if (offset.y !== 0 || Math.abs(turn.w) < 1)
-    versions.unshift(resampled(clip, withoutTurnAndClimb(versions[0], clip, clock.loop)));
-  return versions.slice(0, clock.loop ? 1 : undefined).map((version) => ({ member, clip: version }));
+  const keeps = clock.loop ? { travel: false, climb: false, turn: false } : (use.keeps ?? {});
+  const sample = (keys: Clip): SampledClip => resampled(clip, keys);
+  const versions = [clip];
+  if (!keeps.travel && travelOf(clip).value === 'travelling') {
+    const inPlace = sample(removeRootMotion(clip, { ...IN_PLACE, reference: 'start' }, sample));
+    versions.splice(0, keeps.travel === false ? 1 : 0, inPlace);
+  }
+  const taken = { climb: !keeps.climb && offset.y !== 0, turn: !keeps.turn && Math.abs(turn.w) < 1 };
+  if (taken.climb || taken.turn) {
+    const isSure = (!taken.climb || keeps.climb === false) && (!taken.turn || keeps.turn === false);
+    versions.splice(0, isSure ? versions.length : 0, sample(withoutTurnAndClimb(versions[0], clip, clock.loop, taken)));
+  }
+  return versions.map((version) => ({ member, clip: version }));
 });
 
 /** `seconds` count from the start of its state. */
@@ -74,7 +86,8 @@ export function nearestFrame({ member, clip }: Playback, seconds: number): numbe
 
 /** Whether the game takes the character's travel from this clip. */
 export function drivesTravel({ member, clip }: Playback): boolean {
-  return clip !== member.clip && travelOf(member.clip).value === 'travelling';
+  const isKept = member.use.keeps?.travel && !member.clock.loop;
+  return !isKept && clip !== member.clip && travelOf(member.clip).value === 'travelling';
 }
 
 /** Of the hips, in world units a second. With `overGround`, an in-place gait goes at the pace of its feet. */

@@ -25,6 +25,8 @@ export interface ClipUse {
   isGrounded?: boolean;
   /** The engine turns it to face the way that the character does. */
   facesAhead?: boolean;
+  /** Which parts of its root motion the engine leaves in the pose (true) or extracts (false). Default: not known. */
+  keeps?: { travel?: boolean; climb?: boolean; turn?: boolean };
   /** Why it cannot be played here, such as that it is stored in the engine's own format. */
   unknown?: string;
 }
