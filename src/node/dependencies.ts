@@ -6,6 +6,7 @@ import { sha256 } from '../core/base/hash.js';
 import { displayPath } from '../core/base/paths.js';
 import type { Config } from '../core/config/config.js';
 import { layersFor, mergeLayers } from '../core/config/settings.js';
+import { modelOfStore } from '../core/formats/clip-store.js';
 import { readBytes } from '../core/formats/read.js';
 import { decodeUri } from '../core/formats/resources.js';
 import type { StateSet } from '../core/states/state-set.js';
@@ -90,9 +91,11 @@ export class DependencyList {
   }
 
   async of(path: string): Promise<Dependencies> {
-    const { skeleton, mesh, rigMap, rules } = mergeLayers(layersFor(this.#config, path));
+    const { skeleton, mesh, rigMap, rules, stored = [] } = mergeLayers(layersFor(this.#config, path));
     const models = await Promise.all(
-      [path, skeleton, mesh].map((model) => (model ? this.#withResources(resolve(model)) : [])),
+      [path, skeleton, mesh, ...stored.map((store) => modelOfStore(resolve(path), store))].map((model) =>
+        model ? this.#withResources(resolve(model)) : [],
+      ),
     );
     const content = [
       ...models.flat(),

@@ -3,6 +3,7 @@ import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile, suggest } from '../base/json.js';
 import type { Platform } from '../base/platform.js';
 import type { ReadOptions } from '../formats/asset.js';
+import type { ClipStore } from '../formats/clip-store.js';
 import type { ClipFacts } from '../measure/sampled-clip.js';
 import { isRigMapPath, loadRigMap } from '../rig/rig-map.js';
 import { type Declaration, usesOf } from '../states/declaration.js';
@@ -30,6 +31,8 @@ export interface Layer
   rules: Record<string, RuleSetting>;
   /** The limits of the tier that `budget` names. */
   tierLimits?: Config['budgets'][string];
+  /** The file is an engine's own, and holds clips for these models. */
+  stored?: ClipStore[];
   /** It comes from a state set or an engine's project, and is no override that the team wrote. */
   isDerived?: boolean;
 }

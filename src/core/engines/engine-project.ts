@@ -14,8 +14,10 @@ export interface EngineProject {
   /** Import settings, as overrides that the config's own may in turn override. */
   layers: Layer[];
   sets: StateSet[];
-  /** The models that the project imports. */
+  /** The models that the project imports, and its `stores`. */
   models: string[];
+  /** The engine's own files that hold clips. */
+  stores: string[];
   /** Those that have neither a take nor a joint. They are looked for only where no inputs are given. */
   scenery: string[];
   /**
@@ -33,4 +35,4 @@ export interface EngineProject {
 
 /** What one engine's reader finds; undefined if the folder holds nothing of that engine. */
 export type EngineReading =
-  (Pick<EngineProject, 'layers' | 'sets'> & Partial<Pick<EngineProject, 'unused' | 'playedOn'>>) | undefined;
+  (Pick<EngineProject, 'layers' | 'sets'> & Partial<Pick<EngineProject, 'stores' | 'unused' | 'playedOn'>>) | undefined;

@@ -44,7 +44,8 @@ export class ProjectFiles {
   readonly #loose = new Map<string, string>();
   readonly #takes = new Map<string, Promise<TakeList | string>>();
 
-  constructor(platform: Platform, folder: string) {
+  /** With `only`, the folder is not searched. */
+  constructor(platform: Platform, folder: string, only?: string[]) {
     this.platform = platform;
     this.folder = folder;
     const stats = platform.stat(folder);
@@ -54,7 +55,8 @@ export class ProjectFiles {
         `The project ${this.show(folder)} ${stats ? 'is a file, not a folder' : 'does not exist'}.`,
         'Give --project the folder of a Godot, Unity or Unreal project.',
       );
-    this.#scan(folder, stats.realPath, 0, false);
+    if (only) for (const path of only) this.#add(path);
+    else this.#scan(folder, stats.realPath, 0, false);
   }
 
   #scan(folder: string, realRoot: string, depth: number, isInGodot: boolean): void {

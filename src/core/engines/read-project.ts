@@ -42,10 +42,12 @@ export async function readEngineProject(
     sets.map(({ source, name }) => [...relative(files.folder, dirname(source)).split('/').filter(Boolean), name]),
   );
   const models = files.paths.filter(isModelName);
+  const stores = found.flatMap((own) => own.stores ?? []);
   return {
     layers: found.flatMap(({ layers }) => layers),
     sets: sets.map((set, at) => ({ ...set, name: names[at] })),
-    models,
+    models: [...models, ...stores],
+    stores,
     scenery: inputs.length === 0 ? await sceneryAmong(files, models) : [],
     unused: found.flatMap(({ unused = [] }) => unused),
     playedOn: found.flatMap(({ playedOn = [] }) => playedOn),

@@ -1,6 +1,7 @@
 import type { Document } from '@gltf-transform/core';
 import type { StoredAnimation } from './animations.js';
 import type { Clip } from './clip.js';
+import type { ClipStore } from './clip-store.js';
 import type { Resources } from './resources.js';
 
 export type Format = 'glb' | 'gltf' | 'fbx' | 'bvh';
@@ -48,7 +49,8 @@ export interface Reading {
 /** A model file, read. */
 export interface Asset extends Reading {
   path: string;
-  format: Format;
+  /** An engine's name for clips in a file of that engine's own. */
+  format: Format | ClipStore['engine'];
   /** Bytes on disk. */
   size: number;
   /** The file as stored, for glTF. Other formats are judged by their conversion. */

@@ -66,7 +66,7 @@ async function openFiles(
     const path = displayPath(config.cwd, absolute);
     try {
       const known = given.find(({ asset }) => resolve(config.cwd, asset.path) === absolute);
-      files.set(absolute, known ?? (await openFile(withoutSettings(project, 'mesh'), path)));
+      files.set(absolute, known ?? (await openFile(withoutSettings(project, 'mesh'), path, definition.files)));
     } catch (error) {
       if (isRunError(error)) throw error;
       unreadable.push({ path, error: toErrorRecord(error) });

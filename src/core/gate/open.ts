@@ -18,6 +18,7 @@ import { bodiesOf } from '../rig/bodies.js';
 import { bodyOf } from '../rig/body.js';
 import { Character, type CharacterFacts } from '../rig/character.js';
 import { loadRigMap } from '../rig/rig-map.js';
+import { type OpenStore, openStore } from './open-store.js';
 import { type Project, readReference } from './project.js';
 
 /** A file that has been read and given its settings. */
@@ -36,7 +37,10 @@ export interface OpenFile {
   layers: Layer[];
 }
 
-export async function openFile(project: Project, path: string): Promise<OpenFile> {
+/** Clips in an engine's own file are opened on the first of `models` that plays them. */
+export async function openFile(project: Project, path: string, models: string[] = []): Promise<OpenFile> {
+  const store = await openStore(project, path, models);
+  if (store) return openAsset(project, store.asset, store.body);
   return openAsset(project, await readAsset(project.platform, path, readOptionsFor(project.config, path)));
 }
 
@@ -45,14 +49,15 @@ export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>
   return openAsset(project, await parseAsset(project.platform, bytes, path, readOptionsFor(project.config, path)));
 }
 
-export async function openAsset(project: Project, read: Asset): Promise<OpenFile> {
+export async function openAsset(project: Project, read: Asset, player?: OpenStore['body']): Promise<OpenFile> {
   const layers = layersFor(project.config, read.path);
   const { mesh, size, subject, rigMap, props, ranges } = mergeLayers(layers);
   const whole = extractModel(read);
   const { model, warnings } = splitTakes(whole, ranges);
   const asset = { ...read, warnings: [...read.warnings, ...warnings] };
   const borrows = mesh && model.parts.length === 0 && model.clips.length > 0;
-  const shown = borrows ? await lendMesh(project, model, asset.path, mesh) : { asset, model };
+  const own = player ? { ...player, model: playing(player.model, model) } : { asset, model };
+  const shown = borrows && !player ? await lendMesh(project, model, asset.path, mesh) : own;
   const facts: CharacterFacts = {
     size,
     subject,
@@ -65,6 +70,13 @@ export async function openAsset(project: Project, read: Asset): Promise<OpenFile
   );
   return { asset, model, character, others, body: shown.asset, layers, isCut: model !== whole };
 }
+
+/** A body with the clips of a model that has its very nodes. Without a skin, its joints are those that they move. */
+const playing = (body: Model, { rig, clips }: Model): Model => ({
+  ...body,
+  clips,
+  rig: body.skins.length > 0 ? body.rig : { ...body.rig, joints: rig.joints },
+});
 
 async function lendMesh(
   project: Project,

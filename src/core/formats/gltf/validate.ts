@@ -70,6 +70,8 @@ export async function validateAsset(
   model: ClipsOnRig,
   alreadyFound?: ValidatorIssue[],
 ): Promise<ValidatorIssue[]> {
+  // An engine's own file never becomes glTF.
+  if (asset.format === 'godot' || asset.format === 'unity') return [];
   const stored = alreadyFound ?? (asset.bytes ? await validateGltf(asset.bytes, asset.resources) : []);
   if (asset.bytes && !asset.compressed) return stored;
   const { writeAsset } = await import('../write.js');

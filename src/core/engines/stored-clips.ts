@@ -1,0 +1,71 @@
+import { dirname, relative } from 'pathe';
+import type { Platform } from '../base/platform.js';
+import type { Layer } from '../config/config.js';
+import type { Asset } from '../formats/asset.js';
+import type { Clip } from '../formats/clip.js';
+import type { ClipStore } from '../formats/clip-store.js';
+import { createDocument } from '../formats/gltf/build.js';
+import { Resources } from '../formats/resources.js';
+import { type Model, POSE, type Rig } from '../motion/model.js';
+import { layerOf, ProjectFiles } from './project-files.js';
+
+// A clip in an engine's own file is judged as that file's, on the model that plays it. An engine's reader lists the file
+// in `stores`, gives it a `storeLayer`, and names it as the `file` of each use. The engine's decoder makes the keys.
+
+/** Nodes, parents first. */
+export type Nodes = Pick<Rig, 'names' | 'parents' | 'rest' | 'joints'>;
+
+export interface Decoded {
+  /** Their tracks count the nodes of the model, or else `nodes`. Each has at least one. */
+  clips: Clip[];
+  /** Due if there is no model. */
+  nodes?: Nodes;
+  warnings?: Asset['warnings'];
+}
+
+/** `files` holds only `file`. `body` is the store's model, at its size in the game. */
+export type Decoder = (files: ProjectFiles, file: string, details: unknown, body?: Model) => Decoded | Promise<Decoded>;
+
+const DECODERS: Partial<Record<ClipStore['engine'], () => Promise<Decoder>>> = {};
+
+/** The file is judged on the first model, and a set on its own. Here `model` is an absolute path. */
+export function storeLayer(file: string, stores: ClipStore[]): Layer {
+  const stored = stores.map((store) => ({ ...store, model: store.model && relative(dirname(file), store.model) }));
+  return layerOf(file, { stored });
+}
+
+/** The file at the absolute path `file`, as a model that has the nodes of `body`, in their order, and no mesh. */
+export async function readStore(
+  platform: Platform,
+  file: string,
+  { engine, details }: ClipStore,
+  body?: Model,
+): Promise<Asset> {
+  const files = new ProjectFiles(platform, dirname(file), [file]);
+  const decode = await DECODERS[engine]?.();
+  const { clips = [], nodes: own, warnings = [] } = (await decode?.(files, file, details, body)) ?? {};
+  const { names, parents, rest, joints } = body?.rig ?? (own as Nodes);
+  const document = createDocument();
+  const nodes = names.map((name, at) => {
+    const [x, y, z, i, j, k, w, ...scale] = rest.subarray(at * POSE, (at + 1) * POSE);
+    return document
+      .createNode(name)
+      .setTranslation([x, y, z])
+      .setRotation([i, j, k, w])
+      .setScale([scale[0], scale[1], scale[2]]);
+  });
+  for (const [at, node] of nodes.entries()) (nodes[parents[at]] ?? document.getRoot().listScenes()[0]).addChild(node);
+  // Without a skin, the joints are the nodes that the clips move.
+  if (body ? body.skins.length > 0 : joints.length > 0) {
+    const skin = document.createSkin();
+    for (const joint of joints) skin.addJoint(nodes[joint]);
+  }
+  const animations = clips.map(({ name, declaredFps, tracks }) => ({
+    name,
+    fps: declaredFps,
+    channels: tracks.map((track) => ({ ...track, node: nodes[track.node] })),
+  }));
+  const path = files.show(file);
+  const resources = new Resources(platform, path);
+  return { document, animations, warnings, path, format: engine, size: files.size(file), resources };
+}
