@@ -1,4 +1,5 @@
 import { listed } from '../base/text.js';
+import { withLayers } from '../states/overlay.js';
 import type { ClipUse, State, StateSet, Transition, Unread } from '../states/state-set.js';
 import { inputsOf, type Machine, type MachineState, machinesIn, type Pose, usesIn } from './pose.js';
 import { type Place, PROJECT_LIMITS, type ProjectFiles } from './project-files.js';
@@ -148,7 +149,7 @@ function setOf(files: ProjectFiles, { pose, isOverlay }: Root, facts: SetFacts):
   const names = new Map(leaves.map((leaf, at) => [leaf, distinct[at]]));
   const nameOf = (leaf: Leaf | string): string => (typeof leaf === 'string' ? leaf : (names.get(leaf) as string));
   const states = leaves.map((leaf) => ({ name: nameOf(leaf), ...contentOf(leaf.pose) }));
-  const models = states.flatMap(({ members }) => members.flatMap(({ file }) => file ?? []));
+  const models = states.flatMap(({ members }) => members.flatMap(withLayers).flatMap(({ file }) => file ?? []));
   const [first, ...others] = entries.map(nameOf);
   const set: StateSet = {
     ...facts,

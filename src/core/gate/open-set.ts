@@ -17,6 +17,7 @@ import { Character } from '../rig/character.js';
 import { asImported } from '../states/as-imported.js';
 import { findClips } from '../states/find-clip.js';
 import type { Member, Obstacle, OpenSet, OpenState, StoredClip } from '../states/open-set.js';
+import { layered, withLayers } from '../states/overlay.js';
 import type { ClipUse, StateSet } from '../states/state-set.js';
 import { movedBy, type OpenFile, openFile } from './open.js';
 import { type Project, withoutSettings } from './project.js';
@@ -54,7 +55,9 @@ async function openFiles(
   unreadable: OpenSet['unreadable'],
 ): Promise<Map<string, OpenFile>> {
   const { config } = project;
-  const uses = definition.states.flatMap(({ members }) => members).filter(({ unknown }) => !unknown);
+  const uses = definition.states
+    .flatMap(({ members }) => members.flatMap(withLayers))
+    .filter(({ unknown }) => !unknown);
   const named = uses.flatMap(({ file }) => file ?? []);
   const own =
     named.length < uses.length
@@ -125,7 +128,8 @@ function keysFor(
 
 function toMember(use: ClipUse, stored: StoredClip, clip: SampledClip, settings: Settings): Member | Obstacle {
   const kind = kindOf(clip).value;
-  if (kind === 'additive') return { use, kind: 'unplayable', stored, reason: 'an additive clip is no whole pose' };
+  if (kind === 'additive' && !use.over)
+    return { use, kind: 'unplayable', stored, reason: 'an additive clip is no whole pose' };
   const { speed = 1, offset = 0, offsetFrames } = use;
   const share = offsetFrames === undefined ? offset : offsetFrames / (clip.frames - 1 || 1);
   const clock = { duration: clip.motion.clip.duration, speed, loop: use.loop ?? kind === 'loop', offset: share % 1 };
@@ -134,7 +138,9 @@ function toMember(use: ClipUse, stored: StoredClip, clip: SampledClip, settings:
 }
 
 /** What a state declares overrides what the clip's settings say, and what would be inferred. */
-function factsFor({ loop, range }: ClipUse, settings: Settings): Settings {
+function factsFor(use: ClipUse, settings: Settings): Settings {
+  const { loop, range, over } = use;
+  if (over && settings.kind === 'additive') return factsFor(use, { ...settings, kind: undefined });
   if (settings.kind === 'additive' || settings.kind === 'pose') return settings;
   if (loop === undefined) return range ? { ...settings, kind: undefined, playsOnce: undefined } : settings;
   return loop ? { ...settings, kind: 'loop' } : { ...settings, kind: undefined, cycle: undefined, playsOnce: true };
@@ -177,10 +183,20 @@ export async function openSet(project: Project, definition: StateSet, given: Ope
       : undefined;
   if (!body) return { set: { definition, states, unreadable }, settingsOf };
 
-  const played = found.flatMap(({ state, use, stored, file }) => {
-    const keys = keysFor(use, stored, body, fits(body)(file), retargets);
-    if ('kind' in keys) state.obstacles.push(keys);
-    return 'kind' in keys ? [] : { state, use, stored, keys: asImported(movedBy(body, keys)[0], keys, use) };
+  const keysOf = lazy((use: ClipUse): Clip | Obstacle => {
+    const stored = lookUp(use, definition, files);
+    if ('kind' in stored) return stored;
+    const keys = keysFor(use, stored, body, fits(body)(fileOf.get(stored) as OpenFile), retargets);
+    return 'kind' in keys ? keys : asImported(movedBy(body, keys)[0], keys, use);
+  });
+  const played = found.flatMap(({ state, use, stored }) => {
+    const obstacles = withLayers(use)
+      .map(keysOf)
+      .filter((keys) => 'kind' in keys);
+    state.obstacles.push(...obstacles);
+    if (obstacles.length > 0) return [];
+    const ready = (own: ClipUse): Clip => keysOf(own) as Clip;
+    return { state, use, stored, keys: layered(movedBy(body, ready(use))[0], use, ready) };
   });
   const [{ model, facts, name }] = played.length > 0 ? movedBy(body, played[0].keys) : [body.character];
   const character = new Character({ ...model, clips: played.map(({ keys }) => keys) }, body.asset.path, facts, name);

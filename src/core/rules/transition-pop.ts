@@ -3,14 +3,14 @@ import { matchesName } from '../base/globs.js';
 import { highest } from '../base/series.js';
 import { amount, count, rounded } from '../base/text.js';
 import { bodyOf } from '../rig/body.js';
-import { fadeSeconds } from '../states/crossfade.js';
+import { fadeSeconds, type Moment } from '../states/crossfade.js';
 import { LONGEST_CROSSFADE } from '../states/declaration.js';
 import { isEnding } from '../states/graph.js';
 import { type OpenSet, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
 import { nearestFrame } from '../states/playback.js';
 import { badness, type Crossing, cleanEntry, cleanFade, crossingOf, isCut, type Pop, popOf } from '../states/pops.js';
 import type { Transition } from '../states/state-set.js';
-import { BROKEN, SEEN, UNSEEN } from './api/fault.js';
+import { BROKEN, SEEN, UNSEEN, type Waiver } from './api/fault.js';
 import { defineStateRule, type StateFinding } from './api/state-rule.js';
 
 const options = z.strictObject({
@@ -91,6 +91,11 @@ function describe({ jolt, limit }: Pop, transition: Transition): Omit<StateFindi
   };
 }
 
+function approximate({ from, to }: Moment): Waiver | undefined {
+  const evidence = from.member.use.doubt ?? to.member.use.doubt;
+  return evidence ? { id: 'approximate', evidence } : undefined;
+}
+
 interface Popping {
   crossing: Crossing;
   pop: Pop;
@@ -168,6 +173,7 @@ export default defineStateRule({
           (group.length > 1
             ? `; so ${group.length > 2 ? 'do' : 'does'} ${count(group.length - 1, 'other transition')} of "${state}"`
             : ''),
+        waivers: () => [approximate(pop.jolt.moment)],
         hint: hintFor(crossing, pop, limits),
         alsoIn: group.map((own) => own.crossing.transition),
       };

@@ -53,6 +53,8 @@ function distanceFromRest(
 export function leaksBetween(from: Member, to: Member, isAtEnd: boolean): Leak[] {
   // The importers of other formats key every joint.
   if (!to.stored.format.startsWith('gl')) return [];
+  // What a layer does not key is keyed by the rest of the stack.
+  if ([from, to].some(({ use }) => use.over || use.under)) return [];
   const { motion, character, frames } = from.clip;
   const end = from.clock.speed < 0 ? 0 : frames - 1;
   const names = plainNamesOf(character.model.rig);

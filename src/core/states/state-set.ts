@@ -1,4 +1,19 @@
+import type { Mask } from '../rig/mask.js';
+
 // A state set as the rules see it, whether it was written in a config or read from an engine's project.
+
+/** How a layer's pose goes onto the one below it. */
+export interface Overlay {
+  mode: 'override' | 'additive';
+  /** Default: the whole body. */
+  mask?: Mask;
+  /** From 0 to 1. Default: 1. */
+  weight?: number;
+  /** What an additive clip is the difference from. Default: the rest pose. */
+  reference?: 'rest' | 'first frame';
+  /** Why the game may not show it so, such as that a script sets its weight. It becomes the `doubt` of its uses. */
+  doubt?: string;
+}
 
 /** One use of a clip by a state. What it declares overrides what is inferred of the clip. */
 export interface ClipUse {
@@ -27,6 +42,12 @@ export interface ClipUse {
   facesAhead?: boolean;
   /** Which parts of its root motion the engine leaves in the pose (true) or extracts (false). Default: not known. */
   keeps?: { travel?: boolean; climb?: boolean; turn?: boolean };
+  /** It is a layer on the first pose of `base`, or without one on the rest pose. */
+  over?: Overlay & { base?: ClipUse };
+  /** The layers that play on top of it, the lowest first. */
+  under?: (Overlay & { top: ClipUse })[];
+  /** Why what is played here is only near what the game shows. No pop to or from it blocks. */
+  doubt?: string;
   /** Why it cannot be played here, such as that it is stored in the engine's own format. */
   unknown?: string;
 }
@@ -85,7 +106,7 @@ export interface StateSet {
   retargets?: boolean;
   /** The engine returns what a state does not key to its rest, so no pose leaks. */
   resets?: boolean;
-  /** It is laid over another set, through a mask or additively, so its states are no whole poses. */
+  /** It is laid over another set in a way that is not known, so its states are no whole poses. */
   isOverlay?: boolean;
   states: State[];
   transitions: Transition[];

@@ -22,6 +22,7 @@ export type WaiverId =
   | 'mechanism'
   | 'regular-beat'
   | 'hidden'
+  | 'approximate'
   | 'fast-action'
   | 'accessory'
   | 'held-pose'
