@@ -9,6 +9,8 @@ interface Case {
   findings: Finding[];
   skipped?: FileReport['skipped'];
   error?: FileReport['error'];
+  /** Why a state or transition was not played. */
+  unplayed?: string;
 }
 
 function line(finding: Finding): string {
@@ -32,6 +34,7 @@ function testCase(suite: string, item: Case): string {
     !item.error &&
       errors.length > 0 &&
       `<failure type="${escapeXml(errors[0].rule)}" message="${escapeXml(errors[0].message)}">${errors.map(line).join('\n')}</failure>`,
+    item.unplayed && errors.length === 0 && `<skipped message="${escapeXml(item.unplayed)}"/>`,
     others.length > 0 && `<system-out>${others.join('\n')}</system-out>`,
   ];
   return `    <testcase classname="${escapeXml(suite)}" name="${escapeXml(item.name)}">${body.filter(Boolean).join('')}</testcase>`;
@@ -54,6 +57,7 @@ export function junitReport(report: Report): string {
         name: copy === 1 ? clip.name : `${clip.name} (${copy})`,
         findings: clip.findings,
         skipped: clip.skipped,
+        unplayed: file.unplayed?.get(clip.name),
       };
     });
     return {

@@ -26,8 +26,9 @@ export function namedInScripts(files: ProjectFiles, scripts: string[]): (file: s
       if (!path.endsWith('/')) folders.add(dirname(path));
     }
   return (file) => {
-    const { dir, name, base } = parse(relative(files.folder, file).toLowerCase());
-    const steps = dir.split('/');
+    const path = relative(files.folder, file).toLowerCase();
+    const { name, base } = parse(path);
+    const steps: string[] = dirname(path).split('/');
     const isListed = steps.some((_, first) =>
       steps.some((__, last) => last >= first && folders.has(steps.slice(first, last + 1).join('/'))),
     );

@@ -8,7 +8,7 @@ import { clipContext } from '../rules/api/expose.js';
 import type { RuleFinding } from '../rules/api/finding.js';
 import type { SetPlace, StateFinding } from '../rules/api/state-rule.js';
 import { lengthOf } from '../states/clock.js';
-import { type Member, type OpenState, storedFrame } from '../states/open-set.js';
+import { type Member, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
 import type { StateSet, Transition } from '../states/state-set.js';
 import { bySeverity, toFinding, toSkip } from './findings.js';
 import { ruleFailure } from './judge.js';
@@ -26,7 +26,8 @@ export interface JudgedSet extends OpenedSet {
   found: Map<SetFindingReport, StateFinding>;
 }
 
-function describeState({ name, definition, members, obstacles }: OpenState): SetReport['states'][number] {
+function describeState(state: OpenState): SetReport['states'][number] {
+  const { name, definition, members, obstacles } = state;
   const described = definition.members.map((use) => {
     const member = members.find((own) => own.use === use);
     const obstacle = obstacles.find((own) => own.use === use);
@@ -41,7 +42,7 @@ function describeState({ name, definition, members, obstacles }: OpenState): Set
     loop:
       described.length > 0 && described.every(({ loop }) => loop === described[0].loop) ? described[0].loop : undefined,
     members: described,
-    unknown: definition.unknown,
+    unknown: whyUnplayable(state),
   };
 }
 
@@ -50,6 +51,7 @@ function describeTransition(
   { set }: OpenedSet,
 ): SetReport['transitions'][number] {
   const source = set.states.get(from)?.members[0];
+  const ends = [from, to].map((name) => set.states.get(name));
   const seconds = isShare ? source && crossfade * lengthOf(source.clock) : crossfade;
   return {
     from,
@@ -57,7 +59,7 @@ function describeTransition(
     verdict: 'pass',
     exit: typeof exit === 'number' ? tidy(exit) : exit,
     crossfade: tidy(seconds),
-    unknown,
+    unknown: unknown ?? ends.map((end) => end && whyUnplayable(end)).find(Boolean),
   };
 }
 
@@ -106,6 +108,8 @@ export async function judgeStateSet(project: Project, definition: StateSet, give
       for (const own of rule.check({ set, options, judge })) {
         if ('skipped' in own) {
           report.skipped.push({ ...toSkip(rule.id, own), ...placeOf(own) });
+          const unplayed = own.transition && report.transitions[indices.get(own.transition) ?? -1];
+          if (unplayed && !own.inapplicable) unplayed.unknown ??= own.skipped;
           continue;
         }
         const { member, property, transition, alsoIn = [] } = own;

@@ -8,6 +8,8 @@ export interface Judged
   /** For a state set, its name. Its `path` is then the file that declares it, and its `clips` are its states and transitions. */
   set?: string;
   clips: Pick<ClipReport, 'name' | 'verdict' | 'findings' | 'skipped' | 'sheet' | 'preview'>[];
+  /** For a state set, why each state or transition was not played, by its name in `clips`. */
+  unplayed?: Map<string, string | undefined>;
 }
 
 /** "idle -> move", or a state's name; undefined for the set as a whole. */
@@ -27,7 +29,12 @@ function asJudged({ name, source, verdict, states, transitions, findings, skippe
       Object.assign(place, { verdict: 'fail', sheet: place.sheet ?? finding.sheet ?? null });
   }
   for (const skip of skipped) (places.get(placeInSet(skip)) ?? whole).skipped.push(skip);
-  return { path: source, set: name, verdict, warnings: [], ...whole, clips: [...places.values()] };
+  const unplayed = new Map(
+    [...states, ...transitions]
+      .filter((part) => part.verdict === 'unknown')
+      .map((part) => [`${name}: ${'name' in part ? part.name : placeInSet(part)}`, part.unknown]),
+  );
+  return { path: source, set: name, verdict, warnings: [], unplayed, ...whole, clips: [...places.values()] };
 }
 
 /** A report's files and then its state sets, so that reporters and the baseline treat them alike. */
@@ -94,6 +101,10 @@ export function sentence({ file, clip, finding }: Occurrence): string {
   return `${place.length > 0 ? `${place.join(', ')}: ` : ''}${finding.message}`;
 }
 
+export function statesJudged({ states = 0, judgedStates }: Pick<Report['summary'], 'states' | 'judgedStates'>): string {
+  return `${judgedStates} of ${count(states, 'state')} judged`;
+}
+
 /** The run in one line, after the verdict. */
 export function totals({ summary, maxWarnings }: Report): string {
   const { files, failedFiles, clips, failedClips, errors, warnings, baselined, sets = 0, failedSets = 0 } = summary;
@@ -108,5 +119,5 @@ export function totals({ summary, maxWarnings }: Report): string {
       ? `${failures.join(' and ')} failed`
       : `${count(clips, 'clip')} in ${count(files, 'file')}${sets > 0 ? `, and ${count(sets, 'state set')}` : ''}`;
   const allowed = warnings > (maxWarnings ?? Infinity) ? `, over the ${maxWarnings} allowed` : '';
-  return `${scope} (${count(errors, 'error')}, ${count(warnings, 'warning')}${allowed}${baselined > 0 ? `, ${baselined} accepted by the baseline` : ''})`;
+  return `${scope} (${count(errors, 'error')}, ${count(warnings, 'warning')}${allowed}${baselined > 0 ? `, ${baselined} accepted by the baseline` : ''})${summary.states ? `; ${statesJudged(summary)}` : ''}`;
 }

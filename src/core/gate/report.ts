@@ -119,6 +119,9 @@ const setFinding = z.object({
 });
 
 const whyUnknown = z.string().optional().describe('Why it could not be read from the engine’s project, or played.');
+const partVerdict = z
+  .enum([...verdict.options, 'unknown'])
+  .describe('"unknown" if it was not played, and has no error.');
 const unread = z
   .array(z.object({ file: z.string(), line: z.int().optional(), message: z.string() }))
   .describe('What could not be read from the engine’s project.');
@@ -143,7 +146,7 @@ export const stateSetSchema = z.object({
   states: z.array(
     z.object({
       name: z.string(),
-      verdict,
+      verdict: partVerdict,
       clips: z.array(z.string()),
       loop: z.boolean().optional().describe('Absent where its members differ, or it is not known.'),
       members: z.array(member).describe('How it plays each of its clips.'),
@@ -155,7 +158,7 @@ export const stateSetSchema = z.object({
     z.object({
       from: z.string(),
       to: z.string(),
-      verdict,
+      verdict: partVerdict,
       exit: z.union([z.enum(['any', 'end']), z.number().describe('A share of the source’s length.')]),
       crossfade: z.number().optional().describe('Seconds. Absent if it is a share of a source that was not found.'),
       unknown: whyUnknown,
@@ -200,6 +203,11 @@ export const reportSchema = z
       baselined: z.int(),
       sets: z.int().optional().describe('State sets. Absent, with failedSets, if there are none.'),
       failedSets: z.int().optional(),
+      states: z
+        .int()
+        .optional()
+        .describe('The states of all sets. Absent if there is no set, and before release 0.3.0.'),
+      judgedStates: z.int().optional().describe('Those whose verdict is not "unknown".'),
     }),
     notices: z.array(notice).describe('About the run; they do not affect the verdict.'),
     staleBaseline: z

@@ -35,9 +35,16 @@ export function settleSet(set: SetReport): void {
   const failing = new Set(
     errors.flatMap<string | number | undefined>(({ state, transitions }) => transitions ?? state),
   );
-  for (const state of set.states) state.verdict = failing.has(state.name) ? 'fail' : 'pass';
-  for (const [at, transition] of set.transitions.entries()) transition.verdict = failing.has(at) ? 'fail' : 'pass';
+  const verdictAt = (place: string | number, { unknown }: { unknown?: string }): 'fail' | 'unknown' | 'pass' =>
+    failing.has(place) ? 'fail' : unknown ? 'unknown' : 'pass';
+  for (const state of set.states) state.verdict = verdictAt(state.name, state);
+  for (const [at, transition] of set.transitions.entries()) transition.verdict = verdictAt(at, transition);
   set.verdict = verdictOf(errors);
+}
+
+export function countStates(sets: SetReport[]): { states: number; judgedStates: number } {
+  const states = sets.flatMap((set) => set.states);
+  return { states: states.length, judgedStates: states.filter(({ verdict }) => verdict !== 'unknown').length };
 }
 
 /** Completes a report with its totals and verdict. */
@@ -56,7 +63,7 @@ export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summ
     errors: counted('error') + files.filter(({ error }) => error).length,
     warnings: counted('warning'),
     baselined: findings.filter(({ baselined }) => baselined).length,
-    ...(sets.length > 0 && { sets: sets.length, failedSets }),
+    ...(sets.length > 0 && { sets: sets.length, failedSets, ...countStates(sets) }),
   };
   const verdict =
     summary.failedFiles + failedSets > 0 || summary.warnings > (maxWarnings ?? Infinity) ? 'fail' : 'pass';

@@ -1,5 +1,7 @@
 import { count } from '../../../core/base/text.js';
+import { statesJudged } from '../../../core/gate/occurrences.js';
 import type { SetReport } from '../../../core/gate/report.js';
+import { countStates } from '../../../core/gate/verdict.js';
 import { amendPlace, currentPlace } from '../address.js';
 import { badge, fill, h } from '../dom.js';
 import type { SetEntry } from '../entries.js';
@@ -25,18 +27,20 @@ export function unknownList(unknown: SetReport['unknown'], key: string): HTMLEle
   );
 }
 
-function summaryOf({ name, verdict, source, states, transitions, findings }: SetReport): HTMLElement {
+function summaryOf(set: SetReport): HTMLElement {
+  const { name, verdict, source, states, transitions, findings } = set;
+  const counted = countStates([set]);
   const warnings = findings.filter(({ severity }) => severity === 'warning').length;
   const facts = [
     source,
-    count(states.length, 'state'),
+    counted.judgedStates < states.length ? statesJudged(counted) : count(states.length, 'state'),
     count(transitions.length, 'transition'),
     warnings > 0 && count(warnings, 'warning'),
   ];
   return h(
     'summary',
     { class: 'line' },
-    badge(verdict),
+    verdict === 'pass' && counted.judgedStates === 0 ? badge('muted', 'unknown') : badge(verdict),
     h('b', {}, name),
     h('span', { class: 'muted' }, facts.filter(Boolean).join(' · ')),
   );
