@@ -39,7 +39,7 @@ export const KINDS: Kind[] = [
     law: 'continuity',
     fault: 'A loop lacks its closing key, so it skips a frame at each wrap.',
     on: { ...GAITS, animal: ['gait'] },
-    only: /^(?!lumberjack|mannequiny)/,
+    only: /^(?!mannequiny)/,
     due: 'warning',
     seed: ({ take }) => take.poses.pop(),
   },
