@@ -6,11 +6,11 @@ export function addStudio(program: Command): void {
   const command = program
     .command('studio')
     .description('watch files, and show each export’s verdict in a live page')
-    .argument('[inputs...]', 'files, folders or quoted globs (default: the working folder)');
+    .argument('[inputs...]', 'files, folders or quoted globs (default: the project’s models, or the working folder)');
   withFlags(command, STUDIO_OPTIONS)
     .option('--no-open', 'print the address, and open no browser')
     .action(async (inputs: string[], { open, ...flags }: StudioOptions & { open: boolean }) => {
       const { serveStudio } = await import('./watch.js');
-      await serveStudio(inputs.length > 0 || flags.project !== undefined ? inputs : ['.'], flags, open);
+      await serveStudio(inputs, flags, open);
     });
 }

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { sha256 } from '../core/base/hash.js';
+import { DEFAULT_CACHE } from '../core/commands/option-groups.js';
 import { Resources } from '../core/formats/resources.js';
 import { writeOutput } from './output.js';
 import { packagePath } from './package.js';
@@ -79,4 +80,9 @@ export class Cache {
       .update(body)
       .digest('hex');
   }
+}
+
+/** Undefined if the options turn it off. */
+export function cacheFor({ cache, cacheDir }: { cache?: boolean; cacheDir?: string }): Cache | undefined {
+  return cache === false ? undefined : new Cache(cacheDir ?? DEFAULT_CACHE);
 }

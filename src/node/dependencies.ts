@@ -69,6 +69,11 @@ const scanGltf = whileUnchanged(async (path) => {
   return { hash, resources: await resourcePaths(path, bytes) };
 });
 
+/** Null for a file that cannot be read. */
+export async function hashOfModel(path: string): Promise<string | null> {
+  return (namesNoFile(path) ? hashOf(path) : scanGltf(path).then(({ hash }) => hash)).catch(() => null);
+}
+
 function lockFiles(folder: string): string[] {
   const own = LOCK_FILES.map((name) => join(folder, name));
   return folder === dirname(folder) || existsSync(join(folder, '.git')) ? own : [...own, ...lockFiles(dirname(folder))];
@@ -128,7 +133,7 @@ export class DependencyList {
   async fingerprint(path: string): Promise<string> {
     const { content, packages } = await this.of(path);
     // Paths differ between machines, so the files that a layer names count by their content, below.
-    const portable = layersFor(this.#config, path).map(({ folder, skeleton, mesh, rigMap, ...layer }) => ({
+    const portable = layersFor(this.#config, path).map(({ folder, only, skeleton, mesh, rigMap, ...layer }) => ({
       ...layer,
       named: [Boolean(skeleton), Boolean(mesh), rigMap && (isAbsolute(rigMap) || rigMap)],
     }));
@@ -157,5 +162,5 @@ export async function filesRead(config: Config, inputs: string[]): Promise<strin
   const list = new DependencyList(config);
   const named = config.layers.flatMap(({ skeleton, mesh }) => [skeleton ?? [], mesh ?? []].flat());
   const all = await pLimit(4).map([...inputs, ...named], (path) => list.of(path));
-  return [...new Set(all.flatMap(({ content, settings }) => [...content, ...settings]))];
+  return [...new Set([...all.flatMap(({ content }) => content), ...(all.at(0)?.settings ?? [])])];
 }

@@ -75,7 +75,10 @@ export class Pool {
   }
 
   /** Loads the config in a thread that goes on to check files. That is no file's work, so it has no time limit. */
-  async configure(named: string[], options: ConfigOptions & { project?: string }): Promise<ResultOf<'configure'>> {
+  async configure(
+    named: string[],
+    options: ConfigOptions & { project?: string | false },
+  ): Promise<ResultOf<'configure'>> {
     const { config, rules, skeleton, mesh, loops, unit, encoding, fbxReader, root, project } = options;
     // An input that is no path could not be sent, and the run refuses it later.
     const inputs = (named.length > 0 ? named : [project]).filter((path) => typeof path === 'string');

@@ -44,7 +44,7 @@ describe('motionqc check', () => {
   });
 
   it.each([
-    [['check'], 'missing required argument'],
+    [['check'], 'No file was given'],
     [['chek', '.'], 'Did you mean check'],
     [['check', 'absent.glb'], 'NO_FILES'],
     [['check', '.', '--reporter', 'junti'], 'Did you mean "junit"'],

@@ -1,10 +1,19 @@
+import { rmSync } from 'node:fs';
 import { XMLParser } from 'fast-xml-parser';
 import { describe, expect, it } from 'vitest';
 import { byState } from '../support/engines.js';
 import { godotGame, sceneOf } from '../support/games.js';
-import { keyedHero } from '../support/sets.js';
+import { hero, QUICK } from '../support/helpers.js';
+import { keyedHero, remade } from '../support/sets.js';
 
 const HERO = await keyedHero('Idle', 'Wave');
+const SUNK = await hero({ act: 'Walk', defect: 'sunk', amount: 0.2 });
+const SOUND = { 'hero.glb': HERO, 'hero.tscn': sceneOf('hero.glb', ['Idle', 'Wave']) };
+const POINTER = 'version https://git-lfs.github.com/spec/v1\noid sha256:abc\nsize 12\n';
+
+const pathsOf = ({ report }) => report.files.map(({ path }) => path);
+const imported = (animations) =>
+  `[remap]\nimporter="scene"\n[params]\n_subresources=${JSON.stringify({ animations })}\n`;
 
 describe('a state that was not played', () => {
   it('is unknown, as are its transitions, and every reporter counts it', async () => {
@@ -15,16 +24,105 @@ describe('a state that was not played', () => {
       'boss.tscn': sceneOf('boss.blend', ['Idle', 'Roar', 'Die']),
     });
     const { code, stdout, report } = await game.check('--reporter', 'markdown,junit');
-    const [boss, hero] = report.sets;
+    const [boss, own] = report.sets;
     expect(code).toBe(0);
     expect(byState(boss, 'verdict')).toEqual({ Idle: 'unknown', Roar: 'unknown', Die: 'unknown' });
     expect(boss.transitions.map(({ verdict }) => verdict)).toEqual(Array(4).fill('unknown'));
-    expect([...hero.states, ...hero.transitions].map(({ verdict }) => verdict)).toEqual(Array(4).fill('pass'));
+    expect([...own.states, ...own.transitions].map(({ verdict }) => verdict)).toEqual(Array(4).fill('pass'));
     expect(report.summary).toMatchObject({ states: 5, judgedStates: 2 });
     for (const text of [stdout, game.read('motionqc-report/summary.md').toString()])
       expect(text).toContain('2 of 5 states judged');
     const junit = new XMLParser({ ignoreAttributes: false }).parse(game.read('motionqc-report/junit.xml'));
     const cases = junit.testsuites.testsuite.flatMap(({ testcase }) => testcase);
     expect(cases.filter(({ skipped }) => skipped?.['@_message'].includes('boss.blend'))).toHaveLength(7);
+  });
+});
+
+describe('a project', () => {
+  it('fails if the model that a state plays is deleted', async () => {
+    const game = godotGame(SOUND);
+    rmSync(game.path('hero.glb'));
+    const { code, report } = await game.check();
+    expect([code, report.sets[0].findings]).toMatchObject([1, [{ code: 'unreadable:hero.glb', severity: 'error' }]]);
+  });
+
+  it.each(['level.tscn', 'ABP_Hero.T3D'])('fails if %s is a Git LFS pointer', async (name) => {
+    const { code, report } = await godotGame({ ...SOUND, [name]: POINTER }).check();
+    expect(code).toBe(1);
+    expect(report.files.filter(({ error }) => error)).toMatchObject([
+      { path: name, error: { code: 'GIT_LFS_POINTER' } },
+    ]);
+  });
+
+  it('is read in folders such as Library, unless an engine generates them there', async () => {
+    const generated = {
+      'unity/Assets/a.txt': '',
+      'unity/Library/a.glb': HERO,
+      'ue/a.uproject': '{}',
+      'ue/Saved/a.glb': HERO,
+    };
+    const game = godotGame({ ...generated, 'Assets/a.txt': '', 'Library/a.glb': HERO, 'ue/Content/Saved/a.glb': HERO });
+    expect(pathsOf(await game.check())).toEqual(['Library/a.glb', 'ue/Content/Saved/a.glb']);
+  });
+
+  it('tells apart clips whose names differ only in case', async () => {
+    const game = godotGame({
+      'hero.glb': await remade(HERO, { Hail: ['Wave'], hail: ['Wave'] }),
+      'hero.glb.import': imported({ Hail: { 'settings/loop_mode': 1 }, hail: { 'settings/loop_mode': 0 } }),
+    });
+    const { report } = await game.check();
+    expect(report.files[0].clips.map(({ inferences }) => inferences.kind.value)).toEqual(['loop', 'one-shot']);
+  });
+
+  it('is the config’s, unless a flag says otherwise', async () => {
+    const game = godotGame({ ...SOUND, 'motionqc.config.json': { project: '.' } });
+    const setsIn = async (...args) => (await game.run(['check', ...QUICK, ...args])) && game.json().sets.length;
+    expect([await setsIn(), await setsIn('hero.glb'), await setsIn('.', '--no-project')]).toEqual([1, 1, 0]);
+  });
+});
+
+describe('a model that nothing uses', () => {
+  const VENDOR = { ...SOUND, 'vendor/sample.glb': SUNK };
+
+  it('is summarised, and blocks only when it is asked for', async () => {
+    const game = godotGame(VENDOR);
+    const { code, stdout, report } = await game.check('.');
+    expect([code, report.unused]).toEqual([0, ['vendor/sample.glb']]);
+    expect(stdout).toMatch(/1 model that nothing in the project uses.*vendor\/sample.glb.*--unused/);
+    for (const more of ['--unused', 'vendor']) expect((await game.check(more)).report.summary.failedFiles).toBe(1);
+  });
+});
+
+describe('--changed in a project', () => {
+  const changedBy = async (files, change) => {
+    const game = godotGame(files);
+    await game.commit();
+    change(game);
+    return game.check('--changed', 'HEAD');
+  };
+  const LEVEL = sceneOf('boss.glb', ['Walk']);
+
+  it('checks no model for a light that is added to a scene', async () => {
+    const light = '[node name="Light" type="OmniLight3D" parent="."]\n';
+    const { code, report } = await changedBy({ ...SOUND, 'boss.glb': SUNK, 'level.tscn': LEVEL }, (game) =>
+      game.write('hero.tscn', SOUND['hero.tscn'] + light),
+    );
+    expect([code, report.files, report.sets.map(({ name }) => name)]).toEqual([0, [], ['hero']]);
+  });
+
+  it('checks a model that a scene has begun to use', async () => {
+    const run = await changedBy({ ...SOUND, 'boss.glb': SUNK }, (game) => game.write('level.tscn', LEVEL));
+    expect([run.code, pathsOf(run)]).toEqual([1, ['boss.glb']]);
+  });
+
+  it('fails a state whose slice went with a deleted import file', async () => {
+    const slice = { 'slices/amount': 1, 'slice_1/name': 'Greet', 'slice_1/start_frame': 2, 'slice_1/end_frame': 58 };
+    const files = {
+      ...SOUND,
+      'hero.tscn': sceneOf('hero.glb', ['Idle', 'Greet']),
+      'hero.glb.import': imported({ Wave: slice }),
+    };
+    const run = await changedBy(files, (game) => rmSync(game.path('hero.glb.import')));
+    expect([run.code, pathsOf(run), run.report.sets[0].findings[0].code]).toEqual([1, ['hero.glb'], 'missing:Greet']);
   });
 });

@@ -12,5 +12,8 @@ export function contains(folder: string, path: string): boolean {
   return way !== '..' && !way.startsWith('../') && !isAbsolute(way);
 }
 
+/** Equal for paths that name one file on the systems where most games are made. */
+export const looseKey = (path: string): string => path.normalize().toLowerCase();
+
 /** Names that a search of a folder passes over. macOS leaves "._name" and __MACOSX in archives. */
 export const SKIPPED = /^(\.|node_modules$|__MACOSX$)/;

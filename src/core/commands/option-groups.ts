@@ -44,6 +44,10 @@ export const baseline = option(
   'accept the findings in this file (default: motionqc.baseline.json, if it is there)',
   { off: 'accept no findings' },
 );
+export const project = (help: string): Option<string | false> =>
+  option({ schema: z.union([z.string(), z.literal(false)]) }, '<folder>', help, {
+    off: 'read no project, though the config names one',
+  });
 export const onProgress = callback<(progress: Progress) => void>();
 
 export const { timeout, jobs, cacheDir } = grouped('Running:', {

@@ -92,6 +92,11 @@ function configWith<Rules extends z.ZodType>(rules: Rules) {
         .describe('Modules whose default export is a rule from defineRule, or an array of them.'),
       ignore: globs.optional().describe('Files to leave out.'),
       loops: globs.optional().describe('Names of the clips that loop.'),
+      project: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('The folder of a Godot, Unity or Unreal project, as for --project.'),
       root: z.string().optional().describe('The folder under which models may read their buffers and textures.'),
       browser: z.string().optional().describe('The Chrome, Chromium or Edge executable that renders sheets.'),
       stateSets: z

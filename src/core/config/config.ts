@@ -33,6 +33,8 @@ export interface Layer
   tierLimits?: Config['budgets'][string];
   /** The file is an engine's own, and holds clips for these models. */
   stored?: ClipStore[];
+  /** What `files` and `clips` stand for, if that is one file, by its absolute path, and one clip in that letter case. */
+  only?: { file: string; clip?: string };
   /** It comes from a state set or an engine's project, and is no override that the team wrote. */
   isDerived?: boolean;
 }
@@ -51,6 +53,8 @@ export interface Config {
   budgets: NonNullable<ConfigFile['budgets']>;
   /** Each with the config file that declares it. */
   stateSets: { name: string; source: string; declaration: Declaration }[];
+  /** The folder of an engine's project. */
+  project?: string;
   root?: string;
   browser?: string;
 }
@@ -128,6 +132,7 @@ export async function loadConfig(
     for (const [name, declaration] of Object.entries(file.stateSets ?? {}))
       config.stateSets = [...config.stateSets.filter((own) => own.name !== name), { name, source: path, declaration }];
     if (file.root) config.root = resolve(folder, file.root);
+    if (file.project) config.project = resolve(folder, file.project);
     if (file.browser) config.browser = file.browser;
   }
   if (config.root && !platform.stat(config.root))
@@ -144,6 +149,7 @@ export async function loadConfig(
       ignore,
       loops: looping,
       root: __,
+      project,
       browser,
       budgets,
       stateSets,
@@ -156,6 +162,11 @@ export async function loadConfig(
   }
   for (const { rigMap } of config.layers) if (rigMap) loadRigMap(platform, rigMap);
   return config;
+}
+
+/** The folder of the engine's project that a command reads, if any: as it was given, or the config's. */
+export function projectFolder(config: Config, given?: string | false): string | undefined {
+  return given === false ? undefined : (given ?? config.project);
 }
 
 /** A clip that the state sets never wrap whole is no loop, whatever it is called. */

@@ -29,6 +29,8 @@ export interface EngineProject {
   playedOn: PlayedOn[];
   /** The project files that were read. */
   sources: string[];
+  /** Those among them that are Git LFS pointers, so that what they hold is not known. */
+  pointers: string[];
   /** What was not read, and belongs to no set. */
   unread: Unread[];
 }

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative } from 'pathe';
 import { MotionQcError, messageOf } from '../base/errors.js';
 import { globOfFile, globOfName } from '../base/globs.js';
-import { contains, displayPath } from '../base/paths.js';
+import { contains, displayPath, looseKey } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
 import type { Layer } from '../config/config.js';
 import type { TakeList } from '../formats/take-list.js';
@@ -26,23 +26,34 @@ export interface Place {
   line?: number;
 }
 
-/** What engines generate. */
-const GENERATED = /^(Library|Temp|Intermediate|Saved)$/;
+/** The folders that Unity and Unreal generate, and what stands beside them there. Elsewhere such a folder is the team's. */
+const GENERATED = [
+  { folder: /^(Library|Temp)$/, beside: /^(Assets|ProjectSettings)$/ },
+  { folder: /^(Intermediate|Saved)$/, beside: /\.(uproject|uplugin)$/i },
+];
 const IGNORED = /^\.|~$|^node_modules$/;
 const LFS_POINTER = 'version https://git-lfs';
 
-const keyOf = (path: string): string => path.normalize().toLowerCase();
+/** A model's takes, or why they are not known. */
+export type Listing = TakeList | string;
+
+export const listingOf = (platform: Platform, model: string): Promise<Listing> =>
+  listTakes(platform, model).catch(() => `${basename(model)} cannot be read`);
 
 /** The files under a folder. Nothing else is ever read, so no path in a project can lead out of it. */
 export class ProjectFiles {
   readonly paths: string[] = [];
   readonly sources = new Set<string>();
   readonly unread: Unread[] = [];
+  /** The files that would have been read, and are Git LFS pointers. */
+  readonly pointers = new Set<string>();
+  /** By model. A caller that has them at hand may fill it. */
+  readonly listings = new Map<string, Listing>();
   readonly platform: Platform;
   readonly folder: string;
+  readonly #skipped = new Set<string>();
   readonly #exact = new Set<string>();
   readonly #loose = new Map<string, string>();
-  readonly #takes = new Map<string, Promise<TakeList | string>>();
 
   /** With `only`, the folder is not searched. */
   constructor(platform: Platform, folder: string, only?: string[]) {
@@ -56,14 +67,18 @@ export class ProjectFiles {
         'Give --project the folder of a Godot, Unity or Unreal project.',
       );
     if (only) for (const path of only) this.#add(path);
-    else this.#scan(folder, stats.realPath, 0, false);
+    else this.#scan(folder, stats.realPath, 0);
   }
 
-  #scan(folder: string, realRoot: string, depth: number, isInGodot: boolean): void {
+  #scan(folder: string, realRoot: string, depth: number): void {
     if (depth > PROJECT_LIMITS.nesting) throw this.pastLimit({ file: folder }, 'nesting', 'levels of folders');
     const names = new Set(this.#attempt(folder, () => this.platform.list(folder)).sort());
     if (depth > 0 && names.has('.gdignore')) return;
-    const isGodot = isInGodot || names.has('project.godot');
+    // Only Unity gives a folder a .meta, and a Godot project may well have its own "Assets".
+    const isGenerated = (name: string): boolean =>
+      !names.has(`${name}.meta`) &&
+      !names.has('project.godot') &&
+      GENERATED.some((own) => own.folder.test(name) && [...names].some((other) => own.beside.test(other)));
     for (const name of names) {
       const path = join(folder, name);
       const stats = IGNORED.test(name) ? undefined : this.platform.stat(path);
@@ -72,9 +87,8 @@ export class ProjectFiles {
       else if (stats.isFile) this.#add(path);
       else {
         // A linked folder is read where it really is, which also ends any cycle.
-        const isLink = keyOf(stats.realPath) !== keyOf(join(realRoot, relative(this.folder, path)));
-        const isTeams = !GENERATED.test(name) || names.has(`${name}.meta`) || (isGodot && depth > 0);
-        if (!isLink && isTeams) this.#scan(path, realRoot, depth + 1, isGodot);
+        const isLink = looseKey(stats.realPath) !== looseKey(join(realRoot, relative(this.folder, path)));
+        if (!isLink && !isGenerated(name)) this.#scan(path, realRoot, depth + 1);
       }
     }
   }
@@ -82,7 +96,7 @@ export class ProjectFiles {
   #add(path: string): void {
     if (this.paths.push(path) > PROJECT_LIMITS.files) throw this.pastLimit({ file: this.folder }, 'files', 'files');
     this.#exact.add(path);
-    this.#loose.set(keyOf(path), path);
+    this.#loose.set(looseKey(path), path);
   }
 
   #attempt<Value>(file: string, action: () => Value): Value {
@@ -99,19 +113,24 @@ export class ProjectFiles {
 
   /** The file at a path, in any letter case, as on the systems where most projects are made. */
   find(path: string): string | undefined {
-    return this.#exact.has(path) ? path : this.#loose.get(keyOf(path));
+    return this.#exact.has(path) ? path : this.#loose.get(looseKey(path));
+  }
+
+  /** Whether a path leads into the project and to nothing. A state that names such a file as its clip's fails. */
+  isLost(path: string): boolean {
+    return contains(this.folder, path) && !this.find(path) && !this.platform.stat(path);
   }
 
   size(file: string): number {
     return this.platform.stat(file)?.size ?? 0;
   }
 
-  /** A file's text, with "\n" ending its lines; undefined, and listed as unread, for a Git LFS pointer. */
+  /** A file's text, with "\n" ending its lines; undefined for a Git LFS pointer, which fails the run. */
   text(file: string): string | undefined {
     const text = this.peek(file);
     this.sources.add(file);
     if (!text.startsWith(LFS_POINTER)) return text;
-    this.skip({ file }, 'it is a Git LFS pointer; run "git lfs pull"');
+    this.pointers.add(file);
     return undefined;
   }
 
@@ -125,10 +144,9 @@ export class ProjectFiles {
   }
 
   /** A model's takes, or why they are not known. The check of the model itself reports its faults. */
-  takes(model: string): Promise<TakeList | string> {
-    const known =
-      this.#takes.get(model) ?? listTakes(this.platform, model).catch(() => `${basename(model)} cannot be read`);
-    this.#takes.set(model, known);
+  async takes(model: string): Promise<Listing> {
+    const known = this.listings.get(model) ?? (await listingOf(this.platform, model));
+    this.listings.set(model, known);
     return known;
   }
 
@@ -137,8 +155,9 @@ export class ProjectFiles {
   }
 
   skip({ file, line }: Place, message: string): void {
-    const isKnown = this.unread.some((own) => own.file === file && own.line === line && own.message === message);
-    if (!isKnown) this.unread.push({ file, line, message });
+    const key = JSON.stringify([file, line, message]);
+    if (!this.#skipped.has(key)) this.unread.push({ file, line, message });
+    this.#skipped.add(key);
   }
 
   invalid({ file, line }: Place, cause: string, hint?: string): MotionQcError {
@@ -168,6 +187,7 @@ export function layerOf(model: string, settings: Partial<Layer>, clip?: string):
     folder: dirname(model),
     files: globOfFile(basename(model)),
     ...clips,
+    only: { file: model, clip },
     isDerived: true,
     rules: {},
     ...settings,

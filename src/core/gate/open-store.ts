@@ -1,28 +1,14 @@
 import { resolve } from 'pathe';
-import { displayPath } from '../base/paths.js';
-import { layersFor, mergeLayers, readOptionsFor } from '../config/settings.js';
+import { layersFor, mergeLayers } from '../config/settings.js';
 import type { Asset } from '../formats/asset.js';
 import { modelOfStore } from '../formats/clip-store.js';
-import { readAsset } from '../formats/read.js';
-import { extractModel } from '../motion/extract.js';
 import type { Model } from '../motion/model.js';
-import type { Project } from './project.js';
+import { type Project, readShared } from './project.js';
 
 export interface OpenStore {
   asset: Asset;
   /** The model that plays its clips. Its nodes are the asset's, in their order. */
   body?: { asset: Asset; model: Model };
-}
-
-function readBody({ platform, config, references }: Project, path: string): Promise<{ asset: Asset; model: Model }> {
-  const body =
-    references.get(`store ${path}`) ??
-    readAsset(platform, displayPath(config.cwd, path), readOptionsFor(config, path)).then((asset) => ({
-      asset,
-      model: extractModel(asset),
-    }));
-  references.set(`store ${path}`, body);
-  return body;
 }
 
 /** Reads an engine's own file of clips, for the first of `models` that plays them. Undefined for any other file. */
@@ -32,7 +18,7 @@ export async function openStore(project: Project, path: string, models: string[]
   if (!stored) return undefined;
   const [store = stored[0]] = models.flatMap((model) => stored.find((own) => modelOfStore(file, own) === model) ?? []);
   const model = modelOfStore(file, store);
-  const body = model === undefined ? undefined : await readBody(project, model);
+  const body = model === undefined ? undefined : await readShared(project, model);
   const { readStore } = await import('../engines/stored-clips.js');
   return { asset: await readStore(project.platform, file, store, body?.model), body };
 }

@@ -16,7 +16,7 @@ export interface Project {
   platform: Platform;
   config: Config;
   rules: Rule[];
-  /** The models that settings name, each read once. */
+  /** The models that were last read for other files. */
   references: Map<string, Promise<{ asset: Asset; model: Model }>>;
 }
 
@@ -34,34 +34,49 @@ export function withoutSettings(project: Project, ...names: ('mesh' | 'skeleton'
   };
 }
 
-/** A model that a setting names. A fault in it is a fault of the run. */
-export function readReference(
+/** Files are judged in the order of their paths, so those of one character mostly come together. */
+const MOST_KEPT = 6;
+
+/** A model that other files are played on or held to. */
+export function readShared(
   { platform, config, references }: Project,
+  path: string,
+): Promise<{ asset: Asset; model: Model }> {
+  const options = readOptionsFor(config, path);
+  const key = JSON.stringify([path, options]);
+  const read =
+    references.get(key) ??
+    readAsset(platform, displayPath(config.cwd, path), options).then((asset) => ({
+      asset,
+      model: extractModel(asset),
+    }));
+  references.delete(key);
+  references.set(key, read);
+  for (const oldest of [...references.keys()].slice(0, -MOST_KEPT)) references.delete(oldest);
+  return read;
+}
+
+/** A model that a setting names. A fault in it is a fault of the run. */
+export async function readReference(
+  project: Project,
   setting: 'skeleton' | 'mesh',
   path: string,
 ): Promise<{ asset: Asset; model: Model }> {
-  const read = async (): Promise<{ asset: Asset; model: Model }> => {
-    const asset = await readAsset(platform, path, readOptionsFor(config, path));
-    const model = extractModel(asset);
+  try {
+    const { asset, model } = await readShared(project, path);
     if (skeletonsOf(model).length === 0)
       throw new MotionQcError('CONFIG_INVALID', 'It has no skeleton.', 'Name a rigged model.');
     if (setting === 'mesh' && model.parts.length === 0)
       throw new MotionQcError('CONFIG_INVALID', 'It has no mesh.', 'Name the character’s own model.');
     return { asset, model };
-  };
-  const key = `${setting} ${path}`;
-  const reference =
-    references.get(key) ??
-    read().catch((error) => {
-      const { message, hint } = toErrorRecord(error);
-      throw new MotionQcError(
-        'CONFIG_INVALID',
-        `The ${setting} file ${displayPath(config.cwd, path)} cannot be used. ${message}`,
-        hint,
-      );
-    });
-  references.set(key, reference);
-  return reference;
+  } catch (error) {
+    const { message, hint } = toErrorRecord(error);
+    throw new MotionQcError(
+      'CONFIG_INVALID',
+      `The ${setting} file ${displayPath(project.config.cwd, path)} cannot be used. ${message}`,
+      hint,
+    );
+  }
 }
 
 /** Reads the models that settings name, so that a bad one stops the run before any file is blamed for it. */

@@ -216,6 +216,10 @@ export const reportSchema = z
     files: z.array(file),
     sets: z.array(stateSetSchema).optional().describe('State sets. Absent from the reports of release 0.1.0.'),
     unknown: unread.optional(),
+    unused: z
+      .array(z.string())
+      .optional()
+      .describe('The models that nothing in the engine’s project uses. They were not judged.'),
   })
   .meta({ title: 'motionqc report' });
 

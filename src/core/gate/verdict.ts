@@ -49,7 +49,7 @@ export function countStates(sets: SetReport[]): { states: number; judgedStates: 
 
 /** Completes a report with its totals and verdict. */
 export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summary'>): Report {
-  const { tool, ruleSet, rules, maxWarnings, shard, notices, staleBaseline, files, sets = [], unknown } = parts;
+  const { tool, ruleSet, rules, maxWarnings, shard, notices, staleBaseline, files, sets = [], unknown, unused } = parts;
   const clips = files.flatMap((file) => file.clips);
   const findings = [...files.flatMap(findingsOf), ...sets.flatMap((set) => set.findings)];
   const failedSets = sets.filter(({ verdict }) => verdict === 'fail').length;
@@ -82,6 +82,7 @@ export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summ
     files,
     sets,
     unknown: unknown?.length ? unknown : undefined,
+    unused: unused?.length ? unused : undefined,
   };
 }
 

@@ -27,9 +27,9 @@ export class Backlog {
     });
   }
 
-  async work(atOnce: number): Promise<void> {
+  async work(atOnce: number, onDone: () => void): Promise<void> {
     const inTurn = pLimit(atOnce);
-    await inTurn.map(this.#jobs, (job) => job()).finally(() => inTurn.clearQueue());
+    await inTurn.map(this.#jobs, (job) => job().then(onDone)).finally(() => inTurn.clearQueue());
   }
 
   /** Synchronous, so that it can run as the process exits. */

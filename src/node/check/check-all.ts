@@ -1,28 +1,26 @@
-import { existsSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import { MotionQcError } from '../../core/base/errors.js';
 import { VERSION } from '../../core/base/version.generated.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
-import { DEFAULT_CACHE } from '../../core/commands/option-groups.js';
-import { isModelName } from '../../core/formats/read.js';
-import type { SetOutcomes } from '../../core/gate/judge-sets.js';
 import { idleLoopNotices } from '../../core/gate/notices.js';
 import type { Report } from '../../core/gate/report.js';
 import { conclude } from '../../core/gate/verdict.js';
-import type { StateSet } from '../../core/states/state-set.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { findBaseline } from '../baseline-file.js';
-import { Cache } from '../cache.js';
+import { cacheFor } from '../cache.js';
 import { DependencyList } from '../dependencies.js';
-import { type Changes, changesSince, mayDiffer } from '../git.js';
+import { changesSince } from '../git.js';
 import { nodePlatform } from '../platform.js';
 import { Renderer } from '../render/renderer.js';
 import type { ReportFolder } from '../report-folder.js';
 import { vetReportOptions } from '../write-reports.js';
 import { Backlog } from './backlog.js';
+import { onlyChanged } from './changed.js';
 import { findIdleClipGlobs, findIdleFileGlobs } from './coverage.js';
 import { runFile } from './file-run.js';
 import { compareWithPast } from './past.js';
+import { counter } from './progress.js';
 import { sheetFolders } from './publish.js';
 import type { Run, Started } from './run.js';
 import { findScope } from './scope.js';
@@ -65,7 +63,7 @@ export async function checkAll(
   vetShard(options);
   const { rules, judgesSets, pool, validators } = started;
   const scope = await findScope(inputs, options, started);
-  const { config, paths: all, setNames, unknown } = scope;
+  const { config, paths: all, setNames, unknown, unused } = scope;
   const { path: baselinePath, places: baselinePlaces } = findBaseline(options, config);
   let baseline =
     baselinePath === undefined
@@ -79,8 +77,14 @@ export async function checkAll(
   // A set is judged whole, whatever share of its files this run reports on.
   const fromSets = judgesSets ? await pool.run('sets', { config, paths: all }, [], all.length) : undefined;
   const dependencies = new DependencyList(config, baselinePlaces);
-  const chosen = changes ? await onlyChanged(all, changes, dependencies, fromSets) : all;
-  const chosenSets = changes ? await onlyChangedSets(scope.sets, changes, dependencies) : scope.sets;
+  const { paths: chosen, sets: chosenSets } = changes
+    ? await onlyChanged(
+        scope,
+        changes,
+        new DependencyList({ ...config, sources: started.config.sources }, baselinePlaces),
+        fromSets,
+      )
+    : scope;
   const isOwn = (_: unknown, at: number): boolean => !shard || at % shard.count === shard.index - 1;
   const [paths, ownSets] = [chosen.filter(isOwn), chosenSets.filter(isOwn)];
   const idleFiles = findIdleFileGlobs(config, inputs, all);
@@ -90,6 +94,7 @@ export async function checkAll(
     (await identifyShard(shard, { all: chosen, own: paths, allSets: chosenSets, ownSets, dependencies, maxWarnings }));
 
   const run: Run = {
+    id: randomUUID(),
     config,
     wants: { sheets, reviews: html, model: html && models },
     out,
@@ -97,7 +102,7 @@ export async function checkAll(
     validators: paths.length + ownSets.length < pool.size ? validators : undefined,
     renderer: new Renderer(options.browser ?? config.browser, pool.timeout, pool.size),
     backlog: new Backlog(),
-    cache: options.cache === false ? undefined : new Cache(options.cacheDir ?? DEFAULT_CACHE),
+    cache: cacheFor(options),
     attachments: html ? new Attachments(options.maxHtmlSize) : undefined,
     notices: new Map(),
     dependencies,
@@ -107,10 +112,11 @@ export async function checkAll(
   const inTurn = pLimit(pool.size + 2);
   try {
     let done = 0;
+    const setDone = counter('state sets', ownSets.length, options);
     onProgress?.({ done, total: paths.length });
     if (config.layers.some(({ skeleton, mesh }) => skeleton ?? mesh)) await pool.run('vet', { config });
     const [sets, checked] = await Promise.all([
-      inTurn.map(ownSets, (set) => runSet(set, folders.get(set) as string, run)),
+      inTurn.map(ownSets, (set) => runSet(set, folders.get(set) as string, run).finally(() => setDone(set.name))),
       inTurn.map(paths, async (path) => {
         const report = await runFile(path, folders.get(path) as string, run, fromSets?.get(path));
         if (changes) await compareWithPast(report, changes, folders.get(path) as string, run);
@@ -127,7 +133,7 @@ export async function checkAll(
         : [];
     const files =
       !shard || shard.index === 1
-        ? [...checked, ...idleFiles.missing].sort((a, b) => (a.path < b.path ? -1 : 1))
+        ? [...checked, ...idleFiles.missing, ...scope.unreadable].sort((a, b) => (a.path < b.path ? -1 : 1))
         : checked;
     const judged = { files, sets, declared: { sources: config.sources, names: setNames } };
     if (baselinePath && options.updateBaseline)
@@ -135,7 +141,16 @@ export async function checkAll(
     const staleBaseline = baseline?.apply(judged) ?? [];
 
     const tool = { name: 'motionqc', version: VERSION };
-    const parts = { tool, ruleSet: config.ruleSet, rules, maxWarnings, shard: identified, staleBaseline, unknown };
+    const parts = {
+      tool,
+      ruleSet: config.ruleSet,
+      rules,
+      maxWarnings,
+      shard: identified,
+      staleBaseline,
+      unknown,
+      unused,
+    };
     const reportSoFar = (): Report => {
       const ofDrawing = [...run.notices.values(), ...run.renderer.notices];
       return conclude({
@@ -147,7 +162,7 @@ export async function checkAll(
     };
     if (run.backlog.size > 0) {
       await options.onVerdict?.(reportSoFar());
-      await run.backlog.work(pool.size + 1);
+      await run.backlog.work(pool.size + 1, counter('drawing', run.backlog.size, options));
     }
     const notes = models ? [] : [NO_MODELS_NOTE];
     return { report: reportSoFar(), attachments: run.attachments, notes, sources: config.sources };
@@ -156,22 +171,4 @@ export async function checkAll(
     await run.renderer.close();
     run.backlog.close();
   }
-}
-
-/** A change to one file of a set can put another at fault, so a file with such a finding counts as changed. */
-async function onlyChanged(
-  paths: string[],
-  changes: Changes,
-  dependencies: DependencyList,
-  fromSets?: SetOutcomes,
-): Promise<string[]> {
-  const changed = await pLimit(4).map(paths, async (path) => mayDiffer(await dependencies.of(path), changes));
-  return paths.filter((path, at) => changed[at] || fromSets?.get(path)?.findings.length);
-}
-
-/** A model that was deleted may have been one of a set's, and leaves no trace in it. */
-async function onlyChangedSets(sets: StateSet[], changes: Changes, dependencies: DependencyList): Promise<StateSet[]> {
-  const hasLostModel = [...changes.paths].some((path) => isModelName(path) && !existsSync(path));
-  const changed = await pLimit(4).map(sets, async (set) => mayDiffer(await dependencies.ofSet(set), changes));
-  return sets.filter((_, at) => changed[at] || hasLostModel);
 }

@@ -3,7 +3,7 @@ import { MessageChannel } from 'node:worker_threads';
 import { gzip } from 'node:zlib';
 import { isRunError, MotionQcError, messageOf, toErrorRecord } from '../../core/base/errors.js';
 import type { CheckedFile } from '../../core/commands/check/check.js';
-import { layersFor, mergeLayers } from '../../core/config/settings.js';
+import { layersFor, mergeLayers, narrowedTo } from '../../core/config/settings.js';
 import type { Outcome } from '../../core/gate/judge.js';
 import type { FileReport } from '../../core/gate/report.js';
 import { addOutcome, failedReport } from '../../core/gate/verdict.js';
@@ -73,8 +73,10 @@ function renderFailure(error: unknown): MotionQcError {
   );
 }
 
-function judge(path: string, { config, wants, pool, validators }: Run): Promise<CheckedFile> {
-  const job = { path, config, pictures: wants };
+async function judge(path: string, run: Run): Promise<CheckedFile> {
+  const { wants, pool, validators, dependencies } = run;
+  const config = narrowedTo(run.config, (await dependencies.of(path)).content);
+  const job = { path, config, run: run.id, pictures: wants };
   const validates = mergeLayers(layersFor(config, path)).rules['gltf-validator']?.severity !== 'off';
   if (!validators || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', job);
   const { port1, port2 } = new MessageChannel();

@@ -1,10 +1,11 @@
 import type { Config } from '../../core/config/config.js';
-import type { Notice, Report } from '../../core/gate/report.js';
+import type { FileReport, Notice, Report } from '../../core/gate/report.js';
 import type { PictureOptions } from '../../core/pictures/file-pictures.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';
 import type { Cache } from '../cache.js';
 import type { DependencyList } from '../dependencies.js';
+import type { Changes } from '../git.js';
 import type { Pool } from '../pool.js';
 import type { Renderer } from '../render/renderer.js';
 import type { ReportFolder } from '../report-folder.js';
@@ -22,11 +23,19 @@ export interface Scope {
   /** Of every set that is declared, in this run or not. */
   setNames: string[];
   unknown: NonNullable<Report['unknown']>;
+  /** The project's models that were left out, since nothing in it uses them. */
+  unused: string[];
+  /** The project's own files that could not be read. */
+  unreadable: FileReport[];
   notices: Notice[];
+  /** With a project: the models and sets of which it says otherwise than it did before these changes. */
+  changedInProject?(changes: Changes): Promise<Set<string | StateSet>>;
 }
 
 /** What all the files and state sets of one run share. */
 export interface Run {
+  /** Tells it from the other runs of its threads. */
+  id: string;
   config: Config;
   wants: PictureOptions;
   out: ReportFolder;

@@ -1,11 +1,13 @@
 import type { CheckOptions } from '../../core/commands/check/options.js';
+import { projectFolder } from '../../core/config/config.js';
 import { setsAmong } from '../../core/states/sets-among.js';
 import { discover } from '../discover.js';
 import { projectScope } from './project-scope.js';
 import type { Scope, Started } from './run.js';
 
-export async function findScope(inputs: string[], { project }: CheckOptions, started: Started): Promise<Scope> {
-  if (project !== undefined) return projectScope(inputs, project, started);
+export async function findScope(inputs: string[], options: CheckOptions, started: Started): Promise<Scope> {
+  const project = projectFolder(started.config, options.project);
+  if (project !== undefined) return projectScope(inputs, project, options, started);
   const { config, stateSets } = started;
   const paths = discover(inputs, config);
   return {
@@ -14,6 +16,8 @@ export async function findScope(inputs: string[], { project }: CheckOptions, sta
     sets: setsAmong(stateSets, paths, config.cwd),
     setNames: stateSets.map(({ name }) => name),
     unknown: [],
+    unused: [],
+    unreadable: [],
     notices: [],
   };
 }

@@ -3,6 +3,7 @@ import { isRunError, messageOf, toErrorRecord } from '../../core/base/errors.js'
 import { distinctFileNames } from '../../core/base/escape.js';
 import { displayPath } from '../../core/base/paths.js';
 import type { CheckedSet } from '../../core/commands/check/check-set.js';
+import { narrowedTo } from '../../core/config/settings.js';
 import type { SetReport } from '../../core/gate/report.js';
 import { modelBlockId } from '../../core/pictures/review-data.js';
 import { type SetReview, setBlockId } from '../../core/pictures/set-review-data.js';
@@ -87,7 +88,8 @@ export async function runSet(set: StateSet, folder: string, run: Run): Promise<S
   }
   let judged: CheckedSet;
   try {
-    judged = await pool.run('checkSet', { set, config, pictures: wants }, [], set.files.length + 1);
+    const own = narrowedTo(config, (await dependencies.ofSet(set)).content);
+    judged = await pool.run('checkSet', { set, config: own, run: run.id, pictures: wants }, [], set.files.length + 1);
   } catch (error) {
     if (isRunError(error)) throw error;
     return failedSet(set, error, config.cwd);

@@ -3,6 +3,7 @@ import { resolve } from 'pathe';
 import { vetOptions } from '../../core/base/options.js';
 import { FIX_OPTIONS, type FixOptions } from '../../core/commands/fix/options.js';
 import type { FixResult } from '../../core/commands/fix/result.js';
+import { projectFolder } from '../../core/config/config.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
@@ -23,10 +24,9 @@ export async function fix(input: string, given: FixOptions = {}): Promise<FixRes
     dryRun,
   } = options;
   await vetModelOutput(out, await filesRead(config, [path]));
+  const folder = projectFolder(config, options.project);
   const engine =
-    options.project === undefined
-      ? undefined
-      : await runAlone('engine', { folder: options.project, inputs: [resolve(path)] }, options);
+    folder === undefined ? undefined : await runAlone('engine', { folder, inputs: [resolve(path)] }, options);
   const { glb, sets, resources, ...fixed } = await runAlone(
     'fix',
     { path, config, only, lockFeet, inPlace, engine },

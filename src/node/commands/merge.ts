@@ -144,6 +144,7 @@ async function mergeInto(out: ReportFolder, folders: string[], options: ReportOp
     notices: distinct(reports.flatMap(({ notices }) => notices)),
     staleBaseline: distinct(reports.flatMap(({ staleBaseline }) => staleBaseline)),
     sets: dealt(reports.toSorted((a, b) => (a.shard?.index ?? 0) - (b.shard?.index ?? 0)).map(({ sets = [] }) => sets)),
+    unused: distinct(reports.flatMap(({ unused = [] }) => unused)),
     unknown: distinct(reports.flatMap(({ unknown = [] }) => unknown)),
     files: reports.flatMap(({ files }) => files).sort((a, b) => (a.path < b.path ? -1 : 1)),
   });

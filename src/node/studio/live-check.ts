@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { toErrorRecord } from '../../core/base/errors.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
 import { DEFAULT_OUT } from '../../core/commands/option-groups.js';
-import type { Config } from '../../core/config/config.js';
+import { type Config, projectFolder } from '../../core/config/config.js';
 import { isIgnored } from '../../core/config/settings.js';
 import { isModelName } from '../../core/formats/read.js';
 import type { Report } from '../../core/gate/report.js';
@@ -65,8 +65,9 @@ export class LiveCheck {
 
   /** Throws if the config or the inputs are wrong now; later faults go to the listener. An empty folder is no fault. */
   async start(): Promise<void> {
-    const { project } = this.#options;
     const started = await this.#configure();
+    const project = projectFolder(started.config, this.#options.project);
+    if (project === undefined && this.#inputs.length === 0) this.#inputs.push('.');
     if (project === undefined)
       for (const input of this.#inputs.filter((own) => !isDirectory(own)))
         discover([input], started.config, { asListed: true });

@@ -22,9 +22,15 @@ const tasks = {
     return inProject((project, { paths }: { paths: string[] }) => judgeSets(project, paths));
   },
   async engine() {
-    const { readEngineProject } = await import('../../core/engines/read-project.js');
-    return ({ folder, inputs }: { folder: string; inputs: string[] }) =>
-      readEngineProject(nodePlatform, folder, inputs);
+    return (await import('./engine.js')).readProject;
+  },
+  async scanProject() {
+    const { scanProject } = await import('../../core/engines/read-project.js');
+    return (folder: string) => scanProject(nodePlatform, folder);
+  },
+  async list() {
+    const { listingOf } = await import('../../core/engines/project-files.js');
+    return (model: string) => listingOf(nodePlatform, model);
   },
   async validate() {
     const { validateStored } = await import('../../core/formats/gltf/validate-stored.js');

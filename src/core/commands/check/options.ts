@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { callback, grouped, type OptionsOf, option, switchOff, switchOn, TEXT } from '../../base/options.js';
+import type { Progress } from '../../base/progress.js';
 import { skeleton } from '../../config/config-options.js';
 import type { Report } from '../../gate/report.js';
 import {
@@ -9,6 +10,7 @@ import {
   jobs,
   maxWarnings,
   onProgress,
+  project,
   READING,
   REPORTING,
   SHEETS,
@@ -28,7 +30,8 @@ const SHARD = {
 export const GATING = grouped('Judging:', {
   ...JUDGING,
   baseline,
-  project: option(TEXT, '<folder>', 'also read a Godot, Unity or Unreal project’s import settings and state machines'),
+  project: project('also read a Godot, Unity or Unreal project’s import settings and state machines'),
+  unused: switchOn('also judge the project’s models that nothing in it uses'),
   skeleton,
   maxWarnings,
 });
@@ -48,6 +51,8 @@ export const CHECK_OPTIONS = {
   }),
   /** Called at the start and as each file is judged. */
   onProgress,
+  /** Called in the other stages of a long run: as each model is looked at, each state set judged, and each sheet drawn. */
+  onStage: callback<(stage: string, progress: Progress) => void>(),
   /** If there are sheets to draw, it is called first, with the report as it stands without them. */
   onVerdict: callback<(report: Report) => void | Promise<void>>(),
 };

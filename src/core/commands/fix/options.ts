@@ -1,5 +1,5 @@
-import { COMMA_LIST, type OptionsOf, option, switchOn, TEXT } from '../../base/options.js';
-import { extras, JUDGING, output, READING } from '../option-groups.js';
+import { COMMA_LIST, type OptionsOf, option, switchOn } from '../../base/options.js';
+import { extras, JUDGING, output, project, READING } from '../option-groups.js';
 
 export const FIX_OPTIONS = {
   out: output('<file>', 'the repaired GLB (default: <name>.fixed.glb beside the input)'),
@@ -7,11 +7,7 @@ export const FIX_OPTIONS = {
   only: option(COMMA_LIST, '<repairs>', 'names of repairs, or ids of rules; comma-separated'),
   lockFeet: switchOn('also pin planted feet, with two-bone IK'),
   inPlace: switchOn('also remove root travel, and report its speed'),
-  project: option(
-    TEXT,
-    '<folder>',
-    'also judge it by a Godot, Unity or Unreal project’s loop flags and state machines',
-  ),
+  project: project('also judge it by a Godot, Unity or Unreal project’s loop flags and state machines'),
   extras,
   ...JUDGING,
   ...READING,

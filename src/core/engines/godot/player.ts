@@ -61,7 +61,7 @@ export class Player {
   #library(name: string): Target | string | undefined {
     let holdsAny = false;
     for (const part of this.#node) {
-      if ('reason' in part) return part.reason;
+      if ('reason' in part) return part;
       if ('model' in part) return name === '' ? part : part.model.unknown;
       const { section } = part;
       const all = section.properties.get('libraries');
@@ -111,7 +111,10 @@ export class Player {
     const library = this.#library(fullName.slice(0, Math.max(slash, 0)));
     if (library === undefined) return missing;
     if (typeof library === 'string') return unknown(library);
-    if ('reason' in library) return unknown(library.reason);
+    if ('reason' in library)
+      return this.#resources.files.isLost(library.path)
+        ? { use: { clip: name, file: library.path } }
+        : unknown(library.reason);
     if ('model' in library) {
       const { model } = library;
       const clip = model.clips.get(name);

@@ -9,6 +9,7 @@ import { Player, propertyOf } from './player.js';
 import { type ResourceFile, Resources, type Target, TEXT_RESOURCE, typeOf } from './resources.js';
 import type { Section } from './text-format.js';
 import { TreeReader } from './tree.js';
+import { usageOf } from './usage.js';
 
 /** Scenes that Godot imports and motionqc does not read. */
 const OTHER_MODELS = /\.(blend|dae)$/i;
@@ -107,5 +108,5 @@ export async function readGodot(files: ProjectFiles): Promise<EngineReading> {
       if (!sets.has(key)) sets.set(key, set);
     }
   }
-  return { layers: [...resources.models.values()].flatMap(layersOf), sets: [...sets.values()] };
+  return { layers: [...resources.models.values()].flatMap(layersOf), sets: [...sets.values()], ...usageOf(resources) };
 }

@@ -28,7 +28,7 @@ function exportsIn(files: ProjectFiles): UnrealObject[] {
   return files.matching(EXPORT).flatMap((file) => {
     const isPlainText = /\.txt$/i.test(file);
     if (isPlainText && files.size(file) > PROJECT_LIMITS.fileBytes) return [];
-    const text = files.peek(file);
+    const text = isPlainText ? files.peek(file) : (files.text(file) ?? '');
     if (!isExport(text, isPlainText)) return [];
     files.sources.add(file);
     return parseExport(files, file, text);
