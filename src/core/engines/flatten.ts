@@ -53,7 +53,11 @@ function contentOf(pose: Pose): Omit<State, 'name'> {
   if (points.length === 1) return contentOf(points[0].pose);
   if (points.some((point) => point.pose.kind !== 'clip'))
     return { members: usesIn(pose), unknown: 'it blends other blends or graphs, and not only clips' };
-  return { members: points.flatMap((point) => ({ ...usesIn(point.pose)[0], at: point.at })), sync: pose.sync };
+  return {
+    members: points.flatMap((point) => ({ ...usesIn(point.pose)[0], at: point.at })),
+    sync: pose.sync,
+    isUnordered: pose.isUnordered,
+  };
 }
 
 /** Gives each its own name where that is unique, else as many of the names above it as tell it apart, else a number. */

@@ -16,6 +16,7 @@ export interface Blend {
   name: string;
   points: { pose: Pose; at: ClipUse['at'] }[];
   sync: State['sync'];
+  isUnordered?: boolean;
 }
 
 /** A node that combines or alters poses in a way that only the running game decides. Its base comes first. */

@@ -9,7 +9,7 @@ import { measuredSpeedOf } from '../profile/travel.js';
 import { feetOf } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
 import { BlendSpace, pointOf } from '../states/blend-space.js';
-import { lengthOf } from '../states/clock.js';
+import { lengthOf, wraps } from '../states/clock.js';
 import { type Gait, gaitOf, lagBehind, playedGait, wrapped } from '../states/gait-phase.js';
 import { type Member, type OpenSet, type OpenState, whyUnplayable } from '../states/open-set.js';
 import { BROKEN, inapplicable, SEEN, UNSEEN } from './api/fault.js';
@@ -50,7 +50,7 @@ const lagOf = (own: Stepper, other: Stepper): number => Math.abs(lagBehind(own.g
 
 function steppersOf({ members }: OpenState): Stepper[] {
   const all = members.map((member): Stepper | undefined => {
-    const gait = member.clock.loop ? gaitOf(member.clip) : undefined;
+    const gait = wraps(member.clock) ? gaitOf(member.clip) : undefined;
     return gait && { member, gait: playedGait(gait, member.clock.speed < 0, member.clock.offset), neighbours: [] };
   });
   for (const [a, b] of new BlendSpace(members.map(({ use }) => pointOf(use.at))).edges) {
@@ -143,8 +143,23 @@ function driftFinding(steppers: Stepper[]): Found | undefined {
   };
 }
 
+/** Where a member's clock stops while it has no weight, it comes back in on any foot. */
+function pauseFinding(steppers: Stepper[]): Found | undefined {
+  const own = steppers.find(({ neighbours }) => neighbours.length > 0);
+  return (
+    own && {
+      size: UNSEEN,
+      code: 'paused',
+      property: 'blend',
+      message: `${label(own.member)} and ${label(own.neighbours[0].member)} each stand still while they have no weight, so between them the feet are in step only by chance`,
+      hint: 'Turn on the blend’s Sync in the engine, and give the members one length.',
+    }
+  );
+}
+
 /** Along any ray from the blend's origin, what goes one way must not get slower. */
-function orderFinding({ members }: OpenState, limits: Options): Found | undefined {
+function orderFinding({ members, definition }: OpenState, limits: Options): Found | undefined {
+  if (definition.isUnordered) return undefined;
   const placed = members.map((member) => {
     const [x, y] = pointOf(member.use.at);
     const gait = gaitOf(member.clip);
@@ -182,15 +197,16 @@ function orderFinding({ members }: OpenState, limits: Options): Found | undefine
 
 function stepFindings(set: OpenSet, state: OpenState, limits: Options): (Found | undefined)[] {
   const steppers = steppersOf(state);
-  const drift = state.definition.sync === 'none' ? driftFinding(steppers) : undefined;
+  const { sync } = state.definition;
+  if (sync === 'paused') return [pauseFinding(steppers)];
+  const drift = sync === 'none' ? driftFinding(steppers) : undefined;
   if (drift) return [drift];
   const others = [...set.states.values()]
     .flatMap(({ members }) => members)
     .flatMap((member) => (state.members.includes(member) || !member.clock.loop ? [] : (gaitOf(member.clip) ?? [])));
   return steppers.map((own) => {
     const reference = referenceFor(own, steppers, others);
-    const keepsOwnTime = state.definition.sync === 'none';
-    if (own.gait.cycles !== reference.gait.cycles && !keepsOwnTime) return cycleFinding(own, reference);
+    if (own.gait.cycles !== reference.gait.cycles && sync !== 'none') return cycleFinding(own, reference);
     return phaseFinding(set, own, reference, limits);
   });
 }

@@ -6,6 +6,7 @@ import { amount, length, listed } from '../base/text.js';
 import { keyRest } from '../edit/key-rest.js';
 import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
+import { wraps } from '../states/clock.js';
 import { isClipId, successorOf } from '../states/find-clip.js';
 import { deadEnds, unreachableStates } from '../states/graph.js';
 import { leaksBetween } from '../states/leaks.js';
@@ -135,7 +136,7 @@ function seamFindings({ set, judge }: Context, state: OpenState, member: Member)
   const { use, clock, stored } = member;
   // An engine's loop flag belongs to the clip, which is then judged in its own file.
   const isJudgedInFile = !use.range && (use.loop === undefined || (set.definition.engine && member.isDeclaredLoop));
-  const [seam] = clock.loop && !isJudgedInFile ? judge('loop-seam', member) : [];
+  const [seam] = wraps(clock) && !isJudgedInFile ? judge('loop-seam', member) : [];
   if (!seam) return [];
   const { severity, frame, joint, value, limit, unit } = seam;
   const what = use.range ? `the range ${use.range.join(' to ')} of "${stored.label}"` : `"${stored.label}"`;
@@ -156,6 +157,7 @@ function seamFindings({ set, judge }: Context, state: OpenState, member: Member)
 
 const EXTRACTS: Record<string, string | undefined> = {
   godot: 'Set the mixer’s root_motion_track to the bone that travels',
+  unreal: 'Turn on the sequence’s Force Root Lock or Enable Root Motion',
   unity: 'Turn Bake Into Pose off for that part of the clip’s root motion',
 };
 
@@ -184,6 +186,22 @@ function snapFindings({ set: { definition, states } }: Context): StateFinding[] 
       ];
     }),
   );
+}
+
+/** What an engine's reader found. A script may get round each, so none blocks. */
+function engineFindings({ definition }: OpenSet): StateFinding[] {
+  const inStates = definition.states.flatMap(({ name: state, members }) => {
+    const fault = members.find((use) => use.fault)?.fault;
+    return fault
+      ? { ...fault, code: 'plays-nothing', state, property: 'blend', message: `"${state}": ${fault.message}` }
+      : [];
+  });
+  const inTransitions = definition.transitions.flatMap((transition) => {
+    const { fault, from, to } = transition;
+    const message = `the transition from "${from}" to "${to}" is never taken: ${fault?.message}`;
+    return fault ? { ...fault, code: 'never-taken', transition, property: 'exit', message } : [];
+  });
+  return [...inStates, ...inTransitions].map((fault) => ({ ...fault, size: SEEN }));
 }
 
 function graphFindings({ set: { definition, states }, options }: Context): StateFinding[] {
@@ -283,6 +301,7 @@ export default defineStateRule({
       ...[...inFiles, ...namingFaults(set), ...inStates].map((fault): StateFinding => ({ ...fault, size: BROKEN })),
       ...states.flatMap((state) => state.members.flatMap((member) => seamFindings(context, state, member))),
       ...snapFindings(context),
+      ...engineFindings(set),
       ...graphFindings(context),
       ...leakFindings(context),
       ...obstacles.flatMap(({ state, obstacle }) =>

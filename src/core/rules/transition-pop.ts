@@ -91,8 +91,8 @@ function describe({ jolt, limit }: Pop, transition: Transition): Omit<StateFindi
   };
 }
 
-function approximate({ from, to }: Moment): Waiver | undefined {
-  const evidence = from.member.use.doubt ?? to.member.use.doubt;
+function approximate({ from, to }: Moment, { doubt }: Transition): Waiver | undefined {
+  const evidence = doubt ?? from.member.use.doubt ?? to.member.use.doubt;
   return evidence ? { id: 'approximate', evidence } : undefined;
 }
 
@@ -152,7 +152,7 @@ export default defineStateRule({
     for (const transition of set.definition.transitions) {
       const [from, to] = [set.states.get(transition.from), set.states.get(transition.to)];
       const isAllowed = limits.allow.length > 0 && matchesName(limits.allow, `${transition.from} -> ${transition.to}`);
-      if (!from || !to || isAllowed) continue;
+      if (!from || !to || isAllowed || transition.fault) continue;
       const skipped = whyNotPlayed(set, transition, [from, to]);
       if (skipped) {
         skips.push({ transition, skipped });
@@ -173,7 +173,7 @@ export default defineStateRule({
           (group.length > 1
             ? `; so ${group.length > 2 ? 'do' : 'does'} ${count(group.length - 1, 'other transition')} of "${state}"`
             : ''),
-        waivers: () => [approximate(pop.jolt.moment)],
+        waivers: () => [approximate(pop.jolt.moment, crossing.transition)],
         hint: hintFor(crossing, pop, limits),
         alsoIn: group.map((own) => own.crossing.transition),
       };

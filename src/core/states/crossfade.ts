@@ -4,7 +4,7 @@ import { MATRIX } from '../motion/model.js';
 import { floorOf } from '../profile/floor.js';
 import { hasFloor } from '../profile/subject.js';
 import { bodyOf } from '../rig/body.js';
-import { lengthOf } from './clock.js';
+import { clipTime, lengthOf } from './clock.js';
 import { mixPose } from './mix.js';
 import type { Member } from './open-set.js';
 import { type Gap, gapBetween, type Outline, outlineAt, outlineOf } from './outline.js';
@@ -67,6 +67,7 @@ function exitsOf(transition: Transition, from: Playback): number[] {
 function entryOf({ entry = 0, entryFrame }: Transition, from: Playback, to: Playback, exit: number): number {
   const { clock, use } = to.member;
   if (entry === 'phase') return ((exit / (lengthOf(from.member.clock) || 1)) % 1) * lengthOf(clock);
+  if (entry === 'time') return clipTime(from.member.clock, exit) / (Math.abs(clock.speed) || 1);
   if (entryFrame === undefined) return entry * lengthOf(clock);
   const share = (entryFrame - (use.range?.[0] ?? 0)) / (to.clip.frames - 1 || 1);
   return ((clock.speed < 0 ? 1 - share : share) - clock.offset) * lengthOf(clock);

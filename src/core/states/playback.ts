@@ -7,7 +7,7 @@ import { SampledClip } from '../measure/sampled-clip.js';
 import { seamOf } from '../profile/seam.js';
 import { travelOf, treadmillOf } from '../profile/travel.js';
 import { bodyOf } from '../rig/body.js';
-import { clipTime } from './clock.js';
+import { clipTime, wraps } from './clock.js';
 import { type Contribution, frameAt } from './mix.js';
 import type { Member } from './open-set.js';
 import { movedRigidly } from './rigid-move.js';
@@ -59,7 +59,7 @@ export const playbacksOf = lazy((member: Member): Playback[] => {
   const { clip, clock, use } = member;
   if (clip.frames < 2 || bodyOf(clip.character).hips < 0) return [{ member, clip }];
   const { offset, turn } = seamOf(clip).carried;
-  const keeps = clock.loop ? { travel: false, climb: false, turn: false } : (use.keeps ?? {});
+  const keeps = wraps(clock) ? { travel: false, climb: false, turn: false } : (use.keeps ?? {});
   const sample = (keys: Clip): SampledClip => resampled(clip, keys);
   const versions = [clip];
   if (!keeps.travel && travelOf(clip).value === 'travelling') {
@@ -86,7 +86,7 @@ export function nearestFrame({ member, clip }: Playback, seconds: number): numbe
 
 /** Whether the game takes the character's travel from this clip. */
 export function drivesTravel({ member, clip }: Playback): boolean {
-  const isKept = member.use.keeps?.travel && !member.clock.loop;
+  const isKept = member.use.keeps?.travel && !wraps(member.clock);
   return !isKept && clip !== member.clip && travelOf(member.clip).value === 'travelling';
 }
 

@@ -111,7 +111,7 @@ export function popOf(
 export function cleanEntry(crossing: Crossing, limits: PopLimits): number | undefined {
   const { transition, sources, targets } = crossing;
   const [{ member, clip }] = targets;
-  if (targets.length > 1 || transition.entry === 'phase' || member.clock.speed < 0) return undefined;
+  if (targets.length > 1 || typeof transition.entry === 'string' || member.clock.speed < 0) return undefined;
   const last = Math.floor((clip.frames - 1) * (member.clock.loop ? 1 : 0.4));
   const step = Math.ceil(last / (transition.exit === 'any' ? MOST_ENTRIES / 3 : 10 * MOST_ENTRIES)) || 1;
   const frames = Array.from({ length: Math.ceil(last / step) }, (_, at) => storedFrame(member, at * step));

@@ -3,6 +3,7 @@ import { highest } from '../base/series.js';
 import { seamOf } from '../profile/seam.js';
 import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
+import { wraps } from './clock.js';
 import type { Member } from './open-set.js';
 
 /** The least jump that shows: metres at the reference height, and degrees. */
@@ -16,12 +17,16 @@ export interface SnapBack {
 }
 
 /** How far a loop jumps at its wrap, because the engine leaves its root motion in the pose. A seam leaves that part out. */
-export function snapBackOf({ use: { keeps }, clip, clock }: Member): SnapBack | undefined {
-  if (!keeps || !clock.loop || clip.frames < 2 || bodyOf(clip.character).hips < 0) return undefined;
+export function snapBackOf({ use: { keeps, rootJoint }, clip, clock }: Member): SnapBack | undefined {
+  if (!keeps || !wraps(clock) || clip.frames < 2 || bodyOf(clip.character).hips < 0) return undefined;
   const { offset, turn } = seamOf(clip).carried;
+  const root = clip.character.model.rig.names.findIndex((name) => name.replaceAll(':', '_') === rootJoint);
+  if (rootJoint !== undefined && root < 0) return undefined;
+  const path = root < 0 || offset.x ** 2 + offset.z ** 2 === 0 ? [0, 0, 0] : clip.motion.path(root);
+  const [x, , z] = [0, 1, 2].map((k) => offset.getComponent(k) - (path[path.length - 3 + k] - path[k]));
   const limit = LEAST_SHIFT * scaleOf(clip.character);
   const snaps: SnapBack[] = [
-    { part: 'travel', value: Math.hypot(offset.x, offset.z), limit, unit: 'm' },
+    { part: 'travel', value: Math.hypot(x, z), limit, unit: 'm' },
     { part: 'climb', value: Math.abs(offset.y), limit, unit: 'm' },
     { part: 'turn', value: 2 * Math.acos(Math.min(Math.abs(turn.w), 1)) * DEGREES, limit: LEAST_TURN, unit: 'deg' },
   ];

@@ -15,6 +15,12 @@ export interface Overlay {
   doubt?: string;
 }
 
+/** What an engine's reader found to be wrong. */
+export interface Mistake {
+  message: string;
+  hint: string;
+}
+
 /** One use of a clip by a state. What it declares overrides what is inferred of the clip. */
 export interface ClipUse {
   /** A clip's name or id. */
@@ -24,6 +30,8 @@ export interface ClipUse {
   /** First and last frame, both kept. */
   range?: [first: number, last: number];
   loop?: boolean;
+  /** Every other pass of the loop runs backwards. */
+  isPingPong?: boolean;
   /** The rate of play; below 0 it plays backwards. */
   speed?: number;
   /** The share of its length at which it starts. */
@@ -42,6 +50,9 @@ export interface ClipUse {
   facesAhead?: boolean;
   /** Which parts of its root motion the engine leaves in the pose (true) or extracts (false). Default: not known. */
   keeps?: { travel?: boolean; climb?: boolean; turn?: boolean };
+  /** Of a loop's travel, the engine extracts this joint's, so `keeps` is about the rest. A "_" may stand for a ":". */
+  rootJoint?: string;
+  fault?: Mistake;
   /** It is a layer on the first pose of `base`, or without one on the rest pose. */
   over?: Overlay & { base?: ClipUse };
   /** The layers that play on top of it, the lowest first. */
@@ -56,8 +67,13 @@ export interface State {
   name: string;
   /** One clip, or the members of a blend. None for a state that plays nothing. */
   members: ClipUse[];
-  /** How a blend keeps time: all members on one phase (the default), each on its own clock, or by markers. */
-  sync?: 'phase' | 'none' | 'markers';
+  /**
+   * How a blend keeps time: all members on one phase (the default), each on its own clock, each on a clock that is
+   * paused while it has no weight, or by markers.
+   */
+  sync?: 'phase' | 'none' | 'paused' | 'markers';
+  /** The members' `at` only counts them, and is no speed or direction. */
+  isUnordered?: boolean;
   /** Why its pose is not simply that of its members, so that it is listed and not played. */
   unknown?: string;
 }
@@ -70,12 +86,16 @@ export interface Transition {
   /** Seconds, or with `isShare`, a share of the source's length. */
   crossfade: number;
   isShare?: boolean;
-  /** Where the target starts: at a share of its length (default 0), or on the source's phase. */
-  entry?: number | 'phase';
+  /** Where the target starts: at a share of its length (default 0), on the source's phase, or on its second. */
+  entry?: number | 'phase' | 'time';
   /** The same as a frame of its clip, as a config gives it. */
   entryFrame?: number;
   /** It was declared once for every state, as by Unity's Any State. */
   isWildcard?: boolean;
+  /** Why the game may not show it so, or may mean it to snap. No pop in it blocks. */
+  doubt?: string;
+  /** Why the engine never takes it. */
+  fault?: Mistake;
   /** Why it cannot be played here, such as that it is inertialized. */
   unknown?: string;
 }
@@ -97,6 +117,8 @@ export interface StateSet {
   files: string[];
   /** The entries of a config's `files` that match no model. */
   unmatched?: string[];
+  /** The id of the store by which it plays the clips in an engine's own files. */
+  store?: string;
   default?: string;
   /** Further states in which the machine can start. */
   entries?: string[];
