@@ -3,8 +3,10 @@ import {
   blendSpaceFile,
   blendSpacePlayer,
   blueprintFile,
+  exportFile,
   machine,
   poseNode,
+  rule,
   sequencePlayer,
   state,
   UnrealObject,
@@ -97,6 +99,54 @@ describe('an Animation Blueprint', () => {
     });
     expect(set).toMatchObject({ verdict: 'pass', transitions: [{ unknown: 'it is inertialized' }] });
   });
+});
+
+describe('a transition’s rule', () => {
+  const call = (name) => new UnrealObject('K2Node_CallFunction', { FunctionReference: `(MemberName="${name}")` });
+  const compared = (name, getter, limit, pins = 'AB') => {
+    const node = call(name);
+    wire(getter, node, pins[0]);
+    node.pin(pins[1], false).value = limit;
+    return node;
+  };
+  const both = (one) => {
+    const node = call('BooleanAND');
+    wire(one, node, 'A');
+    wire(new UnrealObject('K2Node_VariableGet'), node, 'B');
+    return node;
+  };
+  const ratioLeft = () =>
+    new UnrealObject('K2Node_TransitionRuleGetter', { GetterType: 'AnimationAsset_GetTimeFromEndFraction' });
+  const setWith = (condition) => {
+    const [wave, idle] = [state('Wave', sequencePlayer('Wave')), state('Idle', sequencePlayer('Idle'))];
+    return setIn(machine('Main', [wave, idle], [[wave, idle, { CrossfadeDuration: 0 }, rule(condition)]]));
+  };
+
+  // Wave takes 2 s.
+  it.each([
+    ['a share remaining', compared('Less_DoubleDouble', ratioLeft(), '0.1'), 0.9, false],
+    ['the same, written the other way round', compared('Greater_FloatFloat', ratioLeft(), '0.1', 'BA'), 0.9, false],
+    ['seconds remaining', compared('LessEqual_DoubleDouble', call('GetRelevantAnimTimeRemaining'), '0.5'), 0.75, false],
+    ['a time and a variable', both(compared('Less_DoubleDouble', ratioLeft(), '0.1')), 0.9, true],
+    ['a time that has not yet passed', compared('Greater_DoubleDouble', ratioLeft(), '0.1'), 'any', true],
+  ])('of %s says when it starts, and whether its source can wrap', async (_, condition, exit, loop) => {
+    expect(await setWith(condition)).toMatchObject({ states: [{ loop }, { loop: true }], transitions: [{ exit }] });
+  });
+
+  it('that is left at false is reported, and its cut is not', async () => {
+    const loud = (await setWith()).findings.filter(({ severity }) => severity !== 'info');
+    expect(loud).toMatchObject([{ code: 'never-taken', severity: 'warning' }]);
+  });
+});
+
+it('snaps a travelling loop back unless its sequence locks the root', async () => {
+  const codesWith = async (properties) => {
+    const sequence = exportFile(new UnrealObject('AnimSequence', properties, [], 'WalkForward'));
+    const set = await setIn(machine('Main', [state('Go', sequencePlayer('WalkForward'))], []), { 'a.t3d': sequence });
+    return set.findings.map(({ code }) => code);
+  };
+  expect(await codesWith({})).toEqual(['snap-back:WalkForward']);
+  expect(await codesWith({ bForceRootLock: 'True' })).toEqual([]);
 });
 
 it('finds a blend space by its path, and makes a set of one that nothing plays', async () => {

@@ -59,6 +59,11 @@ export class Assets {
     return named.find((own) => own.path === path) ?? (unplaced.length === 1 ? unplaced[0] : undefined);
   }
 
+  /** The length of the sequence that a use plays, where its model states one. */
+  secondsOf({ file, clip }: ClipUse): number | undefined {
+    return [...this.#sequences.values()].find(({ use }) => use.file === file && use.clip === clip)?.seconds;
+  }
+
   sequence(path: string): Sequence {
     const sequence = this.#sequences.get(path) ?? this.#match(path);
     this.#sequences.set(path, sequence);

@@ -6,11 +6,13 @@ import {
   machinesIn,
   NOTHING,
   type Pose,
+  played,
   type Timing,
   unknown,
 } from '../pose.js';
 import { PROJECT_LIMITS } from '../project-files.js';
 import type { Assets } from './assets.js';
+import { isNeverTaken, startOf } from './conditions.js';
 import { graphOf, linksOf, nodesOf } from './links.js';
 import { playerPose, syncGroupOf } from './players.js';
 import { isTrue, itemsOf, lastName, numberIn, pathIn, type UnrealObject, unquote } from './text-export.js';
@@ -22,12 +24,16 @@ const TRANSPARENT =
 const OVERLAY_PIN = /^(Additive|BlendPoses_\d+)$/;
 const DEFAULT_CROSSFADE = 0.2;
 
+const NO_RULE = {
+  message: 'nothing is connected to its Can Enter Transition',
+  hint: 'Give it a rule, or turn on its Automatic Rule.',
+};
+
 const givesPose = ({ type }: UnrealObject): boolean => /AnimGraphNode_|_Knot$/.test(type);
 
-function timingOf({ properties }: UnrealObject, isInStep: boolean): Timing {
+function timingOf({ properties }: UnrealObject, isInStep: boolean): Omit<Timing, 'exit'> {
   const logic = properties.get('LogicType');
   return {
-    exit: isTrue(properties.get('bAutomaticRuleBasedOnSequencePlayerInState')) ? 'end' : 'any',
     crossfade: Math.max(numberIn(properties.get('CrossfadeDuration'), DEFAULT_CROSSFADE), 0),
     entry: isInStep ? 'phase' : undefined,
     unknown:
@@ -145,7 +151,15 @@ export class GraphReader {
               from.groups.some((group) => to.groups.includes(group)),
             );
             const isWildcard = isTrue(node.properties.get('bGlobalAlias')) || undefined;
-            const timing = { ...blend, exit: timingOf(transition, false).exit, isWildcard };
+            const start = startOf(
+              transition,
+              from.pose.kind === 'clip' ? this.#assets.secondsOf(from.pose.use) : undefined,
+            );
+            // A player loops unless it is told not to, but one that is always left in its first pass never wraps.
+            if (start?.isSure && last === transition && from.pose.kind === 'clip')
+              from.pose = played({ ...from.pose.use, loop: false });
+            const fault = isNeverTaken(transition) ? NO_RULE : undefined;
+            const timing: Timing = { ...blend, exit: start?.at ?? 'any', isWildcard, fault };
             if (edges.push({ from, to, timing }) > PROJECT_LIMITS.transitions)
               throw this.#assets.files.pastLimit(graph, 'transitions', 'transitions');
           }

@@ -12,7 +12,7 @@ interface Playback {
 }
 
 /** Whether the running game supplies a node's setting, through a wire or a binding. */
-function isDriven(node: UnrealObject, key: string): boolean {
+export function isDriven(node: UnrealObject, key: string): boolean {
   const bindings = [node, ...node.children.values()].map(({ properties }) => properties.get('PropertyBindings') ?? '');
   return (
     node.pins.some(({ name, links }) => name === key && links.length > 0) || bindings.join().includes(`("${key}",`)
@@ -31,8 +31,11 @@ function sequencePose(assets: Assets, path: string, { loop, rate, start, unknown
   const properties = assets.exportOf(path)?.properties;
   const speed = rate * numberIn(properties?.get('RateScale'), 1);
   const isAdditive = /^AAT_(?!None)/.test(properties?.get('AdditiveAnimType') ?? '');
+  // Either setting locks the root. Without the sequence's export, neither is known.
+  const isLocked = ['bEnableRootMotion', 'bForceRootLock'].some((key) => isTrue(properties?.get(key)));
   return played({
     ...use,
+    keeps: properties && !isLocked ? { travel: true, climb: true, turn: true } : undefined,
     loop,
     speed: speed === 1 ? undefined : speed,
     offset: (isShare ? start : seconds && start / seconds) || undefined,
