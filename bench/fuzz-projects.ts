@@ -1,8 +1,9 @@
 import { createCharacter } from '../fixtures/character.js';
-import { ENGINE_PROJECTS, type ProjectTexts } from '../fixtures/engines/projects.js';
-import { RARE_PARTS } from '../fixtures/engines/rare-parts.js';
+import { ENGINE_PROJECTS } from '../fixtures/engines/projects.js';
+import { godotBinaries, RARE_PARTS } from '../fixtures/engines/rare-parts.js';
 import { memoryPlatform } from '../src/core/base/memory-platform.js';
 import type { Platform } from '../src/core/base/platform.js';
+import { checkFile } from '../src/core/commands/check/check.js';
 import { checkSet } from '../src/core/commands/check/check-set.js';
 import { type Config, loadConfig } from '../src/core/config/config.js';
 import { readEngineProject } from '../src/core/engines/read-project.js';
@@ -15,6 +16,8 @@ import { mutateBytes, mutateJson, mutateNumber, pick, type Random, runCases, typ
 
 /** Judging costs ten times what reading does, so of the projects that can be read, one in so many is judged. */
 const JUDGED_EVERY = 4;
+
+const NO_PICTURES = { sheets: false, reviews: false, model: false };
 
 const blend = [
   { clip: 'Walk', at: [0, 1], offset: 3 },
@@ -56,10 +59,11 @@ const MUTATIONS = [
 /** Runs seeded mutations of engine projects, and of a config's state set, through the readers and the state rules. */
 export async function fuzzProjects(cases: number, firstSeed: number): Promise<Tally> {
   const glb = await writeGlb(createCharacter(['Idle', 'Walk', 'WalkForward', 'Wave'], { mesh: 'tiny' }));
-  const projects = (['godot', 'unity', 'unreal'] as const).flatMap((engine): ProjectTexts[] => [
+  const projects = (['godot', 'unity', 'unreal'] as const).flatMap((engine): Record<string, string | Buffer>[] => [
     ENGINE_PROJECTS[engine](),
     { ...ENGINE_PROJECTS[engine](), ...RARE_PARTS[engine]() },
   ]);
+  projects.push(godotBinaries());
   const platformOf = (files: Record<string, string | Buffer>): Platform =>
     memoryPlatform(
       Object.entries({ ...files, 'hero.glb': glb }).map(([name, own]) => ({ name, bytes: Buffer.from(own) })),
@@ -83,10 +87,15 @@ export async function fuzzProjects(cases: number, firstSeed: number): Promise<Ta
     const project = projects.at(seed % (projects.length + 1));
     if (project) {
       const name = pick(Object.keys(project), random);
-      const platform = platformOf({ ...project, [name]: pick(MUTATIONS, random)(project[name], random) });
-      const { layers, sets } = await readEngineProject(platform, '.');
+      const own = project[name];
+      const mutated = typeof own === 'string' ? pick(MUTATIONS, random)(own, random) : mutateBytes(own, random);
+      const platform = platformOf({ ...project, [name]: mutated });
+      const { layers, sets, stores } = await readEngineProject(platform, '.');
       if (seed % JUDGED_EVERY > 0) return;
-      return judge(platform, { ...plain, layers: [...layers, ...plain.layers] }, sets);
+      const config = { ...plain, layers: [...layers, ...plain.layers] };
+      // The keys in an engine's own file are read only when it is opened.
+      for (const path of stores) await checkFile(await openProject(platform, config), { path, pictures: NO_PICTURES });
+      return judge(platform, config, sets);
     }
     const platform = platformOf({ 'motionqc.config.json': `{"stateSets":{"hero":${mutateJson(DECLARED, random)}}}` });
     const config = await loadConfig(platform, {});

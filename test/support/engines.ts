@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { memoryPlatform } from '../../src/core/base/memory-platform.js';
+import { checkFile } from '../../src/core/commands/check/check.js';
 import { loadConfig } from '../../src/core/config/config.js';
 import { readEngineProject } from '../../src/core/engines/read-project.js';
 import { judgeFile } from '../../src/core/gate/judge-file.js';
@@ -25,6 +26,8 @@ export async function judgeProject(files) {
   return {
     unread,
     sets: await Promise.all(sets.map(async (set) => (await judgeStateSet(project, set)).report)),
+    open: (path) => openFile(project, path),
+    check: async (path) => (await checkFile(project, { path, pictures: {} })).report,
     file: async (path) => judgeFile(project, await openFile(project, path)),
   };
 }

@@ -136,11 +136,15 @@ export class ProjectFiles {
 
   /** The same for a file that may prove to be of no concern. */
   peek(file: string): string {
-    if (this.size(file) > PROJECT_LIMITS.fileBytes) throw this.pastLimit({ file }, 'fileBytes', 'bytes');
-    const bytes = this.#attempt(file, () => this.platform.read(file));
+    const bytes = this.bytes(file);
     // Unreal's editor writes UTF-16 as soon as one letter is not ASCII.
     const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
     return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  }
+
+  bytes(file: string): Uint8Array {
+    if (this.size(file) > PROJECT_LIMITS.fileBytes) throw this.pastLimit({ file }, 'fileBytes', 'bytes');
+    return this.#attempt(file, () => this.platform.read(file));
   }
 
   /** A model's takes, or why they are not known. The check of the model itself reports its faults. */

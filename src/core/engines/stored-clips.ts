@@ -26,7 +26,9 @@ export interface Decoded {
 /** `files` holds only `file`. `body` is the store's model, at its size in the game. */
 export type Decoder = (files: ProjectFiles, file: string, details: unknown, body?: Model) => Decoded | Promise<Decoded>;
 
-const DECODERS: Partial<Record<ClipStore['engine'], () => Promise<Decoder>>> = {};
+const DECODERS: Partial<Record<ClipStore['engine'], () => Promise<Decoder>>> = {
+  godot: async () => (await import('./godot/decode.js')).decodeGodot,
+};
 
 /** The file is judged on the first model, and a set on its own. Here `model` is an absolute path. */
 export function storeLayer(file: string, stores: ClipStore[]): Layer {

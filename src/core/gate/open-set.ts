@@ -69,7 +69,7 @@ async function openFiles(
     const path = displayPath(config.cwd, absolute);
     try {
       const known = given.find(({ asset }) => resolve(config.cwd, asset.path) === absolute);
-      files.set(absolute, known ?? (await openFile(withoutSettings(project, 'mesh'), path, definition.files)));
+      files.set(absolute, known ?? (await openFile(withoutSettings(project, 'mesh'), path, definition)));
     } catch (error) {
       if (isRunError(error)) throw error;
       unreadable.push({ path, error: toErrorRecord(error) });
@@ -132,7 +132,8 @@ function toMember(use: ClipUse, stored: StoredClip, clip: SampledClip, settings:
     return { use, kind: 'unplayable', stored, reason: 'an additive clip is no whole pose' };
   const { speed = 1, offset = 0, offsetFrames } = use;
   const share = offsetFrames === undefined ? offset : offsetFrames / (clip.frames - 1 || 1);
-  const clock = { duration: clip.motion.clip.duration, speed, loop: use.loop ?? kind === 'loop', offset: share % 1 };
+  const loop = use.loop ?? kind === 'loop';
+  const clock = { duration: clip.motion.clip.duration, speed, loop, offset: share % 1, isPingPong: use.isPingPong };
   const isDeclaredLoop = settings.isWrapped || settings.kind === 'loop' || settings.cycle !== undefined;
   return { use, stored, clip, clock, isDeclaredLoop };
 }

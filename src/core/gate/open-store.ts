@@ -3,7 +3,10 @@ import { layersFor, mergeLayers } from '../config/settings.js';
 import type { Asset } from '../formats/asset.js';
 import { modelOfStore } from '../formats/clip-store.js';
 import type { Model } from '../motion/model.js';
+import type { StateSet } from '../states/state-set.js';
 import { type Project, readShared } from './project.js';
+
+export type PlayedBy = Pick<StateSet, 'files' | 'store'>;
 
 export interface OpenStore {
   asset: Asset;
@@ -11,12 +14,13 @@ export interface OpenStore {
   body?: { asset: Asset; model: Model };
 }
 
-/** Reads an engine's own file of clips, for the first of `models` that plays them. Undefined for any other file. */
-export async function openStore(project: Project, path: string, models: string[]): Promise<OpenStore | undefined> {
+/** Reads an engine's own file of clips, as a set plays them, or else as the first store has them. Undefined for any other file. */
+export async function openStore(project: Project, path: string, set?: PlayedBy): Promise<OpenStore | undefined> {
   const file = resolve(project.config.cwd, path);
   const { stored } = mergeLayers(layersFor(project.config, path));
   if (!stored) return undefined;
-  const [store = stored[0]] = models.flatMap((model) => stored.find((own) => modelOfStore(file, own) === model) ?? []);
+  const onModels = (set?.files ?? []).flatMap((model) => stored.find((own) => modelOfStore(file, own) === model) ?? []);
+  const store = stored.find(({ id }) => id && id === set?.store) ?? onModels[0] ?? stored[0];
   const model = modelOfStore(file, store);
   const body = model === undefined ? undefined : await readShared(project, model);
   const { readStore } = await import('../engines/stored-clips.js');

@@ -18,7 +18,7 @@ import { bodiesOf } from '../rig/bodies.js';
 import { bodyOf } from '../rig/body.js';
 import { Character, type CharacterFacts } from '../rig/character.js';
 import { loadRigMap } from '../rig/rig-map.js';
-import { type OpenStore, openStore } from './open-store.js';
+import { type OpenStore, openStore, type PlayedBy } from './open-store.js';
 import { type Project, readReference } from './project.js';
 
 /** A file that has been read and given its settings. */
@@ -37,9 +37,9 @@ export interface OpenFile {
   layers: Layer[];
 }
 
-/** Clips in an engine's own file are opened on the first of `models` that plays them. */
-export async function openFile(project: Project, path: string, models: string[] = []): Promise<OpenFile> {
-  const store = await openStore(project, path, models);
+/** Clips in an engine's own file are opened as `set` plays them. */
+export async function openFile(project: Project, path: string, set?: PlayedBy): Promise<OpenFile> {
+  const store = await openStore(project, path, set);
   if (store) return openAsset(project, store.asset, store.body);
   return openAsset(project, await readAsset(project.platform, path, readOptionsFor(project.config, path)));
 }
@@ -51,7 +51,7 @@ export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>
 
 export async function openAsset(project: Project, read: Asset, player?: OpenStore['body']): Promise<OpenFile> {
   const layers = layersFor(project.config, read.path);
-  const { mesh, size, subject, rigMap, props, ranges } = mergeLayers(layers);
+  const { mesh, size, subject, rigMap, props, ranges, stored } = mergeLayers(layers);
   const whole = extractModel(read);
   const { model, warnings } = splitTakes(whole, ranges);
   const asset = { ...read, warnings: [...read.warnings, ...warnings] };
@@ -60,7 +60,8 @@ export async function openAsset(project: Project, read: Asset, player?: OpenStor
   const shown = borrows && !player ? await lendMesh(project, model, asset.path, mesh) : own;
   const facts: CharacterFacts = {
     size,
-    subject,
+    // A scene's own nodes, with no skeleton among them, are a door or a lift.
+    subject: subject ?? (stored && shown.model.skins.length + shown.model.parts.length === 0 ? 'prop' : undefined),
     rigMap: rigMap ? loadRigMap(project.platform, rigMap) : undefined,
     isProp: props === undefined ? undefined : (name) => matchesName(props, name),
   };

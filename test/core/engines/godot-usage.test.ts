@@ -1,7 +1,10 @@
 import { expect, it } from 'vitest';
+import { External } from '../../../fixtures/engines/godot.js';
+import { binaryFile, packedScene } from '../../../fixtures/engines/godot-binary.js';
 import { HERO, readProject } from '../../support/engines.js';
 
 const scene = (line: string): string => `[gd_scene format=3]\n${line}\n[node name="Level" type="Node3D"]\n`;
+const orc = { name: 'Orc', instance: new External('res://art/units/orc.glb') };
 const GAME = {
   'project.godot': '',
   'level.tscn': scene(''),
@@ -19,7 +22,8 @@ it.each([
   ['a script that fills in its path', 'a.gd', 'load("res://art/units/%s.glb" % kind)'],
   ['a script that joins its path', 'a.cs', 'GD.Load($"res://art/{kind}.glb");'],
   ['a table', 'units.json', '{ "model": "orc.glb" }'],
-  ['a compressed scene, for all that can be told', 'a.scn', 'RSCC'],
+  ['a compressed scene', 'a.scn', binaryFile(packedScene([orc]), { isCompressed: true })],
+  ['a scene of a later format, for all that can be told', 'a.scn', binaryFile(packedScene([])).fill(99, 20, 21)],
 ])('a model is used by %s', async (_, name, text) => {
   expect((await readProject({ ...GAME, [name]: text })).unused).toEqual([]);
 });

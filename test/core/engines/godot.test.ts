@@ -13,6 +13,8 @@ import {
   sceneFile,
   treeScene,
 } from '../../../fixtures/engines/godot.js';
+import { binaryFile } from '../../../fixtures/engines/godot-binary.js';
+import { loadZstd, parseBinary } from '../../../src/core/engines/godot/binary-format.js';
 import { parseSections } from '../../../src/core/engines/godot/text-format.js';
 import { ProjectFiles } from '../../../src/core/engines/project-files.js';
 import { byState, edgesOf, errorAt, HERO, judgeProject, platformOf, readProject } from '../../support/engines.js';
@@ -174,36 +176,45 @@ describe('a tree’s clips', () => {
     });
   });
 
-  it('are the model’s where the scene holds a copy of what was imported, and else unknown', async () => {
-    const stored = (length, imported) =>
-      new Resource('Animation', { length, loop_mode: 1, 'tracks/0/imported': imported });
-    const renamed = new Resource('Animation', { ...stored(2, true).properties, resource_name: 'Wave' });
-    const _data = { hello: renamed, Idle: stored(2, true), Walk: stored(1.5, true), Wave: stored(2, false) };
-    const libraries = { '': new Resource('AnimationLibrary', { _data }) };
-    const set = await setIn(
-      withScene(treeScene(machine({ idle, walk, wave, hello: animation('hello') }, []), {}, { libraries })),
-    );
-    expect(byState(set, 'members')).toMatchObject({
-      hello: [{ clip: 'Wave', file: 'hero.glb' }],
-      idle: [{ file: 'hero.glb', loop: true, unknown: undefined }],
-      walk: [{ file: undefined, loop: true, unknown: expect.stringContaining('Godot resource') }],
-      wave: [{ file: undefined, unknown: expect.stringContaining('Godot resource') }],
+  it('are those of the file that a uid names, though another has taken its path', async () => {
+    const scene = treeScene(machine({ idle }, [])).replace('path="res', 'uid="uid://moved" $&');
+    const moved = { 'moved.glb': HERO, 'moved.glb.import': importFile({}, {}, 'uid://moved') };
+    expect((await setIn(withScene(scene, moved))).character).toBe('moved.glb');
+  });
+
+  it('include an unnamed take as "Animation", and the rest pose that the importer adds', async () => {
+    const root = machine({ RESET: animation('RESET'), a: animation('Animation') }, [
+      ['Start', 'RESET'],
+      ['RESET', 'a'],
+    ]);
+    const files = (params) => ({
+      'hero.glb': unnamed,
+      'hero.glb.import': importFile({}, params),
+      'hero.tscn': treeScene(root),
     });
+    const unnamed = await hero({ act: 'Idle', name: '' });
+    expect(await setIn(files({ 'animation/import_rest_as_RESET': true }))).toMatchObject({
+      default: 'a',
+      states: [{ clips: ['animation_0'], verdict: 'pass' }],
+      findings: [],
+    });
+    expect((await setIn(files({}))).findings[0]).toMatchObject({ severity: 'error', state: 'RESET' });
   });
 });
 
-it('lists what is binary, or of Godot 3, as unknown and fails nothing for it', async () => {
-  const root = machine({ idle, combat: new External('res://combat.res') }, [['idle', 'combat']]);
-  const { sets, unread } = await judgeProject(
-    withScene(treeScene(root), {
-      'combat.res': 'RSRC\0\0',
-      'enemy.tscn': treeScene(new External('res://combat.res')),
-      'old.tscn': treeScene(twoStates).replace('format=3', 'format=2'),
-    }),
-  );
-  expect(sets).toMatchObject([{ verdict: 'pass', states: [{}, { unknown: expect.stringContaining('binary') }] }]);
-  expect(sets[0].skipped).toMatchObject([{ rule: 'transition-pop', from: 'idle', to: 'combat' }]);
-  expect(unread.map(({ message }) => /binary|Godot 3/.exec(message)?.[0]).sort()).toEqual(['Godot 3', 'binary']);
+it('reads Godot 3: its first state, its own names for takes, and a loop that At End leaves', async () => {
+  const states = { Start: animation('Run-loop'), wave: animation('Rig|wave001') };
+  const edges = [
+    ['Start', 'wave', { switch_mode: 2, xfade_time: 0.3 }],
+    ['wave', 'Start', { disabled: true }],
+  ];
+  const set = await setIn({
+    'project.godot': 'config_version=4\n',
+    'hero.glb': await hero({ act: 'Walk', name: 'Run-loop' }, { act: 'Wave', name: 'Rig|wave.001' }),
+    'hero.tscn': treeScene(machine(states, edges, { start_node: 'Start' })).replace('format=3', 'format=2'),
+  });
+  expect(set).toMatchObject({ default: 'Start', transitions: [{ exit: 'end', verdict: 'pass' }] });
+  expect(byState(set, 'loop')).toEqual({ Start: true, wave: false });
 });
 
 describe('a broken file', () => {
@@ -227,7 +238,8 @@ describe('a broken file', () => {
   });
 });
 
-it('reads back any value under any key', () => {
+it('reads back any value under any key, from text and from binary', async () => {
+  const unpack = await loadZstd();
   const text = fc.string({ unit: 'grapheme' });
   const { value } = fc.letrec((tie) => ({
     value: fc.oneof(
@@ -243,9 +255,13 @@ it('reads back any value under any key', () => {
   };
   const files = new ProjectFiles(platformOf({}), '.');
   fc.assert(
-    fc.property(fc.dictionary(text, value), (properties) => {
+    fc.property(fc.dictionary(text, value), fc.boolean(), (properties, isCompressed) => {
       const [, resource] = parseSections(files, 'a.tres', resourceFile(new Resource('Resource', properties)));
       expect(plain(resource.properties)).toEqual(properties);
+      // A text in a binary file ends at its first zero.
+      fc.pre(!JSON.stringify(properties).includes('\\u0000'));
+      const bytes = binaryFile(new Resource('Resource', properties), { isCompressed });
+      expect(plain(parseBinary(files, 'a.res', bytes, unpack)[1].properties)).toEqual(properties);
     }),
     SEEDED,
   );

@@ -1,4 +1,5 @@
 import { judgeFile, type Validation } from '../../gate/judge-file.js';
+import { judgeOtherStores } from '../../gate/judge-stores.js';
 import { openFile } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
 import type { FileReport } from '../../gate/report.js';
@@ -28,5 +29,7 @@ export async function checkFile(
     pictures.sheets || pictures.reviews
       ? await (await import('../../pictures/file-pictures.js')).planPictures(project, file, report, pictures)
       : { sheets: [], previews: [], reviews: [] };
+  // These come last and have no pictures, since a file is drawn on one model.
+  await judgeOtherStores(project, file, report);
   return { ...planned, report, resources: [...file.asset.resources.used] };
 }

@@ -4,10 +4,9 @@ import type { Ranges } from '../../edit/split.js';
 import { isModelName } from '../../formats/read.js';
 import type { TakeList } from '../../formats/take-list.js';
 import { layerOf, type ProjectFiles } from '../project-files.js';
-import { numberIn, parseSections, type Table, tableIn, textIn } from './text-format.js';
-
-/** Animation.LoopMode. */
-export const [ONCE, LINEAR, PING_PONG] = [0, 1, 2];
+import { LINEAR, ONCE, PING_PONG } from './animation.js';
+import { parseSections } from './text-format.js';
+import { numberIn, type Section, type Table, tableIn, textIn } from './values.js';
 
 export interface ImportedClip {
   /** Its name in motionqc. */
@@ -15,26 +14,37 @@ export interface ImportedClip {
   /** Undefined where nobody chose one, so that it plays once. */
   loopMode?: number;
   seconds?: number;
-  /** The resource that the importer saves it as. */
-  savedAs?: string;
+  /** The resource that the importer saves it as, by path or uid. */
+  savedAs?: string[];
 }
 
 /** A model as Godot's importer turns it out. */
 export interface ImportedModel {
   file: string;
+  uid?: string;
   /** By their names in Godot. */
   clips: Map<string, ImportedClip>;
   /** Why it may have clips that are not among those. */
   unknown?: string;
-  /** It is fitted to a common skeleton by a bone map. */
-  isRetargeted: boolean;
+  /** The settings of the skeleton that a bone map fits to a common one. */
+  retarget?: Section;
+  hasJoints: boolean;
   scale: number;
+  /** The scale is worked into the nodes and the keys, and not left on the root. */
+  isScaleApplied: boolean;
+  /** The importer adds its rest pose, as "RESET". */
+  hasReset: boolean;
+  /** All that the importer saves to files: clips, meshes and materials. */
+  saved: string[];
   ranges: Ranges;
   /** Takes that slices are cut from. Godot keeps them too, and motionqc only if a state plays them. */
   sliced: Set<string>;
 }
 
 const INVALID_IN_NAMES = /[.:@/"%,[]/g;
+
+/** A take's name in Godot 3 and in the first versions of 4. */
+export const withSignsDropped = (take: string): string => take.replace(INVALID_IN_NAMES, '');
 
 /** A name without its hint, such as "-loop" or "$cycle", which digits may follow; undefined if it has none. */
 function withoutHint(name: string, hint: string): string | undefined {
@@ -46,15 +56,16 @@ function withoutHint(name: string, hint: string): string | undefined {
 }
 
 /** The takes by the names that Godot gives them, with the loop mode that those names ask for. */
-function nameTakes(takes: TakeList['takes'], usesHints: boolean): Map<string, ImportedClip> {
+function nameTakes(takes: TakeList['takes'], usesHints: boolean, isGodot3: boolean): Map<string, ImportedClip> {
   const valid = new Map<string, ImportedClip>();
-  for (const { name, seconds } of takes) {
-    const wanted = name.replace(INVALID_IN_NAMES, '_');
+  const looped = isGodot3 ? /^(loop|cycle)|(loop|cycle)$/ : /^(loop|cycle)|(loop|cycle)$/i;
+  for (const [at, { name, seconds }] of takes.entries()) {
+    const wanted = name === `animation_${at}` ? 'Animation' : name.replace(INVALID_IN_NAMES, isGodot3 ? '' : '_');
     let free = wanted;
     for (let copy = 2; valid.has(free); copy++) free = `${wanted}${copy}`;
-    valid.set(free, { clip: name, seconds, loopMode: /^(loop|cycle)|(loop|cycle)$/i.test(name) ? LINEAR : undefined });
+    valid.set(free, { clip: name, seconds, loopMode: looped.test(name) ? LINEAR : undefined });
   }
-  for (const [name, take] of usesHints ? [...valid] : []) {
+  for (const [name, take] of usesHints && !isGodot3 ? [...valid] : []) {
     const plain = ['loop_mode', 'loop', 'cycle'].map((hint) => withoutHint(name, hint)).find(Boolean);
     if (!plain) continue;
     take.loopMode = LINEAR;
@@ -63,11 +74,11 @@ function nameTakes(takes: TakeList['takes'], usesHints: boolean): Map<string, Im
   return valid;
 }
 
-function savedPath(settings: Table, prefix: string): string | undefined {
-  const [isSaved, fallback, path] = ['enabled', 'fallback_path', 'path'].map((key) =>
+function savedPath(settings: Table, prefix: string): string[] | undefined {
+  const [isSaved, ...paths] = ['enabled', 'path', 'fallback_path'].map((key) =>
     settings.get(`${prefix}save_to_file/${key}`),
   );
-  return isSaved === true ? textIn(fallback) || textIn(path) : undefined;
+  return isSaved === true ? paths.flatMap((path) => textIn(path) || []) : undefined;
 }
 
 function addSlices(model: ImportedModel, take: ImportedClip, settings: Table, params: Table): void {
@@ -89,30 +100,41 @@ function addSlices(model: ImportedModel, take: ImportedClip, settings: Table, pa
 }
 
 /** Reads a model's .import file, or takes the importer's defaults if it has none. */
-export async function importModel(files: ProjectFiles, file: string): Promise<ImportedModel & { uid?: string }> {
+export async function importModel(files: ProjectFiles, file: string, isGodot3: boolean): Promise<ImportedModel> {
   const sidecar = files.find(`${file}.import`);
-  const sections = sidecar ? parseSections(files, sidecar, files.text(sidecar) ?? '') : [];
+  const text = (sidecar && files.text(sidecar)) ?? '';
+  const sections = sidecar ? parseSections(files, sidecar, text) : [];
   const [remap, params] = ['remap', 'params'].map(
     (wanted): Table => sections.find(({ tag }) => tag === wanted)?.properties ?? new Map(),
   );
   const subresources = tableIn(params.get('_subresources'));
   const listing = isModelName(file) ? await files.takes(file) : `motionqc does not read ${basename(file)}`;
   const takes = typeof listing === 'string' || params.get('animation/import') === false ? [] : listing.takes;
-  const script = textIn(params.get('import_script/path')) ? 'an import script may make or rename it' : undefined;
+  const isScripted = ['import_script/path', 'nodes/custom_script'].some((key) => textIn(params.get(key)));
+  // Godot 3 names an FBX's takes in its own way, and may cut clips from one called "default".
+  const isRenamed = isGodot3 && (/\.fbx$/i.test(file) || Number(params.get('animation/clips/amount')) > 0);
+  const maker = isScripted ? 'an import script' : isRenamed && 'the importer of Godot 3';
+  const mapped = [...tableIn(subresources.get('nodes')).values()]
+    .map(tableIn)
+    .find((node) => node.get('retarget/bone_map'));
   const model: ImportedModel = {
     file,
-    clips: nameTakes(takes, params.get('nodes/use_name_suffixes') !== false),
-    unknown: typeof listing === 'string' ? listing : script,
-    isRetargeted: [...tableIn(subresources.get('nodes')).values()].some((node) =>
-      tableIn(node).get('retarget/bone_map'),
-    ),
+    uid: textIn(remap.get('uid')),
+    clips: nameTakes(takes, params.get('nodes/use_name_suffixes') !== false, isGodot3),
+    unknown: typeof listing === 'string' ? listing : maker ? `${maker} may make or rename it` : undefined,
+    retarget: mapped && { ...sections[0], properties: mapped },
+    hasJoints: typeof listing === 'string' || listing.hasJoints,
+    isScaleApplied: !isGodot3 && params.get('nodes/apply_root_scale') !== false,
+    hasReset: params.get('animation/import_rest_as_RESET') === true,
+    saved: [...text.matchAll(/save_to_file\/\w*path": "([^"\n]+)"/g)].map(([, path]) => path),
     scale: Math.abs(numberIn(params.get('nodes/root_scale')) || 1),
     ranges: Object.create(null),
     sliced: new Set(),
   };
   const animations = tableIn(subresources.get('animations'));
   for (const [name, take] of [...model.clips]) {
-    const stored = animations.get(name);
+    if (params.get('animation/storage')) take.savedAs = [`${name}.anim`, `${name}.tres`];
+    const stored = animations.get(name) ?? animations.get(withSignsDropped(take.clip));
     if (!stored) continue;
     // Settings that were stored outweigh the name.
     const settings = tableIn(stored);
@@ -122,16 +144,20 @@ export async function importModel(files: ProjectFiles, file: string): Promise<Im
     });
     addSlices(model, take, settings, params);
   }
-  return { ...model, uid: textIn(remap.get('uid')) };
+  return model;
+}
+
+/** What a clip's loop mode says of it. */
+export function loopLayer(file: string, clip: string, loopMode: number): Layer {
+  const repeats = loopMode === PING_PONG ? ({ cycle: 'ping-pong' } as const) : { isWrapped: true };
+  return layerOf(file, loopMode === ONCE ? { playsOnce: true } : repeats, clip);
 }
 
 export function layersOf({ file, clips, scale, ranges }: ImportedModel): Layer[] {
   if (!isModelName(file)) return [];
-  const layers = [...clips.values()].flatMap(({ clip, loopMode }) => {
-    if (loopMode === undefined) return [];
-    const repeats = loopMode === PING_PONG ? ({ cycle: 'ping-pong' } as const) : { isWrapped: true };
-    return layerOf(file, loopMode === ONCE ? { playsOnce: true } : repeats, clip);
-  });
+  const layers = [...clips.values()].flatMap(({ clip, loopMode }) =>
+    loopMode === undefined ? [] : loopLayer(file, clip, loopMode),
+  );
   if (scale !== 1) layers.push(layerOf(file, { scale }));
   if (Object.keys(ranges).length > 0) layers.push(layerOf(file, { ranges: { ...ranges } }));
   return layers;

@@ -1,76 +1,162 @@
-import { dirname, join } from 'pathe';
+import { lazy } from '../../base/lazy.js';
+import { highest } from '../../base/series.js';
 import { isModelName } from '../../formats/read.js';
 import type { ClipUse } from '../../states/state-set.js';
-import { type ImportedClip, type ImportedModel, ONCE } from './imports.js';
-import type { ResourceFile, Resources, Target } from './resources.js';
-import { numberIn, type Section, type Table, tableIn, textIn, type Value } from './text-format.js';
+import { lengthOf, loopModeOf, ONCE, tracksOf } from './animation.js';
+import { type ImportedClip, type ImportedModel, withSignsDropped } from './imports.js';
+import { propertyOf, type Resources, type Target, type Unopened } from './resources.js';
+import { looseName } from './sockets.js';
+import type { Stores } from './stores.js';
+import { boneMapOf, type Subject, Subjects } from './subjects.js';
+import { keyed, type Section, tableIn, textIn, type Value } from './values.js';
 
-const OWN_FORMAT = 'it is stored as a Godot resource, and not in a model';
-/** Seconds: a frame at 24 fps, which the importer may trim from a clip's start. */
-const SAME_LENGTH = 0.05;
-
-/** A clip as a player holds it. */
+/** A clip as a player holds it. Without a use, it moves nothing of the character. */
 export interface Held {
-  use: ClipUse;
+  use?: ClipUse;
   loopMode?: number;
   seconds?: number;
 }
 
-/** A property of a node, with the section that has the last word on it. */
-export function propertyOf(node: Target[], key: string): { holder: Section; value: Value } | undefined {
-  for (const part of node) {
-    const value = 'section' in part ? part.section.properties.get(key) : undefined;
-    if ('section' in part && value !== undefined) return { holder: part.section, value };
-  }
-  return undefined;
+/** What the players of one project share. */
+export interface Game {
+  resources: Resources;
+  stores: Stores;
+  /** The clips of models, by the files that the importer saves them to. */
+  saved: Map<string, [ImportedModel, ImportedClip]>;
+  /** Whether any script holds this text. */
+  scriptsSay(text: string): boolean;
 }
 
-/** Where a NodePath leads from a node; it starts with ".." if it leaves the scene. */
-function walk(scene: ResourceFile, from: string, way: string): string {
-  const [first, ...rest] = way.split('/');
-  if (!first.startsWith('%')) return join(from, way);
-  const named = [...scene.nodes].find(([, { attributes }]) => attributes.get('name') === first.slice(1));
-  return join(named?.[0] ?? '..', ...rest);
-}
+type Stored = { holder: Section; value: Value };
+/** A model's clips, those that Godot's own files hold, or why they are not known. */
+type Library = ImportedModel | Map<string, Stored> | Unopened;
 
-/** Finds an AnimationTree's clips by their names, "clip" or "library/clip". */
+/** A lost file fails the set that names it. Any other is only not known. */
+const blocked = (clip: string, { path, reason, isLost }: Unopened): Held => ({
+  use: isLost ? { clip, file: path } : { clip, unknown: reason },
+});
+
+const storedIn = (holder: Section, entries: Iterable<[string, Value]>): [string, Stored][] =>
+  [...entries].map(([name, value]) => [name, { holder, value }]);
+
+/** An AnimationPlayer, or a tree that holds its own clips. It finds them by their names, "clip" or "library/clip". */
 export class Player {
-  /** The model that the player is part of or stands beside, which is the character. */
-  readonly models: ImportedModel[] = [];
-  readonly #resources: Resources;
-  readonly #node: Target[];
+  readonly node: Target[];
+  /** The character: what most of its clips move. */
+  readonly subject?: Subject;
+  readonly #game: Game;
+  readonly #subjects: Subjects;
+  readonly #libraries = new Map<string, Library>();
+  /** In Godot 3, the model's own clips, to which the scene's are added. Else what stands behind all that is not found. */
+  #source?: ImportedModel | Unopened;
 
-  constructor(resources: Resources, tree?: { file: string; path: string; node: Target[] }) {
-    this.#resources = resources;
-    this.#node = [];
-    if (!tree) return;
-    const scene = resources.open(tree.file) as ResourceFile;
-    const way = textIn(propertyOf(tree.node, 'anim_player')?.value);
-    const path = way ? walk(scene, tree.path, way) : tree.path;
-    if (/^(\.\.|\/)/.test(path) || way?.startsWith('/')) return;
-    this.#node = resources.nodeAt(tree.file, path);
-    const animated = join(path, textIn(propertyOf(this.#node, 'root_node')?.value) ?? '..');
-    const around = animated.startsWith('..')
-      ? []
-      : resources.nodeAt(tree.file, path === '.' ? dirname(path) : animated);
-    for (const part of [...this.#node, ...around])
-      if ('model' in part && isModelName(part.model.file)) this.models.push(part.model);
+  /** The node at `path` in the scene in `file`. */
+  constructor(game: Game, file: string, path: string) {
+    const { resources } = game;
+    this.#game = game;
+    this.node = resources.nodeAt(file, path);
+    const root = resources.walk(file, path, textIn(propertyOf(this.node, 'root_node')?.value) ?? '..');
+    this.#subjects = new Subjects(resources, file, root);
+    this.#readLibraries();
+
+    const votes = new Map<Subject, number>();
+    const vote = (subject: Subject | undefined, weight: number): void => {
+      if (subject) votes.set(subject, (votes.get(subject) ?? 0) + weight);
+    };
+    for (const [, animation] of this.#animations()) for (const [subject] of this.#movedBy(animation)) vote(subject, 1);
+    // A model's own clips are made for it, and a library's for the model or the skeleton under the root.
+    const hasImported = [this.#source, ...this.#libraries.values()].some((own) => own && !(own instanceof Map));
+    const home = [this.node.at(-1), resources.nodeAt(file, root).at(-1)].find((part) => part && 'model' in part);
+    if (home && 'model' in home) vote(this.#subjects.ofModel(home.model), hasImported ? home.model.clips.size + 1 : 0);
+    this.subject = highest([...votes], ([{ isSkeletal }, count]) => count + (isSkeletal && count > 0 ? 1e9 : 0))?.[0];
   }
 
-  /** A library by its name; a text says why the player's libraries are not known. */
-  #library(name: string): Target | string | undefined {
-    let holdsAny = false;
-    for (const part of this.#node) {
-      if ('reason' in part) return part;
-      if ('model' in part) return name === '' ? part : part.model.unknown;
+  #readLibraries(): void {
+    const { resources } = this.#game;
+    for (const part of this.node.toReversed()) {
+      if (!('section' in part)) {
+        this.#source = 'model' in part ? part.model : part;
+        continue;
+      }
       const { section } = part;
       const all = section.properties.get('libraries');
-      const library = section.properties.get(`libraries/${name}`) ?? tableIn(all).get(name);
-      if (library) return this.#resources.follow(section, library);
-      if (all) return undefined;
-      holdsAny ||= [...section.properties.keys()].some((key) => key.startsWith('libraries/'));
+      if (all) {
+        this.#libraries.clear();
+        if (!this.#source || 'clips' in this.#source || !this.#source.isLost) this.#source = undefined;
+      }
+      for (const [name, value] of [...tableIn(all), ...keyed(section.properties, /^libraries\/(.*)$/s)]) {
+        const target = resources.follow(section, value);
+        if (name === '' && this.#source && 'clips' in this.#source) this.#source = undefined;
+        if (!target) this.#libraries.delete(name);
+        else if (!('section' in target)) this.#libraries.set(name, 'model' in target ? target.model : target);
+        else
+          this.#libraries.set(name, new Map(storedIn(target.section, tableIn(target.section.properties.get('_data')))));
+      }
+      // Godot 3 has no libraries.
+      const [loose, before] = [keyed(section.properties, /^anims\/(.+)$/s), this.#libraries.get('')];
+      if (loose.length > 0)
+        this.#libraries.set('', new Map([...(before instanceof Map ? before : []), ...storedIn(section, loose)]));
     }
-    return holdsAny ? undefined : 'no AnimationPlayer with clips is tied to the tree';
+  }
+
+  #savedClip({ holder, value }: Stored): [ImportedModel, ImportedClip] | undefined {
+    return this.#game.saved.get(this.#game.resources.pathOf(holder, value) ?? '');
+  }
+
+  /** Those that Godot's own files hold, by their names in their libraries. */
+  #animations(): [string, Section][] {
+    return [...this.#libraries.values()].flatMap((library) =>
+      [...(library instanceof Map ? library : [])].flatMap(([name, { holder, value }]): [string, Section][] => {
+        const target = this.#game.resources.follow(holder, value);
+        return target && 'section' in target ? [[name, target.section]] : [];
+      }),
+    );
+  }
+
+  /** How many of an animation's tracks move each thing. */
+  readonly #movedBy = lazy((animation: Section): Map<Subject, number> => {
+    const counts = new Map<Subject, number>();
+    for (const track of tracksOf(this.#game.resources.files, animation)) {
+      const subject = this.#subjects.of(track);
+      if (subject) counts.set(subject, (counts.get(subject) ?? 0) + 1);
+    }
+    return counts;
+  });
+
+  #isCompressed(animation: Section): boolean {
+    return animation.properties.has('_compression');
+  }
+
+  /** Has every stored animation judged, on the character if it moves that. RESET is the editor's pose, and no clip. */
+  addToStores(): void {
+    const { resources, saved, stores } = this.#game;
+    for (const [name, animation] of this.#animations()) {
+      const moved = this.#movedBy(animation);
+      const subject =
+        this.subject && moved.has(this.subject) ? this.subject : highest(moved, ([, count]) => count)?.[0];
+      if (!subject || name === 'RESET' || saved.has(animation.file)) continue;
+      const reason = subject.obstacle?.reason ?? (this.#isCompressed(animation) && 'their tracks are compressed');
+      if (reason) resources.files.skip({ file: animation.file }, `animations in it are not judged: ${reason}`);
+      else stores.add(animation, name, subject);
+    }
+  }
+
+  /** The names of all its clips. */
+  names(): string[] {
+    const libraries = [...this.#libraries, ...(this.#source ? [['', this.#source] as const] : [])];
+    return libraries.flatMap(([prefix, library]) =>
+      [...(library instanceof Map ? library : 'clips' in library ? library.clips : [])].map(([name]) =>
+        prefix ? `${prefix}/${name}` : name,
+      ),
+    );
+  }
+
+  /** The names that the character's own file may have for a bone, which Godot may have mapped or changed. */
+  boneNames(bone: string): string[] {
+    const model = this.subject?.model;
+    const map = model && boneMapOf(this.#game.resources, model);
+    const name = typeof map === 'object' && Object.hasOwn(map.bones, bone) ? map.bones[bone] : bone;
+    return [...new Set([name, name.replace('_', ':')])];
   }
 
   #imported(model: ImportedModel, { clip, loopMode, seconds }: ImportedClip): Held {
@@ -78,61 +164,62 @@ export class Player {
     return { use: { clip, file: model.file }, loopMode: loopMode ?? ONCE, seconds };
   }
 
-  /** The clip of a model that the importer saves to a resource file. */
-  #savedAs(path: string): Held | undefined {
-    for (const model of this.#resources.models.values())
-      for (const clip of model.clips.values())
-        if (clip.savedAs && this.#resources.locate(model.file, clip.savedAs) === path)
-          return this.#imported(model, clip);
-    return undefined;
+  #inModel(model: ImportedModel, name: string): Held {
+    const clips = [...model.clips.values()];
+    const isOld = this.#game.resources.versionOf(model.file) < 402;
+    const clip =
+      model.clips.get(name) ??
+      clips.find((own) =>
+        isOld ? looseName(own.clip) === looseName(name) : withSignsDropped(own.clip) === name && own.clip !== name,
+      );
+    if (clip) return this.#imported(model, clip);
+    if (name === 'RESET' && model.hasReset) return {};
+    const unknown = model.unknown ?? this.#mayBeAdded();
+    if (unknown) return { use: { clip: name, unknown } };
+    // Under the name that it has in the file, a clip that Godot renames would be found, and the game finds none.
+    const renamed = [...model.clips].find(([, own]) => own.clip === name)?.[0];
+    return { use: { clip: renamed ? `${name} (imported as ${renamed})` : name, file: model.file } };
   }
 
-  /**
-   * The model's clip that a stored animation is a copy of. Godot saves such copies into a scene once the children of an
-   * instance are edited. A copy has imported tracks, and the name and the length of the clip.
-   */
-  #originalOf(name: string, properties: Table): Held | undefined {
-    const isImported = [...properties].some(([key, value]) => key.endsWith('/imported') && value === true);
-    const length = numberIn(properties.get('length')) ?? 1;
-    // It keeps the take's name when it is renamed in its library.
-    const take = textIn(properties.get('resource_name'));
-    for (const model of isImported ? this.models : []) {
-      const clip = [...model.clips.values()].find((own) => own.clip === take) ?? model.clips.get(name);
-      if (clip && Math.abs(length - (clip.seconds ?? 0)) < SAME_LENGTH) return this.#imported(model, clip);
+  #mayBeAdded(): string | undefined {
+    const isAdded = ['add_animation', 'AddAnimation'].some(this.#game.scriptsSay);
+    return isAdded ? 'the player lacks it, and a script adds animations' : undefined;
+  }
+
+  #stored(fullName: string, name: string, stored: Stored): Held {
+    const saved = this.#savedClip(stored);
+    if (saved && isModelName(saved[0].file)) return this.#imported(...saved);
+    const target = this.#game.resources.follow(stored.holder, stored.value);
+    if (!target || 'model' in target) return { use: { clip: fullName } };
+    if ('reason' in target) return blocked(fullName, target);
+    const animation = target.section;
+    const facts = { loopMode: loopModeOf(animation), seconds: lengthOf(animation) };
+    const { subject } = this;
+    if (!subject || !this.#movedBy(animation).has(subject)) {
+      const isAstray = tracksOf(this.#game.resources.files, animation).some(
+        (own) => own.bone && !this.#subjects.of(own),
+      );
+      return isAstray
+        ? { ...facts, use: { clip: fullName, unknown: 'its tracks lead to no skeleton in the scene' } }
+        : {};
     }
-    return undefined;
+    if (subject.obstacle) return { ...facts, ...blocked(fullName, subject.obstacle) };
+    if (this.#isCompressed(animation))
+      return { ...facts, use: { clip: fullName, unknown: 'its tracks are compressed' } };
+    return { ...facts, use: { clip: this.#game.stores.add(animation, name, subject), file: animation.file } };
   }
 
   find(fullName: string): Held {
     const slash = fullName.indexOf('/');
-    const name = fullName.slice(slash + 1);
-    const missing = { use: { clip: fullName } };
-    const unknown = (reason: string): Held => ({ use: { clip: fullName, unknown: reason } });
-    const library = this.#library(fullName.slice(0, Math.max(slash, 0)));
-    if (library === undefined) return missing;
-    if (typeof library === 'string') return unknown(library);
-    if ('reason' in library)
-      return this.#resources.files.isLost(library.path)
-        ? { use: { clip: name, file: library.path } }
-        : unknown(library.reason);
-    if ('model' in library) {
-      const { model } = library;
-      const clip = model.clips.get(name);
-      if (clip) return this.#imported(model, clip);
-      if (model.unknown) return unknown(model.unknown);
-      // Under the name that it has in the file, a clip that Godot renames would be found, and the game finds none.
-      const renamed = [...model.clips].find(([, own]) => own.clip === name)?.[0];
-      return { use: { clip: renamed ? `${name} (imported as ${renamed})` : name, file: model.file } };
-    }
-    const stored = tableIn(library.section.properties.get('_data')).get(name);
-    if (!stored) return missing;
-    const path = this.#resources.pathOf(library.section, stored);
-    const saved = path && this.#savedAs(path);
-    if (saved) return saved;
-    const animation = this.#resources.follow(library.section, stored);
-    if (!animation || !('section' in animation)) return unknown(OWN_FORMAT);
-    const { properties } = animation.section;
-    const loopMode = numberIn(properties.get('loop_mode')) ?? ONCE;
-    return { ...(this.#originalOf(name, properties) ?? unknown(OWN_FORMAT)), loopMode };
+    const [prefix, name] = [fullName.slice(0, Math.max(slash, 0)), fullName.slice(slash + 1)];
+    const listed = this.#libraries.get(prefix);
+    const stored = listed instanceof Map ? listed.get(name) : undefined;
+    if (stored) return this.#stored(fullName, name, stored);
+    const library = listed instanceof Map || !listed ? this.#source : listed;
+    if (library && 'reason' in library) return blocked(fullName, library);
+    if (library && (library === listed || prefix === '')) return this.#inModel(library, name);
+    const isEmpty = !library && this.#libraries.size === 0;
+    const unknown = isEmpty ? 'no AnimationPlayer with clips is tied to it' : (library?.unknown ?? this.#mayBeAdded());
+    return { use: { clip: fullName, unknown } };
   }
 }

@@ -1,62 +1,137 @@
 import { basename, parse } from 'pathe';
 import { isModelName } from '../../formats/read.js';
 import type { StateSet } from '../../states/state-set.js';
-import type { EngineReading } from '../engine-project.js';
+import type { EngineReading, PlayedOn } from '../engine-project.js';
 import { setsOf } from '../flatten.js';
+import type { Pose } from '../pose.js';
 import type { ProjectFiles } from '../project-files.js';
+import { loopModeOf } from './animation.js';
+import { loadZstd } from './binary-format.js';
 import { importModel, layersOf } from './imports.js';
-import { Player, propertyOf } from './player.js';
-import { type ResourceFile, Resources, type Target, TEXT_RESOURCE, typeOf } from './resources.js';
-import type { Section } from './text-format.js';
-import { TreeReader } from './tree.js';
+import { type Game, Player } from './player.js';
+import { BINARY_RESOURCE, type ResourceFile, TEXT_RESOURCE } from './resource-file.js';
+import { classOf, propertyOf, Resources, type Target } from './resources.js';
+import { askedIn, type Script, scriptedGraph } from './scripted.js';
+import { PLAYS } from './scripts.js';
+import { Stores } from './stores.js';
+import { survey } from './survey.js';
+import { type Mixer, TreeReader } from './tree.js';
 import { usageOf } from './usage.js';
+import { type Section, textIn, typeOf } from './values.js';
 
 /** Scenes that Godot imports and motionqc does not read. */
 const OTHER_MODELS = /\.(blend|dae)$/i;
-const HOLDS_TREE = /AnimationTree|AnimationNode|^(tree_root|anim_player) ?=/m;
+const ALL_KEPT = { travel: true, climb: true, turn: true };
 
-/** Most of a project's scenes hold no tree, and are parsed only if their start or their end is lost. */
-const looksWhole = (text: string): boolean =>
-  /^\s*\[gd_resource[^\n]*\]/.test(text) || (/^\s*\[gd_scene[^\n]*\]/.test(text) && text.includes('\n[node '));
-
-/** A graph with what it is played by. A resource that no scene uses has no player. */
-interface Tree {
-  root: Section;
-  name: string;
-  /** The section that ties it to its player. */
-  place: Section;
-  player: Player;
-  node: Target[];
+function mixerOf({ scriptsSay }: Game, node: Target[], player?: Player): Mixer {
+  const setting: Mixer['setting'] = (key) => propertyOf(node, key)?.value;
+  const track = textIn(setting('root_motion_track'));
+  const bone = track?.split(':')[1];
+  const isKnown = player && !['root_motion_track', 'RootMotionTrack'].some(scriptsSay);
+  // A bone's motion is extracted, and whatever the bones below it add is not.
+  const rootMotion: Mixer['rootMotion'] = (isLoop) => {
+    if (!isKnown) return {};
+    if (!track) return { keeps: ALL_KEPT };
+    return bone && isLoop ? { keeps: { travel: true }, rootJoint: player.boneNames(bone)[0] } : {};
+  };
+  return { player, setting, rootMotion };
 }
 
-/** The AnimationTrees that a scene makes, or gives another graph or player. */
-function treesIn(resources: Resources, file: string, scene: ResourceFile): Tree[] {
-  const own = [...scene.nodes].filter(
-    ([, { properties }]) => properties.has('tree_root') || properties.has('anim_player'),
-  );
-  return own.flatMap(([path, place]) => {
-    const node = resources.nodeAt(file, path);
-    const stated = propertyOf(node, 'tree_root');
-    const target = stated && resources.follow(stated.holder, stated.value);
-    if (target && 'reason' in target) resources.files.skip(place, `the tree’s graph is not read: ${target.reason}`);
-    if (!target || !('section' in target)) return [];
-    const name = own.length > 1 && path !== '.' ? `${parse(file).name}/${path}` : parse(file).name;
-    return { root: target.section, name, place, node, player: new Player(resources, { file, path, node }) };
-  });
+class GodotReader {
+  readonly sets = new Map<string, StateSet>();
+  readonly playedOn: PlayedOn[] = [];
+  readonly #game: Game;
+  readonly #playing: Map<string, Script>;
+  readonly #visited = new Set<Section>();
+  #hasScenes = false;
+
+  constructor(game: Game, playing: Map<string, Script>) {
+    this.#game = game;
+    this.#playing = playing;
+  }
+
+  /** The trees that a scene makes, or gives another graph or player; and the players that no tree drives. */
+  readScene(file: string, scene: ResourceFile): void {
+    const { resources } = this.#game;
+    this.#hasScenes = true;
+    const players = new Map<string, Player>();
+    const playerAt = (path: string): Player => {
+      players.set(path, players.get(path) ?? new Player(this.#game, file, path));
+      return players.get(path) as Player;
+    };
+    const having = (pattern: RegExp): [string, Section][] =>
+      [...scene.nodes].filter(([, { properties }]) => [...properties.keys()].some((key) => pattern.test(key)));
+    const trees = having(/^(tree_root|anim_player)$/);
+    const nameOf = (path: string, isOnly: boolean): string =>
+      parse(file).name + (isOnly || path === '.' ? '' : `/${path}`);
+
+    for (const [path, place] of trees) {
+      const node = resources.nodeAt(file, path);
+      const stated = propertyOf(node, 'tree_root');
+      const target = stated && resources.follow(stated.holder, stated.value);
+      if (target && 'reason' in target) resources.files.skip(place, `the tree’s graph is not read: ${target.reason}`);
+      if (!target || !('section' in target)) continue;
+      const way = textIn(propertyOf(node, 'anim_player')?.value);
+      const mixer = mixerOf(this.#game, node, playerAt(way ? resources.walk(file, path, way) : path));
+      this.readGraph(target.section, nameOf(path, trees.length === 1), place, mixer);
+    }
+
+    const driven = new Set(players.keys());
+    const asked = askedIn(resources, file, scene, this.#playing);
+    const holders = having(/^(libraries|anims\/|autoplay$)/).map(([path]) => path);
+    const free = [...new Set([...holders, ...asked.keys()])].filter(
+      (path) => !driven.has(path) && /^(AnimationPlayer)?$/.test(classOf(resources.nodeAt(file, path))),
+    );
+    for (const path of free) {
+      const player = playerAt(path);
+      const [name, place] = [nameOf(path, trees.length + free.length === 1), scene.nodes.get(path) ?? scene.header];
+      const mixer = mixerOf(this.#game, player.node, player);
+      const graph = scriptedGraph({ name, place: { file, line: place.line } }, player, mixer, asked.get(path));
+      this.#add([graph], undefined, name, place, mixer, false);
+    }
+    for (const player of players.values()) player.addToStores();
+  }
+
+  /** A graph that was already read as part of a scene is passed over, unless `mixer` plays it. */
+  readGraph(root: Section, name: string, place: Section, mixer?: Mixer): void {
+    if (!mixer && this.#visited.has(root)) return;
+    const own = mixer ?? mixerOf(this.#game, []);
+    const reader = new TreeReader(this.#game.resources, own);
+    const graphs = reader.read(root, basename(name));
+    for (const section of reader.visited) this.#visited.add(section);
+    const resets = own.setting('deterministic') !== false;
+    if (mixer || !this.#hasScenes) this.#add(graphs, root, name, place, own, resets);
+    else this.#game.resources.files.skip(place, 'no scene gives this graph to a tree, so its clips are not known');
+  }
+
+  #add(graphs: Pose[], root: Section | undefined, name: string, place: Section, mixer: Mixer, resets: boolean): void {
+    const { files, models } = this.#game.resources;
+    const { id, model } = mixer.player?.subject ?? {};
+    const character = model && isModelName(model.file) ? [model.file] : [];
+    const facts = { name, source: place.file, engine: 'godot', files: character, store: id, resets } as const;
+    for (const set of setsOf(files, graphs, place, facts)) {
+      const retargets = set.files.some((file) => models.get(file)?.retarget);
+      // Scenes that play one graph with the same clips make one set.
+      const key = JSON.stringify([root?.file, root?.line, { ...set, name: '', source: '' }]);
+      if (!this.sets.has(key)) this.sets.set(key, { ...set, retargets });
+      for (const clips of set.files.filter((file) => models.has(file) && file !== character[0]))
+        this.playedOn.push(...character.map((own) => ({ clips, character: own })));
+    }
+  }
 }
 
-function readTree(resources: Resources, { root, name, place, player, node }: Tree, visited: Set<Section>): StateSet[] {
-  const reader = new TreeReader(resources, player, (key) => propertyOf(node, key)?.value);
-  const graph = reader.read(root, basename(name));
-  for (const section of reader.visited) visited.add(section);
-  const sets = setsOf(resources.files, [graph], place, {
-    name,
-    source: place.file,
-    engine: 'godot',
-    files: player.models.map(({ file }) => file),
-    resets: propertyOf(node, 'deterministic')?.value !== false,
-  });
-  return sets.map((set) => ({ ...set, retargets: set.files.some((file) => resources.models.get(file)?.isRetargeted) }));
+/** The clips of the models that motionqc reads, by the files that the importer saves them to. */
+function savedClips(resources: Resources): Game['saved'] {
+  const saved: Game['saved'] = new Map();
+  for (const model of resources.models.values())
+    for (const clip of model.clips.values())
+      for (const file of (clip.savedAs ?? []).map((path) => resources.locate(model.file, path))) {
+        saved.set(file, [model, clip]);
+        // Godot 3 has no loop among its import settings, and keeps the one that is set in the saved file.
+        const opened = resources.versionOf(file) < 400 && resources.files.find(file) && resources.open(file);
+        if (typeof opened === 'object' && opened.main) clip.loopMode = loopModeOf(opened.main) || clip.loopMode;
+      }
+  return saved;
 }
 
 export async function readGodot(files: ProjectFiles): Promise<EngineReading> {
@@ -66,47 +141,40 @@ export async function readGodot(files: ProjectFiles): Promise<EngineReading> {
   const projects = files.matching(/^project\.godot$/);
   if (projects.length + texts.length === 0 && !models.some(isImported)) return undefined;
 
-  const resources = new Resources(files);
+  const resources = new Resources(files, files.matching(BINARY_RESOURCE).length > 0 ? await loadZstd() : undefined);
   const roots = new Set([...projects, ...texts].map((file) => resources.rootOf(file)));
   for (const file of models) {
     const isGodots = isImported(file) || (roots.has(resources.rootOf(file)) && !files.find(`${file}.meta`));
     if (!isGodots) continue;
-    const model = await importModel(files, file);
+    const model = await importModel(files, file, resources.versionOf(file) < 400);
     resources.models.set(file, model);
     resources.register(file, model.uid);
   }
-  const relevant = texts.filter((file) => {
-    const text = files.peek(file);
-    resources.register(file, /^[^\n]* uid="([^"\n]+)"/.exec(text)?.[1]);
-    return HOLDS_TREE.test(text) || !looksWhole(text);
-  });
+  const scripts = new Map(files.matching(/\.(gd|cs)$/i).map((file) => [file, files.peek(file)]));
+  const playing = new Map([...scripts].flatMap(([file, source]) => (PLAYS.test(source) ? [[file, { source }]] : [])));
+  // An add-on's tools say much that the game does not.
+  const said = [...scripts].flatMap(([file, text]) => (/\/addons\//.test(file) && /^@?tool\b/m.test(text) ? [] : text));
+  const answers = new Map<string, boolean>();
+  const scriptsSay = (text: string): boolean =>
+    answers.set(text, answers.get(text) ?? said.some((own) => own.includes(text))).get(text) === true;
+  const { relevant, referenced } = survey(resources, playing);
 
-  const trees: Tree[] = [];
-  const graphs: Tree[] = [];
+  const stores = new Stores();
+  const reader = new GodotReader({ resources, stores, saved: savedClips(resources), scriptsSay }, playing);
+  const graphs: Section[] = [];
   for (const file of relevant) {
     const opened = resources.open(file);
     if (typeof opened === 'string') {
-      if (!files.unread.some((own) => own.file === file)) files.skip({ file }, opened);
-    } else if (!opened.main) trees.push(...treesIn(resources, file, opened));
-    else if (/^AnimationNode(StateMachine|Blend(Tree|Space.D))$/.test(typeOf(opened.main)))
-      graphs.push({
-        root: opened.main,
-        name: parse(file).name,
-        place: opened.main,
-        player: new Player(resources),
-        node: [],
-      });
+      if (!files.pointers.has(file)) files.skip({ file }, opened);
+    } else if (!opened.main) reader.readScene(file, opened);
+    else if (/^AnimationNode(StateMachine|Blend(Tree|Space.D))$/.test(typeOf(opened.main))) graphs.push(opened.main);
   }
-
-  const visited = new Set<Section>();
-  const sets = new Map<string, StateSet>();
-  for (const tree of [...trees, ...graphs]) {
-    if (graphs.includes(tree) && visited.has(tree.root)) continue;
-    for (const set of readTree(resources, tree, visited)) {
-      // Scenes that play one graph with the same clips make one set.
-      const key = JSON.stringify([tree.root.file, tree.root.line, { ...set, name: '', source: '' }]);
-      if (!sets.has(key)) sets.set(key, set);
-    }
-  }
-  return { layers: [...resources.models.values()].flatMap(layersOf), sets: [...sets.values()], ...usageOf(resources) };
+  for (const graph of graphs) reader.readGraph(graph, parse(graph.file).name, graph);
+  return {
+    layers: [...[...resources.models.values()].flatMap(layersOf), ...stores.layers()],
+    sets: [...reader.sets.values()],
+    stores: stores.files,
+    ...(referenced && usageOf(resources, referenced)),
+    playedOn: reader.playedOn,
+  };
 }

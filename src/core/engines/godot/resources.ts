@@ -1,34 +1,48 @@
 import { basename, dirname, join } from 'pathe';
+import { MotionQcError } from '../../base/errors.js';
 import { PROJECT_LIMITS, type ProjectFiles } from '../project-files.js';
+import type { Unpack } from './binary-format.js';
 import type { ImportedModel } from './imports.js';
-import { Call, parseSections, type Section, textIn, type Value } from './text-format.js';
+import { BINARY_RESOURCE, type ResourceFile, readResourceFile, TEXT_RESOURCE } from './resource-file.js';
+import { Call, type Section, textIn, typeOf, type Value } from './values.js';
 
-export const TEXT_RESOURCE = /\.(tscn|escn|tres)$/i;
-
-/** A scene or resource file, with its sections by their ids and its nodes by their paths from its root, ".". */
-export interface ResourceFile {
-  main?: Section;
-  internal: Map<string, Section>;
-  external: Map<string, Section>;
-  nodes: Map<string, Section>;
+/** A file that cannot be read. One that `isLost` is not there at all. */
+export interface Unopened {
+  path: string;
+  reason: string;
+  isLost?: boolean;
 }
 
-/** What a reference leads to: a resource in text, a model, or a file that cannot be read. */
-export type Target = { section: Section } | { model: ImportedModel } | { path: string; reason: string };
+/** What a reference leads to: a resource, a model and a path in it, or a file that cannot be read. */
+export type Target = { section: Section } | { model: ImportedModel; inner: string } | Unopened;
 
-export const typeOf = ({ attributes }: Section): string => textIn(attributes.get('type')) ?? '';
+/** A property of a node, with the section that has the last word on it. */
+export function propertyOf(node: Target[], key: string): { holder: Section; value: Value } | undefined {
+  for (const part of node) {
+    const value = 'section' in part ? part.section.properties.get(key) : undefined;
+    if ('section' in part && value !== undefined) return { holder: part.section, value };
+  }
+  return undefined;
+}
+
+/** A node's class, unless it is in a model. */
+export const classOf = (node: Target[]): string =>
+  node.map((part) => ('section' in part ? typeOf(part.section) : '')).find(Boolean) ?? '';
 
 /** Follows references between the files of the Godot projects under one folder. */
 export class Resources {
   readonly files: ProjectFiles;
   readonly models = new Map<string, ImportedModel>();
+  readonly #unpack?: Unpack;
   /** Files by their "uid://" names, which outlive a move. */
   readonly #uids = new Map<string, string>();
   readonly #roots = new Map<string, string>();
+  readonly #versions = new Map<string, number>();
   readonly #opened = new Map<string, ResourceFile | string>();
 
-  constructor(files: ProjectFiles) {
+  constructor(files: ProjectFiles, unpack?: Unpack) {
     this.files = files;
+    this.#unpack = unpack;
   }
 
   /** The folder that "res://" stands for: the nearest with a project.godot, else the one that was given. */
@@ -42,6 +56,20 @@ export class Resources {
     return root;
   }
 
+  /** Of the Godot that last saved a file's project, as 403 for 4.3 and 300 for any 3. The newest, where it does not say. */
+  versionOf(of: string | Section): number {
+    const file = typeof of === 'string' ? of : of.file;
+    if (typeof of !== 'string' && (this.open(file) as ResourceFile).isGodot3) return 300;
+    const root = this.rootOf(file);
+    if (!this.#versions.has(root)) {
+      const project = this.files.find(join(root, 'project.godot'));
+      const text = project ? (this.files.text(project) ?? '') : '';
+      const minor = /^config\/features=.*"4\.(\d+)"/m.exec(text)?.[1] ?? 99;
+      this.#versions.set(root, /^config_version=[34]\b/m.test(text) ? 300 : 400 + Number(minor));
+    }
+    return this.#versions.get(root) as number;
+  }
+
   register(file: string, uid?: string): void {
     if (uid) this.#uids.set(`${this.rootOf(file)} ${uid}`, file);
   }
@@ -50,45 +78,41 @@ export class Resources {
   locate(from: string, path: string): string {
     const root = this.rootOf(from);
     if (path.startsWith('uid://')) return this.#uids.get(`${root} ${path}`) ?? path;
-    return path.startsWith('res://') ? join(root, path.slice('res://'.length)) : join(dirname(from), path);
+    const located = path.startsWith('res://') ? join(root, path.slice('res://'.length)) : join(dirname(from), path);
+    return this.files.find(located) ?? located;
   }
 
-  /** A text file's content, or why it is not known. */
+  /** A file's content, or why it is not known. */
   open(file: string): ResourceFile | string {
-    const opened = this.#opened.get(file) ?? this.#parse(file);
+    const opened = this.#opened.get(file) ?? readResourceFile(this.files, file, this.#unpack);
     this.#opened.set(file, opened);
+    this.files.sources.add(file);
     return opened;
   }
 
-  #parse(file: string): ResourceFile | string {
-    const text = this.files.text(file);
-    if (text === undefined) return `${basename(file)} is a Git LFS pointer`;
-    if (text === '') return `${basename(file)} is empty`;
-    if (/^\s*\[gd_[^\n]* format=[12]\b/.test(text)) return `${basename(file)} is in the format of Godot 3`;
-    const [header, ...sections] = parseSections(this.files, file, text);
-    if (!header?.tag.startsWith('gd_'))
-      throw this.files.invalid({ file, line: header?.line ?? 1 }, '[gd_scene] or [gd_resource] was expected');
-    const opened: ResourceFile = { internal: new Map(), external: new Map(), nodes: new Map() };
-    for (const section of sections) {
-      const { tag, attributes } = section;
-      const [parent, name] = [textIn(attributes.get('parent')), textIn(attributes.get('name'))];
-      if (tag === 'sub_resource') opened.internal.set(String(attributes.get('id')), section);
-      if (tag === 'ext_resource') opened.external.set(String(attributes.get('id')), section);
-      if (tag === 'node') opened.nodes.set(parent === undefined ? '.' : join(parent, name ?? ''), section);
-      if (tag === 'resource') opened.main = { ...section, attributes: header.attributes };
+  /** The same for a binary file that may prove to be of no concern. It is not kept, and its faults are passed over. */
+  peek(file: string): ResourceFile | undefined {
+    try {
+      const opened = readResourceFile(this.files, file, this.#unpack, true);
+      return typeof opened === 'string' ? undefined : opened;
+    } catch (error) {
+      if (error instanceof MotionQcError) return undefined;
+      throw error;
     }
-    if (header.tag === 'gd_resource') opened.main ??= header;
-    else if (opened.nodes.size === 0)
-      throw this.files.invalid(sections.at(-1) ?? header, 'the scene ends after this section, and has no node');
-    return opened;
   }
 
-  /** The file that an ExtResource names. */
+  /** The file that a path and a uid name together. A uid that is known outranks the path. */
+  resolve(from: string, path = '', uid = ''): string {
+    return this.#uids.get(`${this.rootOf(from)} ${uid}`) ?? this.locate(from, path);
+  }
+
+  /** The file that an ExtResource or a Resource names. */
   pathOf(holder: Section, value?: Value): string | undefined {
-    if (!(value instanceof Call) || value.name !== 'ExtResource') return undefined;
+    if (!(value instanceof Call)) return undefined;
+    if (value.name === 'Resource') return this.resolve(holder.file, textIn(value.values.at(-1)), textIn(value));
+    if (value.name !== 'ExtResource') return undefined;
     const { attributes } = this.#declared(holder, value, 'external');
-    const [byPath, byUid] = ['path', 'uid'].map((key) => this.locate(holder.file, textIn(attributes.get(key)) ?? ''));
-    return this.files.find(byPath) ?? this.files.find(byUid) ?? byPath;
+    return this.resolve(holder.file, textIn(attributes.get('path')), textIn(attributes.get('uid')));
   }
 
   #declared(holder: Section, { name, values }: Call, among: 'internal' | 'external'): Section {
@@ -103,15 +127,32 @@ export class Resources {
     const path = this.pathOf(holder, value);
     if (!path) return undefined;
     const model = this.models.get(path);
-    if (model) return { model };
+    if (model) return { model, inner: '.' };
     const opened = this.#load(path);
-    if (typeof opened === 'string') return { path, reason: opened };
+    if ('reason' in opened) return opened;
     return opened.main ? { section: opened.main } : { path, reason: `${basename(path)} is a scene` };
   }
 
-  #load(path: string): ResourceFile | string {
-    if (!this.files.find(path)) return `${basename(path)} is not in the project`;
-    return TEXT_RESOURCE.test(path) ? this.open(path) : `${basename(path)} is in Godot’s binary format`;
+  #load(path: string): ResourceFile | Unopened {
+    const name = basename(path);
+    if (!this.files.find(path))
+      return { path, reason: `${name} is not in the project`, isLost: this.files.isLost(path) };
+    const isResource = TEXT_RESOURCE.test(path) || BINARY_RESOURCE.test(path);
+    const opened = isResource ? this.open(path) : `motionqc does not read ${name}`;
+    return typeof opened === 'string' ? { path, reason: opened } : opened;
+  }
+
+  /** The nearest instance that the node at a path is part of: its file, its own path, and the path within it. */
+  #instanceAt(scene: ResourceFile, path: string): [file: string, place: string, inner: string] | undefined {
+    const parts = path === '.' ? [] : path.split('/');
+    for (let length = parts.length; length >= 0; length--) {
+      const place = parts.slice(0, length).join('/') || '.';
+      const holder = scene.nodes.get(place);
+      const instanced = holder && this.pathOf(holder, holder.attributes.get('instance'));
+      if (instanced) return [instanced, place, parts.slice(length).join('/') || '.'];
+      if (holder && typeOf(holder)) break;
+    }
+    return undefined;
   }
 
   /**
@@ -120,19 +161,31 @@ export class Resources {
    */
   nodeAt(file: string, path: string, depth = 0): Target[] {
     if (depth > PROJECT_LIMITS.nesting) throw this.files.pastLimit({ file }, 'nesting', 'scenes within each other');
+    if (/^(\.\.|\/)/.test(path)) return [];
     const model = this.models.get(file);
-    if (model) return [{ model }];
+    if (model) return [{ model, inner: path }];
     const scene = this.#load(file);
-    if (typeof scene === 'string') return [{ path: file, reason: scene }];
+    if ('reason' in scene) return [scene];
     const own = scene.nodes.get(path);
-    const found: Target[] = own ? [{ section: own }] : [];
-    const parts = path === '.' ? [] : path.split('/');
-    for (let length = parts.length; length >= 0; length--) {
-      const holder = scene.nodes.get(parts.slice(0, length).join('/') || '.');
-      const instanced = holder && this.pathOf(holder, holder.attributes.get('instance'));
-      if (instanced) return [...found, ...this.nodeAt(instanced, parts.slice(length).join('/') || '.', depth + 1)];
-      if (holder && typeOf(holder)) break;
-    }
-    return found;
+    const instance = this.#instanceAt(scene, path);
+    return [...(own ? [{ section: own }] : []), ...(instance ? this.nodeAt(instance[0], instance[2], depth + 1) : [])];
+  }
+
+  /** Where a NodePath leads from a node; it starts with ".." if it leaves the scene. */
+  walk(file: string, from: string, way: string, depth = 0): string {
+    const [first, ...rest] = way.split('/');
+    if (first === '' && rest.length > 0) return '..';
+    if (!first.startsWith('%')) return join(from, way);
+    const scene = this.models.has(file) || depth > PROJECT_LIMITS.nesting ? undefined : this.#load(file);
+    // A model's nodes are found by their names alone.
+    if (!scene || 'reason' in scene) return join(first.slice(1), ...rest);
+    const named = [...scene.nodes].filter(([, { attributes }]) => attributes.get('name') === first.slice(1));
+    const [unique] = named.find(([, { properties }]) => properties.has('unique_name_in_owner')) ?? [];
+    // A unique name is looked for in the scene whose root the node is, and then in the one that owns it.
+    const instance = this.#instanceAt(scene, from);
+    if (unique !== undefined && (!instance || instance[1] === '.')) return join(unique, ...rest);
+    const inner = instance && this.walk(instance[0], instance[2], way, depth + 1);
+    if (instance && inner && !inner.startsWith('..')) return join(instance[1], inner);
+    return join(unique ?? named[0]?.[0] ?? '..', ...rest);
   }
 }

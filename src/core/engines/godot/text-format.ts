@@ -1,35 +1,7 @@
 import { lineAt, type Place, PROJECT_LIMITS, type ProjectFiles } from '../project-files.js';
+import { Call, Packed, type Section, type Table, tableOf, type Value } from './values.js';
 
 // The text in which Godot stores scenes, resources and import settings: [sections] of `key = value`.
-
-/** A typed value, such as Vector2(0, 1) or SubResource("a"). */
-export class Call {
-  readonly name: string;
-  readonly values: Value[];
-
-  constructor(name: string, values: Value[]) {
-    this.name = name;
-    this.values = values;
-  }
-}
-
-export type Table = Map<string, Value>;
-export type Value = string | number | boolean | null | Call | Value[] | Table;
-
-export interface Section extends Place {
-  tag: string;
-  attributes: Table;
-  properties: Table;
-}
-
-export const textIn = (value?: Value): string | undefined =>
-  typeof value === 'string' ? value : value instanceof Call ? textIn(value.values[0]) : undefined;
-export const numberIn = (value?: Value): number | undefined =>
-  typeof value === 'number' && Number.isFinite(value) ? value : undefined;
-export const listIn = (value?: Value): Value[] =>
-  Array.isArray(value) ? value : value instanceof Call ? listIn(value.values[0]) : [];
-export const tableIn = (value?: Value): Table =>
-  value instanceof Map ? value : value instanceof Call ? tableIn(value.values[0]) : new Map();
 
 const SPACE = /\s*/y;
 const WORD = /[\w#+.-]+/y;
@@ -41,7 +13,7 @@ const WORDS = new Map<string, Value>([
   ['nil', null],
   ...['inf', '-inf', 'inf_neg', 'nan'].map((word): [string, Value] => [word, Number.NaN]),
 ]);
-/** Meshes and keys, which are most of a scene and of no use here. */
+/** Meshes and keys, which are most of a scene. */
 const BULK = /^(Packed|Pool)(?!String)\w+Array$/;
 const ESCAPES: Record<string, string | undefined> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 
@@ -155,14 +127,12 @@ class Parser {
     const next = this.#next();
     if (this.#match(/[&^@]?(?=")/y) || next === '"') return this.#string();
     if (next === '[') return this.#list(']', depth);
-    if (next === '{') {
-      const items = this.#list('}', depth);
-      return new Map(items.flatMap((key, at) => (at % 2 === 0 ? [[textIn(key) ?? String(key), items[at + 1]]] : [])));
-    }
+    if (next === '{') return tableOf(this.#list('}', depth));
     const word = this.#word();
     // The element types of Array[...] and Dictionary[...].
     if (this.#text[this.#at] === '[') this.#list(']', depth);
-    if (BULK.test(word) && this.#match(/\([^()[=]*=*"?\)/y)) return new Call(word, []);
+    const bulk = BULK.test(word) && this.#match(/\([^()[=]*=*"?\)/y);
+    if (bulk) return new Packed(() => bulk.match(/[^\s,()]+/g)?.map(Number) ?? []);
     if (this.#text[this.#at] === '(') return new Call(word, this.#list(')', depth));
     if (WORDS.has(word)) return WORDS.get(word) as Value;
     if (!Number.isNaN(Number(word))) return Number(word);
