@@ -1,6 +1,18 @@
-import { closeSync, openSync, readFileSync, readSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, join, parse, resolve, sep } from 'node:path';
+import { basename, dirname, join, parse, resolve, sep } from 'node:path';
 import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { fileName } from '../core/base/escape.js';
 import { DEFAULT_OUT } from '../core/commands/option-groups.js';
@@ -83,6 +95,17 @@ function sheetsIn(report: unknown): string[] {
   );
 }
 
+/** Godot's editor would import each sheet as a texture. A folder of the user's own naming may hold what the game needs. */
+function hideFromGodot(folder: string): void {
+  if (!basename(folder).startsWith('motionqc-') || !existsSync(join(dirname(folder), 'project.godot'))) return;
+  try {
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, '.gdignore'), '', { flag: 'wx' });
+  } catch {
+    // It is there already, or the report's own writing will fail and say why.
+  }
+}
+
 /**
  * The one writer of a report's folder. After a run the folder holds that run's report, and after a run that stopped
  * short, none. Files that motionqc did not write are left as they are.
@@ -129,6 +152,7 @@ export class ReportFolder {
   begin(): void {
     vetFolderOutput(this.path);
     this.#removeDocuments();
+    hideFromGodot(resolve(this.path));
   }
 
   /** Removes all of the report that it can. Synchronous, so that it can run as the process exits. */

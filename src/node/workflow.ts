@@ -1,7 +1,11 @@
-import { existsSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, join, relative } from 'pathe';
+import { promisify } from 'node:util';
+import { basename, dirname, join, relative } from 'pathe';
+import { MotionQcError, messageOf } from '../core/base/errors.js';
 import { fileName } from '../core/base/escape.js';
+import { DEFAULT_CACHE } from '../core/commands/option-groups.js';
 import { DEFAULT_BASELINE } from './baseline-file.js';
 import { repositoryOf } from './git.js';
 import { writeOutput } from './output.js';
@@ -15,6 +19,44 @@ export function packageFolderOf(folder: string): string {
   return from(folder);
 }
 
+/** Whether `npm ci` would install motionqc for a folder. */
+export function isInstalledFor(folder: string): boolean {
+  const manifest = join(packageFolderOf(folder), 'package.json');
+  return existsSync(manifest) && /"motionqc"\s*:/.test(readFileSync(manifest, 'utf8'));
+}
+
+/** From the top of the repository. */
+export const ARCHIVE = '.github/motionqc.tgz';
+
+/** Writes this very package as a tarball for the workflow to install, since no registry has it. */
+export async function writeArchive(folder: string): Promise<{ path: string; written: boolean }> {
+  const target = join(repositoryOf(folder) ?? folder, ARCHIVE);
+  const path = relative(folder, target);
+  if (existsSync(target)) return { path, written: false };
+  const { files } = JSON.parse(await readFile(packagePath('package.json'), 'utf8')) as { files: string[] };
+  const names = ['package.json', 'LICENSE', ...files.filter((name) => !/^(!|docs$)/.test(name))];
+  // "npm pack" would try to build it again. npm takes any one top folder for the package.
+  const args = ['-czf', '-', '--exclude=*.cache', '--', ...names.map((name) => `${basename(packagePath())}/${name}`)];
+  const options = { cwd: dirname(packagePath()), encoding: 'buffer', maxBuffer: 2 ** 28 } as const;
+  const { stdout } = await promisify(execFile)('tar', args, options).catch((error) => {
+    throw new MotionQcError(
+      'OUTPUT_FAILED',
+      `${path} could not be made: ${messageOf(error).trim().split('\n').at(-1)}`,
+      `Install tar, or save the tarball from "npm pack" under that name, and run "init" again.`,
+    );
+  });
+  await writeOutput(target, stdout);
+  return { path, written: true };
+}
+
+/** What the workflow of a game needs besides. */
+export interface GameWorkflow {
+  /** The flags that name its config and its project, where a run at the top of the repository would not find them. */
+  flags(top: string): string[];
+  /** It installs motionqc from the archive, and not by a lock file. */
+  isArchived: boolean;
+}
+
 /** A path as a YAML value. */
 const scalar = (text: string): string => JSON.stringify(text);
 
@@ -22,22 +64,36 @@ const scalar = (text: string): string => JSON.stringify(text);
  * Writes the workflow that gates an absolute `folder`. GitHub reads workflows only at the top of a repository, and runs
  * them there, so every path in it is from the top.
  */
-export async function writeWorkflow(folder: string): Promise<{ path: string; written: boolean }> {
+export async function writeWorkflow(folder: string, game?: GameWorkflow): Promise<{ path: string; written: boolean }> {
   const top = repositoryOf(folder) ?? folder;
   const [gated, installed] = [relative(top, folder), relative(top, packageFolderOf(folder))];
   const place = (name: string): string => relative(folder, join(top, '.github/workflows', `${name}.yml`));
-  const paths = `paths: ${scalar(gated)}`;
+  const [paths, baseline] = [`paths: ${scalar(gated)}`, `baseline: ${scalar(join(gated, DEFAULT_BASELINE))}`];
   // Another folder of the repository may have taken the usual name.
   const usual = await readFile(join(folder, place('motionqc')), 'utf8').catch(() => undefined);
-  const isTaken = gated !== '' && usual !== undefined && !usual.includes(paths) && !/paths: \.\s/.test(usual);
+  const isTaken =
+    gated !== '' &&
+    usual !== undefined &&
+    ![paths, baseline].some((line) => usual.includes(line)) &&
+    !/paths: \.\s/.test(usual);
   const name = isTaken ? `motionqc-${fileName(gated)}` : 'motionqc';
   const path = place(name);
   if (existsSync(join(folder, path))) return { path, written: false };
 
   let text = await readFile(packagePath('templates', 'workflow.yml'), 'utf8');
-  const inputs = [paths, `baseline: ${scalar(join(gated, DEFAULT_BASELINE))}`, `name: ${scalar(`${name}-report`)}`];
-  if (gated) text = text.replace(/^( +)paths: \.$/m, (_, indent) => inputs.map((line) => indent + line).join('\n'));
-  if (installed)
+  const flags = game?.flags(top) ?? [];
+  const inputs = [
+    ...(game ? ['# With no paths, it checks what the project uses.', 'paths: ""'] : [gated ? paths : 'paths: .']),
+    ...(flags.length > 0 ? [`args: ${scalar(flags.join('\n'))}`] : []),
+    ...(gated ? [baseline, `name: ${scalar(`${name}-report`)}`] : []),
+  ];
+  text = text.replace(/^( +)paths: \.$/m, (_, indent) => inputs.map((line) => indent + line).join('\n'));
+  if (game?.isArchived)
+    text = text
+      .replace('npm ci', `npm install --no-save --prefix ${DEFAULT_CACHE} ./${ARCHIVE}`)
+      .replace('the version in the lock file.', `the version in ${ARCHIVE}.`)
+      .replace('./node_modules/motionqc', `./${DEFAULT_CACHE}/node_modules/motionqc`);
+  else if (installed)
     text = text
       .replace(/^( +)- run: npm ci$/m, (line, indent) => `${line}\n${indent}  working-directory: ${scalar(installed)}`)
       .replace('./node_modules/motionqc', () => scalar(`./${installed}/node_modules/motionqc`));

@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { XMLParser } from 'fast-xml-parser';
 import { describe, expect, it } from 'vitest';
 import { byState } from '../support/engines.js';
 import { godotGame, sceneOf } from '../support/games.js';
-import { hero, QUICK } from '../support/helpers.js';
+import { execute, hero, QUICK, scratch } from '../support/helpers.js';
 import { keyedHero, remade } from '../support/sets.js';
 
 const HERO = await keyedHero('Idle', 'Wave');
@@ -74,6 +74,12 @@ describe('a project', () => {
     expect(report.files[0].clips.map(({ inferences }) => inferences.kind.value)).toEqual(['loop', 'one-shot']);
   });
 
+  it('keeps its report from Godot’s importer', async () => {
+    const game = godotGame(SOUND);
+    await game.check();
+    expect(existsSync(game.path('motionqc-report/.gdignore'))).toBe(true);
+  });
+
   it('is the config’s, unless a flag says otherwise', async () => {
     const game = godotGame({ ...SOUND, 'motionqc.config.json': { project: '.' } });
     const setsIn = async (...args) => (await game.run(['check', ...QUICK, ...args])) && game.json().sets.length;
@@ -124,5 +130,39 @@ describe('--changed in a project', () => {
     };
     const run = await changedBy(files, (game) => rmSync(game.path('hero.glb.import')));
     expect([run.code, pathsOf(run), run.report.sets[0].findings[0].code]).toEqual([1, ['hero.glb'], 'missing:Greet']);
+  });
+});
+
+describe('init in a game', () => {
+  const WORKFLOW = '.github/workflows/motionqc.yml';
+
+  it('names the project, drafts no set, and prints a command that judges it', async () => {
+    const game = scratch({ 'game/project.godot': '', 'game/hero.glb': HERO, 'game/hero.tscn': SOUND['hero.tscn'] });
+    const { stdout } = await game.run(['init']);
+    expect(game.json('motionqc.config.json')).toMatchObject({ project: 'game' });
+    expect(game.json('motionqc.config.json')).not.toHaveProperty('stateSets');
+    const command = stdout.split('\n').find((line) => line.endsWith(' check'));
+    const checked = await execute('sh', ['-c', `${command} ${QUICK.join(' ')}`], game.path());
+    expect([checked.code, game.json().sets.map(({ engine }) => engine)]).toEqual([0, ['godot']]);
+  });
+
+  it('gives a workflow the package to install, unless a package.json has it', async () => {
+    const bare = scratch({ 'Assets/a.meta': '' });
+    await bare.run(['init']);
+    expect(bare.read(WORKFLOW).toString()).toMatch(/npm install .* \.\/\.github\/motionqc\.tgz\n(?!.*npm ci)/s);
+    const { stdout } = await execute('tar', ['-tzf', '.github/motionqc.tgz'], bare.path());
+    for (const name of ['package.json', 'action.yml', 'action/check.sh', 'dist/cli.js'])
+      expect(stdout.replace(/^[^/]*\//gm, '').split('\n')).toContain(name);
+
+    const installed = scratch({ 'a.uproject': '{}', 'package.json': { devDependencies: { motionqc: 'file:m.tgz' } } });
+    expect((await installed.run(['init'])).stdout).toContain('npx motionqc check\n');
+    expect(installed.read(WORKFLOW).toString()).toContain('npm ci');
+    expect(existsSync(installed.path('.github/motionqc.tgz'))).toBe(false);
+  });
+
+  it('passes the project as a flag where it finds a config without one', async () => {
+    const game = godotGame({ 'motionqc.config.json': {} });
+    expect((await game.run(['init'])).stdout).toContain('check --project .\n');
+    expect(game.read(WORKFLOW).toString()).toContain('args: "--project=."');
   });
 });
