@@ -5,8 +5,13 @@ inputs:
   paths:
     description: Files, folders or globs to check, one to a line.
     default: .
+  against:
+    description: >-
+      Judge the change from this revision or folder. "auto" is the pull request's base branch; empty judges every file
+      in full. Needs a checkout with fetch-depth 0.
+    default: auto
   changed:
-    description: Check only what changed since this revision. Needs a checkout with fetch-depth 0.
+    description: In place of "against", judge in full the files that changed since this revision.
     default: ""
   baseline:
     description: A file of accepted findings. It is used if it exists.
@@ -20,6 +25,11 @@ inputs:
   comment:
     description: Whether to comment on the pull request.
     default: "true"
+  pictures:
+    description: >-
+      Whether the comment shows its before and after pictures. They are stored in the repository under refs/motionqc,
+      which no clone fetches, so the token needs contents write.
+    default: "false"
   token:
     description: The token for the comment, which needs pull-requests write.
     default: ${{ github.token }}
@@ -42,6 +52,7 @@ runs:
       # Inputs reach the script as variables, never as code.
       env:
         PATHS: ${{ inputs.paths }}
+        AGAINST: ${{ inputs.against }}
         CHANGED: ${{ inputs.changed }}
         BASELINE: ${{ inputs.baseline }}
         ARGS: ${{ inputs.args }}
@@ -60,6 +71,7 @@ runs:
       uses: actions/github-script@v8
       env:
         NAME: ${{ inputs.name }}
+        PICTURES: ${{ inputs.pictures }}
         ACTION_FOLDER: ${{ github.action_path }}
         VERDICT: ${{ steps.check.outputs.verdict }}
         ARTIFACT_URL: ${{ steps.upload.outputs.artifact-url }}

@@ -6,7 +6,21 @@ set -uo pipefail
 rm -f "$RUNNER_TEMP/motionqc-report/"{report.json,summary.md}
 
 args=(--out "$RUNNER_TEMP/motionqc-report" --cache-dir "$RUNNER_TEMP/motionqc-cache" --reporter "markdown,github")
-if [ -n "$CHANGED" ]; then args+=(--changed "$CHANGED"); fi
+against=${AGAINST:-}
+if [ "$against" = auto ]; then
+  against=${GITHUB_BASE_REF:+origin/$GITHUB_BASE_REF}
+  if grep -qE '^--(changed|against)(=|$)' <<<"$ARGS"; then
+    against=
+  elif [ -n "$against" ] && [ -z "$CHANGED" ] && [ "$(git rev-parse --is-shallow-repository)" != false ]; then
+    echo "::warning title=motionqc::The checkout has no history, so every file is judged in full and no loss is seen. Check out with fetch-depth: 0."
+    against=
+  fi
+fi
+if [ -n "$CHANGED" ]; then
+  args+=("--changed=$CHANGED")
+elif [ -n "$against" ]; then
+  args+=("--against=$against")
+fi
 if [ -f "$BASELINE" ]; then
   args+=(--baseline "$BASELINE")
 elif [ "$BASELINE" != motionqc.baseline.json ]; then

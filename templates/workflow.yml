@@ -23,4 +23,4 @@ jobs:
       - uses: ./node_modules/motionqc
         with:
           paths: .
-          changed: ${{ github.event.pull_request.base.sha }}
+          against: origin/${{ github.base_ref }}

@@ -16,6 +16,7 @@ const CORE = [
   'profile',
   'edit',
   'states',
+  'compare',
   'rules',
   'retarget',
   'config',

@@ -41,7 +41,7 @@ export async function writeReports(
   attachments?: Attachments,
   notes: string[] = [],
 ): Promise<void> {
-  if (reporters.includes('markdown')) await folder.write('summary.md', markdownReport(report, assetUrl));
+  if (reporters.includes('markdown')) await folder.write('summary.md', markdownReport(report, assetUrl, true));
   if (reporters.includes('junit')) await folder.write('junit.xml', junitReport(report));
   if (reporters.includes('sarif')) await folder.write('report.sarif', jsonFileText(sarifReport(report)));
   if (attachments) {

@@ -1,4 +1,4 @@
-import { count, listed } from '../core/base/text.js';
+import { amount, count, listed } from '../core/base/text.js';
 import { type Judged, type Occurrence, problemsIn } from '../core/gate/occurrences.js';
 import type { Finding } from '../core/gate/report.js';
 import { SEVERITY_RANK } from '../core/rules/api/finding.js';
@@ -58,6 +58,11 @@ export function clipsText({ clips = [], message }: Finding, most = 6): string | 
 /** Why a finding is less severe than its size alone would make it. */
 export function waivedText({ waived }: Finding): string | undefined {
   return waived && `lowered from ${waived.from}${waived.id === 'unsure' ? '' : ` (${waived.id})`}: ${waived.evidence}`;
+}
+
+/** With --against: "new", "existing", or "worse: was 12 cm". */
+export function statusText({ status, valueBefore: value, unit }: Finding): string | undefined {
+  return status === 'worse' && value !== undefined ? `worse: was ${amount({ value, unit })}` : status;
 }
 
 export function asides(cause: Cause): string[] {

@@ -1,6 +1,6 @@
 import { escapeMarkdown, plain } from '../core/base/escape.js';
 import type { Diff } from '../core/commands/diff/result.js';
-import { changedName, describeChange, diffHeadline, skeletonLines } from '../core/gate/changes.js';
+import { changedName, describeChange, diffHeadline, fileLines } from '../core/compare/describe.js';
 import { paint } from './terminal.js';
 
 /** diff.md is read as text too, and holds no HTML, so backslashes serve. Within a word an underscore means nothing. */
@@ -17,12 +17,14 @@ export function diffMarkdown(result: Diff): string {
       (clip) =>
         `| ${markdown(changedName(clip))} | ${clip.status} | ${clip.worst ? markdown(describeChange(clip)) : ''} | ${clip.sheet ? `[sheet](${encodeURI(clip.sheet)})` : ''} |`,
     );
-  const skeleton = skeletonLines(result).map((line) => `- Skeleton: ${markdown(line)}`);
+  const whole = fileLines(result).map(
+    ({ topic, text, sheet }) => `- ${topic}: ${markdown(text)}${sheet ? ` ([sheet](${encodeURI(sheet)}))` : ''}`,
+  );
   return [
     `## ${markdown(result.before)} → ${markdown(result.after)}`,
     '',
     `${diffHeadline(result)}.`,
-    ...(skeleton.length > 0 ? ['', ...skeleton] : []),
+    ...(whole.length > 0 ? ['', ...whole] : []),
     ...(rows.length > 0 ? ['', '| Clip | Status | Change | |', '|---|---|---|---|', ...rows] : []),
     '',
   ].join('\n');
@@ -32,7 +34,7 @@ export function diffMarkdown(result: Diff): string {
 export function diffText(result: Diff, details: string): string {
   const changed = result.clips.filter(({ status }) => status !== 'same');
   return [
-    ...skeletonLines(result).map((line) => `  ${paint.cyan('skeleton')}  ${plain(line)}`),
+    ...fileLines(result).map(({ topic, text }) => `  ${paint.cyan(topic.padEnd(8))}  ${plain(text)}`),
     ...changed.map(
       (clip) =>
         `  ${paint.cyan(clip.status.padEnd(8))}  ${paint.bold(plain(changedName(clip)))}${clip.worst ? `: ${plain(describeChange(clip))}` : ''}`,

@@ -2,7 +2,7 @@ import { printable, truncated } from '../core/base/escape.js';
 import { count } from '../core/base/text.js';
 import { judgedIn, sentence } from '../core/gate/occurrences.js';
 import type { Report } from '../core/gate/report.js';
-import { asides, causesIn } from './causes.js';
+import { asides, causesIn, statusText } from './causes.js';
 import { notJudged, notJudgedSentence } from './not-judged.js';
 
 /** GitHub shows this many annotations of a level in one step. */
@@ -19,8 +19,9 @@ export function githubAnnotations(report: Report): string {
     const found = all.filter(({ finding }) => finding.severity === level);
     const commands = found.slice(0, SHOWN).map((occurrence) => {
       const { file, finding } = occurrence;
+      const status = statusText(finding);
       const text = [sentence(occurrence), ...asides(occurrence)].join('; ');
-      return `::${level} file=${property(file.path)},title=${property(`motionqc ${finding.rule}`)}::${data(`${truncated(text, 1000)}. ${finding.hint}`)}`;
+      return `::${level} file=${property(file.path)},title=${property(`motionqc ${finding.rule}${status ? ` (${status})` : ''}`)}::${data(`${truncated(text, 1000)}. ${finding.hint}`)}`;
     });
     return found.length > SHOWN
       ? [...commands, `::notice title=motionqc::${count(found.length - SHOWN, `more ${level}`)} in the report.`]

@@ -2,7 +2,7 @@ import { hexToBytes } from '@noble/hashes/utils.js';
 import { escapeXml } from '../core/base/escape.js';
 import { sha256 } from '../core/base/hash.js';
 import type { Diff } from '../core/commands/diff/result.js';
-import { describeChange, diffHeadline } from '../core/gate/changes.js';
+import { describeChange, diffHeadline } from '../core/compare/describe.js';
 import { judgedIn, problems, sentence, totals } from '../core/gate/occurrences.js';
 import type { Report } from '../core/gate/report.js';
 import type { Block, PageData } from './attachments.js';

@@ -1,7 +1,7 @@
 import { escapeXml } from '../core/base/escape.js';
 import { judgedIn, titleOf, totals } from '../core/gate/occurrences.js';
 import type { FileReport, Finding, Report } from '../core/gate/report.js';
-import { clipsText } from './causes.js';
+import { clipsText, statusText } from './causes.js';
 import { groupSkips, notJudged, notJudgedSentence } from './not-judged.js';
 
 interface Case {
@@ -16,7 +16,10 @@ interface Case {
 function line(finding: Finding): string {
   const { rule, frame, message, hint, causedBy } = finding;
   const facts = [message, clipsText(finding, Infinity), causedBy && `caused by ${causedBy}`].filter(Boolean).join('; ');
-  return escapeXml(`${rule}${frame === undefined ? '' : ` at frame ${frame}`}: ${facts}. ${hint}`);
+  const status = statusText(finding);
+  return escapeXml(
+    `${status ? `[${status}] ` : ''}${rule}${frame === undefined ? '' : ` at frame ${frame}`}: ${facts}. ${hint}`,
+  );
 }
 
 const blocking = ({ findings }: Case): Finding[] => findings.filter(({ severity }) => severity === 'error');

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { printable } from '../core/base/escape.js';
-import { judgedIn, type Occurrence, problems, sentence, UNREADABLE } from '../core/gate/occurrences.js';
+import { judgedIn, type Occurrence, occurrences, problems, sentence, UNREADABLE } from '../core/gate/occurrences.js';
 import type { Report } from '../core/gate/report.js';
 import { clipsText } from './causes.js';
 import { notJudged, notJudgedSentence } from './not-judged.js';
@@ -25,37 +25,49 @@ function fingerprint({ file, clip, copy, finding }: Occurrence): string {
     finding.rule,
     clip ? undefined : finding.code,
     ...(finding.subject ? [finding.subject] : []),
+    ...(finding.accept ? [finding.accept] : []),
     ...(file.set === undefined ? [] : [file.set, finding.code]),
   ];
   return createHash('sha256').update(JSON.stringify(identity)).digest('hex').slice(0, 32);
 }
 
+const BASELINE_STATES = { new: 'new', worse: 'updated', existing: 'unchanged' };
+
+function locationOf(path: string, startLine = 1): object {
+  const uri = isAbsolute(path) ? pathToFileURL(path).href : path.split('/').map(encodeURIComponent).join('/');
+  return { artifactLocation: { uri }, region: { startLine } };
+}
+
 export function sarifReport(report: Report): object {
   const rules = [...report.rules, { id: UNREADABLE, summary: 'The file could not be read.' }];
-  const results = problems(report).map((occurrence) => {
+  const existing = occurrences(judgedIn(report)).filter(({ finding }) => finding.waived?.id === 'existing');
+  const results = [...problems(report), ...existing].map((occurrence) => {
     const { file, clip, finding } = occurrence;
-    const { rule, severity, frame, time, joint, value, limit, unit, clips, causedBy } = finding;
+    const { rule, severity, frame, time, joint, value, limit, unit, clips, causedBy, status, namedIn } = finding;
     const facts = [sentence(occurrence), clipsText(finding), causedBy && `caused by ${causedBy}`].filter(Boolean);
-    const uri = isAbsolute(file.path)
-      ? pathToFileURL(file.path).href
-      : file.path.split('/').map(encodeURIComponent).join('/');
     return {
       ruleId: rule,
       ruleIndex: rules.findIndex(({ id }) => id === rule),
-      level: severity,
+      level: severity === 'info' ? 'note' : severity,
+      baselineState: report.against && BASELINE_STATES[status ?? 'new'],
       message: message(`${facts.join('; ')}. ${finding.hint}`),
       locations: [
         {
-          physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } },
+          physicalLocation: locationOf(file.path),
           logicalLocations: clip && [{ name: clip.name, kind: 'object' }],
         },
       ],
+      relatedLocations: namedIn?.map(({ name, file: path, line }, id) => ({
+        id,
+        physicalLocation: locationOf(path, line),
+        message: message(`Names ${name}.`),
+      })),
       // GitHub reads only the second, and without it would make one from the bytes of the model's first "line".
       partialFingerprints: {
         'motionqc/v1': fingerprint(occurrence),
         primaryLocationLineHash: `${fingerprint(occurrence).slice(0, 16)}:1`,
       },
-      properties: { set: file.set, clip: clip?.name, frame, time, joint, value, limit, unit, clips, causedBy },
+      properties: { set: file.set, clip: clip?.name, frame, time, joint, value, limit, unit, clips, causedBy, status },
     };
   });
   const unjudged = notJudged(judgedIn(report));

@@ -1,10 +1,10 @@
 import colours from 'picocolors';
 import { plain } from '../core/base/escape.js';
 import { count, listed } from '../core/base/text.js';
-import { describeChange } from '../core/gate/changes.js';
-import { type Judged, judgedIn, occurrences, titleOf, totals } from '../core/gate/occurrences.js';
+import { changedName, fileLines as changeLines, describeChange } from '../core/compare/describe.js';
+import { baseText, type Judged, judgedIn, occurrences, titleOf, totals } from '../core/gate/occurrences.js';
 import type { FileReport, Finding, Report } from '../core/gate/report.js';
-import { asides, type Cause, causesIn } from './causes.js';
+import { asides, type Cause, causesIn, statusText } from './causes.js';
 import { notJudged, notJudgedHeading, notSetUpLines, reasonLines } from './not-judged.js';
 import { staleText } from './stale-baseline.js';
 
@@ -21,12 +21,13 @@ function linesOf(finding: Finding, indent: string, details: string[] = []): stri
   const { frame, severity, message, rule, hint } = finding;
   const tint = severity === 'error' ? paint.red : paint.yellow;
   const place = paint.dim((frame === undefined ? '' : `f${frame}`).padStart(5));
+  const status = statusText(finding);
   const below =
-    (severity === 'error' || 'property' in finding || finding.waived?.id === 'unsure') && hint
+    (severity === 'error' || 'property' in finding || finding.accept || finding.waived?.id === 'unsure') && hint
       ? [...details, hint]
       : details;
   return [
-    `${indent}${place}  ${tint(severity.padEnd(7))}  ${plain(message)}  ${paint.dim(rule)}`,
+    `${indent}${place}  ${tint(severity.padEnd(7))}  ${plain(message)}  ${paint.dim(rule)}${status ? `  ${tint(status)}` : ''}`,
     ...below.map((text) => `${indent}${' '.repeat(16)}${paint.dim(plain(text))}`),
   ];
 }
@@ -69,9 +70,18 @@ export function fileLines(file: Judged, quiet = false): string[] {
       const lines = clip.verdict === verdict ? shown(clip.findings) : [];
       return lines.length > 0 ? [`  ${paint.bold(plain(clip.name))}`, ...lines] : [];
     });
-  const changes = (file.changes?.clips ?? [])
-    .filter(({ status }) => status !== 'same')
-    .map((clip) => `  ${paint.cyan('changed')}  ${plain(clip.name)}: ${plain(describeChange(clip))}`);
+  const changes = [
+    ...[
+      ...(file.changes ? changeLines(file.changes, file.findings).map(({ text }) => text) : []),
+      ...(file.changes?.clips ?? [])
+        .filter(({ status }) => status !== 'same')
+        .map((clip) => `${changedName(clip)}: ${describeChange(clip)}`),
+    ].map((text) => `  ${paint.cyan('changed')}  ${plain(text)}`),
+    ...(file.mended ?? []).map(
+      ({ clip, message, rule }) =>
+        `  ${paint.green('mended')}   ${plain(`${clip ? `${clip}: ` : ''}${message}`)}  ${paint.dim(rule)}`,
+    ),
+  ];
   const failing = clipLines('fail');
   const aboutFile = [
     ...shown(file.findings, ['warning']),
@@ -115,13 +125,14 @@ export function terminalReport(report: Report, quiet = false): string {
   const findings = occurrences(judgedIn(report)).map(({ finding }) => finding);
   const fixable = findings.filter(({ fixable: has, severity }) => has && severity !== 'info').length;
   const remarks = report.files.flatMap(({ warnings }) => warnings);
-  const notes = [...findings.filter(({ baselined }) => !baselined), ...remarks].filter(
+  const notes = [...findings.filter(({ baselined, status }) => !baselined && status !== 'existing'), ...remarks].filter(
     ({ severity }) => severity === 'info',
   ).length;
   const stale = report.staleBaseline.map(
     ({ file, clip, rule }) => `  stale  ${plain([file, clip, rule].filter(Boolean).join('  '))}`,
   );
   const closing = [
+    ...(report.against ? [`${plain(baseText(report) ?? '')}.`] : []),
     ...blockers(causesIn(judgedIn(report))),
     ...(fixable > 0 ? [`${count(fixable, 'finding')} may be repaired by "motionqc fix".`] : []),
     ...(notes > 0 && !quiet ? [`${count(notes, 'note is', 'notes are')} in the report.`] : []),

@@ -1,7 +1,7 @@
 import { gzipSync } from 'fflate';
 import { messageOf } from '../core/base/errors.js';
 import type { compareVersions, VersionsJob } from '../core/commands/studio/review.js';
-import type { Comparison } from '../core/gate/comparison.js';
+import type { Comparison } from '../core/compare/comparison.js';
 import { type Occurrence, problems } from '../core/gate/occurrences.js';
 import type { FileReport, Report } from '../core/gate/report.js';
 import { blockId, pathKey } from '../core/pictures/review-data.js';

@@ -31,6 +31,8 @@ export class PosedModel {
   readonly #clips: AnimationClip[];
   /** The mixer keeps one action for each clip, so each part of a mix has copies of its own. */
   readonly #copies = new Map<string, AnimationClip>();
+  /** The morph weights that the last pose set, with what they were. */
+  readonly #raised: { weights: number[]; target: number; own: number }[] = [];
   #action?: AnimationAction;
   #bones?: Bones;
   #ghost?: Material;
@@ -99,12 +101,20 @@ export class PosedModel {
     this.root.add(Object.assign(mesh, { visible: overlay || !this.hasMesh, renderOrder: 1 }));
   }
 
-  pose(clip: number, time: number): void {
-    const action = this.#mixer.clipAction(this.#clips[clip]);
+  /** Clip -1 is the rest pose. `morph` names a target to give its full weight. */
+  pose(clip: number, time: number, morph?: string): void {
+    for (const { weights, target, own } of this.#raised.splice(0)) weights[target] = own;
+    const action = clip < 0 ? undefined : this.#mixer.clipAction(this.#clips[clip]);
     if (action !== this.#action) this.#mixer.stopAllAction();
     this.#action = action;
-    action.reset().setLoop(LoopOnce, 1).play().clampWhenFinished = true;
+    if (action) action.reset().setLoop(LoopOnce, 1).play().clampWhenFinished = true;
     this.#mixer.setTime(time);
+    for (const { mesh } of morph === undefined ? [] : this.#meshes) {
+      const [weights, target] = [mesh.morphTargetInfluences, mesh.morphTargetDictionary?.[morph ?? '']];
+      if (!weights || typeof target !== 'number') continue;
+      this.#raised.push({ weights, target, own: weights[target] });
+      weights[target] = 1;
+    }
     this.#settle();
   }
 

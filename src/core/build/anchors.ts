@@ -4,8 +4,8 @@ import { BufferAttribute, BufferGeometry, Triangle } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
 import { Vector3 } from '../base/algebra.js';
 import type { Model, Part } from '../motion/model.js';
+import { PosedSurface } from '../motion/posed-surface.js';
 import { storedPoseOf } from '../rig/bind-pose.js';
-import { PosedSurface } from './posed-surface.js';
 
 /** Vertices of one part before a step, each with the point that stands for it after: three vertices and their shares. */
 export interface Anchors {

@@ -4,9 +4,9 @@ import { MotionQcError } from '../base/errors.js';
 import { highest } from '../base/series.js';
 import { count, listed } from '../base/text.js';
 import { sceneNodes } from '../motion/extract.js';
+import { PosedSurface } from '../motion/posed-surface.js';
 import { storedPoseOf } from '../rig/bind-pose.js';
 import { type Draft, modelOf } from './draft.js';
-import { PosedSurface } from './posed-surface.js';
 import { setTriangles } from './reindex.js';
 import {
   ATTRIBUTE_WEIGHTS,

@@ -2,9 +2,9 @@
 
 import type { Model } from '../motion/model.js';
 import { Motion } from '../motion/motion.js';
+import { PosedSurface } from '../motion/posed-surface.js';
 import { storedPoseOf } from '../rig/bind-pose.js';
 import { type Anchors, evenly } from './anchors.js';
-import { PosedSurface } from './posed-surface.js';
 
 /** The most vertices that are deformed, over all frames. Beyond that, frames are sampled evenly. */
 const MOST_DEFORMED = 3_000_000;

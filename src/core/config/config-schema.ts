@@ -91,6 +91,10 @@ function configWith<Rules extends z.ZodType>(rules: Rules) {
         .optional()
         .describe('Modules whose default export is a rule from defineRule, or an array of them.'),
       ignore: globs.optional().describe('Files to leave out.'),
+      accepted: z
+        .array(z.string())
+        .optional()
+        .describe('Losses that are meant, each as its finding spells it out. An entry allows that one change.'),
       loops: globs.optional().describe('Names of the clips that loop.'),
       project: z
         .string()

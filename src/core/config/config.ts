@@ -50,6 +50,8 @@ export interface Config {
   sources: string[];
   plugins: string[];
   ignore: { folder: string; globs: string[] }[];
+  /** What `check --against` is to allow. */
+  accepted: string[];
   budgets: NonNullable<ConfigFile['budgets']>;
   /** Each with the config file that declares it. */
   stateSets: { name: string; source: string; declaration: Declaration }[];
@@ -121,6 +123,7 @@ export async function loadConfig(
     layers: [],
     plugins: [],
     ignore: [],
+    accepted: [],
     budgets: {},
     stateSets: [],
   };
@@ -128,6 +131,7 @@ export async function loadConfig(
     const folder = dirname(path);
     config.plugins.push(...(file.plugins ?? []).map((plugin) => resolve(folder, plugin)));
     if (file.ignore) config.ignore.push({ folder, globs: [file.ignore].flat() });
+    config.accepted.push(...(file.accepted ?? []));
     config.budgets = { ...config.budgets, ...file.budgets };
     for (const [name, declaration] of Object.entries(file.stateSets ?? {}))
       config.stateSets = [...config.stateSets.filter((own) => own.name !== name), { name, source: path, declaration }];
@@ -147,6 +151,7 @@ export async function loadConfig(
       extends: _,
       plugins,
       ignore,
+      accepted,
       loops: looping,
       root: __,
       project,

@@ -4,9 +4,10 @@ import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile } from '../base/json.js';
 import { displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
-import { baselineSchema, type Entry, isSameJoint, isSamePlace, isWorse, keyOf, placeOf } from './baseline-entry.js';
+import { baselineSchema, type Entry, keyOf } from './baseline-entry.js';
 import { type Judged, judgedIn, occurrences } from './occurrences.js';
 import type { FileReport, Finding, Report, SetReport } from './report.js';
+import { isSameJoint, isSamePlace, isWorse, record } from './same-fault.js';
 import { settle, settleSet } from './verdict.js';
 
 export interface JudgedRun {
@@ -103,29 +104,12 @@ export class Baseline {
 
   #current(files: Judged[]): { entry: Entry; finding: Finding }[] {
     return occurrences(files).flatMap(({ file, clip, copy, finding }) => {
-      const { subject, rule, code, severity, joint, value, unit, ranges } = finding;
-      // What could not be read or judged is never accepted.
-      if (severity === 'info' || code?.startsWith('unreadable')) return [];
-      return [
-        {
-          finding,
-          entry: {
-            file: this.#relative(file.path),
-            set: file.set,
-            clip: clip?.name,
-            copy,
-            subject,
-            rule,
-            code,
-            severity,
-            joint,
-            value,
-            unit,
-            runs: ranges?.length,
-            place: placeOf(finding),
-          },
-        },
-      ];
+      const { severity, ...fault } = record(finding);
+      // What could not be read or judged is never accepted, and what a change did is accepted in the config.
+      if (severity === 'info' || fault.code?.startsWith('unreadable') || finding.accept) return [];
+      const { subject, rule, code, ...measured } = fault;
+      const place = { file: this.#relative(file.path), set: file.set, clip: clip?.name, copy };
+      return [{ finding, entry: { ...place, subject, rule, code, severity, ...measured } }];
     });
   }
 }

@@ -4,7 +4,10 @@ import type { ClipReport, FileReport, Finding, Report, SetFindingReport, SetRepo
 
 /** What findings belong to: a file, or a state set in a file's shape. */
 export interface Judged
-  extends Pick<FileReport, 'path' | 'verdict' | 'error' | 'warnings' | 'findings' | 'skipped' | 'changes'> {
+  extends Pick<
+    FileReport,
+    'path' | 'verdict' | 'error' | 'warnings' | 'findings' | 'skipped' | 'changes' | 'status' | 'formerPath' | 'mended'
+  > {
   /** For a state set, its name. Its `path` is then the file that declares it, and its `clips` are its states and transitions. */
   set?: string;
   clips: Pick<ClipReport, 'name' | 'verdict' | 'findings' | 'skipped' | 'sheet' | 'preview'>[];
@@ -17,7 +20,7 @@ export function placeInSet({ state, from, to }: Pick<SetFindingReport, 'state' |
   return from === undefined ? state : `${from} -> ${to}`;
 }
 
-function asJudged({ name, source, verdict, states, transitions, findings, skipped }: SetReport): Judged {
+function asJudged({ name, source, verdict, states, transitions, findings, skipped, mended }: SetReport): Judged {
   const whole: Pick<Judged, 'findings' | 'skipped'> = { findings: [], skipped: [] };
   const places = new Map<string | undefined, Judged['clips'][number]>();
   for (const place of [...states.map((state) => state.name), ...transitions.map(placeInSet)])
@@ -34,7 +37,7 @@ function asJudged({ name, source, verdict, states, transitions, findings, skippe
       .filter((part) => part.verdict === 'unknown')
       .map((part) => [`${name}: ${'name' in part ? part.name : placeInSet(part)}`, part.unknown]),
   );
-  return { path: source, set: name, verdict, warnings: [], unplayed, ...whole, clips: [...places.values()] };
+  return { path: source, set: name, verdict, warnings: [], mended, unplayed, ...whole, clips: [...places.values()] };
 }
 
 /** A report's files and then its state sets, so that reporters and the baseline treat them alike. */
@@ -105,8 +108,17 @@ export function statesJudged({ states = 0, judgedStates }: Pick<Report['summary'
   return `${judgedStates} of ${count(states, 'state')} judged`;
 }
 
+/** "Against main (1a2b3c4d): 3 files changed, 997 did not", as plain, unescaped text. */
+export function baseText({ against, summary }: Report): string | undefined {
+  if (!against) return undefined;
+  const { base, commit, unchanged } = against;
+  const short = commit?.slice(0, 8);
+  const name = short && commit?.startsWith(base) ? short : `${base}${short ? ` (${short})` : ''}`;
+  return `Against ${name}: ${count(summary.files, 'file')} changed${unchanged > 0 ? `, and ${unchanged} did not` : ''}`;
+}
+
 /** The run in one line, after the verdict. */
-export function totals({ summary, maxWarnings }: Report): string {
+export function totals({ summary, maxWarnings, against }: Report): string {
   const { files, failedFiles, clips, failedClips, errors, warnings, baselined, sets = 0, failedSets = 0 } = summary;
   const failed = [
     [failedClips, clips, 'clip'],
@@ -119,5 +131,6 @@ export function totals({ summary, maxWarnings }: Report): string {
       ? `${failures.join(' and ')} failed`
       : `${count(clips, 'clip')} in ${count(files, 'file')}${sets > 0 ? `, and ${count(sets, 'state set')}` : ''}`;
   const allowed = warnings > (maxWarnings ?? Infinity) ? `, over the ${maxWarnings} allowed` : '';
-  return `${scope} (${count(errors, 'error')}, ${count(warnings, 'warning')}${allowed}${baselined > 0 ? `, ${baselined} accepted by the baseline` : ''})${summary.states ? `; ${statesJudged(summary)}` : ''}`;
+  const history = against ? `, ${summary.existing} existing, ${summary.mended} mended` : '';
+  return `${scope} (${count(errors, 'error')}, ${count(warnings, 'warning')}${allowed}${history}${baselined > 0 ? `, ${baselined} accepted by the baseline` : ''})${summary.states ? `; ${statesJudged(summary)}` : ''}`;
 }

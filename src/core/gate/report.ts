@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { SOURCES } from '../base/inference.js';
-import { comparisonSchema } from './comparison.js';
+import { comparisonSchema } from '../compare/comparison.js';
 
 // The one definition of report.json. Its types and reports/report.schema.json are both made from it.
 
@@ -36,8 +36,27 @@ const finding = z
         'The waiver that lowered it, or "unsure" for a fact that it rests on; what it would be otherwise; and why.',
       ),
     baselined: severity.optional().describe('The severity that it had before a baseline accepted it.'),
+    status: z
+      .enum(['new', 'worse', 'existing'])
+      .optional()
+      .describe('With --against. An existing one is info, and "waived" gives the severity that it would have.'),
+    valueBefore: z.number().optional().describe('For one that is worse, its value in the earlier version.'),
+    namedIn: z
+      .array(z.object({ name: z.string(), file: z.string(), line: z.int() }))
+      .optional()
+      .describe('Where the game’s project names a thing that is gone.'),
+    accept: z
+      .string()
+      .optional()
+      .describe('For what a change did, the entry of the config’s "accepted" that allows it.'),
+    sheet: z.string().optional().describe('With --against, its picture before and after, relative to the report.'),
   })
   .meta({ id: 'finding' });
+
+const mended = z
+  .array(z.object({ rule: z.string(), severity, clip: z.string().optional(), message: z.string() }))
+  .optional()
+  .describe('With --against, the errors and warnings of the earlier version that are gone.');
 
 const skip = z.object({
   rule: z.string(),
@@ -99,7 +118,12 @@ const file = z.object({
   findings: z.array(finding).describe('About the file as a whole.'),
   skipped,
   clips: z.array(clip),
-  changes: comparisonSchema.optional().describe('With --changed, the comparison with the file at that revision.'),
+  changes: comparisonSchema
+    .optional()
+    .describe('With --against or --changed, the comparison with the earlier version.'),
+  status: z.enum(['added', 'modified', 'moved', 'deleted']).optional().describe('With --against.'),
+  formerPath: z.string().optional().describe('Where a moved file was.'),
+  mended,
 });
 
 const setPlace = {
@@ -167,6 +191,7 @@ export const stateSetSchema = z.object({
   findings: z.array(setFinding),
   skipped: z.array(z.object({ ...skip.shape, ...setPlace })).describe('Checks that could not run.'),
   unknown: unread,
+  mended,
 });
 
 export const reportSchema = z
@@ -177,6 +202,13 @@ export const reportSchema = z
     ruleSet: z.string(),
     rules: z.array(z.object({ id: z.string(), summary: z.string() })).describe('Every rule that the run knew.'),
     maxWarnings: z.int().optional().describe('More warnings than this fail the run.'),
+    against: z
+      .object({
+        base: z.string().describe('The revision or folder, as it was given.'),
+        commit: z.string().optional().describe('For a revision, the merge base.'),
+        unchanged: z.int().describe('The files that did not change, and were not judged.'),
+      })
+      .optional(),
     shard: z
       .object({
         index: z.int(),
@@ -201,6 +233,8 @@ export const reportSchema = z
       errors: z.int().describe('Unreadable files included.'),
       warnings: z.int(),
       baselined: z.int(),
+      existing: z.int().optional().describe('With --against, the errors and warnings that the base had too.'),
+      mended: z.int().optional(),
       sets: z.int().optional().describe('State sets. Absent, with failedSets, if there are none.'),
       failedSets: z.int().optional(),
       states: z

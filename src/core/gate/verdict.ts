@@ -50,6 +50,7 @@ export function countStates(sets: SetReport[]): { states: number; judgedStates: 
 /** Completes a report with its totals and verdict. */
 export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summary'>): Report {
   const { tool, ruleSet, rules, maxWarnings, shard, notices, staleBaseline, files, sets = [], unknown, unused } = parts;
+  const { against } = parts;
   const clips = files.flatMap((file) => file.clips);
   const findings = [...files.flatMap(findingsOf), ...sets.flatMap((set) => set.findings)];
   const failedSets = sets.filter(({ verdict }) => verdict === 'fail').length;
@@ -63,6 +64,10 @@ export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summ
     errors: counted('error') + files.filter(({ error }) => error).length,
     warnings: counted('warning'),
     baselined: findings.filter(({ baselined }) => baselined).length,
+    ...(against && {
+      existing: findings.filter(({ waived }) => waived?.id === 'existing').length,
+      mended: [...files, ...sets].flatMap(({ mended = [] }) => mended).length,
+    }),
     ...(sets.length > 0 && { sets: sets.length, failedSets, ...countStates(sets) }),
   };
   const verdict =
@@ -75,6 +80,7 @@ export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summ
     ruleSet,
     rules,
     maxWarnings,
+    against,
     shard,
     summary,
     notices,

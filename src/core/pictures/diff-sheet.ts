@@ -1,7 +1,7 @@
 import { highest } from '../base/series.js';
-import { describeChange } from '../gate/changes.js';
-import type { ClipChange } from '../gate/comparison.js';
-import type { ClipDistance } from '../measure/compare-clips.js';
+import type { ClipDistance } from '../compare/clip-distance.js';
+import type { ClipChange } from '../compare/comparison.js';
+import { describeChange } from '../compare/describe.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { frameClip, skeletonViewOf } from './framing.js';
 import { columnsOf, describeTiming, type Sheet, twoViews } from './sheets.js';

@@ -1,4 +1,4 @@
-import type { ComparedClip } from '../gate/compare-files.js';
+import type { ComparedClip } from '../compare/compare.js';
 import { skeletonViewOf } from './framing.js';
 import { toPlot } from './plot.js';
 import type { Ghost } from './review-data.js';

@@ -52,6 +52,7 @@ export const BEARINGS: CloseUp['bearings'] = { quarter: 35, side: 90 };
 export interface ShownModel {
   /** Its place among the loaded models. */
   model: number;
+  /** Or -1 for the rest pose. */
   clip: number;
   skeleton: SkeletonView;
   /** Drawn see-through over the others. */
@@ -70,5 +71,6 @@ export interface Strip {
 export interface SheetPlan {
   tile: [width: number, height: number];
   strips: Strip[];
-  shots: { time: number; marker?: Marker; closeUp?: CloseUp }[];
+  /** `morph` names a target that is shown at full weight. */
+  shots: { time: number; marker?: Marker; closeUp?: CloseUp; morph?: string }[];
 }

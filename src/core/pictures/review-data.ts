@@ -1,3 +1,4 @@
+import type { FileReport } from '../gate/report.js';
 import type { Framing, SkeletonView } from './plan.js';
 
 // What the HTML report holds beside report.json. Each piece is a block of its own, parsed only when it is shown.
@@ -46,6 +47,17 @@ export interface DiffReview extends ClipReview {
 /** The id of a clip's block. `file` is a short hash of its path. */
 export function blockId(kind: 'review' | 'ghost' | 'sheet' | 'thumbnail', file: string, clip: number): string {
   return `${kind}-${file}-${clip}`;
+}
+
+/** All in a file's report that may have a before and after picture. */
+export function picturedIn({ changes, findings, clips }: FileReport): { sheet?: string }[] {
+  const changed = changes ? [...changes.clips, ...(changes.surface ? [changes.surface] : [])] : [];
+  return [...changed, ...findings, ...clips.flatMap((clip) => clip.findings)];
+}
+
+/** The id of the block that holds such a picture. It goes by the picture's name, since `merge` may change its folder. */
+export function changeBlockId(file: string, sheet: string): string {
+  return blockId('sheet', pathKey(`${file}/${sheet.split('/').at(-1)}`), 0);
 }
 
 /** The id of a model's block, from the SHA-256 of its content in hex, so that copies of a model are held once. */

@@ -10,16 +10,15 @@ import { Attachments } from '../../reporters/attachments.js';
 import { findBaseline } from '../baseline-file.js';
 import { cacheFor } from '../cache.js';
 import { DependencyList } from '../dependencies.js';
-import { changesSince } from '../git.js';
 import { nodePlatform } from '../platform.js';
 import { Renderer } from '../render/renderer.js';
 import type { ReportFolder } from '../report-folder.js';
 import { vetReportOptions } from '../write-reports.js';
 import { Backlog } from './backlog.js';
-import { onlyChanged } from './changed.js';
+import { openBase } from './base.js';
 import { findIdleClipGlobs, findIdleFileGlobs } from './coverage.js';
 import { runFile } from './file-run.js';
-import { compareWithPast } from './past.js';
+import { History } from './past.js';
 import { counter } from './progress.js';
 import { sheetFolders } from './publish.js';
 import type { Run, Started } from './run.js';
@@ -62,7 +61,8 @@ export async function checkAll(
   vetReportOptions(options);
   vetShard(options);
   const { rules, judgesSets, pool, validators } = started;
-  const scope = await findScope(inputs, options, started);
+  const base = await openBase(inputs, options, started);
+  const scope = await findScope(inputs, options, started, base);
   const { config, paths: all, setNames, unknown, unused } = scope;
   const { path: baselinePath, places: baselinePlaces } = findBaseline(options, config);
   let baseline =
@@ -73,18 +73,11 @@ export async function checkAll(
           baselinePath,
           options.updateBaseline === true,
         );
-  const changes = options.changed === undefined ? undefined : await changesSince(options.changed);
   // A set is judged whole, whatever share of its files this run reports on.
   const fromSets = judgesSets ? await pool.run('sets', { config, paths: all }, [], all.length) : undefined;
   const dependencies = new DependencyList(config, baselinePlaces);
-  const { paths: chosen, sets: chosenSets } = changes
-    ? await onlyChanged(
-        scope,
-        changes,
-        new DependencyList({ ...config, sources: started.config.sources }, baselinePlaces),
-        fromSets,
-      )
-    : scope;
+  const history = base && (await History.of(base, { inputs, options, started, scope, baselinePlaces, fromSets }));
+  const { paths: chosen, sets: chosenSets } = history ?? scope;
   const isOwn = (_: unknown, at: number): boolean => !shard || at % shard.count === shard.index - 1;
   const [paths, ownSets] = [chosen.filter(isOwn), chosenSets.filter(isOwn)];
   const idleFiles = findIdleFileGlobs(config, inputs, all);
@@ -107,7 +100,7 @@ export async function checkAll(
     notices: new Map(),
     dependencies,
   };
-  const folders = sheetFolders(all, scope.sets);
+  const folders = sheetFolders([...new Set([...all, ...chosen])], scope.sets);
   // A few more files than threads are under way, so that no thread waits and memory stays flat.
   const inTurn = pLimit(pool.size + 2);
   try {
@@ -116,10 +109,13 @@ export async function checkAll(
     onProgress?.({ done, total: paths.length });
     if (config.layers.some(({ skeleton, mesh }) => skeleton ?? mesh)) await pool.run('vet', { config });
     const [sets, checked] = await Promise.all([
-      inTurn.map(ownSets, (set) => runSet(set, folders.get(set) as string, run).finally(() => setDone(set.name))),
+      inTurn.map(ownSets, (set) =>
+        (history?.runSet ?? runSet)(set, folders.get(set) as string, run).finally(() => setDone(set.name)),
+      ),
       inTurn.map(paths, async (path) => {
-        const report = await runFile(path, folders.get(path) as string, run, fromSets?.get(path));
-        if (changes) await compareWithPast(report, changes, folders.get(path) as string, run);
+        const report = await (history?.runFile ?? runFile)(path, folders.get(path) as string, run, {
+          fromSets: fromSets?.get(path),
+        });
         onProgress?.({ done: ++done, total: paths.length, path });
         return report;
       }),
@@ -127,13 +123,13 @@ export async function checkAll(
 
     // A share of the files may well lack the clips that the others have.
     const { loops = [] } = options;
-    const idleClips =
-      paths.length === all.length
-        ? [...idleLoopNotices(loops, checked), ...findIdleClipGlobs(config, checked, loops)]
-        : [];
+    const idleClips = all.every(Set.prototype.has, new Set(paths))
+      ? [...idleLoopNotices(loops, checked), ...findIdleClipGlobs(config, checked, loops)]
+      : [];
+    const missing = history?.newlyMissing(idleFiles.missing, checked) ?? idleFiles.missing;
     const files =
       !shard || shard.index === 1
-        ? [...checked, ...idleFiles.missing, ...scope.unreadable].sort((a, b) => (a.path < b.path ? -1 : 1))
+        ? [...checked, ...missing, ...scope.unreadable].sort((a, b) => (a.path < b.path ? -1 : 1))
         : checked;
     const judged = { files, sets, declared: { sources: config.sources, names: setNames } };
     if (baselinePath && options.updateBaseline)
@@ -155,9 +151,10 @@ export async function checkAll(
       const ofDrawing = [...run.notices.values(), ...run.renderer.notices];
       return conclude({
         ...parts,
+        against: history?.against,
         files,
         sets,
-        notices: [...scope.notices, ...ofDrawing, ...idleFiles.notices, ...idleClips],
+        notices: [...scope.notices, ...(history?.notices ?? []), ...ofDrawing, ...idleFiles.notices, ...idleClips],
       });
     };
     if (run.backlog.size > 0) {

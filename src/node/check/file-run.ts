@@ -10,6 +10,8 @@ import { addOutcome, failedReport } from '../../core/gate/verdict.js';
 import { captionsOf } from '../../core/pictures/captions.js';
 import { resourcesUnchanged } from '../cache.js';
 import { NoBrowser } from '../render/renderer.js';
+import type { Against } from '../tasks/all.js';
+import { drawChanges } from './draw-changes.js';
 import { type ClipPictures, type FinishedFile, publishFile } from './publish.js';
 import type { Run } from './run.js';
 
@@ -23,11 +25,17 @@ interface Destination {
 
 /**
  * Judges a file, and leaves its drawing in the backlog, which later adds the sheets to the report that is returned.
- * `fromSets` is what the rules about sets said of the file, which its sheets must show too.
+ * `fromSets` is what the rules about sets said of the file, which its sheets must show too. `against` gives its
+ * earlier version, with a key that tells that from any other.
  */
-export async function runFile(path: string, folder: string, run: Run, fromSets?: Outcome): Promise<FileReport> {
-  const slot = JSON.stringify([path, run.wants]);
-  const key = run.cache && JSON.stringify([await run.dependencies.fingerprint(path), fromSets]);
+export async function runFile(
+  path: string,
+  folder: string,
+  run: Run,
+  { fromSets, against }: { fromSets?: Outcome; against?: Against & { key: string } } = {},
+): Promise<FileReport> {
+  const slot = JSON.stringify([path, run.wants, against?.change.judges]);
+  const key = run.cache && JSON.stringify([await run.dependencies.fingerprint(path), fromSets, against?.key]);
   const cached = key && (await run.cache?.get<FinishedFile>(slot, key));
   if (cached && resourcesUnchanged(path, run.config.root, cached.resources)) {
     await publishFile(cached, cached.report, folder, run);
@@ -37,7 +45,7 @@ export async function runFile(path: string, folder: string, run: Run, fromSets?:
   let judged: CheckedFile;
   try {
     if (run.wants.sheets) run.renderer.warmUp();
-    judged = await judge(path, run);
+    judged = await judge(path, run, against);
   } catch (error) {
     if (isRunError(error)) throw error;
     return failedReport(path, toErrorRecord(error));
@@ -46,7 +54,7 @@ export async function runFile(path: string, folder: string, run: Run, fromSets?:
   addOutcome(report, fromSets);
   for (const [at, sheet] of sheets.entries()) Object.assign(sheet, captionsOf(report.clips[at], report));
   const job = finish.bind(undefined, report, { folder, slot, key }, run);
-  await (sheets.length > 0 ? run.backlog.add(judged, job) : job(judged));
+  await (sheets.length > 0 || judged.changes ? run.backlog.add(judged, job) : job(judged));
   return report;
 }
 
@@ -59,9 +67,11 @@ async function finish(report: FileReport, to: Destination, run: Run, judged: Che
   });
   const { resources, reviews } = judged;
   const model = run.wants.model && judged.model ? await promisify(gzip)(judged.model, { level: 4 }) : undefined;
-  const finished = { report: judged.report, resources, reviews, pictures: pictures ?? [], model };
+  const changes = await drawChanges(judged.changes, run);
+  const finished = { report: judged.report, resources, reviews, pictures: pictures ?? [], changes, model };
   // A file that could not be read is not kept: it did not get far enough to list all that it depends on.
-  if (to.key && pictures && !report.error) await run.cache?.set(to.slot, to.key, finished);
+  if (to.key && pictures && changes && !report.error && !judged.isVolatile)
+    await run.cache?.set(to.slot, to.key, finished);
   await publishFile(finished, report, to.folder, run);
 }
 
@@ -73,18 +83,19 @@ function renderFailure(error: unknown): MotionQcError {
   );
 }
 
-async function judge(path: string, run: Run): Promise<CheckedFile> {
+async function judge(path: string, run: Run, against?: Against): Promise<CheckedFile> {
   const { wants, pool, validators, dependencies } = run;
   const config = narrowedTo(run.config, (await dependencies.of(path)).content);
-  const job = { path, config, run: run.id, pictures: wants };
+  const job = { path, config, run: run.id, pictures: wants, against };
+  const files = against ? 2 : 1;
   const validates = mergeLayers(layersFor(config, path)).rules['gltf-validator']?.severity !== 'off';
-  if (!validators || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', job);
+  if (!validators || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', job, [], files);
   const { port1, port2 } = new MessageChannel();
   validators
     .run('validate', { path, root: config.root })
     .catch(() => undefined)
     .then((issues) => port1.postMessage(issues));
-  return pool.run('check', { ...job, validation: port2 }, [port2]).finally(() => port1.close());
+  return pool.run('check', { ...job, validation: port2 }, [port2], files).finally(() => port1.close());
 }
 
 async function draw({ model, sheets, previews }: CheckedFile, { renderer, wants }: Run): Promise<ClipPictures[]> {

@@ -1,55 +1,296 @@
-import { realpathSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
-import { isRunError, toErrorRecord } from '../../core/base/errors.js';
-import type { FileReport } from '../../core/gate/report.js';
-import { resourcePaths } from '../dependencies.js';
-import { type Changes, contentAt } from '../git.js';
-import { writeOutput } from '../output.js';
-import { NoBrowser } from '../render/renderer.js';
-import { writeSheets } from '../render/sheets.js';
-import type { Run } from './run.js';
+import { randomUUID } from 'node:crypto';
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
+import { globOfFile, matchesGlob } from '../../core/base/globs.js';
+import { displayPath } from '../../core/base/paths.js';
+import { count, listed } from '../../core/base/text.js';
+import type { CheckOptions } from '../../core/commands/check/options.js';
+import { type Config, type Layer, projectFolder } from '../../core/config/config.js';
+import { isIgnored, layersFor, mergeLayers, narrowedTo } from '../../core/config/settings.js';
+import { modelOfStore } from '../../core/formats/clip-store.js';
+import type { SetOutcomes } from '../../core/gate/judge-sets.js';
+import type { FileReport, Notice, Report, SetReport } from '../../core/gate/report.js';
+import type { StateSet } from '../../core/states/state-set.js';
+import { DependencyList, resourcePaths } from '../dependencies.js';
+import type { Past } from '../past-platform.js';
+import { forwardSlashes } from '../platform.js';
+import type { Against } from '../tasks/all.js';
+import type { Base, Status } from './base.js';
+import { onlyChanged } from './changed.js';
+import { runFile } from './file-run.js';
+import type { Run, Scope, Started } from './run.js';
+import { wouldFind } from './scope.js';
+import { runSet } from './set-run.js';
 
-/** Adds to a file's report how it differs from itself at the earlier revision. A new file has nothing to add. */
-export async function compareWithPast(report: FileReport, changes: Changes, folder: string, run: Run): Promise<void> {
-  const real = report.error ? undefined : realpathSync(report.path);
-  const bytes = real && (await contentAt(changes, real));
-  if (!real || !bytes) return;
-  // The verdict is about the file as it is now, whatever state it used to be in.
-  const excuse = (error: unknown): undefined => {
-    if (isRunError(error)) throw error;
-    const message = `It could not be compared with its old self. ${toErrorRecord(error).message}`;
-    if (!(error instanceof NoBrowser)) report.warnings.push({ code: 'NOT_COMPARED', message });
-  };
-  const beforeRoot = await mkdtemp(join(tmpdir(), 'motionqc-'));
-  const copyOf = (path: string): string => join(beforeRoot, relative(changes.top, path));
-  try {
-    await writeOutput(copyOf(real), bytes);
-    for (const resource of await resourcePaths(real, new Uint8Array(bytes))) {
-      const content = relative(changes.top, resource).startsWith('..') ? undefined : await contentAt(changes, resource);
-      if (content) await writeOutput(copyOf(resource), content);
-    }
-    const job = {
-      before: copyOf(real),
-      beforeRoot,
-      after: report.path,
-      config: run.config,
-      tolerance: 1,
-      sheets: run.wants.sheets,
-    };
-    const { comparison, models, sheets } = await run.pool.run('diff', job);
-    report.changes = comparison;
-    if (sheets.length === 0) return;
-    await run.backlog.add({ models, sheets }, async (stored) => {
-      const planned = stored.sheets.map(({ sheet }) => sheet);
-      const drawing = writeSheets(run.renderer, stored.models, planned, run.out, `${folder}/changes`);
-      for (const [at, path] of ((await drawing.catch(excuse)) ?? []).entries())
-        comparison.clips[stored.sheets[at].clip].sheet = path;
-    });
-  } catch (error) {
-    excuse(error);
-  } finally {
-    await rm(beforeRoot, { recursive: true, force: true });
+const NO_PICTURES = { sheets: false, reviews: false, model: false };
+
+/** What a run has found out before it turns to its base. */
+interface Present {
+  inputs: string[];
+  options: CheckOptions;
+  started: Started;
+  scope: Scope;
+  /** Where a baseline is looked for. */
+  baselinePlaces: string[];
+  fromSets?: SetOutcomes;
+}
+
+function modelsNamedBy({ mesh, skeleton, stored = [], only }: Layer): string[] {
+  return [mesh ?? [], skeleton ?? [], stored.flatMap((store) => modelOfStore(only?.file ?? '', store) ?? [])].flat();
+}
+
+/** The layers of either list that the other lacks. */
+function layersApart(a: Layer[], b: Layer[]): Layer[] {
+  const [first, second] = [a, b].map((layers) => new Map(layers.map((layer) => [JSON.stringify(layer), layer])));
+  return [...first, ...second].flatMap(([key, layer]) => (first.has(key) && second.has(key) ? [] : layer));
+}
+
+/** A run against its base: which files and state sets the change touches, and each one's earlier self. */
+export class History {
+  /** What is to be judged. Under --against, the deleted files too. */
+  paths: string[] = [];
+  sets: StateSet[] = [];
+  against?: Report['against'];
+  readonly notices: Notice[] = [];
+  readonly #base: Base;
+  readonly #present: Present;
+  readonly #past: Past;
+  readonly #statuses = new Map<string, Promise<Status>>();
+  #deleted: string[] = [];
+  #formerPaths = new Map<string, string>();
+  #unchanged: string[] = [];
+  /** With an engine's project, its import settings and state sets as they were. */
+  #earlier?: Pick<Scope, 'config' | 'sets'>;
+  #earlierSets: StateSet[] = [];
+  #fromSets?: SetOutcomes;
+
+  static async of(base: Base, present: Present): Promise<History> {
+    const history = new History(base, present);
+    await history.#keepSettingsOfToday();
+    await (base.judges ? history.#chooseAgainst() : history.#chooseChanged());
+    return history;
   }
+
+  private constructor(base: Base, present: Present) {
+    this.#base = base;
+    this.#present = present;
+    this.#past = { id: randomUUID(), source: base.source, today: [] };
+  }
+
+  get #config(): Config {
+    return this.#present.scope.config;
+  }
+
+  #statusOf(path: string): Promise<Status> {
+    const status = this.#statuses.get(resolve(path)) ?? this.#base.statusOf(path);
+    this.#statuses.set(resolve(path), status);
+    return status;
+  }
+
+  async #keepSettingsOfToday(): Promise<void> {
+    const { today } = this.#past;
+    today.push(...this.#present.started.config.sources.map((path) => resolve(path)));
+    for (const layer of this.#config.layers) {
+      const { rigMap } = layer;
+      if (rigMap && isAbsolute(rigMap)) today.push(resolve(rigMap));
+      for (const model of modelsNamedBy(layer))
+        if (!today.includes(resolve(model)) && (await this.#statusOf(model)) === 'added')
+          today.push(resolve(model), ...(await resourcePaths(model)));
+    }
+  }
+
+  #shown(path: string): string {
+    return displayPath(this.#config.cwd, forwardSlashes(path));
+  }
+
+  /** The deleted models that the inputs would have found. */
+  #deletedInputs(): string[] {
+    const { inputs } = this.#present;
+    const sought = inputs.length > 0 ? inputs : [this.#engineFolder ?? '.'];
+    const found = this.#base.deleted.filter((path) => sought.some((input) => wouldFind(input, path)));
+    return found.map((path) => this.#shown(path)).filter((path) => !isIgnored(this.#config, path));
+  }
+
+  async #chooseChanged(): Promise<void> {
+    const { scope, started, baselinePlaces, fromSets } = this.#present;
+    const dependencies = new DependencyList({ ...scope.config, sources: started.config.sources }, baselinePlaces);
+    if (this.#base.changes) Object.assign(this, await onlyChanged(scope, this.#base.changes, dependencies, fromSets));
+    const deleted = this.#deletedInputs();
+    const message = `${count(deleted.length, 'model was', 'models were')} deleted: ${listed(deleted, 20)}. --against judges such losses.`;
+    if (deleted.length > 0) this.notices.push({ code: 'FILE_DELETED', message });
+  }
+
+  async #chooseAgainst(): Promise<void> {
+    const { scope, fromSets, started } = this.#present;
+    const statuses: Status[] = [];
+    for (const path of scope.paths) statuses.push(await this.#statusOf(path));
+    const added = scope.paths.filter((_, at) => statuses[at] === 'added');
+    const gone = this.#base.deleted.map((path) => this.#shown(path));
+    if (added.length > 0 && gone.length > 0) {
+      const job = { config: this.#config, base: this.#past, added, deleted: gone };
+      // If a file hangs or crashes the search, each is judged as added or deleted.
+      this.#formerPaths = await started.pool
+        .run('pairFiles', job, [], added.length + gone.length)
+        .catch(() => new Map());
+    }
+    const moved = new Set(this.#formerPaths.values());
+    this.#deleted = this.#deletedInputs().filter((path) => !moved.has(path));
+    await this.#readEarlierProject();
+
+    const touched = { ...this.#config, layers: await this.#touchedLayers() };
+    const isChanged = (path: string, at: number): boolean =>
+      statuses[at] !== 'same' || layersFor(touched, path).length > 0 || this.#mayHaveOtherTextures(path);
+    const changed = new Set(scope.paths.filter(isChanged));
+    const hasChanges = changed.size + gone.length > 0;
+    if (fromSets && hasChanges) {
+      const paths = [...scope.paths.filter((_, at) => statuses[at] !== 'added'), ...moved, ...this.#deleted];
+      const job = { config: this.#earlier?.config ?? this.#config, paths, past: this.#past };
+      this.#fromSets = await started.pool.run('sets', job, [], paths.length);
+      // A change to one file of a set can put another at fault.
+      for (const [path, { findings }] of fromSets)
+        if (findings.length > 0 && JSON.stringify(findings) !== JSON.stringify(this.#fromSets.get(path)?.findings))
+          changed.add(path);
+    }
+    this.#unchanged = scope.paths.filter((path) => !changed.has(path));
+    this.paths = [...changed, ...this.#deleted].sort();
+    await this.#chooseSets(new Set([...changed].map((path) => resolve(path))), hasChanges);
+    this.against = { base: this.#base.name, commit: this.#base.changes?.commit, unchanged: this.#unchanged.length };
+  }
+
+  /** An engine's import settings belong to the export, so each version is read with its own. */
+  async #readEarlierProject(): Promise<void> {
+    const { scope, started } = this.#present;
+    if (this.#base.changes?.paths.size === 0) return;
+    const isSame = async (model: string): Promise<boolean> => (await this.#statusOf(model)) === 'same';
+    // A project that was not there, or could not be read, has no past.
+    const engine = await scope.earlierProject?.(this.#past, isSame).catch(() => undefined);
+    if (!engine) return;
+    const imported = { ...started.config, layers: engine.layers };
+    const carried = [...this.#formerPaths].flatMap(([path, former]) => {
+      const file = forwardSlashes(resolve(path));
+      const place = { folder: forwardSlashes(dirname(file)), files: globOfFile(basename(file)) };
+      return layersFor(imported, former).map((layer) => ({
+        ...layer,
+        ...place,
+        only: layer.only && { ...layer.only, file },
+      }));
+    });
+    const layers = [...carried, ...engine.layers, ...started.config.layers];
+    this.#earlier = { config: { ...this.#config, layers }, sets: engine.sets };
+  }
+
+  get #engineFolder(): string | undefined {
+    return projectFolder(this.#config, this.#present.options.project);
+  }
+
+  /** The layers that give their files another verdict: they name a model that changed, or were imported otherwise. */
+  async #touchedLayers(): Promise<Layer[]> {
+    const { layers } = this.#config;
+    const touched = this.#earlier ? layersApart(layers, this.#earlier.config.layers) : [];
+    for (const layer of layers)
+      for (const model of modelsNamedBy(layer)) if ((await this.#statusOf(model)) === 'modified') touched.push(layer);
+    return touched;
+  }
+
+  #mayHaveOtherTextures(path: string): boolean {
+    const isBudgeted = ({ rules, tierLimits }: Layer): boolean =>
+      (rules.budget?.textureSize ?? tierLimits?.textureSize) !== undefined;
+    return (
+      this.#base.mayHaveOtherImages &&
+      /\.fbx$/i.test(path) &&
+      this.#config.layers.some(isBudgeted) &&
+      mergeLayers(layersFor(this.#config, path)).rules.budget?.textureSize !== undefined
+    );
+  }
+
+  async #chooseSets(changed: Set<string>, hasChanges: boolean): Promise<void> {
+    const { scope, started } = this.#present;
+    const declared =
+      hasChanges && started.stateSets.length > 0
+        ? await started.pool.run('declaredSets', { config: started.config, past: this.#past })
+        : started.stateSets;
+    this.#earlierSets = [...declared.map((set) => this.#withFormerPaths(set)), ...(this.#earlier?.sets ?? [])];
+    const isQuiet = this.#base.changes?.paths.size === 0;
+    for (const set of isQuiet ? [] : scope.sets) {
+      let differs = JSON.stringify(set) !== JSON.stringify(this.#earlierSetOf(set));
+      for (const path of set.files) differs ||= changed.has(resolve(path)) || (await this.#statusOf(path)) !== 'same';
+      if (differs) this.sets.push(set);
+    }
+  }
+
+  /** Today's config names moved files by today's paths. */
+  #withFormerPaths(set: StateSet): StateSet {
+    if (this.#formerPaths.size === 0) return set;
+    const formerOf = (path: string): string => {
+      const former = this.#formerPaths.get(this.#shown(path));
+      return former ? forwardSlashes(resolve(former)) : path;
+    };
+    const today = this.#present.started.stateSets.find(({ name }) => name === set.name)?.files ?? [];
+    const files = [...new Set([...set.files, ...today.filter((path) => formerOf(path) !== path)].map(formerOf))];
+    const states = set.states.map((state) => ({
+      ...state,
+      members: state.members.map((member) => ({ ...member, file: member.file && formerOf(member.file) })),
+    }));
+    return { ...set, files, states };
+  }
+
+  #earlierSetOf({ name, source }: StateSet): StateSet | undefined {
+    const namesakes = this.#earlierSets.filter((set) => set.name === name);
+    return namesakes.find((set) => set.source === source) ?? namesakes.at(0);
+  }
+
+  /**
+   * Of the files that the config requires and that are not there, those which this change took away. One that has an
+   * entry among the `checked`, as deleted, fails there instead.
+   */
+  newlyMissing(missing: FileReport[], checked: FileReport[]): FileReport[] {
+    if (!this.#base.judges) return missing;
+    for (const { path, verdict, error } of missing)
+      Object.assign(checked.find((file) => file.path === path) ?? {}, { verdict, error });
+    const gone = [...this.#deleted, ...this.#formerPaths.values()];
+    return missing.filter(({ path }) => !this.#deleted.includes(path) && gone.some((own) => matchesGlob(path, own)));
+  }
+
+  readonly runFile: typeof runFile = async (path, folder, run, { fromSets } = {}) => {
+    const { judges } = this.#base;
+    const formerPath = this.#formerPaths.get(path);
+    const own = this.#deleted.includes(path) ? 'deleted' : formerPath ? 'moved' : await this.#statusOf(path);
+    if (!judges && own === 'added') return runFile(path, folder, run, { fromSets });
+    const status = own === 'same' ? 'modified' : own;
+    const change: Against['change'] = {
+      status,
+      formerPath,
+      judges,
+      fromSets: [fromSets, this.#fromSets?.get(formerPath ?? path)],
+      engineFolder: this.#engineFolder,
+      unchanged: [],
+    };
+    const { content } = await run.dependencies.of(path);
+    const config = this.#earlier && narrowedTo(this.#earlier.config, content);
+    const earlier = run.cache && (await this.#base.fingerprint([formerPath ?? path, ...content]));
+    const key = JSON.stringify([change, earlier, config?.layers, run.config.accepted]);
+    const attempt = (unread?: string): Promise<FileReport> =>
+      runFile(path, folder, run, {
+        against: { change: { ...change, unread, unchanged: this.#unchanged }, past: this.#past, config, key },
+      });
+    let report = await attempt();
+    // It may have been the earlier version that hung or crashed.
+    if (status !== 'added' && (report.error?.code === 'TIMED_OUT' || report.error?.code === 'WORKER_CRASHED'))
+      report = await attempt(report.error.message);
+    return judges ? Object.assign(report, { status, formerPath }) : report;
+  };
+
+  readonly runSet = async (set: StateSet, folder: string, run: Run): Promise<SetReport> => {
+    const report = await runSet(set, folder, run);
+    if (!this.#base.judges) return report;
+    const earlier = this.#earlierSetOf(set);
+    const job = earlier && { set: earlier, config: this.#earlier?.config ?? run.config, pictures: NO_PICTURES };
+    // A set that could not be judged then is judged in full now.
+    const judged =
+      job &&
+      (await run.pool
+        .run('checkSet', { ...job, past: this.#past }, [], earlier.files.length + 1)
+        .catch(() => undefined));
+    (await import('../../core/gate/history.js')).markSet(report, judged?.report);
+    return report;
+  };
 }

@@ -10,7 +10,7 @@ import { failedReport } from '../../core/gate/verdict.js';
 import { setsAmong } from '../../core/states/sets-among.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import { discover, expand, vetPaths } from '../discover.js';
-import { changedInProject } from './project-changes.js';
+import { changedInProject, earlierProject } from './project-changes.js';
 import type { Scope, Started } from './run.js';
 import { listModels } from './survey.js';
 
@@ -59,7 +59,7 @@ export async function projectScope(
     ...beside.filter((path) => !contains(folder, absolute(path))).map(shown),
   ];
 
-  const scanned = await pool.run('scanProject', folder);
+  const scanned = await pool.run('scanProject', { folder });
   const listings = await listModels(scanned.paths.filter(isModelName), options, pool);
   const job = { folder, inputs: given.map(absolute), scan: { ...scanned, listings } };
   const engine = await pool.run('engine', job);
@@ -102,5 +102,6 @@ export async function projectScope(
     unreadable: pointers.map((path) => failedReport(shown(path), POINTER)),
     notices: [...(unread > 0 ? [unknownNotice(unread)] : []), ...(leftOut.length > 0 ? [unusedNotice(leftOut)] : [])],
     changedInProject: (changes) => changedInProject(job, engine, changes, pool),
+    earlierProject: (past, isSame) => earlierProject(job, past, isSame, pool),
   };
 }

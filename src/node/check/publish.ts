@@ -3,7 +3,14 @@ import { gzipSync } from 'node:zlib';
 import { distinctFileNames } from '../../core/base/escape.js';
 import type { CheckedFile } from '../../core/commands/check/check.js';
 import type { FileReport } from '../../core/gate/report.js';
-import { blockId, type ClipReview, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
+import {
+  blockId,
+  type ClipReview,
+  changeBlockId,
+  modelBlockId,
+  pathKey,
+  picturedIn,
+} from '../../core/pictures/review-data.js';
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';
 import { nodePlatform } from '../platform.js';
@@ -17,11 +24,21 @@ export interface ClipPictures {
   small?: { sheet: Uint8Array; thumbnail: Uint8Array };
 }
 
+/** A before and after picture. `of` is a place in `picturedIn(report)`. */
+export interface ChangePicture {
+  of: number;
+  title: string;
+  sheet: Uint8Array;
+  /** For the HTML report. */
+  small?: Uint8Array;
+}
+
 /** A file judged and drawn: what the cache keeps. */
 export interface FinishedFile {
   report: FileReport;
   resources: CheckedFile['resources'];
   pictures: ClipPictures[];
+  changes?: ChangePicture[];
   reviews: ClipReview[];
   /** The GLB for the HTML report, gzipped. */
   model?: Uint8Array;
@@ -37,6 +54,23 @@ export function sheetFolders(paths: string[], sets: StateSet[]): Map<string | St
 export async function publishFile(finished: FinishedFile, report: FileReport, folder: string, run: Run): Promise<void> {
   if (finished.pictures.length > 0) await writePictures(finished.pictures, report, run.out, folder);
   if (run.attachments) attach(finished, run.attachments);
+  await publishChanges(finished.changes ?? [], report, `${folder}/changes`, run);
+}
+
+async function publishChanges(pictures: ChangePicture[], report: FileReport, folder: string, run: Run): Promise<void> {
+  const [holders, names] = [picturedIn(report), distinctFileNames(pictures.map(({ title }) => title))];
+  for (const [at, { of, sheet, small }] of pictures.entries()) {
+    const path = `${folder}/${names[at]}.png`;
+    holders[of].sheet = path;
+    await run.out.writeSheet(path, sheet);
+    // They are what a reviewer opens the page for, so they are the last to be left out.
+    if (small)
+      run.attachments?.add({
+        id: changeBlockId(report.path, path),
+        failing: true,
+        data: Buffer.from(small).toString('base64'),
+      });
+  }
 }
 
 async function writePictures(

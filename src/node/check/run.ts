@@ -1,4 +1,5 @@
 import type { Config } from '../../core/config/config.js';
+import type { EngineProject } from '../../core/engines/engine-project.js';
 import type { FileReport, Notice, Report } from '../../core/gate/report.js';
 import type { PictureOptions } from '../../core/pictures/file-pictures.js';
 import type { StateSet } from '../../core/states/state-set.js';
@@ -6,6 +7,7 @@ import type { Attachments } from '../../reporters/attachments.js';
 import type { Cache } from '../cache.js';
 import type { DependencyList } from '../dependencies.js';
 import type { Changes } from '../git.js';
+import type { Past } from '../past-platform.js';
 import type { Pool } from '../pool.js';
 import type { Renderer } from '../render/renderer.js';
 import type { ReportFolder } from '../report-folder.js';
@@ -30,6 +32,8 @@ export interface Scope {
   notices: Notice[];
   /** With a project: the models and sets of which it says otherwise than it did before these changes. */
   changedInProject?(changes: Changes): Promise<Set<string | StateSet>>;
+  /** With a project: as it was at the base. */
+  earlierProject?(past: Past, isSame: (model: string) => Promise<boolean>): Promise<EngineProject>;
 }
 
 /** What all the files and state sets of one run share. */

@@ -1,15 +1,26 @@
+import { relative, resolve } from 'pathe';
+import { matchesGlob } from '../../core/base/globs.js';
+import { contains, SKIPPED } from '../../core/base/paths.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
 import { projectFolder } from '../../core/config/config.js';
 import { setsAmong } from '../../core/states/sets-among.js';
-import { discover } from '../discover.js';
+import { discover, expand, vetPaths } from '../discover.js';
+import { realOf } from '../past-platform.js';
+import { forwardSlashes } from '../platform.js';
+import type { Base } from './base.js';
 import { projectScope } from './project-scope.js';
 import type { Scope, Started } from './run.js';
 
-export async function findScope(inputs: string[], options: CheckOptions, started: Started): Promise<Scope> {
-  const project = projectFolder(started.config, options.project);
-  if (project !== undefined) return projectScope(inputs, project, options, started);
-  const { config, stateSets } = started;
-  const paths = discover(inputs, config);
+/** Whether an input would stand for a file, were that still there. */
+export function wouldFind(input: string, file: string): boolean {
+  const [own, path] = [realOf(input), file].map(forwardSlashes);
+  if (!contains(own, path)) return matchesGlob(own, path);
+  return !relative(own, path)
+    .split('/')
+    .some((step) => SKIPPED.test(step));
+}
+
+function plainScope(paths: string[], { config, stateSets }: Started): Scope {
   return {
     config,
     paths,
@@ -20,4 +31,28 @@ export async function findScope(inputs: string[], options: CheckOptions, started
     unreadable: [],
     notices: [],
   };
+}
+
+/** An input whose models have all been deleted since the `base` is no mistake, and a base folder is no input. */
+export async function findScope(
+  inputs: string[],
+  options: CheckOptions,
+  started: Started,
+  base?: Base,
+): Promise<Scope> {
+  vetPaths(inputs);
+  const project = projectFolder(started.config, options.project);
+  const isGone = (input: string): boolean =>
+    (project === undefined || !contains(resolve(input), resolve(project))) &&
+    base?.deleted.some((path) => wouldFind(input, path)) === true &&
+    expand(input).paths.length === 0;
+  const present = inputs.filter((input) => !isGone(input));
+  if (present.length === 0 && inputs.length > 0) return plainScope([], started);
+  const scope =
+    project === undefined
+      ? plainScope(discover(present, started.config), started)
+      : await projectScope(present, project, options, started);
+  if (!base || !('folder' in base.source) || !contains(base.source.input, base.source.folder)) return scope;
+  const { folder } = base.source;
+  return { ...scope, paths: scope.paths.filter((path) => !contains(folder, resolve(started.config.cwd, path))) };
 }

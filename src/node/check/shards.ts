@@ -55,8 +55,16 @@ export async function identifyShard(
 /** Refuses shards of different runs. Those of release 0.1.0 say only their tool, rule set and rules. */
 export function requireOneRun(parts: { folder: string; report: Report }[]): void {
   const shards = parts.filter(({ report }) => report.shard);
-  const identity = ({ shard, tool, ruleSet, rules, maxWarnings }: Report): string =>
-    JSON.stringify([shard?.count, shard?.run, tool, ruleSet, rules.map(({ id }) => id), maxWarnings]);
+  const identity = ({ shard, tool, ruleSet, rules, maxWarnings, against }: Report): string =>
+    JSON.stringify([
+      shard?.count,
+      shard?.run,
+      tool,
+      ruleSet,
+      rules.map(({ id }) => id),
+      maxWarnings,
+      against && [against.commit],
+    ]);
   const odd = shards.find(({ report }) => identity(report) !== identity(shards[0].report));
   if (odd)
     throw new MotionQcError(

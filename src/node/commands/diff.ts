@@ -64,14 +64,17 @@ async function diffInto(
   const { tolerance = DEFAULT_TOLERANCE, pairs, html = true, sheets: draws = true } = options;
   const config = await configFor(options, [afterInput], [beforeInput]);
   const [before, after] = [oneFile(beforeInput, config), oneFile(afterInput, config)];
-  const { comparison, models, sheets, reviews } = await runAlone(
+  const { comparison, models, sheets, surface, reviews } = await runAlone(
     'diff',
     { before, after, config, tolerance, pairs, sheets: draws, reviews: html },
     options,
   );
   const batch = { models, sheets: sheets.map(({ sheet }) => sheet), folder: 'sheets' };
-  const { paths, notices } = await drawSheets([batch], out, options.browser ?? config.browser);
+  // A model that has been a ghost stays one, so the skin has a batch of its own.
+  const skin = { models, sheets: surface ? [surface] : [], folder: 'sheets/meshes' };
+  const { paths, notices } = await drawSheets([batch, skin], out, options.browser ?? config.browser);
   for (const [at, { clip }] of sheets.entries()) comparison.clips[clip].sheet = paths[0][at];
+  if (comparison.surface) comparison.surface.sheet = paths[1][0];
   const result: Diff = { schemaVersion: 1, before, after, ...comparison };
   await out.write('diff.md', diffMarkdown(result));
   if (html) await out.write('diff.html', diffPage(result, pageDataOf(result, models, reviews), await readPageCode()));

@@ -7,6 +7,7 @@ import { DEFAULT_OUT, REPORTING, type ReportOptions } from '../../core/commands/
 import { Resources } from '../../core/formats/resources.js';
 import { type Report, reportSchema, type SetReport } from '../../core/gate/report.js';
 import { conclude } from '../../core/gate/verdict.js';
+import { picturedIn } from '../../core/pictures/review-data.js';
 import { Attachments } from '../../reporters/attachments.js';
 import { requireCurrent, requireOneRun } from '../check/shards.js';
 import { vetPaths } from '../discover.js';
@@ -83,9 +84,9 @@ async function copyPictures({ folder, report }: Part, out: ReportFolder, taken: 
     return target;
   };
   for (const file of report.files) {
-    for (const clip of [...file.clips, ...(file.changes?.clips ?? [])]) {
-      if (clip.sheet) clip.sheet = await copy(clip.sheet);
-      if ('preview' in clip && clip.preview) clip.preview = await copy(clip.preview);
+    for (const shown of [...file.clips, ...picturedIn(file)]) {
+      if (shown.sheet) shown.sheet = await copy(shown.sheet);
+      if ('preview' in shown && shown.preview) shown.preview = await copy(shown.preview);
     }
   }
   for (const shown of (report.sets ?? []).flatMap(({ states, findings }) => [...states, ...findings]))

@@ -15,7 +15,7 @@ export async function rules(given: RulesOptions = {}): Promise<{ ruleSet: string
   const described = (await loadRules(nodePlatform, config.plugins)).map((rule) => ({
     id: rule.id,
     summary: rule.summary,
-    scope: rule.scope === 'states' ? 'set' : (rule.scope ?? 'clip'),
+    scope: rule.scope === 'states' ? 'set' : rule.scope === 'change' ? 'file' : (rule.scope ?? 'clip'),
     reports: rule.reports,
     blocks: rule.blocks,
     severity: settings[rule.id]?.severity ?? 'auto',

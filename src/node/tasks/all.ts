@@ -1,21 +1,47 @@
 import type { MessagePort } from 'node:worker_threads';
 import { type ErrorRecord, toErrorRecord } from '../../core/base/errors.js';
 import type { CheckJob } from '../../core/commands/check/check.js';
+import type { ChangeJob } from '../../core/commands/check/check-change.js';
+import type { Config } from '../../core/config/config.js';
 import type { Validation } from '../../core/gate/judge-file.js';
+import { type Past, platformAt } from '../past-platform.js';
 import { nodePlatform } from '../platform.js';
 import { buildTasks } from './build.js';
-import { inProject } from './task.js';
+import { inProject, projectAt } from './task.js';
+
+/** A file's change, and how to read its earlier version. `config` is set if the engine's settings were others then. */
+export interface Against extends Pick<ChangeJob, 'change'> {
+  past: Past;
+  config?: Config;
+}
 
 /** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
 const tasks = {
   async check() {
     const { checkFile } = await import('../../core/commands/check/check.js');
     // `validation` delivers the validator's result from another thread.
-    return inProject((project, { validation, ...job }: CheckJob & { validation?: MessagePort }) => {
-      const issues: Validation | undefined =
-        validation && new Promise((resolve) => validation.once('message', resolve));
-      return checkFile(project, job, issues).finally(() => validation?.close());
-    });
+    return inProject(
+      async (project, { validation, against, ...job }: CheckJob & { validation?: MessagePort; against?: Against }) => {
+        const issues: Validation | undefined =
+          validation && new Promise((resolve) => validation.once('message', resolve));
+        if (!against) return checkFile(project, job, issues).finally(() => validation?.close());
+        const { checkChange } = await import('../../core/commands/check/check-change.js');
+        const past = projectAt({ ...project, config: against.config ?? project.config }, against.past);
+        return checkChange(project, past, { ...job, change: against.change }, issues).finally(() =>
+          validation?.close(),
+        );
+      },
+    );
+  },
+  async pairFiles() {
+    const { pairFiles } = await import('../../core/gate/pair-files.js');
+    return inProject((project, { base, added, deleted }: { base: Past; added: string[]; deleted: string[] }) =>
+      pairFiles(project, projectAt(project, base), added, deleted),
+    );
+  },
+  async declaredSets() {
+    const { declaredSets } = await import('../../core/gate/set-files.js');
+    return inProject(async ({ platform, config }, _: object) => declaredSets(platform, config));
   },
   async sets() {
     const { judgeSets } = await import('../../core/gate/judge-sets.js');
@@ -26,7 +52,8 @@ const tasks = {
   },
   async scanProject() {
     const { scanProject } = await import('../../core/engines/read-project.js');
-    return (folder: string) => scanProject(nodePlatform, folder);
+    return ({ folder, past }: { folder: string; past?: Past }) =>
+      scanProject(past ? platformAt(past) : nodePlatform, folder);
   },
   async list() {
     const { listingOf } = await import('../../core/engines/project-files.js');

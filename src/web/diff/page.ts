@@ -1,7 +1,7 @@
 import { count, rounded } from '../../core/base/text.js';
 import type { Diff } from '../../core/commands/diff/result.js';
-import { changedName, describeChange, diffHeadline, skeletonLines } from '../../core/gate/changes.js';
-import type { ClipChange } from '../../core/gate/comparison.js';
+import type { ClipChange } from '../../core/compare/comparison.js';
+import { changedName, describeChange, diffHeadline, fileLines } from '../../core/compare/describe.js';
 import { blockId, type DiffReview } from '../../core/pictures/review-data.js';
 import {
   amendPlace,
@@ -129,7 +129,10 @@ export function startDiff(): void {
     .map((change, index): Row => ({ change, index, target: targets[index] }))
     .sort((a, b) => STATUSES.indexOf(a.change.status) - STATUSES.indexOf(b.change.status));
   const list = createList(rows);
-  const notices = [...blocks.omitted, ...skeletonLines(diff).map((line) => `Skeleton: ${line}`)];
+  const notices = [
+    ...blocks.omitted,
+    ...fileLines(diff).map(({ text, sheet }) => [`${text} `, pictureLink(sheet, 'Before and after')]),
+  ];
   const columns = h('div', { id: 'comparison' }, list);
   fill(
     document.getElementById('app') as HTMLElement,

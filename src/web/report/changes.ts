@@ -1,5 +1,5 @@
 import { listed } from '../../core/base/text.js';
-import { changedName, describeChange, skeletonLines } from '../../core/gate/changes.js';
+import { changedName, describeChange, fileLines } from '../../core/compare/describe.js';
 import type { FileReport } from '../../core/gate/report.js';
 import type { Export } from '../../reporters/studio-state.js';
 import { clipTargets, hashOf } from './address.js';
@@ -23,7 +23,12 @@ function changeLines({ path, clips, changes }: FileReport, only?: number): HTMLE
     const words = change.worst && `: ${describeChange(change)} `;
     return line('info', change.status, named, words, pictureLink(change.sheet, 'old against new'));
   });
-  return [...skeletonLines(changes).map((text) => line('info', 'skeleton', text)), ...lines];
+  return [
+    ...fileLines(changes).map(({ topic, text, sheet }) =>
+      line('info', topic, `${text} `, pictureLink(sheet, 'old against new')),
+    ),
+    ...lines,
+  ];
 }
 
 export function changeList(file: FileReport, only?: number): HTMLElement | false {

@@ -1,5 +1,5 @@
 import type { ClipReport, Finding } from '../../core/gate/report.js';
-import { clipsText, waivedText } from '../../reporters/causes.js';
+import { clipsText, statusText, waivedText } from '../../reporters/causes.js';
 import { type NotJudged, notJudgedHeading, notSetUpLines, reasonLines } from '../../reporters/not-judged.js';
 import { badge, type Child, h } from './dom.js';
 
@@ -20,6 +20,7 @@ export function findingList(findings: Finding[], { linkTo, actionsFor }: Extras 
         { class: 'heading' },
         badge(severity, baselined ? 'baseline' : severity),
         h('b', {}, rule),
+        finding.status && h('span', { class: 'tag' }, statusText(finding)),
         code && h('code', { class: 'muted' }, code),
         frame !== undefined && h('span', { class: 'muted' }, `frame ${frame}`),
         causedBy && h('span', { class: 'muted' }, `caused by ${causedBy}`),

@@ -2,6 +2,7 @@ import { judgedIn } from '../../core/gate/occurrences.js';
 import { notJudged } from '../../reporters/not-judged.js';
 import { staleText } from '../../reporters/stale-baseline.js';
 import { amendPlace, currentPlace, type Filter, type Place } from './address.js';
+import { changeReview } from './change-review.js';
 import { exportNews } from './changes.js';
 import { fill, h } from './dom.js';
 import { type Entry, fileEntries, type Listed, matcher, type Status, setEntries } from './entries.js';
@@ -94,7 +95,7 @@ export class Overview {
     this.#sections = sectionsOf(files, sets, clips);
 
     const exported = report.files.find(({ path }) => path === exports[0]?.path);
-    fill(this.#top, exported && exportNews(exports[0], exported), noticesOf(source));
+    fill(this.#top, exported && exportNews(exports[0], exported), noticesOf(source), changeReview(source));
     fill(this.#unjudged, notJudgedList(notJudged(judgedIn(report))), unknownList(report.unknown ?? [], 'project'));
     dropPictures(this.#list);
     fill(

@@ -45,7 +45,7 @@ export function failureRow(entry: Entry, source: Source): HTMLElement {
 export function card(entry: Entry, source: Source, shortPath = entry.file.path): HTMLElement {
   const { clip, file, status } = entry;
   const notable = [...sharedFindings(file, clip), ...clip.findings].filter(
-    ({ severity, baselined }) => severity !== 'info' || baselined,
+    ({ severity, baselined, waived }) => severity !== 'info' || baselined || waived?.id === 'existing',
   );
   const severities = new Map(notable.toReversed().map(({ rule, severity }) => [rule, severity]));
   const rules = [...new Set(notable.map(({ rule }) => rule))].slice(0, MOST_RULES);
@@ -73,7 +73,9 @@ function fileFacts(file: FileReport, findings: Finding[]): string {
   const clips =
     failing > 0 ? `${failing} of ${count(file.clips.length, 'clip')} failed` : count(file.clips.length, 'clip');
   const facts = [
-    file.error ? 'could not be read' : clips,
+    file.status === 'deleted' ? 'deleted' : file.error ? 'could not be read' : clips,
+    file.status === 'added' && 'new',
+    file.formerPath && `moved from ${file.formerPath}`,
     findings.length > 0 && !file.error && `${count(findings.length, 'finding')} about the file`,
     file.changes?.differs && 'changed',
   ];

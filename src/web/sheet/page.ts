@@ -18,15 +18,15 @@ let models: PosedModel[] = [];
 function drawGrid({ tile, strips, shots }: SheetPlan, top: number): void {
   const aspect = tile[0] / tile[1];
   tiles.begin(tile, shots.length, strips.length);
-  for (const [column, { time, marker, closeUp }] of shots.entries()) {
+  for (const [column, { time, marker, closeUp, morph }] of shots.entries()) {
     for (const [row, { view, framing, shown }] of strips.entries()) {
       const drawn = shown.map(({ model, clip, skeleton, ghost }) => {
         if (ghost) models[model].makeGhost();
         models[model].showBones(skeleton);
-        models[model].pose(clip, time);
+        models[model].pose(clip, time, morph);
         return models[model];
       });
-      const mark = shown[0].model === 0 ? marker : undefined;
+      const mark = shown[0].model === 0 || marker?.position ? marker : undefined;
       const { camera, target } =
         closeUp && mark
           ? closeCamera(view, framing, aspect, drawn[0].placeOf(mark), closeUp)

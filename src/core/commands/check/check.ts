@@ -1,8 +1,9 @@
-import { judgeFile, type Validation } from '../../gate/judge-file.js';
-import { judgeOtherStores } from '../../gate/judge-stores.js';
-import { openFile } from '../../gate/open.js';
+import type { Validation } from '../../gate/judge-file.js';
+import { judgeWholeFile } from '../../gate/judge-stores.js';
+import { type OpenFile, openFile } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
 import type { FileReport } from '../../gate/report.js';
+import type { ChangePictures } from '../../pictures/change-pictures.js';
 import type { FilePictures, PictureOptions } from '../../pictures/file-pictures.js';
 
 export interface CheckJob {
@@ -15,6 +16,10 @@ export interface CheckedFile extends FilePictures {
   report: FileReport;
   /** The other files that it read, as `Resources.used` lists them. */
   resources: [name: string, hash: string | null][];
+  /** With --against or --changed, its pictures before and after. */
+  changes?: ChangePictures;
+  /** Its report rests on more than the cache's key covers. */
+  isVolatile?: boolean;
 }
 
 /** Judges one file, and then plans its pictures. */
@@ -24,12 +29,18 @@ export async function checkFile(
   validation?: Validation,
 ): Promise<CheckedFile> {
   const file = await openFile(project, path);
-  const report = await judgeFile(project, file, validation);
+  return pictured(project, file, await judgeWholeFile(project, file, validation), pictures);
+}
+
+export async function pictured(
+  project: Project,
+  file: OpenFile,
+  report: FileReport,
+  pictures: PictureOptions,
+): Promise<CheckedFile> {
   const planned =
     pictures.sheets || pictures.reviews
       ? await (await import('../../pictures/file-pictures.js')).planPictures(project, file, report, pictures)
       : { sheets: [], previews: [], reviews: [] };
-  // These come last and have no pictures, since a file is drawn on one model.
-  await judgeOtherStores(project, file, report);
   return { ...planned, report, resources: [...file.asset.resources.used] };
 }

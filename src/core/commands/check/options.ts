@@ -38,6 +38,14 @@ export const GATING = grouped('Judging:', {
 
 export const CHECK_OPTIONS = {
   ...GATING,
+  against: option(
+    TEXT,
+    '<ref|folder>',
+    'judge the change from a git revision, or from a folder laid out like the input',
+    {
+      group: 'Judging:',
+    },
+  ),
   updateBaseline: switchOn('write today’s findings to the baseline, and prune it', { group: 'Judging:' }),
   ...grouped('Reporting:', { ...REPORTING, ...SHEETS, models: switchOff('keep meshes and motion out of report.html') }),
   ...READING,

@@ -1,11 +1,11 @@
 import { type ErrorCode, MotionQcError, toErrorRecord } from '../../base/errors.js';
-import { readOptionsFor } from '../../config/settings.js';
-import { readAsset } from '../../formats/read.js';
-import { type ComparedClip, compareFiles, type Version } from '../../gate/compare-files.js';
-import type { Comparison } from '../../gate/comparison.js';
-import { type OpenFile, openAsset, openFile } from '../../gate/open.js';
-import type { NamePair } from '../../gate/pair-clips.js';
+import { type ComparedClip, compareVersions, type PlacedClip } from '../../compare/compare.js';
+import type { Comparison } from '../../compare/comparison.js';
+import type { NamePair } from '../../compare/pair-clips.js';
+import { versionOf } from '../../gate/judge-change.js';
+import { type OpenFile, openFile } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
+import { planSurface } from '../../pictures/before-and-after.js';
 import { planDiffSheet } from '../../pictures/diff-sheet.js';
 import { ghostOf } from '../../pictures/ghost.js';
 import { reviewClip } from '../../pictures/review.js';
@@ -22,15 +22,15 @@ export interface DiffJob {
   sheets: boolean;
   /** Whether to plan what diff.html plays. */
   reviews?: boolean;
-  /** Set when `before` is a copy of `after`'s past self under this folder, and takes `after`'s settings. */
-  beforeRoot?: string;
 }
 
-export interface Compared {
+export interface Diffed {
   comparison: Comparison;
   /** The later model, then the earlier; and for each clip that moved, its sheet. */
   models: Uint8Array[];
   sheets: { clip: number; sheet: Sheet }[];
+  /** Where the meshes differ, if they do. */
+  surface?: Sheet;
   /** For each clip of the comparison, if they were asked for. */
   reviews: DiffReview[];
 }
@@ -45,13 +45,8 @@ async function naming(path: string, opening: Promise<OpenFile>): Promise<OpenFil
   }
 }
 
-async function openPast(project: Project, { before, after, beforeRoot }: DiffJob): Promise<OpenFile> {
-  const reading = { ...readOptionsFor(project.config, after), root: beforeRoot };
-  return openAsset(project, { ...(await readAsset(project.platform, before, reading)), path: after });
-}
-
 function reviewChange(compared: ComparedClip, tolerance: number): DiffReview {
-  const { clip, index } = (compared.now ?? compared.old) as Version;
+  const { clip, index } = (compared.now ?? compared.old) as PlacedClip;
   const { rig } = clip.character.model;
   const furthest = compared.change.status === 'same' ? undefined : compared.distance?.joints;
   return {
@@ -62,17 +57,19 @@ function reviewChange(compared: ComparedClip, tolerance: number): DiffReview {
   };
 }
 
-export async function diffFiles(project: Project, job: DiffJob): Promise<Compared> {
-  const before = await (job.beforeRoot ? openPast(project, job) : naming(job.before, openFile(project, job.before)));
+export async function diffFiles(project: Project, job: DiffJob): Promise<Diffed> {
+  const before = await naming(job.before, openFile(project, job.before));
   const after = await naming(job.after, openFile(project, job.after));
-  const { comparison, compared } = compareFiles(before, after, job.tolerance, job.pairs);
-  const sheets = compared.flatMap(({ change, old, now, distance }, clip) =>
+  const compared = compareVersions(versionOf(before), versionOf(after), job.tolerance, job.pairs);
+  const { comparison, clips } = compared;
+  const sheets = clips.flatMap(({ change, old, now, distance }, clip) =>
     job.sheets && old && now && distance && change.status !== 'same'
       ? [{ clip, sheet: planDiffSheet([now.clip, old.clip], [now.index, old.index], change, distance) }]
       : [],
   );
-  const reviews = job.reviews ? compared.map((clip) => reviewChange(clip, job.tolerance)) : [];
-  const isShown = sheets.length + reviews.length > 0;
+  const surface = job.sheets && comparison.surface ? planSurface(compared, comparison.surface) : undefined;
+  const reviews = job.reviews ? clips.map((clip) => reviewChange(clip, job.tolerance)) : [];
+  const isShown = surface !== undefined || sheets.length + reviews.length > 0;
   const models = isShown ? await Promise.all([after, before].map((file) => viewerModel(project, file))) : [];
-  return { comparison, models, sheets, reviews };
+  return { comparison, models, sheets, surface, reviews };
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { comparisonSchema } from '../../gate/comparison.js';
+import { comparisonSchema } from '../../compare/comparison.js';
 import type { Notice } from '../../gate/report.js';
 
 export const diffSchema = z

@@ -1,6 +1,7 @@
 import { gunzipSync } from 'fflate';
-import { compareFiles } from '../../gate/compare-files.js';
-import type { Comparison } from '../../gate/comparison.js';
+import { compareVersions as compare, TOLERANCE } from '../../compare/compare.js';
+import type { Comparison } from '../../compare/comparison.js';
+import { versionOf } from '../../gate/judge-change.js';
 import { openBytes } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
 import { planPictures } from '../../pictures/file-pictures.js';
@@ -9,9 +10,6 @@ import type { ClipReview, Ghost } from '../../pictures/review-data.js';
 import { type Fixed, fixFile } from '../fix/fix.js';
 
 // What the studio and the drop page ask for beyond a check.
-
-/** Millimetres, as `diff` has it by default. */
-const TOLERANCE = 1;
 
 export interface VersionsJob {
   path: string;
@@ -31,10 +29,10 @@ export async function compareVersions(
   const [old, now] = await Promise.all(
     [before, after].map((glb) => openBytes(plain, gunzipSync(glb) as Uint8Array<ArrayBuffer>, path)),
   );
-  const { comparison, compared } = compareFiles(old, now, TOLERANCE);
+  const { comparison, clips } = compare(versionOf(old), versionOf(now));
   return {
     changes: comparison,
-    ghosts: compared.map((clip) => (clip.change.status === 'same' ? undefined : ghostOf(clip, TOLERANCE))),
+    ghosts: clips.map((clip) => (clip.change.status === 'same' ? undefined : ghostOf(clip, TOLERANCE))),
   };
 }
 

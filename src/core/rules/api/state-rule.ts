@@ -1,6 +1,7 @@
 import type { Moment } from '../../states/crossfade.js';
 import type { Member, OpenSet } from '../../states/open-set.js';
 import type { Transition } from '../../states/state-set.js';
+import type { ChangeRuleDefinition } from './change-rule.js';
 import type { FileRuleDefinition, Repair, RuleBase, RuleDefinition, SetRuleDefinition } from './define.js';
 import type { Fault } from './fault.js';
 import type { RuleFinding, Skip } from './finding.js';
@@ -48,4 +49,5 @@ export type BuiltInDefinition =
   | RuleDefinition<unknown, Fault | RuleFinding>
   | FileRuleDefinition<unknown, Fault | RuleFinding>
   | SetRuleDefinition<unknown>
-  | StateRuleDefinition<unknown>;
+  | StateRuleDefinition<unknown>
+  | ChangeRuleDefinition<unknown>;

@@ -1,11 +1,13 @@
-import { MATRIX, type Model, type Part } from '../motion/model.js';
-import { poseBones, skinVertex } from '../motion/skinning.js';
-import { surfaceOf } from '../motion/surface.js';
+import type { Vector3 } from '../base/algebra.js';
+import { MATRIX, type Model, type Part } from './model.js';
+import { poseBones, skinVertex } from './skinning.js';
+import { surfaceOf } from './surface.js';
 
 /** Deforms chosen vertices of a model's parts, morph targets included. */
 export class PosedSurface {
   readonly #model: Model;
   readonly #matrices: Float64Array;
+  readonly #point = new Float64Array(3);
   #weights: (node: number) => ArrayLike<number> | undefined = () => undefined;
 
   constructor(model: Model) {
@@ -27,6 +29,12 @@ export class PosedSurface {
     for (const vertex of vertices ?? Array(part.positions.length / 3).keys())
       skinVertex(morphed, vertex, firstBone, this.#matrices, out, vertex * 3);
     return out;
+  }
+
+  /** The world position of one vertex, before morphing. */
+  vertex(part: Part, vertex: number, out: Vector3): Vector3 {
+    skinVertex(part, vertex, surfaceOf(this.#model).firstBones.get(part) ?? 0, this.#matrices, this.#point, 0);
+    return out.fromArray(this.#point);
   }
 
   #morph(part: Part): Part {

@@ -1,0 +1,96 @@
+import { count } from '../../core/base/text.js';
+import { baseText, judgedIn } from '../../core/gate/occurrences.js';
+import { changeBlockId } from '../../core/pictures/review-data.js';
+import type { Cause } from '../../reporters/causes.js';
+import { changeStory } from '../../reporters/change-story.js';
+import { hashOf } from './address.js';
+import { badge, type Child, h } from './dom.js';
+import { findingList } from './findings.js';
+import type { Source } from './source.js';
+
+/** Of each list, so many are open. */
+const MOST_SHOWN = 8;
+
+function list(title: string, tone: string, rows: HTMLElement[]): Child {
+  const rest = rows.slice(MOST_SHOWN);
+  return (
+    rows.length > 0 &&
+    h(
+      'section',
+      {},
+      h('h2', { class: tone }, `${title} (${rows.length})`),
+      h('div', { class: 'rows' }, rows.slice(0, MOST_SHOWN)),
+      rest.length > 0 &&
+        h(
+          'details',
+          { class: 'aside', 'data-key': title },
+          h('summary', {}, `${rest.length} more`),
+          h('div', { class: 'rows' }, rest),
+        ),
+    )
+  );
+}
+
+/** At the top of a run against a base: what broke, what changed and what was mended, with pictures before and after. */
+export function changeReview(source: Source): Child {
+  const { report } = source;
+  if (!report.against) return false;
+  const { broke, doubts, changed } = changeStory(report);
+  const row = (
+    path: string,
+    clip: string | undefined,
+    content: Child,
+    sheet?: string,
+    isLinked = true,
+  ): HTMLElement => {
+    const id = sheet && changeBlockId(path, sheet);
+    const picture =
+      id &&
+      source.has(id) &&
+      h('img', { class: 'sheet', alt: 'Before and after', loading: 'lazy', src: source.addressOf(id) });
+    const title =
+      clip !== undefined && isLinked ? h('a', { href: hashOf({ file: path, clip }) }, clip) : (clip ?? path);
+    const names = h(
+      'div',
+      { class: 'names' },
+      h('h3', {}, title),
+      clip !== undefined && h('p', { class: 'muted' }, path),
+    );
+    return h(
+      'article',
+      { class: `failure ${picture ? 'with-sheet' : ''}` },
+      h('div', {}, names, content),
+      picture && h('div', { class: 'picture' }, picture),
+    );
+  };
+  const faultRow = ({ file, clip, finding }: Cause): HTMLElement =>
+    row(
+      file.path,
+      clip?.name,
+      findingList([finding]),
+      file.set === undefined ? finding.sheet : undefined,
+      file.set === undefined,
+    );
+  const edits = changed.flatMap(({ path, edits: own }) =>
+    own.map(({ clip, text, sheet }) => row(path, clip, h('p', {}, text), sheet, !clip?.includes(' → '))),
+  );
+  const mended = judgedIn(report).flatMap(({ path, mended: own = [] }) =>
+    own.map(({ clip, rule, message }) =>
+      h('li', {}, badge('pass', rule), h('span', {}, `${path}${clip ? `, ${clip}` : ''}: ${message}`)),
+    ),
+  );
+  return h(
+    'div',
+    { id: 'change' },
+    h('p', { class: 'muted' }, `${baseText(report)}.`),
+    list('What broke', 'fail', broke.map(faultRow)),
+    list('What changed', 'warning', [...doubts.map(faultRow), ...edits]),
+    mended.length > 0 &&
+      h(
+        'details',
+        { class: 'aside', 'data-key': 'mended' },
+        h('summary', {}, `${count(mended.length, 'fault')} mended`),
+        h('ul', { class: 'changes' }, mended),
+      ),
+  );
+}
