@@ -19,7 +19,13 @@ function noticeOf(folder: string): string {
 /** The notices of every package that has a module among `inputs`, the paths in a bundle's metafile. */
 export function noticesFor(inputs: string[]): string {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
-  return [...new Set([...folders].map(noticeOf))].sort().join(`\n\n${'-'.repeat(80)}\n\n`);
+  // three.js carries the Zstandard decoder, whose licence stands only in that module.
+  const carried = inputs
+    .filter((path) => path.endsWith('zstddec.module.js'))
+    .flatMap(
+      (path) => /BSD License[\s\S]*?SUCH DAMAGE\./.exec(readFileSync(path, 'utf8'))?.[0].replace(/^\* ?/gm, '') ?? [],
+    );
+  return [...new Set([...[...folders].map(noticeOf), ...carried])].sort().join(`\n\n${'-'.repeat(80)}\n\n`);
 }
 
 /** The modules in one output of a bundle, or in all. */

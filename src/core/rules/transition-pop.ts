@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { matchesName } from '../base/globs.js';
 import { highest } from '../base/series.js';
 import { amount, count, rounded } from '../base/text.js';
+import { activityOf } from '../profile/activity.js';
 import { bodyOf } from '../rig/body.js';
 import { fadeSeconds, type Moment } from '../states/crossfade.js';
 import { LONGEST_CROSSFADE } from '../states/declaration.js';
@@ -96,6 +97,15 @@ function approximate({ from, to }: Moment, { doubt }: Transition): Waiver | unde
   return evidence ? { id: 'approximate', evidence } : undefined;
 }
 
+/** Godot cuts wherever no fade is written, and its games leave it so where a button or a respawn is to act at once. */
+function prompt({ definition, states }: OpenSet, moment: Moment, { from, exit }: Transition): Waiver | undefined {
+  if (definition.engine !== 'godot' || !isCut(moment)) return undefined;
+  const source = states.get(from)?.definition;
+  if (source && isEnding(source)) return { id: 'as-named', evidence: 'what follows a death is a new start' };
+  const isAction = exit === 'any' && activityOf(moment.to.member.clip).value === 'action';
+  return isAction ? { id: 'fast-action', evidence: 'it cuts into an action, which is to start at once' } : undefined;
+}
+
 interface Popping {
   crossing: Crossing;
   pop: Pop;
@@ -173,7 +183,10 @@ export default defineStateRule({
           (group.length > 1
             ? `; so ${group.length > 2 ? 'do' : 'does'} ${count(group.length - 1, 'other transition')} of "${state}"`
             : ''),
-        waivers: () => [approximate(pop.jolt.moment, crossing.transition)],
+        waivers: () => [
+          approximate(pop.jolt.moment, crossing.transition),
+          prompt(set, pop.jolt.moment, crossing.transition),
+        ],
         hint: hintFor(crossing, pop, limits),
         alsoIn: group.map((own) => own.crossing.transition),
       };

@@ -92,7 +92,7 @@ export interface Transition {
   entryFrame?: number;
   /** It was declared once for every state, as by Unity's Any State. */
   isWildcard?: boolean;
-  /** Why the game may not show it so, or may mean it to snap. No pop in it blocks. */
+  /** Why the game may not show it so. No pop in it blocks. */
   doubt?: string;
   /** Why the engine never takes it. */
   fault?: Mistake;

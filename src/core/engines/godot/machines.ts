@@ -83,8 +83,7 @@ export function stateMachine(resources: Resources, node: Section, named: Named, 
     else if (from === start) machine.entries.push(to);
     else {
       const timing = timingOf(settings, from, version, 'reason' in target ? target.reason : undefined);
-      if (typeof from !== 'string' && typeof to !== 'string')
-        timing.doubt = doubtOf(from.pose, to.pose, timing.crossfade);
+      if (typeof to !== 'string') timing.doubt = doubtOf(to.pose);
       const isGroup = typeof from !== 'string' && grouped.has(from.pose);
       machine.edges.push({ from, to, timing, isFromExits: isGroup || timing.exit === 'end' });
     }
@@ -117,7 +116,7 @@ export function switchOf(
         timing:
           from.advances && to === next
             ? { exit: 'end', crossfade }
-            : { exit: 'any', crossfade, isWildcard: true, doubt: doubtOf(from.pose, to.pose, crossfade) },
+            : { exit: 'any', crossfade, isWildcard: true, doubt: doubtOf(to.pose) },
       }));
   });
   const first = ports.find(({ name, port }) => name === current || port === current) ?? ports[0];

@@ -24,18 +24,15 @@ export function choiceOf(node: Named, options: MachineState[]): Pose {
   return states.length > 1 ? machineOf(node, states) : (states[0]?.pose ?? NOTHING);
 }
 
-/** Whether all that a pose plays, outside any machine, loops; or with `loop` false, whether none of it does. */
-export function allLoop(pose: Pose, loop = true): boolean {
+/** Whether all that a pose plays, outside any machine, loops. */
+export function allLoop(pose: Pose): boolean {
   const uses = usesIn(pose);
-  return uses.length > 0 && uses.every((use) => use.loop === loop);
+  return uses.length > 0 && uses.every(({ loop }) => loop);
 }
 
-/** Why a pop on an edge that may start at any moment is not sure to be a fault. */
-export function doubtOf(from: Pose, to: Pose, crossfade: number): string | undefined {
-  if (to.kind === 'machine' && to.entries.length !== 1) return 'a script chooses the state that it leads to';
-  const isPrompt = crossfade === 0 && allLoop(to, false) && (from.kind === 'machine' || allLoop(from));
-  return isPrompt ? 'games cut into an action so that it answers a button at once' : undefined;
-}
+/** Why a pop on an edge that leads to a pose is not sure to be shown. */
+export const doubtOf = (to: Pose): string | undefined =>
+  to.kind === 'machine' && to.entries.length !== 1 ? 'a script chooses the state that it leads to' : undefined;
 
 export interface Shot {
   fadeIn: number;
@@ -57,14 +54,14 @@ export function withShot(
   if (playsNothing(base.pose) || playsNothing(shot.pose)) return choiceOf(node, [base, shot]);
   const before = shooters.has(base.pose) ? (base.pose as Machine) : machineOf(node, [base]);
   const [home] = before.states;
-  const doubt = doubtOf(home.pose, shot.pose, fadeIn);
+  const doubt = doubtOf(shot.pose);
   const edges: Edge[] = [{ from: home, to: shot, timing: { exit: 'any', crossfade: fadeIn, isWildcard: true, doubt } }];
   // The game ends or frees a character that has died.
   if (!isEnding({ name: shot.name, members: usesIn(shot.pose) }))
     edges.push({
       from: shot,
       to: home,
-      timing: { exit: isEndless ? 'any' : 'end', crossfade: fadeOut, doubt: doubtOf(NOTHING, home.pose, fadeOut) },
+      timing: { exit: isEndless ? 'any' : 'end', crossfade: fadeOut, doubt: doubtOf(home.pose) },
       isFromExits: true,
     });
   const machine = { ...machineOf(node, [...before.states, shot], [...before.edges, ...edges]), entries: [home] };

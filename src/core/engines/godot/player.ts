@@ -213,6 +213,8 @@ export class Player {
     const slash = fullName.indexOf('/');
     const [prefix, name] = [fullName.slice(0, Math.max(slash, 0)), fullName.slice(slash + 1)];
     const listed = this.#libraries.get(prefix);
+    // A machine passes through it to set properties back, and does not stay.
+    if (name === 'RESET' && listed instanceof Map && listed.has(name)) return {};
     const stored = listed instanceof Map ? listed.get(name) : undefined;
     if (stored) return this.#stored(fullName, name, stored);
     const library = listed instanceof Map || !listed ? this.#source : listed;

@@ -140,9 +140,9 @@ export class Subjects {
       if (known !== undefined) return known;
       const parent = path === '.' ? -1 : add(dirname(path));
       const rest = restIn(this.#resources.nodeAt(this.#file, path), 'transform');
-      // Where the scene puts the whole of it is no part of an animation.
+      // Where the scene puts the whole of it is no part of an animation, but its height is how it stands on the floor.
       const isPlacement = !moved.has(path) && !relative(`/${path}`, `/${this.#root}`).startsWith('..');
-      const own = isPlacement ? [0, 0, 0, ...rest.slice(3)] : rest;
+      const own = isPlacement ? [0, path === '.' ? 0 : rest[1], 0, ...rest.slice(3)] : rest;
       return push({ path, name: path === '.' ? 'Scene' : basename(path), parent, rest: own, isJoint: false });
     };
     for (const path of moved) add(path);
