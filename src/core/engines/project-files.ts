@@ -14,6 +14,8 @@ export const PROJECT_LIMITS = {
   fileBytes: 2 ** 28,
   /** Of folders, of values in a file, and of graphs, machines and scenes within each other. */
   nesting: 64,
+  /** Of a scene's nodes. */
+  depth: 512,
   /** In one graph, a shared part counted at each use. */
   nodes: 20_000,
   /** In one set, once wildcards are expanded. */

@@ -9,6 +9,10 @@ const NONE = 2 ** 31 - 1;
 /** Above these bits, a node's name holds its place among its siblings. */
 const NAME_BITS = 18;
 
+export function limitPath(files: ProjectFiles, file: string, path: string): void {
+  if (path.split('/').length > PROJECT_LIMITS.depth) throw files.pastLimit({ file }, 'depth', 'levels of nodes');
+}
+
 /**
  * The [node] sections of a binary scene. Its nodes are one list of whole numbers, which index its names and values:
  * for each, parent, owner, type, name, instance, a count of properties and their pairs, a count of groups and those.
@@ -33,7 +37,7 @@ export function unpackNodes(files: ProjectFiles, { file, properties: scene }: Se
     const name = String(names[nameId % 2 ** NAME_BITS]);
     const isRoot = parent < 0 || parent === NONE;
     const above = (parent >= FLAG ? textIn(outside[parent - FLAG]) : paths[parent]) ?? '.';
-    if (above.split('/').length > PROJECT_LIMITS.nesting) throw files.pastLimit({ file }, 'nesting', 'nested nodes');
+    limitPath(files, file, above);
     const source = values[isRoot ? (numberIn(bundle.get('base_scene')) ?? instance) : instance];
     const attributes: Table = new Map([['name', name]]);
     if (!isRoot) attributes.set('parent', above);

@@ -3,6 +3,7 @@ import { MotionQcError } from '../../base/errors.js';
 import { PROJECT_LIMITS, type ProjectFiles } from '../project-files.js';
 import type { Unpack } from './binary-format.js';
 import type { ImportedModel } from './imports.js';
+import { limitPath } from './packed-scene.js';
 import { BINARY_RESOURCE, type ResourceFile, readResourceFile, TEXT_RESOURCE } from './resource-file.js';
 import { Call, type Section, textIn, typeOf, type Value } from './values.js';
 
@@ -162,6 +163,7 @@ export class Resources {
   nodeAt(file: string, path: string, depth = 0): Target[] {
     if (depth > PROJECT_LIMITS.nesting) throw this.files.pastLimit({ file }, 'nesting', 'scenes within each other');
     if (/^(\.\.|\/)/.test(path)) return [];
+    limitPath(this.files, file, path);
     const model = this.models.get(file);
     if (model) return [{ model, inner: path }];
     const scene = this.#load(file);
