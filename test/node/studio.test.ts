@@ -1,10 +1,12 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startCommand } from '../../bench/pages.js';
 import { bvhClip } from '../../fixtures/bvh.js';
+import { importFile } from '../../fixtures/engines/godot.js';
 import { eventually, studioIn } from '../support/browser.js';
+import { readModel } from '../support/clips.js';
 import { asGltf, hero, QUICK, scratch } from '../support/helpers.js';
 
 const [sound, sunk] = [await hero('Walk'), await hero({ act: 'Walk', defect: 'sunk', amount: 0.07 })];
@@ -33,6 +35,34 @@ describe('studio', () => {
       folder.write('motionqc.config.json', config);
       await expect.poll(status, { timeout: 20_000 }).toBe(expected);
     }
+  });
+
+  it('saves a repair with its takes whole, for the engine to cut again', async () => {
+    const slices = { 'slices/amount': 2 };
+    for (const at of [1, 2])
+      Object.assign(slices, {
+        [`slice_${at}/name`]: `Greet${at}`,
+        [`slice_${at}/start_frame`]: at,
+        [`slice_${at}/end_frame`]: 12,
+      });
+    const folder = scratch({
+      'project.godot': 'config_version=5\n',
+      'hero.glb': await hero('Wave', { act: 'Walk', defect: 'sunk', amount: 0.07 }),
+      'hero.glb.import': importFile({ Wave: slices }),
+    });
+    const { address, report } = await studioIn(folder, '--project', '.');
+    const post = async (path, body) =>
+      JSON.parse((await ask(address, path, { origin: new URL(address).origin }, body)).body);
+    const clip = (await report()).files[0].clips.findIndex(({ name }) => name === 'Walk');
+    const preview = await post('/repair', { path: 'hero.glb', rule: 'ground-penetration', clip });
+    expect(preview.clips.map(({ outcomes }) => outcomes.length)).toEqual([0, 0, 1]);
+    expect(preview.report.clips[clip]).toMatchObject({ name: 'Walk', verdict: 'pass' });
+    const { path } = await post('/save', { model: preview.model });
+    const { model } = await readModel(readFileSync(folder.path(path)));
+    expect(model.clips.map(({ name, duration }) => [name, duration])).toEqual([
+      ['Wave', 2],
+      ['Walk', 1],
+    ]);
   });
 
   it('serves the report of check to its own page alone, and no file', async () => {

@@ -74,10 +74,13 @@ function declaredCut(model: Model, name: string, [first, last]: Frames, clip?: s
   return { take, from: times[first], to: times[last], fps };
 }
 
+/** Unity cuts from a file's only take whatever it is called, and its own sample assets rely on that. */
+export function takeOf({ clips }: Model, { take }: ImportedRange): Clip | undefined {
+  return take === '' || clips.length === 1 ? clips[0] : clips.find(({ name }) => name === take);
+}
+
 function importedCut(model: Model, name: string, range: ImportedRange, warnings: ReadWarning[]): Cut | undefined {
-  // Unity cuts from a file's only take whatever it is called, and its own sample assets rely on that.
-  const isFirst = range.take === '' || model.clips.length === 1;
-  const take = isFirst ? model.clips[0] : model.clips.find((own) => own.name === range.take);
+  const take = takeOf(model, range);
   if (!take) {
     const message = `The import settings cut "${name}" from the take "${range.take}", which the file lacks. Choose its take again in the engine.`;
     warnings.push({ code: 'RANGE_DROPPED', message });

@@ -14,7 +14,12 @@ import type { ReportFolder } from '../report-folder.js';
 import type { Backlog } from './backlog.js';
 
 /** A run's threads, and the config that they have read. */
-export type Started = Awaited<ReturnType<Pool['configure']>> & { pool: Pool; validators: Pool };
+export type Started = Awaited<ReturnType<Pool['configure']>> & {
+  pool: Pool;
+  validators: Pool;
+  /** Those of the config's layers, its first, that are an engine's import settings. */
+  engineLayers?: Config['layers'];
+};
 
 /** All that a run is about, before `--changed` and `--shard` take their share. */
 export interface Scope {

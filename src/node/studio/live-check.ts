@@ -159,7 +159,8 @@ export class LiveCheck {
       const waiting = await unfinishedIn(checked?.report);
       const run = checked && withoutUnfinished(checked, waiting, this.#last);
       const isNews = waiting.length === 0 || JSON.stringify(run?.report) !== JSON.stringify(this.#last?.report);
-      if (isNews) await this.#listener.onRun(run, { ...started, config });
+      const engineLayers = config.layers.slice(0, config.layers.length - started.config.layers.length);
+      if (isNews) await this.#listener.onRun(run, { ...started, config, engineLayers });
       this.#last = run;
       this.#tell({ progress: undefined, problem: undefined, waiting });
       if (waiting.length > 0) this.#retry = setTimeout(() => this.#schedule(), RETRY);

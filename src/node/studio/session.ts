@@ -89,7 +89,8 @@ export class Session {
   async previewRepair(job: RepairJob): Promise<RepairPreview> {
     if (!this.#started || !this.#report?.files.some(({ path }) => path === job.path))
       throw new MotionQcError('USAGE', `${job.path} is not one of the studio’s files.`, 'Reload the page.');
-    const { pool, config } = this.#started;
+    const { pool, config: whole, engineLayers = [] } = this.#started;
+    const config = { ...whole, layers: whole.layers.slice(engineLayers.length) };
     const {
       glb,
       resources,
@@ -98,7 +99,7 @@ export class Session {
       clips,
       leftOut,
       reviews,
-    } = await pool.run('previewRepair', { ...job, config });
+    } = await pool.run('previewRepair', { ...job, engineLayers, config });
     const id = modelBlockId(nodePlatform.sha256(glb));
     this.#repair = { path: job.path, glb, resources, model: pack(id, model) };
     return { report, clips, leftOut, reviews, model: id };

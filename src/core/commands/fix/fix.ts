@@ -33,7 +33,7 @@ export interface Fixed extends Pick<FixResult, 'clips' | 'report' | 'leftOut'> {
   resources: string[];
 }
 
-const under = (project: Project, layers: Layer[]): Project => ({
+export const under = (project: Project, layers: Layer[]): Project => ({
   ...project,
   config: { ...project.config, layers: [...layers, ...project.config.layers] },
 });

@@ -1,13 +1,16 @@
 import { gunzipSync } from 'fflate';
 import { compareVersions as compare, TOLERANCE } from '../../compare/compare.js';
 import type { Comparison } from '../../compare/comparison.js';
+import type { Layer } from '../../config/config.js';
+import { layersFor, mergeLayers } from '../../config/settings.js';
+import { splitTakes, takeOf } from '../../edit/split.js';
 import { versionOf } from '../../gate/judge-change.js';
-import { openBytes } from '../../gate/open.js';
+import { openBytes, openFile } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
 import { planPictures } from '../../pictures/file-pictures.js';
 import { ghostOf } from '../../pictures/ghost.js';
 import type { ClipReview, Ghost } from '../../pictures/review-data.js';
-import { type Fixed, fixFile } from '../fix/fix.js';
+import { type Fixed, fixFile, under } from '../fix/fix.js';
 
 // What the studio and the drop page ask for beyond a check.
 
@@ -42,6 +45,8 @@ export interface RepairJob {
   rule: string;
   /** The place of the clip that has it. Absent for a finding about the file. */
   clip?: number;
+  /** An engine's import settings, which are not among the project's. The page shows the clips that they cut. */
+  engineLayers?: Layer[];
 }
 
 export interface Repaired extends Fixed {
@@ -49,11 +54,28 @@ export interface Repaired extends Fixed {
   reviews: ClipReview[];
 }
 
-/** Repairs one finding as `fix` would, and plans how a page plays the result. */
-export async function previewRepair(project: Project, { path, rule, clip }: RepairJob): Promise<Repaired> {
-  const fixed = await fixFile(project, { path, only: [rule], clip });
+/** For each clip that an engine cuts from a file, the place of its take. Undefined if it cuts none. */
+async function takePlaces(own: Project, path: string, engineLayers: Layer[]): Promise<number[] | undefined> {
+  const { ranges } = mergeLayers(layersFor(under(own, engineLayers).config, path));
+  if (!ranges) return undefined;
+  const { model } = await openFile(own, path);
+  return splitTakes(model, ranges).model.clips.map((clip) => {
+    const range = ranges[clip.name];
+    return model.clips.indexOf((range && 'take' in range && takeOf(model, range)) || clip);
+  });
+}
+
+/** Repairs one finding as `fix` would, and plans how a page plays the result. Takes stay whole, for the engine to cut again. */
+export async function previewRepair(
+  own: Project,
+  { path, rule, clip, engineLayers = [] }: RepairJob,
+): Promise<Repaired> {
+  const engine = engineLayers.length > 0 ? { layers: engineLayers, sets: [] } : undefined;
+  const places = engine && (await takePlaces(own, path, engineLayers));
+  const fixed = await fixFile(own, { path, only: [rule], clip: places?.[clip ?? -1] ?? clip, engine });
+  const project = engine ? under(own, engineLayers) : own;
   const file = await openBytes(project, new Uint8Array(fixed.glb), path);
   const wants = { sheets: false, reviews: true, model: true };
   const { model, reviews } = await planPictures(project, file, fixed.report, wants);
-  return { ...fixed, model, reviews };
+  return { ...fixed, clips: places?.map((place) => fixed.clips[place]) ?? fixed.clips, model, reviews };
 }
