@@ -5,6 +5,7 @@ import type { Platform } from '../base/platform.js';
 import type { ReadOptions } from '../formats/asset.js';
 import type { ClipStore } from '../formats/clip-store.js';
 import type { ClipFacts } from '../measure/sampled-clip.js';
+import type { CharacterFacts } from '../rig/character.js';
 import { isRigMapPath, loadRigMap } from '../rig/rig-map.js';
 import { type Declaration, usesOf } from '../states/declaration.js';
 import type { ClipUse } from '../states/state-set.js';
@@ -24,7 +25,11 @@ export interface RuleSetting {
 /** Settings for the files and clips that match, with absolute paths. */
 export interface Layer
   extends Omit<Override, 'rules' | 'builtInRules'>,
-    Pick<ClipFacts, 'playsOnce' | 'isWrapped' | 'isSeamBlended' | 'facesAhead'>,
+    Pick<
+      ClipFacts,
+      'playsOnce' | 'isWrapped' | 'isSeamBlended' | 'facesAhead' | 'extracts' | 'masks' | 'unplayed' | 'doubt'
+    >,
+    Pick<CharacterFacts, 'engineRoles'>,
     Pick<ReadOptions, 'importedFrames'> {
   /** The folder that `files` is relative to. */
   folder: string;

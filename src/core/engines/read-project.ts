@@ -57,7 +57,7 @@ export async function readEngineProject(
   );
   const models = files.paths.filter(isModelName);
   const stores = found.flatMap((own) => own.stores ?? []);
-  const played = new Set(sets.flatMap((set) => set.files));
+  const played = new Set(sets.flatMap((set) => (set.isUnused ? [] : set.files)));
   return {
     layers: found.flatMap(({ layers }) => layers),
     sets: sets.map((set, at) => ({ ...set, name: names[at] })),

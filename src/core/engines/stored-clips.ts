@@ -2,32 +2,19 @@ import { dirname, relative } from 'pathe';
 import type { Platform } from '../base/platform.js';
 import type { Layer } from '../config/config.js';
 import type { Asset } from '../formats/asset.js';
-import type { Clip } from '../formats/clip.js';
 import type { ClipStore } from '../formats/clip-store.js';
 import { createDocument } from '../formats/gltf/build.js';
 import { Resources } from '../formats/resources.js';
-import { type Model, POSE, type Rig } from '../motion/model.js';
+import { type Model, POSE } from '../motion/model.js';
+import type { Decoder, Nodes } from './decoder.js';
 import { layerOf, ProjectFiles } from './project-files.js';
 
 // A clip in an engine's own file is judged as that file's, on the model that plays it. An engine's reader lists the file
 // in `stores`, gives it a `storeLayer`, and names it as the `file` of each use. The engine's decoder makes the keys.
 
-/** Nodes, parents first. */
-export type Nodes = Pick<Rig, 'names' | 'parents' | 'rest' | 'joints'>;
-
-export interface Decoded {
-  /** Their tracks count the nodes of the model, or else `nodes`. Each has at least one. */
-  clips: Clip[];
-  /** Due if there is no model. */
-  nodes?: Nodes;
-  warnings?: Asset['warnings'];
-}
-
-/** `files` holds only `file`. `body` is the store's model, at its size in the game. */
-export type Decoder = (files: ProjectFiles, file: string, details: unknown, body?: Model) => Decoded | Promise<Decoded>;
-
-const DECODERS: Partial<Record<ClipStore['engine'], () => Promise<Decoder>>> = {
+const DECODERS: Record<ClipStore['engine'], () => Promise<Decoder>> = {
   godot: async () => (await import('./godot/decode.js')).decodeGodot,
+  unity: async () => (await import('./unity/decode.js')).decodeUnity,
 };
 
 /** The file is judged on the first model, and a set on its own. Here `model` is an absolute path. */

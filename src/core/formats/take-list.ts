@@ -4,4 +4,10 @@ export interface TakeList {
   /** Metres in one of the file's units. */
   unit: number;
   hasJoints: boolean;
+  hasMesh: boolean;
+  hasSkin: boolean;
+  /** Their names. */
+  nodes: string[];
+  /** The factor that reading puts on the top nodes' scale, and not into the offsets below them. */
+  topScale: number;
 }

@@ -10,6 +10,7 @@ import type { SetPlace, StateFinding } from '../rules/api/state-rule.js';
 import { lengthOf } from '../states/clock.js';
 import { type Member, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
 import type { StateSet, Transition } from '../states/state-set.js';
+import { asPlayed } from './engine-waivers.js';
 import { bySeverity, toFinding, toSkip } from './findings.js';
 import { ruleFailure } from './judge.js';
 import type { OpenFile } from './open.js';
@@ -95,7 +96,7 @@ export async function judgeStateSet(project: Project, definition: StateSet, give
       settingsOf(stored),
     ).flatMap(({ rule, options, forced }) => {
       const result = isClipRule(rule) ? rule.check(clipContext(clip, options)) : [];
-      return ('skipped' in result ? [] : worstOf(result, clip))
+      return ('skipped' in result ? [] : worstOf(asPlayed(result, clip, rule), clip))
         .filter(({ severity }) => severity !== 'info')
         .map((own) => ({ ...own, severity: forced ?? own.severity }));
     });

@@ -8,6 +8,7 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { clipContext } from '../rules/api/expose.js';
 import type { RuleFinding } from '../rules/api/finding.js';
 import { describeClip } from './describe.js';
+import { asPlayed } from './engine-waivers.js';
 import { leadWithCauses, toFinding, toSkip } from './findings.js';
 import { worstOf } from './policy.js';
 import type { ClipReport } from './report.js';
@@ -31,7 +32,10 @@ function runClipRules(clip: SampledClip, rules: Rule[], settings: Settings): Out
     try {
       const result = rule.check(clipContext(clip, options));
       if ('skipped' in result) outcome.skipped.push(toSkip(rule.id, result));
-      else outcome.findings.push(...worstOf(result, clip).map((own) => toFinding(rule.id, own, forced, clip)));
+      else
+        outcome.findings.push(
+          ...worstOf(asPlayed(result, clip, rule), clip).map((own) => toFinding(rule.id, own, forced, clip)),
+        );
     } catch (error) {
       throw ruleFailure(rule, `clip "${clip.motion.clip.name}"`, error);
     }

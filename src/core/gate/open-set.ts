@@ -14,6 +14,7 @@ import { readClipName } from '../profile/clip-name.js';
 import { clipId } from '../profile/identity.js';
 import { kindOf } from '../profile/kind.js';
 import { Character } from '../rig/character.js';
+import { isHumanoid } from '../rig/roles.js';
 import { asImported } from '../states/as-imported.js';
 import { findClips } from '../states/find-clip.js';
 import type { Member, Obstacle, OpenSet, OpenState, StoredClip } from '../states/open-set.js';
@@ -21,7 +22,7 @@ import { layered, withLayers } from '../states/overlay.js';
 import type { ClipUse, StateSet } from '../states/state-set.js';
 import { movedBy, type OpenFile, openFile } from './open.js';
 import { type Project, withoutSettings } from './project.js';
-import { fitOnto } from './set-skeleton.js';
+import { fitOnto, RETARGETED, retargetedOnto } from './set-skeleton.js';
 
 /** So many of a set's files are tried as its character. */
 const MOST_BODIES = 6;
@@ -94,6 +95,7 @@ function chooseBody(
   retargets?: boolean,
 ): OpenFile | undefined {
   const meshed = files.filter(({ model }) => model.parts.length > 0 && model.rig.joints.length > 0);
+  if (retargets && meshed[0] && isHumanoid(meshed[0].character.roles)) return meshed[0];
   const candidates = new Set([...meshed.slice(0, MOST_BODIES), ...meshed.filter((file) => used.includes(file))]);
   if (candidates.size === 0 || retargets) for (const file of used) candidates.add(file);
   let best: { body: OpenFile; fits: number } | undefined;
@@ -109,7 +111,7 @@ function chooseBody(
 function keysFor(
   use: ClipUse,
   stored: StoredClip,
-  body: OpenFile,
+  [file, body]: OpenFile[],
   fit: Binding | string | undefined,
   retargets?: boolean,
 ): Clip | Obstacle {
@@ -117,11 +119,14 @@ function keysFor(
   if (firstBrokenKey(stored.keys)) return unplayable('a key is not a finite number');
   const { times, fps } = inferTimeline(stored.model, stored.keys);
   if (use.range && use.range[1] >= times.length) return { use, kind: 'range', stored, frames: times.length };
-  if (typeof fit === 'string')
-    return retargets
-      ? unplayable('the engine retargets a clip from another skeleton')
-      : { use, kind: 'skeleton', stored, detail: fit };
-  const bound = fit ? bindClip(stored.model, stored.keys, body.model, fit) : stored.keys;
+  if (typeof fit === 'string' && !retargets) return { use, kind: 'skeleton', stored, detail: fit };
+  const bound =
+    typeof fit === 'string'
+      ? retargetedOnto(file, stored.keys, body)
+      : fit
+        ? bindClip(stored.model, stored.keys, body.model, fit)
+        : stored.keys;
+  if (!bound) return unplayable('the engine retargets it between skeletons that are not both known as humanoids');
   const named = { ...withTracks(bound, bound.tracks), name: stored.label, declaredFps: fps };
   return use.range ? cutClip(named, times[use.range[0]], times[use.range[1]]) : named;
 }
@@ -187,7 +192,8 @@ export async function openSet(project: Project, definition: StateSet, given: Ope
   const keysOf = lazy((use: ClipUse): Clip | Obstacle => {
     const stored = lookUp(use, definition, files);
     if ('kind' in stored) return stored;
-    const keys = keysFor(use, stored, body, fits(body)(fileOf.get(stored) as OpenFile), retargets);
+    const file = fileOf.get(stored) as OpenFile;
+    const keys = keysFor(use, stored, [file, body], fits(body)(file), retargets);
     return 'kind' in keys ? keys : asImported(movedBy(body, keys)[0], keys, use);
   });
   const played = found.flatMap(({ state, use, stored }) => {
@@ -203,7 +209,8 @@ export async function openSet(project: Project, definition: StateSet, given: Ope
   const character = new Character({ ...model, clips: played.map(({ keys }) => keys) }, body.asset.path, facts, name);
   const clips: SampledClip[] = played.map(({ use, stored, keys }, at) => {
     const siblings = (): SampledClip[] => clips.filter((_, other) => other !== at);
-    return new SampledClip(character, keys, factsFor(use, settingsOf(stored)), undefined, siblings);
+    const doubt = typeof fits(body)(fileOf.get(stored) as OpenFile) === 'string' ? RETARGETED : undefined;
+    return new SampledClip(character, keys, { doubt, ...factsFor(use, settingsOf(stored)) }, undefined, siblings);
   });
   for (const [at, { state, use, stored }] of played.entries()) {
     const member = toMember(use, stored, clips[at], settingsOf(stored));

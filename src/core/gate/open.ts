@@ -51,7 +51,7 @@ export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>
 
 export async function openAsset(project: Project, read: Asset, player?: OpenStore['body']): Promise<OpenFile> {
   const layers = layersFor(project.config, read.path);
-  const { mesh, size, subject, rigMap, props, ranges, stored } = mergeLayers(layers);
+  const { mesh, size, subject, rigMap, engineRoles, props, ranges, stored } = mergeLayers(layers);
   const whole = extractModel(read);
   const { model, warnings } = splitTakes(whole, ranges);
   const asset = { ...read, warnings: [...read.warnings, ...warnings] };
@@ -62,6 +62,7 @@ export async function openAsset(project: Project, read: Asset, player?: OpenStor
     size,
     // A scene's own nodes, with no skeleton among them, are a door or a lift.
     subject: subject ?? (stored && shown.model.skins.length + shown.model.parts.length === 0 ? 'prop' : undefined),
+    engineRoles,
     rigMap: rigMap ? loadRigMap(project.platform, rigMap) : undefined,
     isProp: props === undefined ? undefined : (name) => matchesName(props, name),
   };

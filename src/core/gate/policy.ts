@@ -29,6 +29,7 @@ const WAIVERS: Record<WaiverId, Reach> = {
   mechanism: ALWAYS,
   'regular-beat': ALWAYS,
   hidden: ALWAYS,
+  masked: ALWAYS,
   approximate: { excuses: 0, lowers: Infinity },
   'fast-action': { excuses: 2 * LARGE, lowers: Infinity },
   accessory: { excuses: LARGE, lowers: 2 * LARGE },

@@ -1,8 +1,14 @@
 import { toErrorRecord } from '../base/errors.js';
 import { listed } from '../base/text.js';
 import { type Binding, planBinding, requireSameHierarchy } from '../edit/bind.js';
+import type { Clip } from '../formats/clip.js';
+import { SampledClip } from '../measure/sampled-clip.js';
+import { placementOf } from '../retarget/placement.js';
+import { transferPose } from '../retarget/transfer.js';
 import { compareSkeletons } from '../rig/compare.js';
+import { humanoidOf } from '../rig/humanoid.js';
 import { breaksPlayback, misplaysOf, RigPairing } from '../rig/misplay.js';
+import { isHumanoid } from '../rig/roles.js';
 import { skeletonsOf } from '../rig/skeleton.js';
 import type { OpenFile } from './open.js';
 
@@ -33,4 +39,13 @@ export function fitOnto(file: OpenFile, body: OpenFile, retargets?: boolean): Bi
       3,
     );
   return misplaysOf(pairing, file.asset.format.startsWith('gl'), LIMITS)[0]?.detail ?? binding;
+}
+
+export const RETARGETED = { evidence: 'the engine retargets the clip by a method of its own', keepsBreaks: true };
+
+/** A clip on another humanoid, by its joints' turns from the T-pose alone: engines keep no contacts unless asked to. */
+export function retargetedOnto({ character }: OpenFile, keys: Clip, body: OpenFile): Clip | undefined {
+  if (!isHumanoid(character.roles) || !isHumanoid(body.character.roles)) return undefined;
+  const [source, target] = [character, body.character].map(humanoidOf);
+  return transferPose(new SampledClip(character, keys), source, target, placementOf(source, target));
 }

@@ -1,7 +1,9 @@
+import { lazy } from '../base/lazy.js';
 import type { Clip } from '../formats/clip.js';
 import { Motion } from '../motion/motion.js';
 import type { Timeline } from '../motion/timeline.js';
 import type { Character } from '../rig/character.js';
+import { type Mask, nodesIn } from '../rig/mask.js';
 
 export const ACTIVITIES = ['gait', 'idle', 'action', 'pose', 'additive', 'leftover'] as const;
 export const CLIP_KINDS = ['loop', 'one-shot', 'pose', 'additive'] as const;
@@ -27,6 +29,14 @@ export interface ClipFacts {
   isSeamBlended?: boolean;
   /** The engine turns it to face the way that the character does. */
   facesAhead?: boolean;
+  /** The parts of its root motion that the engine takes out of the pose, however small they are. */
+  extracts?: { travel: boolean; climb: boolean; turn: boolean };
+  /** The game shows only the joints that are in one of these. */
+  masks?: Mask[];
+  /** The engine does not play it: why, and the chance that this is so. */
+  unplayed?: { evidence: string; confidence: number } | false;
+  /** Why its pose here is only near the game's, and whether a seam or a pop is still where the game has it. */
+  doubt?: { evidence: string; keepsBreaks?: boolean };
   /** How a loop is played: as it is, followed by its mirror image, or forwards and then backwards. */
   cycle?: Cycle;
   support?: Support;
@@ -76,3 +86,6 @@ export class SampledClip {
     return this.character.model.rig.names[node];
   }
 }
+
+/** The nodes of a masked clip that the game shows; undefined if it shows all. */
+export const maskedIn = lazy(({ character, facts }: SampledClip) => facts.masks && nodesIn(character, facts.masks));

@@ -7,7 +7,7 @@ import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
 import { REFERENCE_HEIGHT, reachOf, scaleOf } from '../rig/size.js';
-import type { SampledClip } from './sampled-clip.js';
+import { maskedIn, type SampledClip } from './sampled-clip.js';
 
 /** Exporters leave this much float noise in channels that nobody animated, in signal units. */
 const CHANNEL_NOISE = 0.02;
@@ -93,6 +93,7 @@ export const signalsOf = lazy((clip: SampledClip): Signal[] => {
   const { drivers } = bodyOf(clip.character);
   return clip.motion.channels.flatMap(({ node, path, values, moves }) => {
     if (!moves || !drivers.has(node) || path === 'scale' || path === 'weights') return [];
+    if (maskedIn(clip)?.has(node) === false) return [];
     const signal = new Signal(clip, node, path, values);
 
     for (let frame = 1; frame < clip.frames; frame++) if (signal.distance(0, frame) > CHANNEL_NOISE) return [signal];

@@ -42,7 +42,7 @@ function movesOtherMesh({ character, motion }: SampledClip): boolean {
 /** Whether a leftover take is worth removing: it is no other object's motion, nor the empty take that a tool adds to every export. */
 export function isStray(clip: SampledClip): boolean {
   const { name } = clip.motion.clip;
-  if (clip.facts.activity) return false;
+  if (clip.facts.activity || clip.facts.unplayed) return false;
   return movesAtAll(clip) || (!movesOtherMesh(clip) && (madeFor(name) !== undefined || !isGenericName(name)));
 }
 
@@ -50,6 +50,7 @@ export function isStray(clip: SampledClip): boolean {
 export const leftoverOf = lazy((clip: SampledClip): Inference<'leftover'> | undefined => {
   const { facts, character, motion } = clip;
   if (facts.activity) return facts.activity === 'leftover' ? declared('leftover') : undefined;
+  if (facts.unplayed) return { ...facts.unplayed, value: 'leftover', source: 'engine' };
   if (facts.kind || facts.playsOnce || facts.isWrapped || character.model.clips.length < 2) return undefined;
   const { name } = motion.clip;
   const empty = (evidence: string): Inference<'leftover'> =>

@@ -3,7 +3,7 @@ import { lazy } from '../base/lazy.js';
 import { quantile } from '../base/series.js';
 import { displacementOf, length2 } from '../measure/displacement.js';
 import { orientationOf } from '../measure/heading.js';
-import type { SampledClip } from '../measure/sampled-clip.js';
+import { maskedIn, type SampledClip } from '../measure/sampled-clip.js';
 import { minus, norm, type Signal, signalsOf, stepsOf, type Vector } from '../measure/signals.js';
 import { stepsRound } from '../measure/whole-turn.js';
 import { quaternionAngle } from '../motion/interpolate.js';
@@ -70,19 +70,29 @@ export interface Seam {
 
 /** Less travel than this is a gap and not root motion, in metres at the reference height. */
 const LEAST_TRAVEL = 0.09;
+/** Where the engine extracts root motion, all counts that is over this, in metres, and over this many degrees. */
+const [ROUNDING, ROUNDING_DEGREES] = [0.01, 1];
 
 function carriedBy(clip: SampledClip): Seam['carried'] {
   const scale = scaleOf(clip.character);
   const [x, z] = displacementOf(clip);
+  const { extracts } = clip.facts;
+  const isExtracted = (part: 'travel' | 'climb', metres: number) => extracts?.[part] && metres > ROUNDING * scale;
   const travels =
+    isExtracted('travel', length2([x, z])) ||
     stepsRound(clip) ||
     (clip.facts.travel ? clip.facts.travel === 'travelling' : length2([x, z]) > LEAST_TRAVEL * scale);
   const path = clip.motion.path(Math.max(bodyOf(clip.character).hips, 0));
   const rise = path[path.length - 2] - path[1];
-  const climbs = Math.abs(rise) > 2 * LEAST_TRAVEL * scale && (travels || supportOf(clip).value === 'airborne');
+  const climbs =
+    isExtracted('climb', Math.abs(rise)) ||
+    (Math.abs(rise) > 2 * LEAST_TRAVEL * scale && (travels || supportOf(clip).value === 'airborne'));
   const degrees = orientationOf(clip).heading[clip.frames - 1];
   const turns =
-    nameSays(clip, 'turn') !== undefined || stepsRound(clip) || (travels && Math.abs(degrees) > LEAST_CURVE);
+    (extracts?.turn && Math.abs(degrees) > ROUNDING_DEGREES) ||
+    nameSays(clip, 'turn') !== undefined ||
+    stepsRound(clip) ||
+    (travels && Math.abs(degrees) > LEAST_CURVE);
   return {
     offset: new Vector3(travels ? x : 0, climbs ? rise : 0, travels ? z : 0),
     turn: new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), turns ? (degrees * Math.PI) / 180 : 0),
@@ -163,6 +173,7 @@ export const seamOf = lazy((clip: SampledClip): Seam => {
       0.75,
     ) * stride;
   const furthest = joints
+    .filter((joint) => maskedIn(clip)?.has(joint) ?? true)
     .map((joint) => ({ joint, distance: gapOf(joint) }))
     .reduce((a, b) => (b.distance > a.distance ? b : a), { joint: hips, distance: 0 });
   return {

@@ -1,16 +1,21 @@
 import type { Model } from '../motion/model.js';
 import { identifyRig, withoutRoles } from './identify.js';
 import type { RigMap } from './rig-map.js';
-import type { RigRoles } from './roles.js';
+import { isHumanoid, type RigRoles } from './roles.js';
 
 export const SUBJECT_KINDS = ['humanoid', 'quadruped', 'creature', 'flyer', 'arms', 'head', 'prop'] as const;
 export type SubjectKind = (typeof SUBJECT_KINDS)[number];
+
+/** The joints that an engine takes for a humanoid's. */
+export type EngineRoles = RigMap['joints'];
 
 /** What the user says about a character. Each field replaces an inference. */
 export interface CharacterFacts {
   /** Standing height, in the file's units. */
   size?: number;
   rigMap?: RigMap;
+  /** They stand in where the joints' names and shape show no humanoid. */
+  engineRoles?: EngineRoles;
   subject?: SubjectKind;
   isProp?: (meshName: string) => boolean;
 }
@@ -30,6 +35,13 @@ export class Character {
     this.path = path;
     this.facts = facts;
     const hasRoles = facts.rigMap || !facts.subject || facts.subject === 'humanoid' || facts.subject === 'arms';
-    this.roles = hasRoles ? identifyRig(model, facts.rigMap) : withoutRoles(`it is declared a ${facts.subject}`);
+    this.roles = hasRoles ? rolesOf(model, facts) : withoutRoles(`it is declared a ${facts.subject}`);
   }
+}
+
+function rolesOf(model: Model, { rigMap, engineRoles }: CharacterFacts): RigRoles {
+  const found = identifyRig(model, rigMap);
+  if (rigMap || !engineRoles || isHumanoid(found)) return found;
+  const told = identifyRig(model, { name: 'unknown', marks: [], joints: engineRoles, twist: [], restCorrection: [] });
+  return isHumanoid(told) ? { ...told, evidence: 'the engine’s avatar' } : found;
 }

@@ -12,7 +12,7 @@ import { BlendSpace, pointOf } from '../states/blend-space.js';
 import { lengthOf, wraps } from '../states/clock.js';
 import { type Gait, gaitOf, lagBehind, playedGait, wrapped } from '../states/gait-phase.js';
 import { type Member, type OpenSet, type OpenState, whyUnplayable } from '../states/open-set.js';
-import { BROKEN, inapplicable, SEEN, UNSEEN } from './api/fault.js';
+import { BROKEN, inapplicable, SEEN, UNSEEN, type Waiver } from './api/fault.js';
 import { defineStateRule, type StateFinding } from './api/state-rule.js';
 
 const options = z.strictObject({
@@ -224,10 +224,12 @@ export default defineStateRule({
       const hasFeet = set.character && feetOf(set.character).length > 0;
       const skipped = whyUnplayable(state) ?? (hasFeet ? undefined : 'the character has no feet');
       if (skipped) return [{ state: state.name, skipped }];
+      const evidence = state.members.find(({ use }) => use.doubt)?.use.doubt;
+      const waivers = (): Waiver[] => (evidence ? [{ id: 'approximate', evidence }] : []);
       const isMarked = state.definition.sync === 'markers';
       const findings = [...(isMarked ? [] : stepFindings(set, state, limits)), orderFinding(state, limits)];
       return [
-        ...findings.flatMap((found) => (found ? { ...found, state: state.name } : [])),
+        ...findings.flatMap((found) => (found ? { ...found, state: state.name, waivers } : [])),
         ...(isMarked ? [{ state: state.name, ...inapplicable('the engine aligns the members by their markers') }] : []),
       ];
     });

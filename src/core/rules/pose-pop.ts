@@ -180,6 +180,7 @@ function faultsOf(clip: SampledClip, limits: Options): (Fault & { pop: Pop })[] 
 
 export default defineBuiltIn({
   id: 'pose-pop',
+  findsBreaks: true,
   summary: 'A joint or the root jumps out of line with its neighbouring frames.',
   reports: 'A spike or step in a joint’s rotation or position, several times larger than the motion beside it.',
   blocks:

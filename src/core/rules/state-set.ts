@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { matchesName } from '../base/globs.js';
+import { groupBy } from '../base/group.js';
 import { nearestOf } from '../base/json.js';
 import { highest } from '../base/series.js';
 import { amount, length, listed } from '../base/text.js';
@@ -50,6 +51,24 @@ function fileFaults({ definition, unreadable }: OpenSet): Mistake[] {
       hint: error.hint,
     })),
   ].map((fault) => ({ ...fault, property: 'files' }));
+}
+
+/** One for each asset that is gone, however many states play it. */
+function lostFaults({ states }: OpenSet): Mistake[] {
+  const lost = [...states.values()].flatMap(({ name, definition }) =>
+    definition.members.filter(({ isLost }) => isLost).map((use) => ({ name, use })),
+  );
+  return [...groupBy(lost, ({ use }) => use.clip).values()].map((all) => {
+    const [{ name, use }] = all;
+    const names = [...new Set(all.map((own) => own.name))];
+    return {
+      code: `missing:${use.clip}`,
+      state: name,
+      property: 'clip',
+      message: `${listed(names, 3)} ${names.length > 1 ? 'play' : 'plays'} "${use.clip}", which is missing: ${use.unknown}`,
+      hint: 'Restore the asset, or give the state another clip. If it is kept out of version control, fetch it before the check.',
+    };
+  });
 }
 
 function namingFaults({ definition, states }: OpenSet): Mistake[] {
@@ -298,7 +317,9 @@ export default defineStateRule({
       obstacle.kind === 'missing' && inFiles.length > 0 ? [] : (obstacleFault(set, state, obstacle) ?? []),
     );
     return [
-      ...[...inFiles, ...namingFaults(set), ...inStates].map((fault): StateFinding => ({ ...fault, size: BROKEN })),
+      ...[...inFiles, ...lostFaults(set), ...namingFaults(set), ...inStates].map(
+        (fault): StateFinding => ({ ...fault, size: BROKEN }),
+      ),
       ...states.flatMap((state) => state.members.flatMap((member) => seamFindings(context, state, member))),
       ...snapFindings(context),
       ...engineFindings(set),

@@ -93,7 +93,8 @@ function describe({ jolt, limit }: Pop, transition: Transition): Omit<StateFindi
 }
 
 function approximate({ from, to }: Moment, { doubt }: Transition): Waiver | undefined {
-  const evidence = doubt ?? from.member.use.doubt ?? to.member.use.doubt;
+  const evidence =
+    doubt ?? [from, to].map(({ member }) => member.use.doubt ?? member.clip.facts.doubt?.evidence).find(Boolean);
   return evidence ? { id: 'approximate', evidence } : undefined;
 }
 

@@ -57,10 +57,12 @@ export interface ClipUse {
   over?: Overlay & { base?: ClipUse };
   /** The layers that play on top of it, the lowest first. */
   under?: (Overlay & { top: ClipUse })[];
-  /** Why what is played here is only near what the game shows. No pop to or from it blocks. */
+  /** Why what is played here is only near what the game shows. No pop to or from it blocks, nor its phase. */
   doubt?: string;
   /** Why it cannot be played here, such as that it is stored in the engine's own format. */
   unknown?: string;
+  /** What `unknown` says is a fault of the game: the clip's asset is gone. */
+  isLost?: boolean;
 }
 
 export interface State {
@@ -128,6 +130,8 @@ export interface StateSet {
   retargets?: boolean;
   /** The engine returns what a state does not key to its rest, so no pose leaks. */
   resets?: boolean;
+  /** Nothing in the game uses it, so it is judged only on request. */
+  isUnused?: boolean;
   /** It is laid over another set in a way that is not known, so its states are no whole poses. */
   isOverlay?: boolean;
   states: State[];

@@ -79,7 +79,11 @@ export async function projectScope(
   const paths = [...new Set([...given, ...found])].filter((path) => !isIgnored(config, path)).sort();
   const leftOut = candidates.filter((path) => unused.has(path)).map(shown);
 
-  const declared = engine.sets.filter(({ source }) => !isIgnored(config, source));
+  const declared = engine.sets.filter(
+    ({ source, files, isUnused }) =>
+      !isIgnored(config, source) &&
+      (!isUnused || options.unused || [source, ...files].some((path) => wanted.has(path))),
+  );
   const played = new Set(setsAmong(declared, paths, own.cwd));
   const isInRun = (set: StateSet): boolean =>
     isWhole || played.has(set) || others.some((input) => contains(absolute(input), set.source));

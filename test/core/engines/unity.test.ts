@@ -153,7 +153,7 @@ describe('a controller', () => {
     expect(await findingsWith(0.5)).toMatchObject([{ rule: 'blend-phase', state: 'move', value: 15 }]);
   });
 
-  it('has a set for each layer and each override, and plays no masked one', async () => {
+  it('has a set for each layer and each override', async () => {
     const [idle, walk, wave] = threeStates();
     connect(wave, walk, { m_TransitionDuration: 0 });
     const arms = { m_Name: 'Arms', m_StateMachine: machine('Arms', [wave, walk]), m_Mask: motion(guidOf(9), 31900000) };
@@ -170,32 +170,73 @@ describe('a controller', () => {
     );
     expect(sets).toMatchObject([
       { name: 'hero', states: [{ clips: ['Stand'] }] },
-      { name: 'hero/Arms', verdict: 'pass', skipped: [{ reason: expect.stringContaining('laid over') }] },
+      {
+        name: 'hero/Arms',
+        findings: [{ severity: 'warning', waived: { evidence: expect.stringContaining('mask') } }, {}],
+      },
       { name: 'pacer', states: [{ clips: ['Stride'] }] },
       { name: 'pacer/Arms' },
     ]);
   });
 
-  it('fails for an id that its model lacks, and lists what is no model’s as unknown', async () => {
+  it('fails for a clip or an asset that is gone, and lists what it cannot read as unknown', async () => {
     const states = [
       state('gone', motion(GUID, 12)),
       state('blink', motion(guidOf(3), 7400000)),
       state('bought', motion(guidOf(4), 7400000)),
+      state('deleted', motion(guidOf(5), 7400000)),
     ];
     const { sets, unread } = await judgeProject(
       project(states, {
-        'Assets/Blink.anim': 'AnimationClip:\n  m_AnimationClipSettings:\n    m_LoopTime: 1\n',
-        'Assets/Blink.anim.meta': metaFile(guidOf(3)),
+        'Assets/Blink.aseprite': '',
+        'Assets/Blink.aseprite.meta': metaFile(guidOf(3)),
+        'Assets/deleted.fbx.meta': modelMeta(guidOf(5)),
         'Assets/old.controller': '\0\0\0\0',
         'Library/copy.controller': 'not read',
       }),
     );
-    expect(sets[0].findings).toMatchObject([{ severity: 'error', state: 'gone' }]);
-    expect(byState(sets[0], 'members')).toMatchObject({
-      blink: [{ clip: 'Blink', loop: true, unknown: expect.stringContaining('Unity clip') }],
-      bought: [{ unknown: expect.stringContaining('GUID') }],
-    });
+    expect(byState(sets[0], 'verdict')).toEqual({ gone: 'fail', blink: 'unknown', bought: 'fail', deleted: 'fail' });
     expect(unread).toMatchObject([{ message: expect.stringContaining('binary') }]);
+  });
+
+  it('ignores a transition that has neither a condition nor an exit time', async () => {
+    const [idle, walk, wave] = threeStates();
+    connect(idle, walk, { m_Conditions: [] });
+    connect(idle, wave, { m_Conditions: [], m_HasExitTime: 1 });
+    const root = machine('Base Layer', [idle, walk, wave], {
+      m_AnyStateTransitions: [transition(walk, { m_Conditions: [] })],
+    });
+    expect(edgesOf((await readProject(project(root))).sets[0])).toEqual(['idle > wave']);
+  });
+
+  it('holds the gaits of nested trees in step, and not those of a direct one', async () => {
+    const [walk, late] = [
+      [STRIDE, 0],
+      [STRIDE, 1, { m_CycleOffset: 0.5 }],
+    ];
+    const nested = blendTree([
+      [blendTree([walk, [STRIDE, 1]]), 0],
+      [blendTree([walk, late]), 1],
+    ]);
+    const set = await setIn([state('nested', nested), state('direct', blendTree([walk, late], { m_BlendType: 4 }))]);
+    expect(byState(set, 'verdict')).toEqual({ nested: 'fail', direct: 'pass' });
+    expect(set.states[0].members.map(({ at }) => at)).toEqual([
+      [0, 0],
+      [1, 0],
+      [0, 1],
+      [1, 1],
+    ]);
+  });
+
+  it.each([
+    ['baked into a humanoid’s pose', HUMANOID, { loopBlendPositionXZ: 1 }, 'fail'],
+    ['on a generic rig with no root node', {}, {}, 'fail'],
+    ['extracted from a humanoid', HUMANOID, {}, 'pass'],
+    ['extracted from a root node', { humanDescription: { rootMotionBoneName: 'pelvis' } }, {}, 'pass'],
+    ['spread over the loop by Loop Pose', HUMANOID, { loopBlendPositionXZ: 1, loopBlend: 1 }, 'pass'],
+  ])('knows whether a loop snaps back whose travel is %s', async (_, importer, settings, verdict) => {
+    const meta = modelMeta(GUID, [{ ...CLIPS[1], takeName: 'WalkForward', ...settings }], importer);
+    expect(await setIn([state('walk', STRIDE)], { 'Assets/hero.glb.meta': meta })).toMatchObject({ verdict });
   });
 });
 

@@ -2,7 +2,7 @@ import { Quaternion, Vector3 } from '../../base/algebra.js';
 import { type PosePath, restValue } from '../../edit/keys.js';
 import { parentScale } from '../../motion/kinematics.js';
 import { lineage, type Model, POSE, type Rig } from '../../motion/model.js';
-import type { Nodes } from '../stored-clips.js';
+import type { Nodes } from '../decoder.js';
 import type { StoredTrack } from './animation.js';
 import { type BoneMap, refit } from './bone-map.js';
 

@@ -1,7 +1,8 @@
 import type { GraphWalk } from '../graph-walk.js';
-import type { Edge, Machine, MachineState, Pose, Timing } from '../pose.js';
+import { type Edge, type Machine, type MachineState, type Pose, type Timing, usesIn } from '../pose.js';
 import { PROJECT_LIMITS } from '../project-files.js';
 import type { Assets } from './assets.js';
+import type { Showing } from './played.js';
 import { type Fields, isOn, listIn, numberIn, referenceIn, textIn, type UnityObject } from './yaml.js';
 
 function timingOf(fields: Fields): Timing {
@@ -13,6 +14,11 @@ function timingOf(fields: Fields): Timing {
   };
 }
 
+const hasCondition = ({ fields }: UnityObject): boolean => listIn(fields.m_Conditions).length > 0;
+
+/** Unity ignores a transition from a state that has neither a condition nor an exit time. */
+const canFire = (transition: UnityObject): boolean => hasCondition(transition) || isOn(transition.fields.m_HasExitTime);
+
 /**
  * Reads the machine of one layer. Sub-state machines only group states: a transition to one goes on through its Entry,
  * and one to Exit goes on along the transitions that leave the sub-state machine, so every edge joins two leaves.
@@ -21,27 +27,29 @@ export class LayerReader {
   readonly states = new Map<UnityObject, MachineState>();
   readonly #assets: Assets;
   readonly #walk: GraphWalk;
-  readonly #poseOf: (state: UnityObject) => Pose;
+  /** Undefined for a state that is left out. */
+  readonly #poseOf: (state: UnityObject) => Pose | undefined;
+  readonly leftOut = new Set<UnityObject>();
   /** The machine that holds each state and each sub-state machine. */
   readonly #parents = new Map<UnityObject, UnityObject>();
   readonly #machines: UnityObject[] = [];
 
-  constructor(assets: Assets, walk: GraphWalk, poseOf: (state: UnityObject) => Pose) {
+  constructor(assets: Assets, walk: GraphWalk, poseOf: (state: UnityObject) => Pose | undefined) {
     this.#assets = assets;
     this.#walk = walk;
     this.#poseOf = poseOf;
   }
 
-  read(root: UnityObject, name: string): Machine {
+  read(root: UnityObject): Machine {
     const machine = this.#nest(root);
     const edges: Edge[] = [];
     for (const [object, from] of this.states)
-      for (const transition of this.#active(object, object.fields.m_Transitions))
+      for (const transition of this.#leaving(object))
         for (const to of this.#targets(transition, this.#parents.get(object) ?? root, new Set()))
           edges.push({ from, to, timing: timingOf(transition.fields) });
     // Any State stands for every state of the layer, in whichever machine it is drawn.
     for (const holder of this.#machines)
-      for (const transition of this.#active(holder, holder.fields.m_AnyStateTransitions)) {
+      for (const transition of this.#active(holder, holder.fields.m_AnyStateTransitions).filter(canFire)) {
         const timing = { ...timingOf(transition.fields), isWildcard: true };
         const repeats = isOn(transition.fields.m_CanTransitionToSelf);
         for (const to of this.#targets(transition, holder, new Set()))
@@ -49,7 +57,24 @@ export class LayerReader {
         if (edges.length > PROJECT_LIMITS.transitions)
           throw this.#assets.files.pastLimit(root, 'transitions', 'transitions');
       }
-    return { ...machine, name, entries: this.#entries(root, new Set()), edges };
+    return { ...machine, name: textIn(root.fields.m_Name), entries: this.#entries(root, new Set()), edges };
+  }
+
+  #leaving(state: UnityObject): UnityObject[] {
+    return this.#active(state, state.fields.m_Transitions).filter(canFire);
+  }
+
+  /** The clips of each state. A transition with no condition is sure to be taken at its exit time. */
+  showings(): Showing[] {
+    return [...this.states].flatMap(([object, { pose }]) => {
+      const isLeftInTime = this.#leaving(object).some(
+        (own) =>
+          !hasCondition(own) &&
+          numberIn(own.fields.m_ExitTime) <= 1 &&
+          this.#assets.objectAt(own.file, referenceIn(own.fields.m_DstState)) !== object,
+      );
+      return usesIn(pose).map((use) => ({ use, isLeftInTime: isLeftInTime && !use.offset }));
+    });
   }
 
   /** Unity drops a reference to an object that is gone, as a merge leaves them. */
@@ -70,8 +95,13 @@ export class LayerReader {
         this.#parents.set(child, object);
         return { name: textIn(child.fields.m_Name), pose };
       };
-      const states = children('m_ChildStates', 'm_State').map((child) => {
-        const state = adopt(child, this.#poseOf(child));
+      const states = children('m_ChildStates', 'm_State').flatMap((child) => {
+        const pose = this.#poseOf(child);
+        if (!pose) {
+          this.leftOut.add(child);
+          return [];
+        }
+        const state = adopt(child, pose);
         this.states.set(child, state);
         return state;
       });
@@ -106,7 +136,7 @@ export class LayerReader {
   #stateAt(holder: UnityObject, value: unknown): (MachineState | string)[] {
     const reference = referenceIn(value);
     const object = this.#assets.objectAt(holder.file, reference);
-    if (!reference) return [];
+    if (!reference || (object && this.leftOut.has(object))) return [];
     return [(object && this.states.get(object)) ?? (textIn(object?.fields.m_Name) || `fileID ${reference.id}`)];
   }
 
@@ -117,7 +147,7 @@ export class LayerReader {
     passed: Set<UnityObject>,
     otherwise: () => (MachineState | string)[],
   ): (MachineState | string)[] {
-    const certain = list.findIndex(({ fields }) => listIn(fields.m_Conditions).length === 0);
+    const certain = list.findIndex((transition) => !hasCondition(transition));
     const reachable = certain < 0 ? list : list.slice(0, certain + 1);
     const chosen = reachable.flatMap((transition) => this.#targets(transition, machine, passed));
     return certain < 0 ? [...otherwise(), ...chosen] : chosen;

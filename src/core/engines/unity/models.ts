@@ -2,26 +2,38 @@ import { parse } from 'pathe';
 import type { Layer } from '../../config/config.js';
 import type { ImportedRange } from '../../edit/split.js';
 import type { TakeList } from '../../formats/take-list.js';
+import type { EngineRoles } from '../../rig/character.js';
 import type { ClipUse } from '../../states/state-set.js';
 import { layerOf, type ProjectFiles } from '../project-files.js';
-import { type Fields, fieldsIn, isOn, listIn, numberIn, parseYaml, referenceIn, textIn } from './yaml.js';
+import { rolesIn } from './avatar.js';
+import { factsOf, type Root, useOf } from './clip-settings.js';
+import { maskOf } from './masks.js';
+import { CLIP_CLASS, type Fields, fieldsIn, isOn, listIn, numberIn, parseYaml, referenceIn, textIn } from './yaml.js';
 
 /** ModelImporterAnimationType and WrapMode. */
-const [LEGACY, HUMANOID, WRAP_LOOP, WRAP_PING_PONG] = ['1', '3', '2', '4'];
-/** AnimationClip's class id. Before Unity 2019, a model's clips had the ids 7400000, 7400002 and so on. */
-const CLIP_CLASS = '74';
+const [NO_RIG, LEGACY, HUMANOID, WRAP_LOOP, WRAP_PING_PONG] = ['0', '1', '3', '2', '4'];
+/** Before Unity 2019, a model's clips had the ids 7400000, 7400002 and so on. */
 const FIRST_CLIP_ID = 7_400_000;
 /** Importers older than this have no "Convert Units", and take a file's units as metres. */
 const FIRST_WITH_FILE_SCALE = 16;
+
+const OUTSIDE_RANGES = 'Unity does not import it, since none of the model’s clips is cut from it';
 
 /** A model as its .meta file has Unity import it. */
 export interface ImportedModel {
   file: string;
   isHumanoid: boolean;
+  isLegacy: boolean;
+  /** It is Unity's own importer that reads it, and gives its clips their ids. */
+  hasKnownIds: boolean;
+  scale: number;
+  roles: EngineRoles;
   /** The GUID of the model whose avatar it copies. */
   avatarSource?: string;
   layers: Layer[];
-  /** The clip with a file id. One that the model lacks has a name that matches nothing. */
+  /** Their names here. Where none is defined, it opens the model for its takes. */
+  listClips(): Promise<string[]>;
+  /** The clip with a file id, once they are listed. One that the model lacks has a name that matches nothing. */
   clipWith(id: string): ClipUse;
 }
 
@@ -50,13 +62,27 @@ async function scaleOf(files: ProjectFiles, file: string, importer: Fields): Pro
   return Number(scale.toPrecision(6));
 }
 
-function loopSettings(clip: Fields, importer: Fields): Partial<Layer> {
+/** A generic rig has root motion only from the node that is named for it. A legacy one has none. */
+function rootOf(importer: Fields): Root {
+  if (importer.animationType === HUMANOID) return 'body';
+  if (importer.animationType === LEGACY) return 'none';
+  if (textIn(fieldsIn(importer.animations).motionNodeName)) return 'motion node';
+  return textIn(fieldsIn(importer.humanDescription).rootMotionBoneName) ? 'node' : 'none';
+}
+
+function clipSettings(clip: Fields, importer: Fields): Partial<Layer> {
   if (importer.animationType === LEGACY) {
     const mode = numberIn(clip.wrapMode) ? clip.wrapMode : fieldsIn(importer.animations).animationWrapMode;
     return mode === WRAP_LOOP ? { isWrapped: true } : mode === WRAP_PING_PONG ? { cycle: 'ping-pong' } : {};
   }
-  // The editor calls loopBlend "Loop Pose".
-  return isOn(clip.loopTime) ? { isWrapped: true, isSeamBlended: isOn(clip.loopBlend) } : { playsOnce: true };
+  const mask = maskOf(clip.bodyMask, clip.transformMask, importer.animationType === HUMANOID);
+  return { ...factsOf(clip, rootOf(importer)), ...(mask && { masks: [mask] }) };
+}
+
+/** Why a model's takes are not imported, if they are not. */
+function whyNotAnimated({ importAnimation, animationType }: Fields): string | undefined {
+  if (importAnimation === '0') return 'Unity does not import it, since Import Animation is off';
+  return animationType === NO_RIG ? 'Unity does not import it, since the Animation Type is None' : undefined;
 }
 
 function rangeSettings(defined: Fields[]): Partial<Layer> {
@@ -80,39 +106,25 @@ interface Candidate {
   motion: ClipUse;
 }
 
-/**
- * Unity stores a humanoid's pose against its root transform. The root is under the body and faces as it does, unless the
- * clip's settings base it upon "Original". An offset is taken to have been set so that the body stands and faces ahead.
- */
-function rootSettings(clip: Fields): Pick<ClipUse, 'isMirrored' | 'isCentred' | 'isGrounded' | 'facesAhead'> {
-  return {
-    isMirrored: isOn(clip.mirror),
-    isCentred: !(isOn(clip.keepOriginalPositionXZ) && isOn(clip.loopBlendPositionXZ)),
-    isGrounded: !isOn(clip.keepOriginalPositionY ?? '1') || numberIn(clip.level) !== 0,
-    facesAhead: !isOn(clip.keepOriginalOrientation) || numberIn(clip.orientationOffsetY) !== 0,
-  };
-}
-
-function definedClips(file: string, defined: Fields[], isHumanoid: boolean): Candidate[] {
+function definedClips(file: string, defined: Fields[], root: Root): Candidate[] {
   return defined.map((clip) => {
     const name = textIn(clip.name);
-    const offset = numberIn(clip.cycleOffset) || undefined;
     return {
       id: numberIn(clip.internalID) ? textIn(clip.internalID) : undefined,
       name,
       formerName: textIn(clip.takeName),
-      motion: { clip: name, file, loop: isOn(clip.loopTime), offset, ...(isHumanoid && rootSettings(clip)) },
+      motion: { clip: name, file, ...useOf(clip, root) },
     };
   });
 }
 
 /** With no clips defined, each take is one, and plays once. The only take of "hero@walk.fbx" is named "walk". */
-function defaultClips(file: string, { takes }: TakeList, isHumanoid: boolean): Candidate[] {
+function defaultClips(file: string, { takes }: TakeList, root: Root): Candidate[] {
   const suffix = takes.length === 1 ? /@(.+)/.exec(parse(file).name)?.[1] : undefined;
   return takes.map(({ name }) => ({
     name: suffix ?? name,
     formerName: name,
-    motion: { clip: name, file, loop: false, ...(isHumanoid && rootSettings({})) },
+    motion: { clip: name, file, ...useOf({}, root) },
   }));
 }
 
@@ -130,44 +142,51 @@ function clipWith(id: string, candidates: Candidate[], recorded: Map<string, str
   return found?.motion;
 }
 
-/** `hash` is xxHash64, given for a model that a controller refers to. */
-export async function importModel(
-  files: ProjectFiles,
-  file: string,
-  meta: string,
-  hash?: Hash,
-): Promise<ImportedModel> {
-  const { ModelImporter } = parseYaml(files, { file: meta }, files.text(meta) ?? '');
+/** `hash` is xxHash64. */
+export async function importModel(files: ProjectFiles, file: string, meta: string, hash: Hash): Promise<ImportedModel> {
+  const text = files.text(meta) ?? '';
+  const { ModelImporter } = parseYaml(files, { file: meta }, text);
   const importer = fieldsIn(ModelImporter);
-  const isAnimated = importer.importAnimation !== '0';
+  const isAnimated = !whyNotAnimated(importer);
   const defined = listIn(fieldsIn(importer.animations).clipAnimations).filter(({ name }) => isAnimated && textIn(name));
-  const isHumanoid = importer.animationType === HUMANOID;
-  const layers = defined.map((clip) => {
-    const facesAhead = isHumanoid && rootSettings(clip).facesAhead;
-    return layerOf(file, { ...loopSettings(clip, importer), facesAhead }, textIn(clip.name));
-  });
-  if (isHumanoid && defined.length === 0) layers.push(layerOf(file, { facesAhead: true }));
+  const root = rootOf(importer);
+  const isLegacy = importer.animationType === LEGACY;
+  // The clips that are cut from a take replace it, so whatever else the file has is not imported.
+  const evidence = whyNotAnimated(importer) ?? (defined.length > 0 ? OUTSIDE_RANGES : undefined);
+  const layers = [
+    ...(evidence ? [layerOf(file, { unplayed: { evidence, confidence: 1 } })] : []),
+    ...defined.map((clip) => layerOf(file, { ...clipSettings(clip, importer), unplayed: false }, textIn(clip.name))),
+  ];
   if (defined.length > 0) layers.push(layerOf(file, rangeSettings(defined)));
+  else if (ModelImporter && isAnimated && !isLegacy) layers.push(layerOf(file, factsOf({}, root)));
   const scale = await scaleOf(files, file, importer);
   if (scale !== 1) layers.push(layerOf(file, { scale }));
-  // Most models are never played, and are not opened.
-  const listing = hash && defined.length === 0 ? await files.takes(file) : undefined;
-  const candidates =
-    typeof listing === 'object' ? defaultClips(file, listing, isHumanoid) : definedClips(file, defined, isHumanoid);
+  const roles = root === 'body' ? rolesIn(files, meta, text) : [];
+  if (roles.length > 0) layers.push(layerOf(file, { engineRoles: roles }));
+  let candidates = definedClips(file, defined, root);
+  let unknown = ModelImporter ? undefined : 'its model has an importer of its own, whose ids are not known';
   const recorded = recordedNames(importer);
-  const foreign = ModelImporter ? undefined : 'its model has an importer of its own, whose ids are not known';
   return {
     file,
-    isHumanoid,
+    isHumanoid: root === 'body',
+    isLegacy,
+    hasKnownIds: ModelImporter !== undefined,
+    scale,
+    roles,
     avatarSource: referenceIn(importer.lastHumanDescriptionAvatarSource)?.guid,
     layers,
+    async listClips() {
+      const listing = defined.length === 0 && isAnimated ? await files.takes(file) : undefined;
+      if (typeof listing === 'object') candidates = defaultClips(file, listing, root);
+      else unknown = listing ?? unknown;
+      return candidates.map(({ motion }) => motion.clip);
+    },
     clipWith(id) {
       const clip = recorded.get(id) ?? `fileID ${id}`;
-      const unknown = typeof listing === 'string' ? listing : foreign;
-      const lacking = candidates.some(({ motion }) => motion.clip === clip) ? `${clip} (fileID ${id})` : clip;
-      return (
-        (hash && clipWith(id, candidates, recorded, hash)) ?? (unknown ? { clip, unknown } : { clip: lacking, file })
-      );
+      // A take of the recorded name may be in the file, and still not be this clip.
+      const isShadowed = recorded.has(id) && (!isAnimated || candidates.some(({ motion }) => motion.clip === clip));
+      const lacking = isShadowed ? `${clip} (fileID ${id})` : clip;
+      return clipWith(id, candidates, recorded, hash) ?? (unknown ? { clip, unknown } : { clip: lacking, file });
     },
   };
 }

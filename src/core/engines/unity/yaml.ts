@@ -31,8 +31,15 @@ export function referenceIn(value: unknown): Reference | undefined {
     : { id: textIn(fileID), guid: textIn(guid).toLowerCase() || undefined };
 }
 
+/** AnimationClip's. */
+export const CLIP_CLASS = 74;
+
+export const isBinary = (text: string): boolean => text.slice(0, 64).includes('\0');
+
 /** Blocks of a model's settings that run to thousands of lines, and say nothing that is needed. */
-const BULK = /^( +)(?:humanDescription|transformMask|curves|events|externalObjects):\n(?:\1[ -].*\n)+/gm;
+const BULK = /^( +)(?:human|skeleton|transformMask|curves|events|externalObjects):\n(?:\1[ -].*\n)+/gm;
+/** A clip's mask is needed only if it leaves something out. */
+const LEAVES_OUT = /^ +weight: 0$/m;
 /** The recorded name of anything but a clip, in either form. */
 const OTHER_NAME = /^(?: +(?!74)\d+: .*| {2}- first:\n +(?!74:)\d+: -?\d+\n +second:.*)$/gm;
 
@@ -41,7 +48,7 @@ function prepare(text: string): string {
   const blank = (block: string): string => block.replace(/[^\n]+/g, '');
   return (
     text
-      .replace(BULK, blank)
+      .replace(BULK, (block) => (LEAVES_OUT.test(block) ? block : blank(block)))
       .replace(OTHER_NAME, blank)
       // A text that ends in a line break is closed by a quote in the first column.
       .replace(/^'$/gm, `${' '.repeat(32)}'`)
@@ -75,26 +82,57 @@ export function parseYaml(files: ProjectFiles, { file, line = 1 }: Place, text: 
   }
 }
 
-/** The objects of an asset by their file ids; undefined, and listed as unread, if it is not stored as text. */
-export function readObjects(files: ProjectFiles, file: string): Map<string, UnityObject> | undefined {
+/** The text under a key that is indented by `indent`. Only one that is quoted, or runs over lines, needs the parser. */
+export function scalarIn(files: ProjectFiles, place: () => Place, text: string, key: string, indent: number): string {
+  const [entry, first = '', more] =
+    new RegExp(`^ {${indent}}${key}:(.*)((?:\\n {${indent + 1}}.*)*)`, 'm').exec(text) ?? [];
+  return entry && (more || /^ *["']/.test(first)) ? textIn(parseYaml(files, place(), entry)[key]) : first.trim();
+}
+
+interface ObjectText {
+  id: string;
+  classId: number;
+  /** Where its header is in the file, and all that follows the header. */
+  offset: number;
+  text: string;
+}
+
+export function splitObjects(text: string): ObjectText[] {
+  const headers = [...text.matchAll(/^--- !u!(\d+) &(-?\d+).*$/gm)];
+  return headers.map(({ 0: header, 1: classId, 2: id, index }, at) => ({
+    id,
+    classId: Number(classId),
+    offset: index,
+    text: text.slice(index + header.length, headers[at + 1]?.index),
+  }));
+}
+
+/** The objects of an asset; undefined, and listed as unread, if it is not stored as text. */
+export function objectTextsOf(files: ProjectFiles, file: string): (ObjectText & Place)[] | undefined {
   const text = files.text(file);
   if (text === undefined) return undefined;
-  if (text.slice(0, 64).includes('\0')) {
+  if (isBinary(text)) {
     files.skip({ file }, 'it is in Unity’s binary format; set Asset Serialization to Force Text');
     return undefined;
   }
-  const objects = new Map<string, UnityObject>();
-  const headers = [...text.matchAll(/^--- !u!\d+ &(-?\d+).*$/gm)];
-  const stray = /^(?![%#]|\s*$)/m.exec(text.slice(0, headers[0]?.index));
-  if (stray || headers.length === 0)
+  const objects = splitObjects(text);
+  const stray = /^(?![%#]|\s*$)/m.exec(text.slice(0, objects[0]?.offset));
+  if (stray || objects.length === 0)
     throw files.invalid({ file, line: lineAt(text, stray?.index ?? 0) }, 'an object’s "--- !u!" header was expected');
-  let line = lineAt(text, headers[0].index);
-  for (const [at, header] of headers.entries()) {
-    const body = text.slice(header.index + header[0].length, headers[at + 1]?.index);
-    const [type, fields] = Object.entries(parseYaml(files, { file, line }, body))[0] ?? [];
+  let line = lineAt(text, objects[0].offset);
+  return objects.map((object, at) => {
+    if (at > 0) line += lineAt(objects[at - 1].text, Infinity) - 1;
+    return { ...object, file, line };
+  });
+}
+
+/** The same, parsed, by their file ids. Clips are left out: their curves are read apart. */
+export function readObjects(files: ProjectFiles, file: string): Map<string, UnityObject> | undefined {
+  const objects = objectTextsOf(files, file)?.filter(({ classId }) => classId !== CLIP_CLASS);
+  const parsed = objects?.map(({ id, line, text }): [string, UnityObject] => {
+    const [type, fields] = Object.entries(parseYaml(files, { file, line }, text))[0] ?? [];
     if (!type || typeof fields !== 'object') throw files.invalid({ file, line }, 'this object is cut short');
-    objects.set(header[1], { file, line, type, fields: fieldsIn(fields) });
-    line += lineAt(body, Infinity) - 1;
-  }
-  return objects;
+    return [id, { file, line, type, fields: fieldsIn(fields) }];
+  });
+  return parsed && new Map(parsed);
 }

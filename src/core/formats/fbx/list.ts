@@ -1,5 +1,6 @@
 import type { TakeList } from '../take-list.js';
 import { parseFbx } from './parse/index.js';
+import { kindOf } from './records.js';
 import { readScene } from './scene.js';
 import { declaredTakes } from './takes.js';
 
@@ -8,5 +9,16 @@ export function listFbxTakes(bytes: Uint8Array<ArrayBuffer>): TakeList {
   const takes = declaredTakes(scene)
     .filter(({ isPlaceholder }) => !isPlaceholder)
     .map(({ name, span }, at) => ({ name: name || `animation_${at}`, seconds: span && span[1] - span[0] }));
-  return { takes, unit: scene.unit, hasJoints: scene.models.some(({ isBone }) => isBone) };
+  const { models, unit, bakedUnit } = scene;
+  const hasJoints = models.some(({ isBone }) => isBone);
+  const hasMesh = models.some(({ record }) => kindOf(record) === 'Mesh');
+  return {
+    takes,
+    unit,
+    hasJoints,
+    hasMesh,
+    hasSkin: hasJoints && hasMesh,
+    nodes: models.map(({ name }) => name),
+    topScale: unit / bakedUnit,
+  };
 }

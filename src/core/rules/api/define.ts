@@ -65,6 +65,8 @@ export interface RuleBase<Options> {
   /** What it reports, and which of that it blocks, for `motionqc rules`. */
   reports?: string;
   blocks?: string;
+  /** What it finds is a break in the motion, which shows alike in a pose that is only near the game's. */
+  findsBreaks?: boolean;
   /** Each option's default. A config may set these keys and no others. */
   defaults?: Options;
   /** In place of `defaults`: a strict zod object, whose defaults and descriptions `motionqc rules` shows. */

@@ -23,6 +23,7 @@ export type WaiverId =
   | 'regular-beat'
   | 'hidden'
   | 'approximate'
+  | 'masked'
   | 'fast-action'
   | 'accessory'
   | 'held-pose'

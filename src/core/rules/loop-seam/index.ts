@@ -163,6 +163,7 @@ function kinkFault(clip: SampledClip, { blockDegrees }: Options): Fault | undefi
 
 export default defineBuiltIn({
   id: 'loop-seam',
+  findsBreaks: true,
   summary: 'A loop does not end in the pose that it starts in.',
   reports: 'Loops only: a pose gap at the wrap, root travel removed, or a sharp change of velocity there.',
   blocks:
