@@ -13,11 +13,11 @@ import { skinBonesOf } from './skin-shape.js';
 
 export type VolumeName = 'trunk' | 'head' | `${Side}${'UpperArm' | 'LowerArm' | 'Hand' | 'UpperLeg' | 'LowerLeg'}`;
 
-/** One segment of a humanoid, as a stack of sections through its skin in the reference pose. */
+/** One segment of a body, as a stack of sections through its skin in the reference pose. */
 export interface Volume {
   name: VolumeName;
   /** The joint that it starts at. */
-  role: Role;
+  joint: number;
   mesh: string;
   /** World space to the frame that the sections are in, whose y runs along the segment. */
   frame: Matrix4;
@@ -63,26 +63,48 @@ const SEGMENTS: Segment[] = [
   ]),
 ];
 
-/** The volumes of a humanoid's segments, of those that have a closed surface. */
-export const volumesOf = lazy((character: Character): Volume[] => {
-  const place = (role: Role): Vector3 => placeOf(character, role);
-  const frames = SEGMENTS.map(({ axis }) => frameAlong(place(axis[0]), place(axis[1])));
-  return gatherSoups(character, frames).flatMap((soup, at): Volume[] => {
-    const { name, roles, axis, sections: count, isBone } = SEGMENTS[at];
+/** Where to cut a volume. */
+export interface Cutting extends Pick<Volume, 'name' | 'joint' | 'frame'> {
+  sections: number;
+  /** For a bone, where it ends along y. Anything else ends where its surface does. */
+  length?: number;
+}
+
+/** The volumes of those cuttings that have a closed surface. `cuttingOf` gives each node's, or -1. */
+export function cutVolumes(character: Character, cuttings: Cutting[], cuttingOf: number[]): Volume[] {
+  const frames = cuttings.map(({ frame }) => frame);
+  return gatherSoups(character, frames, cuttingOf).flatMap((soup, at): Volume[] => {
+    const { name, joint, frame, sections: count, length } = cuttings[at];
     let [bottom, top] = [Infinity, -Infinity];
     for (let k = 1; k < soup.corners.length; k += 3) {
       bottom = Math.min(bottom, soup.corners[k]);
       top = Math.max(top, soup.corners[k]);
     }
-    if (isBone) [bottom, top] = [Math.max(bottom, 0), Math.min(top, place(axis[0]).distanceTo(place(axis[1])))];
+    if (length !== undefined) [bottom, top] = [Math.max(bottom, 0), Math.min(top, length)];
     const step = (top - bottom) / count;
     if (!(step > 0)) return [];
     const heights = Array.from({ length: count }, (_, section) => bottom + (section + 0.5) * step);
     const sections = heights.flatMap((height) => sectionAt(soup, height) ?? []);
-    return sections.length > 0
-      ? [{ name, role: roles[0], mesh: soup.mesh, frame: frames[at], sections, bottom, top, step }]
-      : [];
+    return sections.length > 0 ? [{ name, joint, mesh: soup.mesh, frame, sections, bottom, top, step }] : [];
   });
+}
+
+/** The volumes of a humanoid's segments. */
+export const volumesOf = lazy((character: Character): Volume[] => {
+  const cuttings = SEGMENTS.map(({ name, roles, axis, sections, isBone }): Cutting => {
+    const [from, to] = axis.map((role) => placeOf(character, role));
+    const joint = character.roles.joints.get(roles[0]) as number;
+    return { name, joint, frame: frameAlong(from, to), sections, length: isBone ? from.distanceTo(to) : undefined };
+  });
+  return cutVolumes(character, cuttings, segmentsByNode(character));
+});
+
+/** The box, in the reference pose, of the surface that follows each node most. */
+export const fleshOf = lazy((character: Character): Map<number, Box3> => {
+  const flesh = new Map<number, Box3>();
+  for (const { node, box } of referenceShapeOf(character).patches)
+    flesh.set(node, (flesh.get(node) ?? new Box3()).union(box));
+  return flesh;
 });
 
 /** Per node, its place in `SEGMENTS`, or -1 for such as a cape, a tail or hair, which swing on joints of their own. */
@@ -93,9 +115,7 @@ function segmentsByNode(character: Character): number[] {
   const isJoint = new Set(rig.joints);
   const onChain = new Set([...roles.joints.values()].flatMap((node) => lineage(rig, node)));
   const own = new Set(skeletonsOf(model).find(({ nodes }) => nodes.includes(bodyOf(character).hips))?.nodes);
-  const flesh = new Map<number, Box3>();
-  for (const { node, box } of referenceShapeOf(character).patches)
-    flesh.set(node, (flesh.get(node) ?? new Box3()).union(box));
+  const flesh = fleshOf(character);
   return rig.names.map((_, node) => {
     const line = lineage(rig, node);
     const joint = line.find((above) => isJoint.has(above)) ?? node;
@@ -130,11 +150,10 @@ function placeOf(character: Character, role: Role): Vector3 {
 }
 
 /** Each segment's triangles, in its frame. A triangle belongs to the segment of its first corner. */
-function gatherSoups(character: Character, frames: Matrix4[]): (Soup & { mesh: string })[] {
+function gatherSoups(character: Character, frames: Matrix4[], segmentOf: number[]): (Soup & { mesh: string })[] {
   const { bones, firstBones } = skinBonesOf(character.model);
   const { points } = referenceShapeOf(character);
-  const segmentOf = segmentsByNode(character);
-  const soups = SEGMENTS.map((): Soup & { mesh: string } => ({ corners: [], nodes: [], islands: [], mesh: '' }));
+  const soups = frames.map((): Soup & { mesh: string } => ({ corners: [], nodes: [], islands: [], mesh: '' }));
   let firstIsland = 0;
   for (const part of new Set(bodyOf(character).clusters.map((cluster) => cluster.part))) {
     const { corners, islands, strongest } = topologyOf(part);

@@ -1,6 +1,9 @@
 import { Quaternion } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { type Joint, jointsOf } from '../rig/anatomy.js';
+import { jointsOf } from '../rig/anatomy.js';
+import type { Character } from '../rig/character.js';
+import type { Joint } from '../rig/joint.js';
+import { referenceOf } from '../rig/reference-pose.js';
 import type { SampledClip } from './sampled-clip.js';
 import { attitudeOf, type SwingTwist, swingTwist } from './swing-twist.js';
 
@@ -56,3 +59,8 @@ export const jointAnglesOf = lazy((clip: SampledClip): JointAngles[] => {
   const step = angleStep(clip);
   return readAngles(jointsOf(clip.character), Math.ceil(clip.frames / step), (at) => clip.motion.worldAt(at * step));
 });
+
+/** The same in the pose that the character was made in, as one sample. */
+export const anglesAsMade = lazy((character: Character): JointAngles[] =>
+  readAngles(jointsOf(character), 1, () => referenceOf(character).world),
+);

@@ -1,18 +1,21 @@
-import { Matrix4, Vector3 } from '../base/algebra.js';
+import { type Box3, Matrix4, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { mean } from '../base/series.js';
 import { matrixAt } from '../motion/kinematics.js';
 import type { Character } from '../rig/character.js';
 import { referenceOf } from '../rig/reference-pose.js';
-import { SIDES } from '../rig/roles.js';
-import { type Volume, type VolumeName, volumesOf } from './body-volumes.js';
+import { isHumanoid, SIDES } from '../rig/roles.js';
+import { fleshOf, type Volume, type VolumeName, volumesOf } from './body-volumes.js';
+import { radiusOf, trunkOf } from './creature-volumes.js';
 import type { SampledClip } from './sampled-clip.js';
 import { radiusTowards, type Section } from './sections.js';
 import { screenedFrames } from './skin-strain.js';
 
 /** The middle of one section of a limb. */
 export interface Probe {
-  volume: Volume;
+  /** The joint to name, and the mesh. */
+  joint: number;
+  mesh: string;
   node: number;
   /** In that node's space. */
   point: Vector3;
@@ -50,7 +53,27 @@ export interface Sinking {
   position: Vector3;
 }
 
-export const pairingsOf = lazy((character: Character): Pairing[] => {
+export const pairingsOf = lazy((character: Character): Pairing[] =>
+  (isHumanoid(character.roles) ? humanPairings(character) : creaturePairings(character)).filter(
+    ({ probes, blocks }) => probes.length > 0 && blocks.length > 0,
+  ),
+);
+
+/** Each branch of the body against its trunk, by the middle of each joint's flesh. */
+function creaturePairings(character: Character): Pairing[] {
+  const { world } = referenceOf(character);
+  const { volume, branches } = trunkOf(character);
+  if (!volume) return [];
+  const blocks = blocksOf(volume, world);
+  const probeOf = (node: number): Probe => {
+    const box = fleshOf(character).get(node) as Box3;
+    const point = box.getCenter(new Vector3()).applyMatrix4(matrixAt(world, node).invert());
+    return { joint: node, mesh: volume.mesh, node, point, radius: radiusOf(box) };
+  };
+  return branches.map(({ name, nodes }) => ({ limb: name, obstacle: 'trunk', probes: nodes.map(probeOf), blocks }));
+}
+
+function humanPairings(character: Character): Pairing[] {
   const { world } = referenceOf(character);
   const named = (names: VolumeName[]): Volume[] => volumesOf(character).filter(({ name }) => names.includes(name));
   const pairing = (limb: string, limbs: VolumeName[], obstacle: string, obstacles: VolumeName[]): Pairing => ({
@@ -59,7 +82,7 @@ export const pairingsOf = lazy((character: Character): Pairing[] => {
     probes: named(limbs).flatMap((volume) => probesOf(volume, world)),
     blocks: named(obstacles).flatMap((volume) => blocksOf(volume, world)),
   });
-  return SIDES.flatMap((side) => {
+  const limbs = SIDES.flatMap((side) => {
     const other = side === 'left' ? 'right' : 'left';
     const arm: VolumeName[] = [`${side}UpperArm`, `${side}LowerArm`, `${side}Hand`];
     const leg: VolumeName[] = [`${side}UpperLeg`, `${side}LowerLeg`];
@@ -68,8 +91,9 @@ export const pairingsOf = lazy((character: Character): Pairing[] => {
       pairing(`${side} arm`, arm.slice(1), 'head', ['head']),
       pairing(`${side} leg`, leg, `${other} leg`, [`${other}UpperLeg`, `${other}LowerLeg`]),
     ];
-  }).filter(({ probes, blocks }) => probes.length > 0 && blocks.length > 0);
-});
+  });
+  return [...limbs, pairing('head', ['head'], 'trunk', ['trunk'])];
+}
 
 function probesOf(volume: Volume, world: Float64Array): Probe[] {
   const toWorld = volume.frame.clone().invert();
@@ -78,7 +102,8 @@ function probesOf(volume: Volume, world: Float64Array): Probe[] {
   return volume.sections
     .filter(({ centre }) => centre.y > from)
     .map(({ centre, node, radii }) => ({
-      volume,
+      joint: volume.joint,
+      mesh: volume.mesh,
       node,
       point: centre.clone().applyMatrix4(toWorld).applyMatrix4(matrixAt(world, node).invert()),
       radius: mean(radii),

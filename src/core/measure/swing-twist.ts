@@ -36,6 +36,18 @@ export function swingTwist(rotation: Quaternion, { bone, front, side }: JointAxe
   return out;
 }
 
+/** The inverse of `swingTwist`, as xyzw in axes where the front is X, the side is Y and the bone is Z. */
+export function writeRotation(flexion: number, side: number, twist: number, out: Float32Array, at: number): void {
+  const whole = swing(flexion, side);
+  const scale = whole > 0 ? Math.sin(whole / DEGREES / 2) / whole : 0;
+  const [x, y, w] = [-side * scale, flexion * scale, Math.cos(whole / DEGREES / 2)];
+  const [cosine, sine] = [Math.cos(twist / DEGREES / 2), Math.sin(twist / DEGREES / 2)];
+  out[at] = x * cosine + y * sine;
+  out[at + 1] = y * cosine - x * sine;
+  out[at + 2] = w * sine;
+  out[at + 3] = w * cosine;
+}
+
 /** A direction in a node's space, as a world vector whose length is the node's scale along it. */
 export function carried(world: Float64Array, node: number, { x, y, z }: Vector3, out: Vector3): Vector3 {
   const at = node * MATRIX;

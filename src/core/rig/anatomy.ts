@@ -1,108 +1,45 @@
-import { DEGREES, Vector3 } from '../base/algebra.js';
+import { Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { subtree } from '../motion/model.js';
+import { lineage, subtree } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
 import { bodyOf, restBoxes } from './body.js';
 import type { Character } from './character.js';
-import { feetOf } from './feet.js';
 import { humanoidOf } from './humanoid.js';
+import type { Joint } from './joint.js';
 import { hasHumanBuild, limbsOf } from './limbs.js';
 import { referencePosition } from './reference-pose.js';
-import { type Role, SIDES, type Side } from './roles.js';
-import { referenceSegment, type Segment, segmentsOf } from './segments.js';
+import { handJoints, humanJoints } from './role-joints.js';
+import { rollJoints, shapeJoints } from './shape-joints.js';
 import { sizeOf } from './size.js';
 
-/** The last two are a creature's: a joint that bends one way in a leg, and any other in a limb. */
-export type JointKind =
-  'spine' | 'neck' | 'shoulder' | 'elbow' | 'wrist' | 'finger' | 'hip' | 'knee' | 'ankle' | 'leg' | 'limb';
-
-/** Where two segments meet. Its axes are unit vectors in the neutral pose's world, where every angle is 0. */
-export interface Joint {
-  kind: JointKind;
-  bodySide?: Side;
-  /** Degrees of flexion that a creature's leg already has in its neutral pose. */
-  bent?: number;
-  above: Segment;
-  below: Segment;
-  /** Along the lower segment. */
-  bone: Vector3;
-  /** Where flexion takes the bone. */
-  front: Vector3;
-  /** Away from the body's middle for a leg, up for an arm, and left for the trunk. */
-  side: Vector3;
-  /** -1 on the right side, so that a twist has one sign on both. */
-  handedness: number;
-}
-
-const [LEFT, UP, FORWARD] = [new Vector3(1, 0, 0), new Vector3(0, 1, 0), new Vector3(0, 0, 1)];
-const [DOWN, BACK] = [UP, FORWARD].map((axis) => axis.clone().negate());
-
-function humanJoints(character: Character): Joint[] {
-  const segments = segmentsOf(character);
-  const chest = (['upperChest', 'chest', 'spine'] as const).find((role) => segments.has(role)) ?? 'hips';
-  const joint = (kind: JointKind, from: Role, to: Role, [bone, front, side]: Vector3[], bodySide?: Side): Joint[] => {
-    const [above, below] = [segments.get(from), segments.get(to)];
-    const handedness = bodySide === 'right' ? -1 : 1;
-    return above && below && above !== below ? [{ kind, bodySide, above, below, bone, front, side, handedness }] : [];
-  };
-  const limbs = SIDES.flatMap((side) => {
-    const out = side === 'left' ? LEFT : LEFT.clone().negate();
-    return [
-      ...joint('shoulder', chest, `${side}UpperArm`, [out, FORWARD, UP], side),
-      ...joint('elbow', `${side}UpperArm`, `${side}LowerArm`, [out, FORWARD, UP], side),
-      ...joint('wrist', `${side}LowerArm`, `${side}Hand`, [out, DOWN, FORWARD], side),
-      ...joint('finger', `${side}MiddleProximal`, `${side}MiddleIntermediate`, [out, DOWN, FORWARD], side),
-      ...joint('hip', 'hips', `${side}UpperLeg`, [DOWN, FORWARD, out], side),
-      ...joint('knee', `${side}UpperLeg`, `${side}LowerLeg`, [DOWN, BACK, out], side),
-      ...joint('ankle', `${side}LowerLeg`, `${side}Foot`, [DOWN, FORWARD, out], side),
-    ];
-  });
-  return [
-    ...joint('spine', 'hips', chest, [UP, FORWARD, LEFT]),
-    ...joint('neck', chest, 'head', [UP, FORWARD, LEFT]),
-    ...limbs,
-  ];
-}
-
-/** Degrees. A leg that is straighter at rest does not show which way it bends. */
-const CLEAR_BEND = 25;
-
-function creatureJoints(character: Character): Joint[] {
-  const { parents } = character.model.rig;
-  const inFeet = new Set(feetOf(character).flatMap(({ nodes }) => nodes));
-  const segmentOf = new Map<number, Segment>();
-  const segment = (node: number): Segment => {
-    if (!segmentOf.has(node)) segmentOf.set(node, referenceSegment(character, node));
-    return segmentOf.get(node) as Segment;
-  };
-  const boneTo = (node: number): Vector3 =>
-    referencePosition(character, node).sub(referencePosition(character, parents[node])).normalize();
-  return limbsOf(character).flatMap(({ kind, chain }) =>
-    chain.slice(0, -1).flatMap((node, at): Joint[] => {
-      const [before, bone] = [boneTo(node), boneTo(chain[at + 1])];
-      if (bone.lengthSq() === 0) return [];
-      const bent = before.angleTo(bone) * DEGREES;
-      // The first bone only leads from the trunk to the limb, so the bend after it is no knee. Paws curl both ways.
-      const isHinge =
-        kind === 'leg' &&
-        at > 0 &&
-        !inFeet.has(node) &&
-        before.lengthSq() > 0 &&
-        bent > CLEAR_BEND &&
-        bent < 180 - CLEAR_BEND;
-      const across = isHinge ? before : Math.abs(bone.x) < Math.abs(bone.y) ? LEFT : UP;
-      const side = across.clone().cross(bone).normalize();
-      const axes = { bone, front: side.clone().cross(bone), side, handedness: 1 };
-      const segments = { above: segment(parents[node]), below: segment(node) };
-      return [isHinge ? { kind: 'leg', bent, ...segments, ...axes } : { kind: 'limb', ...segments, ...axes }];
-    }),
-  );
-}
-
+/** Every joint of the body that has a range. What a humanoid wears, such as hair, a cape or a tail, has none. */
 export const jointsOf = lazy((character: Character): Joint[] => {
-  if (hasHumanBuild(character)) return humanJoints(character);
+  const { roles, model } = character;
+  const { clusters, joints, hips } = bodyOf(character);
+  // A pair of arms has no hips, and one of its own joints stands for them.
+  const carriers = lineage(model.rig, hips).filter(
+    (node) => !limbsOf(character).some(({ chain }) => chain.includes(node)),
+  );
+  if (hasHumanBuild(character)) {
+    const backbone = lineage(model.rig, roles.joints.get('head') as number).filter(
+      (node) => joints.includes(node) && !carriers.includes(node),
+    );
+    return [
+      ...humanJoints(character),
+      ...handJoints(character),
+      ...rollJoints(character),
+      ...shapeJoints(character, backbone),
+    ];
+  }
   // Only a mesh vouches that a creature's rest pose is a pose at all.
-  return bodyOf(character).clusters.length > 0 ? creatureJoints(character) : [];
+  if (clusters.length === 0) return [];
+  const hands = handJoints(character);
+  const byRole = [...(hands.some(({ neighbour }) => neighbour) ? hands : []), ...rollJoints(character)];
+  const known = new Set(
+    byRole.flatMap(({ kind, below }) => (kind === 'wrist' ? subtree(model.rig, below.node) : below.node)),
+  );
+  const others = joints.filter((node) => !known.has(node) && !carriers.includes(node));
+  return [...byRole, ...shapeJoints(character, others)];
 });
 
 /**
@@ -120,13 +57,11 @@ export function wringsSkin(character: Character, { below }: Joint): boolean {
 /** A foot that reaches this share of the character's size further one way than the other shows where it points. */
 const POINTING_FOOT = 0.01;
 
-/**
- * Whether a humanoid's front, as its left and right give it, is borne out by its feet, or else by glTF's +Z.
- * Some rigs name their sides as the artist saw them, and every knee of those would seem to bend backwards.
- */
-export const hasKnownFront = lazy((character: Character): boolean => {
+const forwardOf = (character: Character): Vector3 => humanoidOf(character).left.clone().cross(humanoidOf(character).up);
+
+/** 1 if a humanoid's feet point to the front that its left and right give it, -1 if away, and 0 if they do not show. */
+export function toesAhead(character: Character): number {
   const humanoid = humanoidOf(character);
-  const forward = humanoid.left.clone().cross(humanoid.up);
   const ankle = humanoid.node('leftFoot') as number;
   const box = restBoxes(character).get(ankle);
   const toes = humanoid.at('leftToes')?.sub(humanoid.pose.position(ankle));
@@ -136,6 +71,14 @@ export const hasKnownFront = lazy((character: Character): boolean => {
       .fromArray(box.min)
       .lerp(new Vector3().fromArray(box.max), 0.5)
       .sub(referencePosition(character, ankle));
-  const ahead = (toes ?? sole)?.dot(forward) ?? 0;
-  return Math.abs(ahead) > POINTING_FOOT * sizeOf(character).value ? ahead > 0 : forward.z > 0;
-});
+  const ahead = (toes ?? sole)?.dot(forwardOf(character)) ?? 0;
+  return Math.abs(ahead) > POINTING_FOOT * sizeOf(character).value ? Math.sign(ahead) : 0;
+}
+
+/**
+ * Whether a humanoid's front, as its left and right give it, is borne out by its feet, or else by glTF's +Z.
+ * Some rigs name their sides as the artist saw them, and every knee of those would seem to bend backwards.
+ */
+export const hasKnownFront = lazy(
+  (character: Character): boolean => (toesAhead(character) || forwardOf(character).z) > 0,
+);

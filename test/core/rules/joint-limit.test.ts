@@ -1,7 +1,14 @@
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { editedTrack } from '../../../src/core/edit/keys.js';
+import { createCharacter, editLastClip } from '../../../fixtures/character.js';
+import { seededRandom } from '../../../fixtures/random.js';
+import { randomTurn, renameJoints, turnAxes } from '../../../fixtures/same-body.js';
+import { editedTrack, replaceTracks } from '../../../src/core/edit/keys.js';
+import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
 import { about, acted, near, sound, withTrack } from '../../support/cases.js';
+import { arms, dog, dogWith, lonelyDog } from '../../support/figures.js';
+import { findingOf, judge, SEEDED } from '../../support/helpers.js';
 
 const walk = (defect, amount) => acted({ act: 'Walk', defect, amount });
 /** The sample character's joints have the world's axes, so these angles can be read off. */
@@ -9,14 +16,30 @@ const posed = (joint, axis, degrees, when = (_frame) => true) =>
   withTrack('Idle', (motion, node) =>
     editedTrack(motion, node(joint), 'rotation', (value, frame) => when(frame) && about(axis, degrees).toArray(value)),
   );
-const turnedHeads = (...acts) => acts.map((act) => ({ act, defect: 'headTurned', amount: 118 }));
+const collarDropped = (motion) =>
+  replaceTracks(motion.clip, [
+    editedTrack(motion, motion.model.rig.names.indexOf('clavicle_l'), 'rotation', (value) =>
+      about([0, 0, 1], -70).toArray(value),
+    ),
+  ]);
+const turnedHeads = (...acts) => acts.map((act) => ({ act, defect: 'headTurned', amount: 121 }));
 
 testRule(
   'joint-limit',
   {
     valid: [
       ...sound('Idle', 'Walk', 'Wave', 'Jump'),
-      { name: 'a knee folded right up', input: posed('calf_l', [1, 0, 0], 155) },
+      { name: 'an animal', input: dog() },
+      { name: 'an animal that curls its tail in one clip', input: dog({ tail: { turn: [100, 0, 0] } }) },
+      {
+        name: 'a neck that strays within a wider tolerance',
+        input: dog({ neck: { turn: [0, 60, 0] } }),
+        options: { strayTolerance: 2 },
+      },
+      { name: 'first-person arms', input: arms() },
+      { name: 'a fist', input: arms({ index_01_l: { turn: [0, 0, -90] }, index_02_l: { turn: [0, 0, -100] } }) },
+      { name: 'a twist bone that twists', input: arms({ lowerarm_twist_l: { turn: [40, 0, 0] } }) },
+      { name: 'a knee folded right up', input: posed('calf_l', [1, 0, 0], 150) },
       {
         name: 'a backward knee within a wider limit',
         input: posed('calf_l', [1, 0, 0], -50),
@@ -74,6 +97,71 @@ testRule(
         input: walk('kneesBackward', 1),
         findings: [{ severity: 'error', code: 'knee-backward' }],
       },
+      {
+        name: 'a collar bone that lowers the arm',
+        input: () => writeGlb(editLastClip(createCharacter(['Idle'], { mesh: false }), collarDropped)),
+        findings: [{ severity: 'error', code: 'collar-drop', joint: 'clavicle_l', value: near(70, 2) }],
+      },
+      {
+        name: 'toes folded over the foot',
+        input: posed('ball_r', [1, 0, 0], -140),
+        findings: [{ severity: 'error', code: 'toe-bend', joint: 'ball_r', value: near(140, 2) }],
+      },
+      {
+        name: 'an animal’s neck folded back, in a file of one clip',
+        input: lonelyDog({ neck: { turn: [140, 0, 0] } }),
+        findings: [
+          {
+            severity: 'error',
+            code: 'backbone-bend',
+            joint: 'neck',
+            value: near(140, 2),
+            position: [0, 0.7, 0.42],
+          },
+        ],
+      },
+      {
+        name: 'an animal’s neck that one clip keeps turned',
+        input: dog({ neck: { turn: [0, 60, 0] } }),
+        findings: [
+          { severity: 'warning', code: 'stray', joint: 'neck', value: (degrees) => degrees > 57 && degrees <= 60 },
+        ],
+      },
+      {
+        name: 'the same for a few frames, and further',
+        input: dog((phase) => ({ head: { turn: [0, 0, phase > 0.31 && phase < 0.51 ? 95 : 0] } })),
+        findings: [{ severity: 'warning', code: 'stray', joint: 'head', ranges: [[10, 15]] }],
+      },
+      {
+        name: 'both forelegs sideways, in a file of one clip',
+        input: lonelyDog({ fore_shin_l: { turn: [0, 0, 70] }, fore_shin_r: { turn: [0, 0, -70] } }),
+        findings: [{ severity: 'warning', code: 'creature-sideways', joint: /fore_shin/ }],
+      },
+      {
+        name: 'a paw that is unlike its twin, in a file of one clip',
+        input: lonelyDog({ hind_paw_l: { turn: [70, 0, 0] } }),
+        findings: [{ severity: 'warning', code: 'stray', joint: 'hind_paw_l', value: near(70, 0) }],
+      },
+      {
+        name: 'a first-person elbow against the hinge of its other clips',
+        input: arms({ lowerarm_l: { turn: [0, 50, 0] } }),
+        findings: [{ severity: 'warning', code: 'limb-backward', joint: 'lowerarm_l', value: near(50, 1) }],
+      },
+      {
+        name: 'fingers that cross',
+        input: arms({ index_01_r: { turn: [0, -25, 0] }, middle_01_r: { turn: [0, 25, 0] } }),
+        findings: [{ severity: 'warning', code: 'finger-crossing', joint: 'middle_01_r', value: near(50, 1) }],
+      },
+      {
+        name: 'a finger that curls backwards',
+        input: arms({ ring_02_l: { turn: [0, 0, 80] } }),
+        findings: [{ severity: 'warning', code: 'finger-backward', joint: 'ring_02_l', value: near(80, 1) }],
+      },
+      {
+        name: 'a twist bone that bends',
+        input: arms({ lowerarm_twist_l: { turn: [0, -30, 0] } }),
+        findings: [{ severity: 'warning', code: 'twist-bone-bend', joint: 'lowerarm_twist_l', value: near(30, 1) }],
+      },
       { name: 'keys for other bone axes', input: walk('foreignAxes', 3), findings: [{ code: 'knee-twist' }] },
       {
         name: 'legs flipped up',
@@ -91,3 +179,52 @@ testRule(
   },
   it,
 );
+
+const limitIn = async (document) => {
+  const { clips } = await judge(await writeGlb(document), { builtInRules: 'off', rules: { 'joint-limit': 'auto' } });
+  return findingOf(clips[0], 'joint-limit');
+};
+const FEW = { ...SEEDED, numRuns: 12 };
+
+it('finds the same in an animal, whatever its joints’ axes, names and size', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom('spine', 'neck', 'head', 'fore_shin_l', 'hind_shin_r', 'hind_paw_l'),
+      fc.constantFrom([0, 0, 75], [0, 75, 0], [-150, 0, 0], [0, 170, 0]),
+      fc.constantFrom(0.01, 1, 100),
+      fc.integer(),
+      async (joint, turn, unit, seed) => {
+        const keys = { [joint]: { turn } };
+        const plain = await limitIn(dogWith(keys));
+        const random = seededRandom(seed);
+        const numbers = new Map();
+        const other = turnAxes(dogWith(keys, unit), () => randomTurn(random));
+        renameJoints(other, (name) => numbers.set(name, `Bone${numbers.size}`).get(name));
+        expect(plain).toMatchObject({ joint });
+        const { code, severity, value } = plain;
+        expect(await limitIn(other)).toMatchObject({
+          code,
+          severity,
+          joint: numbers.get(joint),
+          value: near(value, 0),
+        });
+      },
+    ),
+    FEW,
+  ));
+
+it('finds the same in a humanoid, whatever its joints’ axes', () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom('headTurned', 'forearmRolled', 'feetTurned'),
+      fc.integer(),
+      async (defect, seed) => {
+        const made = () => createCharacter([{ act: 'Walk', defect, amount: 170 }]);
+        const { code, value } = await limitIn(made());
+        const random = seededRandom(seed);
+        const turned = await limitIn(turnAxes(made(), () => randomTurn(random)));
+        expect(turned).toMatchObject({ code, severity: 'error', value: near(value, 0) });
+      },
+    ),
+    FEW,
+  ));

@@ -1,9 +1,12 @@
 import { it } from 'vitest';
-import { createCharacter } from '../../../fixtures/character.js';
+import { createCharacter, editLastClip } from '../../../fixtures/character.js';
 import { SKIN_DEFECTS as DEFECTS } from '../../../fixtures/skin-defects.js';
 import { siteIn } from '../../../fixtures/skin-site.js';
+import { replaceTracks, turnedInWorld } from '../../../src/core/edit/keys.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
+import { about } from '../../support/cases.js';
+import { dog } from '../../support/figures.js';
 import { hero } from '../../support/helpers.js';
 import { glbOf, heroSite, seeded } from '../../support/skin.js';
 
@@ -26,6 +29,21 @@ function habitually(amount) {
   return glbOf({ ...model, clips });
 }
 
+/** A walk with both thighs turned inwards. */
+const leaning =
+  (degrees, mesh = true) =>
+  () =>
+    writeGlb(
+      editLastClip(createCharacter(['Walk'], { mesh }), (motion) =>
+        replaceTracks(
+          motion.clip,
+          Object.entries({ thigh_l: -degrees, thigh_r: degrees }).map(([joint, turn]) =>
+            turnedInWorld(motion, motion.model.rig.names.indexOf(joint), () => about([0, 0, 1], turn)),
+          ),
+        ),
+      ),
+    );
+
 const GRAZING = 0.56;
 
 testRule(
@@ -35,15 +53,13 @@ testRule(
       { name: 'sound clips', input: () => hero('Idle', 'Walk', 'Wave', 'Jump') },
       { name: 'arms that lie against the trunk', input: seeded(DEFECTS.armsThroughTrunk, 0.2, 'Idle') },
       { name: 'arms that pass through for a moment', input: seeded(briefly, 1, 'Idle') },
-      {
-        name: 'arms that graze the trunk in every clip',
-        input: () => habitually(GRAZING),
-        options: { maxShare: 0.1, maxDepth: 0.01 },
-      },
+      { name: 'an animal', input: dog() },
+      { name: 'an animal that lowers its head', input: dog({ neck: { turn: [80, 0, 0] } }) },
+      { name: 'feet that walk close together', input: leaning(2) },
     ],
     invalid: [
       {
-        name: 'arms that graze the trunk in a file of one clip',
+        name: 'arms that graze the trunk, under a tight limit',
         input: seeded(DEFECTS.armsThroughTrunk, GRAZING, 'Idle'),
         options: { maxShare: 0.1, maxDepth: 0.01 },
         findings: [{ severity: 'warning', mesh: 'Body', joint: /arm_[lr]/ }],
@@ -57,6 +73,23 @@ testRule(
           // The trunk is 34 cm wide, and runs from 0.82 to 1.47 m.
           position: ([x, y]) => Math.abs(x) < 0.1 && y > 0.8 && y < 1.4,
         }),
+      },
+      {
+        name: 'an animal’s head in its chest',
+        input: dog({ neck: { turn: [-165, 0, 0] }, head: { turn: [-20, 0, 0] } }),
+        findings: [
+          {
+            message: /head is .* inside the trunk/,
+            position: ([, y, z]) => Math.abs(y - 0.6) < 0.16 && z < 0.42,
+            severity: (own) => own !== 'info',
+          },
+        ],
+      },
+      {
+        name: 'legs that pass on the wrong sides, even with no mesh',
+        input: leaning(12, false),
+        // Ankles 18 cm apart, under bent legs of about 76 cm, meet at 7 degrees.
+        findings: [{ severity: 'warning', code: 'crossed-legs', value: (degrees) => Math.abs(degrees - 5) < 1 }],
       },
       {
         name: 'one leg in the other',

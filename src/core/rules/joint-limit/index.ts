@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { lazy } from '../../base/lazy.js';
-import { highest, rangesWhere } from '../../base/series.js';
+import { highest, quantile, rangesWhere } from '../../base/series.js';
 import { count, degrees } from '../../base/text.js';
 import { angleStep } from '../../measure/joint-angles.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
@@ -13,37 +13,33 @@ import { subjectOf } from '../../profile/subject.js';
 import { jointsOf, wringsSkin } from '../../rig/anatomy.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Character } from '../../rig/character.js';
-import { hasHumanBuild, isOnLeg } from '../../rig/limbs.js';
+import type { Joint } from '../../rig/joint.js';
+import { hasHumanBuild } from '../../rig/limbs.js';
 import { referenceOf } from '../../rig/reference-pose.js';
-import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, UNLIKELY, VISIBLE } from '../api/fault.js';
+import { BROKEN, defineBuiltIn, type Fault, inapplicable, LARGE, sized, UNLIKELY, VISIBLE } from '../api/fault.js';
 import { pushedPose, sharedByAllClips } from '../common/waivers.js';
-import { type Excess, excessesOf, type MovementName } from './range.js';
+import { MOVEMENTS, type MovementName } from './limits.js';
+import { type Excess, excessesOf } from './range.js';
+import { type Straying, strayingsOf } from './stray.js';
 
-const limit = (value: number, what: string) => z.number().positive().default(value).describe(`Degrees ${what}.`);
+const LIMITS = Object.fromEntries(
+  Object.entries(MOVEMENTS).map(([name, { limit, may }]) => [
+    name,
+    z.number().positive().default(limit).describe(`Degrees that ${may}.`),
+  ]),
+) as Record<MovementName, z.ZodDefault<z.ZodNumber>>;
 
-/** Human range, widened to what animators of published game packs use. */
-const LIMITS = {
-  kneeBackward: limit(15, 'that a knee may bend backwards'),
-  elbowBackward: limit(20, 'that an elbow may bend backwards'),
-  fingerBackward: limit(40, 'that a finger’s middle joint may bend backwards'),
-  hipBackward: limit(80, 'that a thigh may swing backwards'),
-  shoulderBackward: limit(100, 'that an arm may swing behind the back, from straight out'),
-  spineBackward: limit(65, 'that the chest may lean back from the pelvis'),
-  kneeSideways: limit(40, 'that a shin may leave the plane of its knee'),
-  kneeTwist: limit(45, 'that a shin may twist under a straight knee'),
-  hipSideways: limit(105, 'that a thigh may swing sideways'),
-  spineSideways: limit(60, 'that the chest may lean sideways from the pelvis'),
-  hipSwing: limit(140, 'that a thigh may swing in any direction'),
-  spineBend: limit(115, 'that the chest may bend from the pelvis'),
-  neckBend: limit(105, 'that the head may tilt from the chest'),
-  endBend: limit(110, 'that a wrist or an ankle may bend'),
-  armTwist: limit(130, 'that a shoulder, a forearm or a wrist may twist'),
-  hipTwist: limit(120, 'that a thigh may twist'),
-  legTwist: limit(80, 'that a shin or a foot may twist'),
-  trunkTwist: limit(105, 'that the spine, or the neck, may twist'),
-  creatureBackward: limit(30, 'that a creature’s leg may bend against its bend at rest'),
-  creatureTwist: limit(125, 'that a joint of a creature’s limb may twist from rest'),
-} satisfies Record<MovementName, z.ZodType>;
+const options = z.strictObject({
+  ...LIMITS,
+  blockMargin: z.number().nonnegative().default(20).describe('Degrees past a limit at which a held angle blocks.'),
+  strayTolerance: z
+    .number()
+    .positive()
+    .default(1)
+    .describe('Multiplies how far each joint may stay from where its twin and the file’s other clips have it.'),
+});
+
+type Options = z.output<typeof options>;
 
 /** With fewer clips, that they all agree shows nothing. */
 const LEAST_CLIPS = 3;
@@ -63,6 +59,11 @@ const HINTS = {
   Twist: 'Check the bone’s roll against the rig that the clip was made for, and spread the turn over twist bones.',
   rolls:
     'The bones’ rolls look arbitrary, as when rotations are solved from positions. Check the clip on its mesh: `--mesh`.',
+  twistBoneBend: 'Let the twist bone turn about its length only: its constraint or driver copies the whole rotation.',
+  collarDrop:
+    'Give the turn that lowers the arm to the upper arm. A rig map that takes the collar bone for it does this.',
+  stray:
+    'Unless the pose is meant, look for an offset on this joint: a stray key, an additive layer, or a rest pose that differs from the one that the clip was made for.',
   other: 'The clip was probably made for other joint axes or another rest pose. Retarget it: `motionqc retarget`.',
 };
 
@@ -78,21 +79,14 @@ function isDesign(clip: SampledClip, { gauge }: Excess, limits: Record<MovementN
   return designs.get(key) as boolean;
 }
 
-/** Degrees past a limit before anyone could tell. */
-const NOTICED = 5;
+/** How far past a limit anyone could tell, held and in passing: degrees, or a share of the limit if that is more. */
+const NOTICED = { degrees: 5, held: 0.1, briefly: 0.25 };
 
 /** A robot may spin its head, nothing says how far a creature's joints go in passing, and a blow is a blur. */
 function showsBriefly(clip: SampledClip, { joint, gauge }: Excess): boolean {
-  // Which way a ball joint is said to swing is ill defined far from its neutral pose.
-  if (/^(shoulder|hip)Backward$/.test(gauge.name)) return false;
+  if (gauge.movement.mustLast) return false;
   return hasHumanBuild(clip.character) && wringsSkin(clip.character, joint) && !movesAs(clip, 'action');
 }
-
-/** Rigs disagree on a finger's joints, an elbow's hinge turns with the roll of the arm, and an unnamed limb may be a tentacle. */
-const isIllDefined = (character: Character, { joint, gauge }: Excess): boolean =>
-  joint.kind === 'finger' ||
-  gauge.name === 'elbowBackward' ||
-  (joint.kind === 'limb' && !isOnLeg(character, joint.below.node));
 
 /** So many joints out of range are no single mistake, and no pose. */
 const MANY_JOINTS = 3;
@@ -107,79 +101,141 @@ function hasArbitraryRolls({ character }: SampledClip, found: Excess[]): boolean
   );
 }
 
+/** Where a series of one joint, on every `angleStep` frames, is worst and is over its limit. */
+function placed(clip: SampledClip, { below }: Joint, series: Float32Array, limit: number, title: string) {
+  const step = angleStep(clip);
+  const frame = series.indexOf(quantile(series, 1)) * step;
+  const joint = clip.jointName(below.node);
+  const onFrame = (at: number): number => series[Math.floor(at / step)];
+  return {
+    frame,
+    joint,
+    position: positionAt(clip.motion.worldAt(frame), below.node).toArray(),
+    limit,
+    unit: 'deg',
+    ranges: rangesWhere(clip.frames, (at) => onFrame(at) > limit),
+    series: () => ({
+      title,
+      lines: [{ label: joint, values: new Float32Array(clip.frames).map((_, at) => onFrame(at)) }],
+    }),
+  };
+}
+
+/** Unseen, visible or large. */
+const gradeOf = (size: number): number => Math.floor(Math.min(size, LARGE));
+
+const othersToo = (found: { joint: Joint }[]): string => {
+  const others = new Set(found.map(({ joint }) => joint.below.node)).size - 1;
+  return others > 0 ? `; ${count(others, 'other joint is', 'other joints are')} out of range too` : '';
+};
+
+/** The worst of the joints that pass a fixed limit. */
+function pastLimits(clip: SampledClip, limits: Options, body: Assumption): Fault[] {
+  const heldPast = ({ held, gauge }: Excess): number => held - limits[gauge.name];
+  const sizeOf = (excess: Excess): number => {
+    const { gauge, peak } = excess;
+    const limit = limits[gauge.name];
+    const briefly = (peak - limit) / Math.max(limits.blockMargin, NOTICED.briefly * limit);
+    return sized(
+      Math.max(
+        heldPast(excess) / Math.max(NOTICED.degrees, NOTICED.held * limit),
+        briefly > 0 && showsBriefly(clip, excess) ? briefly : 0,
+      ),
+      // A limb that is no leg may be a tentacle.
+      gauge.movement.isLoose || excess.isRigid || gauge.kind.startsWith('limb')
+        ? 0
+        : heldPast(excess) / limits.blockMargin,
+    );
+  };
+  const found = excessesOf(clip, limits).filter((excess) => heldPast(excess) > 0 || sizeOf(excess) >= VISIBLE);
+  const worst = highest(found, (excess) => gradeOf(sizeOf(excess)) * 1000 + heldPast(excess));
+  if (!worst) return [];
+
+  const { gauge, series, peak } = worst;
+  const { says, may } = gauge.movement;
+  const place = placed(clip, worst.joint, series, limits[gauge.name], `How far ${may.replace('may', 'does')}`);
+  // A neutral pose that was worked out from one clip does not show a joint's roll.
+  const isGuessed =
+    gauge.name === 'legTwist' && referenceOf(clip.character).source === 'motion' && movesAs(clip, 'action');
+  const isUnrolled = isGuessed || hasArbitraryRolls(clip, found);
+  const nodesOf = (some: Excess[]): number => new Set(some.map(({ joint }) => joint.below.node)).size;
+  const broken = nodesOf(found.filter((excess) => sizeOf(excess) >= LARGE));
+  const isImpossible = broken >= MANY_JOINTS || (broken > 0 && gauge.name === 'kneeBackward');
+  const cause = (['twistBoneBend', 'collarDrop', 'Backward', 'Twist'] as const).find((end) => gauge.name.endsWith(end));
+  const isSpread = nodesOf(found.filter((excess) => excess.gauge.name !== gauge.name)) > 1;
+  return [
+    {
+      ...place,
+      size: isImpossible ? BROKEN : Math.min(sizeOf(worst), 2 * LARGE),
+      assumes: isUnrolled ? [body, ROLLS_ARE_KNOWN] : [body],
+      waivers: () => [
+        // No acting bends a bone in the middle.
+        !(gauge.kind === 'roll' && worst.joint.isMiddle) && pushedPose(clip),
+        broken === 0 && isDesign(clip, worst, limits) && sharedByAllClips('every clip of the file passes this limit'),
+      ],
+      disturbs: found.map((excess) => excess.joint.above.node),
+      code: gauge.name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
+      value: peak,
+      message: `${place.joint} is ${says.replace('#', degrees(peak))} (limit ${degrees(place.limit)})${othersToo(found)}`,
+      hint: HINTS[isUnrolled ? 'rolls' : cause && !isSpread ? cause : 'other'],
+      // A brief excess may itself be the symptom of a pop.
+      explains: heldPast(worst) > 0 ? SYMPTOMS : [],
+    },
+  ];
+}
+
+/** Degrees past its limit at which a joint that strays in a gait or an idle is plainly broken. */
+const STRAY_MARGIN = 70;
+
+const REFERENCES = {
+  everyday: 'any pose that it takes elsewhere in the file',
+  briefly: 'any pose that it takes elsewhere in the file',
+  both: 'any pose that it takes in the file’s other clips',
+  action: 'any pose that it takes elsewhere in the file',
+  twin: 'any pose that its twin takes',
+};
+
+/** The joints that stay outside the range that their own file shows. */
+function pastOwnRange(clip: SampledClip, { strayTolerance }: Options, body: Assumption): Fault[] {
+  const found = strayingsOf(clip, strayTolerance);
+  return found.map(({ joint, from, series, kept, limit, assumes }: Straying): Fault => {
+    const place = placed(clip, joint, series, limit, `Angle from ${REFERENCES[from]}`);
+    return {
+      ...place,
+      size: sized(kept / limit, from === 'action' || from === 'briefly' ? 0 : (kept - limit) / STRAY_MARGIN),
+      assumes: [body, ...assumes],
+      disturbs: found.map((own) => own.joint.above.node),
+      code: 'stray',
+      value: kept,
+      message: `${place.joint} ${from === 'briefly' ? 'goes' : 'stays'} ${degrees(kept)} from ${REFERENCES[from]} (limit ${degrees(limit)})${othersToo(found)}`,
+      hint: HINTS.stray,
+      explains: from === 'briefly' ? [] : SYMPTOMS,
+    };
+  });
+}
+
 export default defineBuiltIn({
   id: 'joint-limit',
-  summary: 'A joint bends or twists further than a body can.',
+  summary: 'A joint bends or twists further than a body can, or than its twin and its other clips do.',
   reports:
-    'Swing or twist beyond range, in anatomical axes, held for a good part of the clip; a brief one only if it is past the blocking margin. A creature gets only the two limits named for it.',
+    'Swing or twist beyond range, held for a good part of the clip; a brief one only if it is far past. The range is anatomy’s where a joint has a role, and a hinge’s in a leg or a first-person arm. On any body, a joint that stays far from every pose that its twin and the file’s other clips give it.',
   blocks:
-    'An angle that is held past its limit by more than the margin. Fingers only warn, as does a joint or two in one action of a library.',
-  options: z.strictObject({
-    ...LIMITS,
-    blockMargin: z.number().nonnegative().default(20).describe('Degrees past a limit at which a held angle blocks.'),
-  }),
-  check({ sampled: clip, options }) {
+    'An angle that is held past its limit by more than the margin, or a joint that a gait or an idle keeps 70° past its own range. Fingers, elbows and twist bones only warn, as does a joint or two in one action of a library.',
+  options,
+  check({ sampled: clip, options: limits }) {
+    const subject = subjectOf(clip.character);
     const whole = isWholeBody(clip);
-    if (whole.chance < UNLIKELY)
-      return inapplicable(`the subject (${subjectOf(clip.character).value}) is not a whole body`);
+    const body =
+      subject.value === 'arms'
+        ? { ...whole, that: 'the subject is a pair of arms', chance: subject.confidence, confirms: 'arms' }
+        : whole;
+    if (body.chance < UNLIKELY) return inapplicable(`the subject (${subject.value}) is not a body`);
     if (jointsOf(clip.character).length === 0) return { skipped: 'the rig has no limbs with known joints' };
     if (kindOf(clip).value === 'additive') return inapplicable('an additive clip stores differences, not poses');
-    const heldPast = ({ held, gauge }: Excess): number => held - options[gauge.name];
-    const sizeOf = (excess: Excess): number => {
-      const briefly = showsBriefly(clip, excess) ? (excess.peak - options[excess.gauge.name]) / options.blockMargin : 0;
-      return sized(
-        Math.max(heldPast(excess) / NOTICED, briefly),
-        isIllDefined(clip.character, excess) ? 0 : heldPast(excess) / options.blockMargin,
-      );
-    };
-    const excesses = excessesOf(clip, options);
-    // Rigs disagree on which joint of a finger is which, and one hand may grip anything.
-    const hands = excesses.filter(({ joint }) => joint.kind === 'finger').length;
-    const found = excesses.filter(
-      (excess) => (excess.joint.kind !== 'finger' || hands > 1) && (heldPast(excess) > 0 || sizeOf(excess) >= VISIBLE),
-    );
-    const worst = highest(found, (excess) => Math.floor(Math.min(sizeOf(excess), LARGE)) * 1000 + heldPast(excess));
-    if (!worst) return [];
-
-    const { gauge, series, peak } = worst;
-    const step = angleStep(clip);
-    const frame = series.indexOf(peak) * step;
-    const { node } = worst.joint.below;
-    const joint = clip.jointName(node);
-    const most = options[gauge.name];
-    const others = new Set(found.map((excess) => excess.joint)).size - 1;
-    const also = others > 0 ? `; ${count(others, 'other joint is', 'other joints are')} out of range too` : '';
-    // A neutral pose that was worked out from one clip does not show a joint's roll.
-    const isGuessed =
-      gauge.name === 'legTwist' && referenceOf(clip.character).source === 'motion' && movesAs(clip, 'action');
-    const isUnrolled = isGuessed || hasArbitraryRolls(clip, found);
-    const broken = new Set(found.filter((excess) => sizeOf(excess) >= LARGE).map((excess) => excess.joint)).size;
-    const isImpossible = broken >= MANY_JOINTS || (broken > 0 && gauge.name === 'kneeBackward');
-    const cause = (['Backward', 'Twist'] as const).find((ending) => gauge.name.endsWith(ending));
-    return [
-      {
-        size: isImpossible ? BROKEN : Math.min(sizeOf(worst), 2 * LARGE),
-        assumes: isUnrolled ? [whole, ROLLS_ARE_KNOWN] : [whole],
-        waivers: () => [
-          pushedPose(clip),
-          broken === 0 &&
-            isDesign(clip, worst, options) &&
-            sharedByAllClips('every clip of the file passes this limit'),
-        ],
-        disturbs: found.map((excess) => excess.joint.above.node),
-        code: gauge.name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`),
-        frame,
-        joint,
-        position: positionAt(clip.motion.worldAt(frame), node).toArray(),
-        value: peak,
-        limit: most,
-        unit: 'deg',
-        ranges: rangesWhere(clip.frames, (at) => series[Math.floor(at / step)] > most),
-        message: `${joint} is ${gauge.movement.says.replace('#', degrees(peak))} (limit ${degrees(most)})${also}`,
-        hint: HINTS[isUnrolled ? 'rolls' : cause && others < 2 ? cause : 'other'],
-        // A brief excess may itself be the symptom of a pop.
-        explains: heldPast(worst) > 0 ? SYMPTOMS : [],
-      },
-    ];
+    const [fixed] = pastLimits(clip, limits, body);
+    // Anatomy names the cause, so of two faults of one grade, its own is the larger.
+    const behind = (own: Fault): Fault =>
+      fixed && gradeOf(fixed.size) === gradeOf(own.size) ? { ...own, size: Math.min(own.size, fixed.size) } : own;
+    return [...(fixed ? [fixed] : []), ...pastOwnRange(clip, limits, body).map(behind)];
   },
 });

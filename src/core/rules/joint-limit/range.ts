@@ -1,127 +1,90 @@
-import { DEGREES } from '../../base/algebra.js';
 import { SURE } from '../../base/inference.js';
 import { lazy } from '../../base/lazy.js';
 import { quantile } from '../../base/series.js';
-import { type JointAngles, jointAnglesOf, readAngles } from '../../measure/joint-angles.js';
+import { anglesAsMade, type JointAngles, jointAnglesOf } from '../../measure/joint-angles.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { swing } from '../../measure/swing-twist.js';
 import { meantForFeet } from '../../profile/assumptions.js';
-import { hasKnownFront, type Joint, type JointKind, jointsOf, wringsSkin } from '../../rig/anatomy.js';
+import { hasFloor, subjectOf } from '../../profile/subject.js';
+import { hasKnownFront, jointsOf, wringsSkin } from '../../rig/anatomy.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Character } from '../../rig/character.js';
 import { humanoidOf } from '../../rig/humanoid.js';
-import { hasHumanBuild, isOnLeg } from '../../rig/limbs.js';
+import type { Joint, JointKind } from '../../rig/joint.js';
+import { hasHumanBuild } from '../../rig/limbs.js';
+import { referenceOf } from '../../rig/reference-pose.js';
 import { sizeOf } from '../../rig/size.js';
+import { alongHinge } from './hinge.js';
+import { HELD_SHARE, MOVEMENTS, type Movement, type MovementName } from './limits.js';
 
-/** Degrees of swing beyond which a twist is ill defined: a bone turned right back has any twist at all. */
-const TWIST_SWING = 125;
-/** Degrees of bend under which a knee is locked, and cannot turn. */
-const STRAIGHT_KNEE = 15;
 /** A body whose hips are lower than this share of its height is stylised. An adult's are at 0.53. */
 const STUBBY_LEGS = 0.3;
-/** A bend is held if it is reached in this share of the clip: a knee is only bent for part of a stride. */
-const HELD_SHARE = 0.25;
-/** The same for what sound clips pass through in a follow-through, and a fault of axes has throughout. */
-const MOST_OF_CLIP = 0.6;
-/** In a person's long take, that share of this many seconds. */
+/** In a person's long take, an angle is held if it is for its share of this many seconds. */
 const LONG_TAKE = 15;
 
-type Reading = (flexion: number, side: number, twist: number, joint: Joint) => number;
+/** What stands on no floor has no legs, whichever of its limbs hang lowest. */
+const OFF_FLOOR: Partial<Record<JointKind, JointKind>> = { legRoot: 'limbRoot', leg: 'limb', paw: 'limb' };
+/** A creature's hands need not be a person's. */
+const OF_HANDS: JointKind[] = ['wrist', 'knuckle', 'finger', 'thumb'];
+/** In first person the shoulders are out of sight, and anatomy does not bound them. */
+const OF_ARMS: JointKind[] = [...OF_HANDS, 'elbow', 'roll', 'limbRoot', 'limb', 'appendage'];
 
-/** Within 45 degrees of straight back only: a rest pose with a straight limb shows its hinge no better than that. */
-const backward: Reading = (flexion, side) => (-flexion > Math.abs(side) ? -flexion : 0);
-const twisted: Reading = (flexion, side, twist) => (swing(flexion, side) < TWIST_SWING ? Math.abs(twist) : 0);
-/** The bone's angle from the plane of its hinge, which unlike `side` does not grow as the joint folds. */
-const offHinge: Reading = (flexion, side) => {
-  const whole = swing(flexion, side);
-  return whole === 0 ? 0 : Math.asin((Math.sin(whole / DEGREES) * Math.abs(side)) / whole) * DEGREES;
-};
-
-export interface Movement {
-  joints: JointKind[];
-  read: Reading;
-  /** Completes "the joint is ...", with the angle in place of `#`. */
-  says: string;
-  /** `front`: a known front. `skin`: skin that it wrings. `feet`: a clip on its feet, as a leg folds any way lying down. */
-  needs?: 'front' | 'skin' | 'feet';
-  /** It does not hold for a stylised body, whose stubby limbs must turn further to get as far. */
-  isForLongLimbs?: boolean;
-  /** No body is made so, even if every clip of the file agrees. */
-  isImpossible?: boolean;
-  /** The share of the clip in which it must be reached to be held. Default: `HELD_SHARE`. */
-  share?: number;
-}
-
-const BACKWARDS = { read: backward, says: 'bent # backwards', needs: 'front' } as const;
-const TWISTED = { read: twisted, says: 'twisted by #', share: MOST_OF_CLIP } as const;
-const BENT = { read: swing, says: 'bent by #' } as const;
-
-/** The ways in which a joint can go too far. Each name is an option of `joint-limit`. */
-const MOVEMENTS = {
-  kneeBackward: { joints: ['knee'], ...BACKWARDS, isImpossible: true },
-  elbowBackward: { joints: ['elbow'], ...BACKWARDS, isImpossible: true },
-  fingerBackward: { joints: ['finger'], ...BACKWARDS },
-  hipBackward: { joints: ['hip'], ...BACKWARDS, says: 'swung # backwards', isForLongLimbs: true },
-  shoulderBackward: { joints: ['shoulder'], ...BACKWARDS, says: 'swung # behind the back', share: MOST_OF_CLIP },
-  spineBackward: { joints: ['spine'], ...BACKWARDS },
-  kneeSideways: { joints: ['knee'], read: offHinge, says: 'bent # sideways', isForLongLimbs: true },
-  kneeTwist: {
-    joints: ['knee'],
-    read: (flexion, side, twist) => (swing(flexion, side) < STRAIGHT_KNEE ? Math.abs(twist) : 0),
-    says: 'twisted by # while the knee is straight',
-  },
-  hipSideways: { joints: ['hip'], read: (_, side) => Math.abs(side), says: 'swung # sideways' },
-  spineSideways: { joints: ['spine'], read: (_, side) => Math.abs(side), says: 'bent # sideways' },
-  hipSwing: { joints: ['hip'], ...BENT, says: 'swung by #' },
-  spineBend: { joints: ['spine'], ...BENT },
-  neckBend: { joints: ['neck'], ...BENT },
-  endBend: { joints: ['wrist', 'ankle'], ...BENT, isForLongLimbs: true },
-  armTwist: { joints: ['shoulder', 'elbow', 'wrist'], ...TWISTED, needs: 'skin' },
-  hipTwist: { joints: ['hip'], ...TWISTED },
-  legTwist: { joints: ['knee', 'ankle'], ...TWISTED },
-  trunkTwist: { joints: ['spine', 'neck'], ...TWISTED },
-  creatureBackward: {
-    joints: ['leg'],
-    read: (flexion, side, twist, joint) => backward(flexion + (joint.bent ?? 0), side, twist, joint),
-    says: 'bent # against the way that it bends at rest',
-    needs: 'feet',
-    share: MOST_OF_CLIP,
-  },
-  creatureTwist: { joints: ['leg', 'limb'], ...TWISTED },
-} satisfies Record<string, Movement>;
-
-export type MovementName = keyof typeof MOVEMENTS;
+/** The kind whose limits each of `jointsOf` has; none for a joint that does not show. */
+export const judgedKindsOf = lazy((character: Character): (JointKind | undefined)[] => {
+  const { clusters, drivers } = bodyOf(character);
+  const isArms = subjectOf(character).value === 'arms';
+  return jointsOf(character).map(({ kind, below }) => {
+    if (!isArms && !hasHumanBuild(character) && OF_HANDS.includes(kind)) return kind === 'wrist' ? 'limb' : undefined;
+    const own = hasFloor(character) ? kind : (OFF_FLOOR[kind] ?? kind);
+    const isUnseen = clusters.length > 0 && !drivers.has(below.node);
+    return isUnseen || (isArms && !OF_ARMS.includes(own)) ? undefined : own;
+  });
+});
 
 /** One movement of one joint. */
 export interface Gauge {
   name: MovementName;
   movement: Movement;
-  /** Index in `jointsOf`. */
+  kind: JointKind;
+  /** Indices in `jointsOf`. */
   joint: number;
+  neighbour: number;
   /** Its reading in the pose that the character was made in. */
   asMade: number;
 }
 
-function readInto(out: Float32Array, { read }: Movement, { joint, flexion, side, twist }: JointAngles): Float32Array {
-  for (let at = 0; at < out.length; at++) out[at] = read(flexion[at], side[at], twist[at], joint) || 0;
-  return out;
-}
-
 const gaugesOf = lazy((character: Character): Gauge[] => {
   const joints = jointsOf(character);
+  const subject = subjectOf(character).value;
   const humanoid = hasHumanBuild(character) ? humanoidOf(character) : undefined;
   // A file that has no mesh and was saved in mid-clip shows nothing of how the character was made.
-  const showsMaking = humanoid && (!humanoid.isPosed || bodyOf(character).clusters.length > 0);
-  const made = showsMaking ? readAngles(joints, 1, () => humanoid.pose.world) : [];
+  // Nor does a pose that was worked out from the clips, which has their faults.
+  const isUnknown =
+    (humanoid?.isPosed && bodyOf(character).clusters.length === 0) || referenceOf(character).source === 'motion';
+  const made = isUnknown ? [] : anglesAsMade(character);
   const isStubby = humanoid && humanoid.hipHeight < STUBBY_LEGS * sizeOf(character).value;
-  const holds = ({ needs, isForLongLimbs }: Movement): boolean =>
-    (needs !== 'front' || hasKnownFront(character)) && !(isForLongLimbs && isStubby);
-  return joints.flatMap((joint, at) =>
+  // A limb that was modelled bent the wrong way is rolled over in the T-pose, and its hinge with it.
+  const isRolled = (node: number): boolean =>
+    made.some(({ joint, twist }) => joint.below.node === node && Math.abs(twist[0]) > 90);
+  const holds = (
+    { needs, isForLongLimbs }: Movement,
+    { above, isUpright, isMiddle }: Joint,
+    kind: JointKind,
+  ): boolean =>
+    (needs !== 'front' ||
+      subject === 'arms' ||
+      (humanoid !== undefined && hasKnownFront(character) && !isRolled(above.node))) &&
+    (needs !== 'upright' || (isUpright === true && subject === 'quadruped')) &&
+    (needs !== 'hinge' || kind === 'leg' || isMiddle === true) &&
+    // Any other body's limb may be a wing or a tentacle, and has only its own range.
+    (!kind.startsWith('limb') || subject === 'arms' || subject === 'humanoid') &&
+    !(isForLongLimbs && isStubby);
+  return judgedKindsOf(character).flatMap((kind, at) =>
     (Object.entries(MOVEMENTS) as [MovementName, Movement][])
-      .filter(([, movement]) => movement.joints.includes(joint.kind) && holds(movement))
+      .filter(([, movement]) => kind && movement.joints.includes(kind) && holds(movement, joints[at], kind))
       .map(([name, movement]) => {
-        const asMade = made[at] ? readInto(new Float32Array(1), movement, made[at])[0] : 0;
-        return { name, movement, joint: at, asMade };
+        const neighbour = joints.indexOf(joints[at].neighbour as Joint);
+        const asMade = made[at] ? movement.read(made[at], 0, made[neighbour]) : 0;
+        return { name, movement, kind: kind as JointKind, joint: at, neighbour, asMade };
       }),
   );
 });
@@ -130,6 +93,8 @@ const gaugesOf = lazy((character: Character): Gauge[] => {
 export interface Excess {
   gauge: Gauge;
   joint: Joint;
+  /** No skin crosses it, so nothing is wrung. */
+  isRigid: boolean;
   /** On every `angleStep` frames. */
   series: Float32Array;
   peak: number;
@@ -137,29 +102,41 @@ export interface Excess {
   held: number;
 }
 
+function peakOf({ read }: Movement, angles: JointAngles, neighbour?: JointAngles): number {
+  let peak = 0;
+  for (let at = 0; at < angles.twist.length; at++) peak = Math.max(peak, read(angles, at, neighbour) || 0);
+  return peak;
+}
+
 /** The joints that pass their limits at any time, of those limits that hold for this body. */
 export function excessesOf(clip: SampledClip, limits: Record<MovementName, number>): Excess[] {
-  const angles = jointAnglesOf(clip);
-  const scratch = new Float32Array(angles[0]?.twist.length ?? 0);
-  const counted = hasHumanBuild(clip.character) ? Math.min(1, LONG_TAKE / clip.motion.clip.duration) : 1;
+  const { character } = clip;
+  const all = jointAnglesOf(clip);
+  const counted = hasHumanBuild(character) ? Math.min(1, LONG_TAKE / clip.motion.clip.duration) : 1;
   const excesses: Excess[] = [];
-  for (const gauge of gaugesOf(clip.character)) {
+  for (const gauge of gaugesOf(character)) {
     const { name, movement, asMade } = gauge;
-    const { joint } = angles[gauge.joint];
-    readInto(scratch, movement, angles[gauge.joint]);
-    let peak = 0;
-    for (let at = 0; at < scratch.length; at++) peak = Math.max(peak, scratch[at]);
     // A bird's legs or a head on sideways are the character's design, and a limit that it breaks at rest is not for it.
-    if (peak <= limits[name] || asMade > limits[name] / 2) continue;
-    // A leg's roll shows in where its foot points. Another limb's shows only in its skin.
-    if (
-      (movement.needs === 'skin' || (joint.kind === 'limb' && !isOnLeg(clip.character, joint.below.node))) &&
-      !wringsSkin(clip.character, joint)
-    )
-      continue;
-    if (movement.needs === 'feet' && meantForFeet(clip).chance < SURE) continue;
-    const held = quantile(scratch, 1 - counted * (movement.share ?? HELD_SHARE));
-    excesses.push({ gauge, joint, series: scratch.slice(), peak, held });
+    if (asMade > limits[name] / 2) continue;
+    const angles = movement.needs === 'hinge' ? alongHinge(clip, all[gauge.joint]) : all[gauge.joint];
+    const neighbour = gauge.neighbour < 0 ? undefined : all[gauge.neighbour];
+    const peak = angles ? peakOf(movement, angles, neighbour) : 0;
+    if (!angles || peak <= limits[name]) continue;
+    const { joint } = angles;
+    // A leg's roll shows in where its foot points, and a forearm's in its hand. Another limb's shows only in its skin.
+    const needsSkin = movement.needs === 'skin' || (name === 'creatureTwist' && gauge.kind.startsWith('limb'));
+    const isRigid = needsSkin && !wringsSkin(character, joint);
+    if (isRigid && gauge.kind !== 'elbow' && gauge.kind !== 'wrist') continue;
+    if (movement.isOnFeet && meantForFeet(clip).chance < SURE) continue;
+    const series = angles.twist.map((_, at) => movement.read(angles, at, neighbour) || 0);
+    excesses.push({
+      gauge,
+      joint,
+      isRigid,
+      series,
+      peak,
+      held: quantile(series, 1 - counted * (movement.share ?? HELD_SHARE)),
+    });
   }
   return excesses;
 }

@@ -18,6 +18,8 @@ export interface Deformation {
   ratios: Float32Array;
   /** Per frame, the ratio of volumes. Squash and stretch keeps it near 1. */
   volumes: Float32Array;
+  /** For a length, the furthest that the joint gets from its place, as a share of the character's size. */
+  shift: number;
   /** Whether the joint is one of several on its parent, like a shoulder or a hip, which rigs slide about on purpose. */
   isSocket: boolean;
   /** How much of the body shows it, as a share of the character's size. */
@@ -35,7 +37,7 @@ const NOISE = 1e-3;
 
 export const deformationsOf = lazy(({ character, motion, frames }: SampledClip): Deformation[] => {
   const { rig } = character.model;
-  const { drivers, hips } = bodyOf(character);
+  const { clusters, drivers, hips } = bodyOf(character);
   // The hips, what carries them, and limbs hung straight on a carrier are placed by translation and have no length.
   const carriers = new Set(lineage(rig, hips).slice(1));
   return motion.channels.flatMap(({ node, path, values, moves }): Deformation[] => {
@@ -45,6 +47,8 @@ export const deformationsOf = lazy(({ character, motion, frames }: SampledClip):
     const stored = [rig.rest, referenceOf(character).local].map((pose) =>
       pose.slice(node * POSE + POSE_OFFSET[path], node * POSE + POSE_OFFSET[path] + 3),
     );
+    // With no mesh, nothing was bound at the rest scale, which may be the exporter's unit. Keys of 1 change nothing.
+    if (path === 'scale' && clusters.length === 0 && values.every((scale) => Math.abs(scale - 1) < NOISE)) return [];
     const rest =
       highest(stored, (own) => -Math.min(...ends.map((end) => Math.abs(Math.hypot(...own) - end)))) ?? stored[0];
     const length = Math.hypot(...rest);
@@ -58,8 +62,13 @@ export const deformationsOf = lazy(({ character, motion, frames }: SampledClip):
 
     const count = moves ? frames : 1;
     const [ratios, volumes] = [new Float32Array(count), new Float32Array(count).fill(1)];
+    let shift = 0;
     for (let frame = 0; frame < count; frame++) {
       const at = frame * 3;
+      shift = Math.max(
+        shift,
+        (values[at] - rest[0]) ** 2 + (values[at + 1] - rest[1]) ** 2 + (values[at + 2] - rest[2]) ** 2,
+      );
       ratios[frame] =
         path === 'scale' ? 1 : Math.sqrt(values[at] ** 2 + values[at + 1] ** 2 + values[at + 2] ** 2) / length;
       for (let k = 0; k < 3 && path === 'scale'; k++) {
@@ -77,6 +86,7 @@ export const deformationsOf = lazy(({ character, motion, frames }: SampledClip):
         of: path === 'scale' ? 'scale' : 'length',
         ratios: spread(ratios),
         volumes: spread(volumes),
+        shift: (Math.sqrt(shift) * parentScale(rig, node)) / sizeOf(character).value,
         isSocket:
           path === 'translation' &&
           [...drivers].some(

@@ -1,16 +1,20 @@
 import * as z from 'zod';
 import { SURE } from '../../base/inference.js';
-import { highest, rangesWhere } from '../../base/series.js';
+import { highest, quantile, rangesWhere } from '../../base/series.js';
 import { rounded } from '../../base/text.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
+import { positionAt } from '../../motion/kinematics.js';
 import { lineage } from '../../motion/model.js';
-import { loops } from '../../profile/assumptions.js';
+import { loops, stridesOrIdles } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { perFile } from '../../profile/per-file.js';
 import { isAccessory } from '../../profile/significance.js';
 import { subjectOf } from '../../profile/subject.js';
+import { jointsOf, wringsSkin } from '../../rig/anatomy.js';
 import { bodyOf } from '../../rig/body.js';
-import { isHumanoid } from '../../rig/roles.js';
+import type { Character } from '../../rig/character.js';
+import type { Joint } from '../../rig/joint.js';
+import { isHumanoid, LIMB_SEGMENTS, SIDES } from '../../rig/roles.js';
 import type { Fault } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, UNSEEN, VISIBLE } from '../api/fault.js';
 import { asNamed, heldPose, mechanism, sharedByAllClips } from '../common/waivers.js';
@@ -22,11 +26,19 @@ const LEAST_REACH = 0.05;
 const LEAST_SHIFT = 0.025;
 /** Scaled to less than this, a part is hidden. */
 const HIDDEN = 0.05;
+/** A part that ends under this share of how it began has shrunk away. */
+const SHRUNK = 0.1;
 /** A part held within this factor of its size may be a design; beyond it, it is a unit mistake. */
 const DESIGN_FACTOR = 3;
 /** A change of volume beyond this share is more than a squash. */
 const MORE_THAN_SQUASH = 0.5;
-/** A bone whose length is off by this share is stretched, and by twice this, plainly so. */
+/** Factors by which a limb's size may change in a gait or an idle: before it shows, and before no rig is made so. */
+const [WARPED, NEVER_MEANT] = [1.4, 1.8];
+/** A long bone whose length is off by this share from start to end breaks its limb. */
+const COLLAPSED = 0.7;
+/** A joint that is this share of the character's size from its place is out of its socket. */
+const DISLOCATED = 0.15;
+/** A bone whose length is off by this share is stretched, and plainly so by twice this, or four times for a creature’s or a part of one. */
 const STRETCH = 0.1;
 
 const options = z.strictObject({
@@ -42,6 +54,7 @@ type Options = z.output<typeof options>;
 
 const off = (ratio: number): number => Math.abs(ratio - 1);
 const peak = ({ ratios }: Deformation): number => highest(ratios.keys(), (frame) => off(ratios[frame])) ?? 0;
+const factorOf = (item: Deformation): number => Math.max(item.ratios[peak(item)], 1 / item.ratios[peak(item)]);
 const keyOf = ({ node, of }: Deformation): string => `${of} ${node}`;
 
 /** For each joint, the ratio that each of the file's clips holds it at from start to end, if any does. */
@@ -62,6 +75,10 @@ function isShared(clip: SampledClip, item: Deformation, { maxChange }: Options):
   return item.ratios.every(alike) && (heldInFile(clip).get(keyOf(item)) ?? []).filter(alike).length >= 2;
 }
 
+/** The joint of the anatomy at a node. A tail, a face or a piece of cloth may be animated by any means. */
+const jointAt = (character: Character, node: number): Joint | undefined =>
+  jointsOf(character).find(({ kind, below }) => below.node === node && kind !== 'appendage');
+
 type Weighed = Pick<Fault, 'size' | 'waivers'>;
 
 function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weighed {
@@ -70,10 +87,22 @@ function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weig
   const [first, last, volume] = [ratios[0], ratios[clip.frames - 1], volumes[clip.frames - 1]];
   const isRoot = lineage(character.model.rig, bodyOf(character).hips).includes(node);
   const isHuman = isHumanoid(character.roles);
-  const hides = ratios.some((ratio) => Math.abs(ratio) < HIDDEN) && (!isRoot || ratios.some((ratio) => ratio > 0.5));
-  if (item.reach < LEAST_REACH || hides) return { size: UNSEEN };
+  const largest = quantile(ratios, 1);
+  // A file may be saved on the frame where it has shrunk away.
+  const hides =
+    (ratios.some((ratio) => Math.abs(ratio) < HIDDEN) && (!isRoot || largest > 0.5)) || Math.abs(last) < SHRUNK * first;
+  const isAnatomy = jointAt(character, node) !== undefined;
+  if (hides || (item.reach < LEAST_REACH && !isAnatomy)) return { size: UNSEEN };
+  // A stride or a breath does not change the size of a paw, a finger or a neck, however a blow may.
+  const isWarped = isAnatomy && largest > WARPED * quantile(ratios, 0) && stridesOrIdles(clip).chance > 0.5;
+  // Under a scaled joint, it may only be undoing that.
+  const follows = deformationsOf(clip).some(
+    (own) => own.of === 'scale' && own.node === character.model.rig.parents[node] && factorOf(own) > WARPED,
+  );
+  const warp = isWarped && !follows ? factorOf(item) / WARPED : 0;
+  if (item.reach < LEAST_REACH) return { size: sized(Math.min(warp, (item.reach * off(largest)) / LEAST_SHIFT)) };
   // Any part at any size may be a design, but not one that is in another unit from start to end.
-  if (ratios.every((ratio) => ratio > DESIGN_FACTOR || ratio < 1 / DESIGN_FACTOR))
+  if (ratios.every((ratio) => ratio > DESIGN_FACTOR || ratio < (isRoot ? 1 / DESIGN_FACTOR : SHRUNK)))
     return { size: BROKEN, waivers: () => [!isRoot && mechanism(clip)] };
 
   const drifts = Math.abs(last - first) > limits.maxChange;
@@ -91,20 +120,22 @@ function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weig
     (drifts && loops(clip).chance >= SURE);
   const isShown = breaks || subjectOf(character).value === 'quadruped';
   const isMadeSo = (): boolean =>
-    isShared(clip, item, limits) || (!isUniform && (squashedInFile(clip).get(node) ?? 0) >= 3);
+    isShared(clip, item, limits) ||
+    (!isUniform && warp * WARPED < NEVER_MEANT && (squashedInFile(clip).get(node) ?? 0) >= 3);
   return {
-    size: Math.min(sized(Math.max(swelling, isShown ? lasting : 0), breaks ? lasting : 0), 1.5 * LARGE),
+    size: Math.min(sized(Math.max(swelling, warp, isShown ? lasting : 0), breaks ? lasting : 0), 1.5 * LARGE),
     waivers: () => [
       mechanism(clip),
       heldPose(clip),
       (!isRoot || drifts) && last < 0.2 && asNamed(clip, 'ending'),
       !isRoot &&
+        !isWarped &&
         isAccessory(character, node) && {
           id: 'mechanism',
           evidence: `${clip.jointName(node)} carries no limb, and may be animated by its scale`,
         },
       isMadeSo() &&
-        (isRoot
+        (isRoot && isUniform
           ? sharedByAllClips('other clips hold it at that size too')
           : { id: 'mechanism', evidence: 'other clips scale it too, so it is made to' }),
     ],
@@ -122,13 +153,28 @@ const clipsChanging = (of: Deformation['of']) =>
   });
 const [squashedInFile, stretchedInFile] = [clipsChanging('scale'), clipsChanging('length')];
 
-/** Rigs slide necks, shoulders, IK feet and helpers about on purpose, so only the long bones of a limb have a length. */
+/** Rigs slide necks, shoulders and IK feet about, so only a limb's long bones have a length. The others have a place. */
 function weighLength(clip: SampledClip, item: Deformation): Weighed {
   const { roles, model } = clip.character;
-  const roleOf = (node: number): string => [...roles.joints].find(([, own]) => own === node)?.[0] ?? '';
-  const isLongBone = /(Upper|Lower)(Arm|Leg)$/.test(roleOf(model.rig.parents[item.node])) && roleOf(item.node) !== '';
+  const joint = jointAt(clip.character, item.node);
+  // Rigid parts part without stretching anything.
+  const isSkinned = joint !== undefined && wringsSkin(clip.character, joint);
+  const isHuman = SIDES.some((side) =>
+    LIMB_SEGMENTS.some(([from, to]) => {
+      const line = lineage(model.rig, roles.joints.get(`${side}${to}`) ?? -1);
+      return line.slice(0, Math.max(line.indexOf(roles.joints.get(`${side}${from}`) ?? -1), 0)).includes(item.node);
+    }),
+  );
+  const isLongBone = isHuman || (isSkinned && ['leg', 'limb'].includes(joint.kind));
+  const isWhole =
+    isHuman && [item.node, model.rig.parents[item.node]].every((node) => [...roles.joints.values()].includes(node));
+  const stretch = isLongBone ? off(item.ratios[peak(item)]) / ((isWhole ? 2 : 4) * STRETCH) : 0;
+  const isEveryday = stridesOrIdles(clip).chance > 0.5;
   return {
-    size: isLongBone ? sized(off(item.ratios[peak(item)]) / (2 * STRETCH)) : 0,
+    size: sized(
+      Math.max(stretch, isSkinned && isEveryday ? item.shift / DISLOCATED : 0),
+      isLongBone ? Math.min(quantile(item.ratios.map(off), 0) / COLLAPSED, 1.5) : 0,
+    ),
     waivers: () => [
       asNamed(clip, 'ending'),
       (stretchedInFile(clip).get(item.node) ?? 0) >= 2 && {
@@ -142,9 +188,10 @@ function weighLength(clip: SampledClip, item: Deformation): Weighed {
 export default defineBuiltIn({
   id: 'scale-drift',
   summary: 'A joint’s scale or a bone’s length differs from rest.',
-  reports: 'Scale or bone length off rest by more than the limit, on joints that deform the body.',
+  reports:
+    'Scale or bone length off rest by more than the limit, on joints that deform the body. On any body it warns of a stretched limb, and of a limb or a neck that swells or leaves its socket in a gait or an idle.',
   blocks:
-    'Scale that stays off or ends off, 100x included. Squash and stretch, hidden parts, and what several clips hold alike are info.',
+    'Scale that stays off or ends off, 100x included, and a limb’s bone that stays 70% off its length. Squash and stretch, hidden parts, and what several clips hold alike are info.',
   options,
   check({ sampled: clip, options: limits }) {
     if (kindOf(clip).value === 'additive') return inapplicable('an additive clip stores differences, not sizes');
@@ -168,15 +215,22 @@ export default defineBuiltIn({
         ...(size < BROKEN && isShared(clip, item, limits) && { code: 'held', wholeFile: true }),
         frame,
         joint,
+        position: positionAt(clip.motion.worldAt(frame), item.node).toArray(),
+        series: () => ({
+          title: `How far ${what} is off its rest value`,
+          lines: [{ label: joint, values: item.ratios.map(off) }],
+        }),
         value: off(item.ratios[frame]),
         limit: limits.maxChange,
         unit: 'ratio',
         ranges: rangesWhere(clip.frames, (at) => off(item.ratios[at]) > limits.maxChange),
         message: `${what} is ${rounded(item.ratios[frame])} times its rest value${size >= LARGE ? ' and does not return' : ''} (limit ${rounded(limits.maxChange * 100)}% off)`,
         hint:
-          size >= LARGE
-            ? 'Remove the scale keys, or apply the armature’s scale and export again in the same units as the mesh.'
-            : 'Fine if this is squash and stretch, or by design; otherwise remove the keys.',
+          item.of === 'length' && size >= VISIBLE
+            ? 'Unless the stretch is meant, remove this joint’s translation keys: they were made for another skeleton, or by stretchy IK.'
+            : size >= LARGE
+              ? 'Remove the scale keys, or apply the armature’s scale and export again in the same units as the mesh.'
+              : 'Fine if this is squash and stretch, or by design; otherwise remove the keys.',
       };
     });
   },
