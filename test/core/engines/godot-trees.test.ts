@@ -15,7 +15,7 @@ import { Vector3 } from '../../../src/core/base/algebra.js';
 import { movedInWorld, replaceTracks } from '../../../src/core/edit/keys.js';
 import { clipTime } from '../../../src/core/states/clock.js';
 import { byState, edgesOf, HERO, judgeProject, readProject } from '../../support/engines.js';
-import { heroWith, rolled, turned } from '../../support/sets.js';
+import { heroWith, moved, rolled, turned } from '../../support/sets.js';
 
 const [idle, walk, wave, forward] = ['Idle', 'Walk', 'Wave', 'WalkForward'].map((name) => animation(name));
 const LOOPS = { 'settings/loop_mode': 1 };
@@ -176,6 +176,31 @@ describe('a blend tree', () => {
     expect(masked.sets[1].states[0].members).toMatchObject([
       { clip: 'Wave', over: { mode: 'override', mask: { nodes: ['head'] }, base: { clip: 'Idle' } } },
     ]);
+  });
+});
+
+describe('a broken clip', () => {
+  const verdictWith = async (root, rest) => {
+    const model = await heroWith({ Late: ['Walk', moved('root', [0, -0.25, 0])] })();
+    return (await (await judgeProject(game(root, {}, { 'hero.glb': model, ...rest }))).file('hero.glb')).verdict;
+  };
+  const others = machine({ idle }, []);
+
+  it('blocks if a state plays it or a script names it', async () => {
+    expect(await verdictWith(machine({ late: animation('Late') }, []))).toBe('fail');
+    expect(await verdictWith(others, { 'a.gd': 'clip = "Late"' })).toBe('fail');
+  });
+
+  it('does not if its player is never asked for it, or if it is not imported', async () => {
+    expect(await verdictWith(others)).toBe('pass');
+    const unimported = { 'hero.glb.import': importFile({}, { 'animation/import': false }) };
+    expect(await verdictWith(machine({}, []), unimported)).toBe('pass');
+  });
+
+  it('does not where it plays only through a filter that leaves the fault out', async () => {
+    const shot = node('OneShot', { filter_enabled: true, filters: ['Armature/Skeleton3D:head'] });
+    const root = blendTree({ idle, late: animation('Late'), shot }, { output: ['shot'], shot: ['idle', 'late'] });
+    expect(await verdictWith(root)).toBe('pass');
   });
 });
 

@@ -32,6 +32,7 @@ export interface ImportedModel {
   scale: number;
   /** The scale is worked into the nodes and the keys, and not left on the root. */
   isScaleApplied: boolean;
+  importsClips: boolean;
   /** The importer adds its rest pose, as "RESET". */
   hasReset: boolean;
   /** All that the importer saves to files: clips, meshes and materials. */
@@ -125,6 +126,7 @@ export async function importModel(files: ProjectFiles, file: string, isGodot3: b
     retarget: mapped && { ...sections[0], properties: mapped },
     hasJoints: typeof listing === 'string' || listing.hasJoints,
     isScaleApplied: !isGodot3 && params.get('nodes/apply_root_scale') !== false,
+    importsClips: params.get('animation/import') !== false,
     hasReset: params.get('animation/import_rest_as_RESET') === true,
     saved: [...text.matchAll(/save_to_file\/\w*path": "([^"\n]+)"/g)].map(([, path]) => path),
     scale: Math.abs(numberIn(params.get('nodes/root_scale')) || 1),
@@ -153,11 +155,13 @@ export function loopLayer(file: string, clip: string, loopMode: number): Layer {
   return layerOf(file, loopMode === ONCE ? { playsOnce: true } : repeats, clip);
 }
 
-export function layersOf({ file, clips, scale, ranges }: ImportedModel): Layer[] {
+export function layersOf({ file, clips, scale, ranges, importsClips }: ImportedModel): Layer[] {
   if (!isModelName(file)) return [];
   const layers = [...clips.values()].flatMap(({ clip, loopMode }) =>
     loopMode === undefined ? [] : loopLayer(file, clip, loopMode),
   );
+  const unplayed = { evidence: 'its import settings leave animation out', confidence: 1 };
+  if (!importsClips) layers.push(layerOf(file, { unplayed }));
   if (scale !== 1) layers.push(layerOf(file, { scale }));
   if (Object.keys(ranges).length > 0) layers.push(layerOf(file, { ranges: { ...ranges } }));
   return layers;

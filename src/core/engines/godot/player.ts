@@ -5,6 +5,7 @@ import type { ClipUse } from '../../states/state-set.js';
 import { lengthOf, loopModeOf, ONCE, tracksOf } from './animation.js';
 import { type ImportedClip, type ImportedModel, withSignsDropped } from './imports.js';
 import { propertyOf, type Resources, type Target, type Unopened } from './resources.js';
+import type { Holding } from './shown.js';
 import { looseName } from './sockets.js';
 import type { Stores } from './stores.js';
 import { boneMapOf, type Subject, Subjects } from './subjects.js';
@@ -149,6 +150,20 @@ export class Player {
         prefix ? `${prefix}/${name}` : name,
       ),
     );
+  }
+
+  /** Its clips that are judged, once they are in the stores. */
+  holdings(): Omit<Holding, 'isAccounted'>[] {
+    const { saved, stores } = this.#game;
+    const models = [this.#source, ...this.#libraries.values()].filter((own) => own !== undefined && 'clips' in own);
+    return [
+      ...models.flatMap(({ file, clips }) => [...clips].map(([name, { clip }]) => ({ name, file, clip }))),
+      ...this.#animations().flatMap(([name, animation]) => {
+        const [{ file }, imported] = saved.get(animation.file) ?? [animation];
+        const clip = imported?.clip ?? stores.nameOf(animation);
+        return clip === undefined ? [] : { name, file, clip };
+      }),
+    ];
   }
 
   /** The names that the character's own file may have for a bone, which Godot may have mapped or changed. */

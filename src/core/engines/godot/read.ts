@@ -13,6 +13,7 @@ import { BINARY_RESOURCE, type ResourceFile, TEXT_RESOURCE } from './resource-fi
 import { classOf, propertyOf, Resources, type Target } from './resources.js';
 import { askedIn, type Script, scriptedGraph } from './scripted.js';
 import { PLAYS } from './scripts.js';
+import { type Holding, shownLayers } from './shown.js';
 import { Stores } from './stores.js';
 import { survey } from './survey.js';
 import { type Mixer, TreeReader } from './tree.js';
@@ -40,6 +41,7 @@ function mixerOf({ scriptsSay }: Game, node: Target[], player?: Player): Mixer {
 class GodotReader {
   readonly sets = new Map<string, StateSet>();
   readonly playedOn: PlayedOn[] = [];
+  readonly holdings: Holding[] = [];
   readonly #game: Game;
   readonly #playing: Map<string, Script>;
   readonly #visited = new Set<Section>();
@@ -89,7 +91,13 @@ class GodotReader {
       const graph = scriptedGraph({ name, place: { file, line: place.line } }, player, mixer, asked.get(path));
       this.#add([graph], undefined, name, place, mixer, false);
     }
-    for (const player of players.values()) player.addToStores();
+    for (const [path, player] of players) {
+      player.addToStores();
+      // A player that nothing here drives may be driven from a scene around this one, which then says so itself.
+      const isOpen = (asked.get(path)?.maybe.size ?? 0) > 0;
+      if (driven.has(path) || asked.has(path))
+        this.holdings.push(...player.holdings().map((own) => ({ ...own, isAccounted: !isOpen })));
+    }
   }
 
   /** A graph that was already read as part of a scene is passed over, unless `mixer` plays it. */
@@ -170,9 +178,18 @@ export async function readGodot(files: ProjectFiles): Promise<EngineReading> {
     else if (/^AnimationNode(StateMachine|Blend(Tree|Space.D))$/.test(typeOf(opened.main))) graphs.push(opened.main);
   }
   for (const graph of graphs) reader.readGraph(graph, parse(graph.file).name, graph);
+  const sets = [...reader.sets.values()];
+  // A graph that was not read may play any clip.
+  const isWhole =
+    !files.unread.some(({ message }) => message.includes('graph')) &&
+    sets.every(({ states }) => states.every(({ unknown }) => !unknown));
   return {
-    layers: [...[...resources.models.values()].flatMap(layersOf), ...stores.layers()],
-    sets: [...reader.sets.values()],
+    layers: [
+      ...[...resources.models.values()].flatMap(layersOf),
+      ...stores.layers(),
+      ...shownLayers(sets, isWhole ? reader.holdings : [], scriptsSay),
+    ],
+    sets,
     stores: stores.files,
     ...(referenced && usageOf(resources, referenced)),
     playedOn: reader.playedOn,

@@ -37,6 +37,10 @@ export class Stores {
     return this.#names.get(animation) as string;
   }
 
+  nameOf(animation: Section): string | undefined {
+    return this.#names.get(animation);
+  }
+
   get files(): string[] {
     return [...this.#files.keys()];
   }
