@@ -1,8 +1,9 @@
-import { Quaternion, Vector3 } from 'three';
+import { MathUtils, Quaternion, Vector3 } from 'three';
 import { expect } from 'vitest';
 import { createCharacter, editLastClip } from '../../fixtures/character.js';
-import { replaceTracks } from '../../src/core/edit/keys.js';
+import { movedInWorld, replaceTracks, turnedInWorld } from '../../src/core/edit/keys.js';
 import { writeGlb } from '../../src/core/formats/gltf/io.js';
+import { Motion } from '../../src/core/motion/motion.js';
 import { nodeNamed } from './helpers.js';
 
 // Inputs for the rules' tables. Each is a function, so that a model is made only when its case runs.
@@ -37,3 +38,25 @@ export const about = (axis, degrees) =>
   new Quaternion().setFromAxisAngle(new Vector3(...axis), (degrees * Math.PI) / 180);
 
 export const near = (value, digits = 1) => expect.closeTo(value, digits);
+
+/** An edit that moves a joint by `offset(frame)` in world metres, or turns it by `degrees(frame)` about a world axis. */
+export const shifting = (joint, offset) => (motion, node) =>
+  replaceTracks(motion.clip, [movedInWorld(motion, node(joint), (frame) => new Vector3(...offset(frame)))]);
+export const turningBy = (joint, axis, degrees) => (motion, node) =>
+  replaceTracks(motion.clip, [turnedInWorld(motion, node(joint), (frame) => about(axis, degrees(frame)))]);
+
+/** An edit that makes these edits in turn. */
+export const inTurn =
+  (...edits) =>
+  (motion, node) =>
+    edits.reduce((clip, edit) => edit(new Motion(motion.model, clip), node), motion.clip);
+
+/** From 0 before `from` to 1 after `to`, with no sudden change of speed. */
+export const ramp = (frame, from, to) => MathUtils.smoothstep(frame, from, to);
+
+/** The idle, in which the body falls on its back about the ankles, and ends `height` metres higher than the floor puts it. */
+export const falling = (height) =>
+  inTurn(
+    turningBy('root', [1, 0, 0], (frame) => -90 * ramp(frame, 5, 30)),
+    shifting('root', (frame) => [0, (0.12 + height) * ramp(frame, 5, 30), 0]),
+  );

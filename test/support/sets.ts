@@ -45,7 +45,8 @@ export const heroWith =
   async () =>
     remade(await keyedHero(...acts), clips, true);
 
-const rebuilt = (frames, valueAt) => (motion) => {
+/** A clip of `frames(last) + 1` frames, each with the value that `valueAt(at, frame, last)` takes from the old ones. */
+export const rebuilt = (frames, valueAt) => (motion) => {
   const times = Float32Array.from({ length: frames(motion.frames - 1) + 1 }, (_, frame) => frame / motion.fps);
   const tracks = motion.channels.map(({ node, path, size, values }) => {
     const at = (frame) => [...values.subarray(frame * size, (frame + 1) * size)];

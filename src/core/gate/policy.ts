@@ -93,7 +93,7 @@ export function applyPolicy(found: Fault | RuleFinding, clip?: SampledClip): Jud
       lowered('info', 'unsure', `it matters only if ${weakest.that}, which is not so: ${weakest.evidence}`),
     );
   } else if (weakest && weakest.chance < SURE) {
-    const evidence = `it is unsure whether ${weakest.that} (${Math.round(100 * weakest.chance)}%): ${weakest.evidence}`;
+    const evidence = `it is unsure whether ${weakest.that} (${Math.floor(100 * weakest.chance)}%): ${weakest.evidence}`;
     const severity = weakest.chance < WARNS_FROM[from] ? 'info' : 'warning';
     outcomes.push(lowered(severity, 'unsure', evidence, settlingLine(weakest, clip)));
   }

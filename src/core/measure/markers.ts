@@ -50,6 +50,8 @@ export interface MarkerPaths {
   feet: Float32Array[];
   hands: Float32Array[];
   others: Float32Array[];
+  /** The node of each path, in that order. */
+  nodes: number[];
 }
 
 export function markerPathsOf(clip: SampledClip, [first, last]: FrameRange): MarkerPaths {
@@ -74,5 +76,11 @@ export function markerPathsOf(clip: SampledClip, [first, last]: FrameRange): Mar
       paths[at].set([(x * cosine - z * sine) / size, y / size, (x * sine + z * cosine) / size], sample * 3);
     }
   }
-  return { frames, feet: paths.splice(0, feet.length), hands: paths.splice(0, hands.length), others: paths };
+  return {
+    frames,
+    feet: paths.splice(0, feet.length),
+    hands: paths.splice(0, hands.length),
+    others: paths,
+    nodes: markers.map(({ node }) => node),
+  };
 }

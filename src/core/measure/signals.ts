@@ -6,7 +6,7 @@ import { parentScale } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
-import { REFERENCE_HEIGHT, reachOf, scaleOf } from '../rig/size.js';
+import { propReachOf, REFERENCE_HEIGHT, reachOf, scaleOf } from '../rig/size.js';
 import { maskedIn, type SampledClip } from './sampled-clip.js';
 
 /** Exporters leave this much float noise in channels that nobody animated, in signal units. */
@@ -32,6 +32,10 @@ export class Signal {
   readonly isRoot: boolean;
   /** How much of the body shows it, as a share of the character's size. */
   readonly reach: number;
+  /** Whether it moves a prop, and not the body. Its reach is then the prop's. */
+  readonly isProp: boolean;
+  readonly #frames: number;
+  #steps?: Float32Array;
   readonly #values: Float32Array;
   readonly #factor: number;
   readonly #worldUnits: number;
@@ -41,10 +45,20 @@ export class Signal {
     this.node = node;
     this.isRotation = path === 'rotation';
     this.isRoot = carriersOf(character).has(node);
-    this.reach = reachOf(character)[node];
+    this.isProp = !bodyOf(character).drivers.has(node);
+    this.reach = this.isProp ? (propReachOf(character).get(node) ?? 0) : reachOf(character)[node];
+    this.#frames = clip.frames;
     this.#values = values;
     this.#worldUnits = scaleOf(character) / DEGREES_PER_METRE;
     this.#factor = parentScale(character.model.rig, node) / this.#worldUnits;
+  }
+
+  /** The size of the step into each frame from the one before; 0 on frame 0. */
+  get steps(): Float32Array {
+    if (this.#steps) return this.#steps;
+    this.#steps = new Float32Array(this.#frames);
+    for (let frame = 1; frame < this.#frames; frame++) this.#steps[frame] = this.distance(frame - 1, frame);
+    return this.#steps;
   }
 
   /** The size of the change between two frames. */
@@ -88,29 +102,29 @@ export const norm = (a: Vector): number => Math.sqrt(a[0] * a[0] + a[1] * a[1] +
 export const dot = (a: Vector, b: Vector): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 export const minus = (a: Vector, b: Vector): Vector => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
 
-/** The moving channels of the joints whose motion shows. Controls and prop joints are left out. */
-export const signalsOf = lazy((clip: SampledClip): Signal[] => {
-  const { drivers } = bodyOf(clip.character);
+function movingSignals(clip: SampledClip, isWanted: (node: number) => boolean): Signal[] {
   return clip.motion.channels.flatMap(({ node, path, values, moves }) => {
-    if (!moves || !drivers.has(node) || path === 'scale' || path === 'weights') return [];
+    if (!moves || path === 'scale' || path === 'weights' || !isWanted(node)) return [];
     if (maskedIn(clip)?.has(node) === false) return [];
     const signal = new Signal(clip, node, path, values);
-
     for (let frame = 1; frame < clip.frames; frame++) if (signal.distance(0, frame) > CHANNEL_NOISE) return [signal];
     return [];
   });
-});
+}
 
-/** Per signal, the size of the step into each frame from the one before; 0 on frame 0. */
+/** The moving channels of the joints whose motion shows on the body. Controls and prop joints are left out. */
+export const signalsOf = lazy((clip: SampledClip): Signal[] =>
+  movingSignals(clip, (node) => bodyOf(clip.character).drivers.has(node)),
+);
+
+/** The moving channels that only props follow. */
+export const propSignalsOf = lazy((clip: SampledClip): Signal[] =>
+  movingSignals(clip, (node) => !bodyOf(clip.character).drivers.has(node) && propReachOf(clip.character).has(node)),
+);
+
+/** Each of the body's signals with its steps. */
 export const stepsOf = lazy(
-  (clip: SampledClip): Map<Signal, Float32Array> =>
-    new Map(
-      signalsOf(clip).map((signal) => {
-        const steps = new Float32Array(clip.frames);
-        for (let frame = 1; frame < clip.frames; frame++) steps[frame] = signal.distance(frame - 1, frame);
-        return [signal, steps];
-      }),
-    ),
+  (clip: SampledClip): Map<Signal, Float32Array> => new Map(signalsOf(clip).map((signal) => [signal, signal.steps])),
 );
 
 /** Per frame, the values of what plays beside the joints: scales, morph weights, a VRMA's face, and pointers' targets. */

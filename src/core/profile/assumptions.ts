@@ -5,10 +5,13 @@ import type { SubjectKind } from '../rig/character.js';
 import { formOf } from './activity.js';
 import { hasExporterName, namedMovements, nameOf, nameSays } from './clip-name.js';
 import { floorOf } from './floor.js';
+import { hasLevelHips, isOnFloorAt } from './ground.js';
 import { kindOf } from './kind.js';
 import { leftoverOf } from './leftover.js';
 import { movementOf, movesAs } from './movement.js';
-import { reelEvidenceOf } from './reel.js';
+import { reelOf } from './reel.js';
+import { standingOf } from './stance.js';
+import { soundRangeOf } from './stray-frames.js';
 import { STANDING_SUBJECTS, subjectOf } from './subject.js';
 import { intendedSupportOf, supportOf } from './support.js';
 import type { Meaning } from './vocabulary.js';
@@ -59,11 +62,11 @@ export function isPlayed(clip: SampledClip): Assumption | undefined {
 
 /** The game plays it from end to end, so that a cut or a pause within it is seen. */
 export function isPlayedWhole(clip: SampledClip): Assumption[] {
-  const reel = reelEvidenceOf(clip);
-  const evidence = `${reel}; if it is one, declare its "ranges"`;
-  return reel
-    ? [{ that: 'the game plays this take whole', chance: 0.5, evidence, setting: 'kind', confirms: 'one-shot' }]
-    : [];
+  const reel = reelOf(clip);
+  if (!reel) return [];
+  const evidence = `${reel.evidence}; if it is one, declare its "ranges"`;
+  const line = { setting: 'kind', confirms: 'one-shot' };
+  return [{ that: 'the game plays this take whole', chance: 1 - reel.confidence, evidence, ...line }];
 }
 
 export function strides(clip: SampledClip): Assumption {
@@ -121,6 +124,31 @@ export const unseated = (clip: SampledClip): Assumption =>
     that: 'the clip has no seat',
     denies: 'seated',
   });
+
+/** The chance that only the floor is there: for a body that leaves it, one that lies over it, and one that seems to have a ledge or a seat. */
+const [LEAVES_FLOOR, LIES_OVER_FLOOR, SEEMS_HELD] = [0.75, 0.5, 0.2];
+
+/** Nothing but the floor is there to hold it up. `visitsFloor` says that it is on the floor for part of the clip. */
+export function hasOnlyFloor(clip: SampledClip, visitsFloor: boolean): Assumption {
+  const support = supportOf(clip);
+  const isLying = support.value === 'lying';
+  const that = 'nothing but the floor holds it up';
+  const own = among(support, ['grounded', 'lying'], { ...ON_FEET, that, confirms: isLying ? 'lying' : 'grounded' });
+  if (clip.facts.support) return own;
+  const [first, last] = soundRangeOf(clip);
+  const isWholeJump = isOnFloorAt(clip, first) && !nameSays(clip, 'transition');
+  // A body that sits moves its hips to the seat. If they stay at one height, their keys were lost.
+  const seat = hasLevelHips(clip)
+    ? undefined
+    : (nameSays(clip, 'seated') ?? (support.value === 'seated' ? support.evidence : undefined));
+  const held = nameSays(clip, 'fly', 'aloft', 'slope') ?? seat ?? (isWholeJump ? undefined : nameSays(clip, 'jump'));
+  if (held) return { ...own, chance: SEEMS_HELD, evidence: held };
+  const isSure = isLying
+    ? nameSays(clip, 'death') && !isOnFloorAt(clip, last) && !standingOf(clip)[last]
+    : !movesAs(clip, 'action');
+  const likely = visitsFloor ? LEAVES_FLOOR : movesAs(clip, 'stroke') ? SEEMS_HELD : LIES_OVER_FLOOR;
+  return { ...own, chance: isSure ? Math.max(own.chance, likely) : likely };
+}
 
 /** The subject stands on a floor, and its height is known: whichever of the two is less sure. */
 export function hasKnownFloor(clip: SampledClip): Assumption {
@@ -216,6 +244,8 @@ export const REASONS = {
   pose: ['pose', 'additive'],
   slope: ['slope', 'aloft', 'jump', 'transition'],
   slow: ['slow'],
+  leaning: ['leaning', 'pose'],
+  skid: ['skid', 'turn', 'blow', 'action', 'tumble', 'jump', 'gesture', 'walk', 'run', 'crawl'],
   layer: ['layer', 'pose'],
   vanishing: ['vanishing'],
   ending: ['vanishing', 'death'],

@@ -41,7 +41,7 @@ const PLAIN: Meaning[] = ['walk', 'run', 'idle', 'plain'];
 
 /** The names that exporters give every take. */
 const GENERIC =
-  /^(mixamo\.com|(unreal|default)?[ _]?take|anim(ation)?|(armature)?[ _]?action|armature|scene|clip|default|untitled|unnamed|motion|(base)? ?layer|timeline|cinema[ _]4d[ _]main|)[\s_.\d]*$/i;
+  /^(mixamo\.com|(unreal|default)?[ _]?take|anim(ation)?|(armature)?[ _]?action|\[action stash\]|armature|scene|clip|default|untitled|unnamed|motion|(base)? ?layer|timeline|cinema[ _]4d[ _]main|)[\s_.\d]*$/i;
 
 /** Blender writes takes as "Armature|Walk", and re-exports as "Armature|mixamo.com|Layer0". */
 function telling(clipName: string): string | undefined {

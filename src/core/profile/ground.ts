@@ -2,6 +2,7 @@ import { lazy } from '../base/lazy.js';
 import { shareWhere } from '../base/series.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { bodyOf } from '../rig/body.js';
 import { feetOf, restsOnFloor } from '../rig/feet.js';
 import { scaleOf } from '../rig/size.js';
 import { footTracksOf } from './contacts.js';
@@ -64,6 +65,16 @@ export function sunkAtEnds(clip: SampledClip): number {
 
 /** Metres from the floor within which a body that leaves it stands on it, and the share of a clip for which it must. */
 const [ON_FLOOR, LEAST_ON_FLOOR] = [0.05, 0.25];
+
+/** Whether the hips stay at one height throughout. */
+export function hasLevelHips({ character, motion }: SampledClip): boolean {
+  const path = motion.path(bodyOf(character).hips);
+  return path.every((value, at) => at % 3 !== 1 || Math.abs(value - path[1]) < STEADY_BAND * scaleOf(character));
+}
+
+export function isOnFloorAt(clip: SampledClip, frame: number): boolean {
+  return furthestDownOf(clip)[frame] - floorOf(clip).value < ON_FLOOR * scaleOf(clip.character);
+}
 
 /** Whether the feet are put down at all: they bear the body, or it jumps from the floor or lands on it. */
 export function hasContacts(clip: SampledClip): boolean {

@@ -7,7 +7,8 @@ import { feetOf } from '../rig/feet.js';
 import { formOf } from './activity.js';
 import { namedMovements, namedPlayback, nameOf } from './clip-name.js';
 import { footTracksOf } from './contacts.js';
-import { reelEvidenceOf } from './reel.js';
+import { bleedsOf } from './cuts.js';
+import { reelOf } from './reel.js';
 import { LEAST_RANGE, MOSTLY_CLOSED, seamOf } from './seam.js';
 import { isMajor } from './significance.js';
 import { travelOf } from './travel.js';
@@ -46,7 +47,7 @@ function loopChances(clip: SampledClip): { ofCycle: number; ofAction: number; is
   // Without legs, a move from one pose to another cannot be half of a stride.
   const ofOpenCycle = isTake(clip) ? 0.02 : isOneWay && feetOf(clip.character).length === 0 ? 0.7 : 0.97;
   // An action that starts and ends in one stance closes too, but at rest.
-  const runsOn = (closing === 1 || moving >= LEAST_MOVING_JOINTS) && pace >= LOOP_PACE;
+  const runsOn = (closing === 1 || moving >= LEAST_MOVING_JOINTS) && pace >= LOOP_PACE && bleedsOf(clip).length === 0;
   const isPlain = closing >= PLAINLY_CLOSING && pace >= ACTION_LOOP_PACE;
   const ofAction = !runsOn ? 0.02 : isPlain ? 0.97 : closing >= CLOSING || lacksClosingFrame ? 0.6 : 0.02;
   return { ofCycle: isOpen ? ofOpenCycle : 0.995, ofAction, isOpen };
@@ -62,8 +63,8 @@ export const kindOf = lazy((clip: SampledClip): Choice<ClipKind> => {
   if (playsOnce) return certain('one-shot', 'the game plays it once', 'engine');
   if (notesIn(clip.motion.clip.attached?.extras).loop) return certain('loop', 'its extras say that it loops');
   if (isWrapped) return certain('loop', 'the game loops it', 'engine');
-  const reel = reelEvidenceOf(clip);
-  if (reel) return choose<ClipKind>({ loop: 0.2, 'one-shot': 0.8 }, reel, 'motion');
+  const reel = reelOf(clip);
+  if (reel) return choose<ClipKind>({ loop: 0.2, 'one-shot': 0.8 }, reel.evidence, 'motion');
 
   const { ofCycle, ofAction, isOpen } = loopChances(clip);
   const cyclic = chanceOf(choose(favour(form.chances, ['idle'], isOpen ? OPEN_IDLE : 1), '', 'motion'), 'gait', 'idle');

@@ -14,6 +14,9 @@ const LEAST_MOTION = 0.1;
 /** A joint whose reach is under this share of the character's size is a finger, an eyelid or the like. */
 export const MINOR_REACH = 0.07;
 
+/** And one whose reach is under this moves too little to be seen at all. */
+export const LEAST_REACH = 0.02;
+
 export function isMajor(signal: Signal): boolean {
   return signal.isRoot || signal.reach >= MINOR_REACH;
 }

@@ -8,6 +8,7 @@ import { parentScale } from '../motion/kinematics.js';
 import { POSE } from '../motion/model.js';
 import { isHumanoid, type Role, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
+import { bleedsOf } from './cuts.js';
 import { isMajor } from './significance.js';
 
 /** Mean signal units within which two frames are one pose. */
@@ -101,12 +102,17 @@ export const strayFramesOf = lazy((clip: SampledClip): StrayFrames[] => {
 /** A smaller jump out of a reference pose is no fault, in signal units. */
 export const STRAY_JUMP = 15;
 
-/** The frames between any stray ones. Measures of sudden change keep within them, so that one fault is reported once. */
+/** The frames between any stray or bled ones. Measures of sudden change keep within them, so that one fault is reported once. */
 export const soundRangeOf = lazy((clip: SampledClip): FrameRange => {
   const strays = strayFramesOf(clip).filter(({ jump }) => jump > STRAY_JUMP);
+  const bleeds = bleedsOf(clip).map(({ between }) => between);
   return [
-    strays.find(({ frame }) => frame === 0)?.inner ?? clip.motion.timeline.firstKeyed,
-    strays.find(({ frame }) => frame > 0)?.inner ?? clip.frames - 1,
+    strays.find(({ frame }) => frame === 0)?.inner ??
+      bleeds.findLast(([from]) => from < clip.frames / 2)?.[1] ??
+      clip.motion.timeline.firstKeyed,
+    strays.find(({ frame }) => frame > 0)?.inner ??
+      bleeds.find(([from]) => from >= clip.frames / 2)?.[0] ??
+      clip.frames - 1,
   ];
 });
 

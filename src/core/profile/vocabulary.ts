@@ -55,7 +55,7 @@ export const VOCABULARY = {
   action: {
     means: 'An action, which may be one held pose.',
     english:
-      'hit shoot shot fire cast dodge hurt damage bite pickup interact block parry swing react equip unequip draw holster impact stagger flinch stumble trip dash',
+      'hit shoot shot fire cast dodge hurt damage bite pickup interact block parry swing react equip unequip draw holster impact stagger flinch stumble trip dash defeat',
     other: 'dispar* tiro atirar dano herido esquiv* tirer schiessen treffer урон выстрел* ダメージ 受击 射击 피격',
   },
   jump: {
@@ -66,7 +66,7 @@ export const VOCABULARY = {
   },
   death: {
     means: 'An action that ends on the floor, and may leave things behind.',
-    english: 'death die dying dead defeat knockdown knockout faint ko',
+    english: 'death die dying dead knockdown knockout faint ko',
     other: 'muert* morir muere mort morte morrer morrendo mourir tod sterben dood smierc olum mati смерт* 死 죽',
   },
   tumble: { means: 'An action on the floor.', english: 'roll slide getup', other: 'rodar rolar roulade levant*' },
@@ -111,6 +111,14 @@ export const VOCABULARY = {
     other:
       'atras tras izq* derech* esquerd* direit* lado arriere gauche droite zuruck links rechts назад лев* прав* 後 后 左 右',
   },
+  ahead: { means: 'With another direction, it goes between the two.', english: 'forward fwd front diagonal' },
+  back: {
+    means: 'A gait that goes backwards.',
+    english: 'back backward backpedal bwd',
+    other: 'atras arriere zuruck назад',
+  },
+  left: { means: 'A gait that goes to its own left.', english: 'left', other: 'izq* esquerd* gauche links' },
+  right: { means: 'A gait that goes to its own right.', english: 'right', other: 'derech* direit* droite rechts' },
   turn: {
     means: 'It may end on another heading.',
     english: 'turn pivot arc circle curve spin rotate',
@@ -121,6 +129,8 @@ export const VOCABULARY = {
     english: 'stair step slope ramp hill up down ascend descend',
     other: 'subir bajar descer treppe',
   },
+  skid: { means: 'Its feet may slide.', english: 'skate skateboard ski surf skid slip moonwalk' },
+  leaning: { means: 'Its weight may be on something else.', english: 'push pull drag shove rail wall cover' },
   slow: {
     means: 'It may be slow.',
     english: 'slow slo sneak zombie hold charge ready prepare',
@@ -133,7 +143,7 @@ export const VOCABULARY = {
   vanishing: {
     means: 'It may shrink away or pass through the floor.',
     english:
-      'spawn despawn appear disappear vanish grow shrink transform dissolve explode teleport burrow dig emerge rise hide',
+      'spawn despawn appear disappear vanish grow shrink transform dissolve explode teleport burrow dig emerge rise raise revive resurrect respawn hide',
     other: 'aparec* desaparec*',
   },
   plain: {

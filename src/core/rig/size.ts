@@ -2,9 +2,10 @@ import type { Vector3 } from '../base/algebra.js';
 import { declared, type Inference, measured } from '../base/inference.js';
 import { lazy } from '../base/lazy.js';
 import { lineage } from '../motion/model.js';
+import { emptyBounds, surfaceOf } from '../motion/surface.js';
 import { bodyOf, restBoxes } from './body.js';
 import type { Character } from './character.js';
-import { referencePosition } from './reference-pose.js';
+import { referenceOf, referencePosition } from './reference-pose.js';
 import { isHumanoid } from './roles.js';
 
 /** A body stands at rest if its head is over its ankle by this share of the bones between them. */
@@ -54,6 +55,23 @@ export const sizeOf = lazy((character: Character): Inference<number> => {
 export function scaleOf(character: Character): number {
   return sizeOf(character).value / REFERENCE_HEIGHT;
 }
+
+/** Per node that moves a prop and no part of the body, how far from it the prop extends, as a share of the character's size. */
+export const propReachOf = lazy((character: Character): Map<number, number> => {
+  const { clusters, drivers } = bodyOf(character);
+  const surface = surfaceOf(character.model);
+  const inBody = new Set(clusters);
+  const reach = new Map<number, number>();
+  for (const cluster of surface.clusters.filter((own) => !inBody.has(own))) {
+    const { min, max } = surface.grow(emptyBounds(), referenceOf(character).world, undefined, [cluster]);
+    for (const node of lineage(character.model.rig, cluster.node).filter((above) => !drivers.has(above))) {
+      const from = referencePosition(character, node).toArray();
+      const far = Math.hypot(...from.map((value, k) => Math.max(value - min[k], max[k] - value)));
+      reach.set(node, Math.max(reach.get(node) ?? 0, far / sizeOf(character).value));
+    }
+  }
+  return reach;
+});
 
 /** Per node, how far from it the body that it moves extends, as a share of the character's size. */
 export const reachOf = lazy((character: Character): Float32Array => {

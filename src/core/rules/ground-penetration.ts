@@ -5,7 +5,7 @@ import { setOnFloor } from '../edit/placement.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import type { Assumption } from '../profile/assumptions.js';
-import { hasKnownFloor, onFeet, unseated } from '../profile/assumptions.js';
+import { hasKnownFloor, isPlayedWhole, onFeet, unseated } from '../profile/assumptions.js';
 import { footTracksOf } from '../profile/contacts.js';
 import { floorOf } from '../profile/floor.js';
 import { type Footing, footingOf, sunkAtEnds } from '../profile/ground.js';
@@ -104,6 +104,25 @@ function dipSize(clip: SampledClip, frame: number, depth: number, limit: number,
   );
 }
 
+/** Seconds for which a foot must stay under to be no passing dip, and the blocking depths at which that shows in a humanoid's cycle, and elsewhere. */
+const [LASTING, STEPS_THROUGH, PLUNGES] = [0.2, 1.4, 3.5];
+
+/** The size of a foot's going through the floor and staying there, beyond the level that the clip keeps otherwise. */
+function plungeSize(clip: SampledClip, blockDepth: number): number {
+  const width = Math.round(LASTING * clip.fps) + 1;
+  const { heights } = lowestOf(clip);
+  const level = Math.min(floorOf(clip).value, Math.max(heights[0], quantile(heights, 1 - HELD_SHARE)));
+  let deepest = 0;
+  for (const foot of footTracksOf(clip)) {
+    for (let from = 0; from + width <= clip.frames; from++) {
+      if (level - foot.heights[from] > deepest)
+        deepest = Math.max(deepest, level - Math.max(...foot.heights.subarray(from, from + width)));
+    }
+  }
+  const isWatched = isHumanoid(clip.character.roles) && !movesAs(clip, 'action');
+  return sized(deepest / (blockDepth * (isWatched ? STEPS_THROUGH : PLUNGES)));
+}
+
 function hipHeights({ motion, character }: SampledClip): Float32Array {
   return motion.path(Math.max(bodyOf(character).hips, 0)).filter((_, at) => at % 3 === 1);
 }
@@ -190,7 +209,14 @@ export default defineBuiltIn({
           {},
         )
       : under(sized(supportOf(clip).value === 'lying' ? lies : 0), [], {});
-    return [...origin, ...(stance.size >= VISIBLE ? [stance] : []), ...(stance.size >= LARGE ? [] : [overlap])];
+    const plunge = under(
+      isGrounded || movesAs(clip, 'action') ? plungeSize(clip, blockDepth) : 0,
+      isPlayedWhole(clip),
+      {
+        waivers: () => [asNamed(clip, 'vanishing')],
+      },
+    );
+    return [...origin, ...(stance.size >= VISIBLE ? [stance] : []), ...(stance.size >= LARGE ? [] : [overlap, plunge])];
   },
   repair: {
     name: 'ground',

@@ -7,6 +7,7 @@ import { bonesOf, degreesFromRest, gapsOf, limbSweep } from '../measure/limb-mot
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt } from '../motion/kinematics.js';
 import { isPerformance, isWholeBody, meantForFeet, strides, stridesOrIdles } from '../profile/assumptions.js';
+import { claimOf } from '../profile/claims.js';
 import { kindOf } from '../profile/kind.js';
 import { movesAs } from '../profile/movement.js';
 import { subjectOf } from '../profile/subject.js';
@@ -79,6 +80,10 @@ function weigh(
       return { size: 2 * LARGE, assumes: [isPerformance(clip)] };
     // Over still legs, an action may be a layer for the other arm alone.
     const everyday = stridesOrIdles(clip);
+    const claim = claimOf(clip);
+    // With all four limbs at rest there is nothing to compare, and only what the clip is used as tells.
+    if (claim && !limbs.some(isPosed) && (claim.movement === 'stride' || sticksOut(clip, limb, A_POSE / 2)))
+      return { size: BROKEN, assumes: [claim] };
     if (!isPosed(limb.twin) || (everyday.chance < 0.5 && limbs.filter(isPosed).length < 2)) return undefined;
     return everyday.chance < 0.5 ? { size: SEEN } : { size: BROKEN, assumes: [everyday] };
   }
@@ -116,7 +121,7 @@ function stuck(clip: SampledClip, options: Options): Fault[] {
       value: limbSweep(clip, limb),
       limit: options.minDegrees,
       unit: 'deg',
-      message: `${nameFor(limb)} (${joint}) stays ${state}${isBoth ? ', as does the other,' : ''} while ${busiest > options.minDegrees ? `other limbs turn by up to ${degrees(busiest)}` : 'the other limbs are posed'}`,
+      message: `${nameFor(limb)} (${joint}) stays ${state}${isBoth ? ', as does the other,' : ''} while ${busiest > options.minDegrees ? `other limbs turn by up to ${degrees(busiest)}` : limbsOf(clip.character).some((other) => degreesFromRest(clip, other) > AT_REST) ? 'the other limbs are posed' : 'the trunk moves'}`,
       hint: isKeyed
         ? 'Its keys never change. Bake IK and constraints onto the deforming joints, and export again.'
         : 'It has no tracks. Check the bone mapping and the joint names, and bake IK before export.',

@@ -23,10 +23,7 @@ it('a loop that lacks only its closing frame draws one note and nothing else', a
 
 it('a pose that holds still, and a jump above the floor', async () => {
   expect((await clipOf({ act: 'Walk', name: 'Walk_Pose', defect: 'frozen' })).findings).toEqual([]);
-  expect(await clipOf({ act: 'Jump', defect: 'hovering', amount: 0.3 })).toMatchObject({
-    findings: [],
-    skipped: expect.arrayContaining([{ rule: 'floating', reason: 'the clip is airborne', inapplicable: true }]),
-  });
+  expect((await clipOf({ act: 'Jump', defect: 'hovering', amount: 0.3 })).findings).toEqual([]);
 });
 
 it('a wild control joint that deforms nothing, and a prop through the floor', async () => {

@@ -3,6 +3,7 @@ import { withTracks } from '../../../src/core/edit/keys.js';
 import { sliceClip } from '../../../src/core/edit/slice.js';
 import { testRule } from '../../../src/testing.js';
 import { acted, edited, sound } from '../../support/cases.js';
+import { rebuilt } from '../../support/sets.js';
 
 const shortHead = edited('Walk', ({ clip }, node) =>
   withTracks(
@@ -29,6 +30,28 @@ testRule(
   {
     valid: [...sound('Walk', 'Wave')],
     invalid: [
+      {
+        name: 'a walk that repeats every sixth frame',
+        input: edited(
+          'Walk',
+          rebuilt(
+            () => 35,
+            (at, frame) => at(frame - Math.floor((frame + 1) / 7)),
+          ),
+        ),
+        findings: [{ severity: 'warning', code: 'stall', frame: 6 }],
+      },
+      {
+        name: 'key times that are rounded to tenths of a second',
+        input: edited('Walk', ({ clip }) => ({
+          ...clip,
+          tracks: clip.tracks.map((track) => ({
+            ...track,
+            times: track.times.map((time) => Math.round(10 * time) / 10),
+          })),
+        })),
+        findings: [{ severity: 'warning', code: 'crowded-keys' }],
+      },
       {
         name: 'a walk that stalls for three frames at its start',
         input: acted({ act: 'Walk', defect: 'doubledFirstKey', amount: 3 }),

@@ -5,7 +5,7 @@ import { movedInWorld, turnedInWorld } from '../../../src/core/edit/keys.js';
 import { sliceClip } from '../../../src/core/edit/slice.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
-import { about, acted, edited, near, sound, withTrack } from '../../support/cases.js';
+import { about, acted, edited, near, ramp, sound, turningBy, withTrack } from '../../support/cases.js';
 import { nodeNamed } from '../../support/helpers.js';
 
 const dip = withTrack('Idle', (motion, node) =>
@@ -43,6 +43,14 @@ testRule(
   {
     valid: [...sound('Idle', 'Walk', 'Jump')],
     invalid: [
+      {
+        name: 'a foot that points through the floor for a second',
+        input: edited(
+          'Idle',
+          turningBy('foot_l', [1, 0, 0], (frame) => 70 * (ramp(frame, 10, 18) - ramp(frame, 35, 43))),
+        ),
+        findings: [{ severity: 'warning', joint: /_l$/ }],
+      },
       {
         name: 'a sunk idle of what has wings and stands on legs',
         input: winged('Idle'),

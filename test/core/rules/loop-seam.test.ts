@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
-import { acted, near, sound } from '../../support/cases.js';
+import { acted, edited, near, sound } from '../../support/cases.js';
+import { rebuilt } from '../../support/sets.js';
 
 const half = acted({ act: 'Walk', defect: 'cutShort', amount: 0.5 });
 
@@ -12,6 +13,18 @@ testRule(
       { name: 'half a stride that is declared so', input: half, config: { cycle: 'half' } },
     ],
     invalid: [
+      {
+        name: 'a walk that is one frame short',
+        input: edited(
+          'Walk',
+          rebuilt(
+            (last) => last - 1,
+            (at, frame) => at(frame + 8 > 30 ? frame - 22 : frame + 8),
+          ),
+        ),
+        findings: [{ severity: 'warning', message: /one frame short/ }],
+        repaired: true,
+      },
       {
         name: 'half a stride, and says how to declare it',
         input: half,

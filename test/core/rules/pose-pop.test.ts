@@ -1,8 +1,13 @@
 import { Quaternion } from 'three';
 import { it } from 'vitest';
+import { createCharacter, editLastClip } from '../../../fixtures/character.js';
+import { square } from '../../../fixtures/parts.js';
 import { editedTrack, replaceTracks } from '../../../src/core/edit/keys.js';
+import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
-import { about, acted, edited, near, sound, withTrack } from '../../support/cases.js';
+import { about, acted, edited, falling, inTurn, near, sound, withTrack } from '../../support/cases.js';
+import { nodeNamed } from '../../support/helpers.js';
+import { rebuilt, repeated } from '../../support/sets.js';
 
 const turning = (motion, joint, angles, from) =>
   editedTrack(motion, joint, 'rotation', (value, frame) =>
@@ -31,22 +36,100 @@ const blow = edited({ act: 'Idle', name: 'Smash' }, (motion, node) =>
   ]),
 );
 
+const swappedLegs = edited(
+  'Walk',
+  inTurn(repeated(2), (motion, node) =>
+    replaceTracks(
+      motion.clip,
+      ['thigh', 'calf', 'foot'].flatMap((part) =>
+        [
+          ['l', 'r'],
+          ['r', 'l'],
+        ].map(([own, other]) => {
+          const { values } = motion.channel(node(`${part}_${other}`), 'rotation');
+          return editedTrack(
+            motion,
+            node(`${part}_${own}`),
+            'rotation',
+            (value, frame) => frame >= 27 && frame <= 32 && value.set(values.subarray(frame * 4, frame * 4 + 4)),
+          );
+        }),
+      ),
+    ),
+  ),
+);
+const flippedSword = () => {
+  const document = createCharacter(['Walk']);
+  nodeNamed(document, 'hand_r').addChild(square(document, 'Sword', [0, 0.3, 0]));
+  const flip = (motion) =>
+    replaceTracks(motion.clip, [turning(motion, motion.model.rig.names.indexOf('Sword'), [170], 12)]);
+  return writeGlb(editLastClip(document, flip));
+};
+/** A leg of two 42 cm bones, whose goal goes 2 cm out of reach and back. */
+const outOfReach = withTrack('Walk', (motion, node) =>
+  editedTrack(motion, node('calf_l'), 'rotation', (value, frame) => {
+    const reach = 0.8 + 0.06 * Math.sin((Math.PI * frame) / 30) ** 8;
+    about([1, 0, 0], (2 * Math.acos(Math.min(reach / 0.84, 1)) * 180) / Math.PI).toArray(value);
+  }),
+);
+
 testRule(
   'pose-pop',
   {
     valid: [
       ...sound('Idle', 'Walk', 'Jump'),
+      { name: 'a fall that builds up and comes to rest', input: edited({ act: 'Idle', name: 'Death' }, falling(0)) },
       { name: 'a kick that eases out and back', input: thrown('thigh_l', [10, 35, 70, 90, 70, 35, 10]) },
     ],
     invalid: [
-      ...[
-        ['Roll', 'warning'],
-        ['Idle', 'error'],
-      ].map(([name, severity]) => ({
-        name: `a foot that flips for a frame of a clip named ${name}`,
+      ...['Roll', 'Idle'].map((name) => ({
+        name: `a foot that flips for a frame of a calm clip named ${name}`,
         input: withTrack({ act: 'Idle', name }, (motion, node) => turning(motion, node('foot_r'), [150], 12)),
-        findings: [{ severity, joint: 'foot_r' }],
+        findings: [{ severity: 'error', joint: 'foot_r' }],
       })),
+      {
+        name: 'a death that ends on the first frame of the next take',
+        input: edited(
+          { act: 'Idle', name: 'Death' },
+          inTurn(
+            falling(0),
+            rebuilt(
+              (last) => last + 1,
+              (at, frame, last) => at(frame > last ? 0 : frame),
+            ),
+          ),
+        ),
+        findings: [{ severity: 'error', code: 'bled-frame', frame: 61, ranges: [[61, 61]] }],
+        repaired: true,
+      },
+      {
+        name: 'a walk from which a third of a stride is missing',
+        input: edited(
+          'Walk',
+          rebuilt(
+            () => 50,
+            (at, frame, last) => at((frame < 25 ? frame : frame + 10) % last),
+          ),
+        ),
+        findings: [{ severity: 'warning', code: 'cut', frame: 25 }],
+      },
+      {
+        name: 'legs that change places for six frames',
+        input: swappedLegs,
+        findings: [{ severity: 'error', code: 'swapped-sides', ranges: [[27, 32]] }],
+        repaired: true,
+      },
+      {
+        name: 'a sword that flips for a frame',
+        input: flippedSword,
+        findings: [{ severity: 'error', joint: 'Sword', frame: 12, value: near(170, 0) }],
+        repaired: true,
+      },
+      {
+        name: 'a knee that IK snaps straight',
+        input: outOfReach,
+        findings: [{ severity: 'warning', code: 'locked-knee' }],
+      },
       ...[
         [90, 90],
         [90, 180, 270],

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
-import { acted, near, sound } from '../../support/cases.js';
+import { acted, edited, near, sound, turningBy } from '../../support/cases.js';
 
 const tipped = (amount, name = 'Walk', defect = 'tipped') => acted({ act: 'Walk', name, defect, amount });
 const raised = (amount, name) => acted({ act: 'Idle', name, defect: 'hovering', amount });
@@ -16,6 +16,14 @@ testRule(
       { name: 'an idle on a declared floor', input: raised(2, 'Idle'), config: { floor: 3.5 } },
     ],
     invalid: [
+      {
+        name: 'someone who stands straight, inclined 30° from the floor',
+        input: edited(
+          'Idle',
+          turningBy('root', [0, 0, 1], () => 30),
+        ),
+        findings: [{ severity: 'warning', code: 'balance' }],
+      },
       {
         name: 'a file’s only walk bent double, as a warning',
         input: tipped(86, 'Walk', 'spineBent'),

@@ -4,19 +4,22 @@ import { count, rounded } from '../../base/text.js';
 import { sliceClip } from '../../edit/slice.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { signalsOf } from '../../measure/signals.js';
-import { isPlayedWhole, loops, mustMove } from '../../profile/assumptions.js';
+import { isPlayedWhole, loops, mustMove, stridesOrIdles } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { movesAs } from '../../profile/movement.js';
 import { movesAtAll } from '../../profile/significance.js';
 import { subjectOf } from '../../profile/subject.js';
 import { supportOf } from '../../profile/support.js';
+import { hasHumanBuild } from '../../rig/limbs.js';
 import type { Fault, Waiver } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, SEEN, sized } from '../api/fault.js';
-import { asNamed } from '../common/waivers.js';
+import { asNamed, mechanism } from '../common/waivers.js';
 import { timingOf } from './timing.js';
 
 /** Seconds: three frames. A shorter wait passes in the blend into a clip. */
 const UNSEEN_DELAY = 0.101;
+/** So many hitches are no choice of an animator's. */
+const LEAST_STUTTER = 3;
 
 /** A door, a face or a gun hand waits for its moment on a longer timeline. A body's clip is cut to its motion. */
 function cued(clip: SampledClip): Waiver | undefined {
@@ -47,9 +50,9 @@ function withoutLength(clip: SampledClip): Fault[] {
 
 export default defineBuiltIn({
   id: 'clip-timing',
-  summary: 'The keys start late, start or end twice, trail off or miss the frames.',
+  summary: 'The keys start late, stall, trail off or miss the frames.',
   reports:
-    'A late first key, a doubled first or last key, a motionless tail, channels that end apart, keys off the frame grid.',
+    'A late first key, a doubled first or last key, a motionless tail, frames that repeat in mid-motion, keys that share a time, channels that end apart, keys off the frame grid.',
   blocks:
     'Zero or negative length where motion is expected. Keys off the grid, a start within a tenth of a second, a doubled key in an action, and the pauses of a prop, a face, first-person arms or a corpse, are info.',
   options: z.strictObject({
@@ -65,7 +68,7 @@ export default defineBuiltIn({
     if (duration <= 0) return withoutLength(clip);
     if (!movesAtAll(clip)) return [];
 
-    const { firstKey, lastMoving, stalledStart, stalledEnd, shortTrack } = timingOf(clip);
+    const { firstKey, lastMoving, stalledStart, stalledEnd, stalls, crowded, shortTrack } = timingOf(clip);
     const { offGridKeys } = clip.motion.timeline;
     const last = clip.frames - 1;
     const faults: Fault[] = [];
@@ -131,6 +134,44 @@ export default defineBuiltIn({
         message: `the last frame is stored ${stalledEnd + 1} times`,
         hint: `End the export range ${count(stalledEnd, 'frame')} earlier.`,
         fixable: true,
+      });
+    }
+    if (stalls.length > 0) {
+      const [from, to] = stalls[0];
+      faults.push({
+        size: SEEN,
+        // A blow may freeze as it lands, and a creature may twitch.
+        assumes: [
+          ...isPlayedWhole(clip),
+          ...(stalls.length < LEAST_STUTTER || !movesAs(clip, 'action') ? [stridesOrIdles(clip)] : []),
+        ],
+        waivers: () => [
+          stalls.length < LEAST_STUTTER ? cued(clip) : mechanism(clip),
+          movesAs(clip, 'idle') &&
+            !hasHumanBuild(clip.character) && {
+              id: 'regular-beat',
+              evidence: 'a creature may wait in fits and starts',
+            },
+        ],
+        code: 'stall',
+        frame: from,
+        value: (to - from + 1) / clip.fps,
+        unit: 's',
+        ranges: stalls,
+        message: `everything stops dead for ${count(to - from + 1, 'frame')} in mid-motion${stalls.length > 1 ? `, ${stalls.length} times` : ''}`,
+        hint: 'Frames were repeated, as by a dropped capture or a change of frame rate. Delete them, or bake again at the source’s rate.',
+      });
+    }
+    if (crowded.length >= LEAST_STUTTER) {
+      faults.push({
+        size: SEEN,
+        waivers: () => [],
+        code: 'crowded-keys',
+        frame: clip.frameAt(crowded[0]),
+        value: crowded.length,
+        unit: 'keys',
+        message: `${count(crowded.length, 'key')} of one curve have the time of the key before, so the motion jumps there`,
+        hint: 'Key times were rounded. Export with more decimals, or in binary.',
       });
     }
     if (shortTrack) {

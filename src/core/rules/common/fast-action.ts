@@ -17,6 +17,9 @@ const [COMPANY, JOINING_SHARE] = [3, 0.6];
 /** A limb that jumps this many times as far as it moves beside the jump took no part in the action. */
 const CALM = 12;
 
+/** A hand or a foot that goes out and back by this many times its own pace is no blur. */
+const BLUR = 8;
+
 /** Another large joint's fastest steps, per stride. */
 interface Pace {
   signal: Signal;
@@ -57,7 +60,8 @@ export function fastAction(clip: SampledClip, { signal, shape, between, size, be
   // No motion of the limbs hides the whole body being elsewhere. Only an action may slam it there, to stay.
   if (signal.isRoot && !signal.isRotation && (shape === 'spike' || !isAction)) return undefined;
   const isEnd = isExtremity(clip.character, signal.node);
-  if (isAction && isEnd) return fast('in an action, a hand or a foot is a blur');
+  if (isAction && isEnd && (shape === 'step' || size < BLUR * beside))
+    return fast('in an action, a hand or a foot is a blur');
   if (shape === 'spike' && size > CALM * beside && !isEnd) return undefined;
   const outdoing = pacesAround(clip, signal.node, between).find(
     ({ signal: other, pace }) => sweepBy(other, pace) > sweepBy(signal, size),

@@ -3,6 +3,7 @@ import type { SampledClip } from '../../measure/sampled-clip.js';
 import { hasKnownFloor } from '../../profile/assumptions.js';
 import { floorOf, sharedLevelOf } from '../../profile/floor.js';
 import { kindOf } from '../../profile/kind.js';
+import { takesStairs } from '../../profile/stairs.js';
 import { hasFloor, subjectOf } from '../../profile/subject.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Waiver } from '../api/fault.js';
@@ -16,6 +17,8 @@ import { sharedByAllClips } from './waivers.js';
 export function withoutFloor(clip: SampledClip): Skip | undefined {
   if (bodyOf(clip.character).joints.length === 0) return inapplicable('the file has no mesh and no joints');
   if (kindOf(clip).value === 'additive') return inapplicable('an additive clip has no place on the floor');
+  if (takesStairs(clip))
+    return { skipped: 'it goes to another level on planted feet, so its floor is at no one height' };
   const { chance, setting } = hasKnownFloor(clip);
   if (chance >= UNLIKELY) return undefined;
   return setting === 'subject' || !hasFloor(clip.character)

@@ -1,7 +1,7 @@
 import { lazy } from '../../base/lazy.js';
 import { highest } from '../../base/series.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { minus, norm, type Signal, stepsOf, type Vector } from '../../measure/signals.js';
+import { minus, norm, propSignalsOf, type Signal, signalsOf, stepsOf, type Vector } from '../../measure/signals.js';
 import { isMajor } from '../../profile/significance.js';
 import { soundRangeOf } from '../../profile/stray-frames.js';
 
@@ -43,7 +43,8 @@ export interface Pop {
 const LEAST_SIZE = 5;
 
 export const popsOf = lazy((clip: SampledClip): Pop[] =>
-  [...stepsOf(clip)].flatMap(([signal, steps]) => {
+  [...signalsOf(clip), ...propSignalsOf(clip)].flatMap((signal) => {
+    const { steps } = signal;
     const pops: Pop[] = [];
     const [first, last] = soundRangeOf(clip);
     const touchesStray = ({ between: [from, to] }: Pop): boolean =>

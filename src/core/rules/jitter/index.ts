@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { amount } from '../../base/text.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { stepsOf, sweepBy } from '../../measure/signals.js';
+import { sweepBy } from '../../measure/signals.js';
 import { isRun, movesAs } from '../../profile/movement.js';
+import { isMajor } from '../../profile/significance.js';
 import { isHumanoid } from '../../rig/roles.js';
 import type { Waiver } from '../api/fault.js';
 import { defineBuiltIn, inapplicable, sized } from '../api/fault.js';
@@ -28,21 +29,27 @@ function sizeOf({ amplitude, pace, across }: Shake, limit: number): number {
   return sized(Math.max(dominates, Math.min(across / limit, Math.max(amplitude / 3.5, across / 3) / limit)));
 }
 
-function waiversOf(
-  clip: SampledClip,
-  { signal, amplitude, across, pace, range }: Shake,
-  limit: number,
-): (Waiver | undefined | false)[] {
+/** Limits of shake at which it shows on any part, however small or loose. */
+const RIOT = 4;
+
+const isRiot = ({ amplitude, across, pace }: Shake, limit: number): boolean =>
+  amplitude > RIOT * limit && across > (RIOT / 2) * limit && amplitude > pace / 2;
+
+function waiversOf(clip: SampledClip, shake: Shake, limit: number): (Waiver | undefined | false)[] {
+  const { signal, amplitude, across, pace, range } = shake;
   const isBrisk = movesAs(clip, 'action') || isRun(clip) || !isHumanoid(clip.character.roles);
-  const isAboutOneAxis = (isBrisk && across < LEAST_ACROSS * amplitude) || (across <= limit && amplitude >= BUZZ);
-  const swing = fastestStep(clip, stepsOf(clip).get(signal) as Float32Array, ...range);
+  // Only a blow shakes the whole body to and fro.
+  const isCarried = signal.isRoot && !signal.isRotation && movesAs(clip, 'idle');
+  const isAboutOneAxis =
+    !isCarried && ((isBrisk && across < LEAST_ACROSS * amplitude) || (across <= limit && amplitude >= BUZZ));
+  const swing = fastestStep(clip, signal.steps, ...range);
   const isLost =
     pace > BLUR ||
     swing > RINGS_FROM * amplitude ||
     sweepBy(signal, amplitude) < DROWNED * bodyPaceOver(clip, signal.node, range);
   return [
     mechanism(clip),
-    accessory(clip, signal.node),
+    !isRiot(shake, limit) && accessory(clip, signal.node),
     isAboutOneAxis && {
       id: 'regular-beat',
       evidence: 'it is about one axis, as a buzz or a recoil is and noise is not',
@@ -55,13 +62,17 @@ export default defineBuiltIn({
   id: 'jitter',
   summary: 'A joint shakes from frame to frame.',
   reports: 'Jerk that reverses on every frame for most of a second, as noise does and acting does not.',
-  blocks: 'Nothing. Ringing in a fast swing, a wing’s buzz, and the shake of hair or a prop are info.',
+  blocks: 'Nothing. Ringing in a fast swing, a wing’s buzz, and a slight shake of hair or a prop are info.',
   options: z.strictObject({
     maxDegrees: z.number().positive().default(0.5).describe('Root-mean-square noise, in degrees or centimetres.'),
   }),
   check({ sampled: clip, options }) {
     if (clip.frames <= 9 * clip.stride) return inapplicable('the clip is too short to shake');
-    const shakes = shakesOf(clip).filter(({ amplitude }) => amplitude > options.maxDegrees);
+    const shakes = shakesOf(clip).filter((shake) =>
+      isMajor(shake.signal) && !shake.signal.isProp
+        ? shake.amplitude > options.maxDegrees
+        : isRiot(shake, options.maxDegrees),
+    );
     return shakes.map((shake) => {
       const joint = clip.jointName(shake.signal.node);
       const [size, limit] = [shake.amplitude, options.maxDegrees].map((value) => shake.signal.express(value));

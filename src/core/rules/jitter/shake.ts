@@ -1,8 +1,8 @@
 import { lazy } from '../../base/lazy.js';
 import { highest, mean, median } from '../../base/series.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { dot, minus, norm, type Signal, signalsOf, type Vector } from '../../measure/signals.js';
-import { isMajor } from '../../profile/significance.js';
+import { dot, minus, norm, propSignalsOf, type Signal, signalsOf, type Vector } from '../../measure/signals.js';
+import { isMajor, LEAST_REACH } from '../../profile/significance.js';
 
 /** A median of fewer is no evidence. */
 const LEAST_REVERSALS = 6;
@@ -85,8 +85,15 @@ function shakeOf({ frames, stride }: SampledClip, signal: Signal): Shake | undef
   };
 }
 
+/** A small part or a prop is looked at if it steps this far, in signal units. */
+const RESTLESS = 1;
+
 export const shakesOf = lazy((clip: SampledClip): Shake[] =>
-  signalsOf(clip)
-    .filter(isMajor)
+  [...signalsOf(clip), ...propSignalsOf(clip)]
+    .filter(
+      (signal) =>
+        (isMajor(signal) && !signal.isProp) ||
+        (signal.reach > LEAST_REACH && signal.steps.some((step) => step > RESTLESS)),
+    )
     .flatMap((signal) => shakeOf(clip, signal) ?? []),
 );

@@ -8,6 +8,7 @@ import { type Signal, signalsOf, stepsOf, sweepBy } from '../../measure/signals.
 import type { Assumption } from '../../profile/assumptions.js';
 import { loops } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
+import { movesAs } from '../../profile/movement.js';
 import { type Crossing, MOSTLY_CLOSED, seamOf, sharpestKink } from '../../profile/seam.js';
 import { isAccessory, isExtremity, isMajor } from '../../profile/significance.js';
 import { REFERENCE_HEIGHT, scaleOf } from '../../rig/size.js';
@@ -15,7 +16,7 @@ import type { RuleResult } from '../api/define.js';
 import type { Fault } from '../api/fault.js';
 import { defineBuiltIn, inapplicable, LARGE, sized, UNSEEN, VISIBLE } from '../api/fault.js';
 import { fastestStep } from '../common/pops.js';
-import { accessory, mechanism } from '../common/waivers.js';
+import { accessory, mechanism, sharedByAllClips } from '../common/waivers.js';
 import { isHalfCycle, mirrorGapOf } from './half-cycle.js';
 
 /** A gap within this many times the steps beside it passes for one of them. */
@@ -149,6 +150,31 @@ function gapFault(clip: SampledClip, options: Options): Fault | undefined {
   };
 }
 
+/** Metres at the reference height by which a joint must skip for a missing frame to show. */
+const SEEN_SKIP = 0.04;
+
+/** A gait without its closing key skips a frame on each lap, unless its first key is a frame late too, which makes up for that. */
+function shortFault(clip: SampledClip): Fault | undefined {
+  const isShort = (own: SampledClip): boolean => seamOf(own).lacksClosingFrame && own.motion.timeline.firstKeyed === 0;
+  if (!movesAs(clip, 'stride', 'stroke') || !isShort(clip)) return undefined;
+  const { furthest } = seamOf(clip);
+  const [joint, limit] = [clip.jointName(furthest.joint), SEEN_SKIP * scaleOf(clip.character)];
+  const isUsual = (): boolean => clip.siblings().some((other) => movesAs(other, 'stride', 'stroke') && isShort(other));
+  return {
+    size: sized(furthest.distance / limit),
+    assumes: [loops(clip)],
+    waivers: () => [isUsual() && sharedByAllClips('the file’s other gaits lack it too, so the game may add it')],
+    frame: clip.frames - 1,
+    joint,
+    value: furthest.distance,
+    limit,
+    unit: 'm',
+    message: `the loop is one frame short, so ${joint} skips ${length(furthest.distance)} at the wrap (limit ${length(limit)})`,
+    hint: HINTS.closing,
+    fixable: true,
+  };
+}
+
 function kinkFault(clip: SampledClip, { blockDegrees }: Options): Fault | undefined {
   const kinked = seamOf(clip).crossings.find(
     ({ signal, kink }) => isMajor(signal) && kink > blockDegrees / 2 && kink > 2 * sharpestKink(clip, signal),
@@ -167,7 +193,7 @@ export default defineBuiltIn({
   summary: 'A loop does not end in the pose that it starts in.',
   reports: 'Loops only: a pose gap at the wrap, root travel removed, or a sharp change of velocity there.',
   blocks:
-    'A wrap step far larger than the steps beside it, and larger than the joint’s others. A seam within a normal step, and a kink, are info.',
+    'A wrap step far larger than the steps beside it, and larger than the joint’s others. A gait that is one frame short warns. A seam within a normal step, and a kink, are info.',
   options: OPTIONS,
   check({ sampled: clip, options }) {
     const kind = kindOf(clip).value;
@@ -178,7 +204,7 @@ export default defineBuiltIn({
     if (clip.facts.isSeamBlended) return inapplicable('the engine spreads the gap at its wrap over the clip');
     if (clip.facts.cycle === 'half') return halfCycleFindings(clip, options);
     const fault = gapFault(clip, options) ?? kinkFault(clip, options);
-    return fault ? [fault] : [];
+    return [fault ?? [], shortFault(clip) ?? []].flat();
   },
   repair: {
     name: 'seam',

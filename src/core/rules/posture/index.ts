@@ -2,14 +2,15 @@ import * as z from 'zod';
 import { chanceOf, SURE } from '../../base/inference.js';
 import { highest, median, quantile, rangesWhere } from '../../base/series.js';
 import { degrees, length, rounded } from '../../base/text.js';
+import { leansOf } from '../../measure/balance.js';
 import { bodyAxisOf } from '../../measure/body-axis.js';
 import { angleStep } from '../../measure/joint-angles.js';
 import { lowestOf } from '../../measure/lowest.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { hasKnownFloor, isPlain, meantForFeet, onFeet, strides } from '../../profile/assumptions.js';
+import { hasKnownFloor, isPlain, meantForFeet, onFeet, strides, stridesOrIdles } from '../../profile/assumptions.js';
 import { floorOf } from '../../profile/floor.js';
 import { kindOf } from '../../profile/kind.js';
-import { movesAs } from '../../profile/movement.js';
+import { isRun, movesAs } from '../../profile/movement.js';
 import { STANDING_SUBJECTS, subjectOf } from '../../profile/subject.js';
 import { bodyOf } from '../../rig/body.js';
 import { feetOf, restsOnFloor } from '../../rig/feet.js';
@@ -17,7 +18,7 @@ import { hasHumanBuild } from '../../rig/limbs.js';
 import { sizeOf } from '../../rig/size.js';
 import type { Fault } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, sized, UNLIKELY } from '../api/fault.js';
-import { heldPose, sharedByAllClips } from '../common/waivers.js';
+import { asNamed, heldPose, sharedByAllClips } from '../common/waivers.js';
 import { type OddCarriage, oddCarriagesOf } from './carriage.js';
 import { rightingOf, wrongUnitOf } from './misplacement.js';
 import { rescaleTranslations, turnBody } from './repair.js';
@@ -27,6 +28,7 @@ const kept = (value: number, what: string) =>
   share.default(value).describe(`Degrees that a plain gait or idle may keep ${what}.`);
 const OPTIONS = z.strictObject({
   maxLean: share.default(40).describe('Degrees that a humanoid may lean from feet to shoulders throughout a gait.'),
+  maxOverhang: share.default(14).describe('Degrees that hips and shoulders may lean out from the feet for a second.'),
   maxTilt: share.default(60).describe('Degrees from upright beyond which a body is not on its feet.'),
   maxHeight: share.default(0.4).describe('Character heights that a clip on foot may stay above or below the floor.'),
   blockHeight: share.default(5).describe('The same for any other clip.'),
@@ -158,6 +160,43 @@ function offFloor(clip: SampledClip, { maxHeight, blockHeight }: Options): Fault
   };
 }
 
+/** A walk and a run lean into their speed, by up to this many times as much. */
+const [WALK_LEAN, RUN_LEAN] = [1.25, 2.5];
+
+/** Over a second, the weight of someone who stands or walks is over the feet. */
+function offBalance(clip: SampledClip, { maxOverhang }: Options): Fault | undefined {
+  const everyday = stridesOrIdles(clip);
+  if (!hasHumanBuild(clip.character) || Math.min(everyday.chance, onFeet(clip).chance) < 0.5) return undefined;
+  const leans = leansOf(clip);
+  const [lean, limit] = [
+    quantile(leans, 1),
+    maxOverhang * (isRun(clip) ? RUN_LEAN : movesAs(clip, 'stride') ? WALK_LEAN : 1),
+  ];
+  const isUsual = (): boolean =>
+    clip.siblings().some((other) => movesAs(other, 'idle', 'stride')) &&
+    clip.siblings().every((other) => quantile(leansOf(other), 1) > 0.6 * lean || !movesAs(other, 'idle', 'stride'));
+  return lean > limit
+    ? {
+        size: sized(lean / limit),
+        assumes: [everyday, onFeet(clip)],
+        waivers: () => [
+          asNamed(clip, 'leaning'),
+          isUsual() && sharedByAllClips('all the file’s gaits and idles lean so'),
+        ],
+        code: 'balance',
+        frame: leans.indexOf(lean),
+        value: lean,
+        limit,
+        unit: 'deg',
+        ranges: rangesWhere(clip.frames, (frame) => leans[frame] > limit),
+        message: `the hips and shoulders lean ${degrees(lean)} out from the feet, so the weight is not over them (limit ${degrees(limit)})`,
+        hint: 'Check the root for a tilt, such as a camera’s in a capture from video. If it leans on something, declare "support": "seated".',
+        explains: ['ground-penetration'],
+        series: () => ({ title: 'Lean out from the feet', lines: [{ label: 'lean', values: leans }] }),
+      }
+    : undefined;
+}
+
 function oddlyCarried(clip: SampledClip, options: Options): Fault | undefined {
   const plain = isPlain(clip);
   if (plain.chance < 0.25) return undefined;
@@ -198,8 +237,9 @@ export default defineBuiltIn({
   id: 'posture',
   summary: 'The body’s attitude or height is not what the clip claims.',
   reports:
-    'A body that lies, leans or hangs upside down throughout, or stays far off the floor; translation keys in another unit than the rig; a gait or idle that keeps its trunk, head, arms, legs or feet where no plain one does. Only a declared "support" or "subject" excuses a gait.',
-  blocks: 'All but a lean, a carriage within the margin, and an idle or an action that lies properly on the floor.',
+    'A body that lies, leans or hangs upside down throughout, or stays far off the floor; translation keys in another unit than the rig; weight that is not over the feet; a gait or idle that keeps its trunk, head, arms, legs or feet where no plain one does. Only a declared "support" or "subject" excuses a gait.',
+  blocks:
+    'All but a lean, a loss of balance, a carriage within the margin, and an idle or an action that lies properly on the floor.',
   options: OPTIONS,
   check({ sampled: clip, options }) {
     const { character } = clip;
@@ -216,7 +256,8 @@ export default defineBuiltIn({
       (isAdditive ? undefined : tipped(clip, options)) ??
       inWrongUnit(clip) ??
       offFloor(clip, options) ??
-      oddlyCarried(clip, options);
+      oddlyCarried(clip, options) ??
+      offBalance(clip, options);
     return found ? [{ joint: clip.jointName(hips), explains: SYMPTOMS, ...found }] : [];
   },
   repair: [

@@ -1,30 +1,33 @@
 import * as z from 'zod';
-import { highest } from '../base/series.js';
-import { length } from '../base/text.js';
-import { setOnFloor } from '../edit/placement.js';
-import { lowestOf } from '../measure/lowest.js';
-import { hasKnownFloor, onFeet } from '../profile/assumptions.js';
-import { floorOf } from '../profile/floor.js';
-import { footingOf } from '../profile/ground.js';
-import { isRun, movesAs } from '../profile/movement.js';
-import { furthestDownOf } from '../profile/stance.js';
-import { bearsOnFeet, supportOf } from '../profile/support.js';
-import { bodyOf } from '../rig/body.js';
-import { restsOnFloor } from '../rig/feet.js';
-import { scaleOf, sizeOf } from '../rig/size.js';
-import { defineBuiltIn, inapplicable, sized } from './api/fault.js';
-import { sharedOffset, withoutFloor } from './common/floor.js';
-import { heldPose, pushedPose } from './common/waivers.js';
+import { highest } from '../../base/series.js';
+import { length } from '../../base/text.js';
+import { setOnFloor } from '../../edit/placement.js';
+import { lowestOf } from '../../measure/lowest.js';
+import { hasKnownFloor, onFeet } from '../../profile/assumptions.js';
+import { floorOf } from '../../profile/floor.js';
+import { footingOf } from '../../profile/ground.js';
+import { isRun, movesAs } from '../../profile/movement.js';
+import { furthestDownOf } from '../../profile/stance.js';
+import { bearsOnFeet } from '../../profile/support.js';
+import { bodyOf } from '../../rig/body.js';
+import { restsOnFloor } from '../../rig/feet.js';
+import { scaleOf, sizeOf } from '../../rig/size.js';
+import { defineBuiltIn, inapplicable, sized } from '../api/fault.js';
+import { sharedOffset, withoutFloor } from '../common/floor.js';
+import { heldPose, pushedPose } from '../common/waivers.js';
+
+import { hanging, liftedFoot } from './hanging.js';
 
 /** A single action may hover this many times as high as a cycle. */
 const ACTION_LEEWAY = 1.25;
 
 export default defineBuiltIn({
   id: 'floating',
-  summary: 'The character never touches the floor, in a clip that should.',
-  reports: 'A grounded clip whose lowest point stays above the floor on every frame.',
+  summary: 'The character is off the floor, and nothing holds it up.',
+  reports:
+    'A grounded clip whose lowest point stays above the floor; any stretch on which a body stands or lies in the air and does not fall; a foot that never comes down in a plain gait or idle.',
   blocks:
-    'A gait, or a stance on planted feet, that hovers; and any clip that stays far above the floor, unless it is declared airborne.',
+    'A gait, or a stance on planted feet, that hovers; a death that ends in mid-air; and any clip that stays far above the floor, unless it is declared airborne. What may be on a bed or a ledge warns.',
   options: z.strictObject({
     maxGap: z.number().nonnegative().default(0.03).describe('Metres above the floor that are not reported.'),
     blockGap: z.number().positive().default(0.06).describe('The gap that blocks.'),
@@ -61,9 +64,11 @@ export default defineBuiltIn({
       const explains = ['foot-slide', 'jitter', 'loop-seam', 'pose-pop'];
       return [{ ...facts, size: sized(far, far), assumes: [hasKnownFloor(clip)], code: 'far', hint, explains }];
     }
-    if (!footing || !bearsOnFeet(clip))
-      return inapplicable(`the clip is ${footing ? supportOf(clip).value : 'not on its feet'}`);
-    if (!(gap > limit)) return [];
+    if (clip.facts.support === 'airborne' || clip.facts.support === 'seated')
+      return inapplicable(`the clip is ${clip.facts.support}`);
+    const hangs = hanging(clip, options.blockGap);
+    if (!footing || !bearsOnFeet(clip)) return hangs;
+    if (!(gap > limit)) return [...hangs, ...liftedFoot(clip, options.blockGap)];
 
     // A cycle is judged by where it stands, brief dips aside; a run seldom stands.
     const level = footing.level - (isRun(clip) ? options.maxGap * scale : 0);
@@ -73,6 +78,7 @@ export default defineBuiltIn({
     const restGap = restsOnFloor(character) ? Math.max(bodyOf(character).bounds.min[1], 0) : 0;
     const seen = lowestOf(clip).basis === 'joints' ? 1.5 * blockGap : 1.2 * limit + restGap;
     return [
+      ...hangs,
       {
         ...facts,
         size: sized(gap / seen, height / blockGap),

@@ -1,22 +1,24 @@
 import * as z from 'zod';
-import { highest } from '../base/series.js';
-import { length, rounded } from '../base/text.js';
-import { holdFeet } from '../edit/hold-feet.js';
-import { length2 } from '../measure/displacement.js';
-import type { SampledClip } from '../measure/sampled-clip.js';
-import { onFeet, stridesOrIdles } from '../profile/assumptions.js';
-import { hasContacts } from '../profile/ground.js';
-import { isRun, movesAs } from '../profile/movement.js';
-import { type Slide, slideLimit, slideSpeedOf, slidesOf } from '../profile/slide.js';
-import { bearsOnFeet, supportOf } from '../profile/support.js';
-import { measuredSpeedOf, travelOf, treadmillOf } from '../profile/travel.js';
-import { feetOf } from '../rig/feet.js';
-import { isHumanoid } from '../rig/roles.js';
-import { scaleOf } from '../rig/size.js';
-import type { Waiver } from './api/fault.js';
-import { BROKEN, defineBuiltIn, inapplicable, sized } from './api/fault.js';
-import { withoutFloor } from './common/floor.js';
-import { asNamed } from './common/waivers.js';
+import { highest } from '../../base/series.js';
+import { length, rounded } from '../../base/text.js';
+import { holdFeet } from '../../edit/hold-feet.js';
+import { length2 } from '../../measure/displacement.js';
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import { onFeet, stridesOrIdles } from '../../profile/assumptions.js';
+import { hasContacts } from '../../profile/ground.js';
+import { isRun, movesAs } from '../../profile/movement.js';
+import { type Slide, slideLimit, slideSpeedOf, slidesOf } from '../../profile/slide.js';
+import { bearsOnFeet, supportOf } from '../../profile/support.js';
+import { measuredSpeedOf, travelOf, treadmillOf } from '../../profile/travel.js';
+import { feetOf } from '../../rig/feet.js';
+import { isHumanoid } from '../../rig/roles.js';
+import { scaleOf } from '../../rig/size.js';
+import type { Waiver } from '../api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable, sized } from '../api/fault.js';
+import { withoutFloor } from '../common/floor.js';
+import { asNamed } from '../common/waivers.js';
+
+import { wholeBodySlides } from './whole-body.js';
 
 /** An in-place gait passes over ground whose speed is a guess, so a slide must be this many limits to be sure. */
 const PLAIN_SLIDE = 3;
@@ -46,7 +48,8 @@ function unplanted(clip: SampledClip): Waiver | undefined {
 export default defineBuiltIn({
   id: 'foot-slide',
   summary: 'A planted foot travels over the ground.',
-  reports: 'How far a foot moves while it is down. An in-place gait is measured against its own treadmill speed.',
+  reports:
+    'How far a foot moves while it is down. An in-place gait is measured against its own treadmill speed. In any clip, all the feet gliding for a long stretch.',
   blocks:
     'Only a speed that differs from the declared "speed". Idles, walks and captures warn; slides in runs, turns, blows and stylised gaits are info.',
   options: z.strictObject({
@@ -60,8 +63,13 @@ export default defineBuiltIn({
   check({ sampled: clip, options }) {
     const skipped = withoutFloor(clip);
     if (skipped) return skipped;
-    if (!bearsOnFeet(clip)) return inapplicable(`the clip is ${supportOf(clip).value}`);
-    if (feetOf(clip.character).length === 0) return { skipped: 'no feet were found' };
+    const { value: support } = supportOf(clip);
+    const hasFeet = feetOf(clip.character).length > 0;
+    if (!bearsOnFeet(clip))
+      return support === 'lying' && hasFeet
+        ? wholeBodySlides(clip, options.maxDistance)
+        : inapplicable(`the clip is ${support}`);
+    if (!hasFeet) return { skipped: 'no feet were found' };
     const scale = scaleOf(clip.character);
     const slides = slidesOf(clip);
     const treadmill = length2(treadmillOf(clip));
@@ -89,7 +97,8 @@ export default defineBuiltIn({
       ];
     }
 
-    if (!slide || slide.distance <= limitFor(slide)) return [];
+    const together = wholeBodySlides(clip, options.maxDistance);
+    if (!slide || slide.distance <= limitFor(slide)) return together;
     const limit = limitFor(slide);
     return [
       {
@@ -107,6 +116,7 @@ export default defineBuiltIn({
         message: `${where?.joint} slides ${length(slide.distance)} while planted${treadmill > 0.01 * scale ? `, against ground passing at ${rounded(treadmill)} m/s` : ''} (limit ${length(limit)})`,
         hint: 'Pin the foot through the contact, or try "motionqc fix --lock-feet".',
       },
+      ...together,
     ];
   },
   repair: {

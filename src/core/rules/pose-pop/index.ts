@@ -1,20 +1,25 @@
 import * as z from 'zod';
-import { rangesOf, rangesWhere } from '../base/series.js';
-import { amount, count } from '../base/text.js';
-import { smoothSpikes } from '../edit/glitches.js';
-import type { SampledClip } from '../measure/sampled-clip.js';
-import { stepsOf } from '../measure/signals.js';
-import { isSingleStep } from '../profile/activity.js';
-import { isPlayedWhole } from '../profile/assumptions.js';
-import { movesAs } from '../profile/movement.js';
-import { isMajor } from '../profile/significance.js';
-import { soundRangeOf } from '../profile/stray-frames.js';
-import { isOnLeg } from '../rig/limbs.js';
-import type { Fault, Waiver } from './api/fault.js';
-import { defineBuiltIn, LARGE, sized, UNSEEN, VISIBLE } from './api/fault.js';
-import { fastAction } from './common/fast-action.js';
-import { type Pop, popsOf, settingOf, wholeGlitches } from './common/pops.js';
-import { accessory, asNamed, mechanism, regularBeat } from './common/waivers.js';
+import { rangesOf, rangesWhere } from '../../base/series.js';
+import { amount, count } from '../../base/text.js';
+import { smoothSpikes } from '../../edit/glitches.js';
+import { sliceClip } from '../../edit/slice.js';
+import { symmetryOf } from '../../edit/twins.js';
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import { signalsOf } from '../../measure/signals.js';
+import { isSingleStep } from '../../profile/activity.js';
+import { isPlayedWhole } from '../../profile/assumptions.js';
+import { movesAs } from '../../profile/movement.js';
+import { isMajor, LEAST_REACH } from '../../profile/significance.js';
+import { soundRangeOf } from '../../profile/stray-frames.js';
+import { isOnLeg } from '../../rig/limbs.js';
+import type { Fault, Waiver } from '../api/fault.js';
+import { defineBuiltIn, LARGE, sized, UNSEEN, VISIBLE } from '../api/fault.js';
+import { fastAction } from '../common/fast-action.js';
+import { type Pop, popsOf, settingOf, wholeGlitches } from '../common/pops.js';
+import { accessory, asNamed, mechanism, regularBeat } from '../common/waivers.js';
+import { cutFaults } from './cuts.js';
+import { lockedKnees } from './locked-knee.js';
+import { swapOf } from './swapped-sides.js';
 
 const options = z.strictObject({
   maxDegrees: z.number().positive().default(25).describe('Degrees that a joint may turn out of line.'),
@@ -80,7 +85,7 @@ function snapsToPose(clip: SampledClip, pop: Pop): Waiver | undefined {
 
 /** The number of times that the joint moves nearly as sharply as it does in a pop, that one included. */
 function beatsOf(clip: SampledClip, { signal, between: [from, to] }: Pop): number {
-  const steps = stepsOf(clip).get(signal) as Float32Array;
+  const { steps } = signal;
   const sharpest = Math.max(...steps.subarray(from + 1, to + 1));
   // Stop motion holds each pose, so its every move is a jump, of whatever size.
   const isHeldAround = (frame: number): boolean => Math.max(steps[frame - 1], steps[frame + 1]) < HELD * steps[frame];
@@ -89,10 +94,31 @@ function beatsOf(clip: SampledClip, { signal, between: [from, to] }: Pop): numbe
   return 1 + rangesWhere(clip.frames, (frame) => (frame <= from || frame > to) && isLike(frame)).length;
 }
 
+/** A move that the other limb makes too, at another moment of a gait, is its style. */
+function asItsTwin(clip: SampledClip, { signal, size, between }: Pop): Waiver | undefined {
+  if (!movesAs(clip, 'stride')) return undefined;
+  const twin = symmetryOf(clip.character).twins[signal.node];
+  const other = signalsOf(clip).find(
+    (own) => own.node === twin && own !== signal && own.isRotation === signal.isRotation,
+  );
+  const span = between[1] - between[0];
+  const goesAsFar = (from: number): boolean =>
+    (from < between[0] - 1 || from > between[0] + 1) &&
+    rangesWhere(Math.min(span, clip.frames - from), (at) => (other?.distance(from, from + at) ?? 0) > LIKE_STEP * size)
+      .length > 0;
+  return rangesWhere(clip.frames, goesAsFar).length > 0
+    ? { id: 'fast-action', evidence: `${clip.jointName(twin)} does the same in its turn` }
+    : undefined;
+}
+
+/** A finger, an ear or the like shows a pop only if it turns out and back from near rest. */
+const flips = ({ signal, shape, size, beside }: Pop): boolean =>
+  signal.isRotation && signal.reach > LEAST_REACH && shape === 'spike' && size > OVER_OWN_PACE * beside;
+
 function sizeOf(clip: SampledClip, pop: Pop, limits: Options): number {
   const { signal, shape, size, beside, between, isExcursion } = pop;
-  if (!isMajor(signal)) return UNSEEN;
   const { report, block } = limitsFor(pop, limits);
+  if (!isMajor(signal)) return flips(pop) ? sized(size / (2 * block)) : UNSEEN;
   // An action is watched less closely than a cycle, which shows its pop on every lap.
   const seen = movesAs(clip, 'action') ? block : report;
   // A leg that takes a landing springs further and back in four frames than a gesture, and neither does so out of stillness.
@@ -112,12 +138,14 @@ function waiversOf(clip: SampledClip, pop: Pop, limits: Options): (Waiver | unde
     (shape === 'spike' || !movesAs(clip, 'action')) &&
     size > (pop.isExcursion ? 2.5 : 2) * limitsFor(pop, limits).block;
   return [
-    !(signal.isRotation && isViolent && shape === 'spike') &&
-      mechanism(clip, signal.isRotation || signal.isRoot ? undefined : signal.node),
+    !(isViolent && (signal.isProp ? !movesAs(clip, 'action') : false)) &&
+      !(signal.isRotation && isViolent && shape === 'spike') &&
+      mechanism(clip, (signal.isRotation && !signal.isProp) || signal.isRoot ? undefined : signal.node),
     (!isViolent || pop.isExcursion || shape === 'step') && regularBeat(clip, beatsOf(clip, pop)),
     shape === 'step' && asNamed(clip, 'ending'),
     fastAction(clip, pop) ?? (!isViolent && snapsToPose(clip, pop)),
-    accessory(clip, signal.node),
+    !signal.isProp && isMajor(signal) && accessory(clip, signal.node),
+    pop.isExcursion && asItsTwin(clip, pop),
   ];
 }
 
@@ -147,7 +175,7 @@ function framesOf({ stride }: SampledClip, { shape, frame, between: [from, to] }
 }
 
 function faultsOf(clip: SampledClip, limits: Options): (Fault & { pop: Pop })[] {
-  const pops = isSingleStep(clip) ? [] : clearPops(clip, limits);
+  const pops = clearPops(clip, limits);
   const ranges = rangesOf(pops.flatMap((pop) => framesOf(clip, pop)));
   return pops.map((pop) => {
     const { signal, shape, frame } = pop;
@@ -174,6 +202,10 @@ function faultsOf(clip: SampledClip, limits: Options): (Fault & { pop: Pop })[] 
       hint: HINTS[lasts > 1 ? 'excursion' : shape],
       fixable: isGlitch,
       explains: isGlitch ? SYMPTOMS : undefined,
+      series: () => ({
+        title: `Step of ${joint} into each frame`,
+        lines: [{ label: joint, values: signal.steps.map((step) => signal.express(step * clip.stride).value) }],
+      }),
     };
   });
 }
@@ -181,25 +213,44 @@ function faultsOf(clip: SampledClip, limits: Options): (Fault & { pop: Pop })[] 
 export default defineBuiltIn({
   id: 'pose-pop',
   findsBreaks: true,
-  summary: 'A joint or the root jumps out of line with its neighbouring frames.',
-  reports: 'A spike or step in a joint’s rotation or position, several times larger than the motion beside it.',
+  summary: 'A joint, a prop or the whole body jumps out of line with its neighbouring frames.',
+  reports:
+    'A spike or step in a joint’s rotation or position, several times larger than the motion beside it; a cut, which is a jump of the whole body that no motion before or after explains; a knee that snaps straight and locks.',
   blocks:
-    'A glitch of one to four frames, or a teleport of the root. Fast action is info, or a warning if it is very large; a mechanism’s move and stop motion are info.',
+    'A glitch of one to four frames, a teleport of the root, a cut that changes the pose, a frame of the next take, and swapped sides. Fast action is info, or a warning if it is very large; a mechanism’s move and stop motion are info.',
   options,
-  check: ({ sampled, options: limits }) => faultsOf(sampled, limits),
-  repair: {
-    name: 'spikes',
-    stage: 'glitches',
-    alsoMends: ['quaternion-flip', 'heading-jump'],
-    apply({ sampled: clip, finding: { severity, value = 0 }, options: limits }) {
-      // A spike that only warns may be a deliberate flick, so it is left to the animator.
-      if (severity !== 'error') return undefined;
-      const isStray = ({ pop, size, waivers }: Fault & { pop: Pop }): boolean =>
-        pop.shape === 'spike' &&
-        (pop.signal.express(pop.size).value >= 0.9 * value ||
-          (size >= VISIBLE && pop.size > 4 * pop.beside && !waivers?.().some(Boolean)));
-      const spikes = faultsOf(clip, limits).flatMap((fault) => (isStray(fault) ? fault.pop : []));
-      return { keys: smoothSpikes(clip, wholeGlitches(clip, spikes)) };
+  check: ({ sampled: clip, options: limits }) =>
+    isSingleStep(clip) ? [] : [...cutFaults(clip, SYMPTOMS), ...faultsOf(clip, limits), ...lockedKnees(clip)],
+  repair: [
+    {
+      name: 'bled-frame',
+      stage: 'frames',
+      alsoMends: ['heading-jump'],
+      apply({ sampled: clip, finding }) {
+        if (finding.code !== 'bled-frame') return undefined;
+        const [from, to] = soundRangeOf(clip).map((frame) => clip.motion.timeline.times[frame]);
+        return { keys: sliceClip(clip.motion.clip, from, to) };
+      },
     },
-  },
+    {
+      name: 'sides',
+      stage: 'glitches',
+      apply: ({ sampled, finding }) => (finding.code === 'swapped-sides' ? swapOf(sampled) : undefined),
+    },
+    {
+      name: 'spikes',
+      stage: 'glitches',
+      alsoMends: ['quaternion-flip', 'heading-jump'],
+      apply({ sampled: clip, finding: { severity, code, value = 0 }, options: limits }) {
+        // A spike that only warns may be a deliberate flick, so it is left to the animator.
+        if (severity !== 'error' || code) return undefined;
+        const isStray = ({ pop, size, waivers }: Fault & { pop: Pop }): boolean =>
+          pop.shape === 'spike' &&
+          (pop.signal.express(pop.size).value >= 0.9 * value ||
+            (size >= VISIBLE && pop.size > 4 * pop.beside && !waivers?.().some(Boolean)));
+        const spikes = faultsOf(clip, limits).flatMap((fault) => (isStray(fault) ? fault.pop : []));
+        return { keys: smoothSpikes(clip, wholeGlitches(clip, spikes)) };
+      },
+    },
+  ],
 });

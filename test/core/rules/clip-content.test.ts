@@ -1,0 +1,85 @@
+import { it } from 'vitest';
+import { editedTrack, replaceTracks } from '../../../src/core/edit/keys.js';
+import { testRule } from '../../../src/testing.js';
+import { acted, edited, falling, sound } from '../../support/cases.js';
+import { reversed } from '../../support/sets.js';
+
+/** The walk, with these joints half a cycle later. */
+const halfLate = (...joints) =>
+  edited('Walk', (motion, node) =>
+    replaceTracks(
+      motion.clip,
+      joints.map((joint) => {
+        const { values } = motion.channel(node(joint), 'rotation');
+        return editedTrack(motion, node(joint), 'rotation', (value, frame) => {
+          const from = 4 * ((frame + 15) % 30);
+          value.set(values.subarray(from, from + 4));
+        });
+      }),
+    ),
+  );
+
+testRule(
+  'clip-content',
+  {
+    valid: [
+      ...sound('Idle', 'Walk', 'Wave', 'Jump'),
+      {
+        name: 'a take and its copy',
+        input: acted('Walk', { act: 'Walk', name: 'Walk.001' }, { act: 'Walk', name: 'Take 001' }),
+      },
+      { name: 'a death that ends down', input: edited({ act: 'Idle', name: 'Death' }, falling(0)) },
+      { name: 'a backward walk that goes backwards', input: edited({ act: 'Walk', name: 'Walk_Back' }, reversed) },
+    ],
+    invalid: [
+      {
+        name: 'a walk that holds the idle’s keys, and not the idle',
+        input: acted({ act: 'Idle', name: 'Walk' }, 'Idle'),
+        findings: [{ severity: 'error', code: 'copy', message: /"Idle", though the name says "walk"/ }],
+      },
+      {
+        name: 'two actions with the same keys, once',
+        input: acted('Wave', { act: 'Wave', name: 'Cheer' }),
+        findings: [{ severity: 'warning', code: 'copy', message: /"Wave"/ }],
+      },
+      {
+        name: 'a walk that takes no steps',
+        input: acted({ act: 'Idle', name: 'Caminar' }),
+        findings: [{ severity: 'error', code: 'no-steps' }],
+      },
+      {
+        name: 'the same where it is declared, and has no name',
+        input: acted({ act: 'Idle', name: 'Take 001' }),
+        config: { activity: 'gait' },
+        findings: [{ severity: 'error', code: 'no-steps', message: /declared "gait"/ }],
+      },
+      {
+        name: 'an idle that walks',
+        input: acted({ act: 'Walk', name: 'Idle' }),
+        findings: [{ severity: 'warning', code: 'misnamed' }],
+      },
+      {
+        name: 'a death that ends standing',
+        input: acted({ act: 'Wave', name: 'Death' }),
+        findings: [{ severity: 'warning', code: 'ends-standing', frame: 60 }],
+      },
+      {
+        name: 'legs that swing together',
+        input: halfLate('thigh_l', 'calf_l', 'foot_l'),
+        findings: [{ severity: 'warning', code: 'out-of-step', message: /both legs/ }],
+      },
+      {
+        name: 'arms that swing with the leg of their own side',
+        input: halfLate('upperarm_l', 'lowerarm_l', 'upperarm_r', 'lowerarm_r'),
+        findings: [{ severity: 'warning', code: 'out-of-step', message: /each arm/ }],
+      },
+      {
+        name: 'a backward walk that goes ahead',
+        input: acted({ act: 'Walk', name: 'Walk_Back' }),
+        findings: [{ severity: 'warning', code: 'course' }],
+      },
+    ],
+    skipped: [{ name: 'a pose', input: acted({ act: 'Walk', name: 'Walk_Pose', defect: 'frozen' }), reason: /a pose/ }],
+  },
+  it,
+);
