@@ -1,23 +1,24 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { MORPH_DEFECTS } from '../fixtures/morph-defects.js';
+import { PROP_DEFECTS } from '../fixtures/prop-defects.js';
 import { SKIN_DEFECTS } from '../fixtures/skin-defects.js';
 import { type SkinSite, siteIn } from '../fixtures/skin-site.js';
+import { SURFACE_DEFECTS } from '../fixtures/surface-defects.js';
 import { BUILT_IN_RULES } from '../src/core/config/rules.js';
 import { mergeLayers } from '../src/core/config/settings.js';
 import { judgeClip } from '../src/core/gate/judge.js';
+import { fileSubject, runFileRules } from '../src/core/gate/judge-file.js';
 import { type OpenFile, openClip, openFile } from '../src/core/gate/open.js';
 import type { Finding } from '../src/core/gate/report.js';
-import { SampledClip } from '../src/core/measure/sampled-clip.js';
 import type { Model } from '../src/core/motion/model.js';
 import { Character } from '../src/core/rig/character.js';
 import { SEVERITY_RANK, type Severity } from '../src/core/rules/api/finding.js';
 import { corpusFiles, corpusPath, percent, printTable, recommendedProject } from './corpus.js';
 
-// Seeds faults of skins and morphs into published characters, and counts what is found. docs/accuracy.md has the method.
+// Seeds faults of skins, normals, props and morphs into published characters, and counts what is found. docs/accuracy.md has the method.
 
-const DEFECTS = { ...SKIN_DEFECTS, ...MORPH_DEFECTS };
-const RULES = BUILT_IN_RULES.filter(({ id }) => ['skin-tear', 'self-intersection', 'morph-weight'].includes(id));
+const DEFECTS = { ...SKIN_DEFECTS, ...MORPH_DEFECTS, ...SURFACE_DEFECTS, ...PROP_DEFECTS };
 
 /** What a character must be, to take a fault. A robot of rigid parts has no skin to damage. */
 type Build = 'any' | 'skinned' | 'humanoid' | 'skinned humanoid';
@@ -55,7 +56,26 @@ const SEEDS: Record<string, Seed[]> = {
     ['noSkin', 'Skin dropped, all on the hips, all on a still joint', [0, 1, 2], 'error', 'skinned'],
     ['partUnparented', 'Part with no parent (radius in heights)', [0.02, 0.06, 0.15], 'error', 'any'],
     ['partOnWrongJoint', 'Part on the wrong joint (radius in heights)', [0.02, 0.06, 0.15], 'error', 'skinned'],
+    ['hatAtFeet', 'Hat on the head’s joint, at the feet (radius in heights)', [0.02, 0.06, 0.15], 'error', 'skinned'],
+    ['garmentUnweighted', 'Garment with no skin, no weights, a still joint', [0, 1, 2], 'error', 'skinned humanoid'],
+    ['seamsOpen', 'Seams with other weights on each side (one side, both)', [0, 1], 'warning', 'skinned'],
     ['candyWrap', 'Forearm rolled (degrees)', [170, 180, 190], 'error', 'skinned humanoid'],
+  ],
+  'mesh-surface': [
+    ['normalsTurned', 'Normals turned (degrees)', [90, -90, 180], 'error', 'any'],
+    ['normalsMirrored', 'Normals negated (axes)', [1, 2, 3], 'error', 'any'],
+    ['normalsLost', 'Normals zero, shuffled, all one way', [0, 1, 2], 'warning', 'any'],
+    ['insideOut', 'Faces reversed, with normals, on one side', [0, 1, 2], 'error', 'any'],
+    ['facesReversed', 'Faces reversed (one in)', [2, 5, 10], 'warning', 'any'],
+    ['facesMissing', 'Faces missing (one in)', [2, 5, 10], 'warning', 'any'],
+    ['skeletonMirrored', 'Skeleton mirrored without its mesh', [1], 'error', 'skinned'],
+    ['offsetsShuffled', 'Morph offsets shuffled (reach in heights)', [0.005, 0.02, 0.05], 'warning', 'any'],
+    ['morphNormalsWrong', 'Morph normals zeroed, reversed', [-1, -2], 'warning', 'any'],
+  ],
+  'held-prop': [
+    ['propLate', 'Prop late (frames)', [-1, 2, 4], 'warning', 'humanoid'],
+    ['propBeside', 'Prop beside its hand (heights)', [0.2, 0.3, 0.5], 'warning', 'humanoid'],
+    ['propUnbaked', 'Prop left where it rests', [1], 'warning', 'humanoid'],
   ],
   'self-intersection': [
     ['armsThroughTrunk', 'Arms in the trunk (share of the way)', [0.7, 0.85, 1], 'warning', 'humanoid'],
@@ -71,51 +91,65 @@ const SEEDS: Record<string, Seed[]> = {
   ],
 };
 
-function findingsIn({ character, layers }: OpenFile, model: Model): Finding[] {
+const RULES = BUILT_IN_RULES.filter(({ id }) => id in SEEDS);
+
+/** What some rules find in the file, and in its first clip. */
+async function findingsIn(sound: OpenFile, model: Model, rules = RULES): Promise<Finding[]> {
+  const file = { ...sound, model, character: new Character(model, sound.character.path) };
   // A gait is a loop, whatever a character calls it.
-  const clip = new SampledClip(new Character(model, character.path), model.clips[0], { kind: 'loop' });
-  return judgeClip(clip, RULES, mergeLayers(layers)).findings;
+  const { clip, settings } = openClip(
+    { ...file, layers: [...file.layers, { kind: 'loop', folder: '/', rules: {} }] },
+    model.clips[0],
+  );
+  const { findings } = await runFileRules(await fileSubject(project, file), rules, mergeLayers(file.layers));
+  return [...judgeClip(clip, rules, settings).findings, ...findings];
 }
 
-const { values: flags } = parseArgs({ options: { misses: { type: 'boolean' } } });
+const { values: flags } = parseArgs({
+  options: { misses: { type: 'boolean' }, only: { type: 'string', default: '' } },
+});
 const project = await recommendedProject();
 
 const subjects: { file: OpenFile; site: SkinSite; build: Build; before: Finding[] }[] = [];
 for (const [path, gait, build] of CHARACTERS) {
   const file = await openFile(project, corpusPath(path));
-  const model = { ...file.model, clips: file.model.clips.filter(({ name }) => gait.test(name)).slice(0, 1) };
-  subjects.push({ file, site: siteIn(model), build, before: findingsIn(file, model) });
+  const [walk] = file.model.clips.filter(({ name }) => gait.test(name));
+  // A prop is judged against another clip.
+  const model = { ...file.model, clips: [walk, { ...walk, name: `${walk.name} again` }] };
+  subjects.push({ file, site: siteIn(model), build, before: await findingsIn(file, model) });
 }
 
 const total = { caught: 0, trials: 0 };
-const rows = Object.entries(SEEDS).flatMap(([rule, seeds]) =>
-  seeds.map(([defect, title, amounts, severity, needs]) => {
+const rows: (string | number)[][] = [];
+for (const [rule, seeds] of Object.entries(SEEDS)) {
+  const rules = RULES.filter(({ id }) => id === rule);
+  for (const [defect, title, amounts, severity, needs] of seeds.filter(([own]) => new RegExp(flags.only).test(own))) {
     const isEnough = (finding: Finding): boolean =>
       finding.rule === rule && SEVERITY_RANK[finding.severity] >= SEVERITY_RANK[severity];
     const takers = subjects.filter(
       ({ build, before }) => (needs === 'any' || build.includes(needs)) && !before.some(isEnough),
     );
-    const counts = amounts.map((amount) => {
-      const caught = takers.filter(({ file, site }) => {
-        const found = findingsIn(file, DEFECTS[defect](site, amount));
-        if (flags.misses && !found.some(isEnough))
+    const counts = amounts.map(() => 0);
+    for (const [at, amount] of amounts.entries()) {
+      for (const { file, site } of takers) {
+        const found = await findingsIn(file, DEFECTS[defect](site, amount), rules);
+        if (found.some(isEnough)) counts[at]++;
+        else if (flags.misses)
           console.error(
             `missed ${defect} ${amount} in ${basename(file.asset.path)}: ${found[0]?.message ?? 'nothing'}`,
           );
-        return found.some(isEnough);
-      });
-      total.caught += caught.length;
+      }
+      total.caught += counts[at];
       total.trials += takers.length;
-      return caught.length;
-    });
-    return [title, rule, severity, amounts.join(', '), takers.length, counts.join(', ')];
-  }),
-);
+    }
+    rows.push([title, rule, severity, amounts.join(', '), takers.length, counts.join(', ')]);
+  }
+}
 printTable(['Fault', 'Rule', 'At least', 'Amounts', 'Rigs', 'Caught at each amount'], rows);
 console.log(`Caught: ${total.caught} of ${total.trials} (${percent(total.caught, total.trials)})\n`);
 
 const untouched = { clips: 0, warnings: 0, blocked: [] as string[] };
-for (const path of corpusFiles('**/*.{glb,gltf,fbx}', '../wild/**/*.glb')) {
+for (const path of flags.only ? [] : corpusFiles('**/*.{glb,gltf,fbx}', '../wild/**/*.glb')) {
   const file = await openFile(project, path);
   for (const keys of file.model.parts.length > 0 ? file.model.clips : []) {
     const { clip, settings } = openClip(file, keys);

@@ -14,6 +14,11 @@ const measured = (finding?: Finding): string =>
       ? (finding.code ?? 'found')
       : amount({ value: finding.value, unit: finding.unit });
 
+const UNMOVING: Record<string, string | undefined> = {
+  phase: 'the same loop, started later',
+  normals: 'no vertex moved',
+};
+
 function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEffects }: RepairOutcome): string[] {
   if (droppedFor) return [`    ${paint.yellow('dropped')}   ${repair}: ${plain(whyDropped(droppedFor))}`];
   const changes = [
@@ -25,9 +30,7 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
             : `planted feet slide at ${rounded(speeds.before)} -> ${rounded(speeds.after)} m/s`,
         ]
       : []),
-    repair === 'phase'
-      ? 'the same loop, started later'
-      : `joints moved at most ${moved < 5e-6 ? '0 mm' : length(moved)}`,
+    UNMOVING[repair] ?? `joints moved at most ${moved < 5e-6 ? '0 mm' : length(moved)}`,
   ];
   return [
     `    ${paint.green('repaired')}  ${repair}: ${changes.join('; ')}`,
@@ -35,12 +38,13 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
   ];
 }
 
-export function fixText({ verdict, input, output, clips, leftOut, report, sets }: FixResult): string {
-  const repairs = clips.flatMap(({ name, outcomes }) =>
+export function fixText({ verdict, input, output, clips, meshes, leftOut, report, sets }: FixResult): string {
+  const mended = [{ name: 'meshes', outcomes: meshes }, ...clips];
+  const repairs = mended.flatMap(({ name, outcomes }) =>
     outcomes.length > 0 ? [`  ${paint.bold(plain(name))}`, ...outcomes.flatMap(outcomeLines)] : [],
   );
   const remaining = judgedIn({ files: [report], sets }).flatMap((judged) => fileLines(judged));
-  const applied = clips.flatMap(({ outcomes }) => outcomes).filter(({ droppedFor }) => !droppedFor).length;
+  const applied = mended.flatMap(({ outcomes }) => outcomes).filter(({ droppedFor }) => !droppedFor).length;
   const lines = [
     paint.underline(plain(input)),
     ...(repairs.length > 0 ? repairs : ['  Nothing to repair.']),

@@ -51,7 +51,7 @@ export interface StudioState {
 }
 
 /** A repair that has been made in memory, and can be saved. */
-export interface RepairPreview extends Pick<FixResult, 'clips' | 'report' | 'leftOut'> {
+export interface RepairPreview extends Pick<FixResult, 'clips' | 'meshes' | 'report' | 'leftOut'> {
   reviews: ClipReview[];
   /** The id of the block that holds its model, which also names the repair when it is saved. */
   model: string;

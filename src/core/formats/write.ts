@@ -9,6 +9,7 @@ import { splitContainer } from './gltf/container.js';
 import { accessorsOfMeshes } from './gltf/detach.js';
 import { GlbEditor } from './gltf/glb-editor.js';
 import { writeGlb } from './gltf/io.js';
+import { editMeshes, type MeshEdit } from './gltf/mesh-edits.js';
 import { meshoptCompressor } from './gltf/meshopt.js';
 import type { Notes } from './notes.js';
 import { atOwnSize } from './scale.js';
@@ -28,6 +29,8 @@ export interface WriteOptions {
   meshopt?: boolean;
   /** Store equal values once, and equal samplers once a clip, and leave defaults out. Many short clips are mostly JSON. */
   compact?: boolean;
+  /** Repairs of the meshes. */
+  meshes?: MeshEdit[];
 }
 
 /** Numbers. A track of no more than these is its own key; a longer one is hashed. */
@@ -42,15 +45,19 @@ const VALUE_TYPES = { translation: 'VEC3', rotation: 'VEC4', scale: 'VEC3', weig
 export async function writeAsset(
   asset: Asset,
   { rig, clips: given }: ClipsOnRig,
-  { fromDocument, meshopt, compact }: WriteOptions = {},
+  { fromDocument, meshopt, compact, meshes = [] }: WriteOptions = {},
 ): Promise<Uint8Array<ArrayBuffer>> {
   const original = fromDocument ? undefined : asset.bytes;
   const editor = new GlbEditor(original ?? (await writeGlb(asset.document)), asset.resources);
   const clips = atOwnSize(editor.json, given, rig.sourceIndices, fromDocument ? undefined : asset.scale);
   const stored = new Map(original ? asset.keyAccessors : []);
   const kept = new Set(clips.flatMap(arraysOf).map((array) => stored.get(array)));
+  const used = new Set([...stored.values(), ...accessorsOfMeshes(editor.json)]);
+  editMeshes(editor, meshes);
   const shared = accessorsOfMeshes(editor.json);
-  editor.release([...stored.values()].filter((index) => !kept.has(index) && !shared.has(index)));
+  editor.release(
+    [...used].filter((index): index is number => index !== undefined && !kept.has(index) && !shared.has(index)),
+  );
 
   // A document forgets the extensions of animations, and with them which were required.
   const required = (fromDocument && asset.bytes && splitContainer(asset.bytes).json.extensionsRequired) || [];
@@ -68,7 +75,7 @@ export async function writeAsset(
       // A matrix of small integers would need padded columns, and only a float property takes one.
       const integers = integerType && !type.startsWith('MAT') && asIntegers(values, integerType);
       return integers
-        ? editor.addIntegers(integers, type as GLTF.AccessorType, integerType as GLTF.AccessorComponentType)
+        ? editor.addInOwnView(integers, type as GLTF.AccessorType, integerType as GLTF.AccessorComponentType)
         : editor.addAccessor(values, type as GLTF.AccessorType);
     };
     const content = compact && `${type} ${integerType} ${contentOf(values)}`;

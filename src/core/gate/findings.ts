@@ -2,7 +2,7 @@ import { highest, tidy } from '../base/series.js';
 import { count } from '../base/text.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage, nodeNamed } from '../motion/model.js';
-import type { FaultSeries } from '../rules/api/fault.js';
+import type { Fault, FaultSeries } from '../rules/api/fault.js';
 import type { Skip } from '../rules/api/finding.js';
 import { SEVERITY_RANK } from '../rules/api/finding.js';
 import type { Judgement } from './policy.js';
@@ -38,6 +38,16 @@ export function toFinding(rule: string, found: Judgement, forced?: Finding['seve
   };
   sources.set(finding, { ...found, clip });
   return finding;
+}
+
+/** A file rule's finding names the clip that its place is in, if it has one. */
+export function toFileFinding(
+  rule: string,
+  found: Judgement & Pick<Fault, 'shownIn'>,
+  forced?: Finding['severity'],
+): Finding {
+  const { shownIn } = found;
+  return Object.assign(toFinding(rule, found, forced, shownIn), shownIn && { clips: [shownIn.motion.clip.name] });
 }
 
 /** What a finding's rule offers to plot. */
@@ -100,8 +110,12 @@ export function hoistFileFindings(clips: ClipReport[]): Finding[] {
   return [...groups.values()].map((group) => {
     const { finding, clip } = highest(group, (own) => Math.abs(own.finding.value ?? 0)) ?? group[0];
     const place = `in ${clip}${group.length > 1 ? ` and ${count(group.length - 1, 'other clip')}` : ''}`;
-    const names = group.slice(0, MOST_LISTED).map((own) => own.clip);
-    const unplaced = { frame: undefined, time: undefined, ranges: undefined, position: undefined };
+    // A finding that has a position keeps it, with its frame, and lists first the clip that they are in.
+    const listed = finding.position
+      ? group.toSorted((a, b) => Number(b.finding === finding) - Number(a.finding === finding))
+      : group;
+    const names = listed.slice(0, MOST_LISTED).map((own) => own.clip);
+    const unplaced = { ranges: undefined, ...(!finding.position && { frame: undefined, time: undefined }) };
     return Object.assign(finding, unplaced, { message: `${finding.message}, ${place}`, clips: names });
   });
 }

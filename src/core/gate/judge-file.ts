@@ -10,7 +10,7 @@ import { nodeNamed } from '../motion/model.js';
 import { exposeFile } from '../rules/api/expose.js';
 import type { FileSubject } from '../rules/api/file-subject.js';
 import { describeFile } from './describe.js';
-import { bySeverity, hoistFileFindings, leadWithCauses, markSymptoms, toFinding, toSkip } from './findings.js';
+import { bySeverity, hoistFileFindings, leadWithCauses, markSymptoms, toFileFinding, toSkip } from './findings.js';
 import { judgeClip, type Outcome, ruleFailure } from './judge.js';
 import { movedBy, type OpenFile, openClip } from './open.js';
 import { applyPolicy } from './policy.js';
@@ -47,7 +47,7 @@ export async function runFileRules(subject: FileSubject, rules: Rule[], settings
     try {
       const result = await rule.check({ file, options });
       if ('skipped' in result) outcome.skipped.push(toSkip(rule.id, result));
-      else outcome.findings.push(...result.map((found) => toFinding(rule.id, applyPolicy(found), forced)));
+      else outcome.findings.push(...result.map((found) => toFileFinding(rule.id, applyPolicy(found), forced)));
     } catch (error) {
       throw ruleFailure(rule, 'the file', error);
     }

@@ -27,7 +27,12 @@ const finding = z
     subject: z.string().optional().describe('In a file of several characters, which one, unless it is the first.'),
     mesh: z.string().optional(),
     position: z.tuple([z.number(), z.number(), z.number()]).optional().describe('Where on that frame, in world space.'),
-    clips: z.array(z.string()).optional().describe('For a finding about the file, the clips that show it; at most 50.'),
+    clips: z
+      .array(z.string())
+      .optional()
+      .describe(
+        'For a finding about the file, the clips that show it; at most 50. Its frame and position are in the first.',
+      ),
     causedBy: z.string().optional().describe('The rule whose finding this one is a symptom of.'),
     waived: z
       .object({ id: z.string(), from: severity, evidence: z.string() })

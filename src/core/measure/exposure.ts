@@ -6,7 +6,7 @@ import type { Shape } from './patches.js';
 /** Pixels along each side of a view. */
 const PIXELS = 64;
 
-/** Each view's right, up and depth. Level ones are looked through from both ends; no player looks from below. */
+/** Each view's right, up and depth, right-handed. Level ones are looked through from both ends; no player looks from below. */
 const VIEWS = [
   ...[0, 45, 90, 135].map((bearing) => {
     const [sine, cosine] = [Math.sin(bearing / DEGREES), Math.cos(bearing / DEGREES)];
@@ -22,21 +22,30 @@ const VIEWS = [
   {
     axes: [
       [1, 0, 0],
-      [0, 0, 1],
+      [0, 0, -1],
       [0, 1, 0],
     ],
     ends: [1],
   },
 ];
 
-/** Whether a triangle of a part counts, by its three vertices. */
-export type TrianglePick = (part: Part, a: number, b: number, c: number) => boolean;
+/** Whether a triangle of a part counts, by its three vertices or its number. */
+export type TrianglePick = (part: Part, a: number, b: number, c: number, triangle: number) => boolean;
+
+/** Which side of the picked triangles counts. Where it is the fronts, their backs are culled, and hide nothing. */
+export interface Sides {
+  counted: 'fronts' | 'backs';
+  /** Whether a part's fronts are wound clockwise, as under a node that is mirrored. */
+  isMirrored(part: Part): boolean;
+}
 
 interface Drawn {
   points: Float64Array;
   corners: Uint32Array;
   /** Per triangle, 1 if it counts. */
   picked: Uint8Array;
+  /** 1, or -1 if its fronts are wound clockwise. */
+  winding: number;
 }
 
 function project(points: Float64Array, axes: number[][]): Float32Array {
@@ -48,7 +57,7 @@ function project(points: Float64Array, axes: number[][]): Float32Array {
 }
 
 /** The most area that the picked triangles cover from one end of a view, by a depth buffer over their own bounds. */
-function areaIn(meshes: Drawn[], { axes, ends }: (typeof VIEWS)[number]): number {
+function areaIn(meshes: Drawn[], { axes, ends }: (typeof VIEWS)[number], counted?: Sides['counted']): number {
   const views = meshes.map((mesh) => ({ ...mesh, points: project(mesh.points, axes) }));
   const [min, max] = [
     [Infinity, Infinity],
@@ -69,7 +78,7 @@ function areaIn(meshes: Drawn[], { axes, ends }: (typeof VIEWS)[number]): number
     depths: new Float32Array(PIXELS ** 2).fill(-Infinity),
     shown: new Uint8Array(PIXELS ** 2),
   }));
-  for (const { points, corners, picked } of views) {
+  for (const { points, corners, picked, winding } of views) {
     for (let at = 0; at < corners.length; at += 3) {
       const [a, b, c] = [corners[at] * 3, corners[at + 1] * 3, corners[at + 2] * 3];
       const [ax, bx, cx] = [(points[a] - min[0]) / width, (points[b] - min[0]) / width, (points[c] - min[0]) / width];
@@ -95,9 +104,10 @@ function areaIn(meshes: Drawn[], { axes, ends }: (typeof VIEWS)[number]): number
           const depth = points[a + 2] + u * (points[b + 2] - points[a + 2]) + v * (points[c + 2] - points[a + 2]);
           const pixel = (y - 0.5) * PIXELS + x - 0.5;
           for (const { end, depths, shown } of buffers) {
-            if (end * depth <= depths[pixel]) continue;
+            const isBack = end * winding * whole < 0;
+            if (end * depth <= depths[pixel] || (counted === 'fronts' && isBack && picked[at / 3])) continue;
             depths[pixel] = end * depth;
-            shown[pixel] = picked[at / 3];
+            shown[pixel] = counted === 'backs' && !isBack ? 0 : picked[at / 3];
           }
         }
       }
@@ -107,13 +117,15 @@ function areaIn(meshes: Drawn[], { axes, ends }: (typeof VIEWS)[number]): number
 }
 
 /** How much of some triangles a player can see past the rest of the meshes, from the best of nine sides. World area. */
-export function exposedArea(points: Shape['points'], pick: TrianglePick): number {
+export function exposedArea(points: Shape['points'], pick: TrianglePick, sides?: Sides): number {
   const meshes = [...points].map(([part, own]): Drawn => {
     const { corners } = topologyOf(part);
     const picked = new Uint8Array(corners.length / 3).map((_, at) =>
-      Number(pick(part, corners[at * 3], corners[at * 3 + 1], corners[at * 3 + 2])),
+      Number(pick(part, corners[at * 3], corners[at * 3 + 1], corners[at * 3 + 2], at)),
     );
-    return { points: own, corners, picked };
+    return { points: own, corners, picked, winding: sides?.isMirrored(part) ? -1 : 1 };
   });
-  return meshes.some(({ picked }) => picked.includes(1)) ? Math.max(...VIEWS.map((view) => areaIn(meshes, view))) : 0;
+  return meshes.some(({ picked }) => picked.includes(1))
+    ? Math.max(...VIEWS.map((view) => areaIn(meshes, view, sides?.counted)))
+    : 0;
 }

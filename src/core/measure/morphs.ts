@@ -3,10 +3,12 @@ import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
 import type { Cluster } from '../motion/clusters.js';
 import { matrixAt } from '../motion/kinematics.js';
-import { lineage, type Model, type Part } from '../motion/model.js';
+import type { Model, Part } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
+import { nextCorner, topologyOf } from '../motion/topology.js';
+import { lengthAt } from './faces.js';
 import type { SampledClip } from './sampled-clip.js';
-import { skinBonesOf } from './skin-shape.js';
+import { jointOf, skinBonesOf } from './skin-shape.js';
 import { boneMatricesAt } from './skin-strain.js';
 
 /** The morph targets of one mesh, over all its primitives. */
@@ -41,6 +43,19 @@ export const morphedMeshesOf = lazy((model: Model): MorphedMesh[] => {
   }
   return [...meshes.values()];
 });
+
+/** A part's weights on a frame: the clip's, or else the mesh's own. */
+export function weightsOn({ motion }: SampledClip, part: Part, frame: number): ArrayLike<number> {
+  return motion.weightsAt(part.node, frame) ?? part.restWeights;
+}
+
+export function morphedBy(base: Float32Array, targets: Part['morphs'], weights: ArrayLike<number> = [1]): Float32Array {
+  const morphed = base.slice();
+  for (const [target, offsets] of targets.entries())
+    for (let at = 0; offsets && weights[target] && at < morphed.length; at++)
+      morphed[at] += weights[target] * offsets[at];
+  return morphed;
+}
 
 /** One target's weight on every frame: the clip's, or else the mesh's own. */
 export function weightSeries(
@@ -89,7 +104,7 @@ export function siteOf(
   const { bones } = skinBonesOf(clip.character.model);
   const bone = boneSet.find((own) => bones[own].node === node) ?? boneSet[0];
   return {
-    node: lineage(rig, node).find((above) => rig.joints.includes(above)) ?? node,
+    node: jointOf(rig, node),
     position: new Vector3().fromArray(box).applyMatrix4(matrixAt(boneMatricesAt(clip, frame), bone)),
   };
 }
@@ -117,3 +132,42 @@ export const absoluteTargetsOf = lazy(({ clusters, reaches }: MorphedMesh): Set<
     nonZero === vertices && same > UNMOVED_SHARE * vertices && same < vertices;
   return new Set([...counts.keys()].filter((target) => isAbsolute(counts[target])));
 });
+
+export interface Roughness {
+  /** Geary's ratio: how much offsets differ along edges, against any two of the part. Near 0 if smooth, and 1 if shuffled. */
+  alongEdges: number;
+  /** The same between the copies of a vertex, which a sound target moves together. */
+  betweenCopies: number;
+  /** The vertices that it moves by a fifth of its reach or more. Copies count once. */
+  moved: number;
+}
+
+export function roughnessOf(part: Part, offsets: Float32Array): Roughness {
+  const { drawn, corners, vertices } = topologyOf(part);
+  const squareBetween = (a: number, b: number): number =>
+    (offsets[a * 3] - offsets[b * 3]) ** 2 +
+    (offsets[a * 3 + 1] - offsets[b * 3 + 1]) ** 2 +
+    (offsets[a * 3 + 2] - offsets[b * 3 + 2]) ** 2;
+  const sum = new Float64Array(3);
+  let [squares, reach, edges, split, ofCopies] = [0, 0, 0, 0, 0];
+  for (let at = 0; at < drawn.length; at++) {
+    const vertex = drawn[at];
+    const square = offsets[vertex * 3] ** 2 + offsets[vertex * 3 + 1] ** 2 + offsets[vertex * 3 + 2] ** 2;
+    for (let k = 0; k < 3; k++) sum[k] += offsets[vertex * 3 + k];
+    squares += square;
+    reach = Math.max(reach, square);
+    edges += squareBetween(vertex, drawn[nextCorner(at)]);
+    if (vertex === corners[at]) continue;
+    split += squareBetween(vertex, corners[at]);
+    ofCopies += square + lengthAt(offsets, corners[at]) ** 2;
+  }
+  const spread = 2 * (squares - lengthAt(sum, 0) ** 2 / drawn.length);
+  let moved = 0;
+  for (const vertex of vertices) if (lengthAt(offsets, vertex) > Math.sqrt(reach) / 5) moved++;
+  // A part that moves as one has no spread but its rounding.
+  return { alongEdges: spread > 1e-4 * squares ? edges / spread : 0, betweenCopies: split / ofCopies || 0, moved };
+}
+
+export function targetName({ part }: MorphedMesh, target: number): string {
+  return `morph target ${part.targetNames[target] || target} of ${part.name}`;
+}

@@ -1,10 +1,11 @@
 import { Box3, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
-import { MATRIX, type Part } from '../motion/model.js';
+import { MATRIX, type Model, type Part } from '../motion/model.js';
 import { poseBones, skinVertex } from '../motion/skinning.js';
 import { topologyOf } from '../motion/topology.js';
 import type { Character } from '../rig/character.js';
 import { referenceOf } from '../rig/reference-pose.js';
+import { morphedBy } from './morphs.js';
 import { skinBonesOf } from './skin-shape.js';
 
 /** More separate pieces than this on one bone are taken as one, which keeps the work linear. */
@@ -16,7 +17,8 @@ export interface Patch {
   island: number;
   /** The node of that bone. */
   node: number;
-  vertices: number;
+  /** Its vertices. Copies count once. */
+  members: number[];
   /** World space. */
   box: Box3;
 }
@@ -29,10 +31,13 @@ export interface Shape {
   patches: Patch[];
 }
 
-export const referenceShapeOf = lazy((character: Character): Shape => shapeIn(character, referenceOf(character).world));
+export const referenceShapeOf = lazy(
+  (character: Character): Shape => shapeIn(character.model, referenceOf(character).world),
+);
 
-export function shapeIn(character: Character, world: Float64Array): Shape {
-  const { bones, used, firstBones } = skinBonesOf(character.model);
+/** With no `weights`, no morph is applied. */
+export function shapeIn(model: Model, world: Float64Array, weights?: (part: Part) => ArrayLike<number>): Shape {
+  const { bones, used, firstBones } = skinBonesOf(model);
   const matrices = poseBones(bones, used, world, new Float64Array(bones.length * MATRIX));
   const points = new Map<Part, Float64Array>();
   const patches = [...firstBones].flatMap(([part, firstBone]) => {
@@ -40,19 +45,20 @@ export function shapeIn(character: Character, world: Float64Array): Shape {
     const slots = part.skinning?.skin.nodes.length ?? 1;
     const placed = new Float64Array(part.positions.length);
     points.set(part, placed);
+    const modelled = weights ? morphedBy(part.positions, part.morphs, weights(part)) : part.positions;
     const own = new Map<number, Patch>();
     const point = new Vector3();
     for (let at = 0; at < vertices.length; at++) {
       const vertex = vertices[at];
-      skinVertex(part, vertex, firstBone, matrices, placed, vertex * 3);
+      skinVertex(part, vertex, firstBone, matrices, placed, vertex * 3, modelled);
       const key = islands[vertex] * slots + strongest[vertex];
       let patch = own.get(key);
       if (!patch) {
         const { node } = bones[firstBone + strongest[vertex]];
-        patch = { part, island: islands[vertex], node, vertices: 0, box: new Box3() };
+        patch = { part, island: islands[vertex], node, members: [], box: new Box3() };
         own.set(key, patch);
       }
-      patch.vertices++;
+      patch.members.push(vertex);
       patch.box.expandByPoint(point.fromArray(placed, vertex * 3));
     }
     return [...own.values()];
@@ -75,7 +81,8 @@ export function piecesOf(patches: Patch[], margin: number): Piece[] {
   const byNode = new Map<number, Piece[]>();
   const reach = new Box3();
   for (const patch of patches) {
-    const { node, part, vertices, box } = patch;
+    const { node, part, box } = patch;
+    const vertices = patch.members.length;
     const pieces = byNode.get(node) ?? [];
     byNode.set(node, pieces);
     const joined: Piece = { node, part, vertices, box: box.clone(), patches: [patch] };

@@ -1,6 +1,6 @@
 import { lazy } from '../base/lazy.js';
 import type { Model, Part } from '../motion/model.js';
-import { topologyOf, weighAlike } from '../motion/topology.js';
+import { nextCorner, topologyOf, weighAlike } from '../motion/topology.js';
 import { skinBonesOf } from './skin-shape.js';
 
 /** An edge across which less weight than this changes hands cannot stretch far, whatever the bones do. */
@@ -28,7 +28,7 @@ export const joinsOf = lazy((model: Model): Join[] => {
     const { corners } = topologyOf(part);
     for (let at = 0; at < corners.length; at++) {
       const from = corners[at];
-      const to = corners[at % 3 === 2 ? at - 2 : at + 1];
+      const to = corners[nextCorner(at)];
       // Two triangles run along an inner edge in opposite directions. A rim edge has two others that stretch with it.
       if (from > to || weighAlike(part, from, to)) continue;
       const { transfer, gaining, losing } = change.across(part.skinning, from, to);

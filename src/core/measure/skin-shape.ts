@@ -3,11 +3,12 @@ import { lazy } from '../base/lazy.js';
 import { highest, median } from '../base/series.js';
 import type { Bone } from '../motion/clusters.js';
 import { matrixAt, positionAt, restWorld } from '../motion/kinematics.js';
-import { MATRIX, type Model, type Part } from '../motion/model.js';
+import { lineage, MATRIX, type Model, type Part, type Rig } from '../motion/model.js';
 import { poseBones, scaleAt } from '../motion/skinning.js';
 import { surfaceOf } from '../motion/surface.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
+import { isControlName, words } from '../rig/names.js';
 import { isHumanoid } from '../rig/roles.js';
 import { scaleOf, sizeOf } from '../rig/size.js';
 
@@ -99,4 +100,19 @@ export function bindPosition({ inverseBind }: Bone): Vector3 {
 
 export function longestSide(box: Box3): number {
   return Math.max(...box.getSize(new Vector3()).toArray());
+}
+
+/** Named as a shape that an engine collides with, or that an animator grabs, and that no game draws. */
+export function isHelper({ name }: Part): boolean {
+  return (
+    isControlName(name) ||
+    words(name).some((word) =>
+      /^(hit|hurt)box|^colli[sd]|^(coll?|colonly|convcol|ucx|ubx|trigger|bounds|wgt|widget|cs)$/.test(word),
+    )
+  );
+}
+
+/** The nearest joint at or above a node, or else the node. */
+export function jointOf(rig: Rig, node: number): number {
+  return lineage(rig, node).find((above) => rig.joints.includes(above)) ?? node;
 }

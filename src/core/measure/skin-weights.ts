@@ -34,3 +34,13 @@ export const pinningNodesOf = lazy(({ skinning }: Part): Set<number> => {
   }
   return nodes;
 });
+
+/** The nodes that a vertex follows, with weights that sum to one. As in three.js, one with none follows the first joint. */
+export function influencesOf({ skinning, node }: Part, vertex: number): [node: number, weight: number][] {
+  if (!skinning) return [[node, 1]];
+  const { skin, width, slots } = skinning;
+  const weights = [...skinning.weights.subarray(vertex * width, (vertex + 1) * width)];
+  const sum = weights.reduce((all, weight) => all + weight, 0);
+  if (sum === 0) return [[skin.nodes[0], 1]];
+  return weights.flatMap((weight, k) => (weight > 0 ? [[skin.nodes[slots[vertex * width + k]], weight / sum]] : []));
+}

@@ -1,4 +1,4 @@
-import type { Accessor, Document, Skin as GltfSkin, Node, Primitive } from '@gltf-transform/core';
+import type { Accessor, Document, Skin as GltfSkin, Node, Primitive, PrimitiveTarget } from '@gltf-transform/core';
 import type { Visibility } from '@gltf-transform/extensions';
 import { MotionQcError } from '../base/errors.js';
 import type { StoredAnimation } from '../formats/animations.js';
@@ -144,10 +144,19 @@ function extractPart(primitive: Primitive, node: Node, at: number, skin?: Skin):
     sets.push([perVertex(slots, 4), perVertex(weights, 4)]);
   }
   const indices = triangleIndices(primitive, count);
+  // A mesh plays without its normals, so ones that do not fit are left to the validator.
+  const normalsOf = (owner: Primitive | PrimitiveTarget): Float32Array | undefined => {
+    const normals = owner.getAttribute('NORMAL');
+    return normals?.getArray()?.length === count * 3 ? floats(normals) : undefined;
+  };
+  const material = primitive.getMaterial();
   return {
     name,
     node: at,
+    primitive: node.getMesh()?.listPrimitives().indexOf(primitive),
     positions: perVertex(position, 3),
+    normals: normalsOf(primitive),
+    morphNormals: primitive.listTargets().map(normalsOf),
     skinning: skin && sets.length > 0 ? interleave(sets, skin, name) : undefined,
     morphs: primitive.listTargets().map((target) => {
       const offsets = target.getAttribute('POSITION');
@@ -157,7 +166,12 @@ function extractPart(primitive: Primitive, node: Node, at: number, skin?: Skin):
     targetNames: [node.getMesh()?.getExtras()?.targetNames ?? []].flat().map(String),
     indices,
     triangles: indices.length / 3,
-    hasMaterial: primitive.getMaterial() !== null,
+    hasMaterial: material !== null,
+    look: {
+      isUnlit: Boolean(material?.getExtension('KHR_materials_unlit')),
+      isSeeThrough: (material?.getAlphaMode() ?? 'OPAQUE') !== 'OPAQUE',
+      isDoubleSided: material?.getDoubleSided() ?? false,
+    },
   };
 }
 

@@ -37,8 +37,11 @@ export interface Skin {
 export interface Part {
   name: string;
   node: number;
+  /** Its place among the mesh's primitives. */
+  primitive?: number;
   /** Mesh space, xyz. */
   positions: Float32Array;
+  normals?: Float32Array;
   skinning?: {
     skin: Skin;
     /** Influences stored per vertex: 4, 8, ... */
@@ -49,6 +52,8 @@ export interface Part {
   };
   /** Mesh-space offsets per morph target; undefined for a target that moves no vertex. */
   morphs: (Float32Array | undefined)[];
+  /** The same for the normals. */
+  morphNormals?: (Float32Array | undefined)[];
   restWeights: number[];
   /** The morph targets' names, where the exporter wrote them. */
   targetNames: string[];
@@ -56,6 +61,8 @@ export interface Part {
   indices: Uint8Array | Uint16Array | Uint32Array;
   triangles: number;
   hasMaterial: boolean;
+  /** How its material draws it. Default: lit, opaque, and from the front only. */
+  look?: { isUnlit: boolean; isSeeThrough: boolean; isDoubleSided: boolean };
 }
 
 /** A file's content as flat arrays. Lengths are in the file's units, which glTF defines as metres. */

@@ -24,19 +24,22 @@ export function poseBones(bones: Bone[], chosen: number[], world: Float64Array, 
 
 /**
  * Writes a vertex's world position into `out` at `to`. As in three.js, weights are normalised, and a vertex with none
- * follows its skin's first joint.
+ * follows its skin's first joint. `positions` may give it another place in mesh space, as a morph does.
  */
 export function skinVertex(
-  { positions, skinning }: Part,
+  part: Part,
   vertex: number,
   firstBone: number,
   matrices: Float64Array,
   out: Float64Array,
   to: number,
+  positions: ArrayLike<number> = part.positions,
+  from = vertex * 3,
 ): void {
-  const x = positions[vertex * 3];
-  const y = positions[vertex * 3 + 1];
-  const z = positions[vertex * 3 + 2];
+  const { skinning } = part;
+  const x = positions[from];
+  const y = positions[from + 1];
+  const z = positions[from + 2];
   const width = skinning ? skinning.width : 0;
   let sum = 0;
   let worldX = 0;

@@ -1,9 +1,14 @@
 import { lazy } from '../base/lazy.js';
 import type { Part } from './model.js';
 
+/** A crowded bucket of a hash table is given up on, so that no mesh takes quadratic time. */
+const MOST_PROBES = 16;
+
 /** How a part's vertices hang together. */
 export interface Topology {
-  /** Three vertices a triangle, each the first of its copies, without the triangles whose indices are out of range. */
+  /** Three vertices a triangle, without the triangles whose indices are out of range. */
+  drawn: Part['indices'];
+  /** The same, with each vertex the first of its copies. */
   corners: Uint32Array;
   /** The vertices that those triangles use. */
   vertices: Uint32Array;
@@ -15,12 +20,15 @@ export interface Topology {
 
 export const topologyOf = lazy((part: Part): Topology => {
   const count = part.positions.length / 3;
-  const corners = weldedCorners(part.indices, weld(part));
+  const drawn = inRange(part.indices, count);
+  const firsts = weld(part);
+  const corners = new Uint32Array(drawn.length);
+  for (let at = 0; at < corners.length; at++) corners[at] = firsts[drawn[at]];
   const islands = connect(corners, count);
   const vertices = new Uint32Array(count);
   let used = 0;
   for (let vertex = 0; vertex < count; vertex++) if (islands[vertex] >= 0) vertices[used++] = vertex;
-  return { corners, vertices: vertices.subarray(0, used), islands, strongest: strongestSlots(part) };
+  return { drawn, corners, vertices: vertices.subarray(0, used), islands, strongest: strongestSlots(part) };
 });
 
 /** Whether two vertices have the same influences, stored in the same order. */
@@ -36,8 +44,6 @@ export function weighAlike({ skinning }: Part, a: number, b: number): boolean {
 
 /** Per vertex, the first with its position and weights. Exporters split vertices along seams and hard edges. */
 function weld(part: Part): Uint32Array {
-  /** A crowded bucket is given up on, so that no mesh takes quadratic time. */
-  const MOST_PROBES = 16;
   const { positions } = part;
   const bits = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
   const firsts = new Uint32Array(positions.length / 3);
@@ -65,15 +71,48 @@ function weld(part: Part): Uint32Array {
   return firsts;
 }
 
-function weldedCorners(indices: Part['indices'], firsts: Uint32Array): Uint32Array {
-  const corners = new Uint32Array(indices.length);
-  let kept = 0;
-  for (let at = 0; at < indices.length; at += 3) {
-    if (!(Math.max(indices[at], indices[at + 1], indices[at + 2]) < firsts.length)) continue;
-    for (let k = 0; k < 3; k++) corners[kept++] = firsts[indices[at + k]];
-  }
-  return corners.subarray(0, kept);
+function inRange(indices: Part['indices'], count: number): Part['indices'] {
+  let most = 0;
+  for (let at = 0; at < indices.length; at++) if (indices[at] > most) most = indices[at];
+  if (most < count) return indices;
+  return indices.filter((_, at) => [0, 1, 2].every((k) => indices[at - (at % 3) + k] < count));
 }
+
+/** The corner that follows one in its triangle. Edge `at` runs from corner `at` to this one. */
+export const nextCorner = (at: number): number => (at % 3 === 2 ? at - 2 : at + 1);
+
+/** In place of a twin: no other triangle has the edge, or several do. */
+export const [OPEN, CROWDED] = [-1, -2];
+
+/** Per edge, the one of the neighbouring triangle that joins the same two vertices, either way round. */
+export const twinsOf = lazy((part: Part): Int32Array => {
+  const { corners } = topologyOf(part);
+  const twins = new Int32Array(corners.length).fill(OPEN);
+  const table = new Int32Array(2 ** Math.ceil(Math.log2(2 * corners.length + 1))).fill(-1);
+  for (let at = 0; at < corners.length; at++) {
+    const from = corners[at];
+    const to = corners[nextCorner(at)];
+    const hash = Math.imul(Math.min(from, to), 0x9e3779b1) + Math.imul(Math.max(from, to), 0x85ebca6b);
+    twins[at] = CROWDED;
+    for (let probe = 0; probe < MOST_PROBES && from !== to; probe++) {
+      const bucket = ((hash ^ (hash >>> 15)) + probe) & (table.length - 1);
+      const other = table[bucket];
+      if (other < 0) {
+        table[bucket] = at;
+        twins[at] = OPEN;
+        break;
+      }
+      const a = corners[other];
+      const b = corners[nextCorner(other)];
+      if (!((a === from && b === to) || (a === to && b === from))) continue;
+      if (twins[other] === OPEN) twins[at] = other;
+      else if (twins[other] >= 0) twins[twins[other]] = CROWDED;
+      twins[other] = twins[other] === OPEN ? at : CROWDED;
+      break;
+    }
+  }
+  return twins;
+});
 
 function leaderOf(leaders: Int32Array, vertex: number): number {
   let top = vertex;

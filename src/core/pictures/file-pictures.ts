@@ -7,6 +7,7 @@ import { reviewClip } from './review.js';
 import type { ClipReview } from './review-data.js';
 import { type OptionOf, rulePlots } from './rule-plots.js';
 import { type Preview, planPreview, planSheet, type Sheet } from './sheets.js';
+import { findingsShownIn } from './shots.js';
 import { viewerModel } from './viewer-model.js';
 
 export interface PictureOptions {
@@ -47,7 +48,11 @@ export async function planPictures(
       pictures.previews.push(judged.verdict === 'fail' ? planPreview(clip, sheet, judged) : undefined);
     }
     if (wants.reviews) {
-      const plots = rulePlots(clip, judged, optionsOf(project.rules, settings.rules));
+      const plots = rulePlots(
+        clip,
+        { ...judged, findings: findingsShownIn(report, index) },
+        optionsOf(project.rules, settings.rules),
+      );
       pictures.reviews.push(reviewClip(clip, judged.findings, plots));
     }
   }

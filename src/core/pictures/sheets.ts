@@ -5,7 +5,7 @@ import { type Captions, captionsOf, type Tone } from './captions.js';
 import { chooseCloseUp } from './close-up.js';
 import { frameClip, skeletonViewOf } from './framing.js';
 import type { Framing, SheetPlan, Strip } from './plan.js';
-import { chooseShots, type Shot } from './shots.js';
+import { chooseShots, findingsShownIn, type Shot } from './shots.js';
 import { viewLabels } from './views.js';
 
 /** A sheet to be rendered and captioned. Plain data, made where the clip is measured. */
@@ -51,10 +51,11 @@ export function describeTiming({ frames, fps, motion }: SampledClip): string {
 
 export function planSheet(clip: SampledClip, index: number, file: FileReport): Sheet {
   const report = file.clips[index];
-  const chosen = chooseShots(clip, report.findings);
+  const findings = findingsShownIn(file, index);
+  const chosen = chooseShots(clip, findings);
   const frames = chosen.map(({ frame }) => frame);
   const framing = frameClip(clip, frames, [...report.findings, ...file.findings]);
-  const { shots, columns } = columnsOf(clip, [...chosen, ...chooseCloseUp(clip, report.findings, framing)]);
+  const { shots, columns } = columnsOf(clip, [...chosen, ...chooseCloseUp(clip, findings, framing)]);
   const shown = [{ model: 0, clip: index, skeleton: skeletonViewOf(clip.character) }];
   const inferred = ['kind', 'support', 'travel'].flatMap((key) => report.inferences[key]?.value ?? []);
   return {

@@ -1,5 +1,5 @@
 import { highest } from '../base/series.js';
-import type { Finding } from '../gate/report.js';
+import type { FileReport, Finding } from '../gate/report.js';
 import { lowestOf } from '../measure/lowest.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { signalsOf } from '../measure/signals.js';
@@ -24,6 +24,12 @@ const SUDDEN = ['pose-pop', 'heading-jump', 'quaternion-flip'];
 export function markerOf({ character }: SampledClip, { joint, position, severity }: Finding): Marker {
   const { rig } = character.model;
   return { node: rig.sourceIndices[nodeNamed(rig, joint)] ?? -1, position, severity };
+}
+
+/** A clip's findings, then those of its file whose place is in it. */
+export function findingsShownIn({ clips, findings }: FileReport, index: number): Finding[] {
+  const own = clips[index];
+  return [...own.findings, ...findings.filter((finding) => finding.position && finding.clips?.[0] === own.name)];
 }
 
 /** The errors and warnings that are on one of the clip's frames. */

@@ -145,12 +145,14 @@ export function findSubject(
   gather(subject, [...solid]);
   for (const piece of solid) if (growth(piece) <= LOOSE_GROWTH) subject.add(piece);
 
-  // What blocks must be in the picture, however far off it is.
-  for (const { severity, mesh, joint } of findings) {
+  // What blocks, or is marked, must be in the picture, however far off it is.
+  for (const { severity, mesh, joint, position } of findings) {
     const node = nodeNamed(model.rig, joint);
     const isInSubject = [...subject].some(({ drivers }) => drivers.has(node));
     const isNamed = ({ name, drivers }: Piece): boolean => (mesh ? name === mesh : !isInSubject && drivers.has(node));
-    for (const piece of severity === 'error' ? all.filter(isNamed) : []) {
+    for (const piece of severity === 'error' || (severity === 'warning' && mesh && position)
+      ? all.filter(isNamed)
+      : []) {
       subject.add(piece);
       solid.add(piece);
     }

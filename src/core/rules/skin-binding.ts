@@ -3,6 +3,7 @@ import { highest } from '../base/series.js';
 import { count, degrees, listed } from '../base/text.js';
 import { lineage } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
+import { sideOf } from '../rig/names.js';
 import { type Skeleton, skeletonsOf } from '../rig/skeleton.js';
 import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, SEEN, UNSEEN } from './api/fault.js';
@@ -23,7 +24,7 @@ export default defineBuiltIn({
   summary: 'The meshes and joints will not bind as intended.',
   reports: 'A part with no skin or no material; joint names that repeat or collide; a rest pose unlike the bind pose.',
   blocks:
-    'Two joints with one name and one parent, which no engine can tell apart. Other repeated names, and a skeleton that moves no skin, warn; the rest is info.',
+    'Two joints with one name and one parent, which no engine can tell apart. A name that repeats by a slip, and a skeleton that moves no skin, warn; the rest is info.',
   options: z.strictObject({
     maxDegrees: z.number().min(1).default(5).describe('Degrees between a joint’s rest pose and bind pose.'),
   }),
@@ -49,8 +50,10 @@ export default defineBuiltIn({
         const parents = rig.joints.filter((joint) => names.includes(rig.names[joint])).map((node) => rig.parents[node]);
         return new Set(parents).size < parents.length;
       };
+      // Many rigs number or name the joints of each limb alike. One name twice, or a side's name twice, is a slip.
+      const isSlip = clashes.length === 1 || clashes.some((names) => new Set(names).size > 1 || sideOf(names[0]));
       findings.push({
-        size: clashes.some(sharesPath) ? BROKEN : SEEN,
+        size: clashes.some(sharesPath) ? BROKEN : isSlip ? SEEN : UNSEEN,
         code: 'ambiguous-name',
         joint: clashes[0][0],
         value: clashes.length,

@@ -97,12 +97,13 @@ export class Session {
       model = glb,
       report,
       clips,
+      meshes,
       leftOut,
       reviews,
     } = await pool.run('previewRepair', { ...job, engineLayers, config });
     const id = modelBlockId(nodePlatform.sha256(glb));
     this.#repair = { path: job.path, glb, resources, model: pack(id, model) };
-    return { report, clips, leftOut, reviews, model: id };
+    return { report, clips, meshes, leftOut, reviews, model: id };
   }
 
   /** Writes the previewed repair beside its file, under a name that nothing has. Resolves to that path. */

@@ -70,9 +70,9 @@ async function check(dropped: Dropped[], onProgress: (progress: Progress) => voi
 
 const repair: Tasks['repair'] = async (job) => {
   if (!project) throw new MotionQcError('NO_FILES', 'The files are no longer held.', 'Drop them again.');
-  const { glb, model: played = glb, report, clips, leftOut, reviews } = await previewRepair(project, job);
+  const { glb, model: played = glb, report, clips, meshes, leftOut, reviews } = await previewRepair(project, job);
   const model = packModel(played);
-  return { preview: { report, clips, leftOut, reviews, model: model[0] }, model, glb };
+  return { preview: { report, clips, meshes, leftOut, reviews, model: model[0] }, model, glb };
 };
 
 let turn = Promise.resolve();

@@ -13,11 +13,11 @@ export function hasRepair({ rule, code, fixable }: Finding): boolean {
   return fixable === true || (rule === 'foot-slide' && code === undefined);
 }
 
-const applied = ({ outcomes }: RepairPreview['clips'][number]): boolean =>
+const applied = ({ outcomes }: { outcomes: RepairOutcome[] }): boolean =>
   outcomes.some(({ droppedFor }) => !droppedFor);
 
-export function changesAnything({ clips }: RepairPreview): boolean {
-  return clips.some(applied);
+export function changesAnything({ clips, meshes }: RepairPreview): boolean {
+  return [...clips, { outcomes: meshes }].some(applied);
 }
 
 function measured(finding: Finding | undefined): string {
@@ -37,10 +37,10 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
 
 /** What a repair did to the clip at `index`, with the buttons that save and discard it. */
 export function repairPanel(preview: RepairPreview, index: number, repairs: Repairs, discard: () => void): HTMLElement {
-  const { clips, leftOut, report } = preview;
+  const { clips, meshes, leftOut, report } = preview;
   const others = clips.filter((clip, at) => at !== index && applied(clip)).length;
   const lines = [
-    ...clips[index].outcomes.flatMap(outcomeLines),
+    ...[...meshes, ...clips[index].outcomes].flatMap(outcomeLines),
     ...(others > 0 ? [`It also changes ${count(others, 'other clip')} of the file`] : []),
     ...leftOut.map((omission) => `The new file has ${describeOmission(omission)}`),
   ];

@@ -1,5 +1,6 @@
 import { it } from 'vitest';
 import { MORPH_DEFECTS as DEFECTS, swell, withExpression } from '../../../fixtures/morph-defects.js';
+import { withParts } from '../../../fixtures/surface-defects.js';
 import { testRule } from '../../../src/testing.js';
 import { hero } from '../../support/helpers.js';
 import { near, seeded } from '../../support/skin.js';
@@ -7,6 +8,25 @@ import { near, seeded } from '../../support/skin.js';
 const acting = (expression, act = 'Walk') => seeded(withExpression, expression, act);
 const flick = (frame) => Number(frame === 12);
 const onAndOff = (frame) => Number(frame >= 10 && frame < 20);
+
+/** So many blinks in a clip. */
+const blinks = (times) => (frame, last) => Math.max(0, 1 - Math.abs((((frame * times) / last) % 1) - 0.5) * 5) ** 0.8;
+
+/** A left and a right target, each with its own weights. */
+const eyes = (left, right, stem = 'eyeBlink') =>
+  seeded((site) => {
+    const model = withExpression(site, { weight: left });
+    const { times, ...track } = model.clips[0].tracks.at(-1);
+    const values = Float32Array.from(
+      [...times.keys()].flatMap((frame) => [left, right].map((own) => own(frame, times.length - 1))),
+    );
+    const tracks = model.clips[0].tracks.with(-1, { ...track, times, values, size: 2 });
+    return withParts({ ...model, clips: [{ ...model.clips[0], tracks }] }, ({ morphs: [offsets] }) => ({
+      morphs: [offsets, offsets],
+      restWeights: [0, 0],
+      targetNames: [`${stem}Left`, `${stem}Right`],
+    }));
+  });
 
 /** Each target holds one frame of a baked cycle, as three.js's own animals do. */
 function flipbook(site) {
@@ -30,8 +50,19 @@ testRule(
     valid: [
       { name: 'a file with no morphs', input: () => hero('Walk') },
       { name: 'an expression that comes and goes', input: acting({ weight: swell }) },
-      { name: 'an overshoot', input: seeded(DEFECTS.weightScaled, 1.5) },
+      { name: 'an overshoot', input: seeded(DEFECTS.weightScaled, 1.2) },
       { name: 'a negative weight', input: seeded(DEFECTS.weightScaled, -1) },
+      { name: 'two eyes that blink together', input: eyes(blinks(3), blinks(3)) },
+      { name: 'a wink', input: eyes(blinks(1), () => 0) },
+      {
+        name: 'eyes that are shut throughout',
+        input: eyes(
+          () => 1,
+          () => 1,
+        ),
+      },
+      { name: 'a smirk, twice', input: eyes(blinks(2), () => 0, 'mouthSmile') },
+      { name: 'speech, five syllables a second', input: acting({ weight: (frame, last) => swell(frame * 5, last) }) },
       { name: 'a blink of one frame', input: acting({ name: 'eyeBlinkLeft', weight: flick }) },
       { name: 'a blink with no name', input: acting({ name: '', reach: 0.006, weight: flick }) },
       { name: 'a switch', input: acting({ weight: onAndOff }) },
@@ -60,6 +91,46 @@ testRule(
         input: seeded(DEFECTS.weightScaled, 3),
         findings: [{ code: 'range', severity: 'warning', fixable: undefined }],
         repaired: false,
+      },
+      {
+        name: 'a face driven half as far again as it was modelled',
+        input: seeded(DEFECTS.weightScaled, 1.5),
+        findings: [{ code: 'range', severity: 'warning', limit: 1.25, value: near(1.5, 0.02) }],
+      },
+      {
+        name: 'a lid that is driven the wrong way',
+        input: acting({ name: 'eyeBlinkLeft', weight: (frame, last) => -swell(frame, last) }),
+        findings: [{ code: 'range', severity: 'warning', message: /weight of -(1|0\.99)/ }],
+      },
+      {
+        name: 'an eye that stays shut while the other blinks',
+        input: eyes(blinks(1), () => 1),
+        findings: [{ code: 'stuck', severity: 'warning', message: /eyeBlinkRight .* stays at 1 while eyeBlinkLeft/ }],
+      },
+      {
+        name: 'an eye that never blinks with the other',
+        input: eyes(() => 0, blinks(2)),
+        findings: [{ code: 'stuck', severity: 'warning', message: /eyeBlinkLeft .* stays at 0 .* 2 times/ }],
+      },
+      {
+        name: 'blinks that are upside down',
+        input: eyes(...Array(2).fill((frame, last) => 1 - blinks(2)(frame, last))),
+        findings: [{ code: 'stuck', severity: 'warning', message: /keeps the eye shut/ }],
+      },
+      {
+        name: 'a weight that shakes',
+        input: acting({ weight: (frame, last) => 0.5 * swell(frame, last) + 0.15 * (frame % 2) }),
+        findings: [{ code: 'shake', severity: 'warning', value: near(0.15, 0.03) }],
+      },
+      {
+        name: 'every target left on',
+        input: seeded((site) =>
+          withParts(withExpression(site, {}), ({ morphs: [offsets] }) => ({
+            morphs: [offsets, offsets, offsets],
+            restWeights: [1, 1, 1],
+          })),
+        ),
+        findings: [{ code: 'all-on', severity: 'warning', clips: ['Walk'] }],
       },
       {
         name: 'a rest weight of 100',

@@ -21,6 +21,14 @@ testRule(
         findings: [{ severity: 'warning', code: 'ambiguous-name' }],
       },
       {
+        name: 'limbs whose joints are all numbered alike, as info',
+        input: changed((_, node) => {
+          for (const side of 'lr')
+            for (const [at, name] of ['foot', 'ball'].entries()) node(`${name}_${side}`).setName(`joint${at}`);
+        }),
+        findings: [{ severity: 'info', code: 'ambiguous-name' }],
+      },
+      {
         name: 'two joints of one name',
         input: changed((_, node) => node('ball_r').setName('ball_l')),
         findings: [{ severity: 'warning', code: 'ambiguous-name' }],

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { createCharacter } from '../../../fixtures/character.js';
+import { swell, withExpression } from '../../../fixtures/morph-defects.js';
 import { SKIN_DEFECTS as DEFECTS } from '../../../fixtures/skin-defects.js';
 import { withHat, withWeights } from '../../../fixtures/skin-site.js';
+import { SURFACE_DEFECTS, unwelded, withParts } from '../../../fixtures/surface-defects.js';
 import { Box3, Vector3 } from '../../../src/core/base/algebra.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
@@ -23,6 +25,19 @@ function withBallAt(point, radius, name = 'Hat') {
   return glbOf(model);
 }
 
+/** A morph of the head, with the left of each mesh in a primitive of its own that the target does not move. */
+function splitFace(site) {
+  const model = withExpression(site, { reach: 0.05, weight: swell });
+  const parts = model.parts.flatMap((part) =>
+    [true, false].map((isLeft) => ({
+      ...part,
+      indices: part.indices.filter((_, at) => part.positions[part.indices[at - (at % 3)] * 3] > 0.03 === isLeft),
+      morphs: isLeft ? [undefined] : part.morphs,
+    })),
+  );
+  return { ...model, parts: parts.filter(({ indices }) => indices.length > 0) };
+}
+
 /** The model under a parent that scales it. */
 function scaled(model, factor) {
   const { rig } = model;
@@ -42,6 +57,10 @@ testRule(
       { name: 'a stool on the floor behind the legs', input: () => withBallAt([0, 0.3, -0.3], 0.3) },
       { name: 'a lamp overhead', input: () => withBallAt([0, 2.3, 0], 0.1) },
       { name: 'a collision shape', input: () => withBallAt([0, 1.2, 0], 0.3, 'Body_Hitbox') },
+      {
+        name: 'a mesh cut into triangles that keep their weights',
+        input: seeded(({ model }) => withParts(model, (part) => unwelded(part, () => false))),
+      },
       { name: 'a forearm turned palm up', input: seeded(DEFECTS.candyWrap, 100) },
       {
         name: 'weights that sum to 2, which engines normalise',
@@ -88,6 +107,33 @@ testRule(
         name: 'a hat on a limb',
         input: seeded(DEFECTS.partOnWrongJoint, 0.06),
         findings: inTheSkin('wrong-joint', { mesh: 'Hat', joint: 'head' }),
+      },
+      {
+        name: 'a hat that follows the head from the floor, in an idle',
+        input: seeded(DEFECTS.hatAtFeet, 0.06, { act: 'Idle', name: 'Walk' }),
+        findings: inTheSkin('wrong-joint', { mesh: 'Hat', message: /follows head, but lies 1\.\d+ m/ }),
+      },
+      {
+        name: 'eyes and a beak with no parent, which a game may put together, as a warning',
+        input: seeded(
+          (site) => [0.03, 0.04, 0.05].reduce((model, radius) => withHat({ ...site, model }, radius, -1), site.model),
+          0,
+          { act: 'WalkForward', name: 'Walk' },
+        ),
+        findings: [{ code: 'left-behind', severity: 'warning', clips: ['Walk'] }],
+      },
+      {
+        name: 'seams whose sides have different weights',
+        input: seeded(SURFACE_DEFECTS.seamsOpen, 1),
+        findings: [
+          { code: 'seam', severity: 'warning', clips: ['Walk'], frame: Number.isInteger, position: Array.isArray },
+        ],
+      },
+      {
+        name: 'a face whose second material has lost its morph offsets',
+        input: seeded(splitFace),
+        // The target moves the face by 5% of the height.
+        findings: [{ code: 'seam', severity: 'warning', joint: 'head', value: near(0.05 * 1.75, 0.003) }],
       },
       { name: 'a mesh with no skin', input: seeded(DEFECTS.noSkin, 0), findings: inTheSkin('no-skin') },
       {

@@ -103,7 +103,7 @@ export function fixClip(
     for (const finding of repair.onRequest ? [REQUESTED] : found.filter(({ fixable }) => fixable)) {
       let mended: Clip | undefined;
       try {
-        mended = repair.apply(Object.assign(clipContext(clip, options), tools, { finding }))?.keys;
+        mended = repair.apply?.(Object.assign(clipContext(clip, options), tools, { finding }))?.keys;
       } catch (error) {
         throw rule ? ruleFailure(rule, `repairing clip "${keys.name}"`, error) : error;
       }

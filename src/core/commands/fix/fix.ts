@@ -13,8 +13,10 @@ import type { Finding, SetReport } from '../../gate/report.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { Character } from '../../rig/character.js';
 import { clipContext, clipEditor } from '../../rules/api/expose.js';
+import type { FileSubject } from '../../rules/api/file-subject.js';
 import { type ChosenRepair, chooseRepairs, type RepairChoice } from './choose-repairs.js';
 import { fixClip } from './fix-clip.js';
+import { fixMeshes } from './fix-meshes.js';
 import type { FixResult, RepairOutcome } from './result.js';
 
 export interface FixJob extends RepairChoice {
@@ -25,7 +27,7 @@ export interface FixJob extends RepairChoice {
   engine?: Pick<EngineProject, 'layers' | 'sets'>;
 }
 
-export interface Fixed extends Pick<FixResult, 'clips' | 'report' | 'leftOut'> {
+export interface Fixed extends Pick<FixResult, 'clips' | 'meshes' | 'report' | 'leftOut'> {
   glb: Uint8Array;
   /** The state sets that take in the file, judged with the result in its place. */
   sets: SetReport[];
@@ -54,7 +56,15 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
   const file = await openFile(project, job.path);
   const { asset, model } = file;
   const repairing = rules.filter(({ id }) => repairs.some((repair) => repair.rules[0] === id));
-  const { findings } = await runFileRules(await fileSubject(project, file), repairing, mergeLayers(file.layers));
+  const judge = async (own: FileSubject): Promise<Finding[]> =>
+    (await runFileRules(own, repairing, mergeLayers(file.layers))).findings;
+  const subject = await fileSubject(project, file);
+  const findings = await judge(subject);
+  const { edits, outcomes: meshes } = await fixMeshes(subject, repairs, findings, async (tried) =>
+    judge(
+      await fileSubject(project, await openBytes(project, await writeAsset(asset, model, { meshes: tried }), job.path)),
+    ),
+  );
   const repairsSets = repairing.some(({ scope }) => scope === 'states');
   const sets = repairsSets
     ? await judgeSetsWith(judging, [engine ? await openFile(judging, job.path) : file], engine?.sets)
@@ -86,10 +96,11 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
   const clips = fixed.map(({ clip }) => clip);
   const isUntouched =
     !file.isCut &&
+    edits.length === 0 &&
     asset.format === 'glb' &&
     asset.resources.used.size === 0 &&
     clips.every((clip, at) => clip === model.clips[at]);
-  const glb = (isUntouched && asset.bytes) || (await writeAsset(asset, { ...model, clips }));
+  const glb = (isUntouched && asset.bytes) || (await writeAsset(asset, { ...model, clips }, { meshes: edits }));
   // Judged from the bytes that will be written.
   const written = await openBytes(judging, glb, job.path);
   return {
@@ -98,6 +109,7 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
     report: await judgeFile(judging, written),
     sets: await judgeSetsWith(judging, [written], engine?.sets),
     clips: fixed.map(({ clip, outcomes }) => ({ name: clip.name, outcomes })),
+    meshes,
     resources: [...asset.resources.used.keys()],
   };
 }
@@ -112,7 +124,7 @@ function fixForSet(
   const own = { layers, character: new Character(model, asset.path, { rigMap: character.facts.rigMap }) };
   const sample = (keys: Clip): SampledClip => openClip(own, keys).clip;
   const tools = { finding, shown: sample(source), edit: clipEditor(model, source), sample };
-  const clip = repair.apply(Object.assign(clipContext(sample(source), {}), tools))?.keys;
+  const clip = repair.apply?.(Object.assign(clipContext(sample(source), {}), tools))?.keys;
   return clip
     ? { clip, outcomes: [{ repair: repair.name, before: finding, moved: 0, sideEffects: [] }] }
     : { clip: source, outcomes: [] };

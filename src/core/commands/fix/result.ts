@@ -22,6 +22,8 @@ export interface FixResult {
   /** Absent after a dry run. */
   output?: string;
   clips: { name: string; outcomes: RepairOutcome[] }[];
+  /** The repairs of the file's meshes. */
+  meshes: RepairOutcome[];
   /** What the input holds and the result does not. */
   leftOut: Omission[];
   /** The gate's report on the result. */

@@ -23,6 +23,7 @@ interface ViewContent {
   parts: Uint8Array[];
   length: number;
   stride?: number;
+  target?: number;
 }
 
 const { FLOAT } = Accessor.ComponentType;
@@ -77,9 +78,15 @@ export class GlbEditor {
     return index;
   }
 
-  /** The same for whole numbers, in a view of their own, which is not compressed. */
-  addIntegers(values: TypedArray, type: GLTF.AccessorType, componentType: GLTF.AccessorComponentType): number {
+  /** The same in a view of their own, which is not compressed. A mesh's view names its `target` on the GPU. */
+  addInOwnView(
+    values: TypedArray,
+    type: GLTF.AccessorType,
+    componentType: GLTF.AccessorComponentType,
+    target?: number,
+  ): number {
     const [bufferView, content] = this.#addView();
+    content.target = target;
     const index = this.#freeAccessors.pop() ?? this.#accessors.length;
     this.#accessors[index] = { bufferView, componentType, type, count: values.length / Accessor.getElementSize(type) };
     content.parts.push(bytesOf(values));
@@ -153,7 +160,7 @@ export class GlbEditor {
       const added = this.#added.get(index);
       if (added?.stride && compress)
         this.#views[index] = storeCompressed(concatBytes(added.parts), added.stride, compress);
-      else if (added) this.#views[index] = store(concatBytes(added.parts));
+      else if (added) this.#views[index] = { ...store(concatBytes(added.parts)), target: added.target };
       else [view, ...MESHOPT.flatMap((name) => (view.extensions?.[name] as Range | undefined) ?? [])].forEach(move);
     }
     if (unpacked.byteLength > 0) {

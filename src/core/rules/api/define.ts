@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import type { Clip } from '../../formats/clip.js';
+import type { MeshEdit } from '../../formats/gltf/mesh-edits.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
+import type { FileSubject } from './file-subject.js';
 import type { RuleFinding, Skip } from './finding.js';
 import type { ClipEditor, Edit, RuleClip, RuleFile } from './subjects.js';
 
@@ -32,7 +34,9 @@ export interface Repair<Options> {
   /** For `--only` and in the output. Default: the rule's id. */
   name?: string;
   /** Undefined when there is nothing for it to do. */
-  apply(context: RepairContext<Options>): Edit | undefined;
+  apply?(context: RepairContext<Options>): Edit | undefined;
+  /** @internal In place of `apply`, for a file rule whose fault is in the meshes. */
+  reshape?(file: FileSubject, findings: RuleFinding[]): MeshEdit[];
   /** @internal When it is tried. Default: "pose". */
   stage?: RepairStage;
   /** @internal Other rules whose findings change with the one that it mends. */

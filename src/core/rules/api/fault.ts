@@ -1,3 +1,4 @@
+import type { SampledClip } from '../../measure/sampled-clip.js';
 import type { Assumption } from '../../profile/assumptions.js';
 import type { FileRuleDefinition, RuleDefinition } from './define.js';
 import type { RuleFinding, Skip } from './finding.js';
@@ -54,6 +55,8 @@ export interface Fault extends Omit<RuleFinding, 'severity'> {
   waivers?: () => (Waiver | undefined | false)[];
   /** The nodes that it displaces, with all below them; it explains no finding elsewhere. Default: the whole body. */
   disturbs?: number[];
+  /** For a file rule: the clip that its `frame` and `position` are in. */
+  shownIn?: SampledClip;
   /** What the page plots beside the finding. Asked for only if there is a page. */
   series?: () => FaultSeries;
 }

@@ -1,23 +1,36 @@
 import * as z from 'zod';
 import { highest, rangesWhere } from '../../base/series.js';
-import { length, rounded } from '../../base/text.js';
-import { absoluteTargetsOf, type MorphedMesh, morphedMeshesOf, siteOf, weightSeries } from '../../measure/morphs.js';
+import { count, length, rounded } from '../../base/text.js';
+import {
+  absoluteTargetsOf,
+  type MorphedMesh,
+  morphedMeshesOf,
+  siteOf,
+  targetName,
+  weightSeries,
+} from '../../measure/morphs.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { skinScaleOf } from '../../measure/skin-shape.js';
 import { loops } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { bodyOf } from '../../rig/body.js';
-import type { Fault } from '../api/fault.js';
+import type { Fault, FaultSeries } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, SEEN } from '../api/fault.js';
-import { type MorphJump, morphPops, morphSeams } from './jumps.js';
+import { isFacial, isOneWay, isReversedBlink, stuckIn } from './face.js';
+import { type MorphJump, morphPops, morphSeams, shakeOf } from './jumps.js';
 import { scaleWeights, smoothWeights } from './repair.js';
 
 const positive = (value: number, meaning: string) => z.number().positive().default(value).describe(meaning);
 
 const options = z.strictObject({
   maxWeight: positive(2, 'How far from 0 a weight may go, either way.'),
+  maxFaceWeight: positive(
+    1.25,
+    'The same for a face. Its lids and mouth shapes may go as far under 0 as this is over 1.',
+  ),
   blockWeight: positive(4, 'The weight that blocks, if it also passes blockDistance.'),
   maxJump: positive(0.4, 'How far a weight may jump out of line in a thirtieth of a second.'),
+  maxShake: positive(0.06, 'How far a weight may move to and fro from frame to frame.'),
   maxSeam: positive(0.2, 'How far a weight may end a loop from where it starts.'),
   maxDistance: positive(0.003, 'Metres that any of these may move a vertex without being reported.'),
   blockDistance: positive(0.05, 'Metres of it at which a weight, a spike or a seam blocks.'),
@@ -61,12 +74,24 @@ function jumpsOf(clip: SampledClip, { maxJump, maxSeam, maxDistance }: Options):
 }
 
 /** The fields that say where, and the words that name the target. */
-function locate(clip: SampledClip, { mesh, target, frame }: Pick<Peak, 'mesh' | 'target' | 'frame'>) {
+function locate(
+  clip: SampledClip,
+  { mesh, target, frame }: Pick<Peak, 'mesh' | 'target' | 'frame'>,
+  ...others: number[]
+) {
   const { node, position } = siteOf(clip, mesh, target, frame);
   const { name, targetNames } = mesh.part;
+  const series = (): FaultSeries => ({
+    title: 'Morph weight',
+    lines: [target, ...others].map((own) => ({
+      label: targetNames[own] || `target ${own}`,
+      values: weightSeries(clip, mesh, own),
+    })),
+  });
   return {
     where: { frame, mesh: name, joint: clip.jointName(node), position: position.toArray() },
-    subject: `morph target ${targetNames[target] || target} of ${name}`,
+    series,
+    subject: targetName(mesh, target),
   };
 }
 
@@ -77,27 +102,46 @@ function isPercent(clip: SampledClip, { mesh, weight, series }: Peak): boolean {
   return isKeyed && !isStray && weight >= PERCENT.least && weight <= PERCENT.most;
 }
 
+/** The least and the most weight that a target may have. */
+function rangeOf(clip: SampledClip, { mesh, target }: Peak, { maxWeight, maxFaceWeight }: Options): [number, number] {
+  if (!isFacial(clip, mesh, target)) return [-maxWeight, maxWeight];
+  return [isOneWay(mesh, target) ? 1 - maxFaceWeight : -maxWeight, maxFaceWeight];
+}
+
 function outOfRange(clip: SampledClip, peaks: Peak[], limits: Options): Fault | undefined {
   const scale = skinScaleOf(clip.character);
-  const overshoot = ({ mesh, target, weight }: Peak): number => (Math.abs(weight) - 1) * mesh.reaches[target];
-  const beyond = (weight: number, distance: number): Peak[] =>
-    peaks.filter((peak) => Math.abs(peak.weight) > weight && overshoot(peak) > distance * scale);
-  const broken = highest(beyond(limits.blockWeight, limits.blockDistance), overshoot);
-  const worst = broken ?? highest(beyond(limits.maxWeight, limits.maxDistance), overshoot);
+  const beyond = peaks.flatMap((peak) => {
+    const { mesh, target, series } = peak;
+    if (series.every((weight) => weight >= 0 && weight <= Math.min(1, limits.maxWeight))) return [];
+    const [least, most] = rangeOf(clip, peak, limits);
+    const excess = (frame: number): number => Math.max(series[frame] - most, least - series[frame]);
+    const frame = highest(series.keys(), excess) ?? 0;
+    const weight = series[frame];
+    const limit = weight < 0 ? least : most;
+    const distance = (Math.abs(weight) - (limit > -1 && weight < 0 ? 0 : 1)) * mesh.reaches[target];
+    const isBroken = Math.abs(weight) > limits.blockWeight && distance > limits.blockDistance * scale;
+    const isOut = isBroken || (excess(frame) > 0 && distance > limits.maxDistance * scale);
+    return isOut ? { ...peak, frame, weight, limit, distance, isBroken, excess } : [];
+  });
+  const worst = highest(
+    beyond.some(({ isBroken }) => isBroken) ? beyond.filter(({ isBroken }) => isBroken) : beyond,
+    ({ distance }) => distance,
+  );
   if (!worst) return undefined;
-  const { where, subject } = locate(clip, worst);
+  const { where, series, subject } = locate(clip, worst);
   const isKeyed = clip.motion.channel(worst.mesh.node, 'weights') !== undefined;
   return {
-    size: broken ? BROKEN : SEEN,
+    size: worst.isBroken ? BROKEN : SEEN,
     code: 'range',
     ...where,
+    series,
     value: Math.abs(worst.weight),
-    limit: limits.maxWeight,
-    ranges: rangesWhere(clip.frames, (frame) => Math.abs(worst.series[frame]) > limits.maxWeight),
-    message: `${subject} ${isKeyed ? 'reaches' : 'rests at'} a weight of ${rounded(worst.weight)}, which moves it ${length(overshoot(worst))} beyond its full shape (limit ${limits.maxWeight})`,
-    hint: 'In glTF a weight of 1 is the full shape. Divide percentages by 100, or mend the key.',
+    limit: Math.abs(worst.limit),
+    ranges: rangesWhere(clip.frames, (frame) => worst.excess(frame) > 0),
+    message: `${subject} ${isKeyed ? 'reaches' : 'rests at'} a weight of ${rounded(worst.weight)}, which moves it ${length(worst.distance)} beyond the shapes that were modelled (limit ${rounded(worst.limit)})`,
+    hint: 'In glTF a weight runs from 0 to 1, the full shape. Divide percentages by 100, or mend the key.',
     fixable: isPercent(clip, worst),
-    explains: SYMPTOMS,
+    explains: worst.isBroken ? SYMPTOMS : [],
   };
 }
 
@@ -136,7 +180,7 @@ const JUMPS = {
   seam: { how: 'at the wrap', hint: 'Copy the first frame’s weights onto the last.' },
 };
 
-function jump(clip: SampledClip, limits: Options): Fault | undefined {
+function jump(clip: SampledClip, _: Peak[], limits: Options): Fault | undefined {
   const distance = ({ mesh, target, size }: MorphJump): number => size * mesh.reaches[target];
   const jumps = jumpsOf(clip, limits);
   const broken = jumps.filter(
@@ -145,13 +189,14 @@ function jump(clip: SampledClip, limits: Options): Fault | undefined {
   const worst = highest(broken.length > 0 ? broken : jumps, distance);
   if (!worst) return undefined;
   const { shape, size, beside } = worst;
-  const { where, subject } = locate(clip, worst);
+  const { where, series, subject } = locate(clip, worst);
   const limit = shape === 'seam' ? limits.maxSeam : limits.maxJump;
   return {
     size: broken.length > 0 ? BROKEN : SEEN,
     assumes: shape === 'seam' ? [loops(clip)] : [],
     code: shape,
     ...where,
+    series,
     value: size,
     limit,
     message: `${subject} jumps by ${rounded(size)} (${length(distance(worst))}) ${JUMPS[shape].how}, where it moves ${rounded(beside)} a frame (limit ${limit})`,
@@ -160,11 +205,91 @@ function jump(clip: SampledClip, limits: Options): Fault | undefined {
   };
 }
 
+/** Whether a change of this much weight moves a target visibly. */
+const showing = (
+  clip: SampledClip,
+  { maxDistance }: Options,
+  { mesh, target }: Pick<Peak, 'mesh' | 'target'>,
+  weight = 1,
+): boolean => weight * mesh.reaches[target] > maxDistance * skinScaleOf(clip.character);
+
+function shake(clip: SampledClip, peaks: Peak[], limits: Options): Fault | undefined {
+  const shaken = peaks
+    .map((peak) => ({ ...peak, step: shakeOf(peak.series) }))
+    // A shake shows from less than a shift does.
+    .filter((own) => own.step > limits.maxShake && showing(clip, limits, own, 3 * own.step));
+  const worst = highest(shaken, ({ mesh, target, step }) => step * mesh.reaches[target]);
+  if (!worst) return undefined;
+  const { where, series, subject } = locate(clip, worst);
+  return {
+    size: SEEN,
+    code: 'shake',
+    ...where,
+    series,
+    value: worst.step,
+    limit: limits.maxShake,
+    message: `${subject} shakes, by ${rounded(worst.step)} a frame (limit ${limits.maxShake})`,
+    hint: 'Filter the captured weights, unless it is meant to tremble.',
+  };
+}
+
+function stuck(clip: SampledClip, peaks: Peak[], limits: Options): Fault | undefined {
+  const pairs = morphedMeshesOf(clip.character.model).flatMap((mesh) => stuckIn(clip, mesh));
+  const worst = highest(
+    pairs.filter((own) => showing(clip, limits, own)),
+    ({ times }) => times,
+  );
+  if (worst) {
+    const { mesh, target, twin, frame, times } = worst;
+    const { where, series, subject } = locate(clip, worst, twin);
+    return {
+      size: SEEN,
+      code: 'stuck',
+      ...where,
+      series,
+      message: `${subject} stays at ${rounded(weightSeries(clip, mesh, target)[frame])} while ${mesh.part.targetNames[twin]} comes and goes ${times === 1 ? 'once' : count(times, 'time')}`,
+      hint: 'Unless only one side is meant to move, look for a curve that was lost, or mapped to another name.',
+    };
+  }
+  const shut = peaks.find(
+    (peak) => showing(clip, limits, peak) && isReversedBlink(clip, peak.mesh, peak.target, peak.series),
+  );
+  if (!shut) return undefined;
+  const { where, series, subject } = locate(clip, shut);
+  return {
+    size: SEEN,
+    code: 'stuck',
+    ...where,
+    series,
+    message: `${subject} keeps the eye shut, and opens it only for as long as a blink`,
+    hint: 'Unless the eye is meant to be shut, the curve is upside down: a weight of 1 is the closed lid.',
+  };
+}
+
+/** With fewer targets, all may be meant at once. */
+const LEAST_PILED = 3;
+
+function piledUp(clip: SampledClip, peaks: Peak[], limits: Options): Fault | undefined {
+  const piles = morphedMeshesOf(clip.character.model)
+    .map((mesh) => peaks.filter((peak) => peak.mesh === mesh && showing(clip, limits, peak)))
+    .filter((own) => own.length >= LEAST_PILED && own.every(({ series }) => series.every((weight) => weight === 1)));
+  const worst = highest(piles.flat(), ({ mesh, target }) => mesh.reaches[target]);
+  if (!worst) return undefined;
+  return {
+    size: SEEN,
+    wholeFile: true,
+    code: 'all-on',
+    ...locate(clip, worst).where,
+    message: `every morph target of ${worst.mesh.part.name} stays at full weight, so their shapes pile up`,
+    hint: 'Unless the game sets them, put the shape keys’ values back to 0 before export.',
+  };
+}
+
 export default defineBuiltIn({
   id: 'morph-weight',
   summary: 'A morph target is driven out of range, pops, or is itself broken.',
   reports:
-    'A weight far outside 0 to 1; a spike, a step or a loop’s seam in a weight, other than a blink, a mouth shape or a switch; a target that stores positions, or throws vertices far away.',
+    'A weight far outside 0 to 1, or on a face a little; a spike, a step, a shake or a loop’s seam in a weight, other than a blink, a mouth shape or a switch; one of a left and right pair that is stuck; all targets on at once; a target that stores positions, or throws vertices far away.',
   blocks: 'A broken target, and a weight, spike or seam that moves the mesh far.',
   options,
   check({ sampled: clip, options: limits }) {
@@ -174,8 +299,7 @@ export default defineBuiltIn({
       return isKeyed && clip.character.model.parts.length === 0 ? { skipped: 'the file has no mesh' } : [];
     }
     const peaks = peaksOf(clip);
-    const found = [outOfRange(clip, peaks, limits), badTarget(clip, peaks, limits), jump(clip, limits)];
-    return found.filter((finding) => finding !== undefined);
+    return [outOfRange, badTarget, jump, stuck, shake, piledUp].flatMap((check) => check(clip, peaks, limits) ?? []);
   },
   repair: {
     name: 'morph-weights',

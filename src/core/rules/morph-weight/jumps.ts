@@ -1,7 +1,8 @@
+import { median } from '../../base/series.js';
 import { type MorphedMesh, morphTravel, weightSeries } from '../../measure/morphs.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { skinScaleOf } from '../../measure/skin-shape.js';
-import { words } from '../../rig/names.js';
+import { isNamedQuick, wordsOf } from './face.js';
 
 /** A jump stands out if it is this many times the steps beside it. */
 const CONTRAST = 4;
@@ -14,10 +15,6 @@ const EYELID_TRAVEL = 0.02;
 /** A curve that eases has this many values or more; a switch has two or three. */
 const EASED_VALUES = 6;
 
-/** Eyes and lips really do move within a frame. */
-const QUICK =
-  /blink|wink|^(eye)?lids?$|^eyes?$|viseme|^(vrc|mth|aa|ih|ou|ee|oh|[aiueo])$|まばたき|ウィンク|^[あいうえお]$/;
-
 export interface MorphJump {
   mesh: MorphedMesh;
   target: number;
@@ -29,10 +26,9 @@ export interface MorphJump {
   beside: number;
 }
 
-function isQuick(clip: SampledClip, { part, reaches }: MorphedMesh, target: number): boolean {
-  const named = words(part.targetNames[target] ?? '').filter((word) => !/^(\d+|key|morph|target|shape)$/.test(word));
-  if (named.length > 0) return named.some((word) => QUICK.test(word));
-  return reaches[target] < EYELID_TRAVEL * skinScaleOf(clip.character);
+function isQuick(clip: SampledClip, mesh: MorphedMesh, target: number): boolean {
+  if (wordsOf(mesh, target).length > 0) return isNamedQuick(mesh, target);
+  return mesh.reaches[target] < EYELID_TRAVEL * skinScaleOf(clip.character);
 }
 
 /** Whether other targets take over what one gives up, as when each holds one frame of a baked animation. */
@@ -102,4 +98,17 @@ export function morphSeams(clip: SampledClip, mesh: MorphedMesh, limit: number):
   // Two targets may be nearly one shape, as the first and last of a baked cycle are.
   const beside = Math.max(morphTravel(clip, mesh, first, first + stride), morphTravel(clip, mesh, last - stride, last));
   return morphTravel(clip, mesh, last, first) > beside ? seams : [];
+}
+
+/** Noise turns back on two frames in three, and quick speech on one in three at most. */
+const SHAKING_TURNS = 0.45;
+/** With fewer frames, a few turns are that share. */
+const LEAST_SHAKEN = 20;
+
+/** The usual step of a weight that turns back on most frames, as raw capture does; otherwise 0. A switch is no shake. */
+export function shakeOf(series: Float32Array): number {
+  if (series.length < LEAST_SHAKEN || new Set(series).size < EASED_VALUES) return 0;
+  const steps = series.subarray(1).map((weight, frame) => weight - series[frame]);
+  const turns = steps.filter((step, frame) => step * steps[frame + 1] < 0);
+  return turns.length > SHAKING_TURNS * steps.length ? median(turns.map(Math.abs)) : 0;
 }

@@ -1,20 +1,21 @@
 import { Vector3 } from '../../base/algebra.js';
 import { highest } from '../../base/series.js';
 import { count, length } from '../../base/text.js';
-import { hostOf, skinBonesOf, skinScaleOf } from '../../measure/skin-shape.js';
+import { joinsOf } from '../../measure/skin-joins.js';
+import { hostOf, jointOf, skinBonesOf, skinScaleOf, skinSizeOf } from '../../measure/skin-shape.js';
 import { boneMatricesAt } from '../../measure/skin-strain.js';
 import { unweightedOf } from '../../measure/skin-weights.js';
 import { positionAt } from '../../motion/kinematics.js';
 import { skinVertex } from '../../motion/skinning.js';
 import { kindOf } from '../../profile/kind.js';
-import { isAccessory } from '../../profile/significance.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Fault } from '../api/fault.js';
-import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized } from '../api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, VISIBLE } from '../api/fault.js';
 import { asNamed } from '../common/waivers.js';
-import { misfitsOf } from './bind-faults.js';
+import { type Misfit, misfitsOf } from './bind-faults.js';
 import { loosePartsOf } from './loose-parts.js';
 import { type Check, options } from './options.js';
+import { openSeam } from './seams.js';
 import { hidden, LOOSE_AREA, looseArea, TORN_AREA, tornArea } from './seen.js';
 import type { Separation } from './separation.js';
 import { separationOf } from './separation.js';
@@ -24,10 +25,13 @@ import { unboundMeshOf } from './unbound-mesh.js';
 /** A mesh that is out of shape is measured in the wrong place by these. */
 const SYMPTOMS = ['ground-penetration', 'floating', 'foot-slide', 'self-intersection'];
 /** Codes of the faults that are in the skin, and so in the file, whichever clip shows them. */
-const IN_THE_SKIN = ['no-skin', 'no-weight', 'bind-matrix', 'left-behind', 'wrong-joint'];
+const IN_THE_SKIN = ['no-skin', 'no-weight', 'bind-matrix', 'left-behind', 'wrong-joint', 'seam'];
 
 /** Loose pieces of a clip whose area is measured. */
 const MOST_LOOKED_AT = 3;
+
+/** One mesh with no parent is a slip. So many are a kit, which the game may put together itself. */
+const KIT = 3;
 
 const noSkin: Check = (clip) => {
   const unbound = unboundMeshOf(clip.character);
@@ -82,12 +86,15 @@ const bindMatrix: Check = (clip, { maxGap }) => {
   const worst = highest(misfits, ({ gap }) => gap);
   if (!worst) return undefined;
   const joint = clip.jointName(worst.node);
+  const joins = joinsOf(clip.character.model);
+  const isJoined = ({ bone, parent }: Misfit): boolean =>
+    joins.some(({ bones }) => bones.includes(bone) && bones.includes(parent));
   return {
     size: BROKEN,
-    // A cloak's joint may have been moved since the binding, with the skin still whole. A limb's skin is then misplaced.
+    // A few joints may have been moved on purpose since the binding, with the skin over them still whole.
     waivers: () => [
       misfits.length < WIDESPREAD &&
-        misfits.every(({ node }) => isAccessory(clip.character, node)) &&
+        misfits.every(isJoined) &&
         hidden(tornArea(clip, clip.frames >> 1), TORN_AREA.seen),
     ],
     code: 'bind-matrix',
@@ -113,16 +120,23 @@ const loosePart: Check = (clip, { maxDrift, blockDrift, maxGap }) => {
   const worst = highest(looked, (own) => Math.min(excess(own, 1), own.area / LOOSE_AREA.large));
   if (!worst) return undefined;
   const { loose, distance, frame, area } = worst;
-  const [limit, block] = limits[loose.kind];
+  const [limit] = limits[loose.kind];
   const { name, skinning } = loose.part;
-  const [joint, followed] = [worst.host, loose.node].map((node) => clip.jointName(node));
+  const followed = clip.jointName(jointOf(clip.character.model.rig, loose.node));
+  const joint = loose.hosts.length > 0 ? clip.jointName(loose.hosts[0].node) : followed;
   const what = skinning ? `a piece of ${name} (${count(loose.vertices, 'vertex', 'vertices')})` : name;
-  const cause = skinning ? `it is weighted to ${followed}` : 'it is not parented to that joint';
+  const breaks = area < LOOSE_AREA.seen ? excess(worst, 1) : Math.min(excess(worst, 1), area / LOOSE_AREA.large);
+  const orphans = separations.filter((own) => own.loose.kind === 'unmoved' && !own.loose.part.skinning);
+  // What lies further off than the body is long may have been put out of sight.
+  const isParked = (loose.remote ?? 0) > skinSizeOf(clip.character);
+  const isInKit = !skinning && new Set(orphans.map((own) => own.loose.node)).size >= KIT;
+  const cause = skinning
+    ? `it is weighted to ${followed}`
+    : loose.kind === 'astray'
+      ? `it follows ${followed}`
+      : 'it is not parented to that joint';
   return {
-    size: sized(
-      distance / limit,
-      area < LOOSE_AREA.seen ? distance / block : Math.min(distance / block, area / LOOSE_AREA.large),
-    ),
+    size: sized(distance / limit, isInKit || isParked ? 0 : breaks),
     // A body that appears or dies may leave its things behind.
     waivers: () => [hidden(area, LOOSE_AREA.seen), !loose.isTied && asNamed(clip, 'ending')],
     disturbs: [loose.node],
@@ -134,37 +148,43 @@ const loosePart: Check = (clip, { maxDrift, blockDrift, maxGap }) => {
     value: distance,
     limit,
     unit: 'm',
-    message: `${what} sits on ${joint} and comes ${length(distance)} away from it (limit ${length(limit)}): ${cause}`,
+    message: loose.remote
+      ? `${what} ${loose.hosts.length > 0 ? `sits on ${joint} and ` : ''}follows ${followed}, but lies ${length(distance)} from it (limit ${length(limit)})`
+      : `${what} sits on ${joint} and comes ${length(distance)} away from it (limit ${length(limit)}): ${cause}`,
     // Which joint it belongs to is the artist's to say: the nearest may be an arm that only hangs beside it.
-    hint: `${skinning ? 'Weight' : 'Parent'} it to the joint that it should move with, unless it is meant to stay.`,
+    hint: loose.remote
+      ? `Unless it is meant to hover, move it to ${followed}, or give it to the joint that it should move with.`
+      : `${skinning ? 'Weight' : 'Parent'} it to the joint that it should move with, unless it is meant to stay.`,
   };
 };
 
 /** Causes come before what they cause. */
-const CHECKS = [noSkin, noWeight, bindMatrix, loosePart, stretch, collapse];
+const CHECKS = [noSkin, noWeight, bindMatrix, loosePart, stretch, collapse, openSeam];
 
 export default defineBuiltIn({
   id: 'skin-tear',
   summary: 'The deformed mesh tears, collapses, or does not go with the body.',
   reports:
-    'Edges that stretch; a limb wrung thin; vertices or parts that stay behind or follow the wrong joint; vertices with no weight; bind matrices that do not fit; joints that move a mesh with no skin.',
+    'Edges that stretch; a limb wrung thin; vertices or parts that stay behind or follow the wrong joint; seams that open; vertices with no weight; bind matrices that do not fit; joints that move a mesh with no skin.',
   blocks:
-    'All of these, except a slight stretch, twist or drift, a strain in one action of a library, and what no camera can see.',
+    'All of these, except a slight stretch, twist, gap or drift, a kit of parts with no parent, a strain in one action of a library, and what no camera can see.',
   options,
   check({ sampled: clip, options: limits }) {
     if (kindOf(clip).value === 'additive') return inapplicable('the clip is additive');
     if (bodyOf(clip.character).clusters.length === 0) return { skipped: 'the file has no mesh' };
     const faults: Fault[] = [];
     for (const check of CHECKS) {
-      const found = check(clip, limits);
-      if (!found) continue;
+      const fault = check(clip, limits);
+      if (!fault) continue;
+      const waivers = (fault.size >= VISIBLE && fault.waivers?.()) || [];
+      const found = { ...fault, waivers: () => waivers };
       // The file's finding is the one cause. A clip that it breaks must fail too.
       const isInSkin = IN_THE_SKIN.includes(found.code ?? '');
       if (isInSkin)
         faults.push({ ...found, wholeFile: true, explains: ['skin-tear', 'skin-binding'], disturbs: undefined });
       if (!isInSkin || found.size >= LARGE)
         faults.push({ ...found, explains: found.code === 'collapse' ? [] : SYMPTOMS });
-      if (found.size >= LARGE && !found.waivers?.().some(Boolean)) break;
+      if (found.size >= LARGE && !waivers.some(Boolean)) break;
     }
     return faults;
   },

@@ -2,15 +2,14 @@ import { Vector3 } from '../../base/algebra.js';
 import { lazy } from '../../base/lazy.js';
 import { keyedNodesOf } from '../../measure/keyed-nodes.js';
 import { type Piece, piecesOf, referenceShapeOf, type Shape, shapeIn, tiesAmong } from '../../measure/patches.js';
-import { skinSizeOf } from '../../measure/skin-shape.js';
+import { isHelper, jointOf, skinSizeOf } from '../../measure/skin-shape.js';
 import { pinningNodesOf } from '../../measure/skin-weights.js';
 import { positionAt, restWorld } from '../../motion/kinematics.js';
-import { lineage, type Part } from '../../motion/model.js';
+import { lineage } from '../../motion/model.js';
 import { isSureProp } from '../../profile/subject.js';
 import { bindPoseOf } from '../../rig/bind-pose.js';
 import type { Character } from '../../rig/character.js';
 import { jointNamesOf } from '../../rig/joint-name.js';
-import { isControlName, words } from '../../rig/names.js';
 import { referenceOf } from '../../rig/reference-pose.js';
 import { drivenNodesOf, grown, sceneryAmong, TOUCHING } from './scenery.js';
 
@@ -20,6 +19,8 @@ import { drivenNodesOf, grown, sceneryAmong, TOUCHING } from './scenery.js';
 const HOVERING = 0.05;
 /** A piece this far from its bone is not that bone's. */
 const ASTRAY = 0.12;
+/** A piece this far from its bone, and from all else that the bone moves, is misplaced however little it swings. */
+const REMOTE = 0.3;
 /** A piece this near a joint is around it. */
 const AROUND = 0.04;
 /** With fewer moving pieces it is a mechanism, such as a fan on its hub, and what stands still is meant to. */
@@ -31,17 +32,19 @@ export interface LoosePart extends Piece {
   kind: 'unmoved' | 'astray';
   /** World matrices of the pose in which it sits there. */
   world: Float64Array;
-  /** The nodes whose surface it sits on, each with the world point at which they meet. */
+  /** The nodes whose surface it sits on, the nearest first, each with the world point at which they meet. */
   hosts: { node: number; point: Vector3 }[];
   /** Whether triangles join it to the body, so that it pulls a spike and does not come off. */
   isTied: boolean;
+  /** World units from its own bone, if it is remote. It need then sit on nothing. */
+  remote?: number;
 }
 
 export const loosePartsOf = lazy((character: Character): LoosePart[] => {
   const { rig, parts } = character.model;
   const { source } = referenceOf(character);
   const found = loosePartsIn(character, referenceShapeOf(character));
-  const inPose = (world: Float64Array): LoosePart[] => loosePartsIn(character, shapeIn(character, world));
+  const inPose = (world: Float64Array): LoosePart[] => loosePartsIn(character, shapeIn(character.model, world));
   // In a pose that the mesh was not bound in, what follows the wrong joint has already left.
   const bound = source === 'motion' ? inPose((bindPoseOf(character.model) ?? { world: restWorld(rig) }).world) : [];
   // A part that loses its parent stays in the pose that the file was saved in.
@@ -83,10 +86,11 @@ function loosePartsIn(character: Character, { world, patches }: Shape): LoosePar
   // A piece is compared with each one that it sits on, at the point where they meet.
   const hostsOf = (piece: Piece): LoosePart['hosts'] => {
     const centre = piece.box.getCenter(new Vector3());
-    return under(piece).map(({ node, box }) => ({
+    const hosts = under(piece).map(({ node, box }) => ({
       node,
       point: piece.box.clampPoint(box.clampPoint(centre, new Vector3()), new Vector3()),
     }));
+    return hosts.sort((a, b) => a.point.distanceTo(centre) - b.point.distanceTo(centre));
   };
   const leftBehind = unmoved.flatMap((piece): LoosePart[] => {
     const hosts = scenery.has(piece) ? [] : hostsOf(piece);
@@ -96,16 +100,20 @@ function loosePartsIn(character: Character, { world, patches }: Shape): LoosePar
   });
 
   const tiedToCarried = tiesAmong(carried);
-  const [isSeated, fleshed] = [new Set(seated), new Set(seated.map(({ node }) => node))];
+  const [isSeated, fleshed] = [new Set(seated), new Set(seated.map(({ node }) => jointOf(rig, node)))];
   // In a rig of rigid parts, the node above a part may be anywhere.
   const astray = (isSureProp(character) || !isSkinned ? [] : carried).flatMap((piece): LoosePart[] => {
     // What triangles tie to the body cannot come away; if it pulls, edges stretch.
     if (isSeated.has(piece) || tiedToCarried(piece).some((other) => other !== piece)) return [];
     // A joint that moves nothing else, or a node that is keyed from place to place, was made for this piece.
-    const isOwn = piece.part.skinning !== undefined || keyedNodesOf(character.model).placed.has(piece.node);
-    if (isOwn && !fleshed.has(piece.node)) return [];
-    const hosts = hostsOf(piece);
-    return hosts.length > 0 ? [{ ...piece, kind: 'astray', world, hosts, isTied: false }] : [];
+    const isPlaced = !piece.part.skinning && keyedNodesOf(character.model).placed.has(piece.node);
+    if (isPlaced || !fleshed.has(jointOf(rig, piece.node))) return [];
+    const [hosts, reach] = [hostsOf(piece), grown(piece.box, ASTRAY * size)];
+    const isAlone = !seated.some(
+      ({ node, box }) => jointOf(rig, node) === jointOf(rig, piece.node) && box.intersectsBox(reach),
+    );
+    const remote = isAlone && distanceToBone(piece) > REMOTE * size ? distanceToBone(piece) : undefined;
+    return hosts.length > 0 || remote ? [{ ...piece, kind: 'astray', world, hosts, isTied: false, remote }] : [];
   });
   return [...leftBehind, ...astray];
 }
@@ -117,16 +125,6 @@ function isPinned({ patches, node }: Piece): boolean {
 
 function isBody(character: Character, seated: Piece[]): boolean {
   return !isSureProp(character) && new Set(seated.map(({ node }) => node)).size >= LEAST_BODY_PIECES;
-}
-
-/** Named as a shape that an engine collides with, or that an animator grabs, and that no game draws. */
-function isHelper({ name }: Part): boolean {
-  return (
-    isControlName(name) ||
-    words(name).some((word) =>
-      /^(hit|hurt)box|^colli[sd]|^(col|colonly|convcol|ucx|ubx|trigger|bounds|wgt|widget|cs)$/.test(word),
-    )
-  );
 }
 
 /** Whether a piece is on a node that nothing drives, other than as that node's own flesh. */
@@ -150,11 +148,10 @@ function unmovedTest(character: Character, world: Float64Array): (piece: Piece) 
 /** How far a piece is from its bone: from the joint that turns it, and from the lines to that joint's children. */
 function boneDistanceTest(character: Character, world: Float64Array): (piece: Piece) => number {
   const { rig } = character.model;
-  const isJoint = new Set(rig.joints);
   const children = rig.names.map((): number[] => []);
   for (const joint of rig.joints) children[rig.parents[joint]]?.push(joint);
   return ({ node, box }) => {
-    const joint = lineage(rig, node).find((above) => isJoint.has(above)) ?? node;
+    const joint = jointOf(rig, node);
     const from = positionAt(world, joint);
     const along = children[joint].flatMap((child) =>
       [0.25, 0.5, 0.75, 1].map((share) => from.clone().lerp(positionAt(world, child), share)),

@@ -15,6 +15,7 @@ export const options = z.strictObject({
   blockTwist: positive(150, 'The twist that blocks.'),
   maxDrift: positive(0.018, 'Metres that the body may move from under a piece that no joint carries.'),
   blockDrift: positive(0.035, 'The drift that blocks.'),
+  maxSeam: positive(0.01, 'Metres that a seam may open. It blocks if much of the inside shows.'),
   maxGap: positive(0.14, 'Metres that a wrong joint or bind matrix may carry a piece from the body. More blocks.'),
 });
 

@@ -35,7 +35,7 @@ function hasEdgeOver({ stretch, growth }: typeof TORN, clip: SampledClip, points
 }
 
 const pointsOn = ({ character, motion }: SampledClip, frame: number): Shape['points'] =>
-  shapeIn(character, motion.worldAt(frame)).points;
+  shapeIn(character.model, motion.worldAt(frame)).points;
 
 export function tornArea(clip: SampledClip, frame: number): number {
   const points = pointsOn(clip, frame);
@@ -55,7 +55,7 @@ export function looseArea(clip: SampledClip, { loose, frame }: Separation): numb
   const isPulled = hasEdgeOver(PULLED, clip, points);
   const spike = exposedArea(
     points,
-    (part, a, b, c) => (isIn(part, a) || isIn(part, b) || isIn(part, c)) && isPulled(part, a, b, c),
+    (part, a, b, c, at) => (isIn(part, a) || isIn(part, b) || isIn(part, c)) && isPulled(part, a, b, c, at),
   );
   const own = [points, referenceShapeOf(clip.character).points].map((shape) => exposedArea(shape, isOwn));
   return Math.max(...own, SPIKE_WEIGHT * spike) / skinScaleOf(clip.character) ** 2;

@@ -6,10 +6,8 @@ import type { LoosePart } from './loose-parts.js';
 
 export interface Separation {
   loose: LoosePart;
-  /** The joint that it should have gone with. */
-  host: number;
   frame: number;
-  /** World units from where that joint would have carried it. */
+  /** World units from where the skin under it would have carried it, or from its own bone if it is remote. */
   distance: number;
   position: Vector3;
 }
@@ -28,10 +26,10 @@ export function separationOf(clip: SampledClip, loose: LoosePart): Separation | 
       matrixAt(world, node, host).multiply(inverses[at + 1]);
       return carried.copy(point).applyMatrix4(own).distanceTo(wanted.copy(point).applyMatrix4(host));
     });
-    const distance = Math.min(...distances);
+    const distance = loose.remote ?? Math.min(...distances);
     if (!(distance > (worst?.distance ?? 0))) continue;
     const position = loose.box.getCenter(new Vector3()).applyMatrix4(own);
-    worst = { loose, host: loose.hosts[distances.indexOf(distance)].node, frame, distance, position };
+    worst = { loose, frame, distance, position };
   }
   return worst;
 }

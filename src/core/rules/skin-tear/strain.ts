@@ -3,7 +3,7 @@ import { count, degrees, length, rounded } from '../../base/text.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { signalsOf } from '../../measure/signals.js';
 import { skinScaleOf } from '../../measure/skin-shape.js';
-import { lineage } from '../../motion/model.js';
+import { isPerformance } from '../../profile/assumptions.js';
 import { movesAs } from '../../profile/movement.js';
 import { jointNamesOf } from '../../rig/joint-name.js';
 import { isHumanoid } from '../../rig/roles.js';
@@ -25,18 +25,6 @@ export const WIDESPREAD = 4;
 function shootsOut(clip: SampledClip, node: number): Waiver | undefined {
   const slides = signalsOf(clip).some((signal) => signal.node === node && !signal.isRotation && !signal.isRoot);
   return slides && jointNamesOf(clip.character.model.rig)[node].part === 'face' ? mechanism(clip, node) : undefined;
-}
-
-/** Bones from the chest to the upper arm. */
-const NEIGHBOURS = 3;
-
-/** Skin stretches over an armpit, a neck or a hip as it bends. A stray weight ties joints that are far apart. */
-function bendsThere({ character }: SampledClip, nodes: number[]): Waiver | undefined {
-  const lines = nodes.map((node) => lineage(character.model.rig, node));
-  const between = lines.flat().filter((node) => !lines.every((line) => line.includes(node)));
-  return between.length <= NEIGHBOURS
-    ? { id: 'pushed-pose', evidence: 'the joints are neighbours, and the skin stretches as they bend' }
-    : undefined;
 }
 
 export const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => {
@@ -64,16 +52,20 @@ export const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => 
       : [];
   const area = Math.max(atWorst, ...others.map((frame) => tornArea(clip, frame)));
   const isWidespread = tear.places >= WIDESPREAD;
+  const isBend = tear.isBend && !isHuge && !isWidespread;
   return {
     size: isHuge
       ? BROKEN
       : isWidespread
         ? LARGE * (1 + tear.places / WIDESPREAD)
-        : Math.min(Math.max(tear.score, sized(0, area / TORN_AREA.large)), 1.5 * LARGE),
+        : isBend
+          ? sized(tear.score)
+          : Math.min(Math.max(tear.score, sized(0, area / TORN_AREA.large)), 1.5 * LARGE),
+    assumes: isWidespread ? [] : [isPerformance(clip)],
     waivers: () => [
       hidden(area, TORN_AREA.seen),
       pushedPose(clip),
-      tear.score < LARGE && !isWidespread && area < TORN_AREA.large && bendsThere(clip, tear.nodes),
+      isBend && { id: 'pushed-pose', evidence: 'the joints are neighbours, and the skin stretches as they bend' },
       shootsOut(clip, Math.max(...tear.nodes)),
       spansCloth(clip.character, tear.nodes) && {
         id: 'accessory',

@@ -47,18 +47,18 @@ export const unboundMeshOf = lazy((character: Character): UnboundMesh | undefine
   const bending = new Set<Part>();
   const movers = new Map<Part, number>();
   const { patches } = referenceShapeOf(character);
-  for (const { part, node, vertices, box } of patches) {
+  for (const { part, node, members, box } of patches) {
     const mover = lineage(rig, node).find((above) => moved.has(above)) ?? -1;
     if ((movers.get(part) ?? mover) !== mover) bending.add(part);
     movers.set(part, mover);
     const piece = pieces.get(mover) ?? { part, node, vertices: 0, box: new Box3() };
     pieces.set(mover, piece);
     if (part.triangles > piece.part.triangles) Object.assign(piece, { part, node });
-    piece.vertices += vertices;
+    piece.vertices += members.length;
     piece.box.union(box);
   }
   const body = highest(pieces.values(), ({ vertices }) => vertices);
-  const all = patches.reduce((sum, { vertices }) => sum + vertices, 0);
+  const all = patches.reduce((sum, { members }) => sum + members.length, 0);
   if (!body || bending.has(body.part) || body.vertices < Math.max(BODY_SHARE * all, PLACEHOLDER_VERTICES))
     return undefined;
 
