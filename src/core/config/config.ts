@@ -27,7 +27,15 @@ export interface Layer
   extends Omit<Override, 'rules' | 'builtInRules'>,
     Pick<
       ClipFacts,
-      'playsOnce' | 'isWrapped' | 'isSeamBlended' | 'facesAhead' | 'extracts' | 'masks' | 'unplayed' | 'doubt'
+      | 'playsOnce'
+      | 'isWrapped'
+      | 'isSeamBlended'
+      | 'facesAhead'
+      | 'isMirrored'
+      | 'extracts'
+      | 'masks'
+      | 'unplayed'
+      | 'doubt'
     >,
     Pick<CharacterFacts, 'engineRoles'>,
     Pick<ReadOptions, 'importedFrames'> {

@@ -22,9 +22,9 @@ export function asPlayed(
 ): (Fault | RuleFinding)[] {
   const { masks, doubt } = clip.facts;
   if (!masks && !doubt) return found;
-  const approximate = doubt &&
-    !(doubt.keepsBreaks && findsBreaks) && { id: 'approximate' as const, evidence: doubt.evidence };
+  const estimated = doubt &&
+    !(doubt.keepsBreaks && findsBreaks) && { id: 'estimated' as const, evidence: doubt.evidence };
   return found.map((own) =>
-    'severity' in own ? own : { ...own, waivers: () => [masked(clip, own), approximate, ...(own.waivers?.() ?? [])] },
+    'severity' in own ? own : { ...own, waivers: () => [masked(clip, own), estimated, ...(own.waivers?.() ?? [])] },
   );
 }

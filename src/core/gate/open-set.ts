@@ -22,7 +22,7 @@ import { layered, withLayers } from '../states/overlay.js';
 import type { ClipUse, StateSet } from '../states/state-set.js';
 import { movedBy, type OpenFile, openFile } from './open.js';
 import { type Project, withoutSettings } from './project.js';
-import { fitOnto, RETARGETED, retargetedOnto } from './set-skeleton.js';
+import { fitOnto, isOnNodesOf, RETARGETED, retargetedOnto } from './set-skeleton.js';
 
 /** So many of a set's files are tried as its character. */
 const MOST_BODIES = 6;
@@ -176,7 +176,7 @@ export async function openSet(project: Project, definition: StateSet, given: Ope
   );
 
   const fits = lazy((body: OpenFile) =>
-    lazy((file: OpenFile) => (file === body ? undefined : fitOnto(file, body, retargets))),
+    lazy((file: OpenFile) => (file === body || isOnNodesOf(file, body) ? undefined : fitOnto(file, body, retargets))),
   );
   const body =
     found.length > 0

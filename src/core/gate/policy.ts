@@ -30,6 +30,7 @@ const WAIVERS: Record<WaiverId, Reach> = {
   'regular-beat': ALWAYS,
   hidden: ALWAYS,
   masked: ALWAYS,
+  estimated: { excuses: LARGE, lowers: Infinity },
   approximate: { excuses: 0, lowers: Infinity },
   'fast-action': { excuses: 2 * LARGE, lowers: Infinity },
   accessory: { excuses: LARGE, lowers: 2 * LARGE },

@@ -15,6 +15,16 @@ import type { OpenFile } from './open.js';
 /** Wider than `skeleton-match`, which holds a file to one rig: a set's clips need only look right on its body. */
 const LIMITS = { maxDegrees: 15, maxDistance: 0.05 };
 
+/** Whether a file's keys are on the body's very nodes, as those that an engine's own file holds for that model are. */
+export function isOnNodesOf({ asset, model: { rig } }: OpenFile, { model: { rig: other } }: OpenFile): boolean {
+  const isStore = asset.format === 'unity' || asset.format === 'godot';
+  return (
+    isStore &&
+    rig.names.length === other.names.length &&
+    rig.names.every((name, node) => name === other.names[node] && rig.parents[node] === other.parents[node])
+  );
+}
+
 /** How a file's clips go onto a body; or, as text, why they do not. With `retargets`, the engine corrects what it can. */
 export function fitOnto(file: OpenFile, body: OpenFile, retargets?: boolean): Binding | string {
   const [[skeleton], [reference]] = [skeletonsOf(file.model), skeletonsOf(body.model)];

@@ -29,6 +29,8 @@ export interface ClipFacts {
   isSeamBlended?: boolean;
   /** The engine turns it to face the way that the character does. */
   facesAhead?: boolean;
+  /** The engine exchanges its left and right. */
+  isMirrored?: boolean;
   /** The parts of its root motion that the engine takes out of the pose, however small they are. */
   extracts?: { travel: boolean; climb: boolean; turn: boolean };
   /** The game shows only the joints that are in one of these. */

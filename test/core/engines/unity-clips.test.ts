@@ -113,6 +113,13 @@ describe('a clip of transforms', () => {
     expect([node, ...values.subarray(0, 3)]).toEqual([joints.get('leftUpperArm'), -0.5, 1, 1.5]);
   });
 
+  it('tells apart nodes of one name by the number that Unity gives them', () => {
+    const twins = ['leftUpperLeg', 'rightUpperLeg'].map((role) => joints.get(role)).sort((a, b) => a - b);
+    const names = model.rig.names.map((name, node) => (twins.includes(node) ? 'leg' : name));
+    const text = clipFile({ m_ScaleCurves: ['leg', 'leg 1'].map((path) => curve(path, [[0, [1, 1, 1]]])) });
+    expect(decoded(text, {}, { ...model, rig: { ...model.rig, names } }).tracks.map(({ node }) => node)).toEqual(twins);
+  });
+
   it('drives a blend shape in percent', () => {
     const part = { ...model.parts[0], targetNames: ['Frown', 'Smile'], restWeights: [0.25, 0] };
     const shape = floatCurve(model.rig.names[part.node], 'blendShape.Face.Smile', 137, [
@@ -228,7 +235,7 @@ describe('a controller of Unity’s own clips', () => {
 
   it('plays a scene’s own objects, and blocks for none', async () => {
     const judged = await judgeProject(
-      project({ shut: swing('Hinge', 0, 0), ajar: swing('Hinge/Leaf', 0, 10, 90) }, {}, null),
+      project({ shut: swing('Gate/Leaf', 0, 0), ajar: swing('Hinge/Leaf', 0, 10, 90) }, {}, null),
     );
     expect(byState(judged.sets[0], 'verdict')).toEqual({ shut: 'pass', ajar: 'pass' });
     expect(await severityOf(judged, 'ajar.anim', 'loop-seam')).toBe('warning');

@@ -1,5 +1,6 @@
 import { basename } from 'pathe';
 import { describe, expect, it } from 'vitest';
+import { bvhClip } from '../../../fixtures/bvh.js';
 import {
   animator,
   assetFile,
@@ -41,6 +42,13 @@ const [IDLE, ODD] = [1, 2].map((id) => motion(MODEL, id));
 const { model } = await readModel(HERO);
 const jointOf = (role) => model.rig.names[new Character(model, '').roles.joints.get(role)];
 const [HIPS, ARM, LEG] = ['hips', 'leftUpperArm', 'leftUpperLeg'].map(jointOf);
+/** The joints under names that say nothing, and the avatar that gives them their roles. */
+const ROLES = [...new Character(model, '').roles.joints];
+const RENAMED = Object.fromEntries(ROLES.map(([, node]) => [model.rig.names[node], `j${node}`]));
+const BONES = ROLES.map(([role, node]) => ({
+  boneName: `j${node}`,
+  humanName: role.replace(/^./, (first) => first.toUpperCase()),
+}));
 /** Unity's number for the left arm among a mask's body parts. */
 const LEFT_ARM = 5;
 
@@ -91,6 +99,19 @@ describe('what Unity does not play', () => {
       value: 'leftover',
       evidence: expect.stringContaining(reason),
     });
+  });
+
+  it('reads the avatar’s bones, a thumb’s by Unity’s count', async () => {
+    const human = [
+      BONES[0],
+      { boneName: 'a: b', humanName: 'Left Thumb Proximal' },
+      { boneName: 'c', humanName: 'Jaw' },
+    ];
+    const { layers } = await readProject(await game([], {}, {}, { ...HUMANOID, humanDescription: { human } }));
+    expect(layers.find(({ engineRoles }) => engineRoles).engineRoles).toEqual([
+      [BONES[0].boneName, ROLES[0][0]],
+      ['a: b', 'leftThumbMetacarpal'],
+    ]);
   });
 
   it('only warns of a clip to which nothing in a scene refers', async () => {
@@ -159,6 +180,33 @@ describe.each([
     expect(await popWith(ARM, { m_DefaultWeight: 0 })).toBe('warning');
     // An additive clip starts as no difference at all.
     expect(await popWith(ARM, { m_BlendingMode: 1 })).toBeUndefined();
+  });
+});
+
+it('retargets a humanoid’s clip from another skeleton, and lets no pop of it block', async () => {
+  const [idle, wave] = [state('idle', IDLE), state('wave', motion(OTHER, 1))];
+  connect(wave, idle, { m_TransitionDuration: 0 });
+  const capture = bvhClip('Wave').replace(/(ROOT|JOINT) (\S+)/g, (_, kind, name) => `${kind} ${RENAMED[name] ?? name}`);
+  const { sets } = await judgeProject(
+    await game(
+      [],
+      {
+        'wave.bvh': capture,
+        'wave.bvh.meta': modelMeta(OTHER, [clip('wave', 1, { loopTime: 0 })], {
+          ...HUMANOID,
+          humanDescription: { human: BONES },
+        }),
+        'hero.controller': controllerFile(machine('Base Layer', [idle, wave])),
+      },
+      {},
+      HUMANOID,
+    ),
+  );
+  expect(byState(sets[0], 'verdict')).toEqual({ idle: 'pass', wave: 'pass' });
+  expect(sets[0].findings[0]).toMatchObject({
+    rule: 'transition-pop',
+    severity: 'warning',
+    waived: { id: 'approximate', from: 'error' },
   });
 });
 

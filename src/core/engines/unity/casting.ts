@@ -89,7 +89,12 @@ export async function castController(
     if (use.file && !isBound(clip)) Object.assign(use, { file: undefined, unknown: UNBOUND });
   const { scale = 1, roles } = assets.models.get(model ?? '') ?? {};
   if (model && typeof listing === 'object')
-    assets.ownClips.playOn(clips.filter(isBound), { model, topScale: listing.topScale * scale, roles });
+    assets.ownClips.playOn(clips.filter(isBound), {
+      model,
+      hasSkin: listing.hasSkin,
+      topScale: listing.topScale * scale,
+      roles,
+    });
   else assets.ownClips.playAlone(clips.filter(isBound));
   return { character: typeof listing === 'object' ? model : undefined, retargets };
 }

@@ -51,6 +51,7 @@ export function factsOf(clip: Fields, root?: Root): Partial<Layer> {
   const kept = root && keptBy(clip, root);
   return {
     ...(isOn(clip.loopTime) ? { isWrapped: true, isSeamBlended: isOn(clip.loopBlend) } : { playsOnce: true }),
+    isMirrored: root === 'body' && placement(clip).isMirrored,
     facesAhead: root === 'body' && placement(clip).facesAhead,
     extracts: kept && { travel: !kept.travel, climb: !kept.climb, turn: !kept.turn },
   };

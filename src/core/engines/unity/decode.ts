@@ -58,14 +58,22 @@ export function transformAt(curve: Curve, times: number[]): number[][] {
   });
 }
 
+/** Unity tells apart nodes of one name by a number after it. */
+const NUMBERED = /^(.*) (\d+)$/;
+
 /** The node at a path. It is matched from its end, since the Animator may be on any object above the model. */
 function nodeFinder(rig: Rig): (path: string) => number | undefined {
   const named = groupBy(rig.names.keys(), (node) => rig.names[node]);
+  const inModel = (step: string): string => (named.has(step) ? step : (NUMBERED.exec(step)?.[1] ?? step));
   return (path) => {
     const steps = path.split('/').reverse();
+    const names = steps.map(inModel);
     const agreement = (node: number): number =>
-      lineage(rig, node).filter((above, at) => rig.names[above] === steps[at]).length;
-    return path ? highest(named.get(steps[0]) ?? [], agreement) : undefined;
+      lineage(rig, node).filter((above, at) => rig.names[above] === names[at]).length;
+    const [, best = []] =
+      highest(groupBy(path ? (named.get(names[0]) ?? []) : [], agreement), ([agreed]) => agreed) ?? [];
+    const numbered = steps.find((step, at) => step !== names[at]);
+    return best[Number(NUMBERED.exec(numbered ?? '')?.[2] ?? 0)] ?? best.at(-1);
   };
 }
 

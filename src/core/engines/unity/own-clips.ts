@@ -25,7 +25,7 @@ const FLAT_CLASSES = [212, 222, 223, 224, 225];
 
 const DOUBTS = {
   muscles: { evidence: 'its muscles are turned into joint angles as for a standard avatar', keepsBreaks: true },
-  objects: { evidence: 'it moves objects of a scene, whose shapes and places are not read' },
+  objects: { evidence: 'it moves objects of a scene, and where the scene puts them is not read' },
 };
 
 export interface OwnClip {
@@ -45,7 +45,8 @@ export interface OwnClip {
 
 /** The model that plays a clip; or with none, the clips that share its stand-in. */
 type Player =
-  ({ model: string } & Pick<StoreDetails, 'topScale' | 'roles'>) | { model?: undefined; group: Set<OwnClip> };
+  | ({ model: string; hasSkin: boolean } & Pick<StoreDetails, 'topScale' | 'roles'>)
+  | { model?: undefined; group: Set<OwnClip> };
 
 function summaryOf({ curves, settings, isCompressed }: UnityClip): Omit<OwnClip, 'file' | 'id' | 'name'> {
   const paths = [...new Set(curves.filter((own) => movesTransform(own) || movesShape(own)).map(({ path }) => path))];
@@ -142,11 +143,12 @@ export class OwnClips {
         };
         return { engine: 'unity' as const, model, details };
       });
-      const isBare = stores[0].details.nodes !== undefined;
+      const [{ player: first }] = plays;
+      const isOfObjects = 'group' in first ? stores[0].details.nodes !== undefined : !first.hasSkin;
       return [
         storeLayer(file, stores),
         layerOf(file, { engineRoles: stores[0].details.roles }),
-        ...(isBare ? [layerOf(file, { doubt: DOUBTS.objects })] : []),
+        ...(isOfObjects ? [layerOf(file, { doubt: DOUBTS.objects })] : []),
         ...clips.map(({ name, moves, settings, root }) =>
           layerOf(file, { ...factsOf(settings, root), ...(moves === 'muscles' && { doubt: DOUBTS.muscles }) }, name),
         ),

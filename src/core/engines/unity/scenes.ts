@@ -95,6 +95,7 @@ export class SceneReader {
         });
     const sources = pathsIn(CLASS.instance, 'm_SourcePrefab|m_ParentPrefab');
     const nested = sources.filter((path) => /\.prefab$/i.test(path)).map((path) => this.#prefab(path));
+    // A plain mesh says nothing of its model's nodes: a prefab arranges those as it likes.
     // Of a character in parts, the model that gives the most of them.
     const skins = [...groupBy(pathsIn(CLASS.skinnedMesh, 'm_Mesh'), String)].sort((a, b) => b[1].length - a[1].length);
     const models = [
@@ -102,7 +103,6 @@ export class SceneReader {
       ...sources,
       ...nested.flatMap((cast) => cast.models),
       ...pathsIn(CLASS.animator, 'm_Avatar'),
-      ...pathsIn(CLASS.mesh, 'm_Mesh'),
     ];
     const isDrawnFlat = parts.some(({ classId }) => classId === CLASS.sprite || classId === CLASS.rectangle);
     const hasMesh = parts.some(({ classId }) => classId === CLASS.mesh || classId === CLASS.skinnedMesh);

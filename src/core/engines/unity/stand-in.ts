@@ -43,14 +43,14 @@ const REACH = [0.3, 0.3, 0.3];
 
 /** The same for a scene's objects. Each that has no other under it is given a tip, so that its turning shows. */
 export function objectsAt(placed: PlacedNode[]): Nodes & { paths: string[] } {
-  const { paths, parents, rest } = nodesAt(placed);
+  const { paths, names, parents, rest } = nodesAt(placed);
   const inner = new Set(parents);
   const world = forwardKinematics(parents, rest, new Float64Array(paths.length * MATRIX));
   const tips = paths.flatMap((path, node) => {
     const scale = matrixAt(world, node).getMaxScaleOnAxis() || 1;
     return inner.has(node)
       ? []
-      : { path: `${path && `${path}/`}(tip)`, translation: REACH.map((part) => part / scale) };
+      : { path: `${path && `${path}/`}${names[node]} tip`, translation: REACH.map((part) => part / scale) };
   });
   return nodesAt([...placed, ...tips]);
 }

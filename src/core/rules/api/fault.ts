@@ -24,6 +24,7 @@ export type WaiverId =
   | 'regular-beat'
   | 'hidden'
   | 'approximate'
+  | 'estimated'
   | 'masked'
   | 'fast-action'
   | 'accessory'

@@ -41,7 +41,12 @@ function haveSameKeys({ motion: one }: SampledClip, { motion: other }: SampledCl
 
 /** Of two clips with the same keys, the one whose claim they bear out less is the copy; with no claims, the later. */
 function copied(clip: SampledClip): Fault | undefined {
-  const original = clip.siblings().find((other) => haveSameKeys(clip, other) && areNamedApart(clip, other));
+  const original = clip
+    .siblings()
+    .find(
+      (other) =>
+        !clip.facts.isMirrored === !other.facts.isMirrored && haveSameKeys(clip, other) && areNamedApart(clip, other),
+    );
   if (!original) return undefined;
   const [claim, other] = [clip, original].map(claimOf);
   const isConflict = claim && other && claim.movement !== other.movement;
