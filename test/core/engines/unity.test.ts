@@ -228,6 +228,13 @@ describe('a controller', () => {
     ]);
   });
 
+  it('lets a loop keep its travel if it is always left before it wraps', async () => {
+    const [idle, walk] = threeStates();
+    connect(walk, idle, { m_Conditions: [], m_HasExitTime: 1, m_ExitTime: 0.5 });
+    const meta = modelMeta(GUID, [CLIPS[0], { ...CLIPS[1], takeName: 'WalkForward' }]);
+    expect(await setIn([walk, idle], { 'Assets/hero.glb.meta': meta })).toMatchObject({ verdict: 'pass' });
+  });
+
   it.each([
     ['baked into a humanoid’s pose', HUMANOID, { loopBlendPositionXZ: 1 }, 'fail'],
     ['on a generic rig with no root node', {}, {}, 'fail'],

@@ -112,7 +112,10 @@ async function readController(assets: Assets, controller: Controller, cast?: Cas
     if (motions.uses.length === 0 && reader.leftOut.size > 0) return [];
     const name = at === 0 ? parse(source).name : `${parse(source).name}/${textIn(fields.m_Name)}`;
     const overlay = at === 0 ? undefined : overlayOf(assets, layer, retargets);
-    showings.push(...reader.showings().map((showing) => ({ ...showing, mask: overlay?.mask })));
+    const shown = reader.showings();
+    // What never wraps cannot snap back.
+    for (const { use, isLeftInTime } of shown) if (isLeftInTime && use.loop) use.keeps = undefined;
+    showings.push(...shown.map((showing) => ({ ...showing, mask: overlay?.mask })));
     return setsOf(assets.files, [overlay ? layOver(machine, overlay, layers[0].machine) : machine], root, {
       name,
       source,
