@@ -32,6 +32,7 @@ export interface Layer
       | 'isSeamBlended'
       | 'facesAhead'
       | 'isMirrored'
+      | 'isGrounded'
       | 'extracts'
       | 'masks'
       | 'unplayed'

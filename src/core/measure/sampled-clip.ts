@@ -29,6 +29,8 @@ export interface ClipFacts {
   isSeamBlended?: boolean;
   /** The engine turns it to face the way that the character does. */
   facesAhead?: boolean;
+  /** The engine stands it on the floor, at whatever height its file has it. */
+  isGrounded?: boolean;
   /** The engine exchanges its left and right. */
   isMirrored?: boolean;
   /** The parts of its root motion that the engine takes out of the pose, however small they are. */

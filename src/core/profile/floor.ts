@@ -112,6 +112,10 @@ function confidenceIn(clip: SampledClip, floor: number): number {
 export const floorOf = lazy((clip: SampledClip): Inference<number> => {
   const { character, facts } = clip;
   if (facts.floor !== undefined) return declared(facts.floor);
+  if (facts.isGrounded) {
+    const value = stanceLevelOf(clip) ?? median(lowestOf(clip).heights);
+    return { value, evidence: 'the engine stands the clip on the floor', confidence: 1, source: 'engine' };
+  }
   // A person's soles show the floor. A creature's rest pose may be one that none of its many clips stands in.
   const isOutvoted = !isHumanoid(character.roles) && character.model.clips.length >= MANY_CLIPS;
   const floors = restsOnFloor(character) && !isOutvoted ? [ORIGIN] : votedFloorsOf(clip);

@@ -25,7 +25,7 @@ import { Character } from '../../../src/core/rig/character.js';
 import { about } from '../../support/cases.js';
 import { readModel } from '../../support/clips.js';
 import { byState, HERO, judgeProject, readProject } from '../../support/engines.js';
-import { remade, turned } from '../../support/sets.js';
+import { moved, remade, turned } from '../../support/sets.js';
 
 const [MODEL, CONTROLLER, OTHER, PREFAB, SCENE, MASK] = [1, 2, 3, 4, 5, 6].map(guidOf);
 const HUMANOID = { animationType: 3 };
@@ -99,6 +99,14 @@ describe('what Unity does not play', () => {
       value: 'leftover',
       evidence: expect.stringContaining(reason),
     });
+  });
+
+  it('takes a humanoid’s height as its file has it only if it is based upon Original', async () => {
+    const verdictWith = async (keepOriginalPositionY) => {
+      const files = await game([moved(HIPS, [0, -0.3, 0])], {}, { keepOriginalPositionY }, HUMANOID);
+      return (await (await judgeProject(files)).file('hero.glb')).verdict;
+    };
+    expect([await verdictWith(1), await verdictWith(0)]).toEqual(['fail', 'pass']);
   });
 
   it('reads the avatar’s bones, a thumb’s by Unity’s count', async () => {

@@ -48,11 +48,11 @@ export function useOf(clip: Fields, root?: Root): Omit<ClipUse, 'clip'> {
 
 /** The same as settings for the clip in its file. */
 export function factsOf(clip: Fields, root?: Root): Partial<Layer> {
+  const { isMirrored, isGrounded, facesAhead } = placement(clip);
   const kept = root && keptBy(clip, root);
   return {
     ...(isOn(clip.loopTime) ? { isWrapped: true, isSeamBlended: isOn(clip.loopBlend) } : { playsOnce: true }),
-    isMirrored: root === 'body' && placement(clip).isMirrored,
-    facesAhead: root === 'body' && placement(clip).facesAhead,
+    ...(root === 'body' && { isMirrored, isGrounded, facesAhead }),
     extracts: kept && { travel: !kept.travel, climb: !kept.climb, turn: !kept.turn },
   };
 }
