@@ -25,14 +25,20 @@ export function angleStep({ frames, fps, stride }: SampledClip): number {
   return Math.max(stride, Math.min(Math.floor(frames / MOST_SAMPLES), Math.floor(fps / LEAST_RATE)));
 }
 
-/** Each joint's rotation between the two segments that it joins, whatever other nodes lie between them. */
-export function readAngles(joints: Joint[], samples: number, worldAt: (sample: number) => Float64Array): JointAngles[] {
+/** The segments that the joints join, and which two each does. */
+const segmentsIn = lazy((joints: Joint[]) => {
   const segments = [...new Set(joints.flatMap(({ above, below }) => [above, below]))];
   const attitudes = segments.map(() => new Quaternion());
   const pairs = joints.map(({ above, below }) => ({
     above: attitudes[segments.indexOf(above)],
     below: attitudes[segments.indexOf(below)],
   }));
+  return { segments, attitudes, pairs };
+});
+
+/** Each joint's rotation between the two segments that it joins, whatever other nodes lie between them. */
+function readAngles(joints: Joint[], samples: number, worldAt: (sample: number) => Float64Array): JointAngles[] {
+  const { segments, attitudes, pairs } = segmentsIn(joints);
   const values = new Float32Array(joints.length * 3 * samples);
   const relative = new Quaternion();
   const angles: SwingTwist = { flexion: 0, side: 0, twist: 0 };

@@ -120,12 +120,15 @@ function blocksOf(volume: Volume, world: Float64Array): Block[] {
   });
 }
 
-const scratch = { matrix: new Matrix4(), point: new Vector3() };
+const scratch = { matrix: new Matrix4(), point: new Vector3(), positions: [] as Vector3[] };
 
 /** Per probe of a pairing, how deep it is in a pose; undefined for one that is outside. */
 function sinkingsIn({ probes, blocks }: Pairing, world: Float64Array): (Sinking | undefined)[] {
-  const { matrix, point } = scratch;
-  const positions = probes.map((probe) => probe.point.clone().applyMatrix4(matrixAt(world, probe.node, matrix)));
+  const { matrix, point, positions } = scratch;
+  for (let at = 0; at < probes.length; at++) {
+    positions[at] ??= new Vector3();
+    positions[at].copy(probes[at].point).applyMatrix4(matrixAt(world, probes[at].node, matrix));
+  }
   const sinkings: (Sinking | undefined)[] = [];
   for (const { volume, node, sections, toFrame, widest } of blocks) {
     matrixAt(world, node, matrix).invert().premultiply(toFrame);
@@ -141,7 +144,7 @@ function sinkingsIn({ probes, blocks }: Pairing, world: Float64Array): (Sinking 
         const toEnd = volume.name.endsWith('Leg') ? Infinity : Math.min(y - volume.bottom, volume.top - y);
         const depth = Math.min(radius - Math.sqrt(dx * dx + dz * dz), toEnd);
         if (depth > (sinkings[at]?.depth ?? 0))
-          sinkings[at] = { probe: probes[at], depth, share: depth / radius, position: positions[at] };
+          sinkings[at] = { probe: probes[at], depth, share: depth / radius, position: positions[at].clone() };
       }
     }
   }

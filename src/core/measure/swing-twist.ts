@@ -58,7 +58,7 @@ export function carried(world: Float64Array, node: number, { x, y, z }: Vector3,
   );
 }
 
-const [xAxis, yAxis, zAxis, basis] = [new Vector3(), new Vector3(), new Vector3(), new Matrix4()];
+const basis = new Matrix4();
 
 /** The rotation that takes the world's X and Y to where a node carries `left` and `up`. NaN if it has no volume. */
 export function attitudeOf(
@@ -66,7 +66,23 @@ export function attitudeOf(
   { node, left, up }: { node: number; left: Vector3; up: Vector3 },
   out: Quaternion,
 ): Quaternion {
-  carried(world, node, left, xAxis).divideScalar(xAxis.length());
-  zAxis.crossVectors(xAxis, carried(world, node, up, yAxis)).divideScalar(zAxis.length());
-  return out.setFromRotationMatrix(basis.makeBasis(xAxis, yAxis.crossVectors(zAxis, xAxis), zAxis));
+  // It runs for every joint on every frame, so the columns are written in place: X, then Y as carried, Z, and Y squared up.
+  const m = basis.elements;
+  for (let row = 0, at = node * MATRIX; row < 3; row++, at += 4) {
+    m[row] = world[at] * left.x + world[at + 1] * left.y + world[at + 2] * left.z;
+    m[4 + row] = world[at] * up.x + world[at + 1] * up.y + world[at + 2] * up.z;
+  }
+  m[8] = m[1] * m[6] - m[2] * m[5];
+  m[9] = m[2] * m[4] - m[0] * m[6];
+  m[10] = m[0] * m[5] - m[1] * m[4];
+  const x = Math.sqrt(m[0] * m[0] + m[1] * m[1] + m[2] * m[2]);
+  const z = Math.sqrt(m[8] * m[8] + m[9] * m[9] + m[10] * m[10]);
+  for (let row = 0; row < 3; row++) {
+    m[row] /= x;
+    m[8 + row] /= z;
+  }
+  m[4] = m[9] * m[2] - m[10] * m[1];
+  m[5] = m[10] * m[0] - m[8] * m[2];
+  m[6] = m[8] * m[1] - m[9] * m[0];
+  return out.setFromRotationMatrix(basis);
 }

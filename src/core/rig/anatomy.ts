@@ -9,7 +9,7 @@ import type { Joint } from './joint.js';
 import { hasHumanBuild, limbsOf } from './limbs.js';
 import { referencePosition } from './reference-pose.js';
 import { handJoints, humanJoints } from './role-joints.js';
-import { rollJoints, shapeJoints } from './shape-joints.js';
+import { faceJoints, rollJoints, shapeJoints } from './shape-joints.js';
 import { sizeOf } from './size.js';
 
 /** Every joint of the body that has a range. What a humanoid wears, such as hair, a cape or a tail, has none. */
@@ -28,13 +28,18 @@ export const jointsOf = lazy((character: Character): Joint[] => {
       ...humanJoints(character),
       ...handJoints(character),
       ...rollJoints(character),
+      ...faceJoints(character),
       ...shapeJoints(character, backbone),
     ];
   }
   // Only a mesh vouches that a creature's rest pose is a pose at all.
   if (clusters.length === 0) return [];
   const hands = handJoints(character);
-  const byRole = [...(hands.some(({ neighbour }) => neighbour) ? hands : []), ...rollJoints(character)];
+  const byRole = [
+    ...(hands.some(({ neighbour }) => neighbour) ? hands : []),
+    ...rollJoints(character),
+    ...faceJoints(character),
+  ];
   const known = new Set(
     byRole.flatMap(({ kind, below }) => (kind === 'wrist' ? subtree(model.rig, below.node) : below.node)),
   );

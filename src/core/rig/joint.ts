@@ -2,7 +2,7 @@ import type { Vector3 } from '../base/algebra.js';
 import type { Side } from './roles.js';
 import type { Segment } from './segments.js';
 
-/** Joints that have a role. A `knuckle` starts a finger, and a `finger` joint is its middle one. */
+/** Joints that have a role. `face` is a jaw or an eye. A `knuckle` starts a finger, and a `finger` joint is its middle one. */
 type RoleKind =
   | 'spine'
   | 'neck'
@@ -16,7 +16,8 @@ type RoleKind =
   | 'hip'
   | 'knee'
   | 'ankle'
-  | 'toes';
+  | 'toes'
+  | 'face';
 
 /**
  * Joints that are known by their place: down a leg, down any other limb, along the backbone as far as the head (`link`),

@@ -8,10 +8,10 @@ import { feetOf } from './feet.js';
 import type { Joint, JointKind } from './joint.js';
 import { jointNamesOf } from './joint-name.js';
 import { isOnLeg, type Limb, limbsOf } from './limbs.js';
-import { isTwistName } from './names.js';
+import { isTwistName, words } from './names.js';
 import { referencePosition } from './reference-pose.js';
 import { LIMB_SEGMENTS, SIDES } from './roles.js';
-import { referenceSegment } from './segments.js';
+import { referenceSegment, type Segment } from './segments.js';
 import { reachOf, sizeOf } from './size.js';
 
 // Joints whose axes come from the body's shape in its reference pose.
@@ -50,6 +50,15 @@ function boneOf(character: Character, node: number): Vector3 | undefined {
   return flesh && isBone(flesh.sub(referencePosition(character, node))) ? flesh.normalize() : undefined;
 }
 
+const knownSegments = lazy((_: Character) => new Map<number, Segment>());
+
+/** One for each node, so that its attitude is worked out once a frame. */
+function segmentAt(character: Character, node: number): Segment {
+  const known = knownSegments(character);
+  if (!known.has(node)) known.set(node, referenceSegment(character, node));
+  return known.get(node) as Segment;
+}
+
 /** Axes about a bone, with `side` as near to `across` as it can be. */
 function axesAbout(bone: Vector3, across?: Vector3): Pick<Joint, 'bone' | 'front' | 'side' | 'handedness'> {
   const side = across?.clone().projectOnPlane(bone) ?? (Math.abs(bone.y) < 0.7 ? UP : FORWARD).clone().cross(bone);
@@ -74,12 +83,30 @@ export function rollJoints(character: Character): Joint[] {
           ([node, role]) => role === `${side}${from}` && isTwistName(character.model.rig.names[node]) && isWithin(node),
         )
         .map(([node]): Joint => {
-          const [above, below] = [top, node].map((own) => referenceSegment(character, own));
+          const [above, below] = [top, node].map((own) => segmentAt(character, own));
           const isMiddle = lineage(character.model.rig, end).includes(node);
           return { kind: 'roll', isMiddle, above, below, ...axesAbout(bone.clone().normalize()) };
         });
     }),
   );
+}
+
+/** Jaws and eyeballs, by their names. Lids, brows and lips go anywhere. */
+export function faceJoints(character: Character): Joint[] {
+  const { names, parents } = character.model.rig;
+  return bodyOf(character)
+    .joints.filter((node) => {
+      const said = words(names[node]);
+      return (
+        parents[node] >= 0 && said.some((word) => /^(jaw|eye)$/.test(word)) && !/lid|brow|lash|blink/i.test(names[node])
+      );
+    })
+    .map((node) => ({
+      kind: 'face',
+      above: segmentAt(character, parents[node]),
+      below: segmentAt(character, node),
+      ...axesAbout(FORWARD),
+    }));
 }
 
 /** The nodes from the hips to each limb and to the head. Unnamed, a head is what goes on from the last pair of limbs. */
@@ -150,8 +177,8 @@ function jointAt(character: Character, node: number): Joint | undefined {
     isUpright,
     isMiddle: limb && middleOf(character, limb) === node,
     straight: limb && before.length() > LEAST_BONE * sizeOf(character).value ? before.normalize() : undefined,
-    above: referenceSegment(character, above),
-    below: referenceSegment(character, node),
+    above: segmentAt(character, above),
+    below: segmentAt(character, node),
     ...axesAbout(bone, isUpright ? across : undefined),
   };
 }

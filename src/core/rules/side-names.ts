@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { highest } from '../base/series.js';
 import { count } from '../base/text.js';
 import { isAccessory, MINOR_REACH } from '../profile/significance.js';
-import { isSureProp } from '../profile/subject.js';
-import { hasHumanBuild, isOnLeg } from '../rig/limbs.js';
+import { isSureProp, subjectOf } from '../profile/subject.js';
+import { isOnLeg } from '../rig/limbs.js';
+import { isHumanoid } from '../rig/roles.js';
 import { misnamedPairsOf, type NamedPair } from '../rig/sides.js';
 import { reachOf } from '../rig/size.js';
 import { defineBuiltIn, inapplicable, SEEN, UNSEEN } from './api/fault.js';
@@ -13,7 +14,7 @@ export default defineBuiltIn({
   scope: 'file',
   summary: 'A limb is named for the other side of the body.',
   reports:
-    'Joints named left that lie on the right of their twins: by where a humanoid’s toes, knees and elbows point, by an animal’s head, or by the other joints’ names. What is neither a leg nor a humanoid’s arm is info.',
+    'Joints named left that lie on the right of their twins: by where a humanoid’s toes, knees and elbows point, by an animal’s head, or by the other joints’ names. What is no limb of a humanoid or a quadruped is info.',
   blocks: 'Never.',
   options: z.strictObject({}),
   check({ file: { opened } }) {
@@ -21,8 +22,9 @@ export default defineBuiltIn({
     if (isSureProp(character)) return inapplicable('the subject is a prop');
     const { across, wrong, evidence } = misnamedPairsOf(character);
     if (across === 0) return inapplicable('no two joints are named as a left and a right');
+    const hasLegs = ['humanoid', 'quadruped'].includes(subjectOf(character).value);
     const isLimb = ({ left }: NamedPair): boolean =>
-      isOnLeg(character, left) || (hasHumanBuild(character) && !isAccessory(character, left));
+      isHumanoid(character.roles) ? !isAccessory(character, left) : hasLegs && isOnLeg(character, left);
     const worst = highest(wrong, ({ left }) => reachOf(character)[left]);
     if (!worst) return [];
     const [left, right] = [worst.left, worst.right].map((node) => character.model.rig.names[node]);

@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { createCharacter, editLastClip } from '../../../fixtures/character.js';
+import { ARMS, aim, createFigure } from '../../../fixtures/figures.js';
 import { seededRandom } from '../../../fixtures/random.js';
 import { randomTurn, renameJoints, turnAxes } from '../../../fixtures/same-body.js';
 import { editedTrack, replaceTracks } from '../../../src/core/edit/keys.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
 import { about, acted, near, sound, withTrack } from '../../support/cases.js';
-import { arms, dog, dogWith, lonelyDog } from '../../support/figures.js';
+import { arms, dog, dogWith, lonelyDog, withKeys } from '../../support/figures.js';
 import { findingOf, judge, SEEDED } from '../../support/helpers.js';
 
 const walk = (defect, amount) => acted({ act: 'Walk', defect, amount });
@@ -36,6 +37,7 @@ testRule(
         input: dog({ neck: { turn: [0, 60, 0] } }),
         options: { strayTolerance: 2 },
       },
+      { name: 'a jaw that gapes', input: dog({ jaw: { turn: [55, 0, 0] } }) },
       { name: 'first-person arms', input: arms() },
       { name: 'a fist', input: arms({ index_01_l: { turn: [0, 0, -90] }, index_02_l: { turn: [0, 0, -100] } }) },
       { name: 'a twist bone that twists', input: arms({ lowerarm_twist_l: { turn: [40, 0, 0] } }) },
@@ -148,9 +150,22 @@ testRule(
         findings: [{ severity: 'warning', code: 'limb-backward', joint: 'lowerarm_l', value: near(50, 1) }],
       },
       {
+        name: 'a jaw that hangs back',
+        input: dog({ jaw: { turn: [110, 0, 0] } }),
+        findings: [{ severity: 'warning', code: 'face-turn', joint: 'jaw', value: near(110, 1) }],
+      },
+      {
         name: 'fingers that cross',
         input: arms({ index_01_r: { turn: [0, -25, 0] }, middle_01_r: { turn: [0, 25, 0] } }),
         findings: [{ severity: 'warning', code: 'finger-crossing', joint: 'middle_01_r', value: near(50, 1) }],
+      },
+      {
+        name: 'fingers that cross in every clip',
+        input: () => {
+          const crossed = withKeys(aim, { index_01_r: { turn: [0, -30, 0] }, middle_01_r: { turn: [0, 30, 0] } });
+          return writeGlb(createFigure(ARMS, { Idle: crossed, Walk: crossed, Run: crossed }));
+        },
+        findings: Array(3).fill({ severity: 'warning', code: 'finger-crossing' }),
       },
       {
         name: 'a finger that curls backwards',

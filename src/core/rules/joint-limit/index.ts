@@ -82,9 +82,10 @@ function isDesign(clip: SampledClip, { gauge }: Excess, limits: Record<MovementN
 /** How far past a limit anyone could tell, held and in passing: degrees, or a share of the limit if that is more. */
 const NOTICED = { degrees: 5, held: 0.1, briefly: 0.25 };
 
-/** A robot may spin its head, nothing says how far a creature's joints go in passing, and a blow is a blur. */
+/** A robot may spin its head, nothing says how far a creature's joints go in passing, and a blow is a blur, but for a knee. */
 function showsBriefly(clip: SampledClip, { joint, gauge }: Excess): boolean {
   if (gauge.movement.mustLast) return false;
+  if (gauge.name === 'kneeBackward') return true;
   return hasHumanBuild(clip.character) && wringsSkin(clip.character, joint) && !movesAs(clip, 'action');
 }
 
@@ -171,7 +172,9 @@ function pastLimits(clip: SampledClip, limits: Options, body: Assumption): Fault
       waivers: () => [
         // No acting bends a bone in the middle.
         !(gauge.kind === 'roll' && worst.joint.isMiddle) && pushedPose(clip),
-        broken === 0 && isDesign(clip, worst, limits) && sharedByAllClips('every clip of the file passes this limit'),
+        found.every((excess) => heldPast(excess) < limits.blockMargin) &&
+          isDesign(clip, worst, limits) &&
+          sharedByAllClips('every clip of the file passes this limit'),
       ],
       disturbs: found.map((excess) => excess.joint.above.node),
       code: gauge.name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),

@@ -64,7 +64,7 @@ const SIDEWAYS = {
 const TWISTED = { read: twisted, says: 'twisted by #', share: MOST_OF_CLIP } as const;
 const BENT = { read: bent, says: 'bent by #' } as const;
 const AGAINST = { read: backward, says: 'bent # against its hinge', needs: 'hinge' } as const;
-const IN_HAND = { isLoose: true, mustLast: true, share: MOST_OF_CLIP } as const;
+const SMALL = { isLoose: true, mustLast: true, share: MOST_OF_CLIP } as const;
 
 /** The ways in which a joint can go too far. Each name is an option of `joint-limit`. */
 // biome-ignore format: one row a movement
@@ -72,7 +72,7 @@ export const MOVEMENTS = {
   kneeBackward: { limit: 15, may: 'a knee may bend backwards', joints: ['knee'], ...BACKWARDS, isImpossible: true },
   elbowBackward: { limit: 20, may: 'an elbow may bend backwards', joints: ['elbow'], ...BACKWARDS, isImpossible: true, isLoose: true },
   fingerBackward: { limit: 40, may: 'a finger’s middle joint may bend backwards', joints: ['finger'], ...BACKWARDS, isLoose: true },
-  knuckleBackward: { limit: 70, may: 'a finger may bend backwards at its knuckle', joints: ['knuckle'], ...BACKWARDS, ...IN_HAND },
+  knuckleBackward: { limit: 70, may: 'a finger may bend backwards at its knuckle', joints: ['knuckle'], ...BACKWARDS, ...SMALL },
   hipBackward: { limit: 80, may: 'a thigh may swing backwards', joints: ['hip'], ...BACKWARDS, says: 'swung # backwards', mustLast: true, isForLongLimbs: true },
   shoulderBackward: { limit: 100, may: 'an arm may swing behind the back, from straight out', joints: ['shoulder'], ...BACKWARDS, says: 'swung # behind the back', mustLast: true, share: MOST_OF_CLIP },
   spineBackward: { limit: 65, may: 'the chest may lean back from the pelvis', joints: ['spine'], ...BACKWARDS },
@@ -83,8 +83,8 @@ export const MOVEMENTS = {
   spineSideways: { limit: 60, may: 'the chest may lean sideways from the pelvis', joints: ['spine'], read: swungAside, says: 'bent # sideways' },
   neckSideways: { limit: 50, may: 'the head may tilt towards a shoulder', joints: ['neck'], ...SIDEWAYS },
   ankleSideways: { limit: 55, may: 'a foot may roll onto its edge', joints: ['ankle'], ...SIDEWAYS, isForLongLimbs: true },
-  fingerSideways: { limit: 55, may: 'a finger may bend sideways', joints: ['knuckle', 'finger'], ...SIDEWAYS, ...IN_HAND, isForLongLimbs: true },
-  fingerCrossing: { limit: 30, may: 'two fingers may swing towards each other', joints: ['knuckle'], read: (angles, at, next) => (next ? offHinge(angles, at) - offHinge(next, at) : 0), says: 'swung # across the next finger', ...IN_HAND },
+  fingerSideways: { limit: 55, may: 'a finger may bend sideways', joints: ['knuckle', 'finger'], ...SIDEWAYS, ...SMALL, isForLongLimbs: true },
+  fingerCrossing: { limit: 30, may: 'two fingers may swing towards each other', joints: ['knuckle'], read: (angles, at, next) => (next ? offHinge(angles, at) - offHinge(next, at) : 0), says: 'swung # across the next finger', ...SMALL },
   collarDrop: { limit: 42, may: 'a collar bone may drop', joints: ['collar'], read: (angles, at) => -offHinge(angles, at), says: 'swung # down into the ribs', needs: 'skin' },
   collarSwing: { limit: 70, may: 'a collar bone may swing in any direction', joints: ['collar'], ...BENT, says: 'swung by #', needs: 'skin' },
   hipSwing: { limit: 140, may: 'a thigh may swing in any direction', joints: ['hip'], ...BENT, says: 'swung by #' },
@@ -93,11 +93,13 @@ export const MOVEMENTS = {
   neckBend: { limit: 105, may: 'the head may tilt from the chest', joints: ['neck'], ...BENT },
   backboneBend: { limit: 85, may: 'one joint of any spine or neck may bend', joints: ['link'], ...BENT, needs: 'skin', mustLast: true },
   endBend: { limit: 110, may: 'a wrist or an ankle may bend', joints: ['wrist', 'ankle'], ...BENT, isForLongLimbs: true },
-  thumbBend: { limit: 85, may: 'a thumb may swing at its base', joints: ['thumb'], ...BENT, ...IN_HAND },
+  thumbBend: { limit: 85, may: 'a thumb may swing at its base', joints: ['thumb'], ...BENT, ...SMALL },
+  faceTurn: { limit: 70, may: 'a jaw or an eyeball may turn', joints: ['face'], read: (angles, at) => Math.max(bent(angles, at), twisted(angles, at)), says: 'turned by #', ...SMALL },
   toeBend: { limit: 60, may: 'toes may bend', joints: ['toes'], ...BENT, mustLast: true },
   twistBoneBend: { limit: 12, may: 'a twist bone may leave the line of the bone that it is in', joints: ['roll'], ...BENT, says: 'a twist bone, and bends its limb by #', isImpossible: true, isLoose: true },
   armTwist: { limit: 130, may: 'a shoulder, a forearm or a wrist may twist', joints: ['shoulder', 'elbow', 'wrist', 'roll'], ...TWISTED, needs: 'skin' },
-  fingerTwist: { limit: 70, may: 'a finger may twist', joints: ['knuckle', 'finger'], ...TWISTED, ...IN_HAND },
+  fingerTwist: { limit: 70, may: 'a finger may twist', joints: ['knuckle', 'finger'], ...TWISTED, ...SMALL },
+  thumbTwist: { limit: 115, may: 'a thumb may twist at its base', joints: ['thumb'], ...TWISTED, ...SMALL },
   hipTwist: { limit: 120, may: 'a thigh may twist', joints: ['hip'], ...TWISTED },
   legTwist: { limit: 80, may: 'a shin, a foot or its toes may twist', joints: ['knee', 'ankle', 'toes'], ...TWISTED },
   trunkTwist: { limit: 105, may: 'the spine, the neck or a collar bone may twist', joints: ['spine', 'neck', 'link', 'collar'], ...TWISTED },

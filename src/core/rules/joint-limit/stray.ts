@@ -82,9 +82,7 @@ export function strayingsOf(clip: SampledClip, tolerance: number): Straying[] {
   const { character } = clip;
   const joints = jointsOf(character);
   const [own, made] = [jointAnglesOf(clip), anglesAsMade(character)];
-  const others = playedInFile(clip)
-    .filter((other) => other !== clip)
-    .map(jointAnglesOf);
+  const others = playedInFile(clip).filter((other) => other !== clip);
   const feet = hasFloor(character) ? [meantForFeet(clip)] : [];
   const cases: [from: keyof Stray, applies: boolean, assumes: Assumption[]][] = [
     ['everyday', others.length > 0, [...feet, stridesOrIdles(clip)]],
@@ -104,7 +102,7 @@ export function strayingsOf(clip: SampledClip, tolerance: number): Straying[] {
       if (!staysAway(own[at], [made[at]], limit, lapses)) return [];
       const references = [made[at]];
       if (twin >= 0 && from !== 'both') references.push(own[twin]);
-      for (const other of others) {
+      for (const other of others.map(jointAnglesOf)) {
         if (from !== 'twin') references.push(other[at]);
         if (twin >= 0) references.push(other[twin]);
       }

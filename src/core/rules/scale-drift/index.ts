@@ -27,7 +27,7 @@ const LEAST_SHIFT = 0.025;
 /** Scaled to less than this, a part is hidden. */
 const HIDDEN = 0.05;
 /** A part that ends under this share of how it began has shrunk away. */
-const SHRUNK = 0.1;
+const SHRUNK = 0.2;
 /** A part held within this factor of its size may be a design; beyond it, it is a unit mistake. */
 const DESIGN_FACTOR = 3;
 /** A change of volume beyond this share is more than a squash. */
@@ -77,7 +77,7 @@ function isShared(clip: SampledClip, item: Deformation, { maxChange }: Options):
 
 /** The joint of the anatomy at a node. A tail, a face or a piece of cloth may be animated by any means. */
 const jointAt = (character: Character, node: number): Joint | undefined =>
-  jointsOf(character).find(({ kind, below }) => below.node === node && kind !== 'appendage');
+  jointsOf(character).find(({ kind, below }) => below.node === node && kind !== 'appendage' && kind !== 'face');
 
 type Weighed = Pick<Fault, 'size' | 'waivers'>;
 
@@ -90,19 +90,22 @@ function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weig
   const largest = quantile(ratios, 1);
   // A file may be saved on the frame where it has shrunk away.
   const hides =
-    (ratios.some((ratio) => Math.abs(ratio) < HIDDEN) && (!isRoot || largest > 0.5)) || Math.abs(last) < SHRUNK * first;
+    (ratios.some((ratio) => Math.abs(ratio) < HIDDEN) && (!isRoot || largest > 0.5)) ||
+    (Math.abs(last) < SHRUNK * first && loops(clip).chance < 0.5);
   const isAnatomy = jointAt(character, node) !== undefined;
   if (hides || (item.reach < LEAST_REACH && !isAnatomy)) return { size: UNSEEN };
   // A stride or a breath does not change the size of a paw, a finger or a neck, however a blow may.
   const isWarped = isAnatomy && largest > WARPED * quantile(ratios, 0) && stridesOrIdles(clip).chance > 0.5;
   // Under a scaled joint, it may only be undoing that.
-  const follows = deformationsOf(clip).some(
-    (own) => own.of === 'scale' && own.node === character.model.rig.parents[node] && factorOf(own) > WARPED,
-  );
+  const follows =
+    isWarped &&
+    deformationsOf(clip).some(
+      (own) => own.of === 'scale' && lineage(character.model.rig, node).includes(own.node, 1) && factorOf(own) > WARPED,
+    );
   const warp = isWarped && !follows ? factorOf(item) / WARPED : 0;
   if (item.reach < LEAST_REACH) return { size: sized(Math.min(warp, (item.reach * off(largest)) / LEAST_SHIFT)) };
   // Any part at any size may be a design, but not one that is in another unit from start to end.
-  if (ratios.every((ratio) => ratio > DESIGN_FACTOR || ratio < (isRoot ? 1 / DESIGN_FACTOR : SHRUNK)))
+  if (ratios.every((ratio) => ratio > DESIGN_FACTOR || ratio < (isRoot ? 1 / DESIGN_FACTOR : 2 * HIDDEN)))
     return { size: BROKEN, waivers: () => [!isRoot && mechanism(clip)] };
 
   const drifts = Math.abs(last - first) > limits.maxChange;
@@ -127,7 +130,7 @@ function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weig
     waivers: () => [
       mechanism(clip),
       heldPose(clip),
-      (!isRoot || drifts) && last < 0.2 && asNamed(clip, 'ending'),
+      (!isRoot || drifts) && last < SHRUNK && asNamed(clip, 'ending'),
       !isRoot &&
         !isWarped &&
         isAccessory(character, node) && {

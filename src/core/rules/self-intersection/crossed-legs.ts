@@ -3,12 +3,13 @@ import { median, rangesWhere } from '../../base/series.js';
 import { degrees } from '../../base/text.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { strides } from '../../profile/assumptions.js';
+import { movesAs } from '../../profile/movement.js';
 import { BodyFrame } from '../../rig/body-frame.js';
 import { hasHumanBuild } from '../../rig/limbs.js';
-import { type Fault, sized, UNLIKELY } from '../api/fault.js';
+import { type Fault, sized } from '../api/fault.js';
 
 /** Frames that are read, at most. */
-const MOST_FRAMES = 24;
+const MOST_FRAMES = 18;
 
 /** How far each leg leans past the other, in degrees, by where the ankles are along the line of the hips. */
 function crossingAt({ character, motion }: SampledClip, frame: number): { angle: number; apart: number } {
@@ -28,7 +29,7 @@ function crossingAt({ character, motion }: SampledClip, frame: number): { angle:
  * them at full stride and a sidestep now and then, so they must be crossed both as they pass and for half of the clip.
  */
 export function crossedLegs(clip: SampledClip, limit: number): Fault[] {
-  if (!hasHumanBuild(clip.character) || strides(clip).chance < UNLIKELY) return [];
+  if (!hasHumanBuild(clip.character) || !movesAs(clip, 'stride')) return [];
   const count = Math.min(clip.frames, MOST_FRAMES);
   const read = Array.from({ length: count }, (_, at) => {
     const frame = Math.floor((at * clip.frames) / count);
