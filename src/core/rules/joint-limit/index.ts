@@ -153,8 +153,8 @@ function pastLimits(clip: SampledClip, limits: Options, body: Assumption): Fault
   if (!worst) return [];
 
   const { gauge, series, peak } = worst;
-  const { says, may } = gauge.movement;
-  const place = placed(clip, worst.joint, series, limits[gauge.name], `How far ${may.replace('may', 'does')}`);
+  const { says } = gauge.movement;
+  const place = placed(clip, worst.joint, series, limits[gauge.name], `How far it is ${says.replace(/ (by )?#/, '')}`);
   // A neutral pose that was worked out from one clip does not show a joint's roll.
   const isGuessed =
     gauge.name === 'legTwist' && referenceOf(clip.character).source === 'motion' && movesAs(clip, 'action');

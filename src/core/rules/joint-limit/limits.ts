@@ -96,7 +96,7 @@ export const MOVEMENTS = {
   thumbBend: { limit: 85, may: 'a thumb may swing at its base', joints: ['thumb'], ...BENT, ...SMALL },
   faceTurn: { limit: 70, may: 'a jaw or an eyeball may turn', joints: ['face'], read: (angles, at) => Math.max(bent(angles, at), twisted(angles, at)), says: 'turned by #', ...SMALL },
   toeBend: { limit: 60, may: 'toes may bend', joints: ['toes'], ...BENT, mustLast: true },
-  twistBoneBend: { limit: 12, may: 'a twist bone may leave the line of the bone that it is in', joints: ['roll'], ...BENT, says: 'a twist bone, and bends its limb by #', isImpossible: true, isLoose: true },
+  twistBoneBend: { limit: 12, may: 'a twist bone may leave the line of the bone that it is in', joints: ['roll'], ...BENT, says: 'bent # out of line with its limb', isImpossible: true, isLoose: true },
   armTwist: { limit: 130, may: 'a shoulder, a forearm or a wrist may twist', joints: ['shoulder', 'elbow', 'wrist', 'roll'], ...TWISTED, needs: 'skin' },
   fingerTwist: { limit: 70, may: 'a finger may twist', joints: ['knuckle', 'finger'], ...TWISTED, ...SMALL },
   thumbTwist: { limit: 115, may: 'a thumb may twist at its base', joints: ['thumb'], ...TWISTED, ...SMALL },
