@@ -37,6 +37,7 @@ export interface Layer
       | 'masks'
       | 'unplayed'
       | 'doubt'
+      | 'floorDoubt'
     >,
     Pick<CharacterFacts, 'engineRoles'>,
     Pick<ReadOptions, 'importedFrames'> {

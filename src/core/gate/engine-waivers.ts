@@ -20,11 +20,17 @@ export function asPlayed(
   clip: SampledClip,
   { findsBreaks }: Pick<RuleBase<unknown>, 'findsBreaks'>,
 ): (Fault | RuleFinding)[] {
-  const { masks, doubt } = clip.facts;
-  if (!masks && !doubt) return found;
+  const { masks, doubt, floorDoubt, floor } = clip.facts;
+  if (!masks && !doubt && !floorDoubt) return found;
   const estimated = doubt &&
     !(doubt.keepsBreaks && findsBreaks) && { id: 'estimated' as const, evidence: doubt.evidence };
+  const offFloor = ({ assumes = [] }: Fault): Waiver | undefined =>
+    floorDoubt && floor === undefined && assumes.some(({ setting }) => setting === 'floor' || setting === 'support')
+      ? { id: 'estimated', evidence: floorDoubt }
+      : undefined;
   return found.map((own) =>
-    'severity' in own ? own : { ...own, waivers: () => [masked(clip, own), estimated, ...(own.waivers?.() ?? [])] },
+    'severity' in own
+      ? own
+      : { ...own, waivers: () => [masked(clip, own), estimated, offFloor(own), ...(own.waivers?.() ?? [])] },
   );
 }

@@ -41,6 +41,8 @@ export interface ClipFacts {
   unplayed?: { evidence: string; confidence: number } | false;
   /** Why its pose here is only near the game's, and whether a seam or a pop is still where the game has it. */
   doubt?: { evidence: string; keepsBreaks?: boolean };
+  /** Why nothing shows where the game has its floor. */
+  floorDoubt?: string;
   /** How a loop is played: as it is, followed by its mirror image, or forwards and then backwards. */
   cycle?: Cycle;
   support?: Support;

@@ -103,8 +103,12 @@ function prompt({ definition, states }: OpenSet, moment: Moment, { from, exit }:
   if (definition.engine !== 'godot' || !isCut(moment)) return undefined;
   const source = states.get(from)?.definition;
   if (source && isEnding(source)) return { id: 'as-named', evidence: 'what follows a death is a new start' };
-  const isAction = exit === 'any' && activityOf(moment.to.member.clip).value === 'action';
-  return isAction ? { id: 'fast-action', evidence: 'it cuts into an action, which is to start at once' } : undefined;
+  const { clip, clock } = moment.to.member;
+  const activity = activityOf(clip).value;
+  const isAction = activity === 'action' || (activity === 'pose' && !clock.loop);
+  return isAction && exit === 'any'
+    ? { id: 'fast-action', evidence: 'it cuts into an action, which is to start at once' }
+    : undefined;
 }
 
 interface Popping {

@@ -41,6 +41,9 @@ const tracksOf = (name) =>
   );
 const copyOf = (name) => storedAnimation(tracksOf(name), { length: clipNamed(name).duration });
 
+const lowered = track('position_3d', 'Armature/Skeleton3D:root', [[0, 0, -0.25, 0]]);
+const sunk = storedAnimation([...tracksOf('Walk'), lowered], { loop_mode: 1 });
+
 const root = machine({ act: animation('more/Act') }, []);
 const withLibrary = (own) => treeNodes(root, {}, { 'libraries/more': own });
 const game = (files) => ({ 'project.godot': '', 'hero.glb': HERO, ...files });
@@ -80,8 +83,6 @@ describe('a stored animation', () => {
   });
 
   it('has its faults found, on the mesh, in the file that stores it', async () => {
-    const lowered = track('position_3d', 'Armature/Skeleton3D:root', [[0, 0, -0.25, 0]]);
-    const sunk = storedAnimation([...tracksOf('Walk'), lowered], { loop_mode: 1 });
     const report = await (await judgeProject(embedded(sunk))).check('hero.tscn');
     expect(report).toMatchObject({ path: 'hero.tscn', verdict: 'fail', format: 'godot' });
     expect(report.clips[0].findings.map(({ rule }) => rule)).toContain('ground-penetration');
@@ -138,13 +139,17 @@ describe('a stored animation', () => {
       };
       return Object.entries(own).map(([key, value]) => [`bones/${at}/${key}`, value]);
     });
-    const scene = sceneFile([
-      { name: 'Npc', type: 'Node3D' },
-      { name: 'Armature', type: 'Node3D', parent: '.' },
-      { name: 'Skeleton3D', type: 'Skeleton3D', parent: 'Armature', properties: Object.fromEntries(bones) },
-      { name: 'Player', type: 'AnimationPlayer', parent: '.', properties: { libraries: { '': shelf } } },
-    ]);
-    expect(missOf(await motionIn({ 'npc.tscn': scene }, 'npc.tscn'), 'Wave')).toBeLessThan(1e-5);
+    const sceneOf = (own) =>
+      sceneFile([
+        { name: 'Npc', type: 'Node3D' },
+        { name: 'Armature', type: 'Node3D', parent: '.' },
+        { name: 'Skeleton3D', type: 'Skeleton3D', parent: 'Armature', properties: Object.fromEntries(bones) },
+        { name: 'Player', type: 'AnimationPlayer', parent: '.', properties: { libraries: { '': own } } },
+      ]);
+    expect(missOf(await motionIn({ 'npc.tscn': sceneOf(shelf) }, 'npc.tscn'), 'Wave')).toBeLessThan(1e-5);
+    // Its height over a floor that nothing shows only warns.
+    const { clips } = await (await judgeProject({ 'npc.tscn': sceneOf(library({ Walk: sunk })) })).check('npc.tscn');
+    expect(clips[0].findings[0]).toMatchObject({ severity: 'warning', waived: { id: 'estimated' } });
   });
 
   it('for a model with a bone map is in the profile’s axes, and in heights of the hips', async () => {

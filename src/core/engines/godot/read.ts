@@ -93,9 +93,9 @@ class GodotReader {
     }
     for (const [path, player] of players) {
       player.addToStores();
-      // A player that nothing here drives may be driven from a scene around this one, which then says so itself.
       const isOpen = (asked.get(path)?.maybe.size ?? 0) > 0;
-      if (driven.has(path) || asked.has(path))
+      // In a project with no script that plays anything, a player without a tree is yet to be driven.
+      if (driven.has(path) || this.#playing.size > 0)
         this.holdings.push(...player.holdings().map((own) => ({ ...own, isAccounted: !isOpen })));
     }
   }

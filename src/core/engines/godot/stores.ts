@@ -1,11 +1,14 @@
 import { parse } from 'pathe';
 import type { Layer } from '../../config/config.js';
+import { layerOf } from '../project-files.js';
 import { storeLayer } from '../stored-clips.js';
 import { loopModeOf } from './animation.js';
 import type { StoreDetails } from './decode.js';
 import { loopLayer } from './imports.js';
 import type { Subject } from './subjects.js';
 import type { Section } from './values.js';
+
+const NO_FLOOR = 'the scene’s own meshes are not read, so nothing shows where it stands; declare its "floor"';
 
 interface Store {
   /** One for each player, since each has its own paths to the thing. */
@@ -47,7 +50,7 @@ export class Stores {
 
   layers(): Layer[] {
     const nameOf = (animation: Section): string => this.#names.get(animation) as string;
-    const stored = [...this.#files].map(([file, stores]) => {
+    const stored = [...this.#files].flatMap(([file, stores]) => {
       const all = [...stores.values()].map(({ subjects, animations }) => {
         const [{ id, model, isSkeletal }] = subjects;
         const stages = [...subjects].map((subject) => subject.stage());
@@ -69,10 +72,15 @@ export class Stores {
       });
       // A character with a mesh comes first, and so is the one that is drawn.
       all.sort((a, b) => b.rank - a.rank);
-      return storeLayer(
-        file,
-        all.map(({ rank: _, ...store }) => ({ engine: 'godot', ...store })),
-      );
+      const onModels = new Set(all.flatMap(({ model, clips }) => (model ? clips : [])));
+      const unseen = new Set(all.flatMap(({ clips }) => clips).filter((name) => !onModels.has(name)));
+      return [
+        storeLayer(
+          file,
+          all.map(({ rank: _, ...store }) => ({ engine: 'godot', ...store })),
+        ),
+        ...[...unseen].map((name) => layerOf(file, { floorDoubt: NO_FLOOR }, name)),
+      ];
     });
     return [...stored, ...[...this.#names].map(([own, name]) => loopLayer(own.file, name, loopModeOf(own)))];
   }
