@@ -72,10 +72,13 @@ describe('check --project', () => {
 });
 
 it('fix --project puts a gait in step, and leaves the scale to the importer', async () => {
-  const walks = blendSpace([
-    [animation('Walk'), 1],
-    [animation('Hurry'), 2],
-  ]);
+  const walks = blendSpace(
+    [
+      [animation('Walk'), 1],
+      [animation('Hurry'), 2],
+    ],
+    { sync: true },
+  );
   const loops = { 'settings/loop_mode': 1 };
   const folder = scratch({
     'hero.glb': await remade(HERO, { Walk: ['Walk'], Hurry: ['Walk', rolled(15)] }),

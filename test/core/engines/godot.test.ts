@@ -55,7 +55,7 @@ describe('import settings', () => {
       return (await file('hero.glb')).clips.find((clip) => clip.name === name);
     };
     expect(await clipWith('Raise', 1)).toMatchObject({ frames: 31, findings: [{ rule: 'loop-seam' }] });
-    expect(await clipWith('Idle_B', 0)).toMatchObject({ frames: 31, findings: [] });
+    expect(await clipWith('Idle_B', 0)).toMatchObject({ frames: 31, findings: [{ code: 'misnamed' }] });
   });
 
   it('count a slice’s frames at the importer’s rate, and scale the root', async () => {
