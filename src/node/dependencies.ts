@@ -5,13 +5,12 @@ import pLimit from 'p-limit';
 import { sha256 } from '../core/base/hash.js';
 import { displayPath } from '../core/base/paths.js';
 import type { Config } from '../core/config/config.js';
-import { layersFor, mergeLayers } from '../core/config/settings.js';
-import { modelOfStore } from '../core/formats/clip-store.js';
+import { layersFor, mergeLayers, modelsNamedBy } from '../core/config/settings.js';
 import { readBytes } from '../core/formats/read.js';
 import { decodeUri } from '../core/formats/resources.js';
 import type { StateSet } from '../core/states/state-set.js';
 import { hashFile } from './cache.js';
-import { nodePlatform } from './platform.js';
+import { forwardSlashes, nodePlatform } from './platform.js';
 import { whileUnchanged } from './while-unchanged.js';
 
 /** What a file's verdict depends on, by absolute path. `--changed`, the cache and `merge` all go by this one list. */
@@ -96,12 +95,8 @@ export class DependencyList {
   }
 
   async of(path: string): Promise<Dependencies> {
-    const { skeleton, mesh, rigMap, rules, stored = [] } = mergeLayers(layersFor(this.#config, path));
-    const models = await Promise.all(
-      [path, skeleton, mesh, ...stored.map((store) => modelOfStore(resolve(path), store))].map((model) =>
-        model ? this.#withResources(resolve(model)) : [],
-      ),
-    );
+    const { rigMap, rules } = mergeLayers(layersFor(this.#config, path));
+    const models = await Promise.all([path, ...this.#named(path)].map((model) => this.#withResources(resolve(model))));
     const content = [
       ...models.flat(),
       ...(rigMap && isAbsolute(rigMap) ? [resolve(rigMap)] : []),
@@ -133,14 +128,24 @@ export class DependencyList {
   async fingerprint(path: string): Promise<string> {
     const { content, packages } = await this.of(path);
     // Paths differ between machines, so the files that a layer names count by their content, below.
-    const portable = layersFor(this.#config, path).map(({ folder, only, skeleton, mesh, rigMap, ...layer }) => ({
-      ...layer,
-      named: [Boolean(skeleton), Boolean(mesh), rigMap && (isAbsolute(rigMap) || rigMap)],
-    }));
+    // Another model counts by how it is imported too, and not by who else borrows it.
+    const ofOthers = this.#named(path).flatMap((model) =>
+      layersFor(this.#config, model).filter(({ borrowers }) => !borrowers),
+    );
+    const portable = [...layersFor(this.#config, path), ...ofOthers].map(
+      ({ folder, only, skeleton, mesh, rigMap, ...layer }) => ({
+        ...layer,
+        named: [Boolean(skeleton), Boolean(mesh), rigMap && (isAbsolute(rigMap) || rigMap)],
+      }),
+    );
     const files =
       this.#config.plugins.length > 0 ? [...content, ...packages.filter((lock) => existsSync(lock))] : content;
     const root = this.#config.root && displayPath(this.#config.cwd, this.#config.root);
     return sha256(JSON.stringify([portable, root, await Promise.all(files.map((file) => this.hash(file)))]));
+  }
+
+  #named(path: string): string[] {
+    return modelsNamedBy(mergeLayers(layersFor(this.#config, path)), forwardSlashes(resolve(path)));
   }
 
   #withResources(model: string): Promise<string[]> {

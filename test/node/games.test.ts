@@ -80,6 +80,22 @@ describe('a project', () => {
     expect(existsSync(game.path('motionqc-report/.gdignore'))).toBe(true);
   });
 
+  it('obeys a baseline that was made without it, though it cuts the take', async () => {
+    const slice = { 'slices/amount': 1, 'slice_1/name': 'Greet', 'slice_1/start_frame': 10, 'slice_1/end_frame': 50 };
+    const popping = (frame) => hero({ act: 'Wave', defect: 'limbSpin', amount: 110, frame });
+    const game = godotGame({ 'hero.glb': await popping(30), 'hero.glb.import': imported({ Wave: slice }) });
+    await game.run(['check', '.', '--update-baseline', ...QUICK]);
+    const { code, report } = await game.check();
+    expect([code, report.staleBaseline, report.files[0].clips[0]]).toMatchObject([
+      0,
+      [],
+      { name: 'Greet', cutFrom: { take: 'Wave', frame: 10 } },
+    ]);
+    expect(report.summary.baselined).toBeGreaterThan(0);
+    game.write('hero.glb', await popping(40));
+    expect((await game.check()).code).toBe(1);
+  });
+
   it('is the config’s, unless a flag says otherwise', async () => {
     const game = godotGame({ ...SOUND, 'motionqc.config.json': { project: '.' } });
     const setsIn = async (...args) => (await game.run(['check', ...QUICK, ...args])) && game.json().sets.length;

@@ -22,6 +22,25 @@ export interface RuleSetting {
   [option: string]: unknown;
 }
 
+/** The model that a file's clips were found to be played on. */
+export interface FoundCharacter {
+  /** From the folder of the file. */
+  path: string;
+  chance: number;
+  evidence: string;
+  source: 'engine' | 'motion';
+  /** The engine moves the clips onto it. */
+  retargets?: boolean;
+}
+
+/** Which findings in a clip are a fault of the skin that it borrows. Without a joint, those at any. */
+export interface SkinFault {
+  rule: string;
+  code?: string;
+  mesh?: string;
+  joint?: string;
+}
+
 /** Settings for the files and clips that match, with absolute paths. */
 export interface Layer
   extends Omit<Override, 'rules' | 'builtInRules'>,
@@ -48,6 +67,11 @@ export interface Layer
   tierLimits?: Config['budgets'][string];
   /** The file is an engine's own, and holds clips for these models. */
   stored?: ClipStore[];
+  character?: FoundCharacter;
+  /** For a file that borrows a mesh: what is reported on the character instead. */
+  skinFaults?: SkinFault[];
+  /** For a character: a few of the files that borrow its mesh, from its folder. Its skin is tried in their clips. */
+  borrowers?: string[];
   /** What `files` and `clips` stand for, if that is one file, by its absolute path, and one clip in that letter case. */
   only?: { file: string; clip?: string };
   /** It comes from a state set or an engine's project, and is no override that the team wrote. */

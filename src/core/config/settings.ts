@@ -1,4 +1,4 @@
-import { resolve } from 'pathe';
+import { dirname, resolve } from 'pathe';
 import { matchesName, matchesPath } from '../base/globs.js';
 import { lazy } from '../base/lazy.js';
 import { looseKey } from '../base/paths.js';
@@ -60,6 +60,15 @@ export function mergeLayers(layers: Layer[], clipNames: string[] = []): Settings
     for (const [id, setting] of Object.entries(rules)) settings.rules[id] = { ...settings.rules[id], ...setting };
   }
   return settings;
+}
+
+/** The absolute paths of the other models that are read to judge a file under these settings. */
+export function modelsNamedBy(
+  { skeleton, mesh, stored = [], character, borrowers = [] }: Partial<Settings>,
+  file: string,
+): string[] {
+  const beside = [...stored.map(({ model }) => model), character?.path, ...borrowers];
+  return [skeleton, mesh, ...beside.map((way) => way && resolve(dirname(file), way))].flatMap((path) => path ?? []);
 }
 
 export function readOptionsFor(config: Config, path: string): ReadOptions {

@@ -130,7 +130,10 @@ function onOwnFrames(part: Clip, fps: number): Clip {
 function clipOfRange(name: string, { take, from, to, fps, startsBetweenFrames }: Cut): Clip {
   const sliced = cutClip({ ...take, declaredFps: fps }, from, to);
   const part = startsBetweenFrames ? onOwnFrames(sliced, fps) : sliced;
-  return withNotes({ ...part, name, timeline: undefined }, { cut: true });
+  return withNotes(
+    { ...part, name, timeline: undefined, cutFrom: { take: take.name, frame: Math.round(from * fps) } },
+    { cut: true },
+  );
 }
 
 /** Replaces each take that ranges are cut from with those ranges, as clips of their own. */

@@ -7,6 +7,8 @@ export interface PlayedOn {
   clips: string;
   /** The model that has the mesh. */
   character: string;
+  /** The engine moves the clips onto it, so their skeletons need not match. Default: as in the sets that play them. */
+  retargets?: boolean;
 }
 
 /** What a team has told its engine about its models, in motionqc's own terms. Paths are absolute. */

@@ -58,6 +58,7 @@ export async function readEngineProject(
   const models = files.paths.filter(isModelName);
   const stores = found.flatMap((own) => own.stores ?? []);
   const played = new Set(sets.flatMap((set) => (set.isUnused ? [] : set.files)));
+  const retargeted = new Set(sets.flatMap((set) => (set.retargets ? set.files : [])));
   return {
     layers: found.flatMap(({ layers }) => layers),
     sets: sets.map((set, at) => ({ ...set, name: names[at] })),
@@ -66,7 +67,9 @@ export async function readEngineProject(
     scenery: inputs.length === 0 ? await sceneryAmong(files, models) : [],
     unused:
       files.pointers.size > 0 ? [] : found.flatMap(({ unused = [] }) => unused).filter((file) => !played.has(file)),
-    playedOn: found.flatMap(({ playedOn = [] }) => playedOn),
+    playedOn: found
+      .flatMap(({ playedOn = [] }) => playedOn)
+      .map((own) => ({ retargets: retargeted.has(own.clips), ...own })),
     sources: [...files.sources],
     pointers: [...files.pointers],
     unread: files.unread,

@@ -40,6 +40,8 @@ export function isPointer({ path }: OtherTrack): boolean {
 }
 
 export interface Clip {
+  /** For a range, the take that it is cut from, and the frame of it on which it starts. */
+  cutFrom?: { take: string; frame: number };
   name: string;
   tracks: Track[];
   otherTracks: OtherTrack[];

@@ -6,7 +6,7 @@ import { displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
 import { baselineSchema, type Entry, keyOf } from './baseline-entry.js';
 import { type Judged, judgedIn, occurrences } from './occurrences.js';
-import type { FileReport, Finding, Report, SetReport } from './report.js';
+import type { ClipReport, FileReport, Finding, Report, SetReport } from './report.js';
 import { isSameJoint, isSamePlace, isWorse, record } from './same-fault.js';
 import { settle, settleSet } from './verdict.js';
 
@@ -15,6 +15,11 @@ export interface JudgedRun {
   sets: SetReport[];
   /** The absolute paths of the files that state sets were read from, and the names of all those sets. */
   declared?: { sources: string[]; names: string[] };
+}
+
+function asInTake(entry: Entry, { take, frame }: NonNullable<ClipReport['cutFrom']>): Entry {
+  const ranges = entry.place?.ranges?.map(([first, last]): [number, number] => [first + frame, last + frame]);
+  return { ...entry, clip: take, copy: undefined, place: { ...entry.place, ranges } };
 }
 
 /** Findings that a team has accepted for now. */
@@ -53,7 +58,9 @@ export class Baseline {
     const all = new Map<string, Entry[]>();
     for (const entry of this.#entries) all.set(keyOf(entry), [...(all.get(keyOf(entry)) ?? []), entry]);
     const unmatched = new Set(this.#entries);
-    for (const { entry, finding } of this.#current(files)) {
+    for (const { entry: own, inTake, finding } of this.#current(files)) {
+      // A baseline from before the take was cut, as by a project's import settings, knows the fault by the take.
+      const entry = inTake && this.#entriesFor(own, finding, all).length === 0 ? inTake : own;
       const accepted = this.#entriesFor(entry, finding, all);
       for (const own of accepted) if (isSameJoint(own, entry)) unmatched.delete(own);
       const inPlace = accepted.filter((own) => isSamePlace(own, entry));
@@ -102,14 +109,15 @@ export class Baseline {
     return ({ file, set }) => judged.has(JSON.stringify([file, set])) || !this.#exists(file) || isGone(file, set);
   }
 
-  #current(files: Judged[]): { entry: Entry; finding: Finding }[] {
+  #current(files: Judged[]): { entry: Entry; inTake?: Entry; finding: Finding }[] {
     return occurrences(files).flatMap(({ file, clip, copy, finding }) => {
       const { severity, ...fault } = record(finding);
       // What could not be read or judged is never accepted, and what a change did is accepted in the config.
       if (severity === 'info' || fault.code?.startsWith('unreadable') || finding.accept) return [];
       const { subject, rule, code, ...measured } = fault;
       const place = { file: this.#relative(file.path), set: file.set, clip: clip?.name, copy };
-      return [{ finding, entry: { ...place, subject, rule, code, severity, ...measured } }];
+      const entry = { ...place, subject, rule, code, severity, ...measured };
+      return [{ finding, entry, inTake: clip?.cutFrom && asInTake(entry, clip.cutFrom) }];
     });
   }
 }

@@ -28,7 +28,7 @@ const ONLY_INFORMATION = ['NO_CLIPS', 'TEXTURE_MISSING'];
 type Inferences = ClipReport['inferences'];
 
 /** Each inference is overridden by the setting of its own name. */
-function stated(inferences: Record<string, Inference<string | number | string[]>>): Inferences {
+export function stated(inferences: Record<string, Inference<string | number | string[]>>): Inferences {
   const entries = Object.entries(inferences).map(([setting, { value, evidence, confidence, source }]) => [
     setting,
     {

@@ -96,11 +96,13 @@ export function leadWithCauses(findings: Finding[]): void {
   findings.sort((a, b) => bySeverity(a, b) || rank(a) - rank(b));
 }
 
+export const isAboutFile = (finding: Finding): boolean => sources.get(finding)?.wholeFile === true;
+
 /** Takes the findings that are about the file out of its clips, and returns one for each rule and code. */
 export function hoistFileFindings(clips: ClipReport[]): Finding[] {
   const groups = new Map<string, { finding: Finding; clip: string }[]>();
   for (const clip of clips) {
-    const hoisted = clip.findings.filter((finding) => sources.get(finding)?.wholeFile);
+    const hoisted = clip.findings.filter(isAboutFile);
     clip.findings = clip.findings.filter((finding) => !hoisted.includes(finding));
     for (const finding of hoisted) {
       const key = JSON.stringify([finding.rule, finding.code, finding.severity, finding.subject]);

@@ -1,21 +1,23 @@
+import { SURE } from '../base/inference.js';
 import { displayPath } from '../base/paths.js';
-import { tidy } from '../base/series.js';
 import { activeRules } from '../config/active-rules.js';
 import type { Rule } from '../config/rules.js';
 import { mergeLayers, type Settings } from '../config/settings.js';
 import type { Clip } from '../formats/clip.js';
 import { type ValidatorIssue, validateAsset } from '../formats/gltf/validate.js';
-import { positionAt } from '../motion/kinematics.js';
-import { nodeNamed } from '../motion/model.js';
 import { exposeFile } from '../rules/api/expose.js';
 import type { FileSubject } from '../rules/api/file-subject.js';
-import { describeFile } from './describe.js';
-import { bySeverity, hoistFileFindings, leadWithCauses, markSymptoms, toFileFinding, toSkip } from './findings.js';
-import { judgeClip, type Outcome, ruleFailure } from './judge.js';
-import { movedBy, type OpenFile, openClip } from './open.js';
+import { type Borrowed, borrowedBy } from './characters/borrow.js';
+import { shownByBorrowers } from './characters/skin-trial.js';
+import { assume, leaveToCharacter, underDoubt } from './characters/weigh.js';
+import { describeFile, stated } from './describe.js';
+import { hoistFileFindings, leadWithCauses, markSymptoms, toFileFinding, toSkip } from './findings.js';
+import { type Outcome, ruleFailure } from './judge.js';
+import { judgeCharacters } from './judge-characters.js';
+import { type OpenFile, openClip } from './open.js';
 import { applyPolicy } from './policy.js';
 import { type Project, readReference } from './project.js';
-import type { ClipReport, FileReport, Finding } from './report.js';
+import type { ClipReport, FileReport } from './report.js';
 import { verdictOf } from './verdict.js';
 
 /** The validator's messages about a glTF file as stored, from a thread that has run it meanwhile. */
@@ -56,27 +58,42 @@ export async function runFileRules(subject: FileSubject, rules: Rule[], settings
   return outcome;
 }
 
-/** A clip's report, with the findings of each character that it moves. Its measurements are the first one's. */
-function judgeCharacters({ rules }: Project, file: OpenFile, keys: Clip): ClipReport {
-  const reports = movedBy(file, keys).map((character) => {
-    const { clip, settings } = openClip({ ...file, character }, keys);
-    const report = judgeClip(clip, rules, settings);
-    for (const finding of character.name ? report.findings : []) {
-      finding.message = `${character.name}: ${finding.message}`;
-      if (character === file.character) continue;
-      finding.subject = character.name;
-      // Characters often share their joints' names, so the place is given too.
-      const node = nodeNamed(character.model.rig, finding.joint);
-      if (node >= 0)
-        finding.position ??= positionAt(clip.motion.worldAt(Math.min(finding.frame ?? 0, clip.frames - 1)), node)
-          .toArray()
-          .map((part) => tidy(part) ?? 0) as Finding['position'];
-    }
-    return report;
-  });
-  if (reports.length === 1) return reports[0];
-  const findings = reports.flatMap((report) => report.findings).sort(bySeverity);
-  return { ...reports[0], findings };
+/** Runs the file rules that had no bearing for want of a reference skeleton, with the character's. */
+async function matchSkeleton(
+  { rules }: Project,
+  subject: FileSubject,
+  settings: Settings,
+  outcome: Outcome,
+  borrowed: Borrowed,
+): Promise<void> {
+  if (subject.reference || borrowed.mustMatch === undefined) return;
+  const { mesh, body, mustMatch: chance } = borrowed;
+  const waiting = rules.filter(({ id }) => outcome.skipped.some((own) => own.rule === id && own.inapplicable));
+  const { findings, skipped } = await runFileRules(
+    { ...subject, reference: { path: mesh.value, model: body.model } },
+    waiting,
+    settings,
+  );
+  const that = `its clips must match the skeleton of ${mesh.value} in this`;
+  for (const finding of findings)
+    assume(finding, { that, chance, evidence: mesh.evidence, setting: 'skeleton', confirms: mesh.value }, true);
+  outcome.findings.push(...findings);
+  outcome.skipped = outcome.skipped.filter(
+    ({ rule }) => !waiting.some(({ id }) => id === rule) || skipped.some((own) => own.rule === rule),
+  );
+}
+
+/** A clip on the character that was found for its file, if there is one. */
+function judgeBorrowing(project: Project, file: OpenFile, keys: Clip, borrowed?: Borrowed): ClipReport {
+  const lentKeys = borrowed?.lent?.character.model.clips[file.character.model.clips.indexOf(keys)];
+  const lent = lentKeys && borrowed?.lent;
+  const report = lent ? judgeCharacters(project, lent, lentKeys) : judgeCharacters(project, file, keys);
+  leaveToCharacter(report, mergeLayers(file.layers).skinFaults ?? [], (lent || file).body.path);
+  if (!lent) return report;
+  if (borrowed.mesh.confidence < SURE) return underDoubt(report, judgeCharacters(project, file, keys), borrowed);
+  for (const finding of report.findings.filter(({ fixable }) => fixable))
+    finding.hint += ` To repair it on its character, give "motionqc fix" --mesh ${borrowed.mesh.value}.`;
+  return report;
 }
 
 /** Runs the clip rules on the `judged` clips and the file rules, and gives the file's verdict. */
@@ -87,9 +104,18 @@ export async function judgeFile(
   judged = file.character.model.clips,
 ): Promise<FileReport> {
   const subject = await fileSubject(project, file, validation);
-  const clips = judged.map((keys) => judgeCharacters(project, file, keys));
-  const outcome = await runFileRules(subject, project.rules, mergeLayers(file.layers));
+  const [settings, borrowed] = [mergeLayers(file.layers), await borrowedBy(project, file)];
+  const clips = judged.map((keys) => ({ ...judgeBorrowing(project, file, keys, borrowed), cutFrom: keys.cutFrom }));
+  const outcome = await runFileRules(subject, project.rules, settings);
+  if (borrowed) await matchSkeleton(project, subject, settings, outcome, borrowed);
   outcome.findings.push(...hoistFileFindings(clips));
+  outcome.findings.push(
+    ...(await shownByBorrowers(
+      project,
+      file,
+      [outcome, ...clips].flatMap(({ findings }) => findings),
+    )),
+  );
   leadWithCauses(outcome.findings);
   for (const clip of clips) {
     markSymptoms(outcome.findings, clip.findings);
@@ -97,5 +123,9 @@ export async function judgeFile(
     clip.verdict = verdictOf(clip.findings);
   }
   const verdict = verdictOf([...outcome.findings, ...clips.flatMap(({ findings }) => findings)]);
-  return { path: file.asset.path, verdict, ...describeFile(file), ...outcome, clips };
+  const shown = borrowed?.lent ?? file;
+  const described = describeFile(shown);
+  if (borrowed?.lent) Object.assign(described.inferences, stated({ mesh: borrowed.mesh }));
+  const character = shown.body === file.asset ? undefined : shown.body.path;
+  return { path: file.asset.path, verdict, ...described, character, ...outcome, clips };
 }

@@ -10,7 +10,7 @@ export interface Judged
   > {
   /** For a state set, its name. Its `path` is then the file that declares it, and its `clips` are its states and transitions. */
   set?: string;
-  clips: Pick<ClipReport, 'name' | 'verdict' | 'findings' | 'skipped' | 'sheet' | 'preview'>[];
+  clips: Pick<ClipReport, 'name' | 'verdict' | 'findings' | 'skipped' | 'sheet' | 'preview' | 'cutFrom'>[];
   /** For a state set, why each state or transition was not played, by its name in `clips`. */
   unplayed?: Map<string, string | undefined>;
 }

@@ -91,6 +91,10 @@ const clip = z.object({
   duration: z.number().describe('Seconds.'),
   fps: z.number(),
   frames: z.int(),
+  cutFrom: z
+    .object({ take: z.string(), frame: z.int() })
+    .optional()
+    .describe('For a range, its take, and the frame of it on which it starts.'),
   sheet: z.string().nullable().describe('The contact sheet, relative to the report.'),
   preview: z.string().optional().describe('A looping picture of a failing clip, relative to the report.'),
   metrics: z
@@ -115,6 +119,10 @@ const file = z.object({
   verdict,
   error: notice.extend({ hint: z.string() }).optional().describe('Only when the file could not be read.'),
   format: z.string().optional(),
+  character: z
+    .string()
+    .optional()
+    .describe('The model that lends it a mesh, whether given or found. If found, the inference "mesh" says how.'),
   warnings: z
     .array(notice.extend({ severity: z.literal('info').optional().describe('It has no bearing on the motion.') }))
     .describe('What reading could not carry over.'),

@@ -1,5 +1,6 @@
 import type { Rule } from '../config/rules.js';
 import type { Settings } from '../config/settings.js';
+import { onItsCharacter } from '../gate/characters/borrow.js';
 import { movedBy, type OpenFile, openClip } from '../gate/open.js';
 import type { Project } from '../gate/project.js';
 import type { FileReport } from '../gate/report.js';
@@ -31,10 +32,11 @@ export interface FilePictures {
 /** Plans the pictures of a file that has been judged. */
 export async function planPictures(
   project: Project,
-  file: OpenFile,
+  opened: OpenFile,
   report: FileReport,
   wants: PictureOptions,
 ): Promise<FilePictures> {
+  const file = await onItsCharacter(project, opened);
   const pictures: FilePictures = { sheets: [], previews: [], reviews: [] };
   for (const [index, keys] of file.character.model.clips.entries()) {
     const judged = report.clips[index];

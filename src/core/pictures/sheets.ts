@@ -57,12 +57,13 @@ export function planSheet(clip: SampledClip, index: number, file: FileReport): S
   const framing = frameClip(clip, frames, [...report.findings, ...file.findings]);
   const { shots, columns } = columnsOf(clip, [...chosen, ...chooseCloseUp(clip, findings, framing)]);
   const shown = [{ model: 0, clip: index, skeleton: skeletonViewOf(clip.character) }];
+  const models = [clip.character.path, file.character ?? []].flat().map((path) => path.split('/').at(-1));
   const inferred = ['kind', 'support', 'travel'].flatMap((key) => report.inferences[key]?.value ?? []);
   return {
     plan: twoViews(shots, framing, shown),
     ...captionsOf(report, file),
     title: report.name,
-    subtitle: [clip.character.path.split('/').at(-1), describeTiming(clip), ...inferred].join(' · '),
+    subtitle: [models.join(' on '), describeTiming(clip), ...inferred].join(' · '),
     columns,
     rows: viewLabels(clip),
   };

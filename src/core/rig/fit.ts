@@ -80,7 +80,7 @@ const slidingJoints = lazy((model: Model): Set<number> => {
   return sliding;
 });
 
-function carriersOf(model: Model): Set<number> {
+export function carriersOf(model: Model): Set<number> {
   const { rig } = model;
   const line = lineage(rig, bodyOf(characterOf(model)).hips);
   const isBesideHips = (node: number): boolean =>

@@ -2,7 +2,7 @@ import type { Model } from '../motion/model.js';
 import { plainName } from './names.js';
 
 /** The start that most of the names share, such as "mixamorig" or "bip01". */
-function prefixesOf(names: string[]): string[] {
+export function prefixesOf(names: string[]): string[] {
   const middle = names.toSorted()[names.length >> 1] ?? '';
   const starts = Array.from(middle, (_, length) => middle.slice(0, length));
   return starts.filter((start) => names.filter((name) => name.startsWith(start)).length >= 0.7 * names.length);

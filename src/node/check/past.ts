@@ -5,8 +5,7 @@ import { displayPath } from '../../core/base/paths.js';
 import { count, listed } from '../../core/base/text.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
 import { type Config, type Layer, projectFolder } from '../../core/config/config.js';
-import { isIgnored, layersFor, mergeLayers, narrowedTo } from '../../core/config/settings.js';
-import { modelOfStore } from '../../core/formats/clip-store.js';
+import { isIgnored, layersFor, mergeLayers, modelsNamedBy, narrowedTo } from '../../core/config/settings.js';
 import type { SetOutcomes } from '../../core/gate/judge-sets.js';
 import type { FileReport, Notice, Report, SetReport } from '../../core/gate/report.js';
 import type { StateSet } from '../../core/states/state-set.js';
@@ -32,10 +31,6 @@ interface Present {
   /** Where a baseline is looked for. */
   baselinePlaces: string[];
   fromSets?: SetOutcomes;
-}
-
-function modelsNamedBy({ mesh, skeleton, stored = [], only }: Layer): string[] {
-  return [mesh ?? [], skeleton ?? [], stored.flatMap((store) => modelOfStore(only?.file ?? '', store) ?? [])].flat();
 }
 
 /** The layers of either list that the other lacks. */
@@ -92,7 +87,7 @@ export class History {
     for (const layer of this.#config.layers) {
       const { rigMap } = layer;
       if (rigMap && isAbsolute(rigMap)) today.push(resolve(rigMap));
-      for (const model of modelsNamedBy(layer))
+      for (const model of modelsNamedBy(layer, layer.only?.file ?? ''))
         if (!today.includes(resolve(model)) && (await this.#statusOf(model)) === 'added')
           today.push(resolve(model), ...(await resourcePaths(model)));
     }
@@ -174,7 +169,7 @@ export class History {
         only: layer.only && { ...layer.only, file },
       }));
     });
-    const layers = [...carried, ...engine.layers, ...started.config.layers];
+    const layers = [...(scope.cast ?? []), ...carried, ...engine.layers, ...started.config.layers];
     this.#earlier = { config: { ...this.#config, layers }, sets: engine.sets };
   }
 
@@ -187,7 +182,8 @@ export class History {
     const { layers } = this.#config;
     const touched = this.#earlier ? layersApart(layers, this.#earlier.config.layers) : [];
     for (const layer of layers)
-      for (const model of modelsNamedBy(layer)) if ((await this.#statusOf(model)) === 'modified') touched.push(layer);
+      for (const model of modelsNamedBy(layer, layer.only?.file ?? ''))
+        if ((await this.#statusOf(model)) === 'modified') touched.push(layer);
     return touched;
   }
 

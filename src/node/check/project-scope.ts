@@ -105,6 +105,12 @@ export async function projectScope(
     unused: leftOut,
     unreadable: pointers.map((path) => failedReport(shown(path), POINTER)),
     notices: [...(unread > 0 ? [unknownNotice(unread)] : []), ...(leftOut.length > 0 ? [unusedNotice(leftOut)] : [])],
+    inGame: {
+      models: engine.models.filter((path) => !isIgnored(config, path)),
+      unused: [...unused],
+      playedOn: engine.playedOn,
+      listings,
+    },
     changedInProject: (changes) => changedInProject(job, engine, changes, pool),
     earlierProject: (past, isSame) => earlierProject(job, past, isSame, pool),
   };

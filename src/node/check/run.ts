@@ -1,5 +1,6 @@
-import type { Config } from '../../core/config/config.js';
+import type { Config, Layer } from '../../core/config/config.js';
 import type { EngineProject } from '../../core/engines/engine-project.js';
+import type { Listing } from '../../core/engines/project-files.js';
 import type { FileReport, Notice, Report } from '../../core/gate/report.js';
 import type { PictureOptions } from '../../core/pictures/file-pictures.js';
 import type { StateSet } from '../../core/states/state-set.js';
@@ -35,6 +36,12 @@ export interface Scope {
   /** The project's own files that could not be read. */
   unreadable: FileReport[];
   notices: Notice[];
+  /** With a project: its models, in this run or not, and how it uses them. */
+  inGame?: Pick<EngineProject, 'models' | 'playedOn' | 'unused'> & { listings: Map<string, Listing> };
+  /** The layers of `config` that give files of clips their characters. */
+  cast?: Layer[];
+  /** The files of clips that a model which has been deleted may have fitted. */
+  recastBy?(changes: Changes): Promise<Set<string>>;
   /** With a project: the models and sets of which it says otherwise than it did before these changes. */
   changedInProject?(changes: Changes): Promise<Set<string | StateSet>>;
   /** With a project: as it was at the base. */

@@ -8,6 +8,7 @@ import { discover, expand, vetPaths } from '../discover.js';
 import { realOf } from '../past-platform.js';
 import { forwardSlashes } from '../platform.js';
 import type { Base } from './base.js';
+import { withCharacters } from './characters.js';
 import { projectScope } from './project-scope.js';
 import type { Scope, Started } from './run.js';
 
@@ -52,7 +53,9 @@ export async function findScope(
     project === undefined
       ? plainScope(discover(present, started.config), started)
       : await projectScope(present, project, options, started);
-  if (!base || !('folder' in base.source) || !contains(base.source.input, base.source.folder)) return scope;
-  const { folder } = base.source;
-  return { ...scope, paths: scope.paths.filter((path) => !contains(folder, resolve(started.config.cwd, path))) };
+  const source = base?.source;
+  const inner = source && 'folder' in source && contains(source.input, source.folder) ? source.folder : undefined;
+  const isPresent = (path: string): boolean => !inner || !contains(inner, resolve(started.config.cwd, path));
+  const inGame = scope.inGame && { ...scope.inGame, models: scope.inGame.models.filter(isPresent) };
+  return withCharacters({ ...scope, inGame, paths: scope.paths.filter(isPresent) }, options, started.pool);
 }

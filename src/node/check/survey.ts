@@ -47,7 +47,7 @@ export async function survey<Answer>(
 
 /** What each model says of itself, at a small part of the cost of reading it. */
 export async function listModels(paths: string[], options: CheckOptions, pool: Pool): Promise<Map<string, Listing>> {
-  const ask = (path: string): Promise<Listing> => pool.run('list', path);
+  const ask = (path: string): Promise<Listing> => pool.run('list', { model: path });
   const listed = await survey({ name: 'listing', keyOf: hashOfModel, ask }, paths, options, pool);
   return new Map(paths.map((path) => [path, listed.get(path) ?? `${basename(path)} cannot be read`]));
 }

@@ -57,7 +57,16 @@ const tasks = {
   },
   async list() {
     const { listingOf } = await import('../../core/engines/project-files.js');
-    return (model: string) => listingOf(nodePlatform, model);
+    return ({ model, past }: { model: string; past?: Past }) =>
+      listingOf(past ? platformAt(past) : nodePlatform, model);
+  },
+  async summarise() {
+    const { summarise } = await import('../../core/gate/characters/rig-summary.js');
+    return inProject((project, { path }: { path: string }) => summarise(project, path));
+  },
+  async trySkin() {
+    const { skinFaultsOf } = await import('../../core/gate/characters/skin-trial.js');
+    return inProject((project, { path }: { path: string }) => skinFaultsOf(project, path));
   },
   async validate() {
     const { validateStored } = await import('../../core/formats/gltf/validate-stored.js');

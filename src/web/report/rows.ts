@@ -76,6 +76,7 @@ function fileFacts(file: FileReport, findings: Finding[]): string {
     file.status === 'deleted' ? 'deleted' : file.error ? 'could not be read' : clips,
     file.status === 'added' && 'new',
     file.formerPath && `moved from ${file.formerPath}`,
+    file.character && `on ${file.character}`,
     findings.length > 0 && !file.error && `${count(findings.length, 'finding')} about the file`,
     file.changes?.differs && 'changed',
   ];

@@ -8,6 +8,7 @@ import { READ_OPTIONS, RULE_OPTIONS, skeleton } from '../../config/config-option
 import { isIgnored } from '../../config/settings.js';
 import { isModelName, MODEL_EXTENSIONS } from '../../formats/read.js';
 import { Baseline } from '../../gate/baseline.js';
+import { withCharacters } from '../../gate/characters/in-thread.js';
 import { judgeSets } from '../../gate/judge-sets.js';
 import { idleLoopNotices } from '../../gate/notices.js';
 import { openProject, type Project, vetReferences } from '../../gate/project.js';
@@ -89,8 +90,8 @@ export async function checkInMemory(
 ): Promise<Report> {
   const given = vetOptions('checkBytes', CHECK_BYTES_OPTIONS, options);
   vetOptions('checkBytes', { files: { schema: filesSchema } }, { files });
-  const project = await projectInMemory(files, given);
-  const { config, rules, platform } = project;
+  const own = await projectInMemory(files, given);
+  const { config, rules, platform } = own;
   const paths = [...new Set(files.map(({ name }) => name))]
     .filter((name) => isModelName(name) && !isIgnored(config, name))
     .sort();
@@ -101,7 +102,8 @@ export async function checkInMemory(
       `Give files whose names end in .${MODEL_EXTENSIONS.join(', .')}.`,
     );
   const baseline = given.baseline === undefined ? undefined : new Baseline(platform, given.baseline, false);
-  await vetReferences(project);
+  await vetReferences(own);
+  const { project, notices } = await withCharacters(own, paths);
 
   const fromSets = await judgeSets(project, paths);
   const reports: FileReport[] = [];
@@ -123,7 +125,7 @@ export async function checkInMemory(
     ruleSet: config.ruleSet,
     rules: rules.map(({ id, summary }) => ({ id, summary })),
     maxWarnings: given.maxWarnings,
-    notices: idleLoopNotices(given.loops ?? [], reports),
+    notices: [...notices, ...idleLoopNotices(given.loops ?? [], reports)],
     staleBaseline: baseline?.apply({ files: reports, sets }) ?? [],
     files: reports,
     sets,

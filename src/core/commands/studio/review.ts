@@ -1,9 +1,13 @@
 import { gunzipSync } from 'fflate';
+import { resolve } from 'pathe';
+import { SURE } from '../../base/inference.js';
 import { compareVersions as compare, TOLERANCE } from '../../compare/compare.js';
 import type { Comparison } from '../../compare/comparison.js';
 import type { Layer } from '../../config/config.js';
 import { layersFor, mergeLayers } from '../../config/settings.js';
 import { splitTakes, takeOf } from '../../edit/split.js';
+import { layerOf } from '../../engines/project-files.js';
+import { borrowedBy } from '../../gate/characters/borrow.js';
 import { versionOf } from '../../gate/judge-change.js';
 import { openBytes, openFile } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
@@ -65,11 +69,22 @@ async function takePlaces(own: Project, path: string, engineLayers: Layer[]): Pr
   });
 }
 
+/** The project in which a file is lent the character that was found for it, since its faults were measured there. */
+async function withFoundMesh(own: Project, path: string, engineLayers: Layer[]): Promise<Project> {
+  const project = under(own, engineLayers);
+  if (!mergeLayers(layersFor(project.config, path)).character) return own;
+  const borrowed = await borrowedBy(project, await openFile(project, path));
+  const { cwd } = own.config;
+  const isSure = borrowed?.isExact && borrowed.mesh.confidence >= SURE;
+  return isSure ? under(own, [layerOf(resolve(cwd, path), { mesh: resolve(cwd, borrowed.mesh.value) })]) : own;
+}
+
 /** Repairs one finding as `fix` would, and plans how a page plays the result. Takes stay whole, for the engine to cut again. */
 export async function previewRepair(
-  own: Project,
+  given: Project,
   { path, rule, clip, engineLayers = [] }: RepairJob,
 ): Promise<Repaired> {
+  const own = await withFoundMesh(given, path, engineLayers);
   const engine = engineLayers.length > 0 ? { layers: engineLayers, sets: [] } : undefined;
   const places = engine && (await takePlaces(own, path, engineLayers));
   const fixed = await fixFile(own, { path, only: [rule], clip: places?.[clip ?? -1] ?? clip, engine });

@@ -71,6 +71,8 @@ export interface RuleBase<Options> {
   blocks?: string;
   /** What it finds is a break in the motion, which shows alike in a pose that is only near the game's. */
   findsBreaks?: boolean;
+  /** @internal What it finds may be a fault of the skin, whichever clip shows it. */
+  judgesSkin?: boolean;
   /** Each option's default. A config may set these keys and no others. */
   defaults?: Options;
   /** In place of `defaults`: a strict zod object, whose defaults and descriptions `motionqc rules` shows. */

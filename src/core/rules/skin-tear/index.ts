@@ -168,6 +168,7 @@ export default defineBuiltIn({
     'Edges that stretch; a limb wrung thin; vertices or parts that stay behind or follow the wrong joint; seams that open; vertices with no weight; bind matrices that do not fit; joints that move a mesh with no skin.',
   blocks:
     'All of these, except a slight stretch, twist, gap or drift, a kit of parts with no parent, a strain in one action of a library, and what no camera can see.',
+  judgesSkin: true,
   options,
   check({ sampled: clip, options: limits }) {
     if (kindOf(clip).value === 'additive') return inapplicable('the clip is additive');
