@@ -1,12 +1,11 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { Option, program } from 'commander';
 import type { Report } from '../src/index.js';
 import { fill, mismatches } from './wild/folder.js';
 import { readSet, SETS } from './wild/lists.js';
 import { printScore } from './wild/print.js';
+import { runGate } from './wild/run.js';
 import { score } from './wild/score.js';
 
 // npm run bench:wild -- FOLDER: the gate against model-made labels, on files as public games ship them.
@@ -36,27 +35,8 @@ const wrong = mismatches(folder, files);
 if (wrong.length > 0)
   program.error(`${wrong.join('\n')}\nClone each repository from GitHub to CLONES/OWNER/NAME, and add --from CLONES.`);
 
-const readReport = (path: string): Report => JSON.parse(readFileSync(path, 'utf8'));
-
-function runGate(): Report {
-  const scratch = mkdtempSync(join(tmpdir(), 'motionqc-wild-'));
-  process.on('exit', () => rmSync(scratch, { recursive: true }));
-  // An empty config, so that none above the folder is found.
-  const config = join(scratch, 'motionqc.config.json');
-  writeFileSync(config, '{}');
-  const out = resolve(options.out ?? scratch);
-  const path = join(out, 'report.json');
-  rmSync(path, { force: true });
-  const flags = ['--config', config, '--out', out, '--no-sheets', '--no-html', '--no-cache', '--quiet'];
-  if (options.jobs) flags.push('--jobs', options.jobs);
-  const { status } = spawnSync(
-    process.execPath,
-    [resolve(options.cli), 'check', ...flags, '--', ...files.map(({ file }) => file)],
-    { cwd: folder, stdio: ['ignore', 'ignore', 'inherit'] },
-  );
-  if (status !== 0 && status !== 1) program.error(`The gate ended with exit code ${status}.`);
-  return readReport(path);
-}
-
-const report = options.report ? readReport(options.report) : runGate();
+const report: Report | undefined = options.report
+  ? JSON.parse(readFileSync(options.report, 'utf8'))
+  : runGate(folder, ['--', ...files.map(({ file }) => file)], options);
+if (!report) throw new Error('The gate stopped without a report.');
 printScore(set, score(files, report.files), options.verbose ?? false);

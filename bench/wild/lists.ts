@@ -21,7 +21,7 @@ export type WildFile = z.infer<typeof fileRow>;
 export type Label = z.infer<typeof labelRow>;
 export type LabelledFile = WildFile & { labels: Label[] };
 
-function readTable<Row>(path: string, row: z.ZodType<Row>): Row[] {
+export function readTable<Row>(path: string, row: z.ZodType<Row>): Row[] {
   const [head, ...lines] = readFileSync(path, 'utf8').trimEnd().split(/\r?\n/);
   return lines.map((line, at) => {
     const cells = line.split('\t');
