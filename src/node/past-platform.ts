@@ -39,8 +39,8 @@ const holds = (folder: string, path: string): boolean => contains(forwardSlashes
 
 /** Where the folder keeps a file of the input; undefined for one that is outside the input. */
 export function placeIn({ input, folder }: PastFolder, path: string): string | undefined {
-  const own = [resolve(path), join(realOf(dirname(path)), basename(path))].find((way) => holds(input, way));
-  return own && join(folder, relative(input, own));
+  const own = holds(input, resolve(path)) ? resolve(path) : join(realOf(dirname(path)), basename(path));
+  return holds(input, own) ? join(folder, relative(input, own)) : undefined;
 }
 
 type Files = Pick<Platform, 'stat' | 'list' | 'read'>;

@@ -49,16 +49,16 @@ export function changeComment(report: Report, assetUrl?: string, pictures?: stri
   };
   const edit = (path: string, { clip, text: words }: Edit): string =>
     `- **${text(path, 120)}**${clip === undefined ? '' : `, ${text(clip)}`}: ${text(words, 300)}.`;
-  const pictured = new Set(
-    [...broke, ...doubts].flatMap(({ file, clip, finding }) =>
-      finding.sheet ? JSON.stringify([file.path, clip?.name]) : [],
-    ),
-  );
+  // A finding's picture shows its clip, or with none, what happened to all the clips of its file.
+  const isTold = (path: string, name?: string): boolean =>
+    name !== undefined &&
+    (broke.some(({ file, clip }) => file.path === path && clip?.name === name) ||
+      doubts.some(({ file, finding }) => file.path === path && finding.sheet));
   const [shown, more]: string[][] = [[], []];
   for (const [at, { path, edits }] of changed.entries()) {
     for (const [place, own] of edits.entries()) {
-      const isSeen = own.clip !== undefined && pictured.has(JSON.stringify([path, own.clip]));
-      if (at < MOST_FILES && place < MOST_EDITS) shown.push(`${edit(path, own)}${isSeen ? '' : picture(own.sheet)}\n`);
+      if (at < MOST_FILES && place < MOST_EDITS && !isTold(path, own.clip))
+        shown.push(`${edit(path, own)}${picture(own.sheet)}\n`);
       else
         more.push(
           `${edit(path, own)}${assetUrl && own.sheet ? ` ([picture](${assetLink(assetUrl, own.sheet)}))` : ''}`,
@@ -85,11 +85,7 @@ export function changeComment(report: Report, assetUrl?: string, pictures?: stri
   lines.push(...tableSection(count(warnings.length, 'new warning'), warnings, room(0.4)));
   lines.push(...folded(`${count(mended.length, 'fault')} mended`, fitted(mended, room(0.3), 'line')));
   lines.push(
-    ...tableSection(
-      `${count(existing.length, 'fault')} from before this change, which do not block`,
-      existing,
-      room(0.5),
-    ),
+    ...tableSection(`${count(existing.length, 'fault')} from before this change, not blocking`, existing, room(0.5)),
   );
   lines.push(...notJudgedSection(report, room(0.5)));
   lines.push(...staleSection(report, room(0.9)));

@@ -7,7 +7,7 @@ const NOUNS: Record<Item['kind'], [one: string, several?: string]> = {
   file: ['file'],
   clip: ['clip'],
   joint: ['joint'],
-  socket: ['empty node'],
+  socket: ['attachment point'],
   node: ['node'],
   mesh: ['mesh', 'meshes'],
   morph: ['morph target'],
@@ -45,8 +45,9 @@ export function describeChange(change: ClipChange): string {
     worst &&
       worst.millimetres >= 0.005 &&
       `${worst.joint} is ${rounded(worst.millimetres)} mm away at frame ${worst.frame} (mean ${rounded(meanMillimetres ?? 0)} mm)`,
-    skin && `${skin.joint} turned at frame ${skin.frame}, moving its skin ${rounded(skin.millimetres)} mm`,
-    turn && `${turn.joint} is turned by ${degrees(turn.degrees)} at frame ${turn.frame}`,
+    skin &&
+      `${skin.joint} turned${turn?.joint === skin.joint ? ` by ${degrees(turn.degrees)}` : ''} at frame ${skin.frame}, moving its skin ${rounded(skin.millimetres)} mm`,
+    turn && turn.joint !== skin?.joint && `${turn.joint} is turned by ${degrees(turn.degrees)} at frame ${turn.frame}`,
     morphWeight &&
       (morph
         ? `the weight of morph ${morph.name} on ${morph.mesh} differs by ${rounded(morphWeight)} at frame ${morph.frame}`

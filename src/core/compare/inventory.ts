@@ -3,10 +3,11 @@ import { eventsIn } from '../edit/events.js';
 import type { Clip } from '../formats/clip.js';
 import { readNotes } from '../formats/notes.js';
 import { firstBrokenKey } from '../measure/keys.js';
+import { SampledClip } from '../measure/sampled-clip.js';
 import { sceneNodes } from '../motion/extract.js';
 import { lineage } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
-import { isGenericName, stemOf } from '../profile/clip-name.js';
+import { isGenericName, madeFor, stemOf } from '../profile/clip-name.js';
 import { leftoverOf } from '../profile/leftover.js';
 import { isControlName, plainName } from '../rig/names.js';
 import type { Item } from './comparison.js';
@@ -131,7 +132,10 @@ function materialItems(before: Version, after: Version): Item[] {
 
 /** How likely a game is to play a clip by this name. `kept` are the clips that stay. */
 function useOfClip(version: Version, clip: Clip, kept: Clip[]): Item['use'] {
-  const leftover = firstBrokenKey(clip) ? undefined : leftoverOf(version.sample(clip));
+  const { character, facts, siblings } = version.sample(clip);
+  // Whether the game plays it is for the search of its project to say, as it is today.
+  const alone = new SampledClip(character, clip, { ...facts, unplayed: undefined }, undefined, siblings);
+  const leftover = firstBrokenKey(clip) ? undefined : leftoverOf(alone);
   if (leftover) return leftover.confidence > 0.5 ? 'leftover' : 'unlikely';
   const isOriginal = (other: Clip): boolean =>
     other !== clip && other.name.length < clip.name.length && stemOf(other.name) === stemOf(clip.name);
@@ -161,7 +165,8 @@ function clipItems(before: Version, after: Version, partners: Map<Clip, Clip>): 
     if (!successor) return lost(thing);
     // A game plays a file's only clip by its number, if an exporter named it.
     const isNameless = old.length === 1 && (isGenericName(clip.name) || before.asset.format === 'bvh');
-    return renamed(isNameless ? { ...thing, use: 'none' } : thing, successor.name);
+    const use = isNameless ? 'none' : old.length === 1 && madeFor(clip.name) ? 'unlikely' : thing.use;
+    return renamed({ ...thing, use }, successor.name);
   });
   const within = [...partners].flatMap(([later, earlier]) => {
     const [had, has] = [contentsOf(before, old.indexOf(earlier)), contentsOf(after, now.indexOf(later))];

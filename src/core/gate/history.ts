@@ -22,6 +22,8 @@ interface Setting {
   renames: Map<string, string>;
   /** For a clip whose motion has changed, the earlier and the later. */
   edited?: [ClipReport, ClipReport];
+  /** For findings about the file: its meshes are bound as they were, so a fault of one is the same in any clip. */
+  hasSameSkin?: boolean;
 }
 
 const hasSameValue = ({ value: a }: Finding, { value: b }: Finding): boolean =>
@@ -54,6 +56,7 @@ const limbOf = (joint = ''): string =>
 /** Whether a finding is where an earlier one was. Frames count only for a sudden fault, in an edited clip of the same length. */
 function isThere(old: Finding, now: Finding, setting: Setting): boolean {
   const { renames, edited } = setting;
+  if (isOfSameSkin(old, now, setting)) return true;
   if (listsNames(now)) return !listsMore(old, now, setting);
   const [was, is] = [record({ ...old, joint: renames.get(old.joint ?? '') ?? old.joint }), record(now)];
   const isOnJoint = isSameJoint(was, is) || limbOf(was.joint) === limbOf(is.joint);
@@ -63,11 +66,15 @@ function isThere(old: Finding, now: Finding, setting: Setting): boolean {
   return isSamePlace({ ...was, joint: undefined }, record({ ...now, ranges: [[now.frame, now.frame]] }));
 }
 
-function isClearlyWorse(old: Finding, now: Finding, { edited }: Setting): boolean {
+const isOfSameSkin = (old: Finding, now: Finding, { hasSameSkin }: Setting): boolean =>
+  hasSameSkin === true && now.clips !== undefined && now.mesh !== undefined && now.mesh === old.mesh;
+
+function isClearlyWorse(old: Finding, now: Finding, setting: Setting): boolean {
+  const { edited } = setting;
   const [was, is] = [record(old), record(now)];
   // A value at a limit falls on either side of it from one export to the next.
   const isGraver = SEVERITY_RANK[is.severity] > SEVERITY_RANK[was.severity] && !hasSameValue(old, now);
-  if (isGraver) return true;
+  if (isGraver || isOfSameSkin(old, now, setting)) return isGraver;
   if (!edited)
     return !hasSameValue(old, now) && isWorse({ ...was, severity: is.severity, runs: is.runs }, is, now.limit);
   const [before, after] = [shareOf(old, edited[0]), shareOf(now, edited[1])];
@@ -76,7 +83,7 @@ function isClearlyWorse(old: Finding, now: Finding, { edited }: Setting): boolea
 }
 
 function markAsExisting(finding: Finding): void {
-  finding.status = 'existing';
+  Object.assign(finding, { status: 'existing', valueBefore: undefined });
   if (finding.severity === 'info') return;
   finding.waived = { id: 'existing', from: finding.severity, evidence: 'the earlier version has it too' };
   finding.severity = 'info';
@@ -133,18 +140,30 @@ export function markFile(file: FileReport, { report: old, renamed, places: paire
     ]);
   };
   const isEdited = (at: number): boolean => at >= paired.length || comparison.clips[at].status !== 'same';
+  const hasSameSkin = !comparison.surface?.deformed && !comparison.size;
   const living = new Set<Finding>();
-  for (const [at, clip] of file.clips.entries()) {
-    const edited: Setting['edited'] = isEdited(at) ? [old.clips[places[at] ?? 0], clip] : undefined;
-    for (const finding of clip.findings)
-      for (const own of mark(finding, ofClip(at), { renames, edited })) living.add(own);
-  }
   for (const finding of file.findings) {
     const showing = [...file.clips.keys()].filter((at) => finding.clips?.includes(file.clips[at].name));
     const earlier = [...old.findings, ...showing.flatMap(ofClip)];
     const hasGained = (at: number): boolean =>
       places[at] !== undefined && isEdited(at) && !ofClip(at).some((own) => isAlike(own, finding));
-    for (const own of mark(finding, earlier, { renames }, showing.some(hasGained))) living.add(own);
+    for (const own of mark(
+      finding,
+      earlier,
+      { renames, hasSameSkin },
+      showing.some(hasGained) && !(hasSameSkin && finding.mesh),
+    ))
+      living.add(own);
+  }
+  for (const [at, clip] of file.clips.entries()) {
+    const edited: Setting['edited'] = isEdited(at) ? [old.clips[places[at] ?? 0], clip] : undefined;
+    for (const finding of clip.findings) {
+      for (const own of mark(finding, ofClip(at), { renames, edited })) living.add(own);
+      // A new clip shows an old fault of the skin as the others do.
+      const isCause = ({ rule, mesh, status }: Finding): boolean =>
+        rule === finding.causedBy && mesh !== undefined && mesh === finding.mesh && status === 'existing';
+      if (hasSameSkin && finding.status !== 'existing' && file.findings.some(isCause)) markAsExisting(finding);
+    }
   }
   for (const { findings } of [file, ...file.clips]) findings.sort(bySeverity);
   settle(file);

@@ -80,8 +80,10 @@ function planScene({ rows: [old, now], focus, labels = ['BEFORE', 'AFTER'], titl
   const shots: SheetPlan['shots'] = times.map((time) => ({ time, marker: time === focused ? marker : undefined }));
   if (focus && marker) {
     const place: Finding = { rule: '', severity: 'error', message: '', hint: '', frame: focus.frame, position };
+    // A wider picture holds more across, and as much in height.
+    const widened = COLUMNS / (shots.length + 1);
     for (const { closeUp } of chooseCloseUp(focus.at.clip, [place], framings[0]))
-      shots.push({ time: focused ?? 0, marker, closeUp });
+      shots.push({ time: focused ?? 0, marker, closeUp: closeUp && { ...closeUp, radius: closeUp.radius * widened } });
   }
   const strips = rows.map(({ clip, index }, row): Strip => {
     const shown = { model: rows.length - 1 - row, clip: index, skeleton: skeletonViewOf(clip.character) };
@@ -89,7 +91,7 @@ function planScene({ rows: [old, now], focus, labels = ['BEFORE', 'AFTER'], titl
   });
   const isPosed = rows.some(({ index }) => index >= 0);
   return {
-    plan: { tile: TILE, shots, strips },
+    plan: { tile: [Math.floor((COLUMNS * TILE[0]) / shots.length), TILE[1]], shots, strips },
     badge,
     title,
     subtitle: old.clip.character.path.split('/').at(-1) ?? '',
@@ -166,7 +168,7 @@ export function planSurface(compared: Compared, surface: SurfaceChange): Sheet {
 }
 
 const captionsFor = ({ rule, code, severity, status, message }: Finding, clip?: string) => ({
-  title: clip ?? code ?? rule,
+  title: clip ?? code?.replaceAll('-', ' ') ?? rule,
   badge: { text: status === 'worse' ? 'WORSE' : severity === 'error' ? 'BROKE' : 'WARNING', tone: severity },
   text: message,
 });
@@ -186,7 +188,9 @@ export function planFault(compared: Compared, finding: Finding, shown: NonNullab
   const captions = captionsFor(finding, compared.clips[at ?? -1]?.change.name);
   if (morph !== undefined) return planMorph(compared, morph, captions);
   const rows = rowsOf(compared, at);
-  const labels = at !== undefined && rows[1].index < 0 ? ['BEFORE', 'AFTER: no such clip'] : undefined;
+  const isNodeGone = node !== undefined && !compared.pairing.nodes.has(nodeNamed(compared.pairing.before.rig, node));
+  const lacks = isNodeGone ? node : at !== undefined && rows[1].index < 0 ? 'such clip' : undefined;
+  const labels = lacks === undefined ? undefined : ['BEFORE', `AFTER: no ${lacks}`];
   return planScene({
     rows,
     labels,

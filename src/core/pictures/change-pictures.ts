@@ -28,8 +28,8 @@ export interface Versions {
   compared: Compared;
 }
 
-const isNews = ({ severity, status, causedBy, rule }: Finding): boolean =>
-  severity !== 'info' && status !== undefined && (causedBy ?? rule) === rule;
+const isNews = ({ severity, status, causedBy }: Finding): boolean =>
+  severity !== 'info' && status !== undefined && causedBy === undefined;
 
 /** A picture for each thing that broke and each that changed. `model` is the later one, if it has been made. */
 export async function planChanges(

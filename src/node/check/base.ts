@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { MotionQcError } from '../../core/base/errors.js';
 import { contains } from '../../core/base/paths.js';
@@ -6,11 +6,11 @@ import type { CheckOptions } from '../../core/commands/check/options.js';
 import { projectFolder } from '../../core/config/config.js';
 import { isModelName } from '../../core/formats/read.js';
 import { hashFile } from '../cache.js';
-import { resourcePaths } from '../dependencies.js';
 import { modelsUnder } from '../discover.js';
 import { type Changes, changesSince, commitOf, isChanged, repositoryOf } from '../git.js';
 import { type Past, type PastFolder, placeIn, realOf } from '../past-platform.js';
 import { forwardSlashes, isDirectory } from '../platform.js';
+import { haveSameBytes, sideFilesOf } from './peek.js';
 import type { Started } from './run.js';
 
 export type Status = 'same' | 'modified' | 'added';
@@ -39,44 +39,30 @@ const IMAGE = /\.(png|jpe?g|tga|tiff?|webp|bmp|gif|ktx2|avif)$/i;
 function revisionBase(name: string, judges: boolean, changes: Changes, timeout: number): Base {
   const { paths, before, commit } = changes;
   const others = [...paths].filter((path) => !isModelName(path));
-  const mayHaveOtherImages = others.some((path) => IMAGE.test(path));
-  // To learn which files a model names, it must be read. A GLB seldom names any.
-  const mayNameChanged = (path: string): boolean =>
-    /\.gltf$/i.test(path) ? others.length > 0 : mayHaveOtherImages || others.some((other) => /\.bin$/i.test(other));
   return {
     name,
     judges,
     changes,
     source: { files: new Map([...paths].map((path) => [path, before.get(path) ?? null])), timeout },
     deleted: changes.deleted.filter(isModelName),
-    mayHaveOtherImages,
+    mayHaveOtherImages: others.some((path) => IMAGE.test(path)),
     async statusOf(path) {
       const own = resolve(path);
       // A link that leads nowhere must fail, and one that was pointed elsewhere has no past of its own.
       if (!existsSync(own)) return 'added';
       if (isChanged(own, changes)) return before.has(realOf(own)) ? 'modified' : 'added';
-      const resources = mayNameChanged(own) ? await resourcePaths(own) : [];
+      const resources = others.length > 0 ? await sideFilesOf(own) : [];
       return resources.some((resource) => paths.has(realOf(resource))) ? 'modified' : 'same';
     },
     fingerprint: async () => commit,
   };
 }
 
-/** A file's bytes if another has just the same, and else nothing. */
-function sharedBytes(a: string, b: string): Buffer<ArrayBuffer> | undefined {
-  try {
-    const bytes = statSync(a).size === statSync(b).size ? readFileSync(a) : undefined;
-    return bytes?.equals(readFileSync(b)) ? bytes : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function folderBase(name: string, source: PastFolder): Base {
   const { input, folder } = source;
   const isAlike = (path: string): boolean => {
     const earlier = placeIn(source, path);
-    return !earlier || ![path, earlier].some(existsSync) || sharedBytes(path, earlier) !== undefined;
+    return !earlier || ![path, earlier].some(existsSync) || haveSameBytes(path, earlier);
   };
   const isInput = (path: string): boolean =>
     !contains(forwardSlashes(input), forwardSlashes(folder)) && contains(forwardSlashes(input), path);
@@ -91,12 +77,11 @@ function folderBase(name: string, source: PastFolder): Base {
       const earlier = placeIn(source, path);
       if (!earlier) return 'same';
       if (!existsSync(earlier)) return 'added';
-      const bytes = sharedBytes(path, earlier);
-      return bytes && (await resourcePaths(resolve(path), bytes)).every(isAlike) ? 'same' : 'modified';
+      return haveSameBytes(path, earlier) && (await sideFilesOf(path)).every(isAlike) ? 'same' : 'modified';
     },
     async fingerprint(paths) {
       const models = paths.flatMap((path) => placeIn(source, path) ?? []);
-      const resources = await Promise.all(models.filter(isModelName).map((model) => resourcePaths(model)));
+      const resources = await Promise.all(models.filter(isModelName).map((model) => sideFilesOf(model)));
       return Promise.all([...models, ...resources.flat()].map((path) => hashFile(path).catch(() => null)));
     },
   };

@@ -132,6 +132,22 @@ describe('with an engine’s project', () => {
     ]);
   });
 
+  it('a scene counts only if it is tied to the model, and others’ code and Unity’s table of names never', async () => {
+    const beside = {
+      'hero.tscn': 'path="res://hero.glb"\npath="res://moves.tres"',
+      'moves.tres': 'animation = &"Walk"',
+      'orc.tscn': 'path="res://orc.glb"\nautoplay = "Wave"',
+      'addons/icons.gd': 'icon("Wave")',
+      'hero.glb.meta': 'guid: abc\n  fileIDToRecycleName:\n    7400002: Wave\n',
+    };
+    const namedIn = async (more) => (await lose({ ...beside, ...more })).findings[0].namedIn.map(({ file }) => file);
+    expect(await namedIn()).toEqual(['moves.tres']);
+    expect(await namedIn({ 'a.controller': 'm_Motion: {fileID: 7400002, guid: abc}' })).toEqual([
+      'moves.tres',
+      'a.controller',
+    ]);
+  });
+
   it('a deleted model is known by its GUID, and a moved one blocks only where its old path is named', async () => {
     const unity = { 'hero.glb.meta': 'guid: abc123\n', 'Hero.prefab': 'a:\n  m_Mesh: {fileID: 1, guid: abc123}\n' };
     expect((await changeOf(sound, undefined, { engineFolder: '.', beside: unity })).findings).toMatchObject([

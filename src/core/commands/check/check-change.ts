@@ -89,7 +89,7 @@ class ChangeCheck {
     const platforms = { today: this.#today.platform, past: this.#past.platform };
     const mentionsOf = (items: Item[]): ReturnType<typeof findMentions> => {
       this.#isVolatile = true;
-      return findMentions(platforms, engineFolder ?? '.', formerPath, items);
+      return findMentions(platforms, engineFolder ?? '.', { path, formerPath }, items);
     };
     return {
       file:

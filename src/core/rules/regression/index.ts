@@ -24,7 +24,7 @@ const rule: ChangeRuleDefinition<z.infer<typeof options>> = {
   reports:
     'With --against: files, clips, joints, named empty nodes, morph targets, materials, events and pointer tracks that are gone or renamed; another size, axes or rest pose; and one change across clips, as an export setting makes: clips cut, retimed or keyed more coarsely, a joint offset or frozen, fewer influences, a part that no longer follows its morph.',
   blocks:
-    'A loss, unless an engine’s project was read and nothing in it names the thing. A moved file only where the project names its old path. A body that is twice or half as large, or has lost a limb’s joint. A rig that no longer fits another file’s clips or character.',
+    'A loss, unless an engine’s project was read and nothing in it names the thing. A moved file only where the project names its old path. A body that has lost a limb’s joint, or is twice as far from a person’s size as it was. A rig that no longer fits another file’s clips or character.',
   options,
   async check(context) {
     const { compared, options: limits } = context;

@@ -44,7 +44,7 @@ function factsOf(items: Item[], compared?: Compared): string {
   const [{ kind, change, use, newName }] = items;
   if (kind === 'file')
     return change === 'lost' ? 'the file was deleted' : `the file was moved from ${items[0].name} to ${newName}`;
-  const isEvery = kind === 'clip' && compared?.after.model.clips.length === 0 && items.length > 1;
+  const isEvery = kind === 'clip' && items.length > 1 && items.length === compared?.before.model.clips.length;
   const things = `${isEvery ? 'all ' : ''}${counted(kind, items.length)}${use === 'leftover' ? ', left over,' : ''}`;
   const verbs = { lost: ['is gone', 'are gone'], emptied: ['moves nothing now', 'move nothing now'] };
   const verb = (change === 'lost' || change === 'emptied' ? verbs[change] : ['was renamed', 'were renamed'])[

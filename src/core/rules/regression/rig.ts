@@ -5,12 +5,12 @@ import type { Compared } from '../../compare/compare.js';
 import { playedBy, type Version } from '../../compare/version.js';
 import type { Model } from '../../motion/model.js';
 import { type MisplayLimits, misplaysOf, RigPairing } from '../../rig/misplay.js';
-import { scaleOf } from '../../rig/size.js';
+import { REFERENCE_HEIGHT, scaleOf } from '../../rig/size.js';
 import { skeletonsOf } from '../../rig/skeleton.js';
 import type { ChangeContext, ChangeFault, Neighbour } from '../api/change-rule.js';
 import { BROKEN, SEEN, UNSEEN } from '../api/fault.js';
 
-/** A body that is this many times as large or as small was exported in other units. */
+/** A body that is this many times further from a person's size than it was has been exported in other units. */
 const OTHER_UNITS = 2;
 /** Two files are for one rig if this share of the clips' joints are the character's. */
 const SAME_RIG = 0.8;
@@ -67,41 +67,54 @@ function isBrokenFor(neighbour: Neighbour, { before, after }: Compared, limits: 
   return had?.length === 0 && has !== undefined && has.length > 0;
 }
 
+type RigFault = Omit<ChangeFault, 'names'>;
+
+function resized({ before, after }: NonNullable<Compared['comparison']['size']>): RigFault {
+  const oddness = (height: number): number => Math.abs(Math.log(height / REFERENCE_HEIGHT));
+  return {
+    // A body that has come nearer to a person's size was more likely mended than broken.
+    size: oddness(after) - oddness(before) >= Math.log(OTHER_UNITS) ? BROKEN : SEEN,
+    code: 'size',
+    value: after / before,
+    unit: 'ratio',
+    message: `the body is ${rounded(after / before)} times its old size: ${length(after)} tall, was ${length(before)}`,
+    hint: 'Export with the scale and units of the last export.',
+  };
+}
+
+function rigFault(compared: Compared, limits: MisplayLimits): RigFault | undefined {
+  const { before, comparison, otherAxes } = compared;
+  if (comparison.size) return resized(comparison.size);
+  if (otherAxes)
+    return {
+      size: SEEN,
+      code: 'axes',
+      joint: otherAxes.joint,
+      message: `the joints have other axes: ${otherAxes.joint} by ${degrees(otherAxes.degrees)}`,
+      hint: 'Export with the bone axes of the last export; what is attached to a joint turns with it.',
+    };
+  const pose = reposed(compared, limits);
+  return (
+    pose && {
+      // A character with no clips plays other files’, in this run or not.
+      size: before.model.clips.length === 0 ? SEEN : UNSEEN,
+      code: 'rest-pose',
+      joint: pose.joint,
+      message: `the rest pose has changed: ${pose.message}`,
+      hint: 'Export from the old rest pose, or export every file that shares this rig again.',
+    }
+  );
+}
+
 /** Another size, other axes or another rest pose. It is as grave as what it does to the files that share the rig. */
 export async function rigChanges(
   compared: Compared,
   { neighbours, options: limits }: ChangeContext<MisplayLimits>,
 ): Promise<ChangeFault[]> {
-  const { before, comparison, otherAxes, pairing } = compared;
-  // With a lent mesh, the rig is the lender's, and its own report tells of it.
-  if (pairing.restsAlike || playedBy(before) !== before.model) return [];
-  const ratio = comparison.size && comparison.size.after / comparison.size.before;
-  const pose = reposed(compared, limits);
-  const fault: Omit<ChangeFault, 'names'> | undefined = ratio
-    ? {
-        size: Math.max(ratio, 1 / ratio) >= OTHER_UNITS * 0.99 ? BROKEN : SEEN,
-        code: 'size',
-        value: ratio,
-        unit: 'ratio',
-        message: `the body is ${rounded(ratio)} times its old size: ${length(ratio * (comparison.size?.before ?? 0))} tall, was ${length(comparison.size?.before ?? 0)}`,
-        hint: 'Export with the scale and units of the last export.',
-      }
-    : otherAxes
-      ? {
-          size: SEEN,
-          code: 'axes',
-          joint: otherAxes.joint,
-          message: `the joints have other axes: ${otherAxes.joint} by ${degrees(otherAxes.degrees)}`,
-          hint: 'Export with the bone axes of the last export; what is attached to a joint turns with it.',
-        }
-      : pose && {
-          // A character with no clips plays other files’, in this run or not.
-          size: before.model.clips.length === 0 ? SEEN : UNSEEN,
-          code: 'rest-pose',
-          joint: pose.joint,
-          message: `the rest pose has changed: ${pose.message}`,
-          hint: 'Export from the old rest pose, or export every file that shares this rig again.',
-        };
+  const { before, pairing } = compared;
+  const isOwnRig = playedBy(before) === before.model;
+  // With a lent mesh the rig is the lender's, whose own report tells of it. A mesh can be scaled with no joint moved.
+  const fault = isOwnRig && (!pairing.restsAlike || compared.comparison.size) ? rigFault(compared, limits) : undefined;
   if (!fault) return [];
   const { names, joints } = before.model.rig;
   const others = await neighbours(joints.map((joint) => names[joint]));
