@@ -241,6 +241,20 @@ describe('a controller of Unity’s own clips', () => {
     expect(await severityOf(judged, 'ajar.anim', 'loop-seam')).toBe('warning');
   });
 
+  it('leaves out the empty state in which an object waits, and not a character’s', async () => {
+    const verdictsOf = async (path, importer) => {
+      const [wait, open] = [state('wait'), state('open', motion(guidOf(10), 7400000))];
+      connect(wait, open);
+      const controller = { 'hero.controller': controllerFile(machine('Base Layer', [wait, open])) };
+      return byState(
+        (await judgeProject(project({ open: swing(path, 0, 9, 0) }, controller, importer))).sets[0],
+        'verdict',
+      );
+    };
+    expect(await verdictsOf('Door', null)).toEqual({ open: 'pass' });
+    expect(await verdictsOf(ARM, {})).toEqual({ wait: 'unknown', open: 'pass' });
+  });
+
   it('leaves out what moves no 3D node', async () => {
     const fade = clipFile({ m_FloatCurves: [floatCurve('', 'm_Alpha', 225, [[0, 1]])] });
     const mixed = await readProject(project({ wave: swing(ARM, 0, 20), fade }));

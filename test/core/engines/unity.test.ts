@@ -74,6 +74,12 @@ describe('a model’s .meta', () => {
     expect(await file('a.fbx')).toMatchObject({ warnings: [], clips: [{ name: 'Late', frames: 21, fps: 30 }] });
   });
 
+  it('may hold a report whose lines look like a table of names', async () => {
+    const report = '    animationRetargetingWarnings: "Hips\n      0: 1 (2.9%) Frame 1"\n';
+    const meta = modelMeta(GUID, [{ name: 'Raise', takeName: 'mixamo.com' }]).replace('  animations:\n', `$&${report}`);
+    expect((await fileWith(meta)).clips).toMatchObject([{ name: 'Raise' }]);
+  });
+
   it('scales it, by 100 more where centimetres are not converted', async () => {
     const sizeWith = async (meshes) => (await fileWith(modelMeta(GUID, [], { meshes }))).inferences.size.value;
     const plain = await sizeWith({ globalScale: 1, useFileScale: 1 });

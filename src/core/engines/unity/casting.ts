@@ -17,6 +17,8 @@ export interface Casting {
   character?: string;
   /** The engine moves the clips onto it as a humanoid's. */
   retargets: boolean;
+  /** Its clips move things that have no skeleton. */
+  movesObjects: boolean;
 }
 
 const leafOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
@@ -96,5 +98,6 @@ export async function castController(
       roles,
     });
   else assets.ownClips.playAlone(clips.filter(isBound));
-  return { character: typeof listing === 'object' ? model : undefined, retargets };
+  const movesObjects = !retargets && (typeof listing === 'object' ? !listing.hasJoints : clips.length > 0);
+  return { character: typeof listing === 'object' ? model : undefined, retargets, movesObjects };
 }

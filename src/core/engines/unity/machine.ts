@@ -14,6 +14,16 @@ function timingOf(fields: Fields): Timing {
   };
 }
 
+/** A machine without the states that play nothing. Edges and entries name only leaves, which are kept as they are. */
+export function withoutEmptyStates(machine: Machine): Machine {
+  const plays = (state: MachineState | string): boolean => typeof state === 'string' || state.pose.kind !== 'unknown';
+  const states = machine.states
+    .map((state) => (state.pose.kind === 'machine' ? { ...state, pose: withoutEmptyStates(state.pose) } : state))
+    .filter((state) => (state.pose.kind === 'machine' ? state.pose.states.length > 0 : plays(state)));
+  const edges = machine.edges.filter(({ from, to }) => plays(from) && plays(to));
+  return { ...machine, states, entries: machine.entries.filter(plays), edges };
+}
+
 const hasCondition = ({ fields }: UnityObject): boolean => listIn(fields.m_Conditions).length > 0;
 
 /** Unity ignores a transition from a state that has neither a condition nor an exit time. */

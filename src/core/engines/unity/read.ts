@@ -8,7 +8,7 @@ import type { Machine } from '../pose.js';
 import { lineAt, type ProjectFiles } from '../project-files.js';
 import { Assets, GRAPHS, METAS } from './assets.js';
 import { castController } from './casting.js';
-import { LayerReader } from './machine.js';
+import { LayerReader, withoutEmptyStates } from './machine.js';
 import { maskOf } from './masks.js';
 import { keyOf, MotionReader, type Overrides } from './motions.js';
 import { type Showing, showingLayers, unreferredLayers } from './played.js';
@@ -105,7 +105,7 @@ async function readController(assets: Assets, controller: Controller, cast?: Cas
   const layers = listIn(object.fields.m_AnimatorLayers).map((fields) => readLayer(assets, controller, fields, cast));
   const uses = layers.flatMap(({ motions }) => motions.uses);
   const own = new Map(layers.flatMap(({ motions }) => [...motions.own]));
-  const { character, retargets } = await castController(assets, cast, uses, own);
+  const { character, retargets, movesObjects } = await castController(assets, cast, uses, own);
   const showings: Showing[] = [];
   const sets = layers.flatMap((layer, at) => {
     const { fields, root, machine, reader, motions } = layer;
@@ -116,7 +116,10 @@ async function readController(assets: Assets, controller: Controller, cast?: Cas
     // What never wraps cannot snap back.
     for (const { use, isLeftInTime } of shown) if (isLeftInTime && use.loop) use.keeps = undefined;
     showings.push(...shown.map((showing) => ({ ...showing, mask: overlay?.mask })));
-    return setsOf(assets.files, [overlay ? layOver(machine, overlay, layers[0].machine) : machine], root, {
+    const laid = overlay ? layOver(machine, overlay, layers[0].machine) : machine;
+    // A door waits in an empty state, as the scene has placed it. A character in one has lost its clip.
+    const graph = movesObjects && laid.kind === 'machine' ? withoutEmptyStates(laid) : laid;
+    return setsOf(assets.files, [graph], root, {
       name,
       source,
       engine: 'unity',

@@ -41,7 +41,7 @@ const BULK = /^( +)(?:human|skeleton|transformMask|curves|events|externalObjects
 /** A clip's mask is needed only if it leaves something out. */
 const LEAVES_OUT = /^ +weight: 0$/m;
 /** The recorded name of anything but a clip, in either form. */
-const OTHER_NAME = /^(?: +(?!74)\d+: .*| {2}- first:\n +(?!74:)\d+: -?\d+\n +second:.*)$/gm;
+const OTHER_NAME = /^(?: {4}(?!74)\d+: .*| {2}- first:\n +(?!74:)\d+: -?\d+\n +second:.*)$/gm;
 
 /** Unity's text as valid YAML that is quick to parse, with every line where it was. */
 function prepare(text: string): string {
