@@ -91,7 +91,7 @@ export async function fuzzProjects(cases: number, firstSeed: number): Promise<Ta
       const mutated = typeof own === 'string' ? pick(MUTATIONS, random)(own, random) : mutateBytes(own, random);
       const platform = platformOf({ ...project, [name]: mutated });
       const { layers, sets, stores } = await readEngineProject(platform, '.');
-      if (seed % JUDGED_EVERY > 0) return;
+      if (Math.floor(seed / (projects.length + 1)) % JUDGED_EVERY > 0) return;
       const config = { ...plain, layers: [...layers, ...plain.layers] };
       // The keys in an engine's own file are read only when it is opened.
       for (const path of stores) await checkFile(await openProject(platform, config), { path, pictures: NO_PICTURES });

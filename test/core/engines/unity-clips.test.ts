@@ -84,10 +84,40 @@ describe('a curve', () => {
   it('is refused with its line if a key is no number, and if it is endless', () => {
     const text = clipFile({ m_PositionCurves: [curve(ARM, [[0, [1, 2, 'three']]])] });
     expect(() => decoded(text)).toThrow(expect.objectContaining(errorAt('a.anim', text, 'three')));
+    expect(() => decoded(clipFile({ m_ScaleCurves: [curve('a/'.repeat(600), [[0, [1, 1, 1]]])] }))).toThrow(
+      'levels deep',
+    );
     expect(() => decoded(clipFile({}, { m_StopTime: 1e9 }))).toThrow(
       expect.objectContaining({ code: 'LIMIT_EXCEEDED' }),
     );
   });
+});
+
+it('gives keys or a coded error for any damage to a clip', () => {
+  const text = clipFile({
+    m_RotationCurves: [
+      curve(ARM, [
+        [0, [0, 0, 0, 1]],
+        [1, [0, 0.6, 0, 0.8]],
+      ]),
+    ],
+    m_EulerCurves: [curve('a', [[0.5, [1, 2, 3], { weightedMode: 3, inWeight: 0.1 }]])],
+    ...muscleCurves({ 'Head Nod Down-Up': 0.5 }),
+  });
+  const scraps = fc.constantFrom('', '\n', ' ', '-', '1e9', '-1e30', 'NaN', '{', '}', ': ', '"', 'time: ', '\n  - ');
+  fc.assert(
+    fc.property(fc.nat(text.length), fc.nat(40), scraps, (at, length, scrap) => {
+      let tracks = [];
+      try {
+        ({ tracks } = decoded(text.slice(0, at) + scrap + text.slice(at + length)));
+      } catch (error) {
+        expect(['PROJECT_INVALID', 'LIMIT_EXCEEDED'], error.stack).toContain(error.code);
+        return;
+      }
+      expect(tracks.every(({ times, values, size }) => values.length === times.length * size)).toBe(true);
+    }),
+    { ...SEEDED, numRuns: 60 },
+  );
 });
 
 describe('a clip of transforms', () => {

@@ -1,5 +1,6 @@
+import { LIMITS } from '../../base/limits.js';
 import { highest } from '../../base/series.js';
-import { lineAt, type Place, type ProjectFiles } from '../project-files.js';
+import { lineAt, type Place, PROJECT_LIMITS, type ProjectFiles } from '../project-files.js';
 import {
   CLIP_CLASS,
   type Fields,
@@ -120,6 +121,8 @@ export function readClip(files: ProjectFiles, { file, line = 1 }: Place, text: s
   const curves = Object.entries(KINDS).flatMap(([kind, [list, parts]]) => {
     const section = sections.get(list) ?? { text: '', offset: 0 };
     const items = [...section.text.matchAll(/^ {2}- /gm)];
+    if (items.length > PROJECT_LIMITS.nodes)
+      throw files.pastLimit(placeAt(section.offset), 'nodes', 'curves of one kind');
     return items.flatMap(({ index }, at): Curve | [] => {
       const item = section.text.slice(index, items[at + 1]?.index);
       const offset = section.offset + index;
@@ -128,9 +131,12 @@ export function readClip(files: ProjectFiles, { file, line = 1 }: Place, text: s
       const scalar = (name: string): string => scalarIn(files, () => placeAt(offset), tail, name, 4);
       const refuse = (within: number, cause: string): Error => files.invalid(placeAt(offset + within), cause);
       if (!/\btime:/.test(item)) return [];
+      const path = scalar('path');
+      if (path.split('/').length > LIMITS.depth.max)
+        throw refuse(0, `a curve’s path is over ${LIMITS.depth.max} levels deep`);
       return {
         kind: kind as Curve['kind'],
-        path: scalar('path'),
+        path,
         attribute: scalar('attribute'),
         classId: numberIn(scalar('classID')),
         order: kind === 'euler' ? numberIn(/m_RotationOrder: *(\d)/.exec(item)?.[1], DEFAULT_ORDER) : DEFAULT_ORDER,
