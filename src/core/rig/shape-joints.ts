@@ -165,8 +165,10 @@ function jointAt(character: Character, node: number): Joint | undefined {
   const line = lineage(character.model.rig, node);
   const bone = boneOf(character, node);
   const limb = limbsOf(character).find(({ chain }) => line.includes(chain[0]));
+  // First-person arms hang from nothing that shows. A foot that does is placed by IK, and has no range.
+  const loose = limb?.kind === 'arm' ? line[1] : undefined;
   // A joint that no skin follows may have been bound any way round, so the angle is between two that show.
-  const above = line.slice(1).find((other) => bodyOf(character).joints.includes(other)) ?? (limb && line[1]);
+  const above = line.slice(1).find((other) => bodyOf(character).joints.includes(other)) ?? loose;
   if (!bone || above === undefined) return undefined;
   const before = spanOf(character, above, node);
   const across = limb?.kind === 'leg' ? acrossOf(character, limb) : undefined;

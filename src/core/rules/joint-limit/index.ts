@@ -180,7 +180,15 @@ function pastLimits(clip: SampledClip, limits: Options, body: Assumption): Fault
       code: gauge.name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
       value: peak,
       message: `${place.joint} is ${says.replace('#', degrees(peak))} (limit ${degrees(place.limit)})${othersToo(found)}`,
-      hint: HINTS[isUnrolled ? 'rolls' : cause && !isSpread ? cause : 'other'],
+      hint: HINTS[
+        isUnrolled
+          ? 'rolls'
+          : cause && !isSpread
+            ? cause
+            : isSpread && hasHumanBuild(clip.character)
+              ? 'other'
+              : 'stray'
+      ],
       // A brief excess may itself be the symptom of a pop.
       explains: heldPast(worst) > 0 ? SYMPTOMS : [],
     },
