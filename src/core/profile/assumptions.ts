@@ -1,5 +1,6 @@
 import type { Choice } from '../base/inference.js';
 import { chanceOf } from '../base/inference.js';
+import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import type { SubjectKind } from '../rig/character.js';
 import { formOf } from './activity.js';
@@ -10,7 +11,6 @@ import { kindOf } from './kind.js';
 import { leftoverOf } from './leftover.js';
 import { movementOf, movesAs } from './movement.js';
 import { reelOf } from './reel.js';
-import { standingOf } from './stance.js';
 import { soundRangeOf } from './stray-frames.js';
 import { STANDING_SUBJECTS, subjectOf } from './subject.js';
 import { intendedSupportOf, supportOf } from './support.js';
@@ -128,6 +128,9 @@ export const unseated = (clip: SampledClip): Assumption =>
 /** The chance that only the floor is there: for a body that leaves it, one that lies over it, and one that seems to have a ledge or a seat. */
 const [LEAVES_FLOOR, LIES_OVER_FLOOR, SEEMS_HELD] = [0.75, 0.5, 0.2];
 
+/** The cosine of the least tilt of a trunk that has fallen. A body that dies upright may shrink or fade. */
+const FALLEN = 0.7;
+
 /** Nothing but the floor is there to hold it up. `visitsFloor` says that it is on the floor for part of the clip. */
 export function hasOnlyFloor(clip: SampledClip, visitsFloor: boolean): Assumption {
   const support = supportOf(clip);
@@ -144,7 +147,7 @@ export function hasOnlyFloor(clip: SampledClip, visitsFloor: boolean): Assumptio
   const held = nameSays(clip, 'fly', 'aloft', 'slope') ?? seat ?? (isWholeJump ? undefined : nameSays(clip, 'jump'));
   if (held) return { ...own, chance: SEEMS_HELD, evidence: held };
   const isSure = isLying
-    ? nameSays(clip, 'death') && !isOnFloorAt(clip, last) && !standingOf(clip)[last]
+    ? nameSays(clip, 'death') && !isOnFloorAt(clip, last) && orientationOf(clip).uprightness[last] < FALLEN
     : !movesAs(clip, 'action');
   const likely = visitsFloor ? LEAVES_FLOOR : movesAs(clip, 'stroke') ? SEEMS_HELD : LIES_OVER_FLOOR;
   return { ...own, chance: isSure ? Math.max(own.chance, likely) : likely };

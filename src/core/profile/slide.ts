@@ -13,6 +13,9 @@ const BEARING_MARGIN = 1.2;
 /** Metres above its own level at which a foot bears no weight. */
 const LIFT_OFF = 0.015;
 
+/** The share of a contact in which the foot pushes off, and its toes trail. */
+const PUSH_OFF = 0.25;
+
 /** A low foot that moves this much faster than the stillest one is swinging, in metres a second at the reference height. */
 const SWING_SPEED = 0.3;
 
@@ -79,7 +82,8 @@ export const slidesOf = lazy((clip: SampledClip): Slide[] => {
       const drift: Ground = [0, 0];
       const level = median(track.heights.subarray(from, to + 1));
       // A foot is still braking as it lands, and already leaving as it lifts.
-      for (let frame = from + 1 + (from > 0 ? stride : 0); frame <= to - (to < frames - 1 ? stride : 0); frame++) {
+      const leaving = Math.max(stride, Math.min(Math.round(PUSH_OFF * (to - from)), 4 * stride));
+      for (let frame = from + 1 + (from > 0 ? stride : 0); frame <= to - (to < frames - 1 ? leaving : 0); frame++) {
         const shift = shiftAt(clip, track, frame);
         // One foot may shuffle while another holds the body; in an idle, none should.
         if (!stands && Math.fround(length2(shift)) > stillest[frame] * BEARING_MARGIN) continue;

@@ -80,7 +80,9 @@ function sinkingOf(clip: SampledClip, { level }: Footing): number {
   const soles = heights.map((height, frame) =>
     feet.length > 0 ? Math.min(...feet.map((foot) => foot.heights[frame])) : height,
   );
-  return Math.max(Math.min(-level, 2 * atEnds, 1.25 * (floor - quantile(soles, HELD_SHARE))), 0);
+  // A kneeling body may have one toe under the floor. A sunk one has both feet there.
+  const second = feet.map((foot) => floor - quantile(foot.heights, 0)).sort((a, b) => b - a)[1] ?? Infinity;
+  return Math.max(Math.min(-level, 2 * atEnds, 2 * second, 1.25 * (floor - quantile(soles, HELD_SHARE))), 0);
 }
 
 /** The size of a passing overlap on `frame`. A toe or a paw dips alone; a body that drops takes its hips and all its feet along. */
@@ -187,7 +189,7 @@ export default defineBuiltIn({
         ? 0
         : sunkAtEnds(clip);
     // Claws, paws and bare joints show the floor less exactly than a sole does.
-    const seen = (doubt === 0 && isHumanoid(clip.character.roles) ? 1.7 : 2.5) * limit;
+    const seen = (doubt === 0 && isHumanoid(clip.character.roles) ? 2 : 2.5) * limit;
     const isSteady = isGrounded && footing.steadiness > 0.5;
     const stance = under(
       sized(isSteady ? lowBy / seen : 0, lowBy / (blockDepth * (isRun(clip) ? RUN_LEEWAY : 1))),

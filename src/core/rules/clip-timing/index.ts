@@ -18,6 +18,8 @@ import { timingOf } from './timing.js';
 
 /** Seconds: three frames. A shorter wait passes in the blend into a clip. */
 const UNSEEN_DELAY = 0.101;
+/** A long clip may take this share of its length to settle. */
+const SETTLING = 0.15;
 /** So many hitches are no choice of an animator's. */
 const LEAST_STUTTER = 3;
 
@@ -76,7 +78,7 @@ export default defineBuiltIn({
     if (tail > options.maxTail) {
       const message = `nothing moves in the last ${rounded(tail)} s (limit ${options.maxTail} s)`;
       faults.push({
-        size: sized(tail / options.maxTail),
+        size: sized(tail / Math.max(options.maxTail, SETTLING * duration)),
         assumes: isPlayedWhole(clip),
         waivers: () => [
           cued(clip),

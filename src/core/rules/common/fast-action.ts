@@ -1,7 +1,8 @@
 import type { FrameRange } from '../../base/series.js';
 import { mean } from '../../base/series.js';
+import { symmetryOf } from '../../edit/twins.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { type Signal, stepsOf, sweepBy } from '../../measure/signals.js';
+import { type Signal, signalsOf, stepsOf, sweepBy } from '../../measure/signals.js';
 import { movesAs } from '../../profile/movement.js';
 import { isExtremity, isMajor } from '../../profile/significance.js';
 import type { Waiver } from '../api/fault.js';
@@ -55,7 +56,25 @@ export function wholeBodyMove(clip: SampledClip, node: number, between: FrameRan
   return joining.length >= COMPANY ? fast(`${joining.length} other joints move as sharply`) : undefined;
 }
 
-export function fastAction(clip: SampledClip, { signal, shape, between, size, beside }: Pop): Waiver | undefined {
+/** A twin goes as far if it goes this share of the way in as many frames. */
+const AS_FAR = 0.8;
+
+/** A swing of a few frames that the other limb makes too, at another moment of a gait, is its style. */
+function asItsTwin(clip: SampledClip, { signal, size, between: [start, end] }: Pop): Waiver | undefined {
+  const node = symmetryOf(clip.character).twins[signal.node];
+  const twin = signalsOf(clip).find((own) => own.node === node && own.isRotation === signal.isRotation);
+  if (!twin || twin === signal) return undefined;
+  for (let from = 0; from < clip.frames; from++) {
+    for (let to = from + 1; Math.abs(from - start) > 1 && to < Math.min(from + end - start, clip.frames); to++)
+      if (twin.distance(from, to) > AS_FAR * size) return fast(`${clip.jointName(node)} does the same in its turn`);
+  }
+  return undefined;
+}
+
+export function fastAction(clip: SampledClip, pop: Pop): Waiver | undefined {
+  const { signal, shape, between, size, beside, isExcursion } = pop;
+  const asTwin = isExcursion && movesAs(clip, 'stride') ? asItsTwin(clip, pop) : undefined;
+  if (asTwin) return asTwin;
   const isAction = movesAs(clip, 'action');
   // No motion of the limbs hides the whole body being elsewhere. Only an action may slam it there, to stay.
   if (signal.isRoot && !signal.isRotation && (shape === 'spike' || !isAction)) return undefined;

@@ -20,6 +20,8 @@ import { hanging, liftedFoot } from './hanging.js';
 
 /** A single action may hover this many times as high as a cycle. */
 const ACTION_LEEWAY = 1.25;
+/** A cycle stands at most this many times as high as it comes at its lowest. */
+const BRIEF_DIP = 1.4;
 
 export default defineBuiltIn({
   id: 'floating',
@@ -72,7 +74,7 @@ export default defineBuiltIn({
 
     // A cycle is judged by where it stands, brief dips aside; a run seldom stands.
     const level = footing.level - (isRun(clip) ? options.maxGap * scale : 0);
-    const height = movesAs(clip, 'action') ? gap / ACTION_LEEWAY : Math.min(level, gap + options.maxGap * scale);
+    const height = movesAs(clip, 'action') ? gap / ACTION_LEEWAY : Math.min(level, BRIEF_DIP * gap);
     const blockGap = options.blockGap * scale + doubt;
     // Bare joints do not show how far a tilted foot reaches, and soles that rest a little high were built so.
     const restGap = restsOnFloor(character) ? Math.max(bodyOf(character).bounds.min[1], 0) : 0;

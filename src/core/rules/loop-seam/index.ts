@@ -224,7 +224,7 @@ const HINTS = {
 
 const FROM_START: Assumption = {
   that: 'the game loops it from its first frame',
-  chance: 0.6,
+  chance: 0.4,
   evidence: 'a lead-in is followed by a cycle that closes; if the game loops only that, declare its "ranges"',
   setting: 'kind',
   confirms: 'loop',

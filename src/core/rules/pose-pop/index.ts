@@ -3,9 +3,7 @@ import { rangesOf, rangesWhere } from '../../base/series.js';
 import { amount, count } from '../../base/text.js';
 import { smoothSpikes } from '../../edit/glitches.js';
 import { sliceClip } from '../../edit/slice.js';
-import { symmetryOf } from '../../edit/twins.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { signalsOf } from '../../measure/signals.js';
 import { isSingleStep } from '../../profile/activity.js';
 import { isPlayedWhole } from '../../profile/assumptions.js';
 import { movesAs } from '../../profile/movement.js';
@@ -94,23 +92,6 @@ function beatsOf(clip: SampledClip, { signal, between: [from, to] }: Pop): numbe
   return 1 + rangesWhere(clip.frames, (frame) => (frame <= from || frame > to) && isLike(frame)).length;
 }
 
-/** A move that the other limb makes too, at another moment of a gait, is its style. */
-function asItsTwin(clip: SampledClip, { signal, size, between }: Pop): Waiver | undefined {
-  if (!movesAs(clip, 'stride')) return undefined;
-  const twin = symmetryOf(clip.character).twins[signal.node];
-  const other = signalsOf(clip).find(
-    (own) => own.node === twin && own !== signal && own.isRotation === signal.isRotation,
-  );
-  const span = between[1] - between[0];
-  const goesAsFar = (from: number): boolean =>
-    (from < between[0] - 1 || from > between[0] + 1) &&
-    rangesWhere(Math.min(span, clip.frames - from), (at) => (other?.distance(from, from + at) ?? 0) > LIKE_STEP * size)
-      .length > 0;
-  return rangesWhere(clip.frames, goesAsFar).length > 0
-    ? { id: 'fast-action', evidence: `${clip.jointName(twin)} does the same in its turn` }
-    : undefined;
-}
-
 /** A finger, an ear or the like shows a pop only if it turns out and back from near rest. */
 const flips = ({ signal, shape, size, beside }: Pop): boolean =>
   signal.isRotation && signal.reach > LEAST_REACH && shape === 'spike' && size > OVER_OWN_PACE * beside;
@@ -123,7 +104,7 @@ function sizeOf(clip: SampledClip, pop: Pop, limits: Options): number {
   const seen = movesAs(clip, 'action') ? block : report;
   // A leg that takes a landing springs further and back in four frames than a gesture, and neither does so out of stillness.
   if (isExcursion && isOnLeg(clip.character, signal.node) && !movesAs(clip, 'idle'))
-    return sized(0, size / (2 * block));
+    return sized(0, size / (2.4 * block));
   if (isExcursion) return sized(size / (1.5 * block), size / (block * (size < 3 * OVER_OWN_PACE * beside ? 1.5 : 1)));
   if (shape === 'spike') return sized(size / seen, size / block);
   // A move that takes two thirtieths of a second is a lunge at any frame rate.
@@ -145,7 +126,6 @@ function waiversOf(clip: SampledClip, pop: Pop, limits: Options): (Waiver | unde
     shape === 'step' && asNamed(clip, 'ending'),
     fastAction(clip, pop) ?? (!isViolent && snapsToPose(clip, pop)),
     !signal.isProp && isMajor(signal) && accessory(clip, signal.node),
-    pop.isExcursion && asItsTwin(clip, pop),
   ];
 }
 
