@@ -123,7 +123,7 @@ export const carryingOf = lazy((character: Character): Carrying => {
     const centre = box.getCenter(new Vector3()).applyMatrix4(matrixAt(world, node).invert());
     return box.isEmpty() ? [] : [{ node, isHand: hands.includes(node), centre, radius: longestSide(box) / 2 }];
   });
-  return { props, holders, body };
+  return { props: holders.length > 0 ? props : [], holders, body };
 });
 
 const [toWorld, toLocal] = [new Matrix4(), new Matrix4()];

@@ -1,7 +1,9 @@
+import { BoxGeometry } from 'three';
 import { it } from 'vitest';
 import { PROP_DEFECTS as DEFECTS, inHand, shifted, withRod } from '../../../fixtures/prop-defects.js';
-import { withHat } from '../../../fixtures/skin-site.js';
+import { siteIn, withHat } from '../../../fixtures/skin-site.js';
 import { Box3, Matrix4, Vector3 } from '../../../src/core/base/algebra.js';
+import { POSE, subtree } from '../../../src/core/motion/model.js';
 import { testRule } from '../../../src/testing.js';
 import { hero } from '../../support/helpers.js';
 import { near, seeded } from '../../support/skin.js';
@@ -18,12 +20,42 @@ const ballOnHand = (drop) =>
     return withHat({ ...site, top: { ...site.top, box: new Box3(at, at) } }, 0.05, site.roles.get('rightHand'));
   });
 
+/** A walk and an idle with the arms held out, and a staff from hand to hand. In the walk the left hand is `miss` metres over it. */
+const twoHanded = (miss) =>
+  seeded(
+    ({ model, roles }) => {
+      const [arms, left] = [
+        ['left', 'right'].flatMap((side) => subtree(model.rig, roles.get(`${side}Shoulder`))),
+        roles.get('leftHand'),
+      ];
+      const clips = model.clips.map((clip, at) => {
+        const [x, y, z] = model.rig.rest.subarray(left * POSE, left * POSE + 3);
+        const raised = {
+          node: left,
+          path: 'translation',
+          interpolation: 'LINEAR',
+          size: 3,
+          times: Float32Array.of(0),
+          values: Float32Array.of(x, y + (at === 0 ? miss : 0), z),
+        };
+        return { ...clip, tracks: [...clip.tracks.filter(({ node }) => !arms.includes(node)), raised] };
+      });
+      const armed = withRod(siteIn({ ...model, clips }), inHand);
+      const staff = new BoxGeometry(2, 0.04, 0.04).translate(0, 1.4, 0).attributes.position.array;
+      return { ...armed, parts: armed.parts.with(-1, { ...armed.parts.at(-1), positions: staff }) };
+    },
+    0,
+    'Walk',
+    'Idle',
+  );
+
 testRule(
   'held-prop',
   {
     valid: [
       { name: 'a body that holds nothing', input: () => hero('Walk') },
       { name: 'a prop that is keyed to its hand', input: carried((_, ...args) => inHand(...args)) },
+      { name: 'a staff in both hands', input: twoHanded(0) },
       { name: 'a prop that hangs on its hand', input: ballOnHand(0.05) },
       {
         name: 'a prop in the other hand',
@@ -64,6 +96,24 @@ testRule(
         name: 'a prop whose constraint was not baked',
         input: faulty(DEFECTS.propUnbaked),
         findings: [{ code: 'adrift', severity: 'error', position: near([-0.75, 1.4, 0.1], 0.3) }],
+      },
+      {
+        name: 'a prop that one clip holds a quarter turn round',
+        input: carried((_, frame, __, held) =>
+          held(frame)
+            .multiply(shifted(-0.75, 1.4, 0))
+            .multiply(new Matrix4().makeRotationX(Math.PI / 2))
+            .multiply(shifted(0.75, -1.4, 0)),
+        ),
+        findings: [{ code: 'turned', severity: 'warning', unit: 'deg', value: near(90, 0.1) }],
+      },
+      {
+        name: 'a second hand that misses a staff',
+        input: twoHanded(0.25),
+        // Less the radius of the hand and of the staff.
+        findings: [
+          { code: 'second-hand', severity: 'warning', joint: 'hand_l', value: near(0.25 - 0.07 - 0.02, 0.03) },
+        ],
       },
       {
         name: 'a prop that floats beside its hand in every clip',

@@ -4,10 +4,9 @@ import type { SampledClip } from '../../measure/sampled-clip.js';
 import { skinScaleOf } from '../../measure/skin-shape.js';
 import { screenedFrames } from '../../measure/skin-strain.js';
 import { matrixAt } from '../../motion/kinematics.js';
-import { lineage } from '../../motion/model.js';
 import { floorOf } from '../../profile/floor.js';
 import { hasFloor } from '../../profile/subject.js';
-import { isShown, TOUCHING } from './grips.js';
+import { isShown, ridesOn, TOUCHING } from './grips.js';
 
 /** Metres, at the reference height, over the floor within which a prop lies on it. */
 const ON_FLOOR = 0.08;
@@ -16,13 +15,6 @@ const STOWED_SHIFT = 0.05;
 
 /** Metres a second squared, at the reference height. An animator's throw falls more slowly than a real one. */
 const LEAST_GRAVITY = 2;
-
-/** Whether a prop hangs below a holder, and no key of the clip moves it from there. */
-export function ridesOn({ character, motion }: SampledClip, prop: Solid, holder: Holder): boolean {
-  const above = lineage(character.model.rig, prop.node);
-  const between = above.slice(0, above.indexOf(holder.node));
-  return above.includes(holder.node) && between.every((node) => !motion.channel(node, 'translation')?.moves);
-}
 
 /**
  * The screened frames on which a prop is over `limit` from its holder and nothing else holds it up: not the floor, another

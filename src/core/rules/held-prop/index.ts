@@ -1,82 +1,29 @@
-import * as z from 'zod';
-import { highest, rangesWhere } from '../../base/series.js';
 import { count, length } from '../../base/text.js';
-import {
-  carryingOf,
-  centreOf,
-  gapBetween,
-  type Holder,
-  nearestAmong,
-  nearestOn,
-  type Solid,
-} from '../../measure/carried.js';
-import type { SampledClip } from '../../measure/sampled-clip.js';
+import { carryingOf, gapBetween, nearestAmong } from '../../measure/carried.js';
 import { skinScaleOf } from '../../measure/skin-shape.js';
 import { screenedFrames } from '../../measure/skin-strain.js';
 import { lineage } from '../../motion/model.js';
 import { stridesOrIdles } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
-import type { Fault } from '../api/fault.js';
-import { defineBuiltIn, inapplicable, sized } from '../api/fault.js';
+import { defineBuiltIn, type Fault, inapplicable, sized } from '../api/fault.js';
 import { asNamed, heldPose } from '../common/waivers.js';
-import { framesAdrift, ridesOn } from './adrift.js';
-import { habitOf, isShown, touchesOf } from './grips.js';
+import { framesAdrift } from './adrift.js';
+import { gapsOf, measured, nameOf } from './describe.js';
+import { gripsOf, habitOf } from './grips.js';
 import { lagOf } from './lag.js';
-
-const metres = (value: number, meaning: string) => z.number().positive().default(value).describe(meaning);
-
-const options = z.strictObject({
-  maxGap: metres(0.08, 'Metres of air between a prop and the hand that holds it in the file’s other clips.'),
-  blockGap: metres(0.4, 'The gap that blocks, if the prop is never in the hand and the other clips agree.'),
-  maxLag: metres(0.03, 'Metres that a prop may trail its hand, where its keys are early or late.'),
-});
-
-type Check = (clip: SampledClip, prop: number, limits: z.output<typeof options>) => Fault | undefined;
+import { missed, turned } from './odd-grip.js';
+import { type Check, options } from './options.js';
 
 /** The share of the other clips that must hold a prop, for that to be its place. */
 const USUAL = 0.6;
 /** The share of a clip for which a prop is adrift: from which it is so throughout, and from which that is a fault in a gait or an idle. */
 const ADRIFT = { throughout: 0.75, atAll: 0.25 };
 
-/** The fields that say where and how far, from a series of distances. */
-function measured(
-  clip: SampledClip,
-  prop: Solid,
-  holder: Holder,
-  values: Float32Array,
-  limit: number,
-  among: Iterable<number>,
-) {
-  const frame = highest(among, (at) => values[at]) ?? 0;
-  const world = clip.motion.worldAt(frame);
-  const [centre, joint] = [centreOf(holder, world), clip.jointName(holder.node)];
-  return {
-    mesh: prop.part.name,
-    joint,
-    frame,
-    position: nearestOn(prop, world, centre).toArray(),
-    value: values[frame],
-    limit,
-    unit: 'm',
-    ranges: rangesWhere(clip.frames, (at) => values[at] > limit),
-    series: () => ({ title: `${prop.part.name} from its holder`, lines: [{ label: joint, values }] }),
-    disturbs: [prop.node],
-  };
-}
-
-const nameOf = (clip: SampledClip, { part, node }: Solid): string =>
-  part.skinning ? `the piece of ${part.name} on ${clip.jointName(node)}` : part.name;
-
 const trails: Check = (clip, index, { maxLag }) => {
-  const { props, holders } = carryingOf(clip.character);
-  const prop = props[index];
+  const prop = carryingOf(clip.character).props[index];
+  const { holder, isRiding, isShown: isSeen } = gripsOf(clip)[index];
+  if (isRiding || !isSeen) return undefined;
   const limit = maxLag * skinScaleOf(clip.character);
-  const moments = [0, clip.frames >> 1, clip.frames - 1];
-  const holder = highest(
-    holders,
-    (own) => -moments.reduce((sum, at) => sum + gapBetween(own, prop, clip.motion.worldAt(at)), 0),
-  );
-  if (!holder || !touchesOf(clip)[index] || ridesOn(clip, prop, holder)) return undefined;
   const lag = lagOf(clip, prop, holder, limit);
   if (!lag) return undefined;
   const where = measured(clip, prop, holder, lag.distances, limit, lag.distances.keys());
@@ -91,10 +38,9 @@ const trails: Check = (clip, index, { maxLag }) => {
 };
 
 const leaves: Check = (clip, index, { maxGap, blockGap }) => {
-  const { character, motion } = clip;
+  const { character } = clip;
   const prop = carryingOf(character).props[index];
-  const above = lineage(character.model.rig, prop.node);
-  const habit = habitOf(clip, index, ({ node }) => above.includes(node));
+  const habit = habitOf(clip, index);
   if (!habit || habit.holding < USUAL * habit.showing) return undefined;
   const { holder, holding, showing } = habit;
   const scale = skinScaleOf(character);
@@ -102,9 +48,7 @@ const leaves: Check = (clip, index, { maxGap, blockGap }) => {
   const share = adrift.length / screenedFrames(clip).length;
   if (share < ADRIFT.atAll) return undefined;
 
-  const gaps = Float32Array.from({ length: clip.frames }, (_, frame) =>
-    isShown(clip, prop, motion.worldAt(frame)) ? gapBetween(holder, prop, motion.worldAt(frame)) : Number.NaN,
-  );
+  const gaps = gapsOf(clip, prop, holder);
   const where = measured(clip, prop, holder, gaps, maxGap * scale, adrift);
   // A prop that is thrown, caught, drawn or loaded is in the hand before or after.
   const isNeverHeld = share > ADRIFT.throughout && !gaps.some((gap) => gap < where.limit);
@@ -123,10 +67,10 @@ const leaves: Check = (clip, index, { maxGap, blockGap }) => {
 };
 
 const floats: Check = (clip, index, { maxGap }) => {
-  const { props, holders, body } = carryingOf(clip.character);
+  const { props, body } = carryingOf(clip.character);
   const prop = props[index];
-  const holder = holders.find((own) => own.isHand && ridesOn(clip, prop, own));
-  if (!holder || touchesOf(clip)[index]?.length !== 0 || habitOf(clip, index, () => false)) return undefined;
+  const { holder, isRiding, isShown: isSeen, isTouching } = gripsOf(clip)[index];
+  if (!holder.isHand || !isRiding || !isSeen || isTouching || habitOf(clip, index)) return undefined;
   const limit = maxGap * skinScaleOf(clip.character);
   const world = clip.motion.worldAt(clip.frames >> 1);
   // A flash sits on its gun, and a lantern hangs from its handle.
@@ -151,14 +95,16 @@ export default defineBuiltIn({
   id: 'held-prop',
   summary: 'A prop leaves or trails the hand that holds it.',
   reports:
-    'A prop whose keys are early or late against its hand; one that hangs in the air, where the file’s other clips hold it; one that floats beside its hand in every clip. A hat is held by the head. A prop that is thrown, dropped, stowed, hidden or passed to the other hand is left alone.',
+    'A prop whose keys are early or late against its hand; one that hangs in the air, where the file’s other clips hold it; one that floats beside its hand in every clip; one that a single clip holds turned, or misses with the second hand. A hat is held by the head. A prop that is thrown, dropped, stowed, hidden or passed to the other hand is left alone.',
   blocks: 'A prop that is far from its hand for the whole clip, and in it in every other clip.',
   options,
   check({ sampled: clip, options: limits }) {
     const { props } = carryingOf(clip.character);
     if (props.length > 0 && kindOf(clip).value === 'additive') return inapplicable('the clip is additive');
-    return props.flatMap(
-      (_, prop) => trails(clip, prop, limits) ?? leaves(clip, prop, limits) ?? floats(clip, prop, limits) ?? [],
-    );
+    return props.flatMap((_, prop) => {
+      const { isRiding, isTouching } = gripsOf(clip)[prop];
+      const checks = isRiding && isTouching ? [turned, missed] : [trails, leaves, floats, turned, missed];
+      return checks.reduce<Fault | undefined>((found, check) => found ?? check(clip, prop, limits), undefined) ?? [];
+    });
   },
 });

@@ -1,11 +1,11 @@
 import type { Matrix4, Vector3 } from '../../base/algebra.js';
-import { highest, mean } from '../../base/series.js';
+import { mean } from '../../base/series.js';
 import { centreOf, type Holder, type Solid } from '../../measure/carried.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { matrixAt } from '../../motion/kinematics.js';
 
-/** Delays that are tried either way, in thirtieths of a second. */
-const DELAYS = [0.5, 1, 1.5, 2, 3, 4, 5, 6, 8];
+/** Seconds. */
+const LONGEST_DELAY = 0.3;
 /** A delay explains a slip if no more than this share of it remains. */
 const REMAINING = 0.45;
 /** In fewer frames, some delay fits by chance. */
@@ -44,14 +44,20 @@ export function lagOf(
   };
   const onTime = slip(0);
   // No delay that shows leaves so little.
-  if (!(onTime / toProp[0].getMaxScaleOnAxis() > least / 30)) return undefined;
-  const tried = DELAYS.flatMap((delay) => [delay, -delay]).map((delay) => Math.round((2 * delay * fps) / 30) / 2);
-  const delays = [...new Set(tried)].filter((delay) => frames > LEAST_FRAMES + 3 * Math.abs(delay));
-  const best = highest(
-    delays.map((delay) => ({ delay, slip: slip(delay) })),
-    (own) => -own.slip,
-  );
-  if (!best || !(best.slip < REMAINING * onTime)) return undefined;
+  if (!(onTime / toProp[0].getMaxScaleOnAxis() > least / 10)) return undefined;
+  const step = stride / 2;
+  const isTold = (delay: number): boolean =>
+    Math.abs(delay) <= LONGEST_DELAY * fps && frames > LEAST_FRAMES + 3 * Math.abs(delay);
+  let best = { delay: 0, slip: onTime };
+  for (const way of [step, -step]) {
+    // The slip falls all the way to the true delay.
+    for (let delay = way; isTold(delay); delay += way) {
+      const own = slip(delay);
+      if (!(own < best.slip)) break;
+      best = { delay, slip: own };
+    }
+  }
+  if (!(best.slip < REMAINING * onTime)) return undefined;
   return {
     delay: best.delay,
     distances: Float32Array.from(path, (point, frame) => point.distanceTo(holderAt(frame - best.delay))),
