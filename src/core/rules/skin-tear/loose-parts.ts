@@ -5,11 +5,9 @@ import { type Piece, piecesOf, referenceShapeOf, type Shape, shapeIn, tiesAmong 
 import { isHelper, jointOf, skinSizeOf } from '../../measure/skin-shape.js';
 import { pinningNodesOf } from '../../measure/skin-weights.js';
 import { positionAt, restWorld } from '../../motion/kinematics.js';
-import { lineage } from '../../motion/model.js';
 import { isSureProp } from '../../profile/subject.js';
 import { bindPoseOf } from '../../rig/bind-pose.js';
 import type { Character } from '../../rig/character.js';
-import { jointNamesOf } from '../../rig/joint-name.js';
 import { referenceOf } from '../../rig/reference-pose.js';
 import { drivenNodesOf, grown, sceneryAmong, TOUCHING } from './scenery.js';
 
@@ -21,10 +19,6 @@ const HOVERING = 0.05;
 const ASTRAY = 0.12;
 /** A piece this far from its bone, and from all else that the bone moves, is misplaced however little it swings. */
 const REMOTE = 0.3;
-/** A piece this near a joint is around it. */
-const AROUND = 0.04;
-/** With fewer moving pieces it is a mechanism, such as a fan on its hub, and what stands still is meant to. */
-const LEAST_BODY_PIECES = 5;
 
 /** A piece of surface that sits on the body, and follows something other than the bone that it sits on. */
 export interface LoosePart extends Piece {
@@ -41,6 +35,8 @@ export interface LoosePart extends Piece {
 }
 
 export const loosePartsOf = lazy((character: Character): LoosePart[] => {
+  // A wheel turns beside its cart, and leaves nothing behind.
+  if (isSureProp(character)) return [];
   const { rig, parts } = character.model;
   const { source } = referenceOf(character);
   const found = loosePartsIn(character, referenceShapeOf(character));
@@ -78,10 +74,8 @@ function loosePartsIn(character: Character, { world, patches }: Shape): LoosePar
     return [touching, near].find((found) => found.length > 0) ?? tiedTo(piece);
   };
 
-  const unmoved = isBody(character, seated) ? pieces.filter(isUnmoved).filter(isPinned) : [];
+  const unmoved = pieces.filter(isUnmoved).filter(isPinned);
   const { rig, skins } = character.model;
-  const skinJoints = new Set(skins.flatMap(({ nodes }) => [...nodes]));
-  const isSkinned = skinJoints.size > 0;
   const scenery = sceneryAmong(character, unmoved, seated, isTied);
   // A piece is compared with each one that it sits on, at the point where they meet.
   const hostsOf = (piece: Piece): LoosePart['hosts'] => {
@@ -94,15 +88,13 @@ function loosePartsIn(character: Character, { world, patches }: Shape): LoosePar
   };
   const leftBehind = unmoved.flatMap((piece): LoosePart[] => {
     const hosts = scenery.has(piece) ? [] : hostsOf(piece);
-    // A wheel turns beside its cart, and leaves nothing behind.
-    const isOnBody = hosts.some(({ node }) => !isSkinned || lineage(rig, node).some((above) => skinJoints.has(above)));
-    return isOnBody ? [{ ...piece, kind: 'unmoved', world, hosts, isTied: isTied(piece) }] : [];
+    return hosts.length > 0 ? [{ ...piece, kind: 'unmoved', world, hosts, isTied: isTied(piece) }] : [];
   });
 
   const tiedToCarried = tiesAmong(carried);
   const [isSeated, fleshed] = [new Set(seated), new Set(seated.map(({ node }) => jointOf(rig, node)))];
   // In a rig of rigid parts, the node above a part may be anywhere.
-  const astray = (isSureProp(character) || !isSkinned ? [] : carried).flatMap((piece): LoosePart[] => {
+  const astray = (skins.length === 0 ? [] : carried).flatMap((piece): LoosePart[] => {
     // What triangles tie to the body cannot come away; if it pulls, edges stretch.
     if (isSeated.has(piece) || tiedToCarried(piece).some((other) => other !== piece)) return [];
     // A joint that moves nothing else, or a node that is keyed from place to place, was made for this piece.
@@ -123,25 +115,16 @@ function isPinned({ patches, node }: Piece): boolean {
   return [...new Set(patches.map(({ part }) => part))].some((part) => !part.skinning || pinningNodesOf(part).has(node));
 }
 
-function isBody(character: Character, seated: Piece[]): boolean {
-  return !isSureProp(character) && new Set(seated.map(({ node }) => node)).size >= LEAST_BODY_PIECES;
-}
-
 /** Whether a piece is on a node that nothing drives, other than as that node's own flesh. */
 function unmovedTest(character: Character, world: Float64Array): (piece: Piece) => boolean {
   const { rig } = character.model;
   const driven = drivenNodesOf(character);
-  // A still joint at the top of a chain, such as a pelvis or the base of a tail, has flesh around it.
-  const chainTops = new Set(rig.joints.filter((joint) => driven.has(joint)).flatMap((joint) => lineage(rig, joint)));
-  // So has a head, or any joint up in the body. The one that exporters give unweighted vertices is at the origin.
+  // A still joint up in the body has flesh around it. The one that exporters give unweighted vertices is at the origin.
   const isInBody = (node: number): boolean =>
     rig.joints.includes(node) && positionAt(world, node).length() > ASTRAY * skinSizeOf(character);
   const distanceToBone = boneDistanceTest(character, world);
   const isOwnFlesh = (piece: Piece): boolean =>
-    (piece.part.skinning !== undefined && jointNamesOf(rig)[piece.node].part === 'head') ||
-    (chainTops.has(piece.node) &&
-      piece.box.distanceToPoint(positionAt(world, piece.node)) < AROUND * skinSizeOf(character)) ||
-    (isInBody(piece.node) && distanceToBone(piece) < ASTRAY * skinSizeOf(character));
+    isInBody(piece.node) && distanceToBone(piece) < ASTRAY * skinSizeOf(character);
   return (piece) => !driven.has(piece.node) && !isOwnFlesh(piece);
 }
 

@@ -12,7 +12,7 @@ import { BROKEN, LARGE, sized } from '../api/fault.js';
 import { mechanism, pushedPose } from '../common/waivers.js';
 import type { Check } from './options.js';
 import { hidden, TORN_AREA, tornArea } from './seen.js';
-import { spansCloth, worstPinch, worstTear } from './tears.js';
+import { worstPinch, worstTear } from './tears.js';
 
 // Skin that a pose stretches or wrings.
 
@@ -67,10 +67,6 @@ export const stretch: Check = (clip, { maxGrowth, maxStretch, blockGrowth }) => 
       pushedPose(clip),
       isBend && { id: 'pushed-pose', evidence: 'the joints are neighbours, and the skin stretches as they bend' },
       shootsOut(clip, Math.max(...tear.nodes)),
-      spansCloth(clip.character, tear.nodes) && {
-        id: 'accessory',
-        evidence: 'a skirt stretches between the legs, and a sleeve under the arm',
-      },
     ],
     disturbs: isWidespread ? undefined : tear.nodes,
     code: 'stretch',

@@ -7,9 +7,6 @@ import { type Stretch, type StretchScore, screenedFrames, strainsOf, stretchAt }
 import { twistOf } from '../../measure/skin-twist.js';
 import { positionAt } from '../../motion/kinematics.js';
 import { lineage, type Part } from '../../motion/model.js';
-import type { Character } from '../../rig/character.js';
-import { jointNamesOf } from '../../rig/joint-name.js';
-import { isHumanoid, type Role } from '../../rig/roles.js';
 
 /** Joins confirmed a clip. An exploded mesh strains them all, and any of the worst tells the story. */
 const MOST_CONFIRMED = 24;
@@ -110,15 +107,4 @@ function isLimbJoin({ character }: SampledClip, { bones: pair, firstBone, transf
   const flesh = boxes.get(lower);
   const length = flesh ? longestSide(flesh) * (units.get(firstBone) as number) : 0;
   return isNext && transfer >= SHARED_WEIGHT && length > LEAST_FLESH * skinSizeOf(character);
-}
-
-/** Whether an edge between these joints is made to stretch: a skirt's between the legs, or a sleeve's under the arm. */
-export function spansCloth({ model, roles }: Character, nodes: number[]): boolean {
-  const names = nodes.map((node) => jointNamesOf(model.rig)[node]);
-  const legs = new Set(names.flatMap(({ part = '', side }) => (/leg$/i.test(part) && side) || []));
-  const has = (...wanted: Role[]): boolean => wanted.some((role) => nodes.includes(roles.joints.get(role) ?? -1));
-  return (
-    (legs.size === 2 && isHumanoid(roles)) ||
-    (has('spine', 'chest', 'upperChest') && has('leftUpperArm', 'rightUpperArm'))
-  );
 }
