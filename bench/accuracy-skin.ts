@@ -68,7 +68,7 @@ const SEEDS: Record<string, Seed[]> = {
     ['insideOut', 'Faces reversed, with normals, on one side', [0, 1, 2], 'error', 'any'],
     ['facesReversed', 'Faces reversed (one in)', [2, 5, 10], 'warning', 'any'],
     ['facesMissing', 'Faces missing (one in)', [2, 5, 10], 'warning', 'any'],
-    ['skeletonMirrored', 'Skeleton mirrored without its mesh', [1], 'error', 'skinned'],
+    ['skeletonMirrored', 'Skeleton mirrored without its mesh', [1], 'warning', 'skinned'],
     ['offsetsShuffled', 'Morph offsets shuffled (reach in heights)', [0.005, 0.02, 0.05], 'warning', 'any'],
     ['morphNormalsWrong', 'Morph normals zeroed, reversed', [-1, -2], 'warning', 'any'],
   ],

@@ -133,7 +133,7 @@ testRule(
       {
         name: 'a skeleton that is mirrored without its mesh',
         input: seeded(DEFECTS.skeletonMirrored),
-        findings: lit('inside-out', 'error'),
+        findings: lit('inside-out', 'warning'),
         repaired: true,
       },
       { name: 'half of each quad missing', input: seeded(DEFECTS.facesMissing, 2), findings: lit('holes', 'error') },

@@ -48,6 +48,10 @@ const asProp = ({ character }: FileSubject): Waiver | false =>
     evidence: 'the subject is a prop, which may be a glow, a lattice or a room',
   };
 
+/** Engines differ on which side they draw of a skin whose joints are mirrored. */
+const isMirroredSkin = (file: FileSubject, marks: Marks): boolean =>
+  [...marks.keys()].some((part) => viewOf(file).signsOf(part).includes(-1));
+
 function angleOf(turn: Matrix4): number {
   const { elements } = turn;
   return turn.determinant() < 0
@@ -76,7 +80,8 @@ const lighting: Check = (file, { maxShare, blockShare }) => {
     const value = view.share(marks);
     const limit = code === 'unrelated' ? Math.max(maxShare, UNRELATED_SHARE) : maxShare;
     if (value <= limit) return [];
-    const mayBlock = code !== 'unrelated' && (!worst.turn || angleOf(worst.turn) > BLOCKING_TURN);
+    const mayBlock =
+      code !== 'unrelated' && !isMirroredSkin(file, marks) && (!worst.turn || angleOf(worst.turn) > BLOCKING_TURN);
     const { amount, words } = seen(value, limit);
     return {
       size: sized(value / limit, mayBlock ? value / blockShare : 0),
@@ -102,7 +107,7 @@ const insideOut: Check = (file, { maxShare, blockShare }) => {
   const { amount, words } = seen(value, maxShare);
   return [
     {
-      size: sized(value / maxShare, value / blockShare),
+      size: sized(value / maxShare, isMirroredSkin(file, marks) ? 0 : value / blockShare),
       waivers: () => [asProp(file)],
       code: 'inside-out',
       ...view.place(marks),
@@ -188,7 +193,7 @@ export default defineBuiltIn({
   summary: 'A mesh is lit from the wrong side, inside out or holed, or a morph target shatters it.',
   reports:
     'Normals that are turned, mirrored, inverted, zero or scrambled, in a mesh or a morph target; faces that point inwards; many missing triangles; morph offsets in the wrong order. Unlit materials, outlines and smoothly edited normals are left alone.',
-  blocks: 'Wrong normals, inward faces or holes on half of what can be seen.',
+  blocks: 'Wrong normals, inward faces or holes on half of what can be seen, unless the skin’s joints are mirrored.',
   options,
   check({ file: { opened }, options: limits }) {
     if (opened.model.parts.length === 0) return inapplicable('the file has no mesh of its own');

@@ -13,12 +13,14 @@ import type { Part } from '../../motion/model.js';
 import { topologyOf } from '../../motion/topology.js';
 import { jointNamesOf } from '../../rig/joint-name.js';
 import { sized } from '../api/fault.js';
-import { mechanism } from '../common/waivers.js';
+import { asNamed, mechanism } from '../common/waivers.js';
 import type { Check } from './options.js';
 import { hidden } from './seen.js';
 
 /** Of more stitches than this, an even sample is screened. */
 const MOST_SCREENED = 96;
+/** Joints whose seams are compared. */
+const MOST_COMPARED = 4;
 /** Square metres of a body's inside, at the reference height, from which they show and are large. */
 const INSIDE_AREA = { seen: 0.001, large: 0.1 };
 
@@ -68,25 +70,40 @@ export const openSeam: Check = (clip, { maxSeam }) => {
   const sample = stitches.filter((_, at) => at % Math.ceil(stitches.length / MOST_SCREENED) === 0);
   const frame = highest(screenedFrames(clip), (at) => gapsAt(clip, sample, at).reduce((sum, gap) => sum + gap, 0)) ?? 0;
   const gaps = gapsAt(clip, stitches, frame);
-  const widest = highest(gaps.keys(), (at) => gaps[at]) ?? 0;
-  const value = gaps[widest];
-  if (!(value > limit)) return undefined;
+  const open = stitches.map((stitch, at) => ({ stitch, gap: gaps[at] })).filter(({ gap }) => gap > limit / 4);
+  if (!open.some(({ gap }) => gap > limit)) return undefined;
+  const areaOf = (some: typeof open): number =>
+    insideArea(
+      clip,
+      some.map(({ stitch }) => stitch),
+      frame,
+    );
+  const area = areaOf(open);
 
-  const worst = [stitches[widest]];
-  const [own, other] = worst[0].ends;
-  const series = Float32Array.from({ length: clip.frames }, (_, at) => gapsAt(clip, worst, at)[0]);
-  const area = insideArea(
-    clip,
-    stitches.filter((_, at) => gaps[at] > limit / 4),
-    frame,
+  // Of the joints where it is widest, the one that shows most is marked: the two sides of a twisted seam only slide.
+  const nodeOf = ({ stitch }: (typeof open)[number]): number => Math.max(...stitch.ends.map(({ node }) => node));
+  const nodes = new Set(
+    open
+      .filter(({ gap }) => gap > limit)
+      .sort((a, b) => b.gap - a.gap)
+      .map(nodeOf),
   );
+  const places = [...nodes]
+    .slice(0, area < INSIDE_AREA.seen ? 1 : MOST_COMPARED)
+    .map((node) => open.filter((own) => nodeOf(own) === node));
+  const place = (places.length > 1 && highest(places, areaOf)) || places[0];
+  const { stitch, gap: value } = highest(place, ({ gap }) => gap) ?? place[0];
+  const worst = [stitch];
+  const [own, other] = stitch.ends;
+  const series = Float32Array.from({ length: clip.frames }, (_, at) => gapsAt(clip, worst, at)[0]);
   const corners = stitchesAt(clip, worst, frame);
   const joint = clip.jointName(jointOf(model.rig, own.node));
   const between =
     own.part.name === other.part.name ? `of ${own.part.name}` : `between ${own.part.name} and ${other.part.name}`;
   return {
     size: sized(value / limit, area / INSIDE_AREA.large),
-    waivers: () => [hidden(area, INSIDE_AREA.seen), mechanism(clip)],
+    // A body may be cut up beforehand, to fall apart as it dies.
+    waivers: () => [hidden(area, INSIDE_AREA.seen), mechanism(clip), asNamed(clip, 'ending')],
     disturbs: [own.node, other.node],
     code: 'seam',
     mesh: own.part.name,
