@@ -9,6 +9,7 @@ import { movesAtAll } from '../../profile/significance.js';
 import { strayFramesOf } from '../../profile/stray-frames.js';
 import { scaleOf } from '../../rig/size.js';
 import { type Fault, sized, type Waiver } from '../api/fault.js';
+import type { Pop } from '../common/pops.js';
 import { asNamed, mechanism } from '../common/waivers.js';
 import { swapFault } from './swapped-sides.js';
 
@@ -41,13 +42,17 @@ function bledRangeOf(clip: SampledClip, { between: [from, to] }: Cut): [number, 
   return from < clip.frames / 2 ? [0, to - 1] : [from + 1, clip.frames - 1];
 }
 
-/** The jumps of the whole body. `symptoms` are the rules that one sets off on its own frames. */
-export function cutFaults(clip: SampledClip, symptoms: string[]): Fault[] {
+/** The jumps of the whole body, but those that are a pop of the root alone. `symptoms` are the rules that one sets off on its own frames. */
+export function cutFaults(clip: SampledClip, pops: Pop[], symptoms: string[]): Fault[] {
   const { character, motion } = clip;
   const isStray = ({ between: [from, to] }: Cut): boolean =>
     strayFramesOf(clip).some(({ inner }) => inner >= from && inner <= to);
-  const cuts = cutsOf(clip).filter((cut) => !isStray(cut));
-  const swap = cuts.length > bleedsOf(clip).length ? swapFault(clip, symptoms) : undefined;
+  const isOfRoot = ({ between: [from, to] }: Cut): boolean => {
+    const within = pops.filter(({ between }) => between[0] < to && from < between[1]);
+    return within.length > 0 && within.every(({ signal }) => signal.isRoot);
+  };
+  const cuts = cutsOf(clip).filter((cut) => !isStray(cut) && !isOfRoot(cut));
+  const swap = bleedsOf(clip).length === 0 ? swapFault(clip, symptoms) : undefined;
   if (swap) return [swap];
   const scale = scaleOf(character);
   return cuts.map((cut): Fault => {

@@ -199,8 +199,12 @@ export default defineBuiltIn({
   blocks:
     'A glitch of one to four frames, a teleport of the root, a cut that changes the pose, a frame of the next take, and swapped sides. Fast action is info, or a warning if it is very large; a mechanism’s move and stop motion are info.',
   options,
-  check: ({ sampled: clip, options: limits }) =>
-    isSingleStep(clip) ? [] : [...cutFaults(clip, SYMPTOMS), ...faultsOf(clip, limits), ...lockedKnees(clip)],
+  check({ sampled: clip, options: limits }) {
+    if (isSingleStep(clip)) return [];
+    const ofJoints = faultsOf(clip, limits);
+    const seen = ofJoints.flatMap(({ pop, size }) => (size >= VISIBLE ? pop : []));
+    return [...cutFaults(clip, seen, SYMPTOMS), ...ofJoints, ...lockedKnees(clip)];
+  },
   repair: [
     {
       name: 'bled-frame',
