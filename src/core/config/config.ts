@@ -31,6 +31,8 @@ export interface FoundCharacter {
   source: 'engine' | 'motion';
   /** The engine moves the clips onto it. */
   retargets?: boolean;
+  /** It stands in for the file's own mesh, which the game never shows. */
+  replacesMesh?: boolean;
 }
 
 /** Which findings in a clip are a fault of the skin that it borrows. Without a joint, those at any. */
@@ -65,6 +67,8 @@ export interface Layer
   rules: Record<string, RuleSetting>;
   /** The limits of the tier that `budget` names. */
   tierLimits?: Config['budgets'][string];
+  /** The engine makes normals of its own, in place of all of the file's or of its morph targets'. */
+  dropsNormals?: 'all' | 'morphs';
   /** The file is an engine's own, and holds clips for these models. */
   stored?: ClipStore[];
   character?: FoundCharacter;

@@ -9,6 +9,8 @@ export interface PlayedOn {
   character: string;
   /** The engine moves the clips onto it, so their skeletons need not match. Default: as in the sets that play them. */
   retargets?: boolean;
+  /** The game never shows a mesh that the file of clips has. */
+  replacesMesh?: boolean;
 }
 
 /** What a team has told its engine about its models, in motionqc's own terms. Paths are absolute. */

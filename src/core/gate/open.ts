@@ -52,7 +52,7 @@ export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>
 export async function openAsset(project: Project, read: Asset, player?: OpenStore['body']): Promise<OpenFile> {
   const layers = layersFor(project.config, read.path);
   const { mesh, size, subject, rigMap, engineRoles, props, ranges, stored } = mergeLayers(layers);
-  const whole = extractModel(read);
+  const whole = withMeshAsShown(extractModel(read), mergeLayers(layers));
   const { model, warnings } = splitTakes(whole, ranges);
   const asset = { ...read, warnings: [...read.warnings, ...warnings] };
   const borrows = mesh && model.parts.length === 0 && model.clips.length > 0;
@@ -71,6 +71,18 @@ export async function openAsset(project: Project, read: Asset, player?: OpenStor
     (body, at) => new Character(body.model, asset.path, at === 0 ? facts : { isProp: facts.isProp }, body.name),
   );
   return { asset, model, character, others, body: shown.asset, layers, isCut: model !== whole };
+}
+
+/** Without what an engine does not take from the file's meshes. */
+function withMeshAsShown(model: Model, { character, dropsNormals }: Settings): Model {
+  if (character?.replacesMesh) return { ...model, parts: [] };
+  if (!dropsNormals) return model;
+  const parts = model.parts.map((part) => ({
+    ...part,
+    normals: dropsNormals === 'all' ? undefined : part.normals,
+    morphNormals: undefined,
+  }));
+  return { ...model, parts };
 }
 
 /** A body with the clips of a model that has its very nodes. Without a skin, its joints are those that they move. */

@@ -20,11 +20,16 @@ import {
   UnityObject,
 } from '../../../fixtures/engines/unity.js';
 import { Vector3 } from '../../../src/core/base/algebra.js';
+import { loadConfig } from '../../../src/core/config/config.js';
 import { movedInWorld, replaceTracks, turnedInWorld } from '../../../src/core/edit/keys.js';
+import { readEngineProject } from '../../../src/core/engines/read-project.js';
+import { openFile } from '../../../src/core/gate/open.js';
+import { openProject } from '../../../src/core/gate/project.js';
 import { Character } from '../../../src/core/rig/character.js';
 import { about } from '../../support/cases.js';
 import { readModel } from '../../support/clips.js';
-import { byState, HERO, judgeProject, readProject } from '../../support/engines.js';
+import { byState, HERO, judgeProject, platformOf, readProject } from '../../support/engines.js';
+import { QUICK, scratch } from '../../support/helpers.js';
 import { moved, remade, turned } from '../../support/sets.js';
 
 const [MODEL, CONTROLLER, OTHER, PREFAB, SCENE, MASK] = [1, 2, 3, 4, 5, 6].map(guidOf);
@@ -107,6 +112,17 @@ describe('what Unity does not play', () => {
       return (await (await judgeProject(files)).file('hero.glb')).verdict;
     };
     expect([await verdictWith(1), await verdictWith(0)]).toEqual(['fail', 'pass']);
+  });
+
+  it('judges no normals that Unity works out for itself', async () => {
+    const normalsWith = async (tangentSpace) => {
+      const platform = platformOf(await game([], {}, {}, { tangentSpace }));
+      const [{ layers }, config] = [await readEngineProject(platform, '.'), await loadConfig(platform, {})];
+      const project = await openProject(platform, { ...config, layers: [...layers, ...config.layers] });
+      return (await openFile(project, 'hero.glb')).model.parts[0].normals;
+    };
+    expect(await normalsWith({ normalImportMode: 0 })).toBeDefined();
+    expect(await normalsWith({ normalImportMode: 1 })).toBeUndefined();
   });
 
   it('reads the avatar’s bones, a thumb’s by Unity’s count', async () => {
@@ -249,11 +265,22 @@ describe('a game’s scenes', () => {
     const { playedOn, sets, unused } = await readProject(
       files({ 'Assets/level.unity': assetFile(object), 'Assets/hero.prefab': body }),
     );
-    expect(playedOn.map((pair) => Object.values(pair).map((path) => basename(path)))).toEqual([
+    expect(playedOn.map(({ clips, character }) => [clips, character].map((path) => basename(path)))).toEqual([
       ['moves.glb', 'knight.glb'],
     ]);
     expect(basename(sets[0].files[0])).toBe('knight.glb');
     expect(unused.map((path) => basename(path))).toEqual(['sample.glb']);
+  });
+
+  it('lend the character’s mesh to a model of which they take only the clips', async () => {
+    const characterWith = async (...more) => {
+      const folder = scratch(
+        files({ 'Assets/level.unity': assetFile(gameObject([animator(CONTROLLER)], OTHER, ...more)) }),
+      );
+      await folder.run(['check', '--project', '.', '--jobs', '1', ...QUICK]);
+      return folder.json().files.find(({ path }) => path === 'Assets/moves.glb').character;
+    };
+    expect([await characterWith(), await characterWith(MODEL)]).toEqual(['Assets/knight.glb', undefined]);
   });
 
   it('use what the build leads to, unless that cannot be told', async () => {

@@ -62,6 +62,12 @@ async function scaleOf(files: ProjectFiles, file: string, importer: Fields): Pro
   return Number(scale.toPrecision(6));
 }
 
+/** Of Import, Calculate and None, only the first, which is 0, takes the file's. */
+function normalsDroppedBy({ tangentSpace }: Fields): Layer['dropsNormals'] {
+  const { normalImportMode, blendShapeNormalImportMode } = fieldsIn(tangentSpace);
+  return numberIn(normalImportMode) > 0 ? 'all' : numberIn(blendShapeNormalImportMode) > 0 ? 'morphs' : undefined;
+}
+
 /** A generic rig has root motion only from the node that is named for it. A legacy one has none. */
 function rootOf(importer: Fields): Root {
   if (importer.animationType === HUMANOID) return 'body';
@@ -161,6 +167,8 @@ export async function importModel(files: ProjectFiles, file: string, meta: strin
   else if (ModelImporter && isAnimated && !isLegacy) layers.push(layerOf(file, factsOf({}, root)));
   const scale = await scaleOf(files, file, importer);
   if (scale !== 1) layers.push(layerOf(file, { scale }));
+  const dropsNormals = normalsDroppedBy(importer);
+  if (dropsNormals) layers.push(layerOf(file, { dropsNormals }));
   const roles = root === 'body' ? rolesIn(files, meta, text) : [];
   if (roles.length > 0) layers.push(layerOf(file, { engineRoles: roles }));
   let candidates = definedClips(file, defined, root);

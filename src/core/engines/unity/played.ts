@@ -4,6 +4,7 @@ import type { Mask } from '../../rig/mask.js';
 import type { ClipUse } from '../../states/state-set.js';
 import { layerOf } from '../project-files.js';
 import type { Assets } from './assets.js';
+import type { Usage } from './usage.js';
 
 // How much of each clip the game shows, as settings for the clip in its file.
 
@@ -47,4 +48,12 @@ export async function unreferredLayers(assets: Assets, clipIds: Map<string, Set<
     for (const clip of clips) if (!referred.has(clip)) layers.push(layerOf(file, { unplayed: UNREFERRED }, clip));
   }
   return layers;
+}
+
+/** Whether all that the game takes of a model is its clips and its avatar, as of one that was exported with its skin. */
+export async function givesOnlyClips(assets: Assets, { clipIds, placed }: Usage, file: string): Promise<boolean> {
+  const [model, ids] = [assets.models.get(file), clipIds.get(file)];
+  if (!model || !ids || placed.has(file)) return false;
+  const clips = await model.listClips();
+  return [...ids].every((id) => clips.includes(model.clipWith(id).clip));
 }

@@ -11,7 +11,7 @@ import { castController } from './casting.js';
 import { LayerReader, withoutEmptyStates } from './machine.js';
 import { maskOf } from './masks.js';
 import { keyOf, MotionReader, type Overrides } from './motions.js';
-import { type Showing, showingLayers, unreferredLayers } from './played.js';
+import { givesOnlyClips, type Showing, showingLayers, unreferredLayers } from './played.js';
 import { type Cast, SceneReader } from './scenes.js';
 import { usageOf } from './usage.js';
 import { type Fields, isOn, listIn, numberIn, referenceIn, textIn, type UnityObject } from './yaml.js';
@@ -139,7 +139,8 @@ export async function readUnity(files: ProjectFiles): Promise<EngineReading> {
     return undefined;
   const assets = new Assets(files);
   await assets.index();
-  const { used, scenes, clipIds } = usageOf(assets);
+  const usage = usageOf(assets);
+  const { used, scenes, clipIds, placed } = usage;
   const isUsed = (file: string): boolean => used?.has(file) ?? true;
   const casts = new SceneReader(assets).castsIn(scenes);
   const read = async (sources: string[]): Promise<Reading[]> => {
@@ -159,7 +160,11 @@ export async function readUnity(files: ProjectFiles): Promise<EngineReading> {
     const character = assets.avatarOf(file);
     return character && character !== file ? { clips: file, character } : [];
   });
-  const playedOn = [...readings.flatMap((reading) => reading.playedOn), ...avatars];
+  const playedOn = new Map<string, PlayedOn>();
+  for (const pair of [...readings.flatMap((reading) => reading.playedOn), ...avatars]) {
+    const replacesMesh = placed.has(pair.character) && (await givesOnlyClips(assets, usage, pair.clips));
+    playedOn.set(`${pair.clips}\n${pair.character}`, { ...pair, replacesMesh });
+  }
   return {
     layers: [
       ...models.flatMap((model) => model.layers),
@@ -173,6 +178,6 @@ export async function readUnity(files: ProjectFiles): Promise<EngineReading> {
     ],
     stores,
     unused: [...assets.models.keys(), ...stores].filter((file) => !isUsed(file)),
-    playedOn: [...new Map(playedOn.map((pair) => [`${pair.clips}\n${pair.character}`, pair])).values()],
+    playedOn: [...playedOn.values()],
   };
 }

@@ -22,10 +22,12 @@ export interface Usage {
   scenes: string[];
   /** By model, the ids in it that are referred to and may be clips. None is given for one that a script can load. */
   clipIds: Map<string, Set<string>>;
+  /** The models of which a scene or prefab in use has a mesh or an instance. */
+  placed: Set<string>;
 }
 
 interface Links {
-  targets: { path: string; clipId?: string }[];
+  targets: { path: string; clipId?: string; places: boolean; isAddress: boolean }[];
   hasAnimator: boolean;
   isOpaque: boolean;
 }
@@ -34,10 +36,11 @@ function linksOf(assets: Assets, file: string): Links {
   const text = assets.files.peek(file);
   const targets = new Map<string, Links['targets'][number]>();
   for (const { 1: id, 2: guid, 3: address, index } of text.matchAll(REFERENCE)) {
-    const clipId = STRUCTURE.test(text.slice(Math.max(index - LONGEST_KEY, 0), index)) ? undefined : id;
-    const tag = `${guid ?? address} ${clipId}`;
+    const key = STRUCTURE.exec(text.slice(Math.max(index - LONGEST_KEY, 0), index))?.[1];
+    const [clipId, places] = [key ? undefined : id, key !== undefined && key !== 'm_Avatar'];
+    const tag = `${guid ?? address} ${clipId} ${places}`;
     const path = targets.has(tag) ? undefined : assets.pathOf(file, (guid ?? address).toLowerCase());
-    if (path) targets.set(tag, { path, clipId });
+    if (path) targets.set(tag, { path, clipId, places, isAddress: address !== undefined });
   }
   return {
     targets: [...targets.values()],
@@ -89,10 +92,14 @@ export function usageOf(assets: Assets): Usage {
   const isKnown =
     assets.isWhole && roots.some((file) => !/\.asset$/i.test(file)) && !read.some(({ isOpaque }) => isOpaque);
   const clipIds = new Map([...used].map((file) => [file, new Set<string>()]));
-  for (const { path, clipId } of read.flatMap(({ targets }) => targets)) if (clipId) clipIds.get(path)?.add(clipId);
-  for (const file of loadable) clipIds.delete(file);
+  const targets = read.flatMap((own) => own.targets);
+  for (const { path, clipId } of targets) if (clipId) clipIds.get(path)?.add(clipId);
+  // An addressable's entry names a whole model.
+  const addressed = targets.flatMap(({ path, isAddress }) => (isAddress ? path : []));
+  for (const file of [...loadable, ...addressed]) clipIds.delete(file);
   return {
     used: isKnown ? used : undefined,
+    placed: new Set(targets.flatMap(({ path, places }) => (places ? path : []))),
     scenes: read.filter(({ hasAnimator }) => hasAnimator).map(({ file }) => file),
     clipIds: isKnown && read.some(({ file }) => /\.unity$/i.test(file)) ? clipIds : new Map(),
   };

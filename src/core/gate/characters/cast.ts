@@ -87,10 +87,11 @@ export async function castClips(
   const shown = (path: string): string => displayPath(given.cwd, path);
   const unused = new Set(game.unused);
   const listings = [...models].filter((own): own is [string, TakeList] => typeof own[1] === 'object');
-  const meshed = new Map(listings.filter(([, { hasMesh }]) => hasMesh));
+  const unshown = new Set(game.playedOn.flatMap(({ clips, replacesMesh }) => (replacesMesh ? clips : [])));
+  const meshed = new Map(listings.filter(([path, { hasMesh }]) => hasMesh && !unshown.has(path)));
   // A VRMA's keys are for a rig of its own kind, which players retarget from.
   const bare = listings.filter(
-    ([path, { hasMesh, takes }]) => !hasMesh && takes.length > 0 && !unused.has(path) && !/\.vrma$/i.test(path),
+    ([path, { takes }]) => !meshed.has(path) && takes.length > 0 && !unused.has(path) && !/\.vrma$/i.test(path),
   );
   const declared = new Map(bare.map(([path]) => [path, mergeLayers(layersFor(given, path)).mesh]));
   // An engine's own files, which have no listing, mostly come with their model.
@@ -108,6 +109,7 @@ export async function castClips(
         evidence: 'the project plays it on that model',
         source: 'engine',
         retargets,
+        replacesMesh: unshown.has(clips) || undefined,
       });
   const nodes = new Map(bare.map(([path, own]) => [path, own.nodes]));
   const matches = new Map<string, Match>();
