@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { createCharacter, editLastClip } from '../../../fixtures/character.js';
+import { SURFACE_DEFECTS } from '../../../fixtures/surface-defects.js';
 import { replaceTracks, turnedInWorld } from '../../../src/core/edit/keys.js';
 import { createAccessor } from '../../../src/core/formats/gltf/build.js';
 import { judgeFile } from '../../../src/core/gate/judge-file.js';
@@ -10,6 +11,7 @@ import { planPictures } from '../../../src/core/pictures/file-pictures.js';
 import { planSheet } from '../../../src/core/pictures/sheets.js';
 import { about } from '../../support/cases.js';
 import { asGltf, hasCorpus, nodeNamed, open } from '../../support/helpers.js';
+import { seeded } from '../../support/skin.js';
 
 /** The plan of the first clip's sheet, as if the gate had found only `findings` in it. */
 async function sheetOf(document, findings = []) {
@@ -145,4 +147,16 @@ it('only a clip of a file that passes has a green badge', () => {
     { text: 'FILE FAILS', tone: 'error' },
     { text: 'CLIP OK', tone: 'muted' },
   ]);
+});
+
+it('marks and plots a finding about the file in the clip that shows it most, and in no other', async () => {
+  const { project, file } = await open(await seeded(SURFACE_DEFECTS.seamsOpen, 1, 'Idle', 'Jump')());
+  const report = await judgeFile(project, file);
+  const { frame, position, clips } = report.findings.find(({ code }) => code === 'seam');
+  expect(clips[0]).toBe('Jump');
+  const { sheets, reviews } = await planPictures(project, file, report, { sheets: true, reviews: true, model: false });
+  const marked = sheets.map(({ plan }) => plan.shots.filter(({ marker }) => marker?.position === position).length);
+  expect(marked).toEqual([0, 2]);
+  expect(sheets[1].columns.find(({ label }) => label === 'skin-tear').heading).toMatch(`f${frame} `);
+  expect(reviews.map(({ plots }) => plots.some(({ rule }) => rule === 'skin-tear'))).toEqual([false, true]);
 });

@@ -2,7 +2,7 @@ import { Vector3 } from '../../base/algebra.js';
 import { highest } from '../../base/series.js';
 import { count, length } from '../../base/text.js';
 import { joinsOf } from '../../measure/skin-joins.js';
-import { hostOf, jointOf, skinBonesOf, skinScaleOf, skinSizeOf } from '../../measure/skin-shape.js';
+import { hostOf, jointOf, skinBonesOf, skinScaleOf } from '../../measure/skin-shape.js';
 import { boneMatricesAt } from '../../measure/skin-strain.js';
 import { unweightedOf } from '../../measure/skin-weights.js';
 import { positionAt } from '../../motion/kinematics.js';
@@ -127,8 +127,6 @@ const loosePart: Check = (clip, { maxDrift, blockDrift, maxGap }) => {
   const what = skinning ? `a piece of ${name} (${count(loose.vertices, 'vertex', 'vertices')})` : name;
   const breaks = area < LOOSE_AREA.seen ? excess(worst, 1) : Math.min(excess(worst, 1), area / LOOSE_AREA.large);
   const orphans = separations.filter((own) => own.loose.kind === 'unmoved' && !own.loose.part.skinning);
-  // What lies further off than the body is long may have been put out of sight.
-  const isParked = (loose.remote ?? 0) > skinSizeOf(clip.character);
   const isInKit = !skinning && new Set(orphans.map((own) => own.loose.node)).size >= KIT;
   const cause = skinning
     ? `it is weighted to ${followed}`
@@ -136,7 +134,7 @@ const loosePart: Check = (clip, { maxDrift, blockDrift, maxGap }) => {
       ? `it follows ${followed}`
       : 'it is not parented to that joint';
   return {
-    size: sized(distance / limit, isInKit || isParked ? 0 : breaks),
+    size: sized(distance / limit, isInKit || loose.isParked ? 0 : breaks),
     // A body that appears or dies may leave its things behind.
     waivers: () => [hidden(area, LOOSE_AREA.seen), !loose.isTied && asNamed(clip, 'ending')],
     disturbs: [loose.node],

@@ -1,8 +1,8 @@
-import { Vector3 } from '../../base/algebra.js';
+import { Box3, Vector3 } from '../../base/algebra.js';
 import { lazy } from '../../base/lazy.js';
 import { keyedNodesOf } from '../../measure/keyed-nodes.js';
 import { type Piece, piecesOf, referenceShapeOf, type Shape, shapeIn, tiesAmong } from '../../measure/patches.js';
-import { isHelper, jointOf, skinSizeOf } from '../../measure/skin-shape.js';
+import { isHelper, jointOf, longestSide, skinSizeOf } from '../../measure/skin-shape.js';
 import { pinningNodesOf } from '../../measure/skin-weights.js';
 import { positionAt, restWorld } from '../../motion/kinematics.js';
 import { isSureProp } from '../../profile/subject.js';
@@ -32,6 +32,8 @@ export interface LoosePart extends Piece {
   isTied: boolean;
   /** World units from its own bone, if it is remote. It need then sit on nothing. */
   remote?: number;
+  /** It is further off than the body is long, and may have been put out of sight. */
+  isParked?: boolean;
 }
 
 export const loosePartsOf = lazy((character: Character): LoosePart[] => {
@@ -91,6 +93,7 @@ function loosePartsIn(character: Character, { world, patches }: Shape): LoosePar
     return hosts.length > 0 ? [{ ...piece, kind: 'unmoved', world, hosts, isTied: isTied(piece) }] : [];
   });
 
+  const span = longestSide(seated.reduce((all, { box }) => all.union(box), new Box3()));
   const tiedToCarried = tiesAmong(carried);
   const [isSeated, fleshed] = [new Set(seated), new Set(seated.map(({ node }) => jointOf(rig, node)))];
   // In a rig of rigid parts, the node above a part may be anywhere.
@@ -105,7 +108,9 @@ function loosePartsIn(character: Character, { world, patches }: Shape): LoosePar
       ({ node, box }) => jointOf(rig, node) === jointOf(rig, piece.node) && box.intersectsBox(reach),
     );
     const remote = isAlone && distanceToBone(piece) > REMOTE * size ? distanceToBone(piece) : undefined;
-    return hosts.length > 0 || remote ? [{ ...piece, kind: 'astray', world, hosts, isTied: false, remote }] : [];
+    return hosts.length > 0 || remote
+      ? [{ ...piece, kind: 'astray', world, hosts, isTied: false, remote, isParked: (remote ?? 0) > span }]
+      : [];
   });
   return [...leftBehind, ...astray];
 }
