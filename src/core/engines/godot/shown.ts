@@ -1,7 +1,7 @@
 import type { Layer } from '../../config/config.js';
 import type { ClipUse, StateSet } from '../../states/state-set.js';
 import { layerOf } from '../project-files.js';
-import { type Showing, showingLayers } from '../unity/played.js';
+import { type Showing, showingLayers } from '../showings.js';
 
 // How much of each clip the game shows, as settings for the clip in its file.
 

@@ -1,8 +1,8 @@
 import type { GraphWalk } from '../graph-walk.js';
 import { type Edge, type Machine, type MachineState, type Pose, type Timing, usesIn } from '../pose.js';
 import { PROJECT_LIMITS } from '../project-files.js';
+import type { Showing } from '../showings.js';
 import type { Assets } from './assets.js';
-import type { Showing } from './played.js';
 import { type Fields, isOn, listIn, numberIn, referenceIn, textIn, type UnityObject } from './yaml.js';
 
 function timingOf(fields: Fields): Timing {
