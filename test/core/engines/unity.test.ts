@@ -14,7 +14,7 @@ import {
   UnityObject,
 } from '../../../fixtures/engines/unity.js';
 import { fbxCharacter } from '../../../fixtures/fbx.js';
-import { binaryFbx, properties } from '../../../fixtures/fbx-records.js';
+import { asciiFbx, binaryFbx, properties } from '../../../fixtures/fbx-records.js';
 import { byState, edgesOf, errorAt, HERO, judgeProject, readProject } from '../../support/engines.js';
 import { moved, remade, turned } from '../../support/sets.js';
 
@@ -72,6 +72,12 @@ describe('a model’s .meta', () => {
     const meta = modelMeta(GUID, [{ name: 'Late', takeName: 'Wave', firstFrame: 35.9, lastFrame: 55.9 }]);
     const { file } = await judgeProject({ 'a.fbx': binaryFbx(records), 'a.fbx.meta': meta });
     expect(await file('a.fbx')).toMatchObject({ warnings: [], clips: [{ name: 'Late', frames: 21, fps: 30 }] });
+  });
+
+  it('is a character’s where a skin’s joints are plain nodes', async () => {
+    const records = fbxCharacter({});
+    const text = Buffer.from(asciiFbx(records)).toString().replaceAll('"LimbNode"', '"Null"');
+    expect((await readProject({ 'a.fbx': text, 'a.fbx.meta': modelMeta(GUID) })).scenery).toEqual([]);
   });
 
   it('may hold a report whose lines look like a table of names', async () => {

@@ -10,7 +10,11 @@ export function listFbxTakes(bytes: Uint8Array<ArrayBuffer>): TakeList {
     .filter(({ isPlaceholder }) => !isPlaceholder)
     .map(({ name, span }, at) => ({ name: name || `animation_${at}`, seconds: span && span[1] - span[0] }));
   const { models, unit, bakedUnit } = scene;
-  const hasJoints = models.some(({ isBone }) => isBone);
+  // Some exporters write a skin's joints as plain nodes.
+  const isSkinned = scene.file.nodes.some(
+    ({ name, children }) => name === 'Objects' && children.some((own) => kindOf(own) === 'Skin'),
+  );
+  const hasJoints = isSkinned || models.some(({ isBone }) => isBone);
   const hasMesh = models.some(({ record }) => kindOf(record) === 'Mesh');
   return {
     takes,
