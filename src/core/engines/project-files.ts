@@ -66,7 +66,7 @@ export class ProjectFiles {
       throw new MotionQcError(
         'PROJECT_INVALID',
         `The project ${this.show(folder)} ${stats ? 'is a file, not a folder' : 'does not exist'}.`,
-        'Give --project the folder of a Godot, Unity or Unreal project.',
+        'Give --project, or the config’s "project", the folder of a Godot, Unity or Unreal project.',
       );
     if (only) for (const path of only) this.#add(path);
     else this.#scan(folder, stats.realPath, 0);
