@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'pathe';
 import { isRunError } from '../../base/errors.js';
-import type { Inference } from '../../base/inference.js';
+import { type Inference, SURE } from '../../base/inference.js';
 import { lazy } from '../../base/lazy.js';
 import type { FoundCharacter } from '../../config/config.js';
 import { mergeLayers } from '../../config/settings.js';
@@ -32,7 +32,7 @@ export interface Borrowed {
 
 /** For a character that the clips do not fit as they are: a large fault on it warns. */
 const MISFIT = 0.6;
-/** For differences that a state set's wider limits allow: they are only information. */
+/** For differences that a state set's wider limits allow, or that are from a guess: they are only information. */
 const SLIGHT = 0.3;
 
 const bodies = new WeakMap<Asset, Promise<OpenFile>>();
@@ -78,8 +78,9 @@ function borrow(file: OpenFile, body: OpenFile, { chance, evidence, source, reta
   const confidence = isExact ? chance : Math.min(chance, MISFIT);
   const but = retargets ? RETARGETED.evidence : 'its clips do not play on that skeleton as they are';
   const clips = clipsOn(file, body, binding, retargets);
-  // Only the project can say that clips are played on a skeleton which they do not fit.
-  const ifMisfit = source === 'engine' ? 1 : confidence;
+  // Only the project can say that clips are played on a skeleton which they do not fit. Against a guess, a misfit is
+  // more likely to mean that it is the wrong character.
+  const ifMisfit = source === 'engine' ? 1 : chance >= SURE ? MISFIT : SLIGHT;
   return {
     mesh: {
       value: body.asset.path,

@@ -57,6 +57,8 @@ describe('a file of clips beside its character', () => {
     const renamed = await bodyOnly((model) => ({ ...model, rig: { ...model.rig, names: names(model) } }));
     const { verdict, file } = await check({ 'walk.glb': WALK, 'hero.glb': renamed });
     expect([verdict, rulesAt(file('walk.glb'), 'warning')]).toEqual(['pass', ['skeleton-match']]);
+    const tied = await check({ 'walk.glb': WALK, 'a.glb': renamed, 'b.glb': renamed });
+    expect(rulesAt(tied.file('walk.glb'), 'warning')).toEqual([]);
   });
 });
 
