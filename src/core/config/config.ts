@@ -41,6 +41,8 @@ export interface SkinFault {
   code?: string;
   mesh?: string;
   joint?: string;
+  /** It is an error in the binding, by which the whole body may be measured wrongly. */
+  misleads?: boolean;
 }
 
 /** Settings for the files and clips that match, with absolute paths. */

@@ -9,14 +9,14 @@ import { exposeFile } from '../rules/api/expose.js';
 import type { FileSubject } from '../rules/api/file-subject.js';
 import { type Borrowed, borrowedBy } from './characters/borrow.js';
 import { shownByBorrowers } from './characters/skin-trial.js';
-import { assume, leaveToCharacter, underDoubt } from './characters/weigh.js';
+import { assume, isWellBound, leaveToCharacter, playedOn, underDoubt } from './characters/weigh.js';
 import { describeFile, stated } from './describe.js';
 import { hoistFileFindings, leadWithCauses, markSymptoms, toFileFinding, toSkip } from './findings.js';
 import { type Outcome, ruleFailure } from './judge.js';
 import { judgeCharacters } from './judge-characters.js';
-import { type OpenFile, openClip } from './open.js';
+import { type OpenFile, openAsset, openClip } from './open.js';
 import { applyPolicy } from './policy.js';
-import { type Project, readReference } from './project.js';
+import { type Project, readReference, withoutSettings } from './project.js';
 import type { ClipReport, FileReport } from './report.js';
 import { verdictOf } from './verdict.js';
 
@@ -83,14 +83,22 @@ async function matchSkeleton(
   );
 }
 
-/** A clip on the character that was found for its file, if there is one. */
-function judgeBorrowing(project: Project, file: OpenFile, keys: Clip, borrowed?: Borrowed): ClipReport {
-  const lentKeys = borrowed?.lent?.character.model.clips[file.character.model.clips.indexOf(keys)];
-  const lent = lentKeys && borrowed?.lent;
-  const report = lent ? judgeCharacters(project, lent, lentKeys) : judgeCharacters(project, file, keys);
-  leaveToCharacter(report, mergeLayers(file.layers).skinFaults ?? [], (lent || file).body.path);
-  if (!lent) return report;
-  if (borrowed.mesh.confidence < SURE) return underDoubt(report, judgeCharacters(project, file, keys), borrowed);
+/** A clip on the character that was found for its file, if any. `bare` is the file without a mesh that is badly bound. */
+function judgeBorrowing(
+  project: Project,
+  file: OpenFile,
+  keys: Clip,
+  borrowed?: Borrowed,
+  bare?: OpenFile,
+): ClipReport {
+  const at = file.character.model.clips.indexOf(keys);
+  const on = (own: OpenFile): ClipReport => judgeCharacters(project, own, own.character.model.clips[at]);
+  const shown = at < 0 ? file : (borrowed?.lent ?? file);
+  const report = shown === file ? judgeCharacters(project, file, keys) : on(shown);
+  leaveToCharacter(report, mergeLayers(file.layers).skinFaults ?? [], shown.body.path);
+  if (bare && at >= 0) return underDoubt(report, on(bare), isWellBound(shown.body.path));
+  if (!borrowed || shown === file) return report;
+  if (borrowed.mesh.confidence < SURE) return underDoubt(report, on(file), playedOn(borrowed), borrowed.isGuess);
   for (const finding of report.findings.filter(({ fixable }) => fixable))
     finding.hint += ` To repair it on its character, give "motionqc fix" --mesh ${borrowed.mesh.value}.`;
   return report;
@@ -105,7 +113,13 @@ export async function judgeFile(
 ): Promise<FileReport> {
   const subject = await fileSubject(project, file, validation);
   const [settings, borrowed] = [mergeLayers(file.layers), await borrowedBy(project, file)];
-  const clips = judged.map((keys) => ({ ...judgeBorrowing(project, file, keys, borrowed), cutFrom: keys.cutFrom }));
+  const isMisled =
+    settings.skinFaults?.some(({ misleads }) => misleads) && (borrowed?.lent ?? file).body !== file.asset;
+  const bare = isMisled ? await openAsset(withoutSettings(project, 'mesh'), file.asset) : undefined;
+  const clips = judged.map((keys) => ({
+    ...judgeBorrowing(project, file, keys, borrowed, bare),
+    cutFrom: keys.cutFrom,
+  }));
   const outcome = await runFileRules(subject, project.rules, settings);
   if (borrowed) await matchSkeleton(project, subject, settings, outcome, borrowed);
   outcome.findings.push(...hoistFileFindings(clips));

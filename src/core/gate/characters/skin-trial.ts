@@ -58,7 +58,8 @@ async function faultsOf(project: Project, { asset, layers }: OpenFile): Promise<
   for (const { finding } of all) {
     if (found.some(({ fault }) => isSkinFault(finding, fault))) continue;
     const { rule, code, mesh, joint } = finding;
-    const fault = { rule, code, mesh, joint: isAboutFile(finding) ? undefined : joint };
+    const misleads = isAboutFile(finding) && finding.severity === 'error';
+    const fault = { rule, code, mesh, joint: isAboutFile(finding) ? undefined : joint, misleads };
     const isIt = (own: Sighting): boolean => isSkinFault(own.finding, fault);
     const showing = clips.filter((clip) => clip.some(isIt)).length;
     const worst = highest(all.filter(isIt), (own) => SEVERITY_RANK[own.finding.severity]);

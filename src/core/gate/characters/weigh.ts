@@ -37,11 +37,19 @@ export const playedOn = ({ mesh }: Borrowed): Assumption => ({
   confirms: mesh.value,
 });
 
+export const isWellBound = (character: string): Assumption => ({
+  that: `the mesh of ${character} shows the body where it is`,
+  chance: 0.3,
+  evidence: 'its binding has an error',
+  setting: 'mesh',
+  confirms: character,
+});
+
 /** On a character that is not sure, a rule's verdict on the bare skeleton stands, and what the character adds cannot block. */
-export function underDoubt(lent: ClipReport, bare: ClipReport, borrowed: Borrowed): ClipReport {
+export function underDoubt(lent: ClipReport, bare: ClipReport, doubt: Assumption, canSettle = false): ClipReport {
   const standing = new Set(bare.findings.filter(isProblem).map(({ rule }) => rule));
   const added = lent.findings.filter(({ rule }) => !standing.has(rule));
-  for (const finding of added) assume(finding, playedOn(borrowed), borrowed.isGuess);
+  for (const finding of added) assume(finding, doubt, canSettle);
   return { ...lent, findings: [...bare.findings.filter(({ rule }) => standing.has(rule)), ...added].sort(bySeverity) };
 }
 
