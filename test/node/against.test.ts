@@ -190,6 +190,20 @@ describe('--against a revision', () => {
     expect((await repo.run(['check', '.', ...QUICK])).code).toBe(0);
   });
 
+  it('keeps the history of a config’s state set whose file moved, and gives none to one of new files', async () => {
+    const repo = await repository({ 'old/hero.glb': sound });
+    renameSync(repo.path('old'), repo.path('new'));
+    repo.write('orc.glb', await hero('Jump'));
+    const setOf = (files, clip) => ({ files, states: { sound: { clip }, broken: { clip: 'Swim' } } });
+    repo.write('motionqc.config.json', {
+      stateSets: { hero: setOf('new/hero.glb', 'Idle'), orc: setOf('orc.glb', 'Jump') },
+    });
+    expect((await repo.check('.')).report.sets.map(({ name, verdict }) => `${name} ${verdict}`)).toEqual([
+      'hero pass',
+      'orc fail',
+    ]);
+  });
+
   it('with --project, blocks a state that the change broke, and not one that was broken', async () => {
     const scene = (...clips) => sceneOf('hero.glb', clips);
     const repo = await repository({

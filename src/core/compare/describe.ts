@@ -1,3 +1,4 @@
+import { groupBy } from '../base/group.js';
 import { count, degrees, length, listed, rounded } from '../base/text.js';
 import type { ClipChange, Comparison, Item, SurfaceChange } from './comparison.js';
 
@@ -24,12 +25,7 @@ export function itemName({ name, newName, clip }: Item): string {
 }
 
 export function groupedBy<Member>(members: Member[], keyOf: (member: Member) => unknown): Member[][] {
-  const groups = new Map<string, Member[]>();
-  for (const member of members) {
-    const key = JSON.stringify(keyOf(member));
-    (groups.get(key) ?? groups.set(key, []).get(key))?.push(member);
-  }
-  return [...groups.values()];
+  return [...groupBy(members, (member) => JSON.stringify(keyOf(member))).values()];
 }
 
 /** How one clip changed. */

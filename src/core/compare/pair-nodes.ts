@@ -1,3 +1,4 @@
+import { groupBy } from '../base/group.js';
 import { highest } from '../base/series.js';
 import { positionAt } from '../motion/kinematics.js';
 import { lineage, type Model } from '../motion/model.js';
@@ -28,8 +29,7 @@ export function pairNodes(before: Model, after: Model, size: number): Map<number
     ({ rig }, node) => rig.names[node],
   ];
   for (const keyOf of keys) {
-    const byKey = new Map<string, number[]>();
-    for (const node of free) byKey.set(keyOf(after, node), [...(byKey.get(keyOf(after, node)) ?? []), node]);
+    const byKey = groupBy(free, (node) => keyOf(after, node));
     for (const [node, name] of before.rig.names.entries())
       if (!pairs.has(node) && !isUnnamed(name)) pair(node, byKey.get(keyOf(before, node))?.shift());
   }

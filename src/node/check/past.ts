@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { globOfFile, matchesGlob } from '../../core/base/globs.js';
 import { displayPath } from '../../core/base/paths.js';
@@ -220,13 +221,13 @@ export class History {
       const former = this.#formerPaths.get(this.#shown(path));
       return former ? forwardSlashes(resolve(former)) : path;
     };
-    const today = this.#present.started.stateSets.find(({ name }) => name === set.name)?.files ?? [];
+    const { files: today, unmatched } = this.#present.started.stateSets.find(({ name }) => name === set.name) ?? set;
     const files = [...new Set([...set.files, ...today.filter((path) => formerOf(path) !== path)].map(formerOf))];
     const states = set.states.map((state) => ({
       ...state,
       members: state.members.map((member) => ({ ...member, file: member.file && formerOf(member.file) })),
     }));
-    return { ...set, files, states };
+    return { ...set, files, states, unmatched };
   }
 
   #earlierSetOf({ name, source }: StateSet): StateSet | undefined {
@@ -278,15 +279,18 @@ export class History {
   readonly runSet = async (set: StateSet, folder: string, run: Run): Promise<SetReport> => {
     const report = await runSet(set, folder, run);
     if (!this.#base.judges) return report;
-    const earlier = this.#earlierSetOf(set);
-    const job = earlier && { set: earlier, config: this.#earlier?.config ?? run.config, pictures: NO_PICTURES };
-    // A set that could not be judged then is judged in full now.
-    const judged =
-      job &&
-      (await run.pool
-        .run('checkSet', { ...job, past: this.#past }, [], earlier.files.length + 1)
-        .catch(() => undefined));
-    (await import('../../core/gate/history.js')).markSet(report, judged?.report);
+    (await import('../../core/gate/history.js')).markSet(report, await this.#judgeEarlier(set, run));
     return report;
   };
+
+  /** Undefined for a set that is new, has only new files, or could not be judged then. It is judged in full. */
+  async #judgeEarlier(today: StateSet, { config, pool }: Run): Promise<SetReport | undefined> {
+    const set = this.#earlierSetOf(today);
+    const isAdded = async (path: string): Promise<boolean> =>
+      existsSync(path) && (await this.#statusOf(path)) === 'added';
+    if (!set || (today.files.length > 0 && (await Promise.all(set.files.map(isAdded))).every(Boolean)))
+      return undefined;
+    const job = { set, config: this.#earlier?.config ?? config, past: this.#past, pictures: NO_PICTURES };
+    return (await pool.run('checkSet', job, [], set.files.length + 1).catch(() => undefined))?.report;
+  }
 }

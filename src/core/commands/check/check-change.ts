@@ -168,7 +168,8 @@ class ChangeCheck {
     const effect = this.#job.change.judges ? ', so it is judged in full' : '';
     const message = `It could not be compared with its earlier version${effect}. ${this.#unread}`;
     report.warnings.push({ code: 'NOT_COMPARED', message });
-    const rules = this.#job.change.judges ? this.#today.rules.filter(({ scope }) => scope === 'change') : [];
+    const rules =
+      this.#job.change.judges && !report.changes ? this.#today.rules.filter(({ scope }) => scope === 'change') : [];
     report.skipped.push(...rules.map(({ id }) => ({ rule: id, reason: 'its earlier version could not be read' })));
   }
 }
