@@ -12,8 +12,8 @@ import { readTable } from './wild/lists.js';
 // npm run bench:replay -- CLONES: real re-exports from public games' histories, each judged against the export before.
 
 const LOTS = ['tuning', 'held-out'] as const;
-/** Of a block: it would have saved the team from a fault; it is true, of a change that was meant; or it is not true. */
-const LABELS = ['right', 'meant', 'wrong'] as const;
+/** Of a block: it would have saved the team from a fault; it is true, of a change that was meant; it is true, and may not matter; or it is not true. */
+const LABELS = ['right', 'meant', 'unclear', 'wrong'] as const;
 
 const rowSchema = z.object({
   lot: z.enum(LOTS),
@@ -21,7 +21,7 @@ const rowSchema = z.object({
   before: z.string(),
   after: z.string(),
   path: z.string(),
-  label: z.enum([...LABELS, 'sound', 'missed', '']),
+  label: z.enum([...LABELS, 'pass', '']),
   reason: z.string(),
 });
 type Row = z.infer<typeof rowSchema>;
@@ -63,7 +63,12 @@ async function replay(row: Row): Promise<{ isBlocked: boolean; wouldFail: boolea
       sheets: draws,
       html: draws,
     };
-    const report = await check(now, { ...flags, against: old });
+    // A scene that was committed with conflict markers stops a run, and the model is then judged alone.
+    const report = await check(now, { ...flags, against: old }).catch((error) =>
+      error.code === 'PROJECT_INVALID'
+        ? check(now, { ...flags, project: undefined, against: old })
+        : Promise.reject(error),
+    );
     const file = report.files.find(({ path }) => path.endsWith(row.path));
     if (!file) throw new Error(`${nameOf(row)} was not judged.`);
     const isBlocked = file.verdict === 'fail';
@@ -95,7 +100,7 @@ const results: (Row & Awaited<ReturnType<typeof replay>>)[] = [];
 for (const row of rows) results.push({ ...row, ...(await replay(row)) });
 
 printTable(
-  ['Lot', 'Games', 'Re-exports', 'Blocked', ...LABELS, 'Passed with an old error', 'Missed'],
+  ['Lot', 'Games', 'Re-exports', 'Blocked', ...LABELS, 'Passed with an old error', 'Right, and passed'],
   LOTS.flatMap((lot) => {
     const own = results.filter((row) => row.lot === lot);
     const [blocked, passed] = [true, false].map((wanted) => own.filter(({ isBlocked }) => isBlocked === wanted));
@@ -105,7 +110,7 @@ printTable(
       blocked.length,
       ...LABELS.map((wanted) => blocked.filter(({ label }) => label === wanted).length),
       passed.filter(({ wouldFail }) => wouldFail).length,
-      passed.filter(({ label }) => label === 'missed' || label === 'right').length,
+      passed.filter(({ label }) => label === 'right').length,
     ];
     return own.length > 0 ? [[lot, ...counts.map(String)]] : [];
   }),

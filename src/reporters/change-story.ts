@@ -47,7 +47,7 @@ function editsOf({ status, changes, clips, findings, warnings, error }: FileRepo
   ];
   return edits.length > 0 || changes.differs || findings.some(({ accept }) => accept)
     ? edits
-    : [{ text: 'written again, with the same content' }];
+    : [{ text: 'its own content is the same as before' }];
 }
 
 export function changeStory(report: Report): ChangeStory {

@@ -112,6 +112,19 @@ describe('--against a revision', () => {
     });
   });
 
+  it('lends a changed file of clips the character that it finds, and judges no other', async () => {
+    const bare = (recipe) => writeGlb(createCharacter([recipe], { mesh: false }));
+    const repo = await repository({
+      'body.glb': await hero(),
+      'idle.glb': await bare('Idle'),
+      'walk.glb': await bare('Walk'),
+    });
+    repo.write('walk.glb', await bare(sunk(0.1)));
+    const { files } = (await repo.check('.')).report;
+    expect(files.find(({ path }) => path === 'walk.glb')).toMatchObject({ character: 'body.glb', verdict: 'fail' });
+    expect(files.map(({ path }) => path)).not.toContain('idle.glb');
+  });
+
   it('refuses what names no revision, keeps a dash as data, and tells of a shallow clone', async () => {
     const repo = await repository({ 'a.glb': sound });
     const failure = async (folder, ref) =>

@@ -19,17 +19,23 @@ const LARGEST = 2 ** 26;
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** The ways in which engines write a name. Godot replaces some signs, and takes a loop's suffix for a setting. */
-function spellingsOf({ kind, name }: Item): string[] {
+/** A name as Godot imports it: some signs are replaced, and a loop's suffix is taken for a setting. */
+const inGodot = (name: string): string[] => [name.replace(/[.:@/"%]/g, '_'), name.replace(/[-_](loop|cycle)$/i, '')];
+
+/** The ways in which a game may write a name, less those by which it would find the thing under its new one. */
+function spellingsOf({ kind, name, newName }: Item, isGodot: boolean): string[] {
+  const withEngines = (text: string): string[] => [text, ...(isGodot ? inGodot(text) : [])];
   const own =
     kind === 'pointer' ? name.split('/').slice(2, 3) : [name, ...(kind === 'clip' ? name.split('|').slice(-1) : [])];
-  const all = own.flatMap((text) => [text, text.replace(/[.:@/"%]/g, '_'), text.replace(/[-_](loop|cycle)$/i, '')]);
-  return [...new Set(all)].filter(Boolean);
+  const found = newName === undefined ? [] : withEngines(newName);
+  return [...new Set(own.flatMap(withEngines))].filter((text) => text && !found.includes(text));
 }
 
 /** A name counts as a string, a step of a path or a YAML value, and not as a word of code or of a comment. */
-const namePattern = (item: Item): string =>
-  `(?:^|["'\`/:|$%]|: |- |blendShape\\.)(?:${spellingsOf(item).map(escaped).join('|')})(?![\\w-]| \\w|\\.\\d)`;
+function namePattern(item: Item, isGodot: boolean): string {
+  const names = spellingsOf(item, isGodot).map(escaped).join('|') || '(?!)';
+  return `(?:^|["'\`/:|$%]|: |- |blendShape\\.)(?:${names})(?![\\w-]| \\w|\\.\\d)`;
+}
 
 /** A file is asked for by its name, by its path if it has kept that name, or in Unity by its GUID. */
 function filePattern({ name, newName }: Item, folder: string, cwd: string, guid?: string): string {
@@ -60,10 +66,10 @@ function unityIdsOf(past: Platform, model: string): UnityIds {
   return { guid: GUID.exec(text)?.[1], numbers: new Map(numbers) };
 }
 
-function patternOf(item: Item, { guid, numbers }: UnityIds, folder: string, cwd: string): RegExp {
-  if (item.kind === 'file') return new RegExp(filePattern(item, folder, cwd, guid), 'm');
+function patternOf(item: Item, { guid, numbers }: UnityIds, files: ProjectFiles, isGodot: boolean): RegExp {
+  if (item.kind === 'file') return new RegExp(filePattern(item, files.folder, files.platform.cwd(), guid), 'm');
   const number = guid && item.kind === 'clip' ? numbers.get(item.name) : undefined;
-  return new RegExp(`${namePattern(item)}${number ? `|fileID: ${number}, guid: ${guid}` : ''}`, 'm');
+  return new RegExp(`${namePattern(item, isGodot)}${number ? `|fileID: ${number}, guid: ${guid}` : ''}`, 'm');
 }
 
 /** A text of the project, and where it names each thing. */
@@ -106,7 +112,8 @@ export function findMentions(
 ): Map<Item, Mention> {
   const files = new ProjectFiles(today, resolve(today.cwd(), folder));
   const ids = unityIdsOf(past, model.formerPath);
-  const patterns = items.map((item) => patternOf(item, ids, files.folder, today.cwd()));
+  const isGodot = files.matching(/^project\.godot$|\.(tscn|gd)$/).length > 0;
+  const patterns = items.map((item) => patternOf(item, ids, files, isGodot));
   const names = [model.path, model.formerPath].map((path) => basename(path));
   const isSidecar = (path: string): boolean => /\.(meta|import)$/.test(path);
   const texts = files.matching(TEXT_FILE).flatMap((path): Searched | [] => {

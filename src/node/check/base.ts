@@ -36,10 +36,21 @@ export interface Base {
 
 const IMAGE = /\.(png|jpe?g|tga|tiff?|webp|bmp|gif|ktx2|avif)$/i;
 
+/** Each file is looked at once in a run. */
+function remembering(base: Base): Base {
+  const known = new Map<string, Promise<Status>>();
+  const statusOf = (path: string): Promise<Status> => {
+    const status = known.get(resolve(path)) ?? base.statusOf(path);
+    known.set(resolve(path), status);
+    return status;
+  };
+  return { ...base, statusOf };
+}
+
 function revisionBase(name: string, judges: boolean, changes: Changes, timeout: number): Base {
   const { paths, before, commit } = changes;
   const others = [...paths].filter((path) => !isModelName(path));
-  return {
+  return remembering({
     name,
     judges,
     changes,
@@ -55,7 +66,7 @@ function revisionBase(name: string, judges: boolean, changes: Changes, timeout: 
       return resources.some((resource) => paths.has(realOf(resource))) ? 'modified' : 'same';
     },
     fingerprint: async () => commit,
-  };
+  });
 }
 
 function folderBase(name: string, source: PastFolder): Base {
@@ -67,7 +78,7 @@ function folderBase(name: string, source: PastFolder): Base {
   const isInput = (path: string): boolean =>
     !contains(forwardSlashes(input), forwardSlashes(folder)) && contains(forwardSlashes(input), path);
   const had = modelsUnder(forwardSlashes(folder)).filter((path) => !isInput(path));
-  return {
+  return remembering({
     name,
     judges: true,
     source,
@@ -84,7 +95,7 @@ function folderBase(name: string, source: PastFolder): Base {
       const resources = await Promise.all(models.filter(isModelName).map((model) => sideFilesOf(model)));
       return Promise.all([...models, ...resources.flat()].map((path) => hashFile(path).catch(() => null)));
     },
-  };
+  });
 }
 
 /** The folder that a base folder stands for: the one input, or else the engine's project. */

@@ -50,7 +50,6 @@ export class History {
   readonly #base: Base;
   readonly #present: Present;
   readonly #past: Past;
-  readonly #statuses = new Map<string, Promise<Status>>();
   #deleted: string[] = [];
   #formerPaths = new Map<string, string>();
   #unchanged: string[] = [];
@@ -76,12 +75,6 @@ export class History {
     return this.#present.scope.config;
   }
 
-  #statusOf(path: string): Promise<Status> {
-    const status = this.#statuses.get(resolve(path)) ?? this.#base.statusOf(path);
-    this.#statuses.set(resolve(path), status);
-    return status;
-  }
-
   async #keepSettingsOfToday(): Promise<void> {
     const { today } = this.#past;
     today.push(...this.#present.started.config.sources.map((path) => resolve(path)));
@@ -89,7 +82,7 @@ export class History {
       const { rigMap } = layer;
       if (rigMap && isAbsolute(rigMap)) today.push(resolve(rigMap));
       for (const model of modelsNamedBy(layer, layer.only?.file ?? ''))
-        if (!today.includes(resolve(model)) && (await this.#statusOf(model)) === 'added')
+        if (!today.includes(resolve(model)) && (await this.#base.statusOf(model)) === 'added')
           today.push(resolve(model), ...(await resourcePaths(model)));
     }
   }
@@ -118,7 +111,7 @@ export class History {
   async #chooseAgainst(): Promise<void> {
     const { scope, fromSets, started } = this.#present;
     const statuses: Status[] = [];
-    for (const path of scope.paths) statuses.push(await this.#statusOf(path));
+    for (const path of scope.paths) statuses.push(await this.#base.statusOf(path));
     const added = scope.paths.filter((_, at) => statuses[at] === 'added');
     const gone = this.#base.deleted.map((path) => this.#shown(path));
     if (added.length > 0 && gone.length > 0) {
@@ -156,7 +149,7 @@ export class History {
   async #readEarlierProject(): Promise<void> {
     const { scope, started } = this.#present;
     if (this.#base.changes?.paths.size === 0) return;
-    const isSame = async (model: string): Promise<boolean> => (await this.#statusOf(model)) === 'same';
+    const isSame = async (model: string): Promise<boolean> => (await this.#base.statusOf(model)) === 'same';
     // A project that was not there, or could not be read, has no past.
     const engine = await scope.earlierProject?.(this.#past, isSame).catch(() => undefined);
     if (!engine) return;
@@ -184,7 +177,7 @@ export class History {
     const touched = this.#earlier ? layersApart(layers, this.#earlier.config.layers) : [];
     for (const layer of layers)
       for (const model of modelsNamedBy(layer, layer.only?.file ?? ''))
-        if ((await this.#statusOf(model)) === 'modified') touched.push(layer);
+        if ((await this.#base.statusOf(model)) === 'modified') touched.push(layer);
     return touched;
   }
 
@@ -209,7 +202,8 @@ export class History {
     const isQuiet = this.#base.changes?.paths.size === 0;
     for (const set of isQuiet ? [] : scope.sets) {
       let differs = JSON.stringify(set) !== JSON.stringify(this.#earlierSetOf(set));
-      for (const path of set.files) differs ||= changed.has(resolve(path)) || (await this.#statusOf(path)) !== 'same';
+      for (const path of set.files)
+        differs ||= changed.has(resolve(path)) || (await this.#base.statusOf(path)) !== 'same';
       if (differs) this.sets.push(set);
     }
   }
@@ -250,7 +244,7 @@ export class History {
   readonly runFile: typeof runFile = async (path, folder, run, { fromSets } = {}) => {
     const { judges } = this.#base;
     const formerPath = this.#formerPaths.get(path);
-    const own = this.#deleted.includes(path) ? 'deleted' : formerPath ? 'moved' : await this.#statusOf(path);
+    const own = this.#deleted.includes(path) ? 'deleted' : formerPath ? 'moved' : await this.#base.statusOf(path);
     if (!judges && own === 'added') return runFile(path, folder, run, { fromSets });
     const status = own === 'same' ? 'modified' : own;
     const change: Against['change'] = {
@@ -287,7 +281,7 @@ export class History {
   async #judgeEarlier(today: StateSet, { config, pool }: Run): Promise<SetReport | undefined> {
     const set = this.#earlierSetOf(today);
     const isAdded = async (path: string): Promise<boolean> =>
-      existsSync(path) && (await this.#statusOf(path)) === 'added';
+      existsSync(path) && (await this.#base.statusOf(path)) === 'added';
     if (!set || (today.files.length > 0 && (await Promise.all(set.files.map(isAdded))).every(Boolean)))
       return undefined;
     const job = { set, config: this.#earlier?.config ?? config, past: this.#past, pictures: NO_PICTURES };

@@ -35,13 +35,32 @@ export function haveSameBytes(a: string, b: string): boolean {
   );
 }
 
-/** As `resourcePaths`, but a GLB is read whole only if its JSON names a file. */
-export async function sideFilesOf(path: string): Promise<string[]> {
-  const isWhole = withFile(path, (file, size) => {
-    if (readSync(file, first, 0, GLB_HEADER, 0) < GLB_HEADER || first.toString('latin1', 0, 4) !== 'glTF') return false;
+/** Whether a GLB's JSON holds a text; undefined for any other file. */
+function glbHolds(path: string, text: string): boolean | undefined {
+  return withFile(path, (file, size) => {
+    if (readSync(file, first, 0, GLB_HEADER, 0) < GLB_HEADER || first.toString('latin1', 0, 4) !== 'glTF')
+      return undefined;
     const length = Math.min(first.readUInt32LE(JSON_LENGTH), size);
     const json = length <= CHUNK ? first : Buffer.allocUnsafe(length);
-    return !json.subarray(0, readSync(file, json, 0, length, GLB_HEADER)).includes('"uri"');
+    return json.subarray(0, readSync(file, json, 0, length, GLB_HEADER)).includes(text);
   });
-  return isWhole ? [] : resourcePaths(path);
+}
+
+function holds(path: string, text: string): boolean | undefined {
+  return withFile(path, (file, size) => {
+    for (let at = 0; at < size; at += CHUNK - text.length)
+      if (first.subarray(0, readSync(file, first, 0, CHUNK, at)).includes(text)) return true;
+    return false;
+  });
+}
+
+/** As `resourcePaths`, but a GLB is read whole only if its JSON names a file. */
+export async function sideFilesOf(path: string): Promise<string[]> {
+  return glbHolds(path, '"uri"') === false ? [] : resourcePaths(path);
+}
+
+/** Whether a model has a mesh, by the key that glTF or FBX stores one under. */
+export function hasMesh(path: string): boolean {
+  const key = /\.fbx$/i.test(path) ? 'PolygonVertexIndex' : '"primitives"';
+  return !/\.bvh$/i.test(path) && (glbHolds(path, key) ?? holds(path, key)) === true;
 }

@@ -9,6 +9,7 @@ import { realOf } from '../past-platform.js';
 import { forwardSlashes } from '../platform.js';
 import type { Base } from './base.js';
 import { withCharacters } from './characters.js';
+import { hasMesh } from './peek.js';
 import { projectScope } from './project-scope.js';
 import type { Scope, Started } from './run.js';
 
@@ -34,6 +35,21 @@ function plainScope(paths: string[], { config, stateSets }: Started): Scope {
   };
 }
 
+/**
+ * To find the character of a file of clips, every model is read. A change needs that only for the clips that it touches:
+ * those that changed or are in a state set, or all of them if a character changed.
+ */
+async function worthCasting({ paths, sets }: Scope, base: Base): Promise<string[]> {
+  const meshed = new Set(paths.filter(hasMesh));
+  if (meshed.size === paths.length) return [];
+  const changed = new Set<string>();
+  for (const path of paths) if ((await base.statusOf(path)) !== 'same') changed.add(path);
+  if (base.deleted.length > 0 || [...changed].some((path) => meshed.has(path))) return paths;
+  if (changed.size === 0) return [];
+  const played = new Set(sets.flatMap(({ files }) => files));
+  return paths.filter((path) => meshed.has(path) || changed.has(path) || played.has(resolve(path)));
+}
+
 /** An input whose models have all been deleted since the `base` is no mistake, and a base folder is no input. */
 export async function findScope(
   inputs: string[],
@@ -57,5 +73,7 @@ export async function findScope(
   const inner = source && 'folder' in source && contains(source.input, source.folder) ? source.folder : undefined;
   const isPresent = (path: string): boolean => !inner || !contains(inner, resolve(started.config.cwd, path));
   const inGame = scope.inGame && { ...scope.inGame, models: scope.inGame.models.filter(isPresent) };
-  return withCharacters({ ...scope, inGame, paths: scope.paths.filter(isPresent) }, options, started.pool);
+  const whole = { ...scope, inGame, paths: scope.paths.filter(isPresent) };
+  const paths = base?.judges && !inGame ? await worthCasting(whole, base) : whole.paths;
+  return { ...(await withCharacters({ ...whole, paths }, options, started.pool)), paths: whole.paths };
 }

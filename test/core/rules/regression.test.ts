@@ -148,6 +148,17 @@ describe('with an engine’s project', () => {
     ]);
   });
 
+  it('a clip that gains or loses a loop’s suffix is found by Godot as before, and not by Unity', async () => {
+    const looped = await hero('Idle', { act: 'Walk', name: 'Walk_loop' }, 'Wave');
+    const renamed = async (before, after, script) =>
+      regressionsIn(await changeOf(before, after, { engineFolder: '.', beside: { [script]: 'play("Walk")' } }));
+    expect([
+      await renamed(sound, looped, 'a.gd'),
+      await renamed(looped, sound, 'a.gd'),
+      await renamed(sound, looped, 'a.cs'),
+    ]).toEqual([['warning clip-renamed'], ['warning clip-renamed'], ['error clip-renamed']]);
+  });
+
   it('a deleted model is known by its GUID, and a moved one blocks only where its old path is named', async () => {
     const unity = { 'hero.glb.meta': 'guid: abc123\n', 'Hero.prefab': 'a:\n  m_Mesh: {fileID: 1, guid: abc123}\n' };
     expect((await changeOf(sound, undefined, { engineFolder: '.', beside: unity })).findings).toMatchObject([
