@@ -23,12 +23,7 @@ export const leansOf = lazy(({ character, motion, frames, fps }: SampledClip): F
       for (const path of paths) for (let at = start; at < start + width; at++) sum.add(point.fromArray(path, at * 3));
       return sum.divideScalar(paths.length * width);
     };
-    const [left, right] = ankles.map((path) => middle(path));
-    const across = right.clone().sub(left).setY(0);
-    const [low, high] = [middle(...hips), middle(...shoulders)].map((point) => {
-      const share = point.clone().sub(left).dot(across) / (across.lengthSq() || 1);
-      return point.sub(left.clone().lerp(right, Math.min(Math.max(share, 0), 1)));
-    });
+    const [low, high] = [hips, shoulders].map((paths) => middle(...paths).sub(middle(...ankles)));
     const leanOf = ({ x, y, z }: Vector3): number => Math.atan2(Math.hypot(x, z), y) * DEGREES;
     leans.fill(low.x * high.x + low.z * high.z > 0 ? Math.min(leanOf(low), leanOf(high)) : 0, from, from + width);
   }

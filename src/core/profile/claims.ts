@@ -53,9 +53,32 @@ export function endsDown(clip: SampledClip): string | undefined {
 }
 
 /** Whether two clips were each given a name, and those are not of one take and its copy. */
-export function areNamedApart(one: SampledClip, other: SampledClip): boolean {
+function areNamedApart(one: SampledClip, other: SampledClip): boolean {
   const [stem, otherStem] = [one, other].map(({ motion }) => stemOf(motion.clip.name));
   return ![one, other].some(hasExporterName) && !stem.includes(otherStem) && !otherStem.includes(stem);
+}
+
+/** Keys are the same within this. */
+const SAME = 1e-4;
+
+function haveSameKeys({ motion: one }: SampledClip, { motion: other }: SampledClip): boolean {
+  const isWithin = (a: typeof one, b: typeof one): boolean =>
+    a.channels.every(({ node, path, values, moves }) => {
+      const theirs = b.channel(node, path)?.values;
+      return theirs ? values.every((value, at) => Math.abs(value - theirs[at]) < SAME) : !moves;
+    });
+  return one.frames === other.frames && one.fps === other.fps && isWithin(one, other) && isWithin(other, one);
+}
+
+/** A clip of the file that is named for something else and plays the same, with its name. */
+export function sameKeysAs(clip: SampledClip): { original: SampledClip; name: string } | undefined {
+  const original = clip
+    .siblings()
+    .find(
+      (other) =>
+        !clip.facts.isMirrored === !other.facts.isMirrored && haveSameKeys(clip, other) && areNamedApart(clip, other),
+    );
+  return original && { original, name: original.motion.clip.name };
 }
 
 /** The bearing from the character's front, in degrees to its left, on which a gait's name says that it goes. */

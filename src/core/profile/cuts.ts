@@ -1,5 +1,5 @@
 import { lazy } from '../base/lazy.js';
-import { type FrameRange, quantile, rangesWhere, shareWhere } from '../base/series.js';
+import { type FrameRange, median, quantile, rangesWhere, shareWhere } from '../base/series.js';
 import { joltsOf, largeJointsOf } from '../measure/jolts.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 
@@ -22,34 +22,38 @@ export interface Cut {
   abruptness: number;
 }
 
-/** The moments at which the body as a whole jumps. */
-export const cutsOf = lazy((clip: SampledClip): Cut[] => {
+/** Several cuts in a row hide each other. Each is still this many times the usual jolt within so many strides. */
+const [BURST_CONTRAST, BURST_AROUND] = [15, 10];
+
+/** The moments at which the body as a whole jumps, and with `isCrowded` those that come in a burst. */
+export const jumpsOf = lazy((clip: SampledClip): (Cut & { isCrowded: boolean })[] => {
   const { frames, stride, motion } = clip;
   if (largeJointsOf(clip.character).length < 3) return [];
   const { steps, jolts } = joltsOf(clip);
-  const cuts: Cut[] = [];
+  const jumps: (Cut & { isCrowded: boolean })[] = [];
   for (let frame = 0; frame < frames; frame++) {
     const size = jolts[frame];
     if (size < LEAST_CUT) continue;
-    const near = (series: Float32Array, from: number, to: number): number =>
-      Math.max(
-        0,
-        ...series.subarray(Math.max(frame - to, 0), Math.max(frame - from + 1, 0)),
-        ...series.subarray(frame + from, frame + to + 1),
-      );
-    const abruptness = steps[frame] / near(steps, stride, stride);
+    const near = (series: Float32Array, from: number, to: number): number[] => [
+      ...series.subarray(Math.max(frame - to, 0), Math.max(frame - from + 1, 0)),
+      ...series.subarray(frame + from, frame + to + 1),
+    ];
+    const abruptness = steps[frame] / Math.max(0, ...near(steps, stride, stride));
     // At an end, only one side shows the velocity, and any move that starts at speed is a jolt.
     const isAtEnd = frame < motion.timeline.firstKeyed + 2 * stride || frame + stride >= frames;
-    const isPeak = size >= near(jolts, 1, stride) && frame - (cuts.at(-1)?.between[1] ?? -Infinity) > stride;
-    if (
-      abruptness > (isAtEnd ? CONTRAST : 1) &&
-      isPeak &&
-      size > CONTRAST * near(jolts, stride + Number(isAtEnd), AROUND * stride)
-    )
-      cuts.push({ between: [frame - stride, frame], size, abruptness });
+    const isPeak =
+      size >= Math.max(...near(jolts, 1, stride)) && frame - (jumps.at(-1)?.between[1] ?? -Infinity) > stride;
+    if (!isPeak || (isAtEnd && !(abruptness > CONTRAST))) continue;
+    const isAlone =
+      abruptness > 1 && size > CONTRAST * Math.max(0, ...near(jolts, stride + Number(isAtEnd), AROUND * stride));
+    const isCrowded =
+      !isAlone && size > Math.max(2 * LEAST_CUT, BURST_CONTRAST * median(near(jolts, 1, BURST_AROUND * stride)));
+    if (isAlone || isCrowded) jumps.push({ between: [frame - stride, frame], size, abruptness, isCrowded });
   }
-  return cuts;
+  return jumps;
 });
+
+export const cutsOf = lazy((clip: SampledClip): Cut[] => jumpsOf(clip).filter(({ isCrowded }) => !isCrowded));
 
 /** A frame is held if its step is under this share of the largest. Stop motion holds this share of its frames, or more. */
 const [HELD, MOSTLY_HELD] = [0.01, 0.4];

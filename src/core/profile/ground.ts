@@ -69,7 +69,7 @@ const [ON_FLOOR, LEAST_ON_FLOOR] = [0.05, 0.25];
 /** Whether the hips stay at one height throughout. */
 export function hasLevelHips({ character, motion }: SampledClip): boolean {
   const path = motion.path(bodyOf(character).hips);
-  return path.every((value, at) => at % 3 !== 1 || Math.abs(value - path[1]) < STEADY_BAND * scaleOf(character));
+  return path.every((value, at) => at % 3 !== 1 || Math.abs(value - path[1]) < ON_FLOOR * scaleOf(character));
 }
 
 export function isOnFloorAt(clip: SampledClip, frame: number): boolean {

@@ -21,7 +21,7 @@ function breaksIn(clip: SampledClip): number {
   const [first, last] = soundRangeOf(clip);
   const { steps } = joltsOf(clip);
   const cuts = cutsOf(clip).flatMap(({ between, size, abruptness }) =>
-    size > CHANGES_POSE / 2 && abruptness > ABRUPT ? between[1] : [],
+    size > CHANGES_POSE && abruptness > ABRUPT ? between[1] : [],
   );
   const isApart = (frame: number): boolean =>
     [first, last, ...cuts.filter((other) => other !== frame)].every(

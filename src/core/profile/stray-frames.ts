@@ -154,7 +154,7 @@ export function referencePose(at: (role: Role) => Vector3): 'T-pose' | 'A-pose' 
   return drops[0] < LOWEST_T_ARM ? 'T-pose' : 'A-pose';
 }
 
-function referencePoseAt(
+export function referencePoseAt(
   { character: { roles }, motion }: SampledClip,
   frame: number,
 ): 'T-pose' | 'A-pose' | undefined {

@@ -1,14 +1,18 @@
 import * as z from 'zod';
-import { highest, rangesOf } from '../base/series.js';
+import { highest, rangesOf, rangesWhere } from '../base/series.js';
 import { count, degrees } from '../base/text.js';
 import { smoothSpikes } from '../edit/glitches.js';
 import { tidyQuaternions } from '../edit/quaternions.js';
 import { overshootsOf, signFlipsOf } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { minus, norm, signalsOf, type Vector } from '../measure/signals.js';
+import { lineage } from '../motion/model.js';
 import { isSingleStep } from '../profile/activity.js';
 import { isPlayedWhole } from '../profile/assumptions.js';
-import { isMajor } from '../profile/significance.js';
+import { movesAs } from '../profile/movement.js';
+import { isMajor, LEAST_REACH } from '../profile/significance.js';
 import { bodyOf } from '../rig/body.js';
+import { limbsOf } from '../rig/limbs.js';
 import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, sized, UNSEEN } from './api/fault.js';
 import { fastAction } from './common/fast-action.js';
@@ -50,6 +54,45 @@ function whipFaults(clip: SampledClip, limit: number): Fault[] {
       fixable: shape === 'spike',
       explains: shape === 'step' ? ['pose-pop', 'jitter'] : undefined,
     };
+  });
+}
+
+/** Degrees a stride, and in all, by which a joint goes the long way round; and the seconds within which it does. */
+const [SPINNING, LONG_WAY, LONGEST_SPIN] = [15, 270, 0.7];
+/** Degrees. It ends where it would have been without the turn. */
+const WHOLE_TURN = 330;
+
+/** An Euler angle that wraps from 179 to -179 degrees is baked as a whole turn, which no joint of a limb makes. */
+function longWayFaults(clip: SampledClip): Fault[] {
+  return signalsOf(clip).flatMap((signal) => {
+    if (!signal.isRotation || signal.reach < LEAST_REACH) return [];
+    const { steps, node } = signal;
+    return rangesWhere(clip.frames, (frame) => steps[frame] * clip.stride > SPINNING).flatMap(([from, to]): Fault[] => {
+      if (to - from > Math.min(LONGEST_SPIN * clip.fps, clip.frames / 2) || to - from < 2) return [];
+      let turn: Vector = [0, 0, 0];
+      for (let frame = from; frame <= to; frame++) turn = minus(turn, signal.change(frame - 1, frame));
+      const [value, joint] = [norm(turn), clip.jointName(node)];
+      // In an action, the whole body may spin or tumble, and a robot's head too.
+      const isOfLimb = (): boolean =>
+        limbsOf(clip.character).some(({ chain }) => lineage(clip.character.model.rig, node).includes(chain[0]));
+      if (value < LONG_WAY || (movesAs(clip, 'action') && !isOfLimb())) return [];
+      return [
+        {
+          size: sized(value / LONG_WAY, movesAs(clip, 'action') || !isMajor(signal) ? 0 : value / WHOLE_TURN),
+          waivers: () => [mechanism(clip), isMajor(signal) && accessory(clip, node)],
+          code: 'long-way',
+          frame: (from + to) >> 1,
+          joint,
+          value,
+          limit: LONG_WAY,
+          unit: 'deg',
+          ranges: [[from, to]],
+          message: `${joint} turns ${degrees(value)} round in ${count(to - from + 1, 'frame')} (limit ${degrees(LONG_WAY)})`,
+          hint: 'Two keys are a whole turn apart in their Euler angles. Run an Euler filter, and bake again.',
+          explains: ['joint-limit', 'skin-tear', 'self-intersection', 'jitter'],
+        },
+      ];
+    });
   });
 }
 
@@ -108,14 +151,19 @@ function signFaults(clip: SampledClip): Fault[] {
 export default defineBuiltIn({
   id: 'quaternion-flip',
   summary: 'Rotation keys change sign, or a joint whips round between them.',
-  reports: 'Neighbouring keys with a negative dot product; cubic rotation tracks that overshoot.',
+  reports:
+    'A joint that makes a whole turn in a few frames. Neighbouring keys with a negative dot product; cubic rotation tracks that overshoot.',
   blocks: 'A joint that really whips round between frames. Sign alone is one info for the file.',
   options: z.strictObject({
     blockDegrees: z.number().positive().default(120).describe('The sudden turn of a joint that blocks.'),
     maxOvershoot: z.number().positive().default(20).describe('Degrees that a cubic curve may stray between two keys.'),
   }),
   check({ sampled: clip, options }) {
-    const turns = [...whipFaults(clip, options.blockDegrees), ...overshootFaults(clip, options)];
+    const turns = [
+      ...whipFaults(clip, options.blockDegrees),
+      ...longWayFaults(clip),
+      ...overshootFaults(clip, options),
+    ];
     return turns.length > 0 ? turns : signFaults(clip);
   },
   repair: [

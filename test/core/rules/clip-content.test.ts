@@ -1,8 +1,8 @@
 import { it } from 'vitest';
 import { editedTrack, replaceTracks } from '../../../src/core/edit/keys.js';
 import { testRule } from '../../../src/testing.js';
-import { acted, edited, falling, sound } from '../../support/cases.js';
-import { reversed } from '../../support/sets.js';
+import { acted, edited, falling, inTurn, sound } from '../../support/cases.js';
+import { rebuilt, reversed } from '../../support/sets.js';
 
 /** The walk, with these joints half a cycle later. */
 const halfLate = (...joints) =>
@@ -33,6 +33,25 @@ testRule(
     ],
     invalid: [
       {
+        name: 'an attack that holds an idle',
+        input: acted({ act: 'Idle', name: 'Attack' }),
+        findings: [{ severity: 'warning', code: 'no-blow' }],
+      },
+      {
+        name: 'a death that is cut off in mid-fall',
+        input: edited(
+          { act: 'Idle', name: 'Death' },
+          inTurn(
+            falling(0),
+            rebuilt(
+              () => 20,
+              (at, frame) => at(frame),
+            ),
+          ),
+        ),
+        findings: [{ severity: 'warning', code: 'unfallen', message: /mid-fall/ }],
+      },
+      {
         name: 'a walk that holds the idle’s keys, and not the idle',
         input: acted({ act: 'Idle', name: 'Walk' }, 'Idle'),
         findings: [{ severity: 'error', code: 'copy', message: /"Idle", though the name says "walk"/ }],
@@ -61,7 +80,7 @@ testRule(
       {
         name: 'a death that ends standing',
         input: acted({ act: 'Wave', name: 'Death' }),
-        findings: [{ severity: 'warning', code: 'ends-standing', frame: 60 }],
+        findings: [{ severity: 'warning', code: 'unfallen', frame: 60 }],
       },
       {
         name: 'legs that swing together',

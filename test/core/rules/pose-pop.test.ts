@@ -82,6 +82,17 @@ testRule(
       { name: 'a kick that eases out and back', input: thrown('thigh_l', [10, 35, 70, 90, 70, 35, 10]) },
     ],
     invalid: [
+      {
+        name: 'two frames of a walk that have changed places',
+        input: edited(
+          'Walk',
+          rebuilt(
+            (last) => last,
+            (at, frame) => at({ 6: 9, 9: 6 }[frame] ?? frame),
+          ),
+        ),
+        findings: [{ severity: (severity) => severity !== 'info', frame: (frame) => frame >= 6 && frame <= 10 }],
+      },
       ...['Roll', 'Idle'].map((name) => ({
         name: `a foot that flips for a frame of a calm clip named ${name}`,
         input: withTrack({ act: 'Idle', name }, (motion, node) => turning(motion, node('foot_r'), [150], 12)),

@@ -1,6 +1,6 @@
 import { it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
-import { acted, sound, withTrack } from '../../support/cases.js';
+import { acted, edited, sound, turningBy, withTrack } from '../../support/cases.js';
 
 const cubicKeys = [
   [0, 0, 0, 1],
@@ -20,6 +20,22 @@ testRule(
   {
     valid: [...sound('Idle', 'Walk')],
     invalid: [
+      {
+        name: 'a forearm that goes the long way round in eight frames',
+        input: edited(
+          'Idle',
+          turningBy('lowerarm_l', [0, 1, 0], (frame) => 45 * Math.min(Math.max(frame - 20, 0), 8)),
+        ),
+        findings: [
+          {
+            severity: 'error',
+            code: 'long-way',
+            joint: 'lowerarm_l',
+            ranges: [[21, 28]],
+            value: (value) => Math.abs(value - 360) < 5,
+          },
+        ],
+      },
       {
         name: 'a limb that spins for a frame',
         input: acted({ act: 'Idle', defect: 'limbSpin', amount: 150 }),

@@ -1,13 +1,17 @@
 import * as z from 'zod';
-import { highest } from '../../base/series.js';
+import { distanceBetween, highest, shareWhere } from '../../base/series.js';
+import { rounded } from '../../base/text.js';
+import { joltsOf } from '../../measure/jolts.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { formOf } from '../../profile/activity.js';
 import { isQuick } from '../../profile/assumptions.js';
-import { areNamedApart, type Claim, claimOf, endsDown, movementsShown } from '../../profile/claims.js';
+import { type Claim, claimOf, endsDown, movementsShown, sameKeysAs } from '../../profile/claims.js';
 import { standingOf, tallnessAt } from '../../profile/stance.js';
 import { soundRangeOf } from '../../profile/stray-frames.js';
 import { subjectOf } from '../../profile/subject.js';
+import { bodyOf } from '../../rig/body.js';
 import { hasHumanBuild } from '../../rig/limbs.js';
+import { scaleOf } from '../../rig/size.js';
 import { BROKEN, defineBuiltIn, type Fault, inapplicable, SEEN } from '../api/fault.js';
 import { asNamed, mechanism } from '../common/waivers.js';
 import { gaitFaults } from './gait.js';
@@ -16,10 +20,10 @@ type Movement = Claim['movement'];
 
 /** What a clip that is not what it claims sets off. */
 const SYMPTOMS = ['foot-slide', 'root-motion', 'tempo', 'stuck-limb', 'loop-seam'];
-/** Keys are the same within this. */
-const SAME = 1e-4;
 /** A motion contradicts a claim that the model gives less than this chance. */
 const CONTRADICTED = 0.015;
+/** With fewer, the joints do not show how fast the body's ends move. */
+const LEAST_JOINTS = 12;
 /** Hips over this share of their rest height are not down. */
 const STANDS_TALL = 0.8;
 
@@ -30,24 +34,11 @@ const DESCRIBED: Record<Movement, string> = {
   action: 'an action',
 };
 
-function haveSameKeys({ motion: one }: SampledClip, { motion: other }: SampledClip): boolean {
-  const isWithin = (a: typeof one, b: typeof one): boolean =>
-    a.channels.every(({ node, path, values, moves }) => {
-      const theirs = b.channel(node, path)?.values;
-      return theirs ? values.every((value, at) => Math.abs(value - theirs[at]) < SAME) : !moves;
-    });
-  return one.frames === other.frames && one.fps === other.fps && isWithin(one, other) && isWithin(other, one);
-}
-
 /** Of two clips with the same keys, the one whose claim they bear out less is the copy; with no claims, the later. */
 function copied(clip: SampledClip): Fault | undefined {
-  const original = clip
-    .siblings()
-    .find(
-      (other) =>
-        !clip.facts.isMirrored === !other.facts.isMirrored && haveSameKeys(clip, other) && areNamedApart(clip, other),
-    );
-  if (!original) return undefined;
+  const same = sameKeysAs(clip);
+  if (!same) return undefined;
+  const { original, name } = same;
   const [claim, other] = [clip, original].map(claimOf);
   const isConflict = claim && other && claim.movement !== other.movement;
   const { clips } = clip.character.model;
@@ -61,7 +52,7 @@ function copied(clip: SampledClip): Fault | undefined {
         // A weapon has a clip for each of its holder's.
         waivers: () => [mechanism(clip)],
         code: 'copy',
-        message: `it has the same keys as "${original.motion.clip.name}"${isConflict ? `, though ${claim.evidence}` : ''}`,
+        message: `it has the same keys as "${name}"${isConflict ? `, though ${claim.evidence}` : ''}`,
         hint: 'Check which action each take exports. In Blender, an action that is left active overrides the NLA tracks.',
       }
     : undefined;
@@ -83,16 +74,44 @@ function misnamed(clip: SampledClip, claim: Claim): Fault | undefined {
   };
 }
 
-function unfallen(clip: SampledClip): Fault | undefined {
-  const evidence = endsDown(clip);
-  const [, last] = soundRangeOf(clip);
-  if (!evidence || !standingOf(clip)[last] || tallnessAt(clip, last) < STANDS_TALL) return undefined;
+/** Metres a second at the reference height: a blow moves some joint faster than the first, and a fallen body's joints move more slowly than the second. */
+const [LEAST_BLOW, AT_REST] = [0.6, 1];
+
+function limp(clip: SampledClip): Fault | undefined {
+  const quick = isQuick(clip);
+  const { character, motion, stride, fps } = clip;
+  const limit = LEAST_BLOW * scaleOf(character);
+  const speedOf = (path: Float32Array, frame: number): number =>
+    (distanceBetween(path, frame, frame + stride) * fps) / stride;
+  const isFast = (joint: number): boolean =>
+    shareWhere(clip.frames - stride, (frame) => speedOf(motion.path(joint), frame) > limit) > 0;
+  if (!quick || bodyOf(character).joints.length < LEAST_JOINTS || bodyOf(character).joints.some(isFast))
+    return undefined;
   return {
     size: SEEN,
-    code: 'ends-standing',
+    assumes: [quick],
+    waivers: () => [mechanism(clip), asNamed(clip, 'slow')],
+    code: 'no-blow',
+    limit,
+    unit: 'm/s',
+    message: `${quick.evidence}, but no joint moves faster than ${rounded(limit)} m/s`,
+    hint: 'Check that each take was exported under its own name, and with its arms’ keys.',
+  };
+}
+
+function unfallen(clip: SampledClip): Fault | undefined {
+  const evidence = endsDown(clip);
+  if (!evidence) return undefined;
+  const [, last] = soundRangeOf(clip);
+  const stands = standingOf(clip)[last] && tallnessAt(clip, last) > STANDS_TALL;
+  const falls = (joltsOf(clip).steps[last] * clip.fps) / clip.stride > AT_REST;
+  if (!stands && !falls) return undefined;
+  return {
+    size: SEEN,
+    code: 'unfallen',
     frame: last,
-    message: `${evidence}, but the body ends standing`,
-    hint: 'Check that the whole take was exported, forwards, with the hips’ keys. If it is meant to stand, declare "support": "grounded".',
+    message: `${evidence}, but the body ends ${stands ? 'standing' : 'in mid-fall'}`,
+    hint: 'Check that the whole take was exported, forwards, with the hips’ keys. If it is meant to end so, declare its "support".',
   };
 }
 
@@ -100,7 +119,7 @@ export default defineBuiltIn({
   id: 'clip-content',
   summary: 'The clip is not what it is used as.',
   reports:
-    'Two differently named clips with the same keys; a gait that takes no steps, whose limbs are out of step, or that goes another way than it is named for; a clip whose motion is plainly of another sort than its name or declaration says; a death that ends standing.',
+    'Two differently named clips with the same keys; a gait that takes no steps, whose limbs are out of step, or that goes another way than it is named for; a clip whose motion is plainly of another sort than its name or declaration says; a blow in which nothing is fast; a death that ends standing or in mid-fall.',
   blocks: 'A gait that takes no steps, and a copy of a clip of another sort.',
   options: z.strictObject({}),
   check({ sampled: clip }) {
@@ -112,6 +131,7 @@ export default defineBuiltIn({
     const isKnown = hasHumanBuild(character) || subjectOf(character).value === 'quadruped';
     const faults = [
       copied(clip),
+      limp(clip),
       ...(isKnown ? [...gaitFaults(clip, claim), unfallen(clip), claim && misnamed(clip, claim)] : []),
     ];
     return faults.flatMap((fault) =>

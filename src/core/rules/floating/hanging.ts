@@ -5,7 +5,7 @@ import { lowestOf } from '../../measure/lowest.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { hasKnownFloor, hasOnlyFloor, isPlain, isPlayedWhole, onFeet } from '../../profile/assumptions.js';
 import { floorOf } from '../../profile/floor.js';
-import { movesAs } from '../../profile/movement.js';
+import { isRun, movesAs } from '../../profile/movement.js';
 import { furthestDownOf } from '../../profile/stance.js';
 import { soundRangeOf } from '../../profile/stray-frames.js';
 import { subjectOf } from '../../profile/subject.js';
@@ -80,8 +80,8 @@ export function hanging(clip: SampledClip, blockGap: number): Fault[] {
   ];
 }
 
-/** A foot may stay this many blocking gaps over the others: in a humanoid's idle, in its gait, and on four legs. */
-const [IDLE_LIFT, GAIT_LIFT, PAW_LIFT] = [1, 2.5, 3.5];
+/** A foot may stay this many blocking gaps over the others: in a humanoid's idle, walk and run, and on four legs. */
+const [IDLE_LIFT, WALK_LIFT, RUN_LIFT, PAW_LIFT] = [1, 1.5, 2.5, 3.5];
 
 /** A foot that never comes down, in a plain gait or idle. */
 export function liftedFoot(clip: SampledClip, blockGap: number): Fault[] {
@@ -93,7 +93,10 @@ export function liftedFoot(clip: SampledClip, blockGap: number): Fault[] {
   if (!lifted) return [];
   const ground = Math.min(...feet.map(({ lowest }) => lowest));
   const gap = lifted.lowest - Math.max(ground, floorOf(clip).value);
-  const limit = blockGap * (!isHuman ? PAW_LIFT : movesAs(clip, 'idle') ? IDLE_LIFT : GAIT_LIFT) * scaleOf(character);
+  const limit =
+    blockGap *
+    (!isHuman ? PAW_LIFT : movesAs(clip, 'idle') ? IDLE_LIFT : isRun(clip) ? RUN_LIFT : WALK_LIFT) *
+    scaleOf(character);
   const [node, frame] = [lifted.foot.joint, lifted.heights.indexOf(lifted.lowest)];
   const joint = clip.jointName(node);
   return gap > limit

@@ -3,8 +3,8 @@ import { count, length } from '../../base/text.js';
 import { joltsOf, largeJointsOf } from '../../measure/jolts.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { isPlayedWhole } from '../../profile/assumptions.js';
-import { ABRUPT, bleedsOf, CHANGES_POSE, type Cut, cutsOf, isStepped, LEAST_CUT } from '../../profile/cuts.js';
-import { movesAs } from '../../profile/movement.js';
+import { ABRUPT, bleedsOf, CHANGES_POSE, type Cut, isStepped, jumpsOf, LEAST_CUT } from '../../profile/cuts.js';
+import { isRun, movesAs } from '../../profile/movement.js';
 import { movesAtAll } from '../../profile/significance.js';
 import { strayFramesOf } from '../../profile/stray-frames.js';
 import { scaleOf } from '../../rig/size.js';
@@ -51,7 +51,10 @@ export function cutFaults(clip: SampledClip, pops: Pop[], symptoms: string[]): F
     const within = pops.filter(({ between }) => between[0] < to && from < between[1]);
     return within.length > 0 && within.every(({ signal }) => signal.isRoot);
   };
-  const cuts = cutsOf(clip).filter((cut) => !isStray(cut) && !isOfRoot(cut));
+  // A burst is how a blow or a sprint looks, and how one joint's glitch does.
+  const isBurstSeen =
+    !movesAs(clip, 'action') && !isRun(clip) && jumpsOf(clip).length > 1 && pops.every(({ shape }) => shape === 'step');
+  const cuts = jumpsOf(clip).filter((cut) => (isBurstSeen || !cut.isCrowded) && !isStray(cut) && !isOfRoot(cut));
   const swap = bleedsOf(clip).length === 0 ? swapFault(clip, symptoms) : undefined;
   if (swap) return [swap];
   const scale = scaleOf(character);
@@ -62,7 +65,8 @@ export function cutFaults(clip: SampledClip, pops: Pop[], symptoms: string[]): F
     const least = LEAST_CUT * (isAction ? HIDDEN_BY_ACTION : 1);
     const bled = isBled ? bledRangeOf(clip, cut) : undefined;
     // The blend into an action hides its first frame, but its last is held.
-    const breaks = isStepped(clip) ? 0 : !isAction || bled?.[0] ? 1 : abruptness > NO_BLOW ? 1 / BREAKS_ACTION : 0;
+    const breaks =
+      isStepped(clip) || cut.isCrowded ? 0 : !isAction || bled?.[0] ? 1 : abruptness > NO_BLOW ? 1 / BREAKS_ACTION : 0;
     const size = isAction && abruptness < ABRUPT ? 0 : sized(jolt / least, (breaks * jolt) / CHANGES_POSE);
     const moved = (joint: number): number => distanceBetween(motion.path(joint), ...between);
     const node = highest(largeJointsOf(character), moved) as number;
