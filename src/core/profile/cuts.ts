@@ -24,6 +24,8 @@ export interface Cut {
 
 /** Several cuts in a row hide each other. Each is still this many times the usual jolt within so many strides. */
 const [BURST_CONTRAST, BURST_AROUND] = [15, 10];
+/** And its step is this many times those beside it, which a kick's is not. */
+const BURST_STEP = 1.8;
 
 /** The moments at which the body as a whole jumps, and with `isCrowded` those that come in a burst. */
 export const jumpsOf = lazy((clip: SampledClip): (Cut & { isCrowded: boolean })[] => {
@@ -47,7 +49,9 @@ export const jumpsOf = lazy((clip: SampledClip): (Cut & { isCrowded: boolean })[
     const isAlone =
       abruptness > 1 && size > CONTRAST * Math.max(0, ...near(jolts, stride + Number(isAtEnd), AROUND * stride));
     const isCrowded =
-      !isAlone && size > Math.max(2 * LEAST_CUT, BURST_CONTRAST * median(near(jolts, 1, BURST_AROUND * stride)));
+      !isAlone &&
+      abruptness > BURST_STEP &&
+      size > Math.max(2 * LEAST_CUT, BURST_CONTRAST * median(near(jolts, 1, BURST_AROUND * stride)));
     if (isAlone || isCrowded) jumps.push({ between: [frame - stride, frame], size, abruptness, isCrowded });
   }
   return jumps;
