@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { globOfFile, matchesGlob } from '../../core/base/globs.js';
 import { displayPath } from '../../core/base/paths.js';
@@ -17,11 +16,10 @@ import type { Against } from '../tasks/all.js';
 import type { Base, Status } from './base.js';
 import { onlyChanged } from './changed.js';
 import { runFile } from './file-run.js';
+import { EarlierSets } from './past-sets.js';
 import type { Run, Scope, Started } from './run.js';
 import { wouldFind } from './scope.js';
 import { runSet } from './set-run.js';
-
-const NO_PICTURES = { sheets: false, reviews: false, model: false };
 
 /** What a run has found out before it turns to its base. */
 interface Present {
@@ -55,7 +53,7 @@ export class History {
   #unchanged: string[] = [];
   /** With an engine's project, its import settings and state sets as they were. */
   #earlier?: Pick<Scope, 'config' | 'sets'>;
-  #earlierSets: StateSet[] = [];
+  #earlierSets?: EarlierSets;
   #fromSets?: SetOutcomes;
 
   static async of(base: Base, present: Present): Promise<History> {
@@ -141,7 +139,10 @@ export class History {
     }
     this.#unchanged = scope.paths.filter((path) => !changed.has(path));
     this.paths = [...changed, ...this.#deleted].sort();
-    await this.#chooseSets(new Set([...changed].map((path) => resolve(path))), hasChanges);
+    const { config = this.#config, sets: ofEngine = [] } = this.#earlier ?? {};
+    const setting = { base: this.#base, past: this.#past, started, config, ofEngine, formerPaths: this.#formerPaths };
+    this.#earlierSets = await EarlierSets.read(setting, hasChanges);
+    if (this.#base.changes?.paths.size !== 0) this.sets = await this.#earlierSets.touched(scope.sets, [...changed]);
     this.against = { base: this.#base.name, commit: this.#base.changes?.commit, unchanged: this.#unchanged.length };
   }
 
@@ -192,43 +193,6 @@ export class History {
     );
   }
 
-  async #chooseSets(changed: Set<string>, hasChanges: boolean): Promise<void> {
-    const { scope, started } = this.#present;
-    const declared =
-      hasChanges && started.stateSets.length > 0
-        ? await started.pool.run('declaredSets', { config: started.config, past: this.#past })
-        : started.stateSets;
-    this.#earlierSets = [...declared.map((set) => this.#withFormerPaths(set)), ...(this.#earlier?.sets ?? [])];
-    const isQuiet = this.#base.changes?.paths.size === 0;
-    for (const set of isQuiet ? [] : scope.sets) {
-      let differs = JSON.stringify(set) !== JSON.stringify(this.#earlierSetOf(set));
-      for (const path of set.files)
-        differs ||= changed.has(resolve(path)) || (await this.#base.statusOf(path)) !== 'same';
-      if (differs) this.sets.push(set);
-    }
-  }
-
-  /** Today's config names moved files by today's paths. */
-  #withFormerPaths(set: StateSet): StateSet {
-    if (this.#formerPaths.size === 0) return set;
-    const formerOf = (path: string): string => {
-      const former = this.#formerPaths.get(this.#shown(path));
-      return former ? forwardSlashes(resolve(former)) : path;
-    };
-    const { files: today, unmatched } = this.#present.started.stateSets.find(({ name }) => name === set.name) ?? set;
-    const files = [...new Set([...set.files, ...today.filter((path) => formerOf(path) !== path)].map(formerOf))];
-    const states = set.states.map((state) => ({
-      ...state,
-      members: state.members.map((member) => ({ ...member, file: member.file && formerOf(member.file) })),
-    }));
-    return { ...set, files, states, unmatched };
-  }
-
-  #earlierSetOf({ name, source }: StateSet): StateSet | undefined {
-    const namesakes = this.#earlierSets.filter((set) => set.name === name);
-    return namesakes.find((set) => set.source === source) ?? namesakes.at(0);
-  }
-
   /**
    * Of the files that the config requires and that are not there, those which this change took away. One that has an
    * entry among the `checked`, as deleted, fails there instead.
@@ -273,18 +237,7 @@ export class History {
   readonly runSet = async (set: StateSet, folder: string, run: Run): Promise<SetReport> => {
     const report = await runSet(set, folder, run);
     if (!this.#base.judges) return report;
-    (await import('../../core/gate/history.js')).markSet(report, await this.#judgeEarlier(set, run));
+    (await import('../../core/gate/history.js')).markSet(report, await this.#earlierSets?.judge(set));
     return report;
   };
-
-  /** Undefined for a set that is new, has only new files, or could not be judged then. It is judged in full. */
-  async #judgeEarlier(today: StateSet, { config, pool }: Run): Promise<SetReport | undefined> {
-    const set = this.#earlierSetOf(today);
-    const isAdded = async (path: string): Promise<boolean> =>
-      existsSync(path) && (await this.#base.statusOf(path)) === 'added';
-    if (!set || (today.files.length > 0 && (await Promise.all(set.files.map(isAdded))).every(Boolean)))
-      return undefined;
-    const job = { set, config: this.#earlier?.config ?? config, past: this.#past, pictures: NO_PICTURES };
-    return (await pool.run('checkSet', job, [], set.files.length + 1).catch(() => undefined))?.report;
-  }
 }
