@@ -68,7 +68,9 @@ export const isStepped = lazy((clip: SampledClip): boolean => {
   const held = HELD * quantile(steps, 1);
   const moves = rangesWhere(clip.frames, (frame) => steps[frame] > held);
   const isMostlyHeld = shareWhere(clip.frames, (frame) => steps[frame] <= held) > MOSTLY_HELD;
-  return isMostlyHeld && moves.length > 0 && moves.every(([from, to]) => to - from < 2 * clip.stride);
+  // A single step into the last frame is all that is left of a motion.
+  const isOnlyAtEnd = moves.length === 1 && moves[0][1] === clip.frames - 1;
+  return isMostlyHeld && moves.length > 0 && !isOnlyAtEnd && moves.every(([from, to]) => to - from < 2 * clip.stride);
 });
 
 /** Strides at an end that may belong to the take beside it on the timeline. */

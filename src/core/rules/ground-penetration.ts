@@ -80,9 +80,12 @@ function sinkingOf(clip: SampledClip, { level }: Footing): number {
   const soles = heights.map((height, frame) =>
     feet.length > 0 ? Math.min(...feet.map((foot) => foot.heights[frame])) : height,
   );
-  // A kneeling body may have one toe under the floor. A sunk one has both feet there.
-  const second = feet.map((foot) => floor - quantile(foot.heights, 0)).sort((a, b) => b - a)[1] ?? Infinity;
-  return Math.max(Math.min(-level, 2 * atEnds, 2 * second, 1.25 * (floor - quantile(soles, HELD_SHARE))), 0);
+  // A kneeling body may have one toe under the floor. A sunk one has both feet there, or one of them deep.
+  const [first = Infinity, second = Infinity] = feet
+    .map((foot) => floor - quantile(foot.heights, 0))
+    .sort((a, b) => b - a);
+  const ofFeet = Math.max(2 * second, first / DEEP);
+  return Math.max(Math.min(-level, 2 * atEnds, ofFeet, 1.25 * (floor - quantile(soles, HELD_SHARE))), 0);
 }
 
 /** The size of a passing overlap on `frame`. A toe or a paw dips alone; a body that drops takes its hips and all its feet along. */

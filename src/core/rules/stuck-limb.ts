@@ -1,12 +1,22 @@
 import * as z from 'zod';
 import { SURE } from '../base/inference.js';
 import { highest, quantile, rangesWhere } from '../base/series.js';
-import { degrees, length } from '../base/text.js';
+import { degrees, length, rounded } from '../base/text.js';
 import { angleStep, jointAnglesOf } from '../measure/joint-angles.js';
+import { joltsOf } from '../measure/jolts.js';
 import { bonesOf, degreesFromRest, gapsOf, limbSweep } from '../measure/limb-motion.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { signalsOf } from '../measure/signals.js';
 import { positionAt } from '../motion/kinematics.js';
-import { isPerformance, isWholeBody, meantForFeet, strides, stridesOrIdles } from '../profile/assumptions.js';
+import {
+  isPerformance,
+  isPlain,
+  isPlayedWhole,
+  isWholeBody,
+  meantForFeet,
+  strides,
+  stridesOrIdles,
+} from '../profile/assumptions.js';
 import { claimOf } from '../profile/claims.js';
 import { kindOf } from '../profile/kind.js';
 import { movesAs } from '../profile/movement.js';
@@ -130,6 +140,43 @@ function stuck(clip: SampledClip, options: Options): Fault[] {
   });
 }
 
+/** A limb stops if it is dead still for this share of a gait, and for these seconds. */
+const [STOPPED_SHARE, STOPPED_SECONDS] = [0.4, 0.6];
+/** Degrees a frame. */
+const DEAD_STILL = 0.01;
+
+/** A limb that strides for part of a gait, and is dead still for the rest while the body goes on. */
+function stopping(clip: SampledClip, limb: Limb, { activeDegrees }: Options): Fault[] {
+  const gait = strides(clip);
+  if (gait.chance < 0.5 || limbSweep(clip, limb) < activeDegrees) return [];
+  const bones = bonesOf(limb);
+  const own = signalsOf(clip).filter(({ node }) => bones.includes(node));
+  const { steps } = joltsOf(clip);
+  const isStopped = (frame: number): boolean =>
+    steps[frame] > 0 && own.every((signal) => signal.steps[frame] < DEAD_STILL);
+  const range = highest(rangesWhere(clip.frames, isStopped), ([from, to]) => to - from);
+  const seconds = range ? (range[1] - range[0] + 1) / clip.fps : 0;
+  const limit = Math.max(STOPPED_SECONDS, STOPPED_SHARE * clip.motion.clip.duration);
+  if (!range || seconds <= limit) return [];
+  const joint = clip.jointName(bones[0]);
+  return [
+    {
+      size: SEEN,
+      assumes: [gait, isPlain(clip), ...isPlayedWhole(clip)],
+      waivers: () => [fleshless(clip, bones[0])],
+      code: 'stops',
+      frame: range[0],
+      joint,
+      value: seconds,
+      limit,
+      unit: 's',
+      ranges: [range],
+      message: `${nameFor(limb)} (${joint}) stops dead for ${rounded(seconds)} s while the body goes on (limit ${rounded(limit)} s)`,
+      hint: 'Its keys do not cover the clip. Bake cycle modifiers and constraints over the whole range.',
+    },
+  ];
+}
+
 function detached(clip: SampledClip, limb: Limb, { maxGap, blockGap }: Options): Fault[] {
   const gaps = gapsOf(clip, limb);
   const scale = scaleOf(clip.character);
@@ -162,7 +209,7 @@ export default defineBuiltIn({
   id: 'stuck-limb',
   summary: 'A limb stays at rest, or comes apart, while the rest of the body performs.',
   reports:
-    'A limb that is still while its twin or the rest of the body moves; a hand or foot that leaves a limb that it is not parented to.',
+    'A limb that is still while its twin or the rest of the body moves, or that stops for much of a gait; a hand or foot that leaves a limb that it is not parented to.',
   blocks: 'An arm that sticks out in its T-pose or A-pose, a still leg in a gait, and a wide gap that lasts.',
   options: OPTIONS,
   check({ sampled: clip, options }) {
@@ -173,7 +220,10 @@ export default defineBuiltIn({
     if (['additive', 'pose'].includes(kindOf(clip).value))
       return inapplicable('a pose or an additive clip may leave limbs at rest');
     if (limbs.length === 0) return inapplicable('the rig has no pair of limbs');
-    const faults = [...stuck(clip, options), ...limbs.flatMap((limb) => detached(clip, limb, options))];
+    const faults = [
+      ...stuck(clip, options),
+      ...limbs.flatMap((limb) => [...stopping(clip, limb, options), ...detached(clip, limb, options)]),
+    ];
     return faults.map((fault) => ({ ...fault, assumes: [whole, ...(fault.assumes ?? [])] }));
   },
 });

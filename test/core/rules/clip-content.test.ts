@@ -1,4 +1,6 @@
+import { Vector3 } from 'three';
 import { it } from 'vitest';
+import { rotationOf, stand } from '../../../fixtures/acting.js';
 import { editedTrack, replaceTracks } from '../../../src/core/edit/keys.js';
 import { testRule } from '../../../src/testing.js';
 import { acted, edited, falling, inTurn, sound } from '../../support/cases.js';
@@ -19,6 +21,22 @@ const halfLate = (...joints) =>
     ),
   );
 
+const shuffling = edited('Walk', (motion, node) => {
+  const poseAt = (frame) =>
+    stand(
+      new Vector3(0, 0.88, 0),
+      [1, -1].map((sign) => ({ ahead: 0.3 * sign * Math.cos((2 * Math.PI * frame) / 30), lift: 0 })),
+      {},
+    );
+  const legs = ['thigh', 'calf', 'foot'].flatMap((part) => [`${part}_l`, `${part}_r`]);
+  return replaceTracks(motion.clip, [
+    editedTrack(motion, node('pelvis'), 'translation', (value, frame) => poseAt(frame).pelvis.toArray(value)),
+    ...legs.map((joint) =>
+      editedTrack(motion, node(joint), 'rotation', (value, frame) => rotationOf(poseAt(frame), joint).toArray(value)),
+    ),
+  ]);
+});
+
 testRule(
   'clip-content',
   {
@@ -32,6 +50,22 @@ testRule(
       { name: 'a backward walk that goes backwards', input: edited({ act: 'Walk', name: 'Walk_Back' }, reversed) },
     ],
     invalid: [
+      {
+        name: 'a walk that is smoothed to a tenth of its motion',
+        input: edited(
+          'Walk',
+          rebuilt(
+            (last) => last,
+            (at, frame) => at(frame).map((value, k) => 0.1 * value + 0.9 * at(7)[k]),
+          ),
+        ),
+        findings: [{ code: 'no-steps', value: (value) => value > 0.1 && value < 0.16 }],
+      },
+      {
+        name: 'feet that slide to and fro along the floor',
+        input: shuffling,
+        findings: [{ severity: 'warning', code: 'dragged', value: (value) => value < 0.001 }],
+      },
       {
         name: 'an attack that holds an idle',
         input: acted({ act: 'Idle', name: 'Attack' }),

@@ -83,6 +83,20 @@ testRule(
     ],
     invalid: [
       {
+        name: 'a death that happens all at once, on its last frame',
+        input: edited(
+          { act: 'Idle', name: 'Death' },
+          inTurn(
+            falling(0),
+            rebuilt(
+              (last) => last,
+              (at, frame, last) => at(frame < last ? 0 : last),
+            ),
+          ),
+        ),
+        findings: [{ severity: 'error', frame: 60 }],
+      },
+      {
         name: 'two frames of a walk that have changed places',
         input: edited(
           'Walk',

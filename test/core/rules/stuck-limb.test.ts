@@ -1,11 +1,12 @@
 import { expect, it } from 'vitest';
 import { createCharacter, editLastClip } from '../../../fixtures/character.js';
-import { heldTrack, replaceTracks, withTracks } from '../../../src/core/edit/keys.js';
+import { editedTrack, heldTrack, replaceTracks, withTracks } from '../../../src/core/edit/keys.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { keyValue } from '../../../src/core/motion/model.js';
 import { testRule } from '../../../src/testing.js';
-import { acted, edited, sound } from '../../support/cases.js';
+import { acted, edited, inTurn, sound } from '../../support/cases.js';
 import { findingOf, judge, nodeNamed } from '../../support/helpers.js';
+import { repeated } from '../../support/sets.js';
 
 const stuck = (defect, amount, act = 'Walk', name = act) => acted({ act, name, defect, amount });
 const tracksOf = ({ clip, model }, names) => clip.tracks.filter(({ node }) => names.test(model.rig.names[node]));
@@ -42,6 +43,27 @@ testRule(
       },
     ],
     invalid: [
+      {
+        name: 'a leg that stops after the first of three strides',
+        input: edited(
+          'Walk',
+          inTurn(repeated(3), (motion, node) =>
+            replaceTracks(
+              motion.clip,
+              ['thigh_l', 'calf_l'].map((joint) =>
+                editedTrack(
+                  motion,
+                  node(joint),
+                  'rotation',
+                  (value, frame) =>
+                    frame > 30 && value.set(motion.channel(node(joint), 'rotation').values.subarray(0, 4)),
+                ),
+              ),
+            ),
+          ),
+        ),
+        findings: [{ severity: 'warning', code: 'stops', joint: 'thigh_l', ranges: [[31, 90]] }],
+      },
       ...[
         ['Walk', 'Walk_LowerBody'],
         ['Idle', 'Aim_Pose'],

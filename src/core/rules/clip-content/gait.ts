@@ -12,7 +12,9 @@ import { isRun } from '../../profile/movement.js';
 import { liftsFeetTowards } from '../../profile/root-path.js';
 import { SLOWEST_GAIT, travelOf, treadmillOf } from '../../profile/travel.js';
 import { hasKnownFront } from '../../rig/anatomy.js';
+import { bodyOf } from '../../rig/body.js';
 import { hasHumanBuild } from '../../rig/limbs.js';
+import { referencePosition } from '../../rig/reference-pose.js';
 import { scaleOf, sizeOf } from '../../rig/size.js';
 import { BROKEN, type Fault, SEEN } from '../api/fault.js';
 import { asNamed, fleshless } from '../common/waivers.js';
@@ -21,6 +23,10 @@ import { asNamed, fleshless } from '../common/waivers.js';
 
 /** The shortest swing of a foot or a hand that is a step, and the lowest lift that is a hop or a stamp. */
 const [LEAST_STEP, LEAST_LIFT] = [0.04, 0.03];
+/** Feet that pass each other by under this share of the hips' height only sway. */
+const SHORT_STEP = 0.3;
+/** A foot that goes to and fro and lifts by under this share of that way is dragged. */
+const LEAST_CLEARANCE = 0.06;
 /** Two limbs go together if their likeness is over this. */
 const TOGETHER = 0.7;
 /** Legs are at one cadence within this ratio. */
@@ -34,18 +40,24 @@ function stepless(clip: SampledClip, claim: Claim, feet: Swing[]): Fault | undef
   const apart = feet.slice(1).map(({ places }) => places.map((place, sample) => place - feet[0].places[sample]));
   const stride = Math.max(...apart.map((gaps) => Math.max(...gaps) - Math.min(...gaps)));
   const lift = Math.max(...footPathsOf(clip).map(({ heights }) => quantile(heights, 1) - quantile(heights, 0)));
-  if (stride > LEAST_STEP || lift > LEAST_LIFT * size || feet.some(({ span }) => span > 2 * LEAST_STEP))
+  const { hips, bounds } = bodyOf(clip.character);
+  const limit = (SHORT_STEP * (referencePosition(clip.character, hips).y - bounds.min[1])) / size;
+  if (
+    stride > Math.max(limit, LEAST_STEP) ||
+    lift > LEAST_LIFT * size ||
+    feet.some(({ span }) => span > Math.max(limit, 2 * LEAST_STEP))
+  )
     return undefined;
   return {
-    size: BROKEN,
+    size: stride < LEAST_STEP ? BROKEN : SEEN,
     assumes: [claim],
     waivers: () => [asNamed(clip, 'layer'), fleshless(clip, feet[0].node)],
     code: 'no-steps',
     joint: clip.jointName(feet[0].node),
     value: stride * size,
-    limit: LEAST_STEP * size,
+    limit: Math.max(limit, LEAST_STEP) * size,
     unit: 'm',
-    message: `${claim.evidence}, but it takes no steps: the feet move ${length(stride * size)} against each other (limit ${length(LEAST_STEP * size)})`,
+    message: `${claim.evidence}, but it takes no steps: the feet move ${length(stride * size)} against each other (limit ${length(Math.max(limit, LEAST_STEP) * size)})`,
     hint: 'Check that this is the right take, and that IK was baked onto the legs. If it plays over other legs, declare "activity": "action".',
   };
 }
@@ -81,6 +93,29 @@ function outOfStep(clip: SampledClip, feet: Swing[], hands: Swing[]): Fault | un
     : undefined;
 }
 
+function dragged(clip: SampledClip, feet: Swing[]): Fault | undefined {
+  const { character, motion } = clip;
+  const size = sizeOf(character).value;
+  const liftOf = ({ node }: Swing): number => {
+    const heights = motion.path(node).filter((_, at) => at % 3 === 1);
+    return quantile(heights, 1) - quantile(heights, 0);
+  };
+  const foot = feet.find((own) => own.span > 2 * LEAST_STEP && liftOf(own) < LEAST_CLEARANCE * own.span * size);
+  if (!foot) return undefined;
+  const [joint, value, limit] = [clip.jointName(foot.node), liftOf(foot), LEAST_CLEARANCE * foot.span * size];
+  return {
+    size: SEEN,
+    assumes: [strides(clip), isPlain(clip)],
+    code: 'dragged',
+    joint,
+    value,
+    limit,
+    unit: 'm',
+    message: `${joint} slides ${length(foot.span * size)} to and fro, and lifts by only ${length(value)} (limit ${length(limit)})`,
+    hint: 'Check whether the foot’s height was keyed, or clamped to the floor. If it is meant to shuffle, say so in its name.',
+  };
+}
+
 /** A gait that is named for a side, or for going backwards, and goes the other way. `facing` has those that are meant to go ahead. */
 function offCourse(clip: SampledClip): Fault | undefined {
   const named = hasHumanBuild(clip.character) && hasKnownFront(clip.character) ? namedCourse(clip) : undefined;
@@ -112,6 +147,7 @@ export function gaitFaults(clip: SampledClip, claim: Claim | undefined): (Fault 
   return [
     claim?.movement === 'stride' ? stepless(clip, claim, feet) : undefined,
     outOfStep(clip, feet, hands),
+    dragged(clip, feet),
     offCourse(clip),
   ];
 }

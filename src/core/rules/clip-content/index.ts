@@ -119,7 +119,7 @@ export default defineBuiltIn({
   id: 'clip-content',
   summary: 'The clip is not what it is used as.',
   reports:
-    'Two differently named clips with the same keys; a gait that takes no steps, whose limbs are out of step, or that goes another way than it is named for; a clip whose motion is plainly of another sort than its name or declaration says; a blow in which nothing is fast; a death that ends standing or in mid-fall.',
+    'Two differently named clips with the same keys; a gait that takes no steps, drags a foot, whose limbs are out of step, or that goes another way than it is named for; a clip whose motion is plainly of another sort than its name or declaration says; a blow in which nothing is fast; a death that ends standing or in mid-fall.',
   blocks: 'A gait that takes no steps, and a copy of a clip of another sort.',
   options: z.strictObject({}),
   check({ sampled: clip }) {

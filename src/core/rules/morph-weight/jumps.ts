@@ -12,7 +12,7 @@ const SEAM_CONTRAST = 2;
 const FEW_JUMPS = 2;
 /** Metres that an eyelid travels. A target with no name that moves no further may be a blink. */
 const EYELID_TRAVEL = 0.02;
-/** A curve that eases has this many values or more; a switch has two or three. */
+/** Weights that ease have this many values or more; switches have two or three. */
 const EASED_VALUES = 6;
 
 export interface MorphJump {
@@ -48,7 +48,7 @@ export function morphPops(clip: SampledClip, mesh: MorphedMesh, limit: number): 
     const series = weightSeries(clip, mesh, target);
     const jumps = jumpsIn(series, stride, limit).map((jump) => ({ ...jump, mesh, target }));
     if (jumps.length === 0 || jumps.length > Math.max(FEW_JUMPS, motion.clip.duration)) return [];
-    const mayStep = track.interpolation === 'STEP' || new Set(series).size < EASED_VALUES;
+    const mayStep = track.interpolation === 'STEP' || new Set(track.values).size < EASED_VALUES;
     const mayFlick = isQuick(clip, mesh, target);
     return jumps.filter((jump) => {
       // A blink closes the eye; it does not go beyond.

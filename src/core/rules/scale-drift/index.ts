@@ -36,7 +36,7 @@ const MORE_THAN_SQUASH = 0.5;
 const [WARPED, NEVER_MEANT] = [1.4, 1.8];
 /** A long bone whose length is off by this share from start to end breaks its limb. */
 const COLLAPSED = 0.7;
-/** A joint that is this share of the character's size from its place is out of its socket. */
+/** A joint that is this share of the character's size from its place is out of its socket; in a humanoid's spine or neck, at half this. */
 const DISLOCATED = 0.15;
 /** A bone whose length is off by this share is stretched, and plainly so by twice this, or four times for a creature’s or a part of one. */
 const STRETCH = 0.1;
@@ -175,7 +175,10 @@ function weighLength(clip: SampledClip, item: Deformation): Weighed {
   const isEveryday = stridesOrIdles(clip).chance > 0.5;
   return {
     size: sized(
-      Math.max(stretch, isSkinned && isEveryday ? item.shift / DISLOCATED : 0),
+      Math.max(
+        stretch,
+        isSkinned && isEveryday ? item.shift / (DISLOCATED / (isHumanoid(roles) && !item.isSocket ? 2 : 1)) : 0,
+      ),
       isLongBone ? Math.min(quantile(item.ratios.map(off), 0) / COLLAPSED, 1.5) : 0,
     ),
     waivers: () => [
