@@ -192,7 +192,7 @@ export default defineBuiltIn({
         ? 0
         : sunkAtEnds(clip);
     // Claws, paws and bare joints show the floor less exactly than a sole does.
-    const seen = (doubt === 0 && isHumanoid(clip.character.roles) ? 2 : 2.5) * limit;
+    const seen = (doubt === 0 && isHumanoid(clip.character.roles) ? 1.7 : 2.5) * limit;
     const isSteady = isGrounded && footing.steadiness > 0.5;
     const stance = under(
       sized(isSteady ? lowBy / seen : 0, lowBy / (blockDepth * (isRun(clip) ? RUN_LEEWAY : 1))),

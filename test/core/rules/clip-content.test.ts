@@ -59,7 +59,7 @@ testRule(
             (at, frame) => at(frame).map((value, k) => 0.1 * value + 0.9 * at(7)[k]),
           ),
         ),
-        findings: [{ code: 'no-steps', value: (value) => value > 0.1 && value < 0.16 }],
+        findings: [{ code: 'no-steps', value: (value) => Math.abs(value - 0.12) < 0.03 }],
       },
       {
         name: 'feet that slide to and fro along the floor',

@@ -1,7 +1,6 @@
 import { Vector3 } from '../../base/algebra.js';
 import { highest } from '../../base/series.js';
 import { count, length } from '../../base/text.js';
-import { joinsOf } from '../../measure/skin-joins.js';
 import { hostOf, jointOf, skinBonesOf, skinScaleOf } from '../../measure/skin-shape.js';
 import { boneMatricesAt } from '../../measure/skin-strain.js';
 import { unweightedOf } from '../../measure/skin-weights.js';
@@ -12,14 +11,14 @@ import { bodyOf } from '../../rig/body.js';
 import type { Fault } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, VISIBLE } from '../api/fault.js';
 import { asNamed } from '../common/waivers.js';
-import { type Misfit, misfitsOf } from './bind-faults.js';
+import { misfitsOf } from './bind-faults.js';
 import { loosePartsOf } from './loose-parts.js';
 import { type Check, options } from './options.js';
 import { openSeam } from './seams.js';
-import { hidden, LOOSE_AREA, looseArea, TORN_AREA, tornArea } from './seen.js';
+import { hidden, LOOSE_AREA, looseArea } from './seen.js';
 import type { Separation } from './separation.js';
 import { separationOf } from './separation.js';
-import { collapse, stretch, WIDESPREAD } from './strain.js';
+import { collapse, stretch } from './strain.js';
 import { unboundMeshOf } from './unbound-mesh.js';
 
 /** A mesh that is out of shape is measured in the wrong place by these. */
@@ -86,17 +85,8 @@ const bindMatrix: Check = (clip, { maxGap }) => {
   const worst = highest(misfits, ({ gap }) => gap);
   if (!worst) return undefined;
   const joint = clip.jointName(worst.node);
-  const joins = joinsOf(clip.character.model);
-  const isJoined = ({ bone, parent }: Misfit): boolean =>
-    joins.some(({ bones }) => bones.includes(bone) && bones.includes(parent));
   return {
     size: BROKEN,
-    // A few joints may have been moved on purpose since the binding, with the skin over them still whole.
-    waivers: () => [
-      misfits.length < WIDESPREAD &&
-        misfits.every(isJoined) &&
-        hidden(tornArea(clip, clip.frames >> 1), TORN_AREA.seen),
-    ],
     code: 'bind-matrix',
     mesh: worst.part.name,
     joint,
