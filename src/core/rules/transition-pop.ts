@@ -3,11 +3,12 @@ import { matchesName } from '../base/globs.js';
 import { highest } from '../base/series.js';
 import { amount, count, rounded } from '../base/text.js';
 import { activityOf } from '../profile/activity.js';
+import { hasFloor } from '../profile/subject.js';
 import { bodyOf } from '../rig/body.js';
 import { fadeSeconds, type Moment } from '../states/crossfade.js';
 import { LONGEST_CROSSFADE } from '../states/declaration.js';
 import { isEnding } from '../states/graph.js';
-import { type OpenSet, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
+import { type Member, type OpenSet, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
 import { nearestFrame } from '../states/playback.js';
 import { badness, type Crossing, cleanEntry, cleanFade, crossingOf, isCut, type Pop, popOf } from '../states/pops.js';
 import type { Transition } from '../states/state-set.js';
@@ -44,6 +45,8 @@ type Options = z.output<typeof options>;
 
 /** So many lesser pops into or out of one state are that state's, and are one finding. */
 const LEAST_GROUP = 3;
+/** One cut, or at most this share of a set's transitions, is not its style. */
+const RARE = 0.25;
 
 function hintFor(crossing: Crossing, pop: Pop, limits: Options): string {
   const { measure, moment } = pop.jolt;
@@ -98,36 +101,59 @@ function approximate({ from, to }: Moment, { doubt }: Transition): Waiver | unde
   return evidence ? { id: 'approximate', evidence } : undefined;
 }
 
-/** Godot cuts wherever no fade is written, and its games leave it so where a button or a respawn is to act at once. */
+/** Games cut where a button or a respawn is to act at once. */
 function prompt({ definition, states }: OpenSet, moment: Moment, { from, exit }: Transition): Waiver | undefined {
-  if (definition.engine !== 'godot' || !isCut(moment)) return undefined;
+  if (!definition.engine || !isCut(moment)) return undefined;
   const source = states.get(from)?.definition;
   if (source && isEnding(source)) return { id: 'as-named', evidence: 'what follows a death is a new start' };
   const { clip, clock } = moment.to.member;
   const activity = activityOf(clip).value;
   const isAction = activity === 'action' || (activity === 'pose' && !clock.loop);
-  return isAction && exit === 'any'
+  return isAction && exit === 'any' && definition.engine === 'godot'
     ? { id: 'fast-action', evidence: 'it cuts into an action, which is to start at once' }
     : undefined;
+}
+
+const isOngoing = ({ clip, clock }: Member): boolean => clock.loop || ['idle', 'gait'].includes(activityOf(clip).value);
+
+/**
+ * Games ship with quick changes of pose, and Godot cuts wherever no fade is written. What looks forgotten is a rare cut
+ * that drops a body back into a loop, in a set that otherwise fades. A set in a config is held to all its limits.
+ */
+function snapsIn({ definition: { engine, transitions }, character }: OpenSet) {
+  const cuts = transitions.filter(({ crossfade }) => crossfade === 0);
+  const isRare =
+    cuts.length <= Math.max(RARE * transitions.length, 1) && character !== undefined && hasFloor(character);
+  return ({ crossfade }: Transition, { members }: OpenState): boolean =>
+    engine !== undefined && !(isRare && crossfade === 0 && members.every(isOngoing));
 }
 
 interface Popping {
   crossing: Crossing;
   pop: Pop;
+  waivers: (Waiver | undefined)[];
 }
 
-/** Transitions that were declared as one are one finding. So are many that share a state, unless they block. */
-function grouped(all: Popping[]): { group: Popping[]; state?: string }[] {
-  const groups = new Map<string, { group: Popping[]; state: string; least: number }>();
-  for (const own of all) {
-    const { from, to, isWildcard } = own.crossing.transition;
-    const { shows } = own.pop;
-    for (const state of isWildcard ? [to] : shows === 'broken' ? [] : new Set([from, to])) {
-      const key = JSON.stringify([state, shows, isWildcard]);
-      const shared = groups.get(key) ?? { group: [], state, least: isWildcard ? 1 : LEAST_GROUP };
+/** What a pop may have in common with others, and how many must share it to be one finding. */
+function causesOf({ crossing: { transition }, pop }: Popping, isGame: boolean): { state?: string; least: number }[] {
+  const { from, to, isWildcard } = transition;
+  const isBroken = pop.shows === 'broken';
+  // A game's cuts are one choice.
+  const style = isGame && !isBroken && isCut(pop.jolt.moment) ? [{ least: LEAST_GROUP }] : [];
+  if (isWildcard) return [...style, { state: to, least: 1 }];
+  if (isBroken && !isGame) return [];
+  return [...style, ...[...new Set([from, to])].map((state) => ({ state, least: isBroken ? 2 : LEAST_GROUP }))];
+}
+
+/** The largest groups first. A pop that is waived stands for no other. */
+function grouped(all: Popping[], isGame: boolean): { group: Popping[]; state?: string }[] {
+  const groups = new Map<string, { group: Popping[]; state?: string; least: number }>();
+  for (const own of all)
+    for (const { state, least } of causesOf(own, isGame)) {
+      const key = JSON.stringify([state, least, own.pop.shows, own.waivers.map((waiver) => waiver?.id)]);
+      const shared = groups.get(key) ?? { group: [], state, least };
       groups.set(key, { ...shared, group: [...shared.group, own] });
     }
-  }
   const left = new Set(all);
   const taken = [...groups.values()]
     .sort((a, b) => b.group.length - a.group.length)
@@ -159,9 +185,10 @@ export default defineStateRule({
   reports:
     'What a frame of the crossfade adds to the pose, height, place, heading or velocity, beyond the clips’ own motion, and feet that it presses through the floor. Where it may start at any moment, the worst.',
   blocks:
-    'A cut between unlike poses, and a short fade between clips that always stand or face far apart. A fade that is only brisk is info.',
+    'A cut between unlike poses, and a short fade between clips that always stand or face far apart. In an engine’s set, only a rare cut into a loop, and what always turns the body round, lays it down or moves it off its spot. A fade that is only brisk is info.',
   options,
   check({ set, options: limits }) {
+    const maySnap = snapsIn(set);
     const skips = [];
     const popping: Popping[] = [];
     for (const transition of set.definition.transitions) {
@@ -173,12 +200,14 @@ export default defineStateRule({
         skips.push({ transition, skipped });
         continue;
       }
-      const crossing = crossingOf(transition, from, to);
+      const crossing = { ...crossingOf(transition, from, to), maySnap: maySnap(transition, to) };
       const pop = popOf(crossing, limits);
-      if (pop) popping.push({ crossing, pop });
+      if (!pop) continue;
+      const { moment } = pop.jolt;
+      popping.push({ crossing, pop, waivers: [approximate(moment, transition), prompt(set, moment, transition)] });
     }
-    const findings = grouped(popping).map(({ group, state }): StateFinding => {
-      const { crossing, pop } = highest(group, (own) => badness(own.pop)) ?? group[0];
+    const findings = grouped(popping, set.definition.engine !== undefined).map(({ group, state }): StateFinding => {
+      const { crossing, pop, waivers } = highest(group, (own) => badness(own.pop)) ?? group[0];
       const described = describe(pop, crossing.transition);
       return {
         ...described,
@@ -186,12 +215,9 @@ export default defineStateRule({
         message:
           described.message +
           (group.length > 1
-            ? `; so ${group.length > 2 ? 'do' : 'does'} ${count(group.length - 1, 'other transition')} of "${state}"`
+            ? `; so ${group.length > 2 ? 'do' : 'does'} ${count(group.length - 1, state === undefined ? 'other cut' : 'other transition')} of ${state === undefined ? 'the set' : `"${state}"`}`
             : ''),
-        waivers: () => [
-          approximate(pop.jolt.moment, crossing.transition),
-          prompt(set, pop.jolt.moment, crossing.transition),
-        ],
+        waivers: () => waivers,
         hint: hintFor(crossing, pop, limits),
         alsoIn: group.map((own) => own.crossing.transition),
       };

@@ -1,4 +1,5 @@
 import { highest } from '../base/series.js';
+import { hasFloor } from '../profile/subject.js';
 import { scaleOf } from '../rig/size.js';
 import { GAME_RATE, GAPS, type Jolt, joltsOf, type Measure, type Moment, momentsOf } from './crossfade.js';
 import { type OpenState, storedFrame } from './open-set.js';
@@ -21,6 +22,8 @@ const FADES = [0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.75, 1];
 const SLOW_FADE = 0.4;
 /** Games choose quick fades to feel responsive. One is worth changing at this many times the limit; a dip, at this many. */
 const [PLAIN, DEEP] = [1.75, 1.25];
+/** Degrees, and metres at the reference height. Past these a body is turned round, laid down or moved off its spot. */
+const FAR = { heading: 110, height: 0.65, position: 0.6 };
 const MOST_ENTRIES = 24;
 /** Causes before symptoms: a body that is turned also has its limbs elsewhere. */
 const PRECEDENCE: Measure[] = [...GAPS, 'velocity', 'floor'];
@@ -50,13 +53,22 @@ function limitFor({ measure, moment }: Jolt, limits: PopLimits): number {
   }[measure];
 }
 
-function weigh(jolt: Jolt, moments: Moment[], limits: PopLimits): Pop | undefined {
+/** Whenever the transition is taken, the whole body is put far from where it was. Arms, a head or a prop have no such place. */
+function displaces({ measure, moment }: Jolt, moments: Moment[]): boolean {
+  const { character } = moment.from.clip;
+  if (measure !== 'heading' && measure !== 'height' && measure !== 'position') return false;
+  const far = FAR[measure] * (measure === 'heading' ? 1 : scaleOf(character));
+  return hasFloor(character) && moments.every(({ gap }) => gap[measure] > far);
+}
+
+function weigh(jolt: Jolt, moments: Moment[], limits: PopLimits, maySnap?: boolean): Pop | undefined {
   const { measure, value, beside, moment } = jolt;
   const limit = limitFor(jolt, limits);
   if (!(value > Math.max(limit, OVER_OWN_MOTION * beside))) return undefined;
   if (measure === 'floor') return { jolt, limit, shows: value > DEEP * limit ? 'seen' : 'unseen' };
   const isPlain = isCut(moment) || value > PLAIN * Math.max(limit, beside);
   if (measure === 'velocity' || !isPlain) return { jolt, limit, shows: isPlain ? 'seen' : 'unseen' };
+  if (maySnap && !displaces(jolt, moments)) return { jolt, limit, shows: 'seen' };
   const blocking = limits.blockFactor * limit;
   if (isCut(moment)) return { jolt, limit, shows: value > Math.max(blocking, 1.5 * beside) ? 'broken' : 'seen' };
   // A quick fade is a matter of taste, unless the two clips stand or face apart whenever it is taken.
@@ -76,6 +88,8 @@ export interface Crossing {
   /** The source's members, once for each way that a game may treat their root motion. */
   sources: Playback[][];
   targets: Playback[];
+  /** A change of pose at once is a style, so only one that displaces the body is broken. */
+  maySnap?: boolean;
 }
 
 export function crossingOf(transition: Transition, from: OpenState, to: OpenState): Crossing {
@@ -90,7 +104,7 @@ export function crossingOf(transition: Transition, from: OpenState, to: OpenStat
 
 /** The worst moment, under the kindest reading of the source's root motion. */
 export function popOf(
-  { transition, sources, targets }: Crossing,
+  { transition, sources, targets, maySnap }: Crossing,
   limits: PopLimits,
   change?: Partial<Transition>,
 ): Pop | undefined {
@@ -98,7 +112,7 @@ export function popOf(
   for (const playbacks of sources) {
     const moments = momentsOf({ ...transition, ...change }, playbacks, targets);
     const worst = highest(
-      joltsOf(moments).flatMap((jolt) => weigh(jolt, moments, limits) ?? []),
+      joltsOf(moments).flatMap((jolt) => weigh(jolt, moments, limits, maySnap) ?? []),
       badness,
     );
     if (!worst) return undefined;

@@ -85,9 +85,27 @@ describe('an edge', () => {
     expect(await loudIn(from(walk, idle, atEnd), {}, older)).toEqual([]);
   });
 
-  it('that cuts from a loop blocks if it leads to another, and warns if it leads to an action', async () => {
+  it('that cuts from a loop blocks if it leads to another, and passes if it leads to an action', async () => {
     expect(await loudIn(from(walk, idle))).toEqual(['error pose']);
-    expect(await loudIn(from(walk, wave))).toEqual(['warning pose']);
+    expect(await loudIn(from(walk, wave))).toEqual([]);
+  });
+
+  it('warns once of a machine in which nothing fades', async () => {
+    const edges = ['idle walk', 'walk idle', 'stroll idle', 'idle stroll'].map((edge) => edge.split(' '));
+    const [{ findings }] = await setsIn(
+      machine({ idle, walk, stroll: animation('Walk') }, [['Start', 'idle'], ...edges]),
+    );
+    expect(findings).toMatchObject([{ severity: 'warning', transitions: { length: 4 } }]);
+  });
+
+  it.each([
+    ['turned round', () => turned('root', [0, 1, 0], 180), 'heading'],
+    ['a metre aside', () => moved('root', [1, 0, 0]), 'position'],
+  ])('blocks once for a state that stands %s, though nothing fades', async (_, change, code) => {
+    const model = { 'hero.glb': await heroWith({ Off: ['Idle', change()] })() };
+    const edges = ['idle off', 'off idle', 'walk off', 'off walk'].map((edge) => edge.split(' '));
+    const root = machine({ idle, walk, off: animation('Off') }, [['Start', 'idle'], ...edges]);
+    expect(await loudIn(root, {}, model)).toEqual([`error ${code}`]);
   });
 });
 
@@ -163,7 +181,7 @@ describe('a blend tree', () => {
   it('pops in a filtered OneShot only for the bones that the filter passes', async () => {
     const model = { 'hero.glb': await heroWith({ Kick: ['Wave', turned('thigh_l', [1, 0, 0], 80)] })() };
     const popsWith = (filter) => loudIn(mixing(node('OneShot', filter), idle, animation('Kick')), {}, model);
-    expect(await popsWith(filtered('thigh_l'))).toContain('error pose');
+    expect(await popsWith(filtered('thigh_l'))).toContain('warning pose');
     expect(await popsWith(filtered('head'))).toEqual([]);
   });
 

@@ -252,7 +252,7 @@ describe('a controller of Unity’s own clips', () => {
     ['a humanoid', { animationType: 3 }],
     ['a mannequin', null],
   ])('plays muscles on %s, where only a break in a clip blocks', async (_, importer) => {
-    const sunk = clipFile(muscleCurves({ ...STRAIGHT, 'RootT.y': 0.6 }), { m_LoopBlendPositionY: 1 });
+    const sunk = clipFile(muscleCurves({ ...STRAIGHT, 'RootT.y': 0.1 }), { m_LoopBlendPositionY: 1 });
     const judged = await judgeProject(project({ closed: nod(0, -0.3, 0), open: nod(0, -0.2, -1), sunk }, {}, importer));
     expect(await severityOf(judged, 'closed.anim', 'loop-seam')).toBeUndefined();
     expect(await severityOf(judged, 'open.anim', 'loop-seam')).toBe('error');
