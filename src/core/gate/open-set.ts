@@ -176,7 +176,7 @@ export async function openSet(project: Project, definition: StateSet, given: Ope
   );
 
   const fits = lazy((body: OpenFile) =>
-    lazy((file: OpenFile) => (file === body || isOnNodesOf(file, body) ? undefined : fitOnto(file, body, retargets))),
+    lazy((file: OpenFile) => (file === body || isOnNodesOf(file, body) ? undefined : fitOnto(file, body, definition))),
   );
   const body =
     found.length > 0

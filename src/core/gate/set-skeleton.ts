@@ -10,10 +10,13 @@ import { humanoidOf } from '../rig/humanoid.js';
 import { breaksPlayback, misplaysOf, RigPairing } from '../rig/misplay.js';
 import { isHumanoid } from '../rig/roles.js';
 import { skeletonsOf } from '../rig/skeleton.js';
+import type { StateSet } from '../states/state-set.js';
 import type { OpenFile } from './open.js';
 
 /** Wider than `skeleton-match`, which holds a file to one rig: a set's clips need only look right on its body. */
 const LIMITS = { maxDegrees: 15, maxDistance: 0.05 };
+/** An engine plays whatever binds by name. Two riggings of one mesh stay within these, and another exporter's axes do not. */
+const IN_ENGINE = { maxDegrees: 45, maxDistance: 0.15, maxAxes: 70 };
 
 /** Whether a file's keys are on the body's very nodes, as those that an engine's own file holds for that model are. */
 export function isOnNodesOf({ asset, model: { rig } }: OpenFile, { model: { rig: other } }: OpenFile): boolean {
@@ -26,7 +29,11 @@ export function isOnNodesOf({ asset, model: { rig } }: OpenFile, { model: { rig:
 }
 
 /** How a file's clips go onto a body; or, as text, why they do not. With `retargets`, the engine corrects what it can. */
-export function fitOnto(file: OpenFile, body: OpenFile, retargets?: boolean): Binding | string {
+export function fitOnto(
+  file: OpenFile,
+  body: OpenFile,
+  { retargets, engine }: Pick<StateSet, 'retargets' | 'engine'>,
+): Binding | string {
   const [[skeleton], [reference]] = [skeletonsOf(file.model), skeletonsOf(body.model)];
   if (!skeleton || !reference) return `${(skeleton ? body : file).asset.path} has no joints`;
   const binding = planBinding(file.model, body.model);
@@ -48,7 +55,7 @@ export function fitOnto(file: OpenFile, body: OpenFile, retargets?: boolean): Bi
       breaking.map(({ kind, detail }) => `${kind} ${detail}`),
       3,
     );
-  return misplaysOf(pairing, file.asset.format.startsWith('gl'), LIMITS)[0]?.detail ?? binding;
+  return misplaysOf(pairing, file.asset.format.startsWith('gl'), engine ? IN_ENGINE : LIMITS)[0]?.detail ?? binding;
 }
 
 export const RETARGETED = { evidence: 'the engine retargets the clip by a method of its own', keepsBreaks: true };

@@ -39,6 +39,8 @@ export interface Fit {
     /** The clip's joint where that shows most, and by how many degrees. */
     joint: string;
     degrees: number;
+    /** The most on a limb, which leaves out fingers and the like. */
+    limbDegrees: number;
     /** By the clip's node, the turn in its own space to the body's axes. Absent if the rest poses are too unlike to tell. */
     turns?: Map<number, Quaternion>;
   };
@@ -152,16 +154,16 @@ function compareAxes(source: Model, body: Model, pairs: Map<number, number>, fix
     .filter(({ isLong, world, local }) => isLong || (isSamePose && degreesBetween(world) < degreesBetween(local) / 3))
     .map(({ joint, local }) => ({ node: joint, degrees: degreesBetween(local) }))
     .filter(({ degrees }) => degrees > SAME_DIRECTION);
-  const rolled = (): { node: number; degrees: number }[] =>
-    isSamePose
-      ? long
-          .map(({ joint }) => ({ node: joint, degrees: turnOf(joint) }))
-          .filter(({ degrees }) => degrees > SAME_ROLL + ROLL_PER_DEGREE * poseGap)
-      : limbRolls(source, body).filter(({ degrees }) => degrees > ESTIMATED_ROLL);
-  const worst = highest(redirected.length > 0 ? redirected : rolled(), ({ degrees }) => degrees);
+  const rolls = isSamePose
+    ? long
+        .map(({ joint }) => ({ node: joint, degrees: turnOf(joint) }))
+        .filter(({ degrees }) => degrees > SAME_ROLL + ROLL_PER_DEGREE * poseGap)
+    : limbRolls(source, body).filter(({ degrees }) => degrees > ESTIMATED_ROLL);
+  const worst = highest(redirected.length > 0 ? redirected : rolls, ({ degrees }) => degrees);
   if (!worst) return undefined;
+  const onLimbs = [...long.map(({ local }) => degreesBetween(local)), ...rolls.map(({ degrees }) => degrees)];
   const turns = isSamePose ? turnsBetween(source, body, pairs, fixed) : undefined;
-  return { joint: source.rig.names[worst.node], degrees: worst.degrees, turns };
+  return { joint: source.rig.names[worst.node], degrees: worst.degrees, limbDegrees: Math.max(0, ...onLimbs), turns };
 }
 
 /** By the height of the hips where both stand on the floor, by the legs where one does not, and else by all the bones. */

@@ -20,6 +20,8 @@ export interface MisplayLimits {
   maxDegrees: number;
   /** Metres at the reference height by which a bone may be stretched, or the hips misplaced. */
   maxDistance: number;
+  /** Degrees by which a limb's axes may differ. Default: no joint's may. */
+  maxAxes?: number;
 }
 
 export interface Misplay {
@@ -158,7 +160,7 @@ function leftToTheRig(pairing: RigPairing, maxDegrees: number): Misplay[] {
 /** What the joints' poses would spoil. Importers of FBX and BVH key every joint and convert axes and units themselves. */
 export function misplaysOf(pairing: RigPairing, isGltf: boolean, limits: MisplayLimits): Misplay[] {
   const fit = fitOf(pairing.model, pairing.reference, pairing.pairs);
-  if (fit.otherAxes) {
+  if (fit.otherAxes && fit.otherAxes.limbDegrees >= (limits.maxAxes ?? 0)) {
     const { joint, degrees: angle } = fit.otherAxes;
     return [{ joint, detail: `the joints have other axes: ${joint} by ${degrees(angle)}` }];
   }

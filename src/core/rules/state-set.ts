@@ -3,7 +3,7 @@ import { matchesName } from '../base/globs.js';
 import { groupBy } from '../base/group.js';
 import { nearestOf } from '../base/json.js';
 import { highest } from '../base/series.js';
-import { amount, length, listed } from '../base/text.js';
+import { amount, count, length, listed } from '../base/text.js';
 import { keyRest } from '../edit/key-rest.js';
 import { bodyOf } from '../rig/body.js';
 import { scaleOf } from '../rig/size.js';
@@ -149,6 +149,19 @@ function obstacleFault(set: OpenSet, state: OpenState, obstacle: Obstacle): Mist
     default:
       return undefined;
   }
+}
+
+/** In a game, the clips that come from one wrong export are many, and one mend serves all. */
+function misfitsAsOne(faults: Mistake[]): Mistake[] {
+  const misfits = faults.filter(({ code }) => code?.startsWith('skeleton:'));
+  const [first, ...others] = groupBy(misfits, ({ message }) => message).values();
+  if (!first) return faults;
+  const more =
+    others.length > 0 ? `; so ${others.length > 1 ? 'are' : 'is'} ${count(others.length, 'other clip')}` : '';
+  return [
+    { ...first[0], message: first[0].message + more, value: others.length + 1, limit: 0, unit: 'clips' },
+    ...faults.filter((fault) => !misfits.includes(fault)),
+  ];
 }
 
 function seamFindings({ set, judge }: Context, state: OpenState, member: Member): StateFinding[] {
@@ -317,9 +330,12 @@ export default defineStateRule({
       obstacle.kind === 'missing' && inFiles.length > 0 ? [] : (obstacleFault(set, state, obstacle) ?? []),
     );
     return [
-      ...[...inFiles, ...lostFaults(set), ...namingFaults(set), ...inStates].map(
-        (fault): StateFinding => ({ ...fault, size: BROKEN }),
-      ),
+      ...[
+        ...inFiles,
+        ...lostFaults(set),
+        ...namingFaults(set),
+        ...(set.definition.engine ? misfitsAsOne(inStates) : inStates),
+      ].map((fault): StateFinding => ({ ...fault, size: BROKEN })),
       ...states.flatMap((state) => state.members.flatMap((member) => seamFindings(context, state, member))),
       ...snapFindings(context),
       ...engineFindings(set),

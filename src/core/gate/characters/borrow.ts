@@ -71,16 +71,16 @@ function lend(file: OpenFile, body: OpenFile, clips: Clip[]): OpenFile {
 }
 
 function borrow(file: OpenFile, body: OpenFile, { chance, evidence, source, retargets }: FoundCharacter): Borrowed {
-  const fit = fitOnto(file, body, retargets);
+  const fit = fitOnto(file, body, { retargets });
   const planned = typeof fit === 'string' ? planBinding(file.model, body.model) : fit;
   const binding = hierarchyFault(planned, body.model, '', '') ? undefined : planned;
   const isExact = typeof fit !== 'string' && !(retargets && (fit.resized.length > 0 || fit.otherAxes));
   const confidence = isExact ? chance : Math.min(chance, MISFIT);
   const but = retargets ? RETARGETED.evidence : 'its clips do not play on that skeleton as they are';
   const clips = clipsOn(file, body, binding, retargets);
-  // Only the project can say that clips are played on a skeleton which they do not fit. Against a guess, a misfit is
-  // more likely to mean that it is the wrong character.
-  const ifMisfit = source === 'engine' ? 1 : chance >= SURE ? MISFIT : SLIGHT;
+  // A misfit that breaks the game fails the set that plays it, once. Against a guess, a misfit is more likely to mean
+  // that it is the wrong character.
+  const ifMisfit = chance >= SURE ? MISFIT : SLIGHT;
   return {
     mesh: {
       value: body.asset.path,
