@@ -32,6 +32,13 @@ type Stored = { holder: Section; value: Value };
 /** A model's clips, those that Godot's own files hold, or why they are not known. */
 type Library = ImportedModel | Map<string, Stored> | Unopened;
 
+/** How a script adds clips to a player, gives a tree another player, or makes a tree's graph. */
+const REWIRES = [
+  ...['add_animation', 'AddAnimation'],
+  ...['.anim_player =', 'set_animation_player(', '.AnimPlayer ='],
+  ...['AnimationNodeAnimation.new(', 'new AnimationNodeAnimation'],
+];
+
 /** A lost file fails the set that names it. Any other is only not known. */
 const blocked = (clip: string, { path, reason, isLost }: Unopened): Held => ({
   use: isLost ? { clip, file: path } : { clip, unknown: reason },
@@ -197,8 +204,9 @@ export class Player {
   }
 
   #mayBeAdded(): string | undefined {
-    const isAdded = ['add_animation', 'AddAnimation'].some(this.#game.scriptsSay);
-    return isAdded ? 'the player lacks it, and a script adds animations' : undefined;
+    return REWIRES.some(this.#game.scriptsSay)
+      ? 'the player lacks it, and a script adds or rewires animations'
+      : undefined;
   }
 
   #stored(fullName: string, name: string, stored: Stored): Held {
