@@ -44,7 +44,7 @@ export function settleSet(set: SetReport): void {
 
 export function countStates(sets: SetReport[]): { states: number; judgedStates: number } {
   const states = sets.flatMap((set) => set.states);
-  return { states: states.length, judgedStates: states.filter(({ verdict }) => verdict !== 'unknown').length };
+  return { states: states.length, judgedStates: states.filter(({ unknown }) => !unknown).length };
 }
 
 /** Completes a report with its totals and verdict. */
