@@ -26,12 +26,14 @@ const options =
   program.opts<Partial<Record<'only' | 'out' | 'jobs', string> & Record<'sheets' | 'reuse' | 'verbose', true>>>();
 const folder = resolve(program.args[0]);
 
-/** The model files with no mesh, and an engine's own files whose clips move a body. */
+/** The model files with no mesh, and an engine's own files whose clips move a body that they have no mesh for. */
 async function bareFiles({ files }: Report, checkout: string): Promise<Set<string>> {
   const bare = new Set<string>();
-  for (const { path, inferences } of files) {
+  for (const { path, inferences, character, clips } of files) {
+    const lacksMesh =
+      character || clips.every(({ skipped }) => skipped.some(({ reason }) => reason.includes('no mesh')));
     const listing = isModelName(path) ? await listingOf(nodePlatform, resolve(checkout, path)) : undefined;
-    if (listing ? typeof listing === 'object' && !listing.hasMesh : inferences.subject?.value !== 'prop')
+    if (listing ? typeof listing === 'object' && !listing.hasMesh : lacksMesh && inferences.subject?.value !== 'prop')
       bare.add(path);
   }
   return bare;

@@ -5,7 +5,7 @@ export interface ClipStore {
   engine: 'godot' | 'unity';
   /** A set that gives this as its `store` plays the clips so, whatever its models. */
   id?: string;
-  /** From the folder of the file. Without it, the file describes the nodes itself, and no mesh is judged. */
+  /** From the folder of the file. Without it, the file describes the nodes itself. */
   model?: string;
   /** The names of its clips. With these and an id, one that is not its file's first store is judged there too. */
   clips?: string[];

@@ -127,8 +127,8 @@ describe('a stored animation', () => {
     expect(missOf(await motionIn(files, 'act.anim'), 'Wave')).toBeLessThan(1e-5);
   });
 
-  it('plays on a skeleton that the scene holds itself', async () => {
-    const bones = joints.flatMap((joint, at) => {
+  const properties = Object.fromEntries(
+    joints.flatMap((joint, at) => {
       const [x, y, z, ...turn] = rest.subarray(joint * 10, joint * 10 + 7);
       const rows = new Matrix4().makeRotationFromQuaternion(new Quaternion(...turn)).transpose().elements;
       const basis = [0, 4, 8].flatMap((row) => rows.slice(row, row + 3));
@@ -138,14 +138,76 @@ describe('a stored animation', () => {
         rest: typed('Transform3D', ...basis, x, y, z),
       };
       return Object.entries(own).map(([key, value]) => [`bones/${at}/${key}`, value]);
+    }),
+  );
+  const sceneOf = (own, skin = []) =>
+    sceneFile([
+      { name: 'Npc', type: 'Node3D' },
+      { name: 'Armature', type: 'Node3D', parent: '.' },
+      { name: 'Skeleton3D', type: 'Skeleton3D', parent: 'Armature', properties },
+      ...skin.map((mesh) => ({
+        name: 'Body',
+        type: 'MeshInstance3D',
+        parent: 'Armature/Skeleton3D',
+        properties: mesh,
+      })),
+      { name: 'Player', type: 'AnimationPlayer', parent: '.', properties: { libraries: { '': own } } },
+    ]);
+
+  describe('with a mesh in the scene', () => {
+    const corners = [0, 0, 0, 0, 2, 0, 1, 0, 0];
+    const bytes = (...arrays) => Buffer.concat(arrays.map(({ buffer }) => Buffer.from(buffer)));
+    const base64 = (...arrays) => typed('PackedByteArray', `"${bytes(...arrays).toString('base64')}"`);
+    const skinData = Uint16Array.from([0, 1, 1].flatMap((slot) => [slot, 0, 0, 0, 65535, 0, 0, 0]));
+    const partsWith = async (fields) => {
+      const surface = {
+        aabb: typed('AABB', 0, 0, 0, 1, 2, 0),
+        format: 2 ** 35,
+        primitive: 3,
+        vertex_count: 3,
+        index_count: 3,
+        index_data: typed('PackedByteArray', 0, 0, 1, 0, 2, 0),
+        vertex_data: base64(Float32Array.from(corners), new Uint32Array(6)),
+        skin_data: base64(skinData),
+        ...fields,
+      };
+      const pose = typed('Transform3D', 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, -1, 0);
+      const skin = new Resource('Skin', {
+        ...{ 'bind/0/name': 'head', 'bind/0/pose': pose },
+        ...{ 'bind/1/bone': joints.indexOf(names.indexOf('pelvis')), 'bind/1/pose': pose },
+      });
+      const scene = sceneOf(shelf, [{ mesh: new Resource('ArrayMesh', { _surfaces: [surface] }), skin }]);
+      const { model: own } = await (await judgeProject({ 'npc.tscn': scene })).open('npc.tscn');
+      return own.parts.map(({ positions, skinning }) => ({
+        positions: [...positions],
+        bones: [0, 1, 2].map((at) => own.rig.names[skinning.skin.nodes[skinning.slots[at * skinning.width]]]),
+      }));
+    };
+    const expected = [{ positions: corners, bones: ['head', 'pelvis', 'pelvis'] }];
+
+    it.each([
+      ['apart', {}],
+      ['interleaved', { format: 0, vertex_data: base64(Float32Array.of(0, 0, 0, 9, 0, 2, 0, 9, 1, 0, 0, 9)) }],
+      [
+        'as shares of the box',
+        { format: 2 ** 35 + 2 ** 29, vertex_data: base64(Uint16Array.of(0, 0, 0, 9, 0, 65535, 0, 9, 65535, 0, 0, 9)) },
+      ],
+    ])('reads positions that are stored %s', async (_, fields) => {
+      expect(await partsWith(fields)).toEqual(expected);
     });
-    const sceneOf = (own) =>
-      sceneFile([
-        { name: 'Npc', type: 'Node3D' },
-        { name: 'Armature', type: 'Node3D', parent: '.' },
-        { name: 'Skeleton3D', type: 'Skeleton3D', parent: 'Armature', properties: Object.fromEntries(bones) },
-        { name: 'Player', type: 'AnimationPlayer', parent: '.', properties: { libraries: { '': own } } },
-      ]);
+
+    it.each([
+      { vertex_count: 2 ** 40 },
+      { vertex_data: typed('PackedByteArray', '"#"') },
+      { aabb: typed('AABB', 5, 5, 5, 1, 1, 1) },
+      { index_data: typed('PackedByteArray', 0, 0, 1, 0, 3, 0) },
+      { skin_data: base64(skinData.with(0, 2)) },
+    ])('leaves out one that is damaged (%#)', async (fields) => {
+      expect(await partsWith(fields)).toEqual([]);
+    });
+  });
+
+  it('plays on a skeleton that the scene holds itself', async () => {
     expect(missOf(await motionIn({ 'npc.tscn': sceneOf(shelf) }, 'npc.tscn'), 'Wave')).toBeLessThan(1e-5);
     // Its height over a floor that nothing shows only warns.
     const { clips } = await (await judgeProject({ 'npc.tscn': sceneOf(library({ Walk: sunk })) })).check('npc.tscn');

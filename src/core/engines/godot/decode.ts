@@ -10,6 +10,7 @@ import type { ProjectFiles } from '../project-files.js';
 import { type Channel, LINEAR, lengthOf, loopModeOf, type StoredTrack, tracksOf } from './animation.js';
 import { loadZstd } from './binary-format.js';
 import { NEAREST, sampleCurve } from './curves.js';
+import { meshesOf } from './meshes.js';
 import { readResourceFile, TEXT_RESOURCE } from './resource-file.js';
 import { modelSockets, type Socket, type Stage, sceneRig, sceneSockets } from './sockets.js';
 import type { Section } from './values.js';
@@ -132,5 +133,10 @@ export async function decodeGodot(files: ProjectFiles, file: string, details: un
     return clipOf(name, animation, bound, rig, body);
   });
   const message = `Its tracks name ${count(lost.size, 'bone')} that the skeleton lacks, which Godot passes over: ${listed([...lost])}. Rename the tracks, or make the animations again from the model.`;
-  return { clips, nodes: rig, warnings: lost.size > 0 ? [{ code: 'TRACKS_UNBOUND', message }] : [] };
+  return {
+    clips,
+    nodes: rig,
+    meshes: meshesOf(opened, stage),
+    warnings: lost.size > 0 ? [{ code: 'TRACKS_UNBOUND', message }] : [],
+  };
 }

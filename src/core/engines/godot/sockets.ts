@@ -18,12 +18,22 @@ export interface SceneNode {
   isJoint: boolean;
 }
 
+/** A skinned mesh of a scene, by the ids of its resources there. */
+export interface SceneMesh {
+  name: string;
+  mesh: string;
+  skin: string;
+}
+
 /** What the decoder is told of the things that a file's animations move. */
 export interface Stage {
   /** For each path in a track that leads to one of them: where in the model, or in the scene. */
   paths: [inTrack: string, there: string][];
   /** Parents first. Without them, the things are a model's. */
   nodes?: SceneNode[];
+  /** Those on a scene's skeleton, and its bones' names in their order. */
+  meshes?: SceneMesh[];
+  bones?: string[];
   /** The importer's root scale, and whether it is in the keys. */
   scale?: number;
   isScaleApplied?: boolean;

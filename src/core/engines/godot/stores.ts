@@ -8,7 +8,7 @@ import { loopLayer } from './imports.js';
 import type { Subject } from './subjects.js';
 import type { Section } from './values.js';
 
-const NO_FLOOR = 'the scene’s own meshes are not read, so nothing shows where it stands; declare its "floor"';
+const NO_FLOOR = 'nothing in the scene shows where the character stands; declare its "floor"';
 
 interface Store {
   /** One for each player, since each has its own paths to the thing. */
@@ -52,10 +52,12 @@ export class Stores {
     const nameOf = (animation: Section): string => this.#names.get(animation) as string;
     const stored = [...this.#files].flatMap(([file, stores]) => {
       const all = [...stores.values()].map(({ subjects, animations }) => {
-        const [{ id, model, isSkeletal }] = subjects;
+        const [{ id, model, scene, isSkeletal }] = subjects;
         const stages = [...subjects].map((subject) => subject.stage());
         const details: StoreDetails = {
           ...stages.reduce((most, own) => ((own.nodes?.length ?? 0) > (most.nodes?.length ?? 0) ? own : most)),
+          // The decoder reads only this file.
+          ...(scene !== file && { meshes: undefined }),
           paths: [...new Map(stages.flatMap(({ paths }) => paths))],
           clips: [...animations].map((own) => [
             nameOf(own),

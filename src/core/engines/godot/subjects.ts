@@ -3,8 +3,9 @@ import { isModelName } from '../../formats/read.js';
 import { decomposed, type StoredTrack } from './animation.js';
 import type { BoneMap } from './bone-map.js';
 import type { ImportedModel } from './imports.js';
+import type { ResourceFile } from './resource-file.js';
 import { classOf, propertyOf, type Resources, type Target, type Unopened } from './resources.js';
-import type { SceneNode, Stage } from './sockets.js';
+import type { SceneMesh, SceneNode, Stage } from './sockets.js';
 import { Call, keyed, listIn, numberIn, numbersIn, type Table, tableOf, textIn, typeOf } from './values.js';
 
 /** What an animation moves: an instance of a model, a skeleton that a scene holds itself, or plain nodes of the scene. */
@@ -12,6 +13,8 @@ export interface Subject {
   /** Equal for those that play a clip alike. */
   id: string;
   model?: ImportedModel;
+  /** The file that holds it, unless a model does. */
+  scene?: string;
   /** Why its clips cannot be played. */
   obstacle?: Unopened;
   isSkeletal: boolean;
@@ -121,10 +124,29 @@ export class Subjects {
   #inScene(skeleton?: string): Subject {
     const id = `${relative(this.#resources.files.folder, this.#file)}#${skeleton ?? `${this.#root}#`}`;
     const subject: Subject = this.#once(id, () => ({
+      scene: this.#file,
       isSkeletal: skeleton !== undefined,
       stage: () => this.#sceneStage(subject, skeleton),
     }));
     return subject;
+  }
+
+  /** The visible meshes that a skeleton skins, if the scene holds them all in the skeleton's own space. */
+  #meshesOn(skeleton: string): SceneMesh[] | undefined {
+    const { nodes } = this.#resources.open(this.#file) as ResourceFile;
+    const shown = [...nodes].filter(
+      ([path, { properties }]) =>
+        dirname(path) === skeleton && properties.has('skin') && properties.get('visible') !== false,
+    );
+    const meshes = shown.flatMap(([path, section]) => {
+      const [mesh, skin] = ['mesh', 'skin'].map((key) => {
+        const value = section.properties.get(key);
+        return value instanceof Call && value.name === 'SubResource' ? String(value.values[0]) : undefined;
+      });
+      const isInPlace = restIn([{ section }], 'transform').every((own, k) => Math.abs(own - AT_REST[k]) < 1e-3);
+      return mesh && skin && isInPlace ? { name: basename(path), mesh, skin } : [];
+    });
+    return meshes.length === shown.length ? meshes : undefined;
   }
 
   #sceneStage(subject: Subject, skeleton?: string): Stage {
@@ -151,7 +173,9 @@ export class Subjects {
     const node = this.#resources.nodeAt(this.#file, skeleton);
     const bone = (index: number, key: string) => propertyOf(node, `bones/${index}/${key}`)?.value;
     const children = new Map<number, number[]>();
+    const bones: string[] = [];
     for (let index = 0; bone(index, 'name') !== undefined; index++) {
+      bones.push(String(bone(index, 'name')));
       const parent = numberIn(bone(index, 'parent')) ?? -1;
       children.set(parent, [...(children.get(parent) ?? []), index]);
     }
@@ -159,11 +183,12 @@ export class Subjects {
     const queue: [bone: number, node: number][] = [[-1, add(skeleton)]];
     for (const [above, parent] of queue)
       for (const index of children.get(above) ?? []) {
-        const [name, rest] = [String(bone(index, 'name')), restIn(node, `bones/${index}/rest`)];
+        const [name, rest] = [bones[index], restIn(node, `bones/${index}/rest`)];
         queue.push([index, push({ path: `${skeleton}:${name}`, name, parent, rest, isJoint: true })]);
       }
     // The nodes above it move it too.
     const paths = [...subject.paths, ...this.#inScene().paths].filter(([, path]) => indices.has(path));
-    return { paths, nodes, motionScale: numberIn(propertyOf(node, 'motion_scale')?.value) };
+    const motionScale = numberIn(propertyOf(node, 'motion_scale')?.value);
+    return { paths, nodes, bones, meshes: this.#meshesOn(skeleton), motionScale };
   }
 }

@@ -17,6 +17,16 @@ const WORDS = new Map<string, Value>([
 const BULK = /^(Packed|Pool)(?!String)\w+Array$/;
 const ESCAPES: Record<string, string | undefined> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 
+/** Since Godot 4.3, bytes are in Base64. Damaged ones give no numbers. */
+function numbersOf(bulk: string): number[] {
+  if (!bulk.startsWith('("')) return bulk.match(/[^\s,()]+/g)?.map(Number) ?? [];
+  try {
+    return Array.from(atob(bulk.slice(2, -2)), (byte) => byte.charCodeAt(0));
+  } catch {
+    return [];
+  }
+}
+
 class Parser {
   #at = 0;
   readonly #text: string;
@@ -132,7 +142,7 @@ class Parser {
     // The element types of Array[...] and Dictionary[...].
     if (this.#text[this.#at] === '[') this.#list(']', depth);
     const bulk = BULK.test(word) && this.#match(/\([^()[=]*=*"?\)/y);
-    if (bulk) return new Packed(() => bulk.match(/[^\s,()]+/g)?.map(Number) ?? []);
+    if (bulk) return new Packed(() => numbersOf(bulk));
     if (this.#text[this.#at] === '(') return new Call(word, this.#list(')', depth));
     if (WORDS.has(word)) return WORDS.get(word) as Value;
     if (!Number.isNaN(Number(word))) return Number(word);

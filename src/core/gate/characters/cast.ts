@@ -9,7 +9,7 @@ import { type Listing, layerOf } from '../../engines/project-files.js';
 import { modelOfStore } from '../../formats/clip-store.js';
 import type { TakeList } from '../../formats/take-list.js';
 import type { Notice } from '../report.js';
-import { type Match, matchCharacters, type RigSummary } from './search.js';
+import { type Match, matchCharacters, matchRenamed, type RigSummary } from './search.js';
 
 // Before any file is judged, each file of clips is given its character, as a layer of settings. So its verdict is the same
 // in any shard, and the cache and --changed know what it rests on. All paths here are absolute.
@@ -124,12 +124,22 @@ export async function castClips(
           )
         : [];
     const summaries = kin.length > 0 ? await reader.summarise(given, [...open, ...kin]) : [];
-    for (const [path, match] of matchCharacters(
-      new Map([...summaries].flatMap(([file, own]) => (own ? [[file, own] as const] : []))),
-    )) {
+    // A scene that holds its own mesh needs no character, and lends none.
+    const read = new Map(
+      [...summaries].flatMap(([file, own]) => (own && (!own.mesh || meshed.has(file)) ? [[file, own] as const] : [])),
+    );
+    for (const [path, match] of matchCharacters(read)) {
       matches.set(path, match);
-      found.set(path, guessed(match, isSpare, shown));
+      const own = guessed(match, isSpare, shown);
+      // A scene's copy of a skeleton no longer follows its model, and has a skin of its own.
+      found.set(path, models.get(path) ? own : { ...own, chance: Math.min(own.chance, CHANCES.tied) });
     }
+    // Only an engine's own files hold a skeleton that its importer has renamed.
+    for (const [path, match] of matchRenamed(read))
+      if (!found.has(path) && !models.get(path)) {
+        matches.set(path, match);
+        found.set(path, { ...guessed(match, isSpare, shown), chance: CHANCES.tied, retargets: true });
+      }
   }
 
   // A character's skin is tried in the clips that are surely its own.

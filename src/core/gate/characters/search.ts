@@ -7,6 +7,8 @@ import { basename, dirname, parse } from 'pathe';
 export interface RigSummary {
   /** Plain names of a joint and of its parent, and the metres between them. The hips and what is above have no parent. */
   bones: [name: string, parent: string, metres: number][];
+  /** A humanoid's bones again, named by their roles, which outlast a renaming. */
+  byRole: RigSummary['bones'];
   /** Equal for files that hold one mesh. Undefined without any. */
   mesh?: string;
   /** Of all its clips. */
@@ -142,4 +144,10 @@ export function matchCharacters(summaries: Map<string, RigSummary>): Map<string,
     for (const path of paths) matches.set(path, candidates.matchFor(path));
   }
   return new Map([...matches].filter(([, { paths }]) => paths.length > 0));
+}
+
+/** The same among humanoids whose bones have other names, as after Godot's bone map. Only their lengths tell them apart. */
+export function matchRenamed(summaries: Map<string, RigSummary>): Map<string, Match> {
+  const matches = matchCharacters(new Map([...summaries].map(([path, own]) => [path, { ...own, bones: own.byRole }])));
+  return new Map([...matches].filter(([, { fit }]) => fit !== 'joints'));
 }

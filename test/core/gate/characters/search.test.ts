@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { matchCharacters } from '../../../../src/core/gate/characters/search.js';
+import { matchCharacters, matchRenamed } from '../../../../src/core/gate/characters/search.js';
 import { SEEDED } from '../../../support/helpers.js';
 
 /** A chain of joints whose bones have these lengths. */
@@ -57,4 +57,16 @@ it('gives the same in any order of the files', () => {
     fc.property(orders, (order) => void expect(matchCharacters(new Map(order))).toEqual(expected)),
     SEEDED,
   );
+});
+
+it('matches renamed bones by their roles, and only by their lengths', () => {
+  const renamed = (length, name, mesh?) => ({ ...rig(length, { name, mesh }), byRole: rig(length).bones });
+  const among = (length) =>
+    matchRenamed(
+      new Map([
+        ['/walk.res', renamed(tall, 'Mapped')],
+        ['/hero.glb', renamed(length, 'mixamo', 'a')],
+      ]),
+    ).get('/walk.res')?.paths;
+  expect([among(tall), among(stocky)]).toEqual([['/hero.glb'], undefined]);
 });
