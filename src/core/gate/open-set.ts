@@ -22,7 +22,7 @@ import { layered, withLayers } from '../states/overlay.js';
 import type { ClipUse, StateSet } from '../states/state-set.js';
 import { movedBy, type OpenFile, openFile } from './open.js';
 import { type Project, withoutSettings } from './project.js';
-import { fitOnto, isOnNodesOf, RETARGETED, retargetedOnto } from './set-skeleton.js';
+import { fitOnto, isOnNodesOf, movesObjectsOf, RETARGETED, retargetedOnto } from './set-skeleton.js';
 
 /** So many of a set's files are tried as its character. */
 const MOST_BODIES = 6;
@@ -113,13 +113,16 @@ function keysFor(
   stored: StoredClip,
   [file, body]: OpenFile[],
   fit: Binding | string | undefined,
-  retargets?: boolean,
+  { retargets, engine }: StateSet,
 ): Clip | Obstacle {
   const unplayable = (reason: string): Obstacle => ({ use, kind: 'unplayable', stored, reason });
   if (firstBrokenKey(stored.keys)) return unplayable('a key is not a finite number');
   const { times, fps } = inferTimeline(stored.model, stored.keys);
   if (use.range && use.range[1] >= times.length) return { use, kind: 'range', stored, frames: times.length };
-  if (typeof fit === 'string' && !retargets) return { use, kind: 'skeleton', stored, detail: fit };
+  if (typeof fit === 'string' && !retargets)
+    return engine && movesObjectsOf(file, body)
+      ? unplayable('it moves objects of the character, and none of its joints')
+      : { use, kind: 'skeleton', stored, detail: fit };
   const bound =
     typeof fit === 'string'
       ? retargetedOnto(file, stored.keys, body)
@@ -193,7 +196,7 @@ export async function openSet(project: Project, definition: StateSet, given: Ope
     const stored = lookUp(use, definition, files);
     if ('kind' in stored) return stored;
     const file = fileOf.get(stored) as OpenFile;
-    const keys = keysFor(use, stored, [file, body], fits(body)(file), retargets);
+    const keys = keysFor(use, stored, [file, body], fits(body)(file), definition);
     return 'kind' in keys ? keys : asImported(movedBy(body, keys)[0], keys, use);
   });
   const played = found.flatMap(({ state, use, stored }) => {

@@ -28,6 +28,12 @@ export function isOnNodesOf({ asset, model: { rig } }: OpenFile, { model: { rig:
   );
 }
 
+/** Whether all that a file moves are plain nodes of the body, such as a gun's barrel, which an engine binds by name. */
+export function movesObjectsOf({ model: { rig } }: OpenFile, { model: { rig: other } }: OpenFile): boolean {
+  const partners = rig.joints.map((node) => other.names.indexOf(rig.names[node]));
+  return partners.length > 0 && partners.every((node) => node >= 0 && !other.joints.includes(node));
+}
+
 /** How a file's clips go onto a body; or, as text, why they do not. With `retargets`, the engine corrects what it can. */
 export function fitOnto(
   file: OpenFile,

@@ -234,6 +234,19 @@ it('retargets a humanoid’s clip from another skeleton, and lets no pop of it b
   });
 });
 
+it.each([
+  [1, []],
+  [1.5, [{ severity: 'error', value: 2 }]],
+])('fails at most once where clips are %d times the character’s size', async (globalScale, due) => {
+  const files = await game([], {
+    'big.glb': await remade(HERO, { Big: ['Idle'], Bigger: ['Idle'] }),
+    'big.glb.meta': modelMeta(OTHER, [clip('Big', 1), clip('Bigger', 2)], { meshes: { globalScale } }),
+    'hero.controller': playing(IDLE, ODD, motion(OTHER, 1), motion(OTHER, 2)),
+  });
+  const { sets } = await judgeProject(files);
+  expect(sets[0].findings.filter(({ code }) => code.startsWith('skeleton'))).toMatchObject(due);
+});
+
 describe('a game’s scenes', () => {
   const files = (rest) => ({
     'Assets/moves.glb': HERO,

@@ -25,7 +25,9 @@ export async function unreferredLayers(assets: Assets, clipIds: Map<string, Set<
 /** Whether all that the game takes of a model is its clips and its avatar, as of one that was exported with its skin. */
 export async function givesOnlyClips(assets: Assets, { clipIds, placed }: Usage, file: string): Promise<boolean> {
   const [model, ids] = [assets.models.get(file), clipIds.get(file)];
-  if (!model || !ids || placed.has(file)) return false;
+  if (!model || placed.has(file)) return false;
+  // Where a scene cannot be read, the rest of the project is the best evidence. Otherwise a script can load this model.
+  if (!ids) return clipIds.size === 0;
   const clips = await model.listClips();
   return [...ids].every((id) => clips.includes(model.clipWith(id).clip));
 }
