@@ -61,6 +61,7 @@ export interface Layer
       | 'unplayed'
       | 'doubt'
       | 'floorDoubt'
+      | 'onlyTurns'
     >,
     Pick<CharacterFacts, 'engineRoles'>,
     Pick<ReadOptions, 'importedFrames'> {

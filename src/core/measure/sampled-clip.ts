@@ -43,6 +43,8 @@ export interface ClipFacts {
   doubt?: { evidence: string; keepsBreaks?: boolean };
   /** Why nothing shows where the game has its floor. */
   floorDoubt?: string;
+  /** The engine takes neither scale nor length from the keys of a humanoid's bones. */
+  onlyTurns?: boolean;
   /** How a loop is played: as it is, followed by its mirror image, or forwards and then backwards. */
   cycle?: Cycle;
   support?: Support;

@@ -92,6 +92,16 @@ const playing = (...motions) =>
   );
 
 describe('what Unity does not play', () => {
+  it('includes the stretch of a humanoid’s bones', async () => {
+    const driftWith = async (importer) => {
+      const files = await game([moved(jointOf('leftLowerArm'), [0, -0.6, 0])], {}, {}, importer);
+      const { clips } = await (await judgeProject(files)).file('hero.glb');
+      return clips.some(({ findings }) => findings.some(({ rule }) => rule === 'scale-drift'));
+    };
+    const sliding = { ...HUMANOID, humanDescription: { hasTranslationDoF: 1 } };
+    expect([await driftWith({}), await driftWith(HUMANOID), await driftWith(sliding)]).toEqual([true, false, true]);
+  });
+
   it.each([
     ['Import Animation is off', modelMeta(MODEL, [], { importAnimation: 0 })],
     ['Animation Type is None', modelMeta(MODEL, [], { animationType: 0 })],

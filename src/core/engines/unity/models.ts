@@ -169,6 +169,8 @@ export async function importModel(files: ProjectFiles, file: string, meta: strin
   if (scale !== 1) layers.push(layerOf(file, { scale }));
   const dropsNormals = normalsDroppedBy(importer);
   if (dropsNormals) layers.push(layerOf(file, { dropsNormals }));
+  if (root === 'body' && !isOn(fieldsIn(importer.humanDescription).hasTranslationDoF))
+    layers.push(layerOf(file, { onlyTurns: true }));
   const roles = root === 'body' ? rolesIn(files, meta, text) : [];
   if (roles.length > 0) layers.push(layerOf(file, { engineRoles: roles }));
   let candidates = definedClips(file, defined, root);

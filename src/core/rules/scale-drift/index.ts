@@ -201,8 +201,9 @@ export default defineBuiltIn({
   options,
   check({ sampled: clip, options: limits }) {
     if (kindOf(clip).value === 'additive') return inapplicable('an additive clip stores differences, not sizes');
+    const turned = new Set(clip.facts.onlyTurns ? clip.character.roles.joints.values() : []);
     const all = deformationsOf(clip).filter(
-      (item) => off(item.ratios[peak(item)]) > limits.maxChange * (item.isSocket ? 6 : 1),
+      (item) => !turned.has(item.node) && off(item.ratios[peak(item)]) > limits.maxChange * (item.isSocket ? 6 : 1),
     );
     // When a quarter of the bones are far off all the time, the clip was made for another skeleton, or in another unit.
     const far = 5 * Math.max(limits.blockChange, limits.maxChange);
