@@ -66,9 +66,9 @@ export function sunkAtEnds(clip: SampledClip): number {
 /** Metres from the floor within which a body that leaves it stands on it, and the share of a clip for which it must. */
 const [ON_FLOOR, LEAST_ON_FLOOR] = [0.05, 0.25];
 
-/** Whether the hips stay at one height throughout. */
-export function hasLevelHips({ character, motion }: SampledClip): boolean {
-  const path = motion.path(bodyOf(character).hips);
+/** Whether the hips stay at one height from a frame on. */
+export function hasLevelHips({ character, motion }: SampledClip, from = 0): boolean {
+  const path = motion.path(bodyOf(character).hips).subarray(3 * from);
   return path.every((value, at) => at % 3 !== 1 || Math.abs(value - path[1]) < ON_FLOOR * scaleOf(character));
 }
 

@@ -5,6 +5,7 @@ import { degrees, length, rounded } from '../base/text.js';
 import { angleStep, jointAnglesOf } from '../measure/joint-angles.js';
 import { joltsOf } from '../measure/jolts.js';
 import { bonesOf, degreesFromRest, gapsOf, limbSweep } from '../measure/limb-motion.js';
+import { sweepOf } from '../measure/oscillation.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { signalsOf } from '../measure/signals.js';
 import { positionAt } from '../motion/kinematics.js';
@@ -140,6 +141,33 @@ function stuck(clip: SampledClip, options: Options): Fault[] {
   });
 }
 
+/** A joint of a leg that is still in a gait, where its twin swings through twice the angle that shows as a performance. */
+function stiff(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }: Options): Fault[] {
+  const gait = strides(clip);
+  if (limb.kind !== 'leg' || gait.chance < 0.5 || limbSweep(clip, limb) < activeDegrees) return [];
+  return bonesOf(limb).flatMap((node, at): Fault[] => {
+    const twin = limb.twin.chain[at];
+    const [value, swing] = [node, twin].map((own) => sweepOf(clip, own).degrees);
+    if (value >= minDegrees || swing < 2 * activeDegrees) return [];
+    const joint = clip.jointName(node);
+    return [
+      {
+        size: SEEN,
+        assumes: [gait, isPlain(clip)],
+        waivers: () => [fleshless(clip, node)],
+        code: 'stiff',
+        frame: 0,
+        joint,
+        value,
+        limit: minDegrees,
+        unit: 'deg',
+        message: `${joint} does not bend, while ${clip.jointName(twin)} swings by ${degrees(swing)}`,
+        hint: 'Check that joint’s name and mapping, and that its keys were baked. If the leg is meant to be stiff, say so in the clip’s name.',
+      },
+    ];
+  });
+}
+
 /** A limb stops if it is dead still for this share of a gait, and for these seconds. */
 const [STOPPED_SHARE, STOPPED_SECONDS] = [0.4, 0.6];
 /** Degrees a frame. */
@@ -222,7 +250,11 @@ export default defineBuiltIn({
     if (limbs.length === 0) return inapplicable('the rig has no pair of limbs');
     const faults = [
       ...stuck(clip, options),
-      ...limbs.flatMap((limb) => [...stopping(clip, limb, options), ...detached(clip, limb, options)]),
+      ...limbs.flatMap((limb) => [
+        ...stiff(clip, limb, options),
+        ...stopping(clip, limb, options),
+        ...detached(clip, limb, options),
+      ]),
     ];
     return faults.map((fault) => ({ ...fault, assumes: [whole, ...(fault.assumes ?? [])] }));
   },

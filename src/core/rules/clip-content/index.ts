@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import { distanceBetween, highest, shareWhere } from '../../base/series.js';
+import { distanceBetween, highest, quantile, shareWhere } from '../../base/series.js';
 import { rounded } from '../../base/text.js';
 import { joltsOf } from '../../measure/jolts.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { formOf } from '../../profile/activity.js';
 import { isQuick } from '../../profile/assumptions.js';
 import { type Claim, claimOf, endsDown, movementsShown, sameKeysAs } from '../../profile/claims.js';
+import { hasLevelHips } from '../../profile/ground.js';
 import { standingOf, tallnessAt } from '../../profile/stance.js';
 import { soundRangeOf } from '../../profile/stray-frames.js';
 import { subjectOf } from '../../profile/subject.js';
@@ -22,6 +23,8 @@ type Movement = Claim['movement'];
 const SYMPTOMS = ['foot-slide', 'root-motion', 'tempo', 'stuck-limb', 'loop-seam'];
 /** A motion contradicts a claim that the model gives less than this chance. */
 const CONTRADICTED = 0.015;
+/** Metres a second. A body that is down and moves this fast throughout its last second has not come to rest. */
+const STIRRING = 0.12;
 /** With fewer, the joints do not show how fast the body's ends move. */
 const LEAST_JOINTS = 12;
 /** Hips over this share of their rest height are not down. */
@@ -104,13 +107,17 @@ function unfallen(clip: SampledClip): Fault | undefined {
   if (!evidence) return undefined;
   const [, last] = soundRangeOf(clip);
   const stands = standingOf(clip)[last] && tallnessAt(clip, last) > STANDS_TALL;
-  const falls = (joltsOf(clip).steps[last] * clip.fps) / clip.stride > AT_REST;
-  if (!stands && !falls) return undefined;
+  const { steps } = joltsOf(clip);
+  const falls = (steps[last] * clip.fps) / clip.stride > AT_REST;
+  const lastSecond = steps.subarray(Math.max(last - Math.round(clip.fps), 0), last + 1);
+  const stirs =
+    (quantile(lastSecond, 0.1) * clip.fps) / clip.stride > STIRRING && hasLevelHips(clip, last - lastSecond.length + 1);
+  if (!stands && !falls && !stirs) return undefined;
   return {
     size: SEEN,
     code: 'unfallen',
     frame: last,
-    message: `${evidence}, but the body ends ${stands ? 'standing' : 'in mid-fall'}`,
+    message: `${evidence}, but the body ends ${stands ? 'standing' : stirs ? 'with its limbs still going' : 'in mid-fall'}`,
     hint: 'Check that the whole take was exported, forwards, with the hips’ keys. If it is meant to end so, declare its "support".',
   };
 }

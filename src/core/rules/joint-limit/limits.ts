@@ -103,6 +103,7 @@ export const MOVEMENTS = {
   hipTwist: { limit: 120, may: 'a thigh may twist', joints: ['hip'], ...TWISTED },
   legTwist: { limit: 80, may: 'a shin, a foot or its toes may twist', joints: ['knee', 'ankle', 'toes'], ...TWISTED },
   trunkTwist: { limit: 105, may: 'the spine, the neck or a collar bone may twist', joints: ['spine', 'neck', 'link', 'collar'], ...TWISTED },
+  headTwist: { limit: 135, may: 'the head may turn on the neck, for a look', joints: ['neck', 'link'], ...TWISTED, share: HELD_SHARE, mustLast: true },
   creatureBackward: { limit: 30, may: 'a creature’s leg may bend against its hinge', joints: ['leg'], ...AGAINST, isOnFeet: true, share: MOST_OF_CLIP },
   limbBackward: { limit: 30, may: 'an arm with no known front, as in first person, may bend against its hinge', joints: ['limb'], ...AGAINST, isImpossible: true, isLoose: true },
   creatureSideways: { limit: 40, may: 'a leg that stands under a creature may bend sideways', joints: ['legRoot', 'leg', 'paw'], ...SIDEWAYS, needs: 'upright', isOnFeet: true, isLoose: true, share: MOST_OF_CLIP },
