@@ -38,7 +38,7 @@ export interface GameScore {
 }
 
 /** How the readers say that a file is not in the checkout, as when a bought pack was left out of the repository. */
-const ABSENT = /is not in the project|no such file|Git LFS pointer/;
+const ABSENT = /is not in the project|no such file|Git LFS pointer|no asset in the project has this GUID/;
 
 /** Whether a state has a clip to play, and all the files that hold its clips. */
 function isCounted({ findings }: SetReport, { members, unknown = '' }: SetReport['states'][number]): boolean {

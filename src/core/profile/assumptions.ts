@@ -139,7 +139,7 @@ export function hasOnlyFloor(clip: SampledClip, visitsFloor: boolean): Assumptio
   const own = among(support, ['grounded', 'lying'], { ...ON_FEET, that, confirms: isLying ? 'lying' : 'grounded' });
   if (clip.facts.support) return own;
   const [first, last] = soundRangeOf(clip);
-  const isWholeJump = isOnFloorAt(clip, first) && !nameSays(clip, 'transition');
+  const isWholeJump = isOnFloorAt(clip, first) && isOnFloorAt(clip, last);
   // A body that sits moves its hips to the seat. If they stay at one height, their keys were lost.
   const seat = hasLevelHips(clip)
     ? undefined

@@ -13,6 +13,9 @@ const [CONTRAST, AROUND] = [7, 3];
 /** A step this many times those beside it comes out of nothing and leads to nothing. */
 export const ABRUPT = 4;
 
+/** With fewer large joints, one of them is the whole body, and a bow's string may be that one. */
+const LEAST_JOINTS = 6;
+
 export interface Cut {
   /** The last frame before it and the first after. */
   between: FrameRange;
@@ -30,7 +33,7 @@ const BURST_STEP = 1.8;
 /** The moments at which the body as a whole jumps, and with `isCrowded` those that come in a burst. */
 export const jumpsOf = lazy((clip: SampledClip): (Cut & { isCrowded: boolean })[] => {
   const { frames, stride, motion } = clip;
-  if (largeJointsOf(clip.character).length < 3) return [];
+  if (largeJointsOf(clip.character).length < LEAST_JOINTS) return [];
   const { steps, jolts } = joltsOf(clip);
   const jumps: (Cut & { isCrowded: boolean })[] = [];
   for (let frame = 0; frame < frames; frame++) {

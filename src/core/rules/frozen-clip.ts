@@ -2,14 +2,21 @@ import * as z from 'zod';
 import { SURE } from '../base/inference.js';
 import { count } from '../base/text.js';
 import { isPointer } from '../formats/clip.js';
+import { trackMoves } from '../measure/keys.js';
+import { degreesFromRest } from '../measure/limb-motion.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { signalsOf } from '../measure/signals.js';
 import { mustMove, reasonFor } from '../profile/assumptions.js';
 import { movesAtAll } from '../profile/significance.js';
 import { hasFloor } from '../profile/subject.js';
+import { limbsOf } from '../rig/limbs.js';
+import { isHumanoid } from '../rig/roles.js';
 import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, SEEN, UNSEEN } from './api/fault.js';
 import { mechanism } from './common/waivers.js';
+
+/** Degrees from rest. */
+const POSED = 15;
 
 /** A gait whose root travels, or whose eyes blink, while its limbs are locked is as frozen as one that stands. */
 function glides(clip: SampledClip): boolean {
@@ -30,7 +37,12 @@ function stillness(clip: SampledClip, tracks: number, unbound: number): Fault[] 
       : signalsOf(clip).length > 0
         ? 'only the root moves'
         : 'no joint of the body moves';
-  const isSure = expected !== undefined && expected.chance >= SURE;
+  // A bake that fails leaves the rest pose. An action that someone posed may be meant as that one pose.
+  const isPosed = limbsOf(clip.character).some((limb) => degreesFromRest(clip, limb) > POSED);
+  // And one that moves only a camera or the like may be that thing's.
+  const mayBeMeant =
+    !expected?.isGait && (isPosed || (clip.motion.clip.tracks.some(trackMoves) && !isHumanoid(clip.character.roles)));
+  const isSure = expected !== undefined && expected.chance >= (mayBeMeant ? 1 : SURE);
   return [
     {
       size: isSure ? BROKEN : expected || tracks === 0 ? SEEN : UNSEEN,
@@ -51,7 +63,7 @@ export default defineBuiltIn({
   summary: 'Nothing moves, and the clip is not a pose.',
   reports: 'A clip in which the body is still; tracks that drive nothing in the scene.',
   blocks:
-    'A still clip that is named as a gait, a blow or a gesture, or is declared to move. One with no working tracks warns; others are info.',
+    'A still clip that is named as a gait, or as a blow or a gesture and is not even posed, or is declared to move. One with no working tracks warns; others are info.',
   options: z.strictObject({}),
   check({ sampled: clip }) {
     const { otherTracks } = clip.motion.clip;

@@ -80,11 +80,9 @@ function sinkingOf(clip: SampledClip, { level }: Footing): number {
   const soles = heights.map((height, frame) =>
     feet.length > 0 ? Math.min(...feet.map((foot) => foot.heights[frame])) : height,
   );
-  // A kneeling body may have one toe under the floor. A sunk one has both feet there, or one of them deep.
-  const [first = Infinity, second = Infinity] = feet
-    .map((foot) => floor - quantile(foot.heights, 0))
-    .sort((a, b) => b - a);
-  const ofFeet = Math.max(2 * second, first / DEEP);
+  // A kneeling body may have one toe under the floor. A sunk one has most of its feet there, or one of them deep.
+  const depths = feet.map((foot) => floor - quantile(foot.heights, 0)).sort((a, b) => b - a);
+  const ofFeet = feet.length > 0 ? Math.max(2 * depths[feet.length >> 1], depths[0] / DEEP) : Infinity;
   return Math.max(Math.min(-level, 2 * atEnds, ofFeet, 1.25 * (floor - quantile(soles, HELD_SHARE))), 0);
 }
 
@@ -214,8 +212,12 @@ export default defineBuiltIn({
           {},
         )
       : under(sized(supportOf(clip).value === 'lying' ? lies : 0), [], {});
+    // A jump in place may hang its legs under the floor, but one that lands knows where that is.
+    const isOnFloor = Math.abs(heights[last] - floor) < 2 * limit;
     const plunge = under(
-      isGrounded || movesAs(clip, 'action') ? plungeSize(clip, blockDepth) : 0,
+      isGrounded || (supportOf(clip).value !== 'lying' && movesAs(clip, 'action') && isOnFloor)
+        ? plungeSize(clip, blockDepth)
+        : 0,
       isPlayedWhole(clip),
       {
         waivers: () => [asNamed(clip, 'vanishing')],

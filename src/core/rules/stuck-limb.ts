@@ -95,7 +95,8 @@ function weigh(
     // With all four limbs at rest there is nothing to compare, and only what the clip is used as tells.
     if (claim && !limbs.some(isPosed) && (claim.movement === 'stride' || sticksOut(clip, limb, A_POSE / 2)))
       return { size: BROKEN, assumes: [claim] };
-    if (!isPosed(limb.twin) || (everyday.chance < 0.5 && limbs.filter(isPosed).length < 2)) return undefined;
+    if (!isPosed(limb.twin) || (everyday.chance < 0.5 && (limbs.filter(isPosed).length < 2 || !limbs.some(isActive))))
+      return undefined;
     return everyday.chance < 0.5 ? { size: SEEN } : { size: BROKEN, assumes: [everyday] };
   }
   // Where even the reference pose is a moment of a clip, any arm that carries something is in its rest pose.
@@ -170,6 +171,8 @@ function stiff(clip: SampledClip, limb: Limb, { minDegrees, activeDegrees }: Opt
 
 /** A limb stops if it is dead still for this share of a gait, and for these seconds. */
 const [STOPPED_SHARE, STOPPED_SECONDS] = [0.4, 0.6];
+/** Metres a stride at the reference height, by which the body must move meanwhile. */
+const GOES_ON = 0.001;
 /** Degrees a frame. */
 const DEAD_STILL = 0.01;
 
@@ -181,7 +184,7 @@ function stopping(clip: SampledClip, limb: Limb, { activeDegrees }: Options): Fa
   const own = signalsOf(clip).filter(({ node }) => bones.includes(node));
   const { steps } = joltsOf(clip);
   const isStopped = (frame: number): boolean =>
-    steps[frame] > 0 && own.every((signal) => signal.steps[frame] < DEAD_STILL);
+    steps[frame] > GOES_ON && own.every((signal) => signal.steps[frame] < DEAD_STILL);
   const range = highest(rangesWhere(clip.frames, isStopped), ([from, to]) => to - from);
   const seconds = range ? (range[1] - range[0] + 1) / clip.fps : 0;
   const limit = Math.max(STOPPED_SECONDS, STOPPED_SHARE * clip.motion.clip.duration);

@@ -3,7 +3,7 @@ import { it } from 'vitest';
 import { rotationOf, stand } from '../../../fixtures/acting.js';
 import { editedTrack, replaceTracks } from '../../../src/core/edit/keys.js';
 import { testRule } from '../../../src/testing.js';
-import { acted, edited, falling, inTurn, sound } from '../../support/cases.js';
+import { acted, edited, falling, inTurn, sound, turningBy } from '../../support/cases.js';
 import { rebuilt, reversed } from '../../support/sets.js';
 
 /** The walk, with these joints half a cycle later. */
@@ -50,6 +50,22 @@ testRule(
       { name: 'a backward walk that goes backwards', input: edited({ act: 'Walk', name: 'Walk_Back' }, reversed) },
     ],
     invalid: [
+      {
+        name: 'a corpse whose legs walk on',
+        input: edited(
+          { act: 'Idle', name: 'Death' },
+          inTurn(
+            falling(0),
+            rebuilt(
+              () => 90,
+              (at, frame, last) => at(Math.min(frame, last)),
+            ),
+            turningBy('thigh_l', [1, 0, 0], (frame) => -20 - 20 * Math.sin(frame / 4)),
+            turningBy('thigh_r', [1, 0, 0], (frame) => -20 - 20 * Math.cos(frame / 4)),
+          ),
+        ),
+        findings: [{ severity: 'warning', code: 'unfallen', message: /still going/ }],
+      },
       {
         name: 'a walk that is smoothed to a tenth of its motion',
         input: edited(

@@ -1,4 +1,5 @@
 import { it } from 'vitest';
+import { heldTrack, replaceTracks, restValue } from '../../../src/core/edit/keys.js';
 import { sliceClip } from '../../../src/core/edit/slice.js';
 import { testRule } from '../../../src/testing.js';
 import { acted, edited, sound } from '../../support/cases.js';
@@ -16,7 +17,19 @@ testRule(
         findings: [{ severity: 'info' }],
       },
       { name: 'a run that is one pose', input: briefly('RunL'), findings: [{ severity: 'error' }] },
-      { name: 'a blow that is one pose', input: briefly('Attack'), findings: [{ severity: 'error' }] },
+      { name: 'a blow that is one pose, as a warning', input: briefly('Attack'), findings: [{ severity: 'warning' }] },
+      {
+        name: 'a blow that stays in the rest pose',
+        input: edited({ act: 'Wave', name: 'Attack' }, (motion) =>
+          replaceTracks(
+            motion.clip,
+            motion.channels.map(({ node, path }) =>
+              heldTrack(node, path, restValue(motion.model.rig, node, path), motion.timeline.times),
+            ),
+          ),
+        ),
+        findings: [{ severity: 'error' }],
+      },
       {
         name: 'a still clip that promises no motion, as info',
         input: acted({ act: 'Walk', name: 'Driving', defect: 'frozen' }),

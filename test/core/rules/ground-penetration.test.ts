@@ -94,7 +94,7 @@ testRule(
       { name: 'a toe that dips, as info', input: toeDip, findings: [{ severity: 'info', joint: /_l$/ }] },
       {
         name: 'a held pose under the floor, without blocking',
-        input: edited({ act: 'Idle', name: 'Lean', defect: 'sunk', amount: 0.1 }, ({ clip }) =>
+        input: edited({ act: 'Idle', name: 'Guard', defect: 'sunk', amount: 0.1 }, ({ clip }) =>
           sliceClip(clip, 0, 1 / 30),
         ),
         findings: [{ severity: 'warning' }],

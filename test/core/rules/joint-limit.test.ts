@@ -124,14 +124,14 @@ testRule(
       },
       {
         name: 'an animal’s neck that one clip keeps turned',
-        input: dog({ neck: { turn: [0, 60, 0] } }),
+        input: dog({ neck: { turn: [0, 70, 0] } }),
         findings: [
-          { severity: 'warning', code: 'stray', joint: 'neck', value: (degrees) => degrees > 57 && degrees <= 60 },
+          { severity: 'warning', code: 'stray', joint: 'neck', value: (degrees) => degrees > 67 && degrees <= 70 },
         ],
       },
       {
         name: 'the same for a few frames, and further',
-        input: dog((phase) => ({ head: { turn: [0, 0, phase > 0.31 && phase < 0.51 ? 95 : 0] } })),
+        input: dog((phase) => ({ head: { turn: [0, 0, phase > 0.31 && phase < 0.51 ? 115 : 0] } })),
         findings: [{ severity: 'warning', code: 'stray', joint: 'head', ranges: [[10, 15]] }],
       },
       {

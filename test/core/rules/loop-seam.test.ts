@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { testRule } from '../../../src/testing.js';
-import { acted, edited, near, sound } from '../../support/cases.js';
+import { acted, edited, near, ramp, sound } from '../../support/cases.js';
 import { rebuilt } from '../../support/sets.js';
 
 const half = acted({ act: 'Walk', defect: 'cutShort', amount: 0.5 });
@@ -13,6 +13,20 @@ testRule(
       { name: 'half a stride that is declared so', input: half, config: { cycle: 'half' } },
     ],
     invalid: [
+      {
+        name: 'a take that leads from standing into a closed walk, as info',
+        input: edited(
+          'Walk',
+          rebuilt(
+            () => 75,
+            (at, frame) =>
+              at(frame % 30).map((value, k, all) =>
+                all.length === 4 ? value * ramp(frame, 0, 10) + (1 - ramp(frame, 0, 10)) * Number(k === 3) : value,
+              ),
+          ),
+        ),
+        findings: [{ severity: 'info', waived: (waived) => /lead-in/.test(waived.evidence) }],
+      },
       {
         name: 'a walk that is one frame short',
         input: edited(

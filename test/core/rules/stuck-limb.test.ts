@@ -6,7 +6,7 @@ import { keyValue } from '../../../src/core/motion/model.js';
 import { testRule } from '../../../src/testing.js';
 import { acted, edited, inTurn, sound } from '../../support/cases.js';
 import { findingOf, judge, nodeNamed } from '../../support/helpers.js';
-import { repeated } from '../../support/sets.js';
+import { repeated, unkeyed } from '../../support/sets.js';
 
 const stuck = (defect, amount, act = 'Walk', name = act) => acted({ act, name, defect, amount });
 const tracksOf = ({ clip, model }, names) => clip.tracks.filter(({ node }) => names.test(model.rig.names[node]));
@@ -43,6 +43,11 @@ testRule(
       },
     ],
     invalid: [
+      {
+        name: 'a knee that has lost its keys',
+        input: edited('Walk', unkeyed('calf_l')),
+        findings: [{ severity: 'warning', code: 'stiff', joint: 'calf_l' }],
+      },
       {
         name: 'a leg that stops after the first of three strides',
         input: edited(

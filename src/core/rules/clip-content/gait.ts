@@ -13,7 +13,7 @@ import { liftsFeetTowards } from '../../profile/root-path.js';
 import { SLOWEST_GAIT, travelOf, treadmillOf } from '../../profile/travel.js';
 import { hasKnownFront } from '../../rig/anatomy.js';
 import { bodyOf } from '../../rig/body.js';
-import { hasHumanBuild } from '../../rig/limbs.js';
+import { hasHumanBuild, limbsOf } from '../../rig/limbs.js';
 import { referencePosition } from '../../rig/reference-pose.js';
 import { scaleOf, sizeOf } from '../../rig/size.js';
 import { BROKEN, type Fault, SEEN } from '../api/fault.js';
@@ -100,7 +100,11 @@ function dragged(clip: SampledClip, feet: Swing[]): Fault | undefined {
     const heights = motion.path(node).filter((_, at) => at % 3 === 1);
     return quantile(heights, 1) - quantile(heights, 0);
   };
-  const foot = feet.find((own) => own.span > 2 * LEAST_STEP && liftOf(own) < LEAST_CLEARANCE * own.span * size);
+  // A leg of one or two bones swings as a pendulum.
+  const isJointed = limbsOf(character).every(({ kind, chain }) => kind !== 'leg' || chain.length > 2);
+  const foot = feet.find(
+    (own) => isJointed && own.span > 2 * LEAST_STEP && liftOf(own) < LEAST_CLEARANCE * own.span * size,
+  );
   if (!foot) return undefined;
   const [joint, value, limit] = [clip.jointName(foot.node), liftOf(foot), LEAST_CLEARANCE * foot.span * size];
   return {

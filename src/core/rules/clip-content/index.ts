@@ -3,6 +3,7 @@ import { distanceBetween, highest, quantile, shareWhere } from '../../base/serie
 import { rounded } from '../../base/text.js';
 import { joltsOf } from '../../measure/jolts.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
+import { emptyBounds, growByNodes } from '../../motion/surface.js';
 import { formOf } from '../../profile/activity.js';
 import { isQuick } from '../../profile/assumptions.js';
 import { type Claim, claimOf, endsDown, movementsShown, sameKeysAs } from '../../profile/claims.js';
@@ -83,7 +84,9 @@ const [LEAST_BLOW, AT_REST] = [0.6, 1];
 function limp(clip: SampledClip): Fault | undefined {
   const quick = isQuick(clip);
   const { character, motion, stride, fps } = clip;
-  const limit = LEAST_BLOW * scaleOf(character);
+  // The size of a pair of arms may be that of something else in the file.
+  const { min, max } = growByNodes(emptyBounds(), motion.worldAt(0), bodyOf(character).joints);
+  const limit = LEAST_BLOW * Math.min(scaleOf(character), Math.hypot(...max.map((value, k) => value - min[k])));
   const speedOf = (path: Float32Array, frame: number): number =>
     (distanceBetween(path, frame, frame + stride) * fps) / stride;
   const isFast = (joint: number): boolean =>
@@ -108,7 +111,7 @@ function unfallen(clip: SampledClip): Fault | undefined {
   const [, last] = soundRangeOf(clip);
   const stands = standingOf(clip)[last] && tallnessAt(clip, last) > STANDS_TALL;
   const { steps } = joltsOf(clip);
-  const falls = (steps[last] * clip.fps) / clip.stride > AT_REST;
+  const falls = (steps[last] * clip.fps) / clip.stride > AT_REST && tallnessAt(clip, last) > STANDS_TALL / 2;
   const lastSecond = steps.subarray(Math.max(last - Math.round(clip.fps), 0), last + 1);
   const stirs =
     (quantile(lastSecond, 0.1) * clip.fps) / clip.stride > STIRRING && hasLevelHips(clip, last - lastSecond.length + 1);

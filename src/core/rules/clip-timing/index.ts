@@ -5,6 +5,7 @@ import { sliceClip } from '../../edit/slice.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { signalsOf } from '../../measure/signals.js';
 import { isPlayedWhole, loops, mustMove, stridesOrIdles } from '../../profile/assumptions.js';
+import { isOnFloorAt } from '../../profile/ground.js';
 import { kindOf } from '../../profile/kind.js';
 import { movesAs } from '../../profile/movement.js';
 import { movesAtAll } from '../../profile/significance.js';
@@ -85,6 +86,12 @@ export default defineBuiltIn({
           asNamed(clip, 'ending'),
           supportOf(clip).value === 'lying' &&
             !movesAs(clip, 'stride', 'stroke') && { id: 'held-pose', evidence: 'a body that has fallen lies still' },
+          supportOf(clip).value === 'airborne' &&
+            movesAs(clip, 'action') &&
+            !isOnFloorAt(clip, last) && {
+              id: 'held-pose',
+              evidence: 'a pose in the air is held until the game lands the body',
+            },
         ],
         code: 'still-tail',
         frame: lastMoving,

@@ -21,6 +21,9 @@ const CALM = 12;
 /** A hand or a foot that goes out and back by this many times its own pace is no blur. */
 const BLUR = 8;
 
+/** A swing out and back of under this many times the joint's pace beside it is a wind-up. */
+const WIND_UP = 6;
+
 /** Another large joint's fastest steps, per stride. */
 interface Pace {
   signal: Signal;
@@ -78,6 +81,7 @@ export function fastAction(clip: SampledClip, pop: Pop): Waiver | undefined {
   const isAction = movesAs(clip, 'action');
   // No motion of the limbs hides the whole body being elsewhere. Only an action may slam it there, to stay.
   if (signal.isRoot && !signal.isRotation && (shape === 'spike' || !isAction)) return undefined;
+  if (isAction && isExcursion && size < WIND_UP * beside) return fast('it winds up and strikes');
   const isEnd = isExtremity(clip.character, signal.node);
   if (isAction && isEnd && (shape === 'step' || size < BLUR * beside))
     return fast('in an action, a hand or a foot is a blur');

@@ -58,7 +58,7 @@ export function heldPose(clip: SampledClip): Waiver | undefined {
     kindOf(clip).value === 'pose' &&
     !clip.facts.support &&
     (clip.motion.clip.duration <= LONGEST_POSE || !mustMove(clip));
-  return isHeld ? { id: 'held-pose', evidence: 'the clip is one pose' } : undefined;
+  return isHeld ? (asNamed(clip, 'pose') ?? { id: 'held-pose', evidence: 'the clip is one pose' }) : undefined;
 }
 
 /** With fewer clips, a file is no library. */

@@ -197,6 +197,8 @@ function pastLimits(clip: SampledClip, limits: Options, body: Assumption): Fault
 
 /** Degrees past its limit at which a joint that strays in a gait or an idle is plainly broken. */
 const STRAY_MARGIN = 70;
+/** A file of few clips shows only part of a joint's range, so a pose just outside it is a new pose and no fault. */
+const STRAY_NOTICED = 1.35;
 
 const REFERENCES = {
   everyday: 'any pose that it takes elsewhere in the file',
@@ -213,7 +215,10 @@ function pastOwnRange(clip: SampledClip, { strayTolerance }: Options, body: Assu
     const place = placed(clip, joint, series, limit, `Angle from ${REFERENCES[from]}`);
     return {
       ...place,
-      size: sized(kept / limit, from === 'action' || from === 'briefly' ? 0 : (kept - limit) / STRAY_MARGIN),
+      size: sized(
+        kept / (STRAY_NOTICED * limit),
+        from === 'action' || from === 'briefly' ? 0 : (kept - limit) / STRAY_MARGIN,
+      ),
       assumes: [body, ...assumes],
       disturbs: found.map((own) => own.joint.above.node),
       code: 'stray',

@@ -88,14 +88,25 @@ function showing(clip: SampledClip, crossing: Crossing, options: Options): numbe
 /** A pose comes round again if a frame is within this share of the gap at the wrap from it. */
 const RECURS = 0.1;
 
-/** Whether the last pose has come round before, while the first never does. */
+/** A cycle within a take is looked for on at most this many frames. */
+const MOST_SEARCHED = 100;
+
+/** Whether a later pose comes round again, while the first never does. In an idle, only the last counts, since any may. */
 function hasLeadIn(clip: SampledClip): boolean {
   const signals = signalsOf(clip).filter((signal) => isMajor(signal) && signal.isRotation);
   const apart = (a: number, b: number): number => mean(signals.map((signal) => signal.distance(a, b)));
   const [last, third] = [clip.frames - 1, Math.ceil(clip.frames / 3)];
   const near = RECURS * apart(0, last);
-  const anyOf = (test: (frame: number) => boolean): boolean => shareWhere(clip.frames - third, test) > 0;
-  return anyOf((frame) => apart(frame, last) < near) && !anyOf((frame) => apart(0, third + frame) < near);
+  const recurs = (frame: number, from: number, to: number): boolean =>
+    shareWhere(to - from + 1, (at) => apart(frame, from + at) < near) > 0;
+  if (recurs(0, third, last)) return false;
+  if (recurs(last, 0, last - third)) return true;
+  const step = Math.ceil(clip.frames / MOST_SEARCHED);
+  const quarter = Math.ceil(clip.frames / 4);
+  // The pose halfway round must differ, or it is only a pause.
+  const closes = (start: number): boolean =>
+    recurs(start, start + quarter, last) && apart(start, start + (quarter >> 1)) > 3 * near;
+  return movesAs(clip, 'stride') && shareWhere(Math.floor(third / step), (at) => closes((at + 1) * step)) > 0;
 }
 
 function gapFault(clip: SampledClip, options: Options): Fault | undefined {

@@ -171,7 +171,7 @@ function faultsOf(clip: SampledClip, limits: Options): (Fault & { pop: Pop })[] 
     return {
       pop,
       size,
-      assumes: shape === 'step' ? isPlayedWhole(clip) : [],
+      assumes: shape === 'step' || pop.isExcursion ? isPlayedWhole(clip) : [],
       waivers: () => waiversOf(clip, pop, limits),
       frame,
       joint,
