@@ -3,9 +3,9 @@ import { count } from '../base/text.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage, nodeNamed } from '../motion/model.js';
 import type { Fault, FaultSeries } from '../rules/api/fault.js';
-import type { Skip } from '../rules/api/finding.js';
+import type { RuleFinding, Skip } from '../rules/api/finding.js';
 import { SEVERITY_RANK } from '../rules/api/finding.js';
-import type { Judgement } from './policy.js';
+import { applyPolicy, type Judgement, worstOf } from './policy.js';
 import type { ClipReport, Finding } from './report.js';
 
 /** A finding lists at most this many runs of frames, or clips. */
@@ -39,6 +39,32 @@ export function toFinding(rule: string, found: Judgement, forced?: Finding['seve
   sources.set(finding, { ...found, clip });
   return finding;
 }
+
+const outranked = new WeakMap<Finding, () => Finding[]>();
+
+/** What a clip's report says of a rule's faults: the worst, and those that are about the file. */
+export function toClipFindings(
+  rule: string,
+  found: (Fault | RuleFinding)[],
+  forced: Finding['severity'] | undefined,
+  clip: SampledClip,
+): Finding[] {
+  const findings = worstOf(found, clip).map((own) => toFinding(rule, own, forced, clip));
+  const worst = findings.find((finding) => !isAboutFile(finding));
+  if (worst)
+    outranked.set(worst, () =>
+      found
+        .flatMap((own) => ('size' in own && own.parts?.()) || own)
+        .map((own) => applyPolicy(own, clip))
+        .flatMap((own) =>
+          own.wholeFile ? [] : Object.assign(toFinding(rule, own, forced, clip), { subject: worst.subject }),
+        ),
+    );
+  return findings;
+}
+
+/** Each fault that a clip's finding stands for, its own among them. */
+export const faultsBehind = (finding: Finding): Finding[] => outranked.get(finding)?.() ?? [];
 
 /** A file rule's finding names the clip that its place is in, if it has one. */
 export function toFileFinding(

@@ -1,6 +1,6 @@
 import type { Comparison } from '../compare/comparison.js';
 import { SEVERITY_RANK } from '../rules/api/finding.js';
-import { bySeverity } from './findings.js';
+import { bySeverity, faultsBehind } from './findings.js';
 import { placeInSet } from './occurrences.js';
 import type { ClipReport, FileReport, Finding, SetFindingReport, SetReport } from './report.js';
 import { isSameJoint, isSamePlace, isWorse, listsNames, record, SUDDEN_RULES } from './same-fault.js';
@@ -101,6 +101,37 @@ function mark(now: Finding, earlier: Finding[], setting: Setting, hasSpread = fa
   return isReported ? earlier.filter((old) => isAlike(old, now)) : [];
 }
 
+/**
+ * A rule reports only a clip's worst fault. So that it neither hides a new one nor, once mended, uncovers an old one that
+ * passes for new, an edited clip's faults are compared each with each. Returns the gravest new one that was hidden.
+ */
+function markEdited(now: Finding, earlier: Finding[], setting: Setting): { living: Finding[]; hidden?: Finding } {
+  const { severity } = now;
+  if (severity === 'info') return { living: mark(now, earlier, setting) };
+  const faults = faultsBehind(now);
+  const all = earlier.filter(({ rule }) => rule === now.rule).flatMap((old) => [old, ...faultsBehind(old)]);
+  // A fault that is still on its joint has not gone over to another.
+  const candidatesFor = (own: Finding): Finding[] =>
+    all.filter((old) => {
+      const joint = setting.renames.get(old.joint ?? '') ?? old.joint;
+      const isStillThere = (other: Finding): boolean =>
+        other.joint === joint && isAlike(old, other) && !isClearlyWorse(other, old, setting);
+      return isSameJoint(record({ ...old, joint }), record(own)) || !faults.some(isStillThere);
+    });
+  mark(now, candidatesFor(now), setting);
+  const living = earlier.filter((old) => isAlike(old, now));
+  if (now.status === 'new') return { living };
+  const hidden = faults.sort(bySeverity).find((own) => {
+    const isOther = own.joint !== now.joint || own.frame !== now.frame || own.code !== now.code;
+    // What has lowered the worst, such as an engine's setting, holds for these too.
+    if (!isOther || own.severity === 'info' || SEVERITY_RANK[own.severity] > SEVERITY_RANK[severity]) return false;
+    if (SUDDEN_RULES.includes(own.rule) && own.frame !== undefined) own.ranges = [[own.frame, own.frame]];
+    mark(own, candidatesFor(own), setting);
+    return own.status !== 'existing';
+  });
+  return { living, hidden };
+}
+
 export function markAsNew(findings: Finding[]): void {
   for (const finding of findings) finding.status ??= 'new';
 }
@@ -157,8 +188,12 @@ export function markFile(file: FileReport, { report: old, renamed, places: paire
   }
   for (const [at, clip] of file.clips.entries()) {
     const edited: Setting['edited'] = isEdited(at) ? [old.clips[places[at] ?? 0], clip] : undefined;
-    for (const finding of clip.findings) {
-      for (const own of mark(finding, ofClip(at), { renames, edited })) living.add(own);
+    for (const finding of [...clip.findings]) {
+      const marked = edited
+        ? markEdited(finding, ofClip(at), { renames, edited })
+        : { living: mark(finding, ofClip(at), { renames }) };
+      for (const own of marked.living) living.add(own);
+      if (marked.hidden) clip.findings.push(marked.hidden);
       // A new clip shows an old fault of the skin as the others do.
       const isCause = ({ rule, mesh, status }: Finding): boolean =>
         rule === finding.causedBy && mesh !== undefined && mesh === finding.mesh && status === 'existing';

@@ -9,8 +9,7 @@ import { clipContext } from '../rules/api/expose.js';
 import type { RuleFinding } from '../rules/api/finding.js';
 import { describeClip } from './describe.js';
 import { asPlayed } from './engine-waivers.js';
-import { leadWithCauses, toFinding, toSkip } from './findings.js';
-import { worstOf } from './policy.js';
+import { leadWithCauses, toClipFindings, toFinding, toSkip } from './findings.js';
 import type { ClipReport } from './report.js';
 import { verdictOf } from './verdict.js';
 
@@ -32,10 +31,7 @@ function runClipRules(clip: SampledClip, rules: Rule[], settings: Settings): Out
     try {
       const result = rule.check(clipContext(clip, options));
       if ('skipped' in result) outcome.skipped.push(toSkip(rule.id, result));
-      else
-        outcome.findings.push(
-          ...worstOf(asPlayed(result, clip, rule), clip).map((own) => toFinding(rule.id, own, forced, clip)),
-        );
+      else outcome.findings.push(...toClipFindings(rule.id, asPlayed(result, clip, rule), forced, clip));
     } catch (error) {
       throw ruleFailure(rule, `clip "${clip.motion.clip.name}"`, error);
     }

@@ -1,3 +1,4 @@
+import { Quaternion, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { renameJoints } from '../../../fixtures/same-body.js';
 import { pairFiles } from '../../../src/core/gate/pair-files.js';
@@ -66,6 +67,39 @@ describe('a finding’s status', () => {
     const file = await changeOf('not a model', await hero(sunk(0.1)));
     expect(file).toMatchObject({ verdict: 'fail', warnings: [{ code: 'NOT_COMPARED' }] });
     expect(file.skipped).toContainEqual({ rule: 'regression', reason: 'its earlier version could not be read' });
+  });
+});
+
+describe('a fault behind a rule’s worst', () => {
+  /** A walk with joints turned about X by some degrees, on one key or throughout. */
+  const turned = async (...turns) =>
+    rewritten(await hero('Walk'), (document) => {
+      for (const [joint, degrees, key] of turns) {
+        const channels = document.getRoot().listAnimations()[0].listChannels();
+        const sampler = channels
+          .find((own) => own.getTargetNode().getName() === joint && own.getTargetPath() === 'rotation')
+          .getSampler();
+        const keys = sampler.getOutput().clone();
+        const turn = new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), (degrees * Math.PI) / 180);
+        for (let at = key ?? 0; at <= (key ?? keys.getCount() - 1); at++)
+          keys.setElement(at, new Quaternion(...keys.getElement(at, [])).multiply(turn).toArray());
+        sampler.setOutput(keys);
+      }
+    });
+  const errorsOf = async (before, after, rule) =>
+    (await changeOf(await turned(...before), await turned(...after))).clips[0].findings
+      .filter((own) => own.rule === rule && own.severity === 'error')
+      .map(({ status, joint }) => `${status} ${joint}`);
+
+  it.each([
+    ['pose-pop', ['thigh_l', 100, 10], ['thigh_r', 95, 10]],
+    ['pose-pop', ['thigh_l', 100, 10], ['spine_01', 80, 20]],
+    ['joint-limit', ['calf_l', -130], ['calf_r', -110]],
+  ])('of %s blocks if it is new, and not when mending the worst uncovers it', async (rule, worst, other) => {
+    expect(await errorsOf([worst], [worst, other], rule)).toContain(`new ${other[0]}`);
+    expect(await errorsOf([other], [worst, other], rule)).toContain(`new ${worst[0]}`);
+    expect(await errorsOf([worst, other], [other], rule)).toEqual([]);
+    expect(await errorsOf([worst, other], [worst, other, ['head', 5]], rule)).toEqual([]);
   });
 });
 

@@ -56,6 +56,8 @@ export interface Fault extends Omit<RuleFinding, 'severity'> {
   waivers?: () => (Waiver | undefined | false)[];
   /** The nodes that it displaces, with all below them; it explains no finding elsewhere. Default: the whole body. */
   disturbs?: number[];
+  /** If it sums up several faults, each by itself. Asked for only when two versions of a clip are compared. */
+  parts?: () => Fault[];
   /** For a file rule: the clip that its `frame` and `position` are in. */
   shownIn?: SampledClip;
   /** What the page plots beside the finding. Asked for only if there is a page. */

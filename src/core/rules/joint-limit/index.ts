@@ -131,7 +131,12 @@ const othersToo = (found: { joint: Joint }[]): string => {
 };
 
 /** The worst of the joints that pass a fixed limit. */
-function pastLimits(clip: SampledClip, limits: Options, body: Assumption): Fault[] {
+function pastLimits(
+  clip: SampledClip,
+  limits: Options,
+  body: Assumption,
+  excesses = excessesOf(clip, limits),
+): Fault[] {
   const heldPast = ({ held, gauge }: Excess): number => held - limits[gauge.name];
   const sizeOf = (excess: Excess): number => {
     const { gauge, peak } = excess;
@@ -148,7 +153,7 @@ function pastLimits(clip: SampledClip, limits: Options, body: Assumption): Fault
         : heldPast(excess) / limits.blockMargin,
     );
   };
-  const found = excessesOf(clip, limits).filter((excess) => heldPast(excess) > 0 || sizeOf(excess) >= VISIBLE);
+  const found = excesses.filter((excess) => heldPast(excess) > 0 || sizeOf(excess) >= VISIBLE);
   const worst = highest(found, (excess) => gradeOf(sizeOf(excess)) * 1000 + heldPast(excess));
   if (!worst) return [];
 
@@ -176,6 +181,7 @@ function pastLimits(clip: SampledClip, limits: Options, body: Assumption): Fault
           isDesign(clip, worst, limits) &&
           sharedByAllClips('every clip of the file passes this limit'),
       ],
+      parts: () => found.flatMap((excess) => pastLimits(clip, limits, body, [excess])),
       disturbs: found.map((excess) => excess.joint.above.node),
       code: gauge.name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
       value: peak,
