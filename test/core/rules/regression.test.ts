@@ -311,6 +311,22 @@ describe('a changed rig', () => {
     );
   });
 
+  it.each([
+    ['turned', (node) => node.setRotation([0, 1, 0, 0]), 180],
+    ['moved', (node) => node.setTranslation([2, 0, 0]), 2],
+  ])('warns of a model that is %s as a whole, though it has one clip', async (_, place, value) => {
+    const before = await hero('Walk');
+    const after = await rewritten(before, (document) => {
+      const [scene] = document.getRoot().listScenes();
+      const holder = place(document.createNode('Armature'));
+      for (const node of scene.listChildren()) holder.addChild(node);
+      scene.addChild(holder);
+    });
+    expect((await changeOf(before, after)).findings.filter(({ rule }) => rule === 'regression')).toMatchObject([
+      { code: 'placement', severity: 'warning', value: expect.closeTo(value, 2) },
+    ]);
+  });
+
   it('with other axes warns, and blocks where another file’s clips no longer fit', async () => {
     const random = seededRandom(3);
     const after = turnAxes(createCharacter(ACTS), () => randomTurn(random));

@@ -1,3 +1,4 @@
+import { DEGREES, Quaternion, Vector3 } from '../../base/algebra.js';
 import { highest, median } from '../../base/series.js';
 import { count, degrees, length, listed, rounded } from '../../base/text.js';
 import type { Amount, NodeChange } from '../../compare/clip-distance.js';
@@ -5,6 +6,7 @@ import type { Compared, ComparedClip } from '../../compare/compare.js';
 import { groupedBy } from '../../compare/describe.js';
 import { trackMoves } from '../../measure/keys.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
+import { matrixAt, positionAt, restWorld } from '../../motion/kinematics.js';
 import { keyTimes } from '../../motion/timeline.js';
 import { activityOf } from '../../profile/activity.js';
 import { bodyOf } from '../../rig/body.js';
@@ -137,6 +139,34 @@ function offset(compared: Compared, pairs: Pair[], limits: Amount): Found | unde
   };
 }
 
+/** The whole body, turned or moved in one piece at rest and in each clip. One clip is enough to tell, or none. */
+function displaced({ pairing, clips }: Compared, limits: Amount): Found | undefined {
+  const [top] = pairing.followed;
+  if (!top || pairing.restsAlike) return undefined;
+  const [old, now] = [pairing.before, pairing.after].map(({ rig }) => restWorld(rig));
+  const move = matrixAt(now, top.to).multiply(matrixAt(old, top.from).invert());
+  const [shift, turn] = [new Vector3(), new Quaternion()];
+  move.decompose(shift, turn, new Vector3());
+  const amount = { turn: turn.normalize().angleTo(new Quaternion()) * DEGREES, shift: shift.length() };
+  const way = WAYS.find((own) => amount[own] > limits[own]);
+  const body = pairing.followed.filter(({ isHolder }) => !isHolder);
+  const isWhole = body.every(
+    ({ from, to }) => positionAt(old, from).applyMatrix4(move).distanceTo(positionAt(now, to)) < limits.shift,
+  );
+  // Keys may put it back where it was.
+  const shows = clips.every(({ distance }) => !distance || distance.joints.distance > limits.shift);
+  if (!way || body.length < 2 || !isWhole || !shows) return undefined;
+  return {
+    code: 'placement',
+    value: amount[way],
+    limit: limits[way],
+    unit: way === 'turn' ? 'deg' : 'm',
+    message: `the whole model is ${way === 'turn' ? 'turned' : 'moved'} by ${amountOf(way, amount[way])}`,
+    hint: 'Export with the forward and up axes of the last export, and with the armature where it stood.',
+    shown: {},
+  };
+}
+
 function frozen(compared: Compared, pairs: Pair[], limits: Amount): Found | undefined {
   const found = byNode(compared, pairs).flatMap(({ changes, ...names }) =>
     WAYS.flatMap((way) => {
@@ -212,7 +242,7 @@ export function exportSettings(compared: Compared, { maxDegrees, maxDistance }: 
   const timing = cut(played) ?? retimed(played);
   const found = [
     timing ?? (isSameRig ? coarser(played, metres) : undefined),
-    isSameRig ? offset(compared, played, limits) : undefined,
+    isSameRig ? (displaced(compared, limits) ?? offset(compared, played, limits)) : undefined,
     isSameRig && !timing ? frozen(compared, played, limits) : undefined,
     ...ofSurface(compared, played),
   ];

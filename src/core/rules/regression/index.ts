@@ -22,7 +22,7 @@ const rule: ChangeRuleDefinition<z.infer<typeof options>> = {
   scope: 'change',
   summary: 'The change lost or spoiled something that the game may depend on.',
   reports:
-    'With --against: files, clips, joints, named empty nodes, morph targets, materials, events and pointer tracks that are gone or renamed; another size, axes or rest pose; and one change across clips, as an export setting makes: clips cut, retimed or keyed more coarsely, a joint offset or frozen, fewer influences, a part that no longer follows its morph.',
+    'With --against: files, clips, joints, named empty nodes, morph targets, materials, events and pointer tracks that are gone or renamed; another size, axes or rest pose; a model turned or moved as a whole; and one change across clips, as an export setting makes: clips cut, retimed or keyed more coarsely, a joint offset or frozen, fewer influences, a part that no longer follows its morph.',
   blocks:
     'A loss, unless an engine’s project was read and nothing in it names the thing. A moved file only where the project names its old path. A body that has lost a limb’s joint, or is twice as far from a person’s size as it was. A rig that no longer fits another file’s clips or character.',
   options,
