@@ -1,3 +1,4 @@
+import { EXPORT_SETTING, exportSettingNotices } from './across-files.js';
 import { bySeverity } from './findings.js';
 import type { FileReport, Finding, Report, SetReport } from './report.js';
 
@@ -83,7 +84,9 @@ export function conclude(parts: Omit<Report, 'schemaVersion' | 'verdict' | 'summ
     against,
     shard,
     summary,
-    notices,
+    notices: against
+      ? [...exportSettingNotices(files), ...notices.filter(({ code }) => code !== EXPORT_SETTING)]
+      : notices,
     staleBaseline: stale,
     files,
     sets,
