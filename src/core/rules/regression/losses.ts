@@ -1,3 +1,4 @@
+import { highest } from '../../base/series.js';
 import { listed } from '../../base/text.js';
 import type { Compared } from '../../compare/compare.js';
 import type { Item } from '../../compare/comparison.js';
@@ -63,7 +64,12 @@ function shownFor({ kind, name, change }: Item, compared?: Compared): ChangeFaul
   // Another name looks the same.
   if (change === 'renamed' || kind === 'event' || kind === 'pointer') return undefined;
   if (kind === 'morph') return { morph: name };
-  if (kind !== 'clip') return kind === 'joint' || kind === 'socket' ? { node: name } : {};
+  if (kind === 'joint') {
+    // At rest a body looks the same without a joint.
+    const moved = [...(compared?.clips.entries() ?? [])].filter(([, own]) => own.change.status === 'moved');
+    return { node: name, clip: highest(moved, ([, { distance }]) => distance?.joints.distance ?? 0)?.[0] };
+  }
+  if (kind !== 'clip') return kind === 'socket' ? { node: name } : {};
   return { clip: compared?.clips.findIndex(({ change: own }) => own.status === 'removed' && own.name === name) };
 }
 
