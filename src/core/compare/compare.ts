@@ -1,6 +1,7 @@
-import { tidy } from '../base/series.js';
+import { median, tidy } from '../base/series.js';
 import type { Clip } from '../formats/clip.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { positionAt } from '../motion/kinematics.js';
 import type { Model } from '../motion/model.js';
 import { compareSkeletons } from '../rig/compare.js';
 import { fitOf } from '../rig/fit.js';
@@ -11,7 +12,7 @@ import { type ClipDistance, clipDistance, type Separation } from './clip-distanc
 import type { ClipChange, Comparison } from './comparison.js';
 import { compareInventories } from './inventory.js';
 import { type NamePair, pairClips } from './pair-clips.js';
-import { Pairing } from './pairing.js';
+import { type Followed, Pairing } from './pairing.js';
 import { furthestPointer, pointersIn } from './pointers.js';
 import { compareSurfaces } from './surface.js';
 import { playedBy, type Version } from './version.js';
@@ -24,6 +25,7 @@ const MORPH_TOLERANCE = 0.01;
 const LEAST_TURN = 0.5;
 /** A body is of another size if it differs by this share. */
 const RESIZED = 0.05;
+const isResized = (ratio: number): boolean => Math.abs(Math.log(ratio)) > RESIZED;
 
 /** A clip, and its place in its file. */
 export interface PlacedClip {
@@ -114,11 +116,45 @@ function measureChange(
   return { change, distance: { ...distance, joints: furthest } };
 }
 
+/** How many times as long as at rest a clip holds the bones on a frame, by the middle one. `side` 0 is the earlier version. */
+function keyedScale({ followed, boneLengths }: Pairing, { motion }: SampledClip, side: 0 | 1, frame: number): number {
+  const world = motion.worldAt(frame);
+  const at = ({ from, to }: Followed) => positionAt(world, side === 0 ? from : to);
+  return median(
+    followed.flatMap((own) => {
+      const atRest = boneLengths.get(own.from)?.[side];
+      return atRest ? at(own).distanceTo(at(followed[own.parent])) / atRest : [];
+    }),
+  );
+}
+
+/** The scales at which the clips play the body, before and after, if keys have changed it alike at both ends of each. */
+function rescaledByKeys(pairing: Pairing, played: { old: SampledClip; now: SampledClip }[]): number[] | undefined {
+  let first: number[] | undefined;
+  for (const { old, now } of played) {
+    for (const end of [0, 1]) {
+      const own = [
+        keyedScale(pairing, old, 0, end * (old.frames - 1)),
+        keyedScale(pairing, now, 1, end * (now.frames - 1)),
+      ];
+      first ??= own;
+      const ratio = own[1] / own[0];
+      if (!isResized(ratio) || !Number.isFinite(Math.log(ratio)) || isResized((ratio * first[0]) / first[1]))
+        return undefined;
+    }
+  }
+  return first;
+}
+
 /** The heights of a body that was scaled. A hat or a pose changes its height too, but not the lengths of its bones. */
-function resizing({ before, after, pairing }: Pick<Compared, 'before' | 'after' | 'pairing'>): Comparison['size'] {
+function resizing(
+  { before, after, pairing }: Pick<Compared, 'before' | 'after' | 'pairing'>,
+  played: { old: SampledClip; now: SampledClip }[],
+): Comparison['size'] {
   const [old, now] = [before, after].map(({ character }) => sizeOf(character).value);
   const ratio = pairing.scale() ?? now / old;
-  return Math.abs(Math.log(ratio)) > RESIZED ? { before: tidy(old), after: tidy(old * ratio) } : undefined;
+  const scales = isResized(ratio) ? [1, ratio] : rescaledByKeys(pairing, played);
+  return scales && { before: tidy(old * scales[0]), after: tidy(old * scales[1]) };
 }
 
 /** Compares two versions of a file. `tolerance` is in millimetres, and `named` pairs clips whatever their names. */
@@ -158,7 +194,7 @@ export function compareVersions(
   }
 
   const skeleton = compareRigs(before.model, after.model);
-  const size = resizing(both);
+  const size = resizing(both, played);
   const surface = isOwn && !size ? compareSurfaces(pairing, played, tolerance / 1000) : undefined;
   const isAsked = (name?: string): boolean => named.some(([, to]) => name === to || name?.endsWith(`|${to}`));
   const inventory = compareInventories(before, after, ownPairing, partners).filter(

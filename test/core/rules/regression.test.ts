@@ -311,6 +311,31 @@ describe('a changed rig', () => {
     );
   });
 
+  it('blocks where scale keys give the other units, and not where they are taken out', async () => {
+    const keyed = await rewritten(sound, (document) => {
+      const keys = (type, values) =>
+        document
+          .createAccessor('', document.getRoot().listBuffers()[0])
+          .setType(type)
+          .setArray(Float32Array.from(values));
+      for (const animation of document.getRoot().listAnimations()) {
+        const sampler = document
+          .createAnimationSampler()
+          .setInput(keys('SCALAR', [0]))
+          .setOutput(keys('VEC3', [3, 3, 3]));
+        const channel = document
+          .createAnimationChannel()
+          .setTargetNode(nodeNamed(document, 'root'))
+          .setTargetPath('scale');
+        animation.addSampler(sampler).addChannel(channel.setSampler(sampler));
+      }
+    });
+    const grown = await changeOf(sound, keyed);
+    expect(regressionsIn(grown)).toEqual(['error size']);
+    expect(grown.findings[0].value).toBeCloseTo(3, 2);
+    expect(regressionsIn(await changeOf(keyed, sound))).toEqual(['warning size']);
+  });
+
   it.each([
     ['turned', (node) => node.setRotation([0, 1, 0, 0]), 180],
     ['moved', (node) => node.setTranslation([2, 0, 0]), 2],
