@@ -2,6 +2,8 @@ import type { Choice } from '../base/inference.js';
 import { chanceOf } from '../base/inference.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { signalsOf } from '../measure/signals.js';
+import { lineage } from '../motion/model.js';
 import type { SubjectKind } from '../rig/character.js';
 import { formOf } from './activity.js';
 import { hasExporterName, namedMovements, nameOf, nameSays } from './clip-name.js';
@@ -182,6 +184,45 @@ export function isWholeBody({ character }: SampledClip): Assumption {
   const wholes: SubjectKind[] = [...STANDING_SUBJECTS, 'flyer'];
   const confirms = wholes.includes(subject.value) ? subject.value : 'creature';
   return among(subject, wholes, { that: 'the subject is a whole body', setting: 'subject', confirms, denies: 'prop' });
+}
+
+/** It is the sort of thing that it is taken for. Parts that a body must keep together may be a machine's, and come apart. */
+export function isAsTaken({ character }: SampledClip): Assumption {
+  const subject = subjectOf(character);
+  // What a prop does is waived in any case.
+  const chance = subject.value === 'prop' ? 1 : subject.confidence;
+  const line = { setting: 'subject', confirms: subject.value, denies: 'prop' };
+  return {
+    that: `the subject is what it is taken for (${subject.value})`,
+    chance,
+    evidence: subject.evidence,
+    ...line,
+  };
+}
+
+/** Of a clip that keys nothing above the hips. */
+const WHOLE_WITH_STILL_TRUNK = 0.6;
+
+/** It plays on the whole body, and is no layer for the legs under another clip. */
+export function isUnlayered(clip: SampledClip): Assumption[] {
+  const { roles, model } = clip.character;
+  const spine = roles.joints.get('spine');
+  const isTrunkStill =
+    spine !== undefined &&
+    !clip.facts.activity &&
+    !signalsOf(clip).some(({ node }) => lineage(model.rig, node).includes(spine));
+  const evidence = 'nothing above the hips moves, as in a layer for the legs';
+  return isTrunkStill
+    ? [
+        {
+          that: 'the game plays it on the whole body',
+          chance: WHOLE_WITH_STILL_TRUNK,
+          evidence,
+          setting: 'activity',
+          confirms: formOf(clip).value,
+        },
+      ]
+    : [];
 }
 
 /** Of a clip whose name says nothing of it: most gaits and idles are plain ones. */

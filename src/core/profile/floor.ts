@@ -105,6 +105,10 @@ function confidenceIn(clip: SampledClip, floor: number): number {
     Math.abs(floor) < NEAR_ORIGIN * sizeOf(character).value && level > Math.min(floor, 0) && level < Math.max(floor, 0);
   // Where a creature is off its origin, only the clips that agree show where it is meant to stand.
   const isBorneOut = isShown || sharedLevelOf(clip) !== undefined;
+  // A garment's lowest point is no sole.
+  const { clusters, drivers } = bodyOf(character);
+  if (clusters.length > 0 && isHumanoid(character.roles) && !feetOf(character).some(({ joint }) => drivers.has(joint)))
+    return 0.4;
   return isBetween || !isBorneOut ? 0.7 : 0.95;
 }
 

@@ -18,6 +18,8 @@ import { supportOf } from './support.js';
 
 /** Degrees. A travelling loop that turns further walks a curve; less is a gap. */
 const LEAST_CURVE = 25;
+/** Degrees within which the hips end as they began. */
+const SAME_HEADING = 3;
 /** A joint ends where it starts if it is within this, in signal units. */
 const CLOSED_GAP = 0.1;
 /** Or within this share of its own range. */
@@ -88,6 +90,11 @@ function carriedBy(clip: SampledClip): Seam['carried'] {
     isExtracted('climb', Math.abs(rise)) ||
     (Math.abs(rise) > 2 * LEAST_TRAVEL * scale && (travels || supportOf(clip).value === 'airborne'));
   const degrees = orientationOf(clip).heading[clip.frames - 1];
+  // A tilted body that wheels about gathers heading, and may still end just as it began.
+  const [from, to] = [0, clip.frames - 1].map((frame) =>
+    rotationAt(clip.motion.worldAt(frame), Math.max(bodyOf(clip.character).hips, 0)),
+  );
+  const isBack = (from.angleTo(to) * 180) / Math.PI < SAME_HEADING;
   const turns =
     (extracts?.turn && Math.abs(degrees) > ROUNDING_DEGREES) ||
     nameSays(clip, 'turn') !== undefined ||
@@ -95,7 +102,7 @@ function carriedBy(clip: SampledClip): Seam['carried'] {
     (travels && Math.abs(degrees) > LEAST_CURVE);
   return {
     offset: new Vector3(travels ? x : 0, climbs ? rise : 0, travels ? z : 0),
-    turn: new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), turns ? (degrees * Math.PI) / 180 : 0),
+    turn: new Quaternion().setFromAxisAngle(new Vector3(0, 1, 0), turns && !isBack ? (degrees * Math.PI) / 180 : 0),
   };
 }
 

@@ -38,7 +38,7 @@ const options = z.strictObject({
     ),
 });
 
-/** A creature rocks on a round base, claws or stiff legs, which animators let sink this much further. */
+/** A creature rocks on a round base, claws or stiff legs, which animators let sink this much further; and one with no feet, as much again. */
 const CREATURE_LEEWAY = 1.25;
 /** A foot of a run is up again before this much further depth shows. */
 const RUN_LEEWAY = 1.2;
@@ -159,7 +159,9 @@ export default defineBuiltIn({
     const origin = originFindings(clip, limits);
     if (!(depth > limit)) return origin;
 
-    const leeway = isHumanoid(clip.character.roles) ? 1 : CREATURE_LEEWAY;
+    const leeway = isHumanoid(clip.character.roles)
+      ? 1
+      : CREATURE_LEEWAY ** (feetOf(clip.character).length > 0 ? 1 : 2);
     const blockDepth = Math.max(limits.blockDepth * leeway * scale + doubt, limit);
     const joint = clip.jointName(joints[frame]);
     const what = basis === 'vertices' ? `the mesh at ${joint}` : `${joint} (by joints; there is no mesh)`;

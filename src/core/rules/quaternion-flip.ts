@@ -17,7 +17,7 @@ import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, sized, UNSEEN } from './api/fault.js';
 import { fastAction } from './common/fast-action.js';
 import { type Pop, popsOf, wholeGlitches } from './common/pops.js';
-import { accessory, mechanism } from './common/waivers.js';
+import { accessory, mechanism, vanished } from './common/waivers.js';
 
 /** The sudden turns of limbs by more than `limit` degrees. One that stays must be larger, since it may be a cut. */
 function whipsOf(clip: SampledClip, limit: number): Pop[] {
@@ -42,7 +42,11 @@ function whipFaults(clip: SampledClip, limit: number): Fault[] {
       size: sized(size / limit, size / limit),
       assumes: shape === 'step' ? isPlayedWhole(clip) : [],
       // A prop, a weapon or a twist helper may be turned round in one frame, to stay.
-      waivers: () => [fastAction(clip, whip), shape === 'step' && (mechanism(clip) ?? accessory(clip, signal.node))],
+      waivers: () => [
+        vanished(clip, signal.node, frame),
+        fastAction(clip, whip),
+        shape === 'step' && (mechanism(clip) ?? accessory(clip, signal.node)),
+      ],
       frame,
       joint,
       value: size,

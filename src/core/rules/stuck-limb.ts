@@ -13,6 +13,7 @@ import {
   isPerformance,
   isPlain,
   isPlayedWhole,
+  isUnlayered,
   isWholeBody,
   meantForFeet,
   strides,
@@ -88,7 +89,7 @@ function weigh(
   if (limb.side && (isAtRest || isUndriven) && sticksOut(clip, limb, isAtRest ? A_POSE : A_POSE / 2)) {
     const least = isAtRest || movesAs(clip, 'idle') ? minDegrees : activeDegrees;
     if (limbs.some((other) => other.kind === 'leg' && limbSweep(clip, other) > least))
-      return { size: 2 * LARGE, assumes: [isPerformance(clip)] };
+      return { size: 2 * LARGE, assumes: [isPerformance(clip), ...isUnlayered(clip)] };
     // Over still legs, an action may be a layer for the other arm alone.
     const everyday = stridesOrIdles(clip);
     const claim = claimOf(clip);
@@ -219,7 +220,7 @@ function detached(clip: SampledClip, limb: Limb, { maxGap, blockGap }: Options):
   return [
     {
       size: sized(lasting / (maxGap * scale), lasting / (blockGap * scale)),
-      waivers: () => [lasting < blockGap * scale && pushedPose(clip)],
+      waivers: () => [fleshless(clip, end), lasting < blockGap * scale && pushedPose(clip)],
       disturbs: [lower, end],
       code: 'detached',
       frame: sample * step,

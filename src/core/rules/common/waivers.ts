@@ -1,4 +1,5 @@
 import type { SampledClip } from '../../measure/sampled-clip.js';
+import { scaleAt } from '../../motion/skinning.js';
 import { meantForFeet, mustMove, type REASONS, reasonFor, stridesOrIdles } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { movesAs } from '../../profile/movement.js';
@@ -7,6 +8,7 @@ import { hasFloor, subjectOf } from '../../profile/subject.js';
 import { supportOf } from '../../profile/support.js';
 import { bodyOf } from '../../rig/body.js';
 import { feetOf } from '../../rig/feet.js';
+import { referenceOf } from '../../rig/reference-pose.js';
 import { isHumanoid } from '../../rig/roles.js';
 import type { Waiver } from '../api/fault.js';
 import { UNLIKELY } from '../api/fault.js';
@@ -37,6 +39,15 @@ export function fleshless(clip: SampledClip, node: number): Waiver | undefined {
   const { clusters, drivers } = bodyOf(clip.character);
   return clusters.length > 0 && !drivers.has(node)
     ? { id: 'hidden', evidence: `no part of the mesh follows ${clip.jointName(node)}` }
+    : undefined;
+}
+
+/** A part that is scaled to under this share of its size is put away. */
+const PUT_AWAY = 0.1;
+
+export function vanished({ character, motion }: SampledClip, node: number, frame: number): Waiver | undefined {
+  return scaleAt(motion.worldAt(frame), node) < PUT_AWAY * scaleAt(referenceOf(character).world, node)
+    ? { id: 'hidden', evidence: `${character.model.rig.names[node]} is scaled to nothing there` }
     : undefined;
 }
 

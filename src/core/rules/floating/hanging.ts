@@ -14,7 +14,7 @@ import { bodyOf } from '../../rig/body.js';
 import { hasHumanBuild } from '../../rig/limbs.js';
 import { scaleOf } from '../../rig/size.js';
 import { type Fault, sized } from '../api/fault.js';
-import { asNamed, fleshless } from '../common/waivers.js';
+import { asNamed, fleshless, vanished } from '../common/waivers.js';
 
 // What nothing holds up, falls. Lengths here are metres at the reference height.
 
@@ -65,7 +65,7 @@ export function hanging(clip: SampledClip, blockGap: number): Fault[] {
     {
       size: sized(hangs[frame] / limit, hangs[frame] / (2 * limit)),
       assumes: [hasKnownFloor(clip), hasOnlyFloor(clip, visitsFloor), ...isPlayedWhole(clip)],
-      waivers: () => [asNamed(clip, 'vanishing')],
+      waivers: () => [asNamed(clip, 'vanishing'), vanished(clip, joints[frame], frame)],
       code: 'hangs',
       frame,
       joint: clip.jointName(joints[frame]),

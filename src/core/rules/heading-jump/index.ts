@@ -1,14 +1,30 @@
 import * as z from 'zod';
+import { DEGREES } from '../../base/algebra.js';
 import { rangesOf } from '../../base/series.js';
 import { degrees } from '../../base/text.js';
+import type { SampledClip } from '../../measure/sampled-clip.js';
+import { rotationAt } from '../../motion/kinematics.js';
 import { isSingleStep } from '../../profile/activity.js';
 import { isPlayedWhole } from '../../profile/assumptions.js';
+import { movesAs } from '../../profile/movement.js';
 import { bodyOf } from '../../rig/body.js';
-import { defineBuiltIn, inapplicable, LARGE } from '../api/fault.js';
+import { defineBuiltIn, inapplicable, LARGE, type Waiver } from '../api/fault.js';
 import { wholeBodyMove } from '../common/fast-action.js';
 import { mechanism, regularBeat } from '../common/waivers.js';
 import type { Turn } from './turns.js';
 import { turnsOf } from './turns.js';
+
+/** In a blow the trunk may whip round under a head that keeps its aim. */
+function twistsTrunk(clip: SampledClip, { frame, degrees: turned }: Turn): Waiver | undefined {
+  const head = clip.character.roles.joints.get('head');
+  if (head === undefined || !movesAs(clip, 'action')) return undefined;
+  const [before, after] = [Math.max(frame - clip.stride, 0), frame].map((at) =>
+    rotationAt(clip.motion.worldAt(at), head),
+  );
+  return before.angleTo(after) * DEGREES < turned / 3
+    ? { id: 'fast-action', evidence: 'the trunk twists, and the head keeps facing the same way' }
+    : undefined;
+}
 
 export default defineBuiltIn({
   id: 'heading-jump',
@@ -35,6 +51,7 @@ export default defineBuiltIn({
       waivers: () => [
         mechanism(clip),
         regularBeat(clip, snaps),
+        twistsTrunk(clip, turn),
         wholeBodyMove(clip, hips, [Math.max(turn.frame - clip.stride, 0), turn.frame], turn.degrees),
       ],
       frame: turn.frame,

@@ -2,7 +2,7 @@ import { distanceBetween, highest, mean } from '../../base/series.js';
 import { count, length } from '../../base/text.js';
 import { joltsOf, largeJointsOf } from '../../measure/jolts.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
-import { isPlayedWhole } from '../../profile/assumptions.js';
+import { isAsTaken, isPlayedWhole } from '../../profile/assumptions.js';
 import { ABRUPT, bleedsOf, CHANGES_POSE, type Cut, isStepped, jumpsOf, LEAST_CUT } from '../../profile/cuts.js';
 import { isRun, movesAs } from '../../profile/movement.js';
 import { movesAtAll } from '../../profile/significance.js';
@@ -10,7 +10,7 @@ import { strayFramesOf } from '../../profile/stray-frames.js';
 import { scaleOf } from '../../rig/size.js';
 import { type Fault, sized, type Waiver } from '../api/fault.js';
 import type { Pop } from '../common/pops.js';
-import { asNamed, mechanism } from '../common/waivers.js';
+import { asNamed, mechanism, vanished } from '../common/waivers.js';
 import { swapFault } from './swapped-sides.js';
 
 /** An action hides a jolt this many times as large as a cycle shows, and breaks at one this many times as large. */
@@ -81,8 +81,14 @@ export function cutFaults(clip: SampledClip, pops: Pop[], symptoms: string[]): F
       : ['cut', '', 'Look for two takes joined here, dropped frames or a stepped key, and blend across it.'];
     return {
       size,
-      assumes: isBled ? [] : isPlayedWhole(clip),
-      waivers: () => [mechanism(clip), stopMotion(clip), recoil(clip, cut), asNamed(clip, 'vanishing')],
+      assumes: [isAsTaken(clip), ...(isBled ? [] : isPlayedWhole(clip))],
+      waivers: () => [
+        ...between.map((at) => vanished(clip, node, at)),
+        mechanism(clip),
+        stopMotion(clip),
+        recoil(clip, cut),
+        asNamed(clip, 'vanishing'),
+      ],
       code,
       frame,
       joint: clip.jointName(node),

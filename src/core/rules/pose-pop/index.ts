@@ -14,7 +14,7 @@ import type { Fault, Waiver } from '../api/fault.js';
 import { defineBuiltIn, LARGE, sized, UNSEEN, VISIBLE } from '../api/fault.js';
 import { fastAction } from '../common/fast-action.js';
 import { type Pop, popsOf, settingOf, wholeGlitches } from '../common/pops.js';
-import { accessory, asNamed, mechanism, regularBeat } from '../common/waivers.js';
+import { accessory, asNamed, mechanism, regularBeat, vanished } from '../common/waivers.js';
 import { cutFaults } from './cuts.js';
 import { lockedKnees } from './locked-knee.js';
 import { swapOf } from './swapped-sides.js';
@@ -124,6 +124,7 @@ function waiversOf(clip: SampledClip, pop: Pop, limits: Options): (Waiver | unde
       mechanism(clip, (signal.isRotation && !signal.isProp) || signal.isRoot ? undefined : signal.node),
     (!isViolent || pop.isExcursion || shape === 'step') && regularBeat(clip, beatsOf(clip, pop)),
     shape === 'step' && asNamed(clip, 'ending'),
+    shape === 'step' && (vanished(clip, signal.node, pop.between[0]) ?? vanished(clip, signal.node, pop.frame)),
     fastAction(clip, pop) ?? (!isViolent && snapsToPose(clip, pop)),
     !signal.isProp && isMajor(signal) && accessory(clip, signal.node),
   ];

@@ -5,7 +5,7 @@ import { rounded } from '../../base/text.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { positionAt } from '../../motion/kinematics.js';
 import { lineage } from '../../motion/model.js';
-import { loops, stridesOrIdles } from '../../profile/assumptions.js';
+import { isAsTaken, loops, stridesOrIdles } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { perFile } from '../../profile/per-file.js';
 import { isAccessory } from '../../profile/significance.js';
@@ -105,8 +105,16 @@ function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weig
   const warp = isWarped && !follows ? factorOf(item) / WARPED : 0;
   if (item.reach < LEAST_REACH) return { size: sized(Math.min(warp, (item.reach * off(largest)) / LEAST_SHIFT)) };
   // Any part at any size may be a design, but not one that is in another unit from start to end.
-  if (ratios.every((ratio) => ratio > DESIGN_FACTOR || ratio < (isRoot ? 1 / DESIGN_FACTOR : 2 * HIDDEN)))
-    return { size: BROKEN, waivers: () => [!isRoot && mechanism(clip)] };
+  const isUniform = Math.abs(volume / last ** 3 - 1) < limits.maxChange;
+  if (
+    isUniform &&
+    ratios.every((ratio) => ratio > DESIGN_FACTOR || ratio < (isRoot ? 1 / DESIGN_FACTOR : 2 * HIDDEN))
+  ) {
+    // A prop that grows in another clip may be saved at any of its sizes.
+    const grows = (): boolean =>
+      (squashedInFile(clip).get(node) ?? 0) > (heldInFile(clip).get(keyOf(item)) ?? []).length;
+    return { size: BROKEN, waivers: () => [(!isRoot || grows()) && mechanism(clip)] };
+  }
 
   const drifts = Math.abs(last - first) > limits.maxChange;
   // A loop may well start and end on a squashed frame.
@@ -115,13 +123,12 @@ function weighScale(clip: SampledClip, item: Deformation, limits: Options): Weig
     ? Math.min(off(last) / Math.max(limits.blockChange, limits.maxChange), (item.reach * off(last)) / LEAST_SHIFT)
     : 0;
   const swelling = isHuman ? Math.min(off(volumes[peak(item)]) / MORE_THAN_SQUASH, off(ratios[peak(item)]) / 0.3) : 0;
-  const isUniform = Math.abs(volume / last ** 3 - 1) < limits.maxChange;
   // Creatures swell, gape and shrink, so only their whole size, or a jump at a loop's wrap, breaks a clip.
   const breaks =
-    isHuman ||
+    (isHuman && (isRoot || isUniform || drifts)) ||
     (isRoot && isUniform && subjectOf(character).confidence >= SURE) ||
     (drifts && loops(clip).chance >= SURE);
-  const isShown = breaks || subjectOf(character).value === 'quadruped';
+  const isShown = breaks || isHuman || subjectOf(character).value === 'quadruped';
   const isMadeSo = (): boolean =>
     isShared(clip, item, limits) ||
     (!isUniform && warp * WARPED < NEVER_MEANT && (squashedInFile(clip).get(node) ?? 0) >= 3);
@@ -218,6 +225,7 @@ export default defineBuiltIn({
       const what = item.of === 'scale' ? `the scale of ${joint}` : `the bone to ${joint}`;
       return {
         size: size < VISIBLE ? UNSEEN : size,
+        assumes: [isAsTaken(clip)],
         waivers,
         ...(size < BROKEN && isShared(clip, item, limits) && { code: 'held', wholeFile: true }),
         frame,

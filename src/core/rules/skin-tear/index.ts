@@ -6,6 +6,7 @@ import { boneMatricesAt } from '../../measure/skin-strain.js';
 import { unweightedOf } from '../../measure/skin-weights.js';
 import { positionAt } from '../../motion/kinematics.js';
 import { skinVertex } from '../../motion/skinning.js';
+import { isAsTaken } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Fault } from '../api/fault.js';
@@ -87,6 +88,7 @@ const bindMatrix: Check = (clip, { maxGap }) => {
   const joint = clip.jointName(worst.node);
   return {
     size: BROKEN,
+    assumes: [isAsTaken(clip)],
     code: 'bind-matrix',
     mesh: worst.part.name,
     joint,
@@ -127,6 +129,7 @@ const loosePart: Check = (clip, { maxDrift, blockDrift, maxGap }) => {
     size: sized(distance / limit, isInKit || loose.isParked ? 0 : breaks),
     // A body that appears or dies may leave its things behind.
     waivers: () => [hidden(area, LOOSE_AREA.seen), !loose.isTied && asNamed(clip, 'ending')],
+    assumes: [isAsTaken(clip)],
     disturbs: [loose.node],
     code: loose.kind === 'unmoved' ? 'left-behind' : 'wrong-joint',
     mesh: name,

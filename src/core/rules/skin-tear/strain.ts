@@ -5,8 +5,10 @@ import { signalsOf } from '../../measure/signals.js';
 import { skinScaleOf } from '../../measure/skin-shape.js';
 import { isPerformance } from '../../profile/assumptions.js';
 import { movesAs } from '../../profile/movement.js';
+import { MINOR_REACH } from '../../profile/significance.js';
 import { jointNamesOf } from '../../rig/joint-name.js';
 import { isHumanoid } from '../../rig/roles.js';
+import { reachOf } from '../../rig/size.js';
 import type { Waiver } from '../api/fault.js';
 import { BROKEN, LARGE, sized } from '../api/fault.js';
 import { mechanism, pushedPose } from '../common/waivers.js';
@@ -96,7 +98,13 @@ export const collapse: Check = (clip, { maxTwist, blockTwist }) => {
       pinch.median / maxTwist,
       isHumanoid(clip.character.roles) || movesAs(clip, 'stride') ? pinch.median / blockTwist : 0,
     ),
-    waivers: () => [pushedPose(clip)],
+    waivers: () => [
+      pushedPose(clip),
+      reachOf(clip.character)[pinch.node] < MINOR_REACH && {
+        id: 'hidden',
+        evidence: `${joint} is as small as a finger, which a fist hides`,
+      },
+    ],
     code: 'collapse',
     mesh: pinch.part.name,
     joint,
