@@ -4,7 +4,7 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage, nodeNamed } from '../motion/model.js';
 import type { Fault, FaultSeries } from '../rules/api/fault.js';
 import type { RuleFinding, Skip } from '../rules/api/finding.js';
-import { SEVERITY_RANK } from '../rules/api/finding.js';
+import { bySeverity } from '../rules/api/finding.js';
 import { applyPolicy, type Judgement, worstOf } from './policy.js';
 import type { ClipReport, Finding } from './report.js';
 
@@ -82,8 +82,6 @@ export const seriesOf = (finding: Finding): FaultSeries | undefined => sources.g
 export function toSkip(rule: string, { skipped, inapplicable }: Skip): ClipReport['skipped'][number] {
   return { rule, reason: skipped, inapplicable };
 }
-
-export const bySeverity = (a: Finding, b: Finding): number => SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity];
 
 /** Whether a finding is on a part of the body that the cause displaces, and on frames that it does so. */
 function isWithinReach(cause: Finding, finding: Finding): boolean {

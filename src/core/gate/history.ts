@@ -1,6 +1,6 @@
 import type { Comparison } from '../compare/comparison.js';
-import { SEVERITY_RANK } from '../rules/api/finding.js';
-import { bySeverity, faultsBehind } from './findings.js';
+import { bySeverity, SEVERITY_RANK } from '../rules/api/finding.js';
+import { faultsBehind } from './findings.js';
 import { placeInSet } from './occurrences.js';
 import type { ClipReport, FileReport, Finding, SetFindingReport, SetReport } from './report.js';
 import { isSameJoint, isSamePlace, isWorse, listsNames, record, SUDDEN_RULES } from './same-fault.js';

@@ -2,7 +2,7 @@ import { tidy } from '../base/series.js';
 import type { Clip } from '../formats/clip.js';
 import { positionAt } from '../motion/kinematics.js';
 import { nodeNamed } from '../motion/model.js';
-import { bySeverity } from './findings.js';
+import { bySeverity } from '../rules/api/finding.js';
 import { judgeClip } from './judge.js';
 import { movedBy, type OpenFile, openClip } from './open.js';
 import type { Project } from './project.js';

@@ -1,5 +1,5 @@
+import { bySeverity } from '../rules/api/finding.js';
 import { EXPORT_SETTING, exportSettingNotices } from './across-files.js';
-import { bySeverity } from './findings.js';
 import type { FileReport, Finding, Report, SetReport } from './report.js';
 
 export function verdictOf(findings: Finding[]): 'pass' | 'fail' {

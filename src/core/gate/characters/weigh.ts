@@ -2,7 +2,7 @@ import { SURE } from '../../base/inference.js';
 import type { SkinFault } from '../../config/config.js';
 import type { Assumption } from '../../profile/assumptions.js';
 import { BROKEN, SEEN } from '../../rules/api/fault.js';
-import { bySeverity } from '../findings.js';
+import { bySeverity } from '../../rules/api/finding.js';
 import { applyPolicy } from '../policy.js';
 import type { ClipReport, Finding } from '../report.js';
 import type { Borrowed } from './borrow.js';

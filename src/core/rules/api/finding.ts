@@ -38,3 +38,7 @@ export interface Skip {
 }
 
 export const SEVERITY_RANK: Record<Severity, number> = { error: 2, warning: 1, info: 0 };
+
+/** The most severe first. */
+export const bySeverity = (a: { severity: Severity }, b: { severity: Severity }): number =>
+  SEVERITY_RANK[b.severity] - SEVERITY_RANK[a.severity];

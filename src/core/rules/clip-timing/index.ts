@@ -145,7 +145,8 @@ export default defineBuiltIn({
         fixable: true,
       });
     }
-    if (stalls.length > 0) {
+    // A face rests between blinks.
+    if (stalls.length > 0 && signalsOf(clip).length > 0) {
       const [from, to] = stalls[0];
       faults.push({
         size: SEEN,
