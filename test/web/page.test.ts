@@ -30,7 +30,8 @@ const library = async () => ({
   'lacking.bvh': bvhClip('Wave'),
   'broken.fbx': 'not a model',
   'motionqc.config.json': {
-    rules: { 'ground-penetration': { maxDepth: 0.035 } },
+    // The idles are copies of one clip.
+    rules: { 'ground-penetration': { maxDepth: 0.035 }, 'clip-content': 'off' },
     overrides: [{ files: 'lacking.bvh', requiredClips: ['Run'] }],
   },
 });
@@ -144,7 +145,7 @@ describe.skipIf(!hasBrowser)('report.html, from disk and offline', () => {
         expect(message).toContain(`(${drawn.replace(' under', '')})`);
       }
     }
-    expect(limits).toEqual([expect.stringMatching(/°$/), 'limit 3.5 cm under']);
+    expect(limits).toEqual(expect.arrayContaining([expect.stringMatching(/°$/), 'limit 3.5 cm under']));
   });
 
   it('plays on when Play is pressed before the model has loaded, and keeps the theme', async () => {

@@ -82,7 +82,10 @@ function longWayFaults(clip: SampledClip): Fault[] {
       if (value < LONG_WAY || (movesAs(clip, 'action') && !isOfLimb())) return [];
       return [
         {
-          size: sized(value / LONG_WAY, movesAs(clip, 'action') || !isMajor(signal) ? 0 : value / WHOLE_TURN),
+          size: sized(
+            value / LONG_WAY,
+            movesAs(clip, 'action') || !isMajor(signal) || signal.isRoot ? 0 : value / WHOLE_TURN,
+          ),
           waivers: () => [mechanism(clip), isMajor(signal) && accessory(clip, node)],
           code: 'long-way',
           frame: (from + to) >> 1,

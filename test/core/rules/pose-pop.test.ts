@@ -65,12 +65,17 @@ const flippedSword = () => {
     replaceTracks(motion.clip, [turning(motion, motion.model.rig.names.indexOf('Sword'), [170], 12)]);
   return writeGlb(editLastClip(document, flip));
 };
-/** A leg of two 42 cm bones, whose goal goes 2 cm out of reach and back. */
-const outOfReach = withTrack('Walk', (motion, node) =>
-  editedTrack(motion, node('calf_l'), 'rotation', (value, frame) => {
-    const reach = 0.8 + 0.06 * Math.sin((Math.PI * frame) / 30) ** 8;
-    about([1, 0, 0], (2 * Math.acos(Math.min(reach / 0.84, 1)) * 180) / Math.PI).toArray(value);
-  }),
+/** Legs of two 42 cm bones, whose goals go 2 cm out of reach and back, each in turn. */
+const outOfReach = edited('Walk', (motion, node) =>
+  replaceTracks(
+    motion.clip,
+    Object.entries({ calf_l: 8, calf_r: 23 }).map(([joint, middle]) =>
+      editedTrack(motion, node(joint), 'rotation', (value, frame) => {
+        const reach = 0.8 + 0.06 * Math.cos((Math.PI * (frame - middle)) / 30) ** 8;
+        about([1, 0, 0], (2 * Math.acos(Math.min(reach / 0.84, 1)) * 180) / Math.PI).toArray(value);
+      }),
+    ),
+  ),
 );
 
 testRule(

@@ -1,7 +1,6 @@
 import { DEGREES, Vector3 } from '../../base/algebra.js';
 import { quantile, rangesWhere } from '../../base/series.js';
 import { count, degrees } from '../../base/text.js';
-import { orientationOf } from '../../measure/heading.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { stridesOrIdles } from '../../profile/assumptions.js';
 import { isRun } from '../../profile/movement.js';
@@ -32,23 +31,12 @@ function bendsOf({ motion, frames }: SampledClip, chain: number[]): Float32Array
   });
 }
 
-/** The sine of the angle from the vertical at which a leg is put out for a step. */
-const AHEAD = 0.15;
-
-/** A living knee does run into its stop as the leg swings out to strike with the heel. */
-function reachesAhead(clip: SampledClip, [hip, , ankle]: number[], frame: number): boolean {
-  const [top, end] = [hip, ankle].map((joint) => new Vector3().fromArray(clip.motion.path(joint), frame * 3));
-  const { x, z } = end.sub(top).normalize();
-  const facing = orientationOf(clip).facing[frame] / DEGREES;
-  return x * Math.sin(facing) + z * Math.cos(facing) > AHEAD;
-}
-
 /** Knees that snap straight, lock and snap out again in a walk or an idle. A run's leg is straight for a frame by nature. */
 export function lockedKnees(clip: SampledClip): Fault[] {
   const { stride, fps } = clip;
   const everyday = stridesOrIdles(clip);
   if (everyday.chance < 0.5 || isRun(clip)) return [];
-  return limbsOf(clip.character).flatMap(({ kind, chain }) => {
+  const faults = limbsOf(clip.character).flatMap(({ kind, chain }): Fault[] => {
     if (kind !== 'leg' || chain.length < 3) return [];
     const [hip, knee] = chain.map((joint) => referencePosition(clip.character, joint));
     if (hip.distanceTo(knee) < LEAST_THIGH * scaleOf(clip.character)) return [];
@@ -58,10 +46,7 @@ export function lockedKnees(clip: SampledClip): Fault[] {
       ((bends[frame + outward * stride] - bends[frame]) * fps) / (30 * stride);
     const locks = rangesWhere(clip.frames, (frame) => least < STRAIGHT && bends[frame] < least + LOCKED)
       .map((range) => ({ range, snap: Math.min(speed(range[0], -1), speed(range[1], 1)) }))
-      .filter(
-        ({ range: [from, to], snap }) =>
-          to - from >= LEAST_LOCK * fps && snap > SNAP && !reachesAhead(clip, chain, from),
-      );
+      .filter(({ range: [from, to], snap }) => to - from >= LEAST_LOCK * fps && snap > SNAP);
     const joint = clip.jointName(chain[1]);
     return locks.map(({ range: [from, to], snap }) => ({
       size: sized(snap / SNAP),
@@ -82,4 +67,6 @@ export function lockedKnees(clip: SampledClip): Fault[] {
       }),
     }));
   });
+  // Hips that ride too high do it to both legs. One knee alone may meet its stop in a sound capture.
+  return new Set(faults.map(({ joint }) => joint)).size > 1 ? faults : [];
 }
