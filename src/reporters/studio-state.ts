@@ -1,7 +1,7 @@
 import type { ErrorRecord } from '../core/base/errors.js';
 import type { Progress } from '../core/base/progress.js';
 import type { FixResult } from '../core/commands/fix/result.js';
-import type { Report } from '../core/gate/report.js';
+import type { FileReport, Report } from '../core/gate/report.js';
 import type { ClipReview } from '../core/pictures/review-data.js';
 
 // What a live page is told, by the studio's server or by its own worker. None of it is stored.
@@ -28,13 +28,18 @@ export interface StudioEvent extends Activity {
 /** The latest export of one file. */
 export interface Export {
   path: string;
-  /** Milliseconds since 1970. */
-  time: number;
+  /** Changes with the file, with its verdict and with the settings. What was made from another version is out of date. */
+  version: string;
+  /** Milliseconds since 1970. Absent for a file that is as it was at the start. */
+  time?: number;
+  /** When it was last saved with the very same content. */
+  savedAgain?: number;
+  /** No export before it could be read. */
   isNew: boolean;
-  /** The errors and warnings that it mended and those that it brought, such as "loop-seam in Walk". */
-  mended: string[];
-  brought: string[];
-  /** Why it could not be compared with the export before. */
+  isComparing: boolean;
+  /** What `check --against` says of it, against the export before. */
+  against?: FileReport;
+  /** Why it could not be compared. */
   notCompared?: string;
 }
 
@@ -44,7 +49,7 @@ export interface StudioState {
   omitted: string[];
   /** The ids of the blocks that can be asked for. */
   blocks: string[];
-  /** The newest first. */
+  /** One for each file, the newest first. */
   exports: Export[];
   /** The working folder and the config file, as absolute paths. */
   place?: { cwd: string; config: string };

@@ -2,9 +2,10 @@ import { describe, expect, it } from 'vitest';
 import { playback } from '../../bench/oracles/playback.js';
 import { FIREFOX, launchFirefox } from '../../bench/pages.js';
 import { DROP_PAGE, eventually, studioIn, useBrowser } from '../support/browser.js';
-import { hasBrowser, hero, scratch } from '../support/helpers.js';
+import { asGltf, hasBrowser, hero, QUICK, scratch } from '../support/helpers.js';
 
-const [sound, sunk] = [await hero('Walk'), await hero({ act: 'Walk', defect: 'sunk', amount: 0.07 })];
+const SUNK = { act: 'Walk', defect: 'sunk', amount: 0.07 };
+const [sound, sunk] = [await hero('Walk'), await hero(SUNK)];
 
 async function hipsAt(glb, frame) {
   const reference = await playback(glb);
@@ -71,6 +72,50 @@ describe.skipIf(!hasBrowser)('the studio in Chromium', () => {
     expect(trouble).toEqual([]);
     await studio.stop();
     await shows('#live', ['Stopped']);
+  });
+
+  it('says of each export what check --against says, and nothing of the exports before it', async () => {
+    const folder = scratch({ 'clips/hero.glb': await hero('Idle', { ...SUNK, name: 'Creep' }, SUNK) });
+    const studio = await studioIn(folder, 'clips');
+    const { shows, texts } = await open(studio.address);
+    await shows('#verdict .badge', ['FAIL']);
+
+    // One failing clip is renamed and the other removed, so neither is mended.
+    folder.write('before/hero.glb', folder.read('clips/hero.glb'));
+    folder.write('clips/hero.glb', await hero('Idle', { ...SUNK, name: 'Stroll' }));
+    await shows('.news > .heading .badge', ['broke something']);
+    expect((await texts('.news')).join()).not.toMatch(/mended/i);
+    await folder.run(['check', 'clips', '--against', 'before', ...QUICK]);
+    const [{ against }] = (await (await fetch(`${studio.address}state.json`)).json()).exports;
+    expect(against).toEqual(folder.json().files[0]);
+
+    folder.write('clips/hero.glb', await hero('Idle', { act: 'Walk', name: 'Stroll' }));
+    await shows('.news .badge', ['nothing broke', 'mended', 'moved']);
+    folder.write('clips/hero.glb', await hero());
+    await shows('.news .badge', ['broke something', 'error', 'removed', 'removed']);
+    expect(await texts('.news.lost .finding')).toEqual([expect.stringMatching(/regression.*Idle, Stroll/)]);
+  });
+
+  it('takes a glTF and its buffer for one export, however far apart they are written', async () => {
+    // The two have one layout, so that any mix of their halves can be read.
+    const [good, bad] = [await hero({ ...SUNK, amount: 1e-5 }), sunk].map(asGltf);
+    for (const { json } of [good, bad]) json.buffers[0].uri = 'hero.bin';
+    const folder = scratch({ 'hero.gltf': good.json, 'hero.bin': good.bin });
+    const studio = await studioIn(folder, '.');
+    const { shows, texts } = await open(studio.address);
+    await shows('#verdict .badge', ['PASS']);
+
+    folder.write('hero.bin', bad.bin);
+    await shows('#banner p, .news', ['Waiting for hero.gltf to be written in full.']);
+    folder.write('hero.gltf', bad.json);
+    await shows('.news .badge', ['broke something', 'new', 'moved']);
+    await shows('.failure .finding .tag', ['new', 'fixable']);
+
+    // A buffer that stays alone is an export in the end. The glTF that comes even later is still part of it.
+    folder.write('hero.bin', good.bin);
+    await shows('.news .badge', ['nothing broke', 'mended', 'moved']);
+    folder.write('hero.gltf', { ...good.json, animations: [{ ...good.json.animations[0], name: 'Stroll' }] });
+    await eventually(async () => expect((await texts('.news li')).join()).toMatch(/Walk → Stroll.*12.3 cm higher/));
   });
 });
 

@@ -50,3 +50,18 @@ export function memoryPlatform(
     importModule: () => Promise.reject(new Error('modules are not loaded here; pass rules in the "plugins" option')),
   };
 }
+
+/** A platform on which these files, by their real paths, have other content. They need not be there. */
+export function withFiles(platform: Platform, files: readonly MemoryFile[]): Platform {
+  const contents = new Map(files.map(({ name, bytes }) => [resolve(platform.cwd(), name), viewOf(bytes)]));
+  const realOf = (path: string): string => platform.stat(path)?.realPath ?? resolve(platform.cwd(), path);
+  return {
+    ...platform,
+    stat(path) {
+      const realPath = realOf(path);
+      const content = contents.get(realPath);
+      return content ? { realPath, size: content.length, isFile: true } : platform.stat(path);
+    },
+    read: (path) => contents.get(realOf(path)) ?? platform.read(path),
+  };
+}

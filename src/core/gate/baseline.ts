@@ -121,3 +121,8 @@ export class Baseline {
     });
   }
 }
+
+/** Accepts in one file what the baseline at `path` does, if there is one. */
+export function applyBaseline(platform: Platform, path: string | undefined, file: FileReport): void {
+  if (path !== undefined) new Baseline(platform, path, true).apply({ files: [file], sets: [] });
+}

@@ -34,7 +34,7 @@ export interface Base {
   fingerprint(paths: string[]): Promise<unknown>;
 }
 
-const IMAGE = /\.(png|jpe?g|tga|tiff?|webp|bmp|gif|ktx2|avif)$/i;
+export const IMAGE = /\.(png|jpe?g|tga|tiff?|webp|bmp|gif|ktx2|avif)$/i;
 
 /** Each file is looked at once in a run. */
 function remembering(base: Base): Base {

@@ -57,16 +57,20 @@ export async function studio(
   const checked = new Promise<void>((resolve) => {
     markChecked = resolve;
   });
-  const session = new Session(() => server.broadcast(Object.assign(event, { revision: randomUUID() })));
+  const session: Session = new Session(
+    options,
+    (...task) => live.run(...task),
+    () => server.broadcast(Object.assign(event, { revision: randomUUID() })),
+  );
   const server = new StudioServer(routesOf(session, studioPage(await readPageCode()), checked, () => event));
   const live = new LiveCheck(
     inputs,
     { ...options, sheets: false, maxHtmlSize: MEGABYTES_HELD },
     {
-      onRun(run, started) {
-        session.accept(run, started);
+      onRun(run, basis) {
+        session.accept(run, basis);
         markChecked();
-        return listener?.onRun(run, started);
+        return listener?.onRun(run, basis);
       },
       onStopped: () => session.withdraw(),
       onActivity(activity) {

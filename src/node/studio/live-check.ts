@@ -19,17 +19,24 @@ import { Pool } from '../pool.js';
 import { ReportFolder } from '../report-folder.js';
 import { findUnfinished, withoutUnfinished } from './unfinished.js';
 import { Watcher } from './watcher.js';
+import { isOnDisk, Writes, type Written } from './writes.js';
 
 /** Milliseconds. A thread that stood idle for a minute would end, and the next export would wait for a new one. */
 const KEEP_WARM = 20_000;
 /** Milliseconds between looks at a file that is unfinished. */
 const RETRY = 1000;
 
+/** What a run was judged by. */
+export interface Basis extends Omit<Started, 'pool' | 'validators'> {
+  /** Each model that it judged, as it was then. One that is waited for is not among them. */
+  written: Map<string, Written>;
+}
+
 export interface Listener {
   /** Called first, if there are sheets still to draw. */
   onVerdict?(report: Report): void;
   /** `run` is undefined while there is no model to check. */
-  onRun(run: CheckedRun | undefined, started: Started): void | Promise<void>;
+  onRun(run: CheckedRun | undefined, basis: Basis): void | Promise<void>;
   onActivity(activity: Activity): void;
   /** A check stopped short of a verdict. `onActivity` is told why. */
   onStopped?(): void;
@@ -45,6 +52,9 @@ export class LiveCheck {
   readonly #startTime = Date.now();
   /** The config, its plugins and the models that it names. Threads hold these, so a change needs new threads. */
   #settings = new Set<string>();
+  readonly #writes = new Writes();
+  /** The tasks that others have given the threads. */
+  readonly #errands = new Set<Promise<unknown>>();
   #pool: Pool;
   #watcher?: Watcher;
   #last?: CheckedRun;
@@ -85,6 +95,13 @@ export class LiveCheck {
     this.#schedule();
   }
 
+  /** Runs a task in the threads of the checks, which are warm. */
+  readonly run: Pool['run'] = (...task) => {
+    const errand = this.#pool.run(...task).finally(() => this.#errands.delete(errand));
+    this.#errands.add(errand);
+    return errand;
+  };
+
   async close(): Promise<void> {
     await this.#watcher?.close();
     this.#isDue = false;
@@ -98,7 +115,8 @@ export class LiveCheck {
   async #configure(): Promise<Started> {
     if (this.#areThreadsStale) {
       this.#areThreadsStale = false;
-      await this.#pool.close();
+      const stale = this.#pool;
+      Promise.allSettled(this.#errands).then(() => stale.close());
       this.#pool = new Pool(this.#options);
     }
     const configured = await this.#pool.configure(this.#inputs, this.#options);
@@ -139,12 +157,15 @@ export class LiveCheck {
   async #check(): Promise<void> {
     clearTimeout(this.#retry);
     const checkTime = Date.now();
-    const unfinishedIn = (report?: Report): Promise<string[]> =>
-      findUnfinished(report?.files ?? [], this.#startTime, checkTime);
     const started = await this.#configure();
     const inputs = this.#presentInputs(started);
     const scope = inputs && (await findScope(inputs, this.#options, started));
     const config = scope?.config ?? started.config;
+    const { written, halfWritten } = await this.#writes.look(scope?.paths ?? []);
+    const unfinishedIn = async (report?: Report): Promise<string[]> => {
+      const rewritten = [...written].flatMap(([path, own]) => (isOnDisk(own) ? [] : path));
+      return [...new Set([...rewritten, ...(await findUnfinished(report?.files ?? [], this.#startTime, checkTime))])];
+    };
     const options: CheckOptions = {
       ...this.#options,
       onProgress: (progress) => this.#tell({ progress }),
@@ -155,18 +176,26 @@ export class LiveCheck {
     // A config that is saved during the check must bring another.
     this.#watcher?.alsoPoll(config.sources.map((path) => resolve(path)));
     try {
+      // Half of a pair may well be readable, and would be judged, with all that plays on it.
+      if (halfWritten.length > 0) return this.#waitFor(halfWritten);
       const checked = inputs && (await checkAll(inputs, options, started, this.folder));
       const waiting = await unfinishedIn(checked?.report);
-      const run = checked && withoutUnfinished(checked, waiting, this.#last);
+      for (const path of waiting) written.delete(path);
+      for (const [path, own] of written) this.#writes.settle(path, own);
+      const run = checked && withoutUnfinished(checked, waiting, this.#last, this.#options.maxHtmlSize);
       const isNews = waiting.length === 0 || JSON.stringify(run?.report) !== JSON.stringify(this.#last?.report);
       const engineLayers = config.layers.slice(0, config.layers.length - started.config.layers.length);
-      if (isNews) await this.#listener.onRun(run, { ...started, config, engineLayers });
+      if (isNews) await this.#listener.onRun(run, { ...started, config, engineLayers, written });
       this.#last = run;
-      this.#tell({ progress: undefined, problem: undefined, waiting });
-      if (waiting.length > 0) this.#retry = setTimeout(() => this.#schedule(), RETRY);
+      this.#waitFor(waiting);
     } finally {
       await this.#pollDependencies(config, scope?.paths ?? [], scope?.sets ?? []);
     }
+  }
+
+  #waitFor(waiting: string[]): void {
+    this.#tell({ progress: undefined, problem: undefined, waiting });
+    if (waiting.length > 0) this.#retry = setTimeout(() => this.#schedule(), RETRY);
   }
 
   /** The inputs that stand for a model just now; undefined if there is nothing to check. */

@@ -3,6 +3,8 @@ import { dirname, resolve } from 'node:path';
 import type { ErrorCode } from '../../core/base/errors.js';
 import type { FileReport } from '../../core/gate/report.js';
 import { conclude } from '../../core/gate/verdict.js';
+import { pathKey } from '../../core/pictures/review-data.js';
+import { Attachments, type Block } from '../../reporters/attachments.js';
 import type { CheckedRun } from '../check/check-all.js';
 import { resourcePaths } from '../dependencies.js';
 
@@ -44,13 +46,21 @@ export async function findUnfinished(files: FileReport[], watchTime: number, che
 }
 
 /** A run in which the unfinished files stand as they did in the last one, or are left out if they are new. */
-export function withoutUnfinished(run: CheckedRun, unfinished: string[], last?: CheckedRun): CheckedRun | undefined {
+export function withoutUnfinished(
+  run: CheckedRun,
+  unfinished: string[],
+  last?: CheckedRun,
+  megabytes?: number,
+): CheckedRun | undefined {
   if (unfinished.length === 0) return run;
   const files = run.report.files.flatMap((file) =>
     unfinished.includes(file.path) ? (last?.report.files.find(({ path }) => path === file.path) ?? []) : file,
   );
   if (files.length === 0) return undefined;
-  for (const block of last?.attachments?.finish().blocks ?? []) run.attachments?.add(block);
+  const isOfUnfinished = ({ id }: Block): boolean => unfinished.some((path) => id.includes(pathKey(path)));
+  const [now, before] = [run, last].map((own) => own?.attachments?.finish().blocks ?? []);
+  const attachments = run.attachments && new Attachments(megabytes);
+  for (const block of [...now.filter((own) => !isOfUnfinished(own)), ...before]) attachments?.add(block);
   // What was said of the run as a whole would blame the unfinished files too.
-  return { ...run, report: conclude({ ...(last ?? run).report, files }) };
+  return { ...run, attachments, report: conclude({ ...(last ?? run).report, files }) };
 }

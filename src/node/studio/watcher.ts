@@ -32,9 +32,9 @@ function rootOf(input: string): Root {
 }
 
 /** Undefined for a file that is not there. */
-function stampOf(path: string): string | undefined {
+export function stampOf(path: string): string | undefined {
   const stats = existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
-  return stats && [stats.ino, stats.size, stats.mtimeMs].join();
+  return stats && [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
 }
 
 /**

@@ -81,7 +81,7 @@ const tasks = {
   edit: async () => inProject((await import('../../core/commands/edit/edit.js')).editFile),
   extras: async () => inProject((await import('../../core/commands/edit/extras.js')).writeExtras),
   diff: async () => inProject((await import('../../core/commands/diff/diff.js')).diffFiles),
-  compareVersions: async () => inProject((await import('../../core/commands/studio/review.js')).compareVersions),
+  compareExports: async () => inProject((await import('../../core/commands/studio/compare-exports.js')).compareExports),
   previewRepair: async () => inProject((await import('../../core/commands/studio/review.js')).previewRepair),
   ...buildTasks,
   configure: async () => (await import('../configure.js')).configure,

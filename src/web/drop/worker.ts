@@ -1,25 +1,24 @@
 import './jitless.js';
 import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
-import { sha256 } from '../../core/base/hash.js';
 import type { Progress } from '../../core/base/progress.js';
 import { checkInMemory, projectInMemory } from '../../core/commands/check/check-bytes.js';
-import { compareVersions, previewRepair } from '../../core/commands/studio/review.js';
+import { compareExports } from '../../core/commands/studio/compare-exports.js';
+import { previewRepair } from '../../core/commands/studio/review.js';
 import { isModelName } from '../../core/formats/read.js';
 import type { Project } from '../../core/gate/project.js';
 import { conclude } from '../../core/gate/verdict.js';
-import { blockId, modelBlockId, pathKey } from '../../core/pictures/review-data.js';
+import { blockId, pathKey } from '../../core/pictures/review-data.js';
 import { setBlockId } from '../../core/pictures/set-review-data.js';
-import { type Packed, pack, Versions } from '../../reporters/versions.js';
+import { type Packed, pack, packModel, Versions } from '../../reporters/versions.js';
 import { combine, takeIn } from './intake.js';
 import type { Checked, Dropped, TaskReply, TaskRequest, Tasks } from './messages.js';
+import { snapshotOf } from './snapshot.js';
 
 // Judges what was dropped, off the page's own thread.
 
-const versions = new Versions();
+const versions = new Versions({ tellsOfNewFiles: false });
 let held: Dropped[] = [];
 let project: Project | undefined;
-
-const packModel = (model: Uint8Array): Packed => pack(modelBlockId(sha256(model)), model);
 
 async function check(dropped: Dropped[], onProgress: (progress: Progress) => void): Promise<Checked> {
   held = combine(held, dropped);
@@ -32,6 +31,7 @@ async function check(dropped: Dropped[], onProgress: (progress: Progress) => voi
     );
   const blocks: Packed[] = [];
   const models = new Map<string, Packed>();
+  const sideFiles = new Map<string, string[]>();
   const keep = (owner: string, model?: Uint8Array): string | undefined =>
     model && models.set(owner, packModel(model)).get(owner)?.[0];
   const judged = await checkInMemory(
@@ -39,7 +39,11 @@ async function check(dropped: Dropped[], onProgress: (progress: Progress) => voi
     { ...options, onProgress },
     {
       pictures: { sheets: false, reviews: true, model: true },
-      onFile({ report: { path }, reviews, model: glb }) {
+      onFile({ report: { path }, reviews, model: glb, resources }) {
+        sideFiles.set(
+          path,
+          resources.map(([name]) => name),
+        );
         const model = keep(path, glb);
         blocks.push(...reviews.map((review, at) => pack(blockId('review', pathKey(path), at), { ...review, model })));
       },
@@ -50,19 +54,17 @@ async function check(dropped: Dropped[], onProgress: (progress: Progress) => voi
   );
   const opened = await projectInMemory(files, options);
   project = opened;
-  await Promise.all(
-    versions.note(
-      judged.files,
-      ({ path }) => models.get(path),
-      (job) => compareVersions(opened, job),
-    ),
+  versions.note(
+    judged.files,
+    ({ path }) => snapshotOf(opened, path, sideFiles.get(path)),
+    JSON.stringify(opened.config),
   );
+  await versions.compare((job) => compareExports(opened, job));
   const all = [...judged.files, ...refused].sort((a, b) => (a.path < b.path ? -1 : 1));
   const { report, exports } = versions.annotate(conclude({ ...judged, files: all }));
   return {
     report,
-    // Here every file is new, but for one that is dropped again.
-    exports: exports.filter(({ isNew }) => !isNew),
+    exports,
     blocks: [...blocks, ...models.values(), ...versions.blocks],
     place: options.config ? { cwd: '/', config: options.config } : undefined,
   };

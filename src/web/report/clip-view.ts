@@ -5,8 +5,9 @@ import { badgeOf } from '../../core/pictures/captions.js';
 import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
 import { groupSkips } from '../../reporters/not-judged.js';
 import type { RepairPreview } from '../../reporters/studio-state.js';
+import { lastExportOf } from '../studio/last-export.js';
 import type { Target } from './address.js';
-import { changeList, exportNews } from './changes.js';
+import { changeList } from './changes.js';
 import { ClipLayout } from './clip-layout.js';
 import { badge, type Child, h } from './dom.js';
 import { blockOf, type Entry, fileFindings, linkTo, sharedFindings } from './entries.js';
@@ -70,8 +71,8 @@ export class ClipView {
   }
 
   update(entry: Entry, source: Source): void {
-    const exported = (own: Source): number | undefined =>
-      own.exports.find(({ path }) => path === entry.file.path)?.time;
+    const exported = (own: Source): string | undefined =>
+      own.exports.find(({ path }) => path === entry.file.path)?.version;
     // A repair is of one export.
     if (exported(source) !== exported(this.#source)) this.#repair = undefined;
     [this.#entry, this.#source] = [entry, source];
@@ -116,7 +117,6 @@ export class ClipView {
     const { text, tone } = repair ? { text: 'REPAIRED', tone: 'info' } : badgeOf(clip, file);
     const shared = sharedFindings(file, clip);
     const notes = fileFindings(file).filter(({ message }) => !shared.some((own) => own.message === message));
-    const news = source.exports.find(({ path, isNew }) => path === file.path && !isNew);
     const ofFile = { actionsFor: (finding: Finding) => this.#actions(finding, true) };
     const ofClip = {
       linkTo: (finding: Finding) => linkTo(entry, finding),
@@ -128,7 +128,7 @@ export class ClipView {
       about: `${file.path} · ${clip.duration.toFixed(2)} s · ${rounded(clip.fps)} fps · ${count(clip.frames, 'frame')}`,
       lanes: lanesOf(entry, clip),
       beside: [
-        this.#repair?.panel ?? (news ? exportNews(news, file, entry.index) : changeList(file, entry.index)),
+        this.#repair?.panel ?? lastExportOf(source, entry) ?? changeList(file, entry.index),
         clip.findings.length > 0
           ? findingList(clip.findings, ofClip)
           : h('p', { class: 'clean' }, 'No findings in this clip.'),

@@ -1,9 +1,9 @@
 import { judgedIn } from '../../core/gate/occurrences.js';
 import { notJudged } from '../../reporters/not-judged.js';
 import { staleText } from '../../reporters/stale-baseline.js';
+import { lastExports } from '../studio/last-export.js';
 import { amendPlace, currentPlace, type Filter, type Place } from './address.js';
 import { changeReview } from './change-review.js';
-import { exportNews } from './changes.js';
 import { fill, h } from './dom.js';
 import { type Entry, fileEntries, type Listed, matcher, type Status, setEntries } from './entries.js';
 import { Filters } from './filters.js';
@@ -83,7 +83,7 @@ export class Overview {
   }
 
   fill(source: Source, entries: Entry[]): void {
-    const { report, exports } = source;
+    const { report } = source;
     const short = shortPaths(report.files.map(({ path }) => path));
     const files = fileEntries(report).map((entry) => ({ ...entry, element: fileRow(entry, source) }));
     const clips = entries.map((entry) => ({
@@ -94,8 +94,7 @@ export class Overview {
     const sets = this.#sets.map(({ entry, element }) => ({ ...entry, element }));
     this.#sections = sectionsOf(files, sets, clips);
 
-    const exported = report.files.find(({ path }) => path === exports[0]?.path);
-    fill(this.#top, exported && exportNews(exports[0], exported), noticesOf(source), changeReview(source));
+    fill(this.#top, lastExports(source), noticesOf(source), changeReview(source));
     fill(this.#unjudged, notJudgedList(notJudged(judgedIn(report))), unknownList(report.unknown ?? [], 'project'));
     dropPictures(this.#list);
     fill(

@@ -20,6 +20,7 @@ import { type OpenFile, openFile } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
 import type { FileReport, Finding } from '../../gate/report.js';
 import { addOutcome, failedReport, findingsOf } from '../../gate/verdict.js';
+import type { Versions } from '../../pictures/change-pictures.js';
 import type { ChangeContext, ChangeFault } from '../../rules/api/change-rule.js';
 import { type CheckedFile, type CheckJob, pictured } from './check.js';
 
@@ -45,7 +46,9 @@ export interface ChangeJob extends CheckJob {
 }
 
 /** One file's check against its past. */
-class ChangeCheck {
+export class ChangeCheck {
+  /** Both versions, once they have been compared. */
+  versions?: Versions;
   readonly #today: Project;
   readonly #past: Project;
   readonly #job: ChangeJob;
@@ -136,6 +139,7 @@ class ChangeCheck {
 
     const checked = await pictured(this.#today, file, report, pictures);
     const versions = before && compared && { past: this.#past, before, today: this.#today, after: file, compared };
+    this.versions = versions;
     const changes =
       versions && pictures.sheets
         ? await (await import('../../pictures/change-pictures.js')).planChanges(versions, report, faults, checked.model)

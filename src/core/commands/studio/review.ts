@@ -1,47 +1,17 @@
-import { gunzipSync } from 'fflate';
 import { resolve } from 'pathe';
 import { SURE } from '../../base/inference.js';
-import { compareVersions as compare, TOLERANCE } from '../../compare/compare.js';
-import type { Comparison } from '../../compare/comparison.js';
 import type { Layer } from '../../config/config.js';
 import { layersFor, mergeLayers } from '../../config/settings.js';
 import { splitTakes, takeOf } from '../../edit/split.js';
 import { layerOf } from '../../engines/project-files.js';
 import { borrowedBy } from '../../gate/characters/borrow.js';
-import { versionOf } from '../../gate/judge-change.js';
 import { openBytes, openFile } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
 import { planPictures } from '../../pictures/file-pictures.js';
-import { ghostOf } from '../../pictures/ghost.js';
-import type { ClipReview, Ghost } from '../../pictures/review-data.js';
+import type { ClipReview } from '../../pictures/review-data.js';
 import { type Fixed, fixFile, under } from '../fix/fix.js';
 
 // What the studio and the drop page ask for beyond a check.
-
-export interface VersionsJob {
-  path: string;
-  /** The models that a page played for the file, then and now, gzipped. They are whole, so the old export need not be kept. */
-  before: Uint8Array;
-  after: Uint8Array;
-}
-
-/** What an export changed. There is a ghost for each clip that moved. */
-export async function compareVersions(
-  project: Project,
-  { path, before, after }: VersionsJob,
-): Promise<{ changes: Comparison; ghosts: (Ghost | undefined)[] }> {
-  // The models are already cut and scaled as the settings ask.
-  const layers = project.config.layers.map((layer) => ({ ...layer, ranges: undefined, scale: undefined }));
-  const plain = { ...project, config: { ...project.config, layers } };
-  const [old, now] = await Promise.all(
-    [before, after].map((glb) => openBytes(plain, gunzipSync(glb) as Uint8Array<ArrayBuffer>, path)),
-  );
-  const { comparison, clips } = compare(versionOf(old), versionOf(now));
-  return {
-    changes: comparison,
-    ghosts: clips.map((clip) => (clip.change.status === 'same' ? undefined : ghostOf(clip, TOLERANCE))),
-  };
-}
 
 export interface RepairJob {
   path: string;
