@@ -14,8 +14,8 @@ export function printVerdict(report: Report, { quiet }: ReportOptions): void {
   showStatus('      Drawing the sheets…');
 }
 
-/** Prints a finished run, or what it adds to one that was `printed` before its sheets, and sets the exit code. */
-export async function printReport(report: Report, options: ReportOptions, printed?: Report): Promise<void> {
+/** Clears the status line, and gives GitHub its annotations and summary if they are asked for. */
+export async function printForCi(report: Report, options: ReportOptions): Promise<void> {
   showStatus('');
   if (options.reporters?.includes('github')) {
     const annotations = githubAnnotations(report);
@@ -23,6 +23,11 @@ export async function printReport(report: Report, options: ReportOptions, printe
     if (process.env.GITHUB_STEP_SUMMARY)
       await appendFile(process.env.GITHUB_STEP_SUMMARY, markdownReport(report, options.assetUrl));
   }
+}
+
+/** Prints a finished run, or what it adds to one that was `printed` before its sheets, and sets the exit code. */
+export async function printReport(report: Report, options: ReportOptions, printed?: Report): Promise<void> {
+  await printForCi(report, options);
   // A file that three.js cannot draw fails, and then the verdict is given again.
   if (printed?.summary.errors !== report.summary.errors) console.log(terminalReport(report, options.quiet));
   else

@@ -12,3 +12,14 @@ export function print(text: string, passed = true, notices: Notice[] = []): void
 export function jsonText(value: unknown, indent = 2): string {
   return JSON.stringify(value, null, indent).replace(/#(?=#(vso)?\[)/g, '\\u0023');
 }
+
+/** Sends all that is printed from now on to stderr, a plugin's logging too. Returns the one way left to stdout. */
+export function reserveStdout(): (result: unknown, passed: boolean) => void {
+  const { stdout, stderr } = process;
+  const write = stdout.write.bind(stdout);
+  stdout.write = stderr.write.bind(stderr);
+  return (result, passed) => {
+    write(`${jsonText(result)}\n`);
+    process.exitCode = passed ? 0 : 1;
+  };
+}

@@ -15,6 +15,20 @@ describe('motionqc check', () => {
     expect(folder.json().files.flatMap(({ error }) => error ?? [])).toEqual([]);
   });
 
+  it('prints the report alone with --json, whatever else prints', async () => {
+    const folder = scratch({
+      'good.glb': good,
+      'cut.glb': good.subarray(0, 99),
+      'noisy.mjs': 'console.log("loaded"); export default [];',
+      'motionqc.config.json': { plugins: ['./noisy.mjs'] },
+    });
+    const { code, stdout, stderr } = await folder.run(['check', '.', '--json', '--reporter', 'github', ...QUICK]);
+    expect([code, JSON.parse(stdout)]).toEqual([1, folder.json()]);
+    expect(stderr).toMatch(/loaded.*::error/s);
+    for (const wrong of [['missing.glb'], ['.', '--watch']])
+      expect(await folder.run(['check', ...wrong, '--json'])).toMatchObject({ code: 2, stdout: '' });
+  });
+
   it('checks every file although one is bad, whatever the paths look like', async () => {
     const folder = scratch({
       'mes clips/Héros [1].GLB': good,
