@@ -1,3 +1,4 @@
+import { shownFrame } from '../core/base/shown-frame.js';
 import { count } from '../core/base/text.js';
 import { baseText, judgedIn, occurrences } from '../core/gate/occurrences.js';
 import type { Report } from '../core/gate/report.js';
@@ -40,7 +41,7 @@ export function changeComment(report: Report, assetUrl?: string, pictures?: stri
     pictures && sheet ? `\n\n  ![Before and after](${assetLink(pictures, sheet)})` : '';
   const fault = (cause: Cause): string => {
     const { file, clip, finding } = cause;
-    const place = [clip?.name ?? file.set, finding.frame === undefined ? undefined : `frame ${finding.frame}`];
+    const place = [clip?.name ?? file.set, finding.frame === undefined ? undefined : `frame ${shownFrame(finding)}`];
     const where = [`**${text(file.path, 120)}**`, ...place.flatMap((part) => (part === undefined ? [] : text(part)))];
     const facts = [finding.message, ...asides(cause)].map((part) => text(part, 400)).join('; ');
     const tags = [finding.rule, statusText(finding)].flatMap((tag) => (tag ? text(tag) : []));

@@ -1,4 +1,5 @@
 import { escapeXml } from '../core/base/escape.js';
+import { shownFrame } from '../core/base/shown-frame.js';
 import { judgedIn, titleOf, totals } from '../core/gate/occurrences.js';
 import type { FileReport, Finding, Report } from '../core/gate/report.js';
 import { clipsText, statusText } from './causes.js';
@@ -14,7 +15,8 @@ interface Case {
 }
 
 function line(finding: Finding): string {
-  const { rule, frame, message, hint, causedBy } = finding;
+  const { rule, message, hint, causedBy } = finding;
+  const frame = shownFrame(finding);
   const facts = [message, clipsText(finding, Infinity), causedBy && `caused by ${causedBy}`].filter(Boolean).join('; ');
   const status = statusText(finding);
   return escapeXml(

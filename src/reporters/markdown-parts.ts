@@ -1,4 +1,5 @@
 import { escapeMarkdown, truncated } from '../core/base/escape.js';
+import { shownFrame } from '../core/base/shown-frame.js';
 import { count } from '../core/base/text.js';
 import { judgedIn } from '../core/gate/occurrences.js';
 import type { Report } from '../core/gate/report.js';
@@ -28,7 +29,7 @@ export function table(found: Cause[], room: number): string[] {
   const rows = found.map((cause) => {
     const { file, clip, finding } = cause;
     const what = [finding.message, ...asides(cause)].map((part) => text(part, 240)).join('; ');
-    return `| ${[text(file.path, 120), text(clip?.name ?? file.set), text(finding.rule), text(finding.frame), what].join(' | ')} |`;
+    return `| ${[text(file.path, 120), text(clip?.name ?? file.set), text(finding.rule), text(shownFrame(finding)), what].join(' | ')} |`;
   });
   return ['| File | Clip | Rule | Frame | Finding |', '|---|---|---|--:|---|', ...fitted(rows, room - 100, 'finding')];
 }

@@ -43,7 +43,8 @@ export function sarifReport(report: Report): object {
   const existing = occurrences(judgedIn(report)).filter(({ finding }) => finding.waived?.id === 'existing');
   const results = [...problems(report), ...existing].map((occurrence) => {
     const { file, clip, finding } = occurrence;
-    const { rule, severity, frame, time, joint, value, limit, unit, clips, causedBy, status, namedIn } = finding;
+    const { rule, severity, frame, sourceFrame, time, joint, value, limit, unit, clips, causedBy, status, namedIn } =
+      finding;
     const facts = [sentence(occurrence), clipsText(finding), causedBy && `caused by ${causedBy}`].filter(Boolean);
     return {
       ruleId: rule,
@@ -67,7 +68,20 @@ export function sarifReport(report: Report): object {
         'motionqc/v1': fingerprint(occurrence),
         primaryLocationLineHash: `${fingerprint(occurrence).slice(0, 16)}:1`,
       },
-      properties: { set: file.set, clip: clip?.name, frame, time, joint, value, limit, unit, clips, causedBy, status },
+      properties: {
+        set: file.set,
+        clip: clip?.name,
+        frame,
+        sourceFrame,
+        time,
+        joint,
+        value,
+        limit,
+        unit,
+        clips,
+        causedBy,
+        status,
+      },
     };
   });
   const unjudged = notJudged(judgedIn(report));

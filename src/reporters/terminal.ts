@@ -1,5 +1,6 @@
 import colours from 'picocolors';
 import { plain } from '../core/base/escape.js';
+import { shownFrame } from '../core/base/shown-frame.js';
 import { count, listed } from '../core/base/text.js';
 import { changedName, fileLines as changeLines, describeChange } from '../core/compare/describe.js';
 import { baseText, type Judged, judgedIn, occurrences, titleOf, totals } from '../core/gate/occurrences.js';
@@ -18,7 +19,8 @@ export const paint = colours.createColors(
 
 /** A finding, and under it `details` and, if it blocks, is a state set's or waits for a setting, its hint. */
 function linesOf(finding: Finding, indent: string, details: string[] = []): string[] {
-  const { frame, severity, message, rule, hint } = finding;
+  const { severity, message, rule, hint } = finding;
+  const frame = shownFrame(finding);
   const tint = severity === 'error' ? paint.red : paint.yellow;
   const place = paint.dim((frame === undefined ? '' : `f${frame}`).padStart(5));
   const status = statusText(finding);

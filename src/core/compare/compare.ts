@@ -1,4 +1,5 @@
 import { median, tidy } from '../base/series.js';
+import { numberingOf } from '../edit/numbering.js';
 import type { Clip } from '../formats/clip.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { positionAt } from '../motion/kinematics.js';
@@ -102,6 +103,7 @@ function measureChange(
     words: words.length > 0 ? words : undefined,
     before: timing(old.clip),
     after: timing(now.clip),
+    numbering: numberingOf(now.clip),
     worst: located(distance.joints),
     skin: turnsOnly ? located(distance.skin) : undefined,
     turn:
@@ -180,7 +182,11 @@ export function compareVersions(
   const clips = after.character.model.clips.map((keys): ComparedClip => {
     const now = placed(after, keys);
     const partner = partners.get(keys);
-    if (!partner) return { now, change: { name: keys.name, status: 'added', after: timing(now.clip) } };
+    if (!partner)
+      return {
+        now,
+        change: { name: keys.name, status: 'added', after: timing(now.clip), numbering: numberingOf(now.clip) },
+      };
     const old = placed(before, partner);
     return { old, now, ...measureChange([old, now], both, tolerance) };
   });

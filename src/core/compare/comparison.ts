@@ -5,6 +5,15 @@ import * as z from 'zod';
 const distance = z.object({ millimetres: z.number(), joint: z.string(), frame: z.int(), time: z.number() });
 const sheet = z.string().optional().describe('Its picture, relative to the report.');
 
+export const numberingSchema = z
+  .object({ first: z.number(), step: z.number().optional().describe('Default: 1.') })
+  .optional()
+  .describe('The authoring tool calls a frame first + step × frame, rounded. Absent where that is the frame itself.');
+export const sourceFrameSchema = z
+  .int()
+  .optional()
+  .describe('That frame as the authoring tool numbers it, where it differs.');
+
 const item = z.object({
   kind: z.enum(['file', 'clip', 'joint', 'socket', 'node', 'mesh', 'morph', 'material', 'event', 'pointer']),
   name: z.string().describe('As the earlier version has it, unless it was added.'),
@@ -24,6 +33,7 @@ const clip = z.object({
   words: z.array(z.string()).optional().describe('What changed about the clip as a whole, such as "now loops".'),
   before: z.object({ duration: z.number(), fps: z.number() }).optional(),
   after: z.object({ duration: z.number(), fps: z.number() }).optional(),
+  numbering: numberingSchema,
   worst: distance.optional(),
   skin: distance.optional().describe('Where no joint moved but one turned in place: how far the skin around it moved.'),
   turn: z
@@ -48,6 +58,7 @@ const surface = z.object({
       joint: z.string().describe('The joint that the vertex followed most.'),
       clip: z.string().optional().describe('Absent for the rest pose.'),
       frame: z.int().optional(),
+      sourceFrame: sourceFrameSchema,
       position: z.tuple([z.number(), z.number(), z.number()]).describe('Where the vertex was, in world space.'),
     })
     .optional()

@@ -1,4 +1,5 @@
 import { groupBy } from '../base/group.js';
+import { shownFrame, sourceFrameOf } from '../base/shown-frame.js';
 import { count, degrees, length, listed, rounded } from '../base/text.js';
 import type { ClipChange, Comparison, Item, SurfaceChange } from './comparison.js';
 
@@ -32,6 +33,7 @@ export function groupedBy<Member>(members: Member[], keyOf: (member: Member) => 
 export function describeChange(change: ClipChange): string {
   const { status, before, after, worst, skin, turn, meanMillimetres, morphWeight, morph, pointer } = change;
   if (status === 'added' || status === 'removed') return status;
+  const at = ({ frame }: { frame: number }): string => `at frame ${sourceFrameOf(frame, change.numbering)}`;
   const phrases = [
     ...(change.words ?? []),
     status === 'retimed' &&
@@ -40,15 +42,15 @@ export function describeChange(change: ClipChange): string {
       `retimed from ${rounded(before.duration)} s to ${rounded(after.duration)} s`,
     worst &&
       worst.millimetres >= 0.005 &&
-      `${worst.joint} is ${rounded(worst.millimetres)} mm away at frame ${worst.frame} (mean ${rounded(meanMillimetres ?? 0)} mm)`,
+      `${worst.joint} is ${rounded(worst.millimetres)} mm away ${at(worst)} (mean ${rounded(meanMillimetres ?? 0)} mm)`,
     skin &&
-      `${skin.joint} turned${turn?.joint === skin.joint ? ` by ${degrees(turn.degrees)}` : ''} at frame ${skin.frame}, moving its skin ${rounded(skin.millimetres)} mm`,
-    turn && turn.joint !== skin?.joint && `${turn.joint} is turned by ${degrees(turn.degrees)} at frame ${turn.frame}`,
+      `${skin.joint} turned${turn?.joint === skin.joint ? ` by ${degrees(turn.degrees)}` : ''} ${at(skin)}, moving its skin ${rounded(skin.millimetres)} mm`,
+    turn && turn.joint !== skin?.joint && `${turn.joint} is turned by ${degrees(turn.degrees)} ${at(turn)}`,
     morphWeight &&
       (morph
-        ? `the weight of morph ${morph.name} on ${morph.mesh} differs by ${rounded(morphWeight)} at frame ${morph.frame}`
+        ? `the weight of morph ${morph.name} on ${morph.mesh} differs by ${rounded(morphWeight)} ${at(morph)}`
         : `a morph weight differs by ${rounded(morphWeight)}`),
-    pointer && `${pointer.name} differs by ${rounded(pointer.difference)} at frame ${pointer.frame}`,
+    pointer && `${pointer.name} differs by ${rounded(pointer.difference)} ${at(pointer)}`,
   ];
   return phrases.filter(Boolean).join('; ') || 'same';
 }
@@ -59,7 +61,7 @@ export function changedName({ name, formerName }: ClipChange): string {
 }
 
 export function describeSurface({ deformed, reshaped, influences, morphs = [] }: SurfaceChange): string[] {
-  const when = deformed?.clip === undefined ? 'at rest' : `in ${deformed.clip} at frame ${deformed.frame}`;
+  const when = deformed?.clip === undefined ? 'at rest' : `in ${deformed.clip} at frame ${shownFrame(deformed)}`;
   const shares = reshaped?.map(({ mesh, share }) => `${mesh} (${Math.ceil(100 * share)}% of its vertices)`);
   const morphLines = groupedBy(morphs, ({ stilled }) => stilled).map((group) => {
     const names = listed(

@@ -1,5 +1,7 @@
 import { Matrix3, Matrix4, Vector3 } from '../base/algebra.js';
 import { highest, tidy } from '../base/series.js';
+import { sourceFrameIfOther } from '../base/shown-frame.js';
+import { numberingOf } from '../edit/numbering.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { sameKeys } from '../motion/interpolate.js';
 import { matrixAt } from '../motion/kinematics.js';
@@ -62,7 +64,7 @@ function deformed(paired: PairedPart[], pairing: Pairing, clips: PlayedPair[], l
   const [old, now] = [before, after].map((model) => new PosedSurface(model));
   const [from, to] = [new Vector3(), new Vector3()];
   let furthest: SurfaceChange['deformed'];
-  const measure = (beyond: number, place: { clip?: string; frame?: number }): void => {
+  const measure = (beyond: number, place: { clip?: string; frame?: number; sourceFrame?: number }): void => {
     for (const [{ part, parts, vertices: successors }, vertex] of vertices) {
       const gap = old
         .vertex(part, vertex, from)
@@ -83,7 +85,11 @@ function deformed(paired: PairedPart[], pairing: Pairing, clips: PlayedPair[], l
     const motions = [playedAt(pair.old, times), playedAt(pair.now, times)];
     for (const [at, frame] of frames.entries()) {
       for (const [side, surface] of [old, now].entries()) surface.pose(motions[side].worldAt(at));
-      measure(least + JOINTS_EXPLAIN * pair.distance.skin.distance, { clip: pair.now.motion.clip.name, frame });
+      measure(least + JOINTS_EXPLAIN * pair.distance.skin.distance, {
+        clip: pair.now.motion.clip.name,
+        frame,
+        sourceFrame: sourceFrameIfOther(frame, numberingOf(pair.now)),
+      });
     }
   }
   if (clips.length === 0) {

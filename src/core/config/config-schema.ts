@@ -39,6 +39,11 @@ const clipSettings = {
     .optional()
     .describe('The speed at which the game moves the character, in metres a second.'),
   floor: z.number().optional().describe('World height of the floor, in metres.'),
+  firstFrame: z
+    .int()
+    .optional()
+    .describe('The frame on which the take starts in the authoring tool, where the file does not say.'),
+  sourceFps: z.number().positive().optional().describe('The authoring tool’s frame rate, if it is not the clip’s.'),
   events: z
     .array(z.strictObject({ name: z.string(), frame: z.int().nonnegative() }))
     .optional()

@@ -9,6 +9,7 @@ import { notesIn, withNotes } from '../formats/notes.js';
 import type { Model } from '../motion/model.js';
 import { inferTimeline } from '../motion/timeline.js';
 import { rekeyed, withTracks } from './keys.js';
+import { placeInSource } from './numbering.js';
 import { cutClip } from './slice.js';
 
 type Frames = [first: number, last: number];
@@ -130,8 +131,10 @@ function onOwnFrames(part: Clip, fps: number): Clip {
 function clipOfRange(name: string, { take, from, to, fps, startsBetweenFrames }: Cut): Clip {
   const sliced = cutClip({ ...take, declaredFps: fps }, from, to);
   const part = startsBetweenFrames ? onOwnFrames(sliced, fps) : sliced;
+  const { start, sinceFirstKey, isMoved } = placeInSource(take);
+  const cutAt = { start: start + from, sinceFirstKey: sinceFirstKey + from, isMoved };
   return withNotes(
-    { ...part, name, timeline: undefined, cutFrom: { take: take.name, frame: Math.round(from * fps) } },
+    { ...part, name, timeline: undefined, cutAt, cutFrom: { take: take.name, frame: Math.round(from * fps) } },
     { cut: true },
   );
 }

@@ -39,9 +39,21 @@ export function isPointer({ path }: OtherTrack): boolean {
   return path === 'pointer';
 }
 
+/** Where a clip's time 0 is on the authoring tool's timeline. */
+export interface PlaceInSource {
+  /** Seconds from that timeline's frame 0. */
+  start: number;
+  /** Seconds from the first key of the take. */
+  sinceFirstKey: number;
+  /** The exporter moved the take to 0, and does not say from where. */
+  isMoved?: boolean;
+}
+
 export interface Clip {
   /** For a range, the take that it is cut from, and the frame of it on which it starts. */
   cutFrom?: { take: string; frame: number };
+  /** For a range. A whole take's place follows from its keys and its `timeline`. */
+  cutAt?: PlaceInSource;
   name: string;
   tracks: Track[];
   otherTracks: OtherTrack[];
@@ -50,7 +62,7 @@ export interface Clip {
   /** The rate that a converter recorded, in frames a second. */
   declaredFps?: number;
   /** For an FBX take: the second at which it starts on the file's own timeline, and that timeline's rate. */
-  timeline?: { start: number; fps: number };
+  timeline?: { start: number; fps: number } & Pick<PlaceInSource, 'isMoved'>;
   /** A world-space box around the whole clip, in metres, to be stored with it. */
   bounds?: { min: number[]; max: number[] };
   attached?: Attached;

@@ -5,6 +5,8 @@ import type { Clip } from './clip.js';
 export interface Notes {
   /** Animation: frames a second at which it was baked. */
   fps?: number;
+  /** Animation: its first and last frame in the authoring tool, from where an export moved it to start at 0. */
+  sourceFrames?: [first: number, last: number];
   /** Animation: world-space box around the whole clip, in metres. */
   bounds?: { min: number[]; max: number[] };
   /** Animation: cut from a longer take by `ranges`, which therefore do not apply to its file. */
@@ -37,11 +39,15 @@ export function readNotes(property: Property): Notes {
   return notesIn(property.getExtras());
 }
 
+const isPair = (value: unknown): value is [number, number] =>
+  Array.isArray(value) && value.length === 2 && value.every(Number.isFinite);
+
 /** Extras come from strangers, so each field is read only when it has the right type. */
 export function notesIn(extras: unknown): Notes {
   const raw: Record<string, unknown> = Object(Object(extras).motionqc);
   return {
     fps: typeof raw.fps === 'number' && raw.fps > 0 ? raw.fps : undefined,
+    sourceFrames: isPair(raw.sourceFrames) ? raw.sourceFrames : undefined,
     cut: raw.cut === true,
     loop: raw.loop === true,
     speed: typeof raw.speed === 'number' && raw.speed > 0 ? raw.speed : undefined,

@@ -1,5 +1,7 @@
 import { highest, tidy } from '../base/series.js';
+import { sourceFrameIfOther } from '../base/shown-frame.js';
 import { count } from '../base/text.js';
+import { isStartUnknown, numberingOf } from '../edit/numbering.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { lineage, nodeNamed } from '../motion/model.js';
 import type { Fault, FaultSeries } from '../rules/api/fault.js';
@@ -14,6 +16,16 @@ const MOST_LISTED = 50;
 /** What each finding was made from, for the fields that only the gate reads. */
 const sources = new WeakMap<Finding, Judgement & { clip?: SampledClip }>();
 
+const UNKNOWN_START =
+  'Blender’s FBX starts each action at 0: add the action’s first frame to this number, or set "firstFrame".';
+
+/** Whether it is a brief fault inside the clip, for which a number that is off by one leads to the wrong key. */
+const isOnOneKey = ({ frame = 0, ranges, severity }: Finding, { frames }: SampledClip): boolean =>
+  severity !== 'info' &&
+  frame > 0 &&
+  frame < frames - 1 &&
+  !ranges?.some(([from, to]) => from <= frame && frame <= to && to - from > 2);
+
 export function toFinding(rule: string, found: Judgement, forced?: Finding['severity'], clip?: SampledClip): Finding {
   const { severity, code, frame, joint, value, limit, unit, ranges, message, hint, fixable, mesh, position } = found;
   const finding: Finding = {
@@ -21,6 +33,7 @@ export function toFinding(rule: string, found: Judgement, forced?: Finding['seve
     severity: forced ?? severity,
     code,
     frame,
+    sourceFrame: clip && sourceFrameIfOther(frame, numberingOf(clip)),
     time: tidy(clip?.motion.timeline.times[frame ?? -1]),
     joint,
     value: tidy(value),
@@ -36,6 +49,7 @@ export function toFinding(rule: string, found: Judgement, forced?: Finding['seve
       : undefined,
     waived: forced ? undefined : found.waived,
   };
+  if (clip && isOnOneKey(finding, clip) && isStartUnknown(clip)) finding.hint += ` ${UNKNOWN_START}`;
   sources.set(finding, { ...found, clip });
   return finding;
 }
@@ -141,7 +155,10 @@ export function hoistFileFindings(clips: ClipReport[]): Finding[] {
       ? group.toSorted((a, b) => Number(b.finding === finding) - Number(a.finding === finding))
       : group;
     const names = listed.slice(0, MOST_LISTED).map((own) => own.clip);
-    const unplaced = { ranges: undefined, ...(!finding.position && { frame: undefined, time: undefined }) };
+    const unplaced = {
+      ranges: undefined,
+      ...(!finding.position && { frame: undefined, sourceFrame: undefined, time: undefined }),
+    };
     return Object.assign(finding, unplaced, { message: `${finding.message}, ${place}`, clips: names });
   });
 }

@@ -1,9 +1,11 @@
 import { resolve } from 'pathe';
 import { displayPath } from '../base/paths.js';
 import { tidy } from '../base/series.js';
+import { sourceFrameIfOther } from '../base/shown-frame.js';
 import { activeRules } from '../config/active-rules.js';
 import { isClipRule } from '../config/rules.js';
 import { layersFor, mergeLayers } from '../config/settings.js';
+import { numberingOf } from '../edit/numbering.js';
 import { clipContext } from '../rules/api/expose.js';
 import type { RuleFinding } from '../rules/api/finding.js';
 import { bySeverity } from '../rules/api/finding.js';
@@ -118,7 +120,8 @@ export async function judgeStateSet(project: Project, definition: StateSet, give
         const frame = member && own.frame !== undefined ? storedFrame(member, own.frame) : undefined;
         const transitions =
           transition && [...new Set([transition, ...alsoIn])].flatMap((each) => indices.get(each) ?? []);
-        const about = { property, clip: member?.stored.keys.name, file: member?.stored.path, transitions };
+        const sourceFrame = member && sourceFrameIfOther(frame, numberingOf(member.clip, member.stored.keys));
+        const about = { sourceFrame, property, clip: member?.stored.keys.name, file: member?.stored.path, transitions };
         found.set({ ...toFinding(rule.id, applyPolicy({ ...own, frame }), forced), ...placeOf(own), ...about }, own);
       }
     } catch (error) {

@@ -3,6 +3,7 @@ import { tidy } from '../base/series.js';
 import { activeRules } from '../config/active-rules.js';
 import { isClipRule, type Rule } from '../config/rules.js';
 import type { Settings } from '../config/settings.js';
+import { numberingOf } from '../edit/numbering.js';
 import { firstBrokenKey, type KeyFault } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { clipContext } from '../rules/api/expose.js';
@@ -69,6 +70,7 @@ export function judgeClip(clip: SampledClip, rules: Rule[], settings: Settings):
     duration: tidy(duration),
     fps: tidy(clip.fps),
     frames: clip.frames,
+    numbering: numberingOf(clip),
     sheet: null,
     ...measured,
     findings,

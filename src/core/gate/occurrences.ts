@@ -1,3 +1,4 @@
+import { shownFrame } from '../base/shown-frame.js';
 import { count } from '../base/text.js';
 import { SEVERITY_RANK } from '../rules/api/finding.js';
 import type { ClipReport, FileReport, Finding, Report, SetFindingReport, SetReport } from './report.js';
@@ -98,9 +99,10 @@ export function problemsIn(files: Judged[]): Occurrence[] {
 
 /** "Walk, frame 12: ..." as plain, unescaped text. */
 export function sentence({ file, clip, finding }: Occurrence): string {
-  const place = [clip?.name ?? file.set, finding.frame === undefined ? undefined : `frame ${finding.frame}`].filter(
-    (part) => part !== undefined,
-  );
+  const place = [
+    clip?.name ?? file.set,
+    finding.frame === undefined ? undefined : `frame ${shownFrame(finding)}`,
+  ].filter((part) => part !== undefined);
   return `${place.length > 0 ? `${place.join(', ')}: ` : ''}${finding.message}`;
 }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { SOURCES } from '../base/inference.js';
-import { comparisonSchema } from '../compare/comparison.js';
+import { comparisonSchema, numberingSchema, sourceFrameSchema } from '../compare/comparison.js';
 
 // The one definition of report.json. Its types and reports/report.schema.json are both made from it.
 
@@ -15,6 +15,7 @@ const finding = z
     severity: severity.describe('Only "error" blocks.'),
     code: z.string().optional().describe('Tells apart the findings of a rule that reports several kinds of thing.'),
     frame: z.int().optional().describe('The worst frame, from 0.'),
+    sourceFrame: sourceFrameSchema,
     time: z.number().optional().describe('Seconds of that frame.'),
     joint: z.string().optional(),
     value: z.number().optional(),
@@ -91,6 +92,7 @@ const clip = z.object({
   duration: z.number().describe('Seconds.'),
   fps: z.number(),
   frames: z.int(),
+  numbering: numberingSchema,
   cutFrom: z
     .object({ take: z.string(), frame: z.int() })
     .optional()

@@ -53,6 +53,10 @@ export interface ClipFacts {
   floor?: number;
   /** The speed at which the game moves the character, in the file's units a second. */
   speed?: number;
+  /** The authoring tool's number for the first frame of the take. */
+  firstFrame?: number;
+  /** The rate at which that tool counts. */
+  sourceFps?: number;
 }
 
 /** The subject of measures that hold for one clip. */

@@ -5,6 +5,7 @@ import type { SurfaceChange } from '../compare/comparison.js';
 import { describeChange, describeSurface } from '../compare/describe.js';
 import { targetsOf } from '../compare/pair-morphs.js';
 import type { Version } from '../compare/version.js';
+import { numberOf } from '../edit/numbering.js';
 import type { Finding } from '../gate/report.js';
 import { morphedMeshesOf, siteOf } from '../measure/morphs.js';
 import { positionAt } from '../motion/kinematics.js';
@@ -89,6 +90,7 @@ function planScene({ rows: [old, now], focus, labels = ['BEFORE', 'AFTER'], titl
     const shown = { model: rows.length - 1 - row, clip: index, skeleton: skeletonViewOf(clip.character) };
     return { view: 'quarter', framing: framings[row], shown: [shown] };
   });
+  const { clip: latest } = rows.findLast(({ index }) => index >= 0) ?? old;
   const isPosed = rows.some(({ index }) => index >= 0);
   return {
     plan: { tile: [Math.floor((COLUMNS * TILE[0]) / shots.length), TILE[1]], shots, strips },
@@ -96,7 +98,7 @@ function planScene({ rows: [old, now], focus, labels = ['BEFORE', 'AFTER'], titl
     title,
     subtitle: old.clip.character.path.split('/').at(-1) ?? '',
     columns: shots.map(({ time, marker: own, closeUp }) => ({
-      heading: isPosed ? `f${longest.frameAt(time)} · ${time.toFixed(2)} s` : 'at rest',
+      heading: isPosed ? `f${numberOf(latest, Math.round(time * latest.fps))} · ${time.toFixed(2)} s` : 'at rest',
       label: closeUp ? 'close-up' : '',
       tone: own?.severity,
       rows: labels.slice(0, rows.length),

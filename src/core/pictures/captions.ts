@@ -1,3 +1,4 @@
+import { shownFrame } from '../base/shown-frame.js';
 import { listed } from '../base/text.js';
 import type { ClipReport, FileReport, Finding } from '../gate/report.js';
 
@@ -24,7 +25,9 @@ export function badgeOf(clip: ClipReport, file: FileReport): Caption {
   return isFileAtFault ? { text: 'FILE FAILS', tone: 'error' } : { text: 'CLIP OK', tone: 'muted' };
 }
 
-function noteOf({ rule, frame, message, severity, causedBy }: Finding, prefix = ''): Caption {
+function noteOf(finding: Finding, prefix = ''): Caption {
+  const { rule, message, severity, causedBy } = finding;
+  const frame = shownFrame(finding);
   const text = `${prefix}${rule}${frame === undefined ? '' : ` f${frame}`}: ${message}`;
   return causedBy && causedBy !== rule
     ? { text: `${text} (caused by ${causedBy})`, tone: 'muted' }

@@ -1,4 +1,5 @@
 import { count, rounded } from '../base/text.js';
+import { numberOf } from '../edit/numbering.js';
 import type { ClipReport, FileReport } from '../gate/report.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { type Captions, captionsOf, type Tone } from './captions.js';
@@ -33,7 +34,7 @@ export function columnsOf(clip: SampledClip, shots: Shot[]): Pick<Sheet, 'column
   return {
     shots: shots.map(({ frame, marker, closeUp }) => ({ time: times[frame], marker, closeUp })),
     columns: shots.map(({ frame, label, marker, closeUp }) => ({
-      heading: `f${frame} · ${times[frame].toFixed(2)} s`,
+      heading: `f${numberOf(clip, frame)} · ${times[frame].toFixed(2)} s`,
       label,
       tone: marker?.severity,
       rows: closeUp && viewLabels(clip, closeUp.bearings),

@@ -8,7 +8,14 @@ import { bodyOf } from '../rig/body.js';
 import { fadeSeconds, type Moment } from '../states/crossfade.js';
 import { LONGEST_CROSSFADE } from '../states/declaration.js';
 import { isEnding } from '../states/graph.js';
-import { type Member, type OpenSet, type OpenState, storedFrame, whyUnplayable } from '../states/open-set.js';
+import {
+  frameWords,
+  type Member,
+  type OpenSet,
+  type OpenState,
+  storedFrame,
+  whyUnplayable,
+} from '../states/open-set.js';
 import { nearestFrame } from '../states/playback.js';
 import { badness, type Crossing, cleanEntry, cleanFade, crossingOf, isCut, type Pop, popOf } from '../states/pops.js';
 import type { Transition } from '../states/state-set.js';
@@ -56,7 +63,7 @@ function hintFor(crossing: Crossing, pop: Pop, limits: Options): string {
   const entry = cleanEntry(crossing, limits);
   const remedies = [
     fade && `a crossfade of ${fade} s`,
-    entry !== undefined && `entering "${moment.to.member.stored.label}" on frame ${entry}`,
+    entry !== undefined && `entering "${moment.to.member.stored.label}" on ${frameWords(moment.to.member, entry)}`,
   ].filter(Boolean);
   const clean =
     remedies.length > 0
@@ -82,7 +89,7 @@ function describe({ jolt, limit }: Pop, transition: Transition): Omit<StateFindi
     floor: `presses ${joint} ${size} through the floor`,
   }[measure];
   const frame = nearestFrame(from, exit);
-  const leaving = `leaving "${from.member.stored.label}" on frame ${storedFrame(from.member, frame)} for "${to.member.stored.label}"`;
+  const leaving = `leaving "${from.member.stored.label}" on ${frameWords(from.member, storedFrame(from.member, frame))} for "${to.member.stored.label}"`;
   const fade = isCut(moment) ? 'the cut' : `the ${rounded(seconds)} s fade`;
   return {
     code: measure,

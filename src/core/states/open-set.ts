@@ -1,4 +1,5 @@
 import type { ErrorRecord } from '../base/errors.js';
+import { numberOf } from '../edit/numbering.js';
 import type { Clip } from '../formats/clip.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import type { Model } from '../motion/model.js';
@@ -73,4 +74,10 @@ export function whyUnplayable({ definition, members, obstacles: [obstacle] }: Op
 /** A frame of a member, as its stored clip counts it. */
 export function storedFrame({ use }: Member, frame: number): number {
   return frame + (use.range?.[0] ?? 0);
+}
+
+/** A frame of a member's stored clip in words: by the authoring tool's number, and by a set's own where that differs. */
+export function frameWords({ clip, stored }: Member, frame: number): string {
+  const number = numberOf(clip, frame, stored.keys);
+  return `frame ${number}${number === frame ? '' : ` (${frame} from its start)`}`;
 }

@@ -87,7 +87,7 @@ function createList(rows: Row[]): HTMLElement {
 function createView({ change, index, target }: Row, blocks: Blocks, go: (target: Target) => void): ClipLayout {
   const { duration = 0, fps = 30 } = change.after ?? change.before ?? {};
   const frames = Math.round(duration * fps) + 1;
-  const viewer = new Viewer({ duration, fps, frames });
+  const viewer = new Viewer({ duration, fps, frames, numbering: change.numbering });
   const layout = new ClipLayout(viewer, go);
   const furthest = change.status === 'same' ? undefined : (change.skin ?? change.worst);
   layout.fill({

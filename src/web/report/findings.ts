@@ -1,3 +1,4 @@
+import { shownFrame } from '../../core/base/shown-frame.js';
 import type { ClipReport, Finding } from '../../core/gate/report.js';
 import { clipsText, statusText, waivedText } from '../../reporters/causes.js';
 import { type NotJudged, notJudgedHeading, notSetUpLines, reasonLines } from '../../reporters/not-judged.js';
@@ -22,7 +23,7 @@ export function findingList(findings: Finding[], { linkTo, actionsFor }: Extras 
         h('b', {}, rule),
         finding.status && h('span', { class: 'tag' }, statusText(finding)),
         code && h('code', { class: 'muted' }, code),
-        frame !== undefined && h('span', { class: 'muted' }, `frame ${frame}`),
+        frame !== undefined && h('span', { class: 'muted' }, `frame ${shownFrame(finding)}`),
         causedBy && h('span', { class: 'muted' }, `caused by ${causedBy}`),
         fixable && h('span', { class: 'tag' }, 'fixable'),
       ),

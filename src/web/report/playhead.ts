@@ -3,7 +3,7 @@ import type { ClipReport } from '../../core/gate/report.js';
 /** Seconds shown on each side of the wrap in the seam view. */
 const SEAM_SECONDS = 0.4;
 
-export type Timing = Pick<ClipReport, 'frames' | 'fps' | 'duration'>;
+export type Timing = Pick<ClipReport, 'frames' | 'fps' | 'duration' | 'numbering'>;
 
 /** Where in a clip the page is. The player, the timeline and the plots all follow it. */
 export class Playhead {

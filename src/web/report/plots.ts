@@ -1,4 +1,5 @@
 import UPlot from 'uplot';
+import { sourceFrameOf } from '../../core/base/shown-frame.js';
 import { amount } from '../../core/base/text.js';
 import type { Plot } from '../../core/pictures/review-data.js';
 import { h } from './dom.js';
@@ -45,7 +46,12 @@ export function createPlot(
       cursor: { drag: { x: false, y: false }, y: false, points: { show: false } },
       scales: { x: { time: false } },
       axes: [
-        { ...axis, size: 22, incrs: [1, 2, 5, 10, 20, 50, 100, 500, 1000, 5000, 10_000, 100_000] },
+        {
+          ...axis,
+          size: 22,
+          incrs: [1, 2, 5, 10, 20, 50, 100, 500, 1000, 5000, 10_000, 100_000],
+          values: (_, ticks) => ticks.map((frame) => sourceFrameOf(frame, playhead.clip.numbering)),
+        },
         { ...axis, size: 64, space: 20, values: (_, ticks) => ticks.map(stated) },
       ],
       series: [

@@ -1,4 +1,5 @@
 import type { FrameRange } from '../../core/base/series.js';
+import { sourceFrameOf } from '../../core/base/shown-frame.js';
 import { h } from './dom.js';
 import type { Playhead } from './playhead.js';
 
@@ -34,7 +35,7 @@ export function createTimeline(lanes: Lane[], playhead: Playhead): { element: HT
           href: pin.href,
           style: `left:${at(pin.frame)}`,
           tabindex: -1,
-          'aria-label': `${label} at frame ${pin.frame}`,
+          'aria-label': `${label} at frame ${sourceFrameOf(pin.frame, playhead.clip.numbering)}`,
         }),
     );
   const row = (label: string, content: HTMLElement): HTMLElement =>

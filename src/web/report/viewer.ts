@@ -1,4 +1,5 @@
 import { messageOf } from '../../core/base/errors.js';
+import { sourceFrameOf } from '../../core/base/shown-frame.js';
 import type { Marker } from '../../core/pictures/plan.js';
 import type { ClipReview } from '../../core/pictures/review-data.js';
 import { amendPlace } from './address.js';
@@ -151,7 +152,7 @@ export class Viewer {
     const { frame, time, playing, seam, clip } = this.playhead;
     const hasGhost = this.#scene?.ghost !== undefined;
     const showsGhost = hasGhost && !seam && this.#player?.showsGhost === true;
-    this.#position.textContent = `frame ${frame} of ${clip.frames - 1} · ${time.toFixed(2)} s`;
+    this.#position.textContent = `frame ${sourceFrameOf(frame, clip.numbering)} of ${sourceFrameOf(clip.frames - 1, clip.numbering)} · ${time.toFixed(2)} s`;
     this.#legend.textContent = seam ? 'first frame' : showsGhost ? this.#ghostName : '';
     const { play, skeleton, seam: seamButton, ghost } = this.#buttons;
     play.textContent = playing ? 'Pause' : 'Play';

@@ -19,7 +19,7 @@ export function requireFrame({ motion, frames, fps }: SampledClip, frame: number
   throw new MotionQcError(
     'USAGE',
     `${flag} asks for frame ${frame}, and clip "${motion.clip.name}" ends on frame ${frames - 1}.`,
-    `Frames count from 0, at the clip’s own ${rounded(fps)} fps. In a file of several clips, choose one with --keep.`,
+    `Frames count from 0 here, whatever number a finding shows, at the clip’s own ${rounded(fps)} fps. In a file of several clips, choose one with --keep.`,
   );
 }
 

@@ -13,7 +13,7 @@ import { bakeWeights } from './morphs.js';
 import { warnOfOmissions } from './omissions.js';
 import { parseFbx } from './parse/index.js';
 import { readScene } from './scene.js';
-import { readTakes } from './takes.js';
+import { readTakes, wasMovedToZero } from './takes.js';
 import { bakeTransforms } from './transforms.js';
 
 /** The rate at which Autodesk's SDK, and so Unity, counts the frames of a file that states none. */
@@ -53,7 +53,7 @@ export async function readFbx(
     }
     if (clip.isEmpty && take.isPlaceholder) continue;
     animations.push(clip.finish(anchor.node));
-    timelines.push({ start: take.fileTimes[0], fps });
+    timelines.push({ start: take.fileTimes[0], fps, isMoved: wasMovedToZero(scene, take) });
   }
   warnOfOmissions(scene);
   return { document, animations, timelines, warnings: scene.warnings };

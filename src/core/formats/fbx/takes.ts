@@ -137,3 +137,9 @@ export function readTakes(scene: FbxScene, wanted: number[] = []): Take[] {
     return { name, isPlaceholder, times, fileTimes, layers: stack.layers };
   });
 }
+
+/** Blender writes each action and NLA strip from time 0, wherever it lies. Only a take of the whole scene keeps its place. */
+export function wasMovedToZero({ file }: FbxScene, { fileTimes }: Take): boolean {
+  const header = file.nodes.find(({ name }) => name === 'FBXHeaderExtension');
+  return fileTimes[0] === 0 && textOf(child(header, 'Creator')).startsWith('Blender');
+}

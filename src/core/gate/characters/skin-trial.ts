@@ -83,7 +83,14 @@ export async function shownByBorrowers(project: Project, file: OpenFile, known: 
       (own) => isSkinFault(own, fault) && SEVERITY_RANK[own.severity] >= SEVERITY_RANK[finding.severity],
     );
     if (!setting || isKnown) return [];
-    const unplaced = { frame: undefined, time: undefined, ranges: undefined, position: undefined, causedBy: undefined };
+    const unplaced = {
+      frame: undefined,
+      sourceFrame: undefined,
+      time: undefined,
+      ranges: undefined,
+      position: undefined,
+      causedBy: undefined,
+    };
     const severity = finding.waived?.id === 'unsure' ? finding.severity : (setting.forced ?? finding.severity);
     return { ...finding, ...unplaced, severity, message: `${finding.message}, in ${place}` };
   });

@@ -4,6 +4,7 @@ import { count, degrees, length, listed, rounded } from '../../base/text.js';
 import type { Amount, NodeChange } from '../../compare/clip-distance.js';
 import type { Compared, ComparedClip } from '../../compare/compare.js';
 import { groupedBy } from '../../compare/describe.js';
+import { numberOf } from '../../edit/numbering.js';
 import { trackMoves } from '../../measure/keys.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { matrixAt, positionAt, restWorld } from '../../motion/kinematics.js';
@@ -54,7 +55,7 @@ function cut(pairs: Pair[]): Found | undefined {
   const longest = highest(group, ({ old }) => durationOf(old)) ?? group[0];
   // Many exporters leave out the frame that closes a loop.
   if (!isMost(group, longer) || durationOf(longest.old) - end < 1.5 / longest.old.clip.fps) return undefined;
-  const frame = longest.now.clip.frames - 1;
+  const frame = numberOf(longest.now.clip, longest.now.clip.frames - 1);
   return {
     code: 'clips-cut',
     message: `${count(group.length, 'clip')} now end at frame ${frame}: ${listed(namesOf(group), 4)}; ${longest.change.name} lasted ${rounded(durationOf(longest.old))} s, and lasts ${rounded(end)} s`,
