@@ -102,7 +102,7 @@ describe.skipIf(!hasBrowser)('the studio in Chromium', () => {
     for (const { json } of [good, bad]) json.buffers[0].uri = 'hero.bin';
     const folder = scratch({ 'hero.gltf': good.json, 'hero.bin': good.bin });
     const studio = await studioIn(folder, '.');
-    const { shows, texts } = await open(studio.address);
+    const { shows } = await open(studio.address);
     await shows('#verdict .badge', ['PASS']);
 
     folder.write('hero.bin', bad.bin);
@@ -114,8 +114,9 @@ describe.skipIf(!hasBrowser)('the studio in Chromium', () => {
     // A buffer that stays alone is an export in the end. The glTF that comes even later is still part of it.
     folder.write('hero.bin', good.bin);
     await shows('.news .badge', ['nothing broke', 'mended', 'moved']);
-    folder.write('hero.gltf', { ...good.json, animations: [{ ...good.json.animations[0], name: 'Stroll' }] });
-    await eventually(async () => expect((await texts('.news li')).join()).toMatch(/Walk → Stroll.*12.3 cm higher/));
+    good.json.materials[0].name = 'Paint';
+    folder.write('hero.gltf', good.json);
+    await shows('.news .changes .badge', ['mended', 'contents', 'moved']);
   });
 });
 
