@@ -21,6 +21,7 @@ export type { PackOptions } from './core/commands/pack/options.js';
 export type { PackResult } from './core/commands/pack/result.js';
 export type { RetargetOptions } from './core/commands/retarget/options.js';
 export type { RetargetResult } from './core/commands/retarget/result.js';
+export type { Exported } from './core/export/result.js';
 export type { ClipReport, FileReport, Finding, Report, SetReport } from './core/gate/report.js';
 export {
   defineRule,

@@ -26,6 +26,7 @@ const CORE = [
   'build',
   'account',
   'carry',
+  'export',
   'commands',
 ];
 const FLOW = [...CORE.map((folder) => `core/${folder}/`), 'reporters/', 'web/', 'node/', 'cli/'];

@@ -3,10 +3,9 @@ import { type AnimationClip, AnimationMixer, Box3, LoopOnce, type Object3D, type
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
-export interface Playback {
-  json: GLTF.IGLTF;
+export interface Player {
   scene: Object3D;
-  /** By glTF node index. */
+  /** For a GLB, by glTF node index. */
   nodes: Object3D[];
   names: string[];
   clips: AnimationClip[];
@@ -15,6 +14,10 @@ export interface Playback {
   position(node: number | string): Vector3;
   /** The box around every deformed vertex. */
   bounds(): Box3;
+}
+
+export interface Playback extends Player {
+  json: GLTF.IGLTF;
 }
 
 /** Plays a GLB in three.js, the independent reference for poses and vertices. Textures are not loaded. */
@@ -26,6 +29,10 @@ export async function playback(glb: Uint8Array): Promise<Playback> {
   const nodes: Object3D[] = await parser.getDependencies('node');
   const json: GLTF.IGLTF = parser.json;
   const names = (json.nodes ?? []).map((node) => node.name ?? '');
+  return { json, ...playerOf(scene, nodes, names, animations) };
+}
+
+export function playerOf(scene: Object3D, nodes: Object3D[], names: string[], animations: AnimationClip[]): Player {
   const mixer = new AnimationMixer(scene);
   const seek = (clip: number | undefined, time = 0): void => {
     mixer.stopAllAction();
@@ -37,7 +44,6 @@ export async function playback(glb: Uint8Array): Promise<Playback> {
   };
   seek(undefined);
   return {
-    json,
     scene,
     nodes,
     names,

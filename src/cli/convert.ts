@@ -10,7 +10,7 @@ const ONLY_OUTPUTS =
 export function addConvert(program: Command): void {
   const command = program
     .command('convert')
-    .description('convert FBX, BVH, VRM or glTF to GLB, and measure the error')
+    .description('convert FBX, BVH, VRM or glTF to GLB, FBX or BVH, and measure the error')
     .argument('<inputs...>', 'files, folders or quoted globs');
   withFlags(command, CONVERT_OPTIONS).action(async (inputs: string[], flags: ConvertOptions) => {
     const [{ convert }, { conversionLines }] = await Promise.all([

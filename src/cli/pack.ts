@@ -6,7 +6,7 @@ import { print } from './print.js';
 export function addPack(program: Command): void {
   const command = program
     .command('pack')
-    .description('put clips that share a skeleton into one GLB')
+    .description('put clips that share a skeleton into one file')
     .argument('<clips...>', 'files, folders or quoted globs');
   withFlags(command, PACK_OPTIONS).action(async (inputs: string[], flags: PackOptions) => {
     const [{ pack }, { packText }] = await Promise.all([

@@ -45,7 +45,8 @@ export async function refuseOverwrite(outputs: readonly string[], inputs: readon
 
 /** The endings of models, whether or not motionqc reads them. A folder's name may hold a dot too, so they are listed. */
 const MODEL_ENDING = /\.(glb|gltf|vrma?|fbx|bvh|obj|dae|usd[acz]?|abc|blend|m[ab]|max|3ds|stl|ply|anim|vmd|pmx|c3d)$/i;
-const WRITTEN_ENDING = /\.(glb|vrma?)$/i;
+const WRITTEN_ENDING = /\.(glb|vrma?|fbx|bvh)$/i;
+export const ENDINGS_HINT = 'Give a path that ends in .glb, .fbx or .bvh';
 const DOCUMENT_ENDING = /\.(json|html?|md|xml|sarif|txt|csv|png|zip)$/i;
 
 /** The name of a file would make a folder of that name. */
@@ -62,8 +63,7 @@ export function vetFolderOutput(out: string): void {
 /** Whether an output that may be a model or a folder is a model. One in a format that is not written is refused. */
 export function namesModel(out: string): boolean {
   if (WRITTEN_ENDING.test(out)) return true;
-  for (const ending of [MODEL_ENDING, DOCUMENT_ENDING])
-    refuseEnding(ending, out, 'The result is a GLB. Give a path that ends in .glb, or a folder.');
+  for (const ending of [MODEL_ENDING, DOCUMENT_ENDING]) refuseEnding(ending, out, `${ENDINGS_HINT}, or a folder.`);
   return false;
 }
 
@@ -78,7 +78,11 @@ export async function vetTextOutput(out: string, inputs: string[]): Promise<void
 export async function vetModelOutput(out: string, inputs: string[]): Promise<void> {
   await refuseOverwrite([out], inputs);
   if (!WRITTEN_ENDING.test(out))
-    throw new MotionQcError('USAGE', `The result is a GLB, and --out names ${out}.`, 'Give a path that ends in .glb.');
+    throw new MotionQcError(
+      'USAGE',
+      `--out names ${out}, which is in no format that motionqc writes.`,
+      `${ENDINGS_HINT}.`,
+    );
 }
 
 const VRM_EXTENSIONS: Record<string, string[] | undefined> = { vrm: ['VRM', 'VRMC_vrm'], vrma: ['VRMC_vrm_animation'] };

@@ -11,7 +11,7 @@ import { receiptPath, requireOwn, type Writer } from './receipt.js';
 
 export interface Receipted {
   path: string;
-  glb: Uint8Array;
+  bytes: Uint8Array;
   receipt: object;
 }
 
@@ -44,11 +44,11 @@ export function writeReceipted(outputs: Receipted[], writer: Writer, force = fal
     outputs.map(({ path }) => path),
     async () => {
       const files: [string, Uint8Array][] = [];
-      for (const { path, glb, receipt } of outputs) {
-        if (!force) await requireOwn(path, writer, glb);
+      for (const { path, bytes, receipt } of outputs) {
+        if (!force) await requireOwn(path, writer, bytes);
         const text = Buffer.from(jsonFileText(receipt));
         // In this order, an interruption leaves a model that the next run finds to be what it would write.
-        if (!(await holds(path, glb))) files.push([path, glb]);
+        if (!(await holds(path, bytes))) files.push([path, bytes]);
         if (!(await holds(receiptPath(path), text))) files.push([receiptPath(path), text]);
       }
       await replaceTogether(files);

@@ -1,7 +1,7 @@
 import { plain } from '../core/base/escape.js';
 import { count, length } from '../core/base/text.js';
 import type { EditedClip, EditResult, LoopCandidate } from '../core/commands/edit/result.js';
-import { omissionLines } from './remarks.js';
+import { exportLines, omissionLines } from './remarks.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
 
 function cycleLine(label: string, { from, to, mismatch, gap }: LoopCandidate): string {
@@ -15,7 +15,7 @@ function clipLines({ name, steps, loop }: EditedClip): string[] {
   return steps.length > 0 ? [`  ${paint.bold(plain(name))}`, ...stepLines] : [];
 }
 
-export function editText({ input, output, addedRoot, clips, leftOut, report }: EditResult): string {
+export function editText({ input, output, addedRoot, clips, leftOut, exported, report }: EditResult): string {
   const findings = fileLines(report);
   return [
     paint.underline(plain(input)),
@@ -24,6 +24,7 @@ export function editText({ input, output, addedRoot, clips, leftOut, report }: E
     ...omissionLines(leftOut),
     ...(findings.length > 0 ? ['', 'In the result:', ...findings] : []),
     '',
+    ...exportLines(exported),
     `${verdictWord(report.verdict)}  wrote ${count(clips.length, 'clip')} to ${plain(output)}`,
   ].join('\n');
 }

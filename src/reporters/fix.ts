@@ -3,7 +3,7 @@ import { amount, count, length, rounded } from '../core/base/text.js';
 import type { FixResult, RepairOutcome } from '../core/commands/fix/result.js';
 import { judgedIn } from '../core/gate/occurrences.js';
 import type { Finding } from '../core/gate/report.js';
-import { omissionLines } from './remarks.js';
+import { exportLines, omissionLines } from './remarks.js';
 import { fileLines, paint, verdictWord } from './terminal.js';
 import { whyDropped } from './why-dropped.js';
 
@@ -38,7 +38,7 @@ function outcomeLines({ repair, before, after, speeds, moved, droppedFor, sideEf
   ];
 }
 
-export function fixText({ verdict, input, output, clips, meshes, leftOut, report, sets }: FixResult): string {
+export function fixText({ verdict, input, output, clips, meshes, leftOut, exported, report, sets }: FixResult): string {
   const mended = [{ name: 'meshes', outcomes: meshes }, ...clips];
   const repairs = mended.flatMap(({ name, outcomes }) =>
     outcomes.length > 0 ? [`  ${paint.bold(plain(name))}`, ...outcomes.flatMap(outcomeLines)] : [],
@@ -51,6 +51,7 @@ export function fixText({ verdict, input, output, clips, meshes, leftOut, report
     ...omissionLines(leftOut),
     ...(remaining.length > 0 ? ['', 'What remains:', ...remaining] : []),
     '',
+    ...exportLines(exported),
     `${verdictWord(verdict)}  after ${count(applied, 'repair')}; ${output ? `wrote ${plain(output)}` : 'nothing was written'}`,
   ];
   return lines.join('\n');

@@ -5,7 +5,7 @@ import type { ClipReport } from '../core/gate/report.js';
 import { describePairing, unmeasuredIn } from '../core/retarget/grade.js';
 import type { Fidelity, SourceOutcome, Spread } from '../core/retarget/outcome.js';
 import { PART_NAMES } from '../core/retarget/part-names.js';
-import { omissionLines } from './remarks.js';
+import { exportLines, omissionLines } from './remarks.js';
 import { findingLines, paint, verdictWord } from './terminal.js';
 
 function mappingLines(source: SourceOutcome, verbose: boolean): string[] {
@@ -93,6 +93,7 @@ export function retargetText(
       '',
     ]),
     ...(aboutTarget.length > 0 ? ['About the target:', ...aboutTarget, ''] : []),
+    ...exportLines(output.exported),
     `${verdictWord(verdict)}  wrote ${count(report.clips.length, 'clip')}${beside} to ${plain(path)}; measurements and sheets are in ${plain(folder)}`,
   ].join('\n');
 }

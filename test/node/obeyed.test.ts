@@ -131,12 +131,12 @@ describe('motionqc.baseline.json', () => {
 
 describe('--out', () => {
   it.each([
-    ['convert', 'walk.fbx', (out) => convert('hero.glb', { out })],
+    ['convert', 'walk.dae', (out) => convert('hero.glb', { out })],
     ['convert', 'walk.GLTF', (out) => convert('hero.glb', { out })],
-    ['retarget', 'walk.bvh', (out) => retarget('hero.glb', { to: 'hero.glb', out })],
-    ['fix', 'walk.fbx', (out) => fix('hero.glb', { out })],
-    ['edit', 'walk.fbx', (out) => edit('hero.glb', { out, mirror: true })],
-    ['pack', 'walk.fbx', (out) => pack('hero.glb', { out })],
+    ['retarget', 'walk.usdz', (out) => retarget('hero.glb', { to: 'hero.glb', out })],
+    ['fix', 'walk.dae', (out) => fix('hero.glb', { out })],
+    ['edit', 'walk.dae', (out) => edit('hero.glb', { out, mirror: true })],
+    ['pack', 'walk.dae', (out) => pack('hero.glb', { out })],
     ['map', 'walk.glb', (out) => map('hero.glb', { out })],
     ['measure', 'walk.fbx', (out) => measure('hero.glb', { out })],
     ['check', 'report.html', (out) => check('hero.glb', { ...QUIET, out })],

@@ -82,7 +82,7 @@ it('of many writers at once, each model ends beside its own receipt', async () =
     const names = writer % 2 ? ['a.glb', 'b.glb'] : ['b.glb', 'a.glb'];
     const receipt = { kind: 'build', output: { sha256: sha256(glb) } };
     return writeReceipted(
-      names.map((name) => ({ path: folder.path(name), glb, receipt })),
+      names.map((name) => ({ path: folder.path(name), bytes: glb, receipt })),
       'build',
     );
   };

@@ -34,6 +34,7 @@ export type ErrorCode =
   | 'NO_LOOP'
   | 'BUDGET_NOT_MET'
   | 'CONVERSION_INVALID'
+  | 'FORMAT_CANNOT_HOLD'
   | 'RULE_FAILED'
   | 'TIMED_OUT'
   | 'WORKER_CRASHED'

@@ -125,7 +125,7 @@ function extractSkin(skin: GltfSkin, index: NodeIndex): Skin {
   return { nodes, inverseBind };
 }
 
-function extractPart(primitive: Primitive, node: Node, at: number, skin?: Skin): Part | undefined {
+export function extractPart(primitive: Primitive, node: Node, at: number, skin?: Skin): Part | undefined {
   const position = primitive.getAttribute('POSITION');
   if (!position?.getCount()) return undefined;
   const name = String(node.getName() || node.getMesh()?.getName() || `mesh ${at}`);

@@ -1,12 +1,15 @@
-import type { ErrorRecord } from '../../core/base/errors.js';
+import { type ErrorRecord, toErrorRecord } from '../../core/base/errors.js';
+import { overBudget } from '../../core/build/budget.js';
 import type { Remarks } from '../../core/build/results.js';
 import type { MadeTier } from '../../core/build/tier.js';
 import type { ResourceLists } from '../../core/commands/build/assemble.js';
 import type { Master } from '../../core/commands/build/build.js';
 import type { Config } from '../../core/config/config.js';
+import type { ExportedModel } from '../../core/export/export.js';
 import { type Cache, resourcesUnchanged } from '../cache.js';
 import { nodePlatform } from '../platform.js';
 import type { Pool } from '../pool.js';
+import { exportJob } from '../save-model.js';
 import { type Fingerprints, hashOf } from './fingerprints.js';
 import type { Output } from './outputs.js';
 import type { Plan } from './plan.js';
@@ -27,8 +30,11 @@ export interface BuildRun {
 export interface Made {
   inputs: Remarks[];
   resources: ResourceLists;
-  outputs: (Output & { made?: MadeTier; error?: ErrorRecord })[];
+  outputs: MadeOutput[];
 }
+
+/** `made` holds the GLB that is judged. `written` is the same in the output's own format, if that is another. */
+type MadeOutput = Output & { made?: MadeTier; written?: ExportedModel; error?: ErrorRecord };
 
 /** A stage's result from the cache, if its key and the files that it read are as they were. */
 async function cached<Value extends object>(
@@ -59,6 +65,22 @@ async function inOrder<Value>(work: Promise<Value>[]): Promise<Value[]> {
   const values: Value[] = [];
   for (const own of work) values.push(await own);
   return values;
+}
+
+/** Gives an output the format that its path names. Its budget of bytes is for that. */
+async function inOwnFormat({ plan, config, pool }: BuildRun, output: MadeOutput): Promise<MadeOutput> {
+  const job = output.made && exportJob(output.path, { glb: output.made.glb, path: plan.body.path }, config);
+  if (!job || !output.made) return output;
+  const written = await pool.run('export', job);
+  const made = { ...output.made, costs: { ...output.made.costs, bytes: written.bytes.length } };
+  const error = overBudget(output.tier, made);
+  return { ...output, made, written, error: error && toErrorRecord(error) };
+}
+
+function remarksOn({ key, tier, written }: MadeOutput): Remarks[] {
+  if (!written) return [];
+  const { errorMillimetres, notes, warnings } = written.exported;
+  return [{ key, path: tier.out, notes: [`read back within ${errorMillimetres.toFixed(3)} mm`, ...notes], warnings }];
 }
 
 /** Makes every output in memory. Each stage is keyed by what goes into it, so a change redoes only what follows from it. */
@@ -101,23 +123,24 @@ export async function makeOutputs(run: BuildRun): Promise<Made> {
     pool.run('makeMaster', { character, bodyNodes: assembly.bodyNodes, entries, morphs, extras, clipsOut, config }),
   );
 
-  const outputs = plan.outputs.map(async (output) => {
-    const { name, tier, isTier } = output;
-    if (!isTier) return { ...output, made: master.clipFile };
-    return {
-      ...output,
-      ...(await cached(run, `tier ${name}`, hashOf(masterKey, tier), () =>
-        pool.run('buildTier', { master, tier, config }),
-      )),
-    };
-  });
+  const outputs = await inOrder(
+    plan.outputs.map(async (output) => {
+      const { name, tier, isTier } = output;
+      const built = isTier
+        ? await cached(run, `tier ${name}`, hashOf(masterKey, tier), () =>
+            pool.run('buildTier', { master, tier, config }),
+          )
+        : { made: master.clipFile };
+      return inOwnFormat(run, { ...output, ...built });
+    }),
+  );
   return {
-    inputs: [...assembly.inputs, ...master.inputs],
+    inputs: [...assembly.inputs, ...master.inputs, ...outputs.flatMap(remarksOn)],
     resources: Object.assign(
       {},
       ...entries.flatMap(({ files }) => files.map(({ resources }) => resources)),
       assembly.resources,
     ),
-    outputs: await inOrder(outputs),
+    outputs,
   };
 }

@@ -5,7 +5,8 @@ import { recipeFault } from '../../core/build/recipe-fault.js';
 import type { BuildResult, BuiltOutput, Measured } from '../../core/build/results.js';
 import type { Tier } from '../../core/build/settings.js';
 import type { Recipe } from '../../core/commands/build/recipe.js';
-import { refuseOverwrite } from '../output.js';
+import { exportFormatOf } from '../../core/export/result.js';
+import { ENDINGS_HINT, refuseOverwrite } from '../output.js';
 import { isDirectory, nodePlatform } from '../platform.js';
 
 /** A file that a recipe writes: a tier, or the file of clips. */
@@ -25,8 +26,10 @@ export function nearestExisting(path: string): string {
 }
 
 function vetPlace({ key, path, tier }: Output, folder: string): void {
-  if (!/\.(glb|vrm)$/i.test(path))
-    throw recipeFault(key, `the result is a GLB, and this names ${tier.out}.`, 'Give a path that ends in .glb.');
+  if (!/\.(glb|vrm|fbx|bvh)$/i.test(path))
+    throw recipeFault(key, `${tier.out} is in no format that motionqc writes.`, `${ENDINGS_HINT}.`);
+  if (tier.meshopt && exportFormatOf(path))
+    throw recipeFault(key, `${tier.out} cannot hold "meshopt", which is for GLB.`, 'Remove "meshopt" from it.');
   if (isDirectory(path)) throw recipeFault(key, `${tier.out} is a folder.`, 'Give the path of a file.');
   const above = nearestExisting(dirname(resolve(path)));
   if (!isDirectory(above))

@@ -13,7 +13,8 @@ async function receiptOf(
   { plan, fingerprints }: BuildRun,
   { inputs, resources }: Made,
   output: Output,
-  { glb, costs, steps, movedMillimetres }: MadeTier,
+  { costs, steps, movedMillimetres }: MadeTier,
+  bytes: Uint8Array,
 ): Promise<BuildReceipt> {
   const sources = plan.inputs.map(async ({ path, shown }) => ({
     path: shown,
@@ -26,7 +27,7 @@ async function receiptOf(
     tool: { name: 'motionqc', version: VERSION },
     sources: await Promise.all(sources),
     settings: await fingerprints.settingsOf(output),
-    output: { sha256: nodePlatform.sha256(glb), bytes: glb.length },
+    output: { sha256: nodePlatform.sha256(bytes), bytes: bytes.length },
     inputs,
     costs,
     steps,
@@ -42,12 +43,13 @@ export async function publishBuild(run: BuildRun, all: Made): Promise<string[]> 
   await refuseInputs(all.outputs, read);
 
   const files: Receipted[] = [];
-  for (const { made, ...output } of all.outputs) {
+  for (const { made, written, ...output } of all.outputs) {
     if (!made) continue;
     await requireSameKind(output.path, made.glb).catch(() => {
       throw recipeFault(output.key, `${output.tier.out} would be no VRM.`, 'Give a path that ends in .glb.');
     });
-    files.push({ path: output.path, glb: made.glb, receipt: await receiptOf(run, all, output, made) });
+    const bytes = written?.bytes ?? made.glb;
+    files.push({ path: output.path, bytes, receipt: await receiptOf(run, all, output, made, bytes) });
   }
   return writeReceipted(files, 'build', run.force);
 }

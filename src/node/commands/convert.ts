@@ -9,6 +9,7 @@ import { CONVERT_OPTIONS, type ConvertOptions, DEFAULT_TOLERANCE } from '../../c
 import type { ConvertResult, Receipt } from '../../core/commands/convert/result.js';
 import type { Config } from '../../core/config/config.js';
 import { readOptionsFor } from '../../core/config/settings.js';
+import { exportFormatOf } from '../../core/export/result.js';
 import { hashFile } from '../cache.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
@@ -60,9 +61,21 @@ function planOutputs(sources: string[], out: string | undefined): string[] {
   return outputs;
 }
 
-/** Converts files, folders and globs to GLB, each with a receipt. A file that cannot be converted fails alone. */
+function vetFormat({ out = '', ...options }: ConvertOptions): void {
+  const format = exportFormatOf(out)?.toUpperCase();
+  const flag = (['tolerance', 'reduce', 'meshopt'] as const).find((name) => options[name]);
+  if (format && flag)
+    throw new MotionQcError(
+      'USAGE',
+      `--${flag} is for GLB, and ${format} is keyed on every frame.`,
+      'Leave it out; an engine compresses the keys as it imports them.',
+    );
+}
+
+/** Converts files, folders and globs to GLB, or one file to FBX or BVH, each with a receipt. A file that cannot be converted fails alone. */
 export async function convert(named: string | readonly string[], given: ConvertOptions = {}): Promise<ConvertResult[]> {
   const [inputs, options] = [[named].flat(), vetOptions('convert', CONVERT_OPTIONS, given)];
+  vetFormat(options);
   const pool = new Pool(options);
   const warming = options.status ? undefined : pool.warmUp('convert');
   try {
@@ -91,6 +104,7 @@ async function convertOne(
   options: ConvertOptions,
 ): Promise<ConvertResult> {
   const { root, ...reading } = readOptionsFor(config, source);
+  const format = exportFormatOf(output);
   const values = {
     tolerance: options.tolerance ?? DEFAULT_TOLERANCE,
     reduce: options.reduce,
@@ -104,20 +118,24 @@ async function convertOne(
     if (!options.force) await requireOwn(output, 'convert');
     const [hash, conversion] = await Promise.all([
       hashFile(source).catch(() => ''),
-      pool.run('convert', { path: source, settings: { ...values, root } }),
+      format
+        ? pool.run('convertToFormat', { path: source, reading: { ...reading, root }, format })
+        : pool
+            .run('convert', { path: source, settings: { ...values, root } })
+            .then(({ glb, ...rest }) => ({ bytes: glb, ...rest })),
     ]);
-    const { glb, errorMillimetres, warnings, resources, ...counts } = conversion;
+    const { bytes, errorMillimetres, warnings, resources, ...counts } = conversion;
     const receipt: Receipt = {
       version: 1,
       tool: { name: 'motionqc', version: VERSION },
       source: { name: basename(source), sha256: hash, resources },
       settings,
-      output: { sha256: nodePlatform.sha256(glb), bytes: glb.length },
+      output: { sha256: nodePlatform.sha256(bytes), bytes: bytes.length },
       errorMillimetres: Number(errorMillimetres.toPrecision(3)),
       warnings,
     };
-    await requireSameKind(output, glb);
-    await writeReceipted([{ path: output, glb, receipt }], 'convert', options.force);
+    await requireSameKind(output, bytes);
+    await writeReceipted([{ path: output, bytes, receipt }], 'convert', options.force);
     return { source, output, status: 'converted', receipt, counts };
   } catch (error) {
     if (isRunError(error)) throw error;

@@ -8,8 +8,9 @@ import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
 import { finishExtras } from '../extras.js';
-import { modelEnding, vetModelOutput, writeModel } from '../output.js';
+import { modelEnding, vetModelOutput } from '../output.js';
 import { runAlone } from '../pool.js';
+import { saveModel } from '../save-model.js';
 
 /** Repairs what the gate finds and can safely mend, writes a new file, and judges it. */
 export async function fix(input: string, given: FixOptions = {}): Promise<FixResult> {
@@ -32,7 +33,16 @@ export async function fix(input: string, given: FixOptions = {}): Promise<FixRes
     { path, config, only, lockFeet, inPlace, engine },
     options,
   );
-  if (!dryRun) await writeModel(out, await finishExtras(glb, path, config, options), path, resources);
+  const saved = dryRun
+    ? undefined
+    : await saveModel(out, { glb: await finishExtras(glb, path, config, options), path, resources }, config, options);
   const verdict = sets.some((set) => set.verdict === 'fail') ? 'fail' : fixed.report.verdict;
-  return { verdict, input: path, output: dryRun ? undefined : out, ...fixed, ...(sets.length > 0 && { sets }) };
+  return {
+    verdict,
+    input: path,
+    output: saved && out,
+    exported: saved?.exported,
+    ...fixed,
+    ...(sets.length > 0 && { sets }),
+  };
 }

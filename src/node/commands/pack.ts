@@ -5,10 +5,11 @@ import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { discover, oneFile } from '../discover.js';
 import { finishExtras } from '../extras.js';
-import { vetModelOutput, writeModel } from '../output.js';
+import { vetModelOutput } from '../output.js';
 import { runAlone } from '../pool.js';
+import { saveModel } from '../save-model.js';
 
-/** Puts clips that share a skeleton into one GLB, in the order given. */
+/** Puts clips that share a skeleton into one file, in the order given. */
 export async function pack(inputs: string | readonly string[], given: PackOptions = {}): Promise<PackResult> {
   const options = vetOptions('pack', PACK_OPTIONS, given);
   const { out = DEFAULT_PACK_OUT, keep, additive = true } = options;
@@ -19,6 +20,6 @@ export async function pack(inputs: string | readonly string[], given: PackOption
   await vetModelOutput(out, await filesRead(config, [...sources, onto ?? sources[0]]));
   const { glb: bare, ...packed } = await runAlone('pack', { sources, onto, config, keep, additive }, options);
   const glb = await finishExtras(bare, out, config, options);
-  await writeModel(out, glb, onto ?? sources[0]);
-  return { verdict: packed.errors.length === 0 ? 'pass' : 'fail', output: out, bytes: glb.length, ...packed };
+  const { size, exported } = await saveModel(out, { glb, path: onto ?? sources[0] }, config, options);
+  return { verdict: packed.errors.length === 0 ? 'pass' : 'fail', output: out, bytes: size, exported, ...packed };
 }

@@ -5,16 +5,18 @@ import { vetOptions } from '../../core/base/options.js';
 import { DEFAULT_QUALITY, RETARGET_OPTIONS, type RetargetOptions } from '../../core/commands/retarget/options.js';
 import type { RetargetResult } from '../../core/commands/retarget/result.js';
 import type { SourceMap } from '../../core/commands/retarget/source-maps.js';
+import { exportFormatOf } from '../../core/export/result.js';
 import { loadRigMap } from '../../core/rig/rig-map.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { discover, expand, oneFile, vetPaths } from '../discover.js';
 import { finishExtras } from '../extras.js';
-import { namesModel, vetModelOutput, writeModel } from '../output.js';
+import { namesModel, vetModelOutput } from '../output.js';
 import { nodePlatform } from '../platform.js';
 import { runAlone } from '../pool.js';
 import { drawSheets } from '../render/sheets.js';
 import { type ReportFolder, replaceReport } from '../report-folder.js';
+import { saveModel } from '../save-model.js';
 
 /** A path may itself hold "=". */
 function parseSourceMap(text: string): SourceMap {
@@ -43,7 +45,9 @@ async function retargetInto(
   options: RetargetOptions,
 ): Promise<RetargetResult> {
   const config = await configFor(options, [options.to], [inputs].flat());
-  const { targetMap, minQuality = DEFAULT_QUALITY, keep, inPlace, targetClips = true, sheets = true } = options;
+  const { targetMap, minQuality = DEFAULT_QUALITY, keep, inPlace, sheets = true } = options;
+  // BVH holds one clip.
+  const targetClips = options.targetClips !== false && exportFormatOf(out) !== 'bvh';
   const sourceMaps = [options.sourceMap || []].flat().map(parseSourceMap);
   for (const map of [...sourceMaps.map((own) => own.map), targetMap]) if (map) loadRigMap(nodePlatform, map);
   const [paths, to] = [discover([inputs].flat(), config), oneFile(options.to, config)];
@@ -55,7 +59,8 @@ async function retargetInto(
     folder.clear();
     return { verdict: 'fail', target: to, minQuality, sources, leftOut, notices: [] };
   }
-  await writeModel(out, await finishExtras(glb, to, config, options), to);
+  const made = { glb: await finishExtras(glb, to, config, options), path: to };
+  const { exported } = await saveModel(out, made, config, options);
 
   const batches = drawings.map((drawing, at) => ({
     ...drawing,
@@ -75,7 +80,7 @@ async function retargetInto(
     minQuality,
     sources,
     leftOut,
-    output: { path: out, folder: folder.path, report: result, kept },
+    output: { path: out, folder: folder.path, report: result, kept, exported },
     notices: drawn.notices,
   };
 }

@@ -76,6 +76,14 @@ const tasks = {
     const { convertFile } = await import('../../core/commands/convert/convert.js');
     return (job: Parameters<typeof convertFile>[1]) => convertFile({ platform: nodePlatform }, job);
   },
+  async convertToFormat() {
+    const { convertToFormat } = await import('../../core/commands/convert/to-format.js');
+    return (job: Parameters<typeof convertToFormat>[1]) => convertToFormat(nodePlatform, job);
+  },
+  async export() {
+    const { exportModel } = await import('../../core/export/export.js');
+    return (job: Parameters<typeof exportModel>[1]) => exportModel(nodePlatform, job);
+  },
   checkSet: async () => inProject((await import('../../core/commands/check/check-set.js')).checkSet),
   inspectSet: async () => inProject((await import('../../core/commands/check/check-set.js')).inspectSet),
   edit: async () => inProject((await import('../../core/commands/edit/edit.js')).editFile),

@@ -39,7 +39,13 @@ export interface Conversion {
   resources: [name: string, hash: string | null][];
 }
 
-const keysIn = ({ tracks }: Clip): number => tracks.reduce((sum, { times }) => sum + times.length, 0);
+export const keysIn = ({ tracks }: Clip): number => tracks.reduce((sum, { times }) => sum + times.length, 0);
+
+export function unitWarnings({ unit }: Asset): ReadWarning[] {
+  return unit && unit.evidence !== 'declared'
+    ? [{ code: 'UNIT_INFERRED', message: `Read as ${unit.evidence}. --unit overrides this.` }]
+    : [];
+}
 
 export async function convertFile(
   { platform }: Pick<Project, 'platform'>,
@@ -101,17 +107,13 @@ export async function convertFile(
   // The document drops the extensions that it does not know, such as VRM. The file as stored keeps them, if it is valid.
   if (droppedExtensions(asset, glb).length > 0)
     glb = await validated(await writeAsset(asset, { ...model, clips }, { meshopt: settings.meshopt })).catch(() => glb);
-  const unit =
-    asset.unit && asset.unit.evidence !== 'declared'
-      ? [{ code: 'UNIT_INFERRED', message: `Read as ${asset.unit.evidence}. --unit overrides this.` }]
-      : [];
   const leftOut = account([ledgerOf({ asset, model })], glb).flat();
   return {
     ...result,
     glb,
     warnings: [
       ...asset.warnings,
-      ...unit,
+      ...unitWarnings(asset),
       ...leftOut.map((omission) => ({ code: 'LEFT_OUT', message: `It ${describeOmission(omission)}.` })),
       ...droppedExtensions(asset, glb),
       ...growth(asset, glb, settings.meshopt),

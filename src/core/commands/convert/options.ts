@@ -5,7 +5,7 @@ import { jobs, onProgress, output, READING } from '../option-groups.js';
 export const DEFAULT_TOLERANCE = 0.1;
 
 export const CONVERT_OPTIONS = {
-  out: output('<path>', 'a .glb path for one input, else a folder (default: beside each input)'),
+  out: output('<path>', 'a .glb, .fbx or .bvh path for one input, else a folder for GLBs (default: beside each input)'),
   tolerance: option(
     FROM_ZERO,
     '<mm>',

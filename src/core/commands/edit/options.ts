@@ -47,7 +47,7 @@ export type ClipEdits = z.infer<typeof clipEditsSchema>;
 const edits = clipEditsSchema.shape;
 
 export const EDIT_OPTIONS = {
-  out: required(output('<file>', 'the GLB to write')),
+  out: required(output('<file>', 'the .glb, .fbx or .bvh to write')),
   extras,
   ...grouped('Operations, in the order in which they are applied:', {
     keep: { ...keep, schema: edits.keep },

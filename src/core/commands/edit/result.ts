@@ -1,4 +1,5 @@
 import type { Omission } from '../../account/omission.js';
+import type { Exported } from '../../export/result.js';
 import type { FileReport } from '../../gate/report.js';
 
 // These types are public, so they stand apart from the modules that would bring the whole engine's types with them.
@@ -29,6 +30,8 @@ export interface EditResult {
   verdict: 'pass' | 'fail';
   input: string;
   output: string;
+  /** How an FBX or a BVH was written, and what it lacks. */
+  exported?: Exported;
   /** The name of the root joint that was added, if one was. */
   addedRoot?: string;
   clips: EditedClip[];

@@ -2,7 +2,7 @@ import { COMMA_LIST, type OptionsOf, option, switchOn } from '../../base/options
 import { extras, JUDGING, output, project, READING } from '../option-groups.js';
 
 export const FIX_OPTIONS = {
-  out: output('<file>', 'the repaired GLB (default: <name>.fixed.glb beside the input)'),
+  out: output('<file>', 'the repaired .glb, .fbx or .bvh (default: <name>.fixed.glb beside the input)'),
   dryRun: switchOn('say what would be repaired, and write nothing'),
   only: option(COMMA_LIST, '<repairs>', 'names of repairs, or ids of rules; comma-separated'),
   lockFeet: switchOn('also pin planted feet, with two-bone IK'),

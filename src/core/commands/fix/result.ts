@@ -1,4 +1,5 @@
 import type { Omission } from '../../account/omission.js';
+import type { Exported } from '../../export/result.js';
 import type { FileReport, Finding, Report, SetReport } from '../../gate/report.js';
 
 export interface RepairOutcome {
@@ -21,6 +22,8 @@ export interface FixResult {
   input: string;
   /** Absent after a dry run. */
   output?: string;
+  /** How an FBX or a BVH was written, and what it lacks. */
+  exported?: Exported;
   clips: { name: string; outcomes: RepairOutcome[] }[];
   /** The repairs of the file's meshes. */
   meshes: RepairOutcome[];

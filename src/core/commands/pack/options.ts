@@ -5,7 +5,7 @@ export const DEFAULT_PACK_OUT = 'packed.glb';
 
 export const PACK_OPTIONS = {
   onto: option(TEXT, '<file>', 'the character that is to hold them (default: a clips-only file)'),
-  out: output('<file>', `the GLB to write (default: ${DEFAULT_PACK_OUT})`),
+  out: output('<file>', `the .glb, .fbx or .bvh to write (default: ${DEFAULT_PACK_OUT})`),
   keep,
   additive: switchOff('leave out additive clips'),
   extras,

@@ -1,9 +1,12 @@
 import type { Omission } from '../../account/omission.js';
+import type { Exported } from '../../export/result.js';
 import type { Report } from '../../gate/report.js';
 
 export interface PackResult {
   verdict: Report['verdict'];
   output: string;
+  /** How an FBX or a BVH was written, and what it lacks. */
+  exported?: Exported;
   /** The output's size. */
   bytes: number;
   /** For each source, the clips that it gave and what is worth knowing about them. */

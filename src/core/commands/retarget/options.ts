@@ -7,7 +7,7 @@ export const DEFAULT_QUALITY: Quality = 'good';
 
 export const RETARGET_OPTIONS = {
   to: required(option(TEXT, '<file>', 'the character that is to play them')),
-  out: output('<path>', 'a .glb path, or a folder (default: <target>-animated.glb)'),
+  out: output('<path>', 'a .glb, .fbx or .bvh path, or a folder (default: <target>-animated.glb)'),
   sourceMap: option(
     { ...REPEATED, schema: z.union([z.string(), z.array(z.string())]) },
     '<[glob=]name-or-file>',

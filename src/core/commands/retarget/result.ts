@@ -1,4 +1,5 @@
 import type { Omission } from '../../account/omission.js';
+import type { Exported } from '../../export/result.js';
 import type { FileReport, Notice, Report } from '../../gate/report.js';
 import type { Quality, SourceOutcome } from '../../retarget/outcome.js';
 
@@ -19,6 +20,8 @@ export interface RetargetResult {
     report: FileReport;
     /** Names of the target's own clips, which follow the new ones. */
     kept: string[];
+    /** How an FBX or a BVH was written, and what it lacks. */
+    exported?: Exported;
   };
   /** Why there are no sheets, if some were wanted. */
   notices: Notice[];

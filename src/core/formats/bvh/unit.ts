@@ -1,5 +1,7 @@
 import type { BvhJoint } from './parse.js';
 
+type Bone = Pick<BvhJoint, 'parent' | 'offset'>;
+
 const UNITS = [
   { name: 'metres', metres: 1 },
   { name: 'decimetres', metres: 0.1 },
@@ -14,7 +16,7 @@ const UNITS = [
 const ADULT_REACH = 2.3;
 
 /** The longest way along the bones between two joints, in the file's units. */
-function longestReach(joints: BvhJoint[]): number {
+function longestReach(joints: Bone[]): number {
   const deepest = joints.map(() => 0);
   let longest = 0;
   for (let at = joints.length - 1; at >= 0; at--) {
@@ -29,7 +31,7 @@ function longestReach(joints: BvhJoint[]): number {
 }
 
 /** BVH states no unit, so this picks the usual one that makes the skeleton most like an adult's. */
-export function inferUnit(joints: BvhJoint[]): { metres: number; evidence: string } {
+export function inferUnit(joints: Bone[]): { metres: number; evidence: string } {
   const reach = longestReach(joints);
   if (reach === 0) return { metres: 0.01, evidence: 'centimetres, the most common unit: the skeleton has no length' };
   const miss = (metres: number): number => Math.abs(Math.log((reach * metres) / ADULT_REACH));

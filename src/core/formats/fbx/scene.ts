@@ -46,7 +46,7 @@ export interface FbxScene {
 }
 
 /** Frames a second by the value of `TimeMode`. 14 means that `CustomFrameRate` holds it. */
-const RATES = [
+export const RATES = [
   30,
   120,
   100,
