@@ -2,14 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type Browser, launch } from 'puppeteer-core';
 import which from 'which';
+import { findBrowser } from '../scripts/find-browser.js';
 import { packagePath } from '../src/node/package.js';
-import { findBrowser } from '../src/node/render/find-browser.js';
 
 // The browsers and the running studio, for the tests, the benchmark and the pictures in the docs.
 
 export const FIREFOX = which.sync('firefox-esr', { nothrow: true }) ?? which.sync('firefox', { nothrow: true });
 
-/** Unlike the one that draws sheets, it can reach 127.0.0.1. It can reach nothing else. */
+/** It can reach 127.0.0.1, and nothing else. */
 export function launchChromium(): Promise<Browser> {
   const args = [
     '--use-angle=swiftshader',

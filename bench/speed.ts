@@ -52,10 +52,7 @@ if (wanted('judging')) {
 if (wanted('sheets')) {
   const whole = [...MOTIONQC, 'check', knight, '--no-cache'];
   const baselines = { '--no-sheets': [...whole, '--no-sheets'], '--no-sheets --no-html': check(knight) };
-  printRatios(
-    [{ name: 'Knight.glb, by default', command: ['env', 'MOTIONQC_GRAPHICS=software', ...whole], baselines }],
-    5,
-  );
+  printRatios([{ name: 'Knight.glb, by default', command: whole, baselines }], 5);
 }
 
 if (wanted('kernel')) await import('./kernel.js');

@@ -33,7 +33,7 @@ const [forNode, ...forBrowsers] = await Promise.all([
     define: { __webpack_require__: 'true', __non_webpack_require__: 'Object' },
   }),
   build({
-    entryPoints: { 'sheet-page': 'src/web/sheet/page.ts', 'report-page': 'src/web/main.ts' },
+    entryPoints: { 'report-page': 'src/web/main.ts' },
     outdir: 'dist/browser',
     bundle: true,
     minify: true,

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import which from 'which';
-import { BROWSER_ADVICE, findBrowser } from '../src/node/render/find-browser.js';
+import { findBrowser } from './find-browser.js';
 
-// For this repository's demo and tests only. The published package never installs anything.
+// For the tests of the pages. The published package never installs anything.
 
 const isRoot = process.getuid?.() === 0;
 if (!findBrowser() && which.sync('apt-get', { nothrow: true }) && (isRoot || which.sync('sudo', { nothrow: true }))) {
@@ -19,4 +19,7 @@ if (!findBrowser() && which.sync('apt-get', { nothrow: true }) && (isRoot || whi
     spawnSync(command, rest, { stdio: ['ignore', 'ignore', 'inherit'] });
   }
 }
-if (!findBrowser()) console.error(`There is no browser, so no contact sheets will be rendered. ${BROWSER_ADVICE}`);
+if (!findBrowser())
+  console.error(
+    'There is no browser, so the pages are not tested. Install Chrome, Chromium or Edge, or name one in CHROME_BIN.',
+  );

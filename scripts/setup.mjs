@@ -11,4 +11,3 @@ run(
     ? 'npm ci --include=dev'
     : 'npm run --silent build',
 );
-run('npx --no tsx scripts/ensure-browser.ts');

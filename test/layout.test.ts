@@ -99,8 +99,11 @@ describe('the layout', () => {
     expect(rules.filter((file) => /severity: |blocksIf/.test(read(file)))).toEqual([]);
   });
 
-  it('keeps browser code and Node apart', () => {
-    expect(links.filter(([file, target]) => target.startsWith('web/') && !file.startsWith('web/'))).toEqual([]);
+  it('keeps browser code and Node apart, but for the three.js scene that both draw', () => {
+    const isScene = ([file, target]) =>
+      file.startsWith('node/render/') && /^web\/(viewport|posed-model|materials|cameras)\./.test(target);
+    const outside = links.filter(([file, target]) => target.startsWith('web/') && !file.startsWith('web/'));
+    expect(outside.filter((link) => !isScene(link))).toEqual([]);
   });
 
   it('keeps Node’s modules and native packages out of the core', () => {

@@ -48,7 +48,7 @@ for (const add of [
 
 /** Runs the command line and sets the exit code. Returns the command's name. */
 export async function runProgram(): Promise<string | undefined> {
-  // Leaving through process.exit runs the handlers that end the browser and remove half-written files.
+  // Leaving through process.exit runs the handlers that remove half-written files.
   for (const [signal, code] of [
     ['SIGINT', 130],
     ['SIGTERM', 143],

@@ -58,7 +58,7 @@ function requireTrusted(path: string, cwd: string): void {
   const shown = displayPath(cwd, path);
   throw new MotionQcError(
     'CONFIG_INVALID',
-    `${shown} sets "plugins", "browser" or "root", and is not in the working folder’s repository.`,
+    `${shown} sets "plugins" or "root", and is not in the working folder’s repository.`,
     `If you trust it, add --config ${shown}.`,
   );
 }

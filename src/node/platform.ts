@@ -11,7 +11,7 @@ export function forwardSlashes(path: string): string {
 export const isDirectory = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** sharp takes long to load, and most runs never need it. */
-const loadSharp = async (): Promise<typeof import('sharp').default> => (await import('sharp')).default;
+export const loadSharp = async (): Promise<typeof import('sharp').default> => (await import('sharp')).default;
 
 const sharpCodec: ImageCodec = {
   async decode(bytes, size) {

@@ -37,10 +37,12 @@ export class PosedModel {
   #bones?: Bones;
   #ghost?: Material;
 
-  static async load(glb: ArrayBuffer): Promise<PosedModel> {
+  static async load(glb: ArrayBuffer, ...plugins: Parameters<GLTFLoader['register']>[0][]): Promise<PosedModel> {
     // Everything is inside the GLB, so any other address is a stranger's and is never asked for.
     const manager = new LoadingManager().setURLModifier((url) => (/^(blob|data):/.test(url) ? url : 'data:,'));
-    const gltf = await new GLTFLoader(manager).parseAsync(glb, '');
+    const loader = new GLTFLoader(manager);
+    for (const plugin of plugins) loader.register(plugin);
+    const gltf = await loader.parseAsync(glb, '');
     return new PosedModel(gltf.scene, await gltf.parser.getDependencies('node'), gltf.animations);
   }
 

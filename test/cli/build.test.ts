@@ -5,7 +5,6 @@ import { bvhClip } from '../../fixtures/bvh.js';
 import { createCharacter } from '../../fixtures/character.js';
 import { rigidPart, skinnedPart } from '../../fixtures/parts.js';
 import { build } from '../../src/node/commands/build.js';
-import { hasBrowser } from '../support/helpers.js';
 import { folderOf } from '../support/recipes.js';
 
 const tiers = { hero: { out: 'dist/hero.glb' }, crowd: { out: 'dist/crowd.glb', influences: 1, meshopt: true } };
@@ -43,14 +42,10 @@ it('writes the same bytes anywhere, and again only what has changed', async () =
   expect(statusesOf(await run())).toEqual(['written', 'current']);
 });
 
-it('draws and writes the report again if it had no browser, or the page’s cap has changed', async () => {
+it('writes the report again if the page’s cap has changed', async () => {
   const folder = await project();
   const options = { out: folder.path('report'), cacheDir: folder.path('cache'), jobs: 1 };
   const run = (more) => build(folder.path('hero.json'), { ...options, ...more });
-  const blind = { browser: folder.path('no-browser') };
-  await run(blind);
-  expect((await run(blind)).notices).toMatchObject([{ code: 'NO_BROWSER' }]);
-
   await run({ sheets: false });
   expect((await run({ sheets: false, maxHtmlSize: 0.001 })).report).toBeDefined();
 });
@@ -103,5 +98,5 @@ it('drafts a recipe from a folder, which then builds, with the tiers on one shee
   expect(stdout).toMatch(/triangles +saved .* moved the surface by at most/);
   expect(code).toBe(0);
   expect(existsSync(folder.path('my hero/dist/man-crowd.glb'))).toBe(true);
-  expect(existsSync(folder.path('report/sheets/walk.png'))).toBe(hasBrowser);
+  expect(existsSync(folder.path('report/sheets/walk.png'))).toBe(true);
 });

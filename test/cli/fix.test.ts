@@ -9,7 +9,7 @@ import { binaryFbx } from '../../fixtures/fbx-records.js';
 import { diffFiles } from '../../src/core/commands/diff/diff.js';
 import { fixFile } from '../../src/core/commands/fix/fix.js';
 import { createIO, writeGlb } from '../../src/core/formats/gltf/io.js';
-import { asGltf, hasBrowser, hasCorpus, hero, nodeNamed, projectWith, scratch } from '../support/helpers.js';
+import { asGltf, hasCorpus, hero, nodeNamed, projectWith, scratch } from '../support/helpers.js';
 
 async function fixed(content, job = {}, settings = {}) {
   return fixFile(await projectWith(settings), { path: scratch().write('hero.glb', content), ...job });
@@ -183,7 +183,7 @@ describe('diff', () => {
       (await folder.run(['diff', 'a.glb', 'b.glb'])).code,
     ]).toEqual([0, 1]);
     expect(folder.read('motionqc-diff/diff.md').toString()).toContain('3.5 mm away');
-    expect(folder.json('motionqc-diff/diff.json').clips[0].sheet).toBe(hasBrowser ? 'sheets/Walk.png' : undefined);
+    expect(folder.json('motionqc-diff/diff.json').clips[0].sheet).toBe('sheets/Walk.png');
   });
 
   it.skipIf(!hasCorpus)('finds what resample at 1e-4 does to Knight.glb', async () => {

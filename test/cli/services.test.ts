@@ -1,11 +1,11 @@
-import { chmodSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { XMLParser } from 'fast-xml-parser';
 import { describe, expect, it } from 'vitest';
 import { conclude, failedReport } from '../../src/core/gate/verdict.js';
 import { packagePath } from '../../src/node/package.js';
 import { junitReport } from '../../src/reporters/junit.js';
 import { sarifReport } from '../../src/reporters/sarif.js';
-import { hasBrowser, hero, scratch } from '../support/helpers.js';
+import { scratch } from '../support/helpers.js';
 
 const reportOf = (files) =>
   conclude({
@@ -44,22 +44,6 @@ describe('what CI services need', () => {
     expect(caseOf([unreadable]).error).toContain('The file is empty.');
     expect(caseOf([])).toBeDefined();
   });
-
-  it.skipIf(!hasBrowser || process.platform === 'win32')(
-    'a browser that does not start is passed over, and the one used is named',
-    async () => {
-      const folder = scratch({ 'hero.glb': await hero('Walk'), broken: '#!/bin/sh\nexit 1\n' });
-      chmodSync(folder.path('broken'), 0o755);
-      await folder.run(['check', 'hero.glb', '--no-html', '--no-cache'], {
-        CHROME_BIN: folder.path('broken'),
-        MOTIONQC_BROWSER: '',
-      });
-      expect(folder.json()).toMatchObject({
-        notices: [{ code: 'OTHER_BROWSER', message: expect.stringMatching(/drawn by .*broken could not/) }],
-        files: [{ clips: [{ sheet: expect.any(String) }] }],
-      });
-    },
-  );
 
   it('init git-ignores the report and the cache, once', async () => {
     const folder = scratch({ '.gitignore': 'dist\n/motionqc-diff' });

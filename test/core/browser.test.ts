@@ -3,12 +3,11 @@ import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { corpusFiles } from '../../bench/corpus.js';
+import { launchChromium } from '../../bench/pages.js';
 import { bvhClip } from '../../fixtures/bvh.js';
 import { fbxCharacter } from '../../fixtures/fbx.js';
 import { binaryFbx } from '../../fixtures/fbx-records.js';
 import { packagePath } from '../../src/node/package.js';
-import { launchBrowser } from '../../src/node/render/browser.js';
-import { findBrowser } from '../../src/node/render/find-browser.js';
 import { hasBrowser, hasCorpus, hero, QUICK, scratch } from '../support/helpers.js';
 
 /** `motionqc/core` as a user's bundler gives it, run on files in Chromium: in the page, or in a worker of it. */
@@ -27,7 +26,7 @@ async function checkInBrowser(files, inWorker) {
     write: false,
     logLevel: 'silent',
   });
-  const browser = await launchBrowser(findBrowser());
+  const browser = await launchChromium();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   const plain = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);

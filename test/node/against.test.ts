@@ -8,7 +8,7 @@ import { writeGlb } from '../../src/core/formats/gltf/io.js';
 import { reportSchema } from '../../src/core/gate/report.js';
 import { packagePath } from '../../src/node/package.js';
 import { sceneOf } from '../support/games.js';
-import { asGltf, execute, hasBrowser, hero, QUICK, scratch } from '../support/helpers.js';
+import { asGltf, execute, hero, QUICK, scratch } from '../support/helpers.js';
 
 const sunk = (amount) => ({ act: 'Walk', defect: 'sunk', amount });
 const [sound, fewer, flawed, worse] = await Promise.all([
@@ -301,7 +301,7 @@ describe('what a reviewer gets', () => {
     ]);
   });
 
-  it.skipIf(!hasBrowser || process.platform === 'win32')(
+  it.skipIf(process.platform === 'win32')(
     'the action judges against the base branch, and shows its pictures if it may',
     async () => {
       const repo = await repository({ 'a.glb': sound });

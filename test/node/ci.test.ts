@@ -1,6 +1,6 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { asGltf, execute, hasBrowser, hero, QUICK, scratch } from '../support/helpers.js';
+import { asGltf, execute, hero, QUICK, scratch } from '../support/helpers.js';
 
 const sunk = (amount) => ({ act: 'Walk', defect: 'sunk', amount });
 const good = await hero('Walk', 'Idle');
@@ -119,10 +119,11 @@ describe('the cache', () => {
     expect(await check()).toBe(1);
   });
 
-  it.skipIf(!hasBrowser)('gives back sheets without a browser', async () => {
+  it('gives back sheets without drawing them', async () => {
     const folder = scratch({ 'hero.glb': good });
     await folder.run(['check', '.', '--out', 'first']);
-    await folder.run(['check', '.', '--out', 'second', '--browser', 'no-such-browser']);
+    // Nothing could be judged or drawn in this time.
+    await folder.run(['check', '.', '--out', 'second', '--timeout', '0.001']);
     expect(folder.read('second/sheets/hero/Walk.png').equals(folder.read('first/sheets/hero/Walk.png'))).toBe(true);
   });
 });

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { bvhClip } from '../../fixtures/bvh.js';
 import { check, convert } from '../../src/index.js';
-import { Renderer } from '../../src/node/render/renderer.js';
 import { scratch } from '../support/helpers.js';
 
 // What one run leaves behind, and what the next makes of it.
@@ -34,10 +33,4 @@ it('init adds to a .gitignore and keeps its bytes, whatever their encoding', asy
   const folder = scratch({ '.gitignore': before });
   await folder.run(['init']);
   expect(folder.read('.gitignore').toString('latin1')).toMatch(/^modèles\/\nmotionqc-report\/\n/);
-});
-
-it('a renderer that was closed starts no browser', async () => {
-  const renderer = new Renderer('no-such-browser');
-  await renderer.close();
-  await expect(renderer.draw([], [0], async () => 0)).rejects.toThrow('The run has ended');
 });

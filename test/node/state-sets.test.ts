@@ -3,7 +3,7 @@ import { XMLParser } from 'fast-xml-parser';
 import { describe, expect, it } from 'vitest';
 import { corpusFiles } from '../../bench/corpus.js';
 import { checkBytes } from '../../src/core/index.js';
-import { asGlb, execute, hasBrowser, hasCorpus, QUICK, scratch } from '../support/helpers.js';
+import { asGlb, execute, hasCorpus, QUICK, scratch } from '../support/helpers.js';
 import { bothWays, hurried, keyedHero, remade, repeated, rolled, setOf, unkeyed } from '../support/sets.js';
 
 const states = { idle: { clip: 'Idle' }, 'wave <b>': { clip: 'Wave' } };
@@ -52,7 +52,7 @@ describe('a failing state set', () => {
     expect(folder.json('motionqc-report/report.sarif').runs[0].results).toMatchObject([
       { ruleId: 'transition-pop', properties: { set: 'hero' } },
     ]);
-    if (hasBrowser) expect(existsSync(folder.path(`motionqc-report/${report.sets[0].findings[0].sheet}`))).toBe(true);
+    expect(existsSync(folder.path(`motionqc-report/${report.sets[0].findings[0].sheet}`))).toBe(true);
     expect((await folder.run(['check', 'other.glb', ...QUICK])).code).toBe(0);
   });
 

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createCharacter } from '../../fixtures/character.js';
+import { findBrowser } from '../../scripts/find-browser.js';
 import { loadConfig } from '../../src/core/config/config.js';
 import { writeGlb } from '../../src/core/formats/gltf/io.js';
 import { readAsset } from '../../src/core/formats/read.js';
@@ -14,7 +15,6 @@ import { openProject } from '../../src/core/gate/project.js';
 import { extractModel } from '../../src/core/motion/extract.js';
 import { packagePath } from '../../src/node/package.js';
 import { nodePlatform } from '../../src/node/platform.js';
-import { findBrowser } from '../../src/node/render/find-browser.js';
 
 export const hasCorpus = Boolean(process.env.MOTIONQC_CORPUS);
 export const hasBrowser = Boolean(findBrowser());

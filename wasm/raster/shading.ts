@@ -2,7 +2,7 @@ import { DEPTHS } from './target';
 import { sample, texels } from './texture';
 import { lerp, mixed, scaled } from './vectors';
 
-// The material's flags. src/web/sheet/raster-kernel.ts has the same list.
+// The material's flags. src/node/render/raster-kernel.ts has the same list.
 export const FRONT = 1;
 export const BACK = 2;
 export const MIRRORED = 4;

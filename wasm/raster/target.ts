@@ -21,7 +21,7 @@ export function clear(rgba: u32): void {
   }
 }
 
-/** Averages each pixel's samples into an opaque RGBA image whose rows are `stride` bytes apart. */
+/** Averages each pixel's samples into an RGB image whose rows are `stride` bytes apart. */
 export function resolve(image: usize, stride: usize): void {
   let pixel = pixels;
   for (let y = 0; y < height; y++) {
@@ -30,7 +30,8 @@ export function resolve(image: usize, stride: usize): void {
       const samples = v128.load(pixel);
       const pairs = i8x16.avgr_u(samples, i64x2.shuffle(samples, samples, 1, 0));
       const mean = i8x16.avgr_u(pairs, i32x4.shuffle(pairs, pairs, 1, 0, 3, 2));
-      store<u32>(row + x * 4, i32x4.extract_lane(mean, 0) | 0xff000000);
+      v128.store16_lane(row + x * 3, mean, 0);
+      v128.store8_lane(row + x * 3 + 2, mean, 2);
     }
   }
 }

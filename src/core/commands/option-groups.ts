@@ -64,7 +64,7 @@ export const JUDGING = grouped('Judging:', RULE_OPTIONS);
 
 export const SHEETS = {
   sheets: switchOff('render no contact sheets'),
-  browser: option(TEXT, '<path>', 'Chrome, Chromium or Edge executable'),
+  browser: option(TEXT, '<path>', 'has no effect, since sheets need no browser'),
 };
 
 export const REPORTING = grouped('Reporting:', {

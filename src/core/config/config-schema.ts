@@ -107,7 +107,7 @@ function configWith<Rules extends z.ZodType>(rules: Rules) {
         .optional()
         .describe('The folder of a Godot, Unity or Unreal project, as for --project.'),
       root: z.string().optional().describe('The folder under which models may read their buffers and textures.'),
-      browser: z.string().optional().describe('The Chrome, Chromium or Edge executable that renders sheets.'),
+      browser: z.string().optional().describe('Has no effect, since sheets need no browser.'),
       stateSets: z
         .record(z.string().min(1), declarationSchema)
         .optional()

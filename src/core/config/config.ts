@@ -104,7 +104,6 @@ export interface Config {
   /** The folder of an engine's project. */
   project?: string;
   root?: string;
-  browser?: string;
 }
 
 interface Source {
@@ -139,7 +138,7 @@ function readChain(platform: Platform, path: string, seen: string[] = [], replac
 
 /** Whether a config, or one that it extends, names code to run or widens what models may read. Nothing is loaded. */
 export function reachesOut(platform: Platform, path: string): boolean {
-  return readChain(platform, path).some(({ file }) => file.plugins?.length || file.browser || file.root);
+  return readChain(platform, path).some(({ file }) => file.plugins?.length || file.root);
 }
 
 /** Resolves the settings of a run. `given` are rules in hand, which join those of the config's plugins. */
@@ -183,7 +182,6 @@ export async function loadConfig(
       config.stateSets = [...config.stateSets.filter((own) => own.name !== name), { name, source: path, declaration }];
     if (file.root) config.root = resolve(folder, file.root);
     if (file.project) config.project = resolve(folder, file.project);
-    if (file.browser) config.browser = file.browser;
   }
   if (config.root && !platform.stat(config.root))
     throw invalid(`The root folder ${config.root} does not exist.`, 'Check "root" or --root.');

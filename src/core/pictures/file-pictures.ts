@@ -21,7 +21,7 @@ export interface PictureOptions {
 
 /** All that a renderer needs to draw a file, as plain data. */
 export interface FilePictures {
-  /** The GLB for the browser. */
+  /** The GLB that is drawn. */
   model?: Uint8Array;
   /** One of each per clip, where wanted. */
   sheets: Sheet[];

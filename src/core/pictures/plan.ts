@@ -1,4 +1,4 @@
-// What Node tells the browser. Nodes are glTF node indices; lengths are in world units.
+// What is to be drawn. Nodes are glTF node indices; lengths are in world units.
 
 /** How to draw one model. */
 export interface SkeletonView {

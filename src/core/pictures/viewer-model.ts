@@ -21,9 +21,10 @@ function isLight(texture: Texture): boolean {
   );
 }
 
-/** three.js shows one scene, and knows neither pointers nor hidden nodes. */
+/** three.js shows one scene, and knows neither pointers nor hidden nodes. Nothing is fetched for it, even from a data URI. */
 function playsAsJudged(bytes: Uint8Array<ArrayBuffer>): boolean {
-  const { scenes = [], extensionsUsed = [] } = splitContainer(bytes).json;
+  const { scenes = [], extensionsUsed = [], buffers = [], images = [] } = splitContainer(bytes).json;
+  if ([...buffers, ...images].some(({ uri }) => uri !== undefined)) return false;
   return scenes.length <= 1 && !extensionsUsed.some((name) => /^KHR_(animation_pointer|node_visibility)$/.test(name));
 }
 
@@ -44,7 +45,7 @@ function showAsJudged(document: Document, models: Model[]): void {
 }
 
 /**
- * A self-contained GLB of the character for the browser, with small colour textures and no others. It may change the
+ * A self-contained GLB of the character for three.js, with small colour textures and no others. It may change the
  * body's document, so it is made after the file has been judged.
  */
 export async function viewerModel(

@@ -39,11 +39,7 @@ export async function gateBuild(
   advance('gate');
 
   const models = gated.files.flatMap(({ model }, at) => (judged[at].isTier && model) || []);
-  const drawn = await drawSheets(
-    [{ models, sheets: gated.sheets, folder: 'sheets' }],
-    out,
-    options.browser ?? config.browser,
-  );
+  const drawn = await drawSheets([{ models, sheets: gated.sheets, folder: 'sheets' }], out, options);
   const attachments = html ? new Attachments(options.maxHtmlSize) : undefined;
   for (const { report, reviews, model } of gated.files) {
     for (const clip of report.clips)

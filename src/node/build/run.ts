@@ -49,7 +49,7 @@ export async function runBuild(
     const report = await gateBuild(run, made, options, folder);
     const written = report.verdict === 'pass' ? await publishBuild(run, made) : undefined;
     // Without a stamp the next build draws the sheets that this one could not.
-    const lacksSheets = report.notices.some(({ code }) => code === 'NO_BROWSER' || code === 'RENDER_FAILED');
+    const lacksSheets = report.notices.some(({ code }) => code === 'RENDER_FAILED');
     if (written && !lacksSheets) await writeStamp(fingerprints, options, folder, report);
 
     // Every tier plays the same clips, so a state set that fails, fails them all.

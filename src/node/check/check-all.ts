@@ -11,7 +11,6 @@ import { findBaseline } from '../baseline-file.js';
 import { cacheFor } from '../cache.js';
 import { DependencyList } from '../dependencies.js';
 import { nodePlatform } from '../platform.js';
-import { Renderer } from '../render/renderer.js';
 import type { ReportFolder } from '../report-folder.js';
 import { vetReportOptions } from '../write-reports.js';
 import { Backlog } from './backlog.js';
@@ -93,7 +92,6 @@ export async function checkAll(
     out,
     pool,
     validators: paths.length + ownSets.length < pool.size ? validators : undefined,
-    renderer: new Renderer(options.browser ?? config.browser, pool.timeout, pool.size),
     backlog: new Backlog(),
     cache: cacheFor(options),
     attachments: html ? new Attachments(options.maxHtmlSize) : undefined,
@@ -148,13 +146,18 @@ export async function checkAll(
       unused,
     };
     const reportSoFar = (): Report => {
-      const ofDrawing = [...run.notices.values(), ...run.renderer.notices];
       return conclude({
         ...parts,
         against: history?.against,
         files,
         sets,
-        notices: [...scope.notices, ...(history?.notices ?? []), ...ofDrawing, ...idleFiles.notices, ...idleClips],
+        notices: [
+          ...scope.notices,
+          ...(history?.notices ?? []),
+          ...run.notices.values(),
+          ...idleFiles.notices,
+          ...idleClips,
+        ],
       });
     };
     if (run.backlog.size > 0) {
@@ -165,7 +168,6 @@ export async function checkAll(
     return { report: reportSoFar(), attachments: run.attachments, notes, sources: config.sources };
   } finally {
     inTurn.clearQueue();
-    await run.renderer.close();
     run.backlog.close();
   }
 }

@@ -9,10 +9,11 @@ import type { FileReport } from '../../core/gate/report.js';
 import { addOutcome, failedReport } from '../../core/gate/verdict.js';
 import { captionsOf } from '../../core/pictures/captions.js';
 import { resourcesUnchanged } from '../cache.js';
-import { NoBrowser } from '../render/renderer.js';
+import type { DrawnSheet } from '../render/encode.js';
+import { drawPictures } from '../render/sheets.js';
 import type { Against } from '../tasks/all.js';
 import { drawChanges } from './draw-changes.js';
-import { type ClipPictures, type FinishedFile, publishFile } from './publish.js';
+import { type FinishedFile, publishFile } from './publish.js';
 import type { Run } from './run.js';
 
 /** Where a file's result is kept. */
@@ -44,7 +45,6 @@ export async function runFile(
 
   let judged: CheckedFile;
   try {
-    if (run.wants.sheets) run.renderer.warmUp();
     judged = await judge(path, run, against);
   } catch (error) {
     if (isRunError(error)) throw error;
@@ -61,8 +61,7 @@ export async function runFile(
 /** Draws, caches and publishes. `judged` holds the report as it was before any baseline, which is what is cached. */
 async function finish(report: FileReport, to: Destination, run: Run, judged: CheckedFile): Promise<void> {
   const pictures = await draw(judged, run).catch((error) => {
-    if (error instanceof NoBrowser) run.notices.set('NO_BROWSER', { code: 'NO_BROWSER', message: error.message });
-    else Object.assign(report, { verdict: 'fail', error: toErrorRecord(renderFailure(error)) });
+    Object.assign(report, { verdict: 'fail', error: toErrorRecord(renderFailure(error)) });
     return undefined;
   });
   const { resources, reviews } = judged;
@@ -98,13 +97,7 @@ async function judge(path: string, run: Run, against?: Against): Promise<Checked
   return pool.run('check', { ...job, validation: port2 }, [port2], files).finally(() => port1.close());
 }
 
-async function draw({ model, sheets, previews }: CheckedFile, { renderer, wants }: Run): Promise<ClipPictures[]> {
-  if (!model || sheets.length === 0) return [];
-  return renderer.draw([model], [...sheets.keys()], async (page, at) => {
-    const { png, small } = await page.drawSheet(sheets[at], wants.reviews);
-    const preview = previews[at];
-    if (!preview) return { sheet: png, small };
-    const { encodePreview } = await import('../render/preview.js');
-    return { sheet: png, small, preview: await encodePreview(preview, await page.drawRow(preview.plan)) };
-  });
+async function draw({ model, sheets, previews }: CheckedFile, { pool, wants }: Run): Promise<DrawnSheet[]> {
+  const pictures = sheets.map((sheet, at) => ({ sheet, preview: previews[at] }));
+  return model ? drawPictures(pool, [model], pictures, wants.reviews) : [];
 }

@@ -14,15 +14,9 @@ import {
 import type { StateSet } from '../../core/states/state-set.js';
 import type { Attachments } from '../../reporters/attachments.js';
 import { nodePlatform } from '../platform.js';
+import type { DrawnSheet } from '../render/encode.js';
 import type { ReportFolder } from '../report-folder.js';
 import type { Run } from './run.js';
-
-export interface ClipPictures {
-  sheet: Uint8Array;
-  preview?: Uint8Array;
-  /** For the HTML report. */
-  small?: { sheet: Uint8Array; thumbnail: Uint8Array };
-}
 
 /** A before and after picture. `of` is a place in `picturedIn(report)`. */
 export interface ChangePicture {
@@ -37,7 +31,7 @@ export interface ChangePicture {
 export interface FinishedFile {
   report: FileReport;
   resources: CheckedFile['resources'];
-  pictures: ClipPictures[];
+  pictures: DrawnSheet[];
   changes?: ChangePicture[];
   reviews: ClipReview[];
   /** The GLB for the HTML report, gzipped. */
@@ -74,7 +68,7 @@ async function publishChanges(pictures: ChangePicture[], report: FileReport, fol
 }
 
 async function writePictures(
-  pictures: ClipPictures[],
+  pictures: DrawnSheet[],
   report: FileReport,
   out: ReportFolder,
   folder: string,

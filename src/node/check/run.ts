@@ -10,7 +10,6 @@ import type { DependencyList } from '../dependencies.js';
 import type { Changes } from '../git.js';
 import type { Past } from '../past-platform.js';
 import type { Pool } from '../pool.js';
-import type { Renderer } from '../render/renderer.js';
 import type { ReportFolder } from '../report-folder.js';
 import type { Backlog } from './backlog.js';
 
@@ -58,7 +57,6 @@ export interface Run {
   pool: Pool;
   /** Threads for the validator, if cores would stand idle without them. */
   validators?: Pool;
-  renderer: Renderer;
   backlog: Backlog;
   cache?: Cache;
   attachments?: Attachments;

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { isRunError, messageOf, toErrorRecord } from '../../core/base/errors.js';
+import { isRunError, toErrorRecord } from '../../core/base/errors.js';
 import { distinctFileNames } from '../../core/base/escape.js';
 import { displayPath } from '../../core/base/paths.js';
 import type { CheckedSet } from '../../core/commands/check/check-set.js';
@@ -11,7 +11,7 @@ import type { SetSheet } from '../../core/pictures/set-sheets.js';
 import type { StateSet } from '../../core/states/state-set.js';
 
 import { nodePlatform } from '../platform.js';
-import { NoBrowser } from '../render/renderer.js';
+import { drawPictures, notDrawn } from '../render/sheets.js';
 import type { Run } from './run.js';
 
 /** A state set judged and drawn: what the cache keeps. */
@@ -50,25 +50,19 @@ function failedSet({ name, source, engine }: StateSet, error: unknown, cwd: stri
 /** Undefined if they could not be drawn, which costs the set its pictures and nothing else. */
 async function draw(
   { model, sheets, report }: CheckedSet,
-  { renderer, notices }: Run,
+  { pool, notices }: Run,
 ): Promise<FinishedSet['sheets'] | undefined> {
   if (!model || sheets.length === 0) return [];
   try {
-    return await renderer.draw([model], sheets, async (page, { of, sheet }) => ({
+    const drawn = await drawPictures(pool, [model], sheets);
+    return sheets.map(({ of, sheet }, at) => ({
       of,
       // The folder is named after the set, so the file's name leaves that out.
       title: sheet.title.slice(`${report.name}: `.length),
-      bytes: (await page.drawSheet(sheet)).png,
+      bytes: drawn[at].sheet,
     }));
   } catch (error) {
-    const notice =
-      error instanceof NoBrowser
-        ? { code: 'NO_BROWSER', message: error.message }
-        : {
-            code: 'RENDER_FAILED',
-            message: `The sheets of a state set could not be drawn: ${messageOf(error).split('\n')[0]}`,
-          };
-    notices.set(notice.code, notice);
+    notices.set('RENDER_FAILED', notDrawn('The sheets of a state set', error));
     return undefined;
   }
 }

@@ -72,7 +72,7 @@ async function diffInto(
   const batch = { models, sheets: sheets.map(({ sheet }) => sheet), folder: 'sheets' };
   // A model that has been a ghost stays one, so the skin has a batch of its own.
   const skin = { models, sheets: surface ? [surface] : [], folder: 'sheets/meshes' };
-  const { paths, notices } = await drawSheets([batch, skin], out, options.browser ?? config.browser);
+  const { paths, notices } = await drawSheets([batch, skin], out, options);
   for (const [at, { clip }] of sheets.entries()) comparison.clips[clip].sheet = paths[0][at];
   if (comparison.surface) comparison.surface.sheet = paths[1][0];
   const result: Diff = { schemaVersion: 1, before, after, ...comparison };

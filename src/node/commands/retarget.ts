@@ -66,7 +66,7 @@ async function retargetInto(
     ...drawing,
     folder: paths.length > 1 ? `sheets/${at + 1}` : 'sheets',
   }));
-  const drawn = await drawSheets(batches, folder, options.browser ?? config.browser);
+  const drawn = await drawSheets(batches, folder, options);
   for (const [at, own] of drawn.paths.entries())
     for (const [index, sheet] of own.entries()) sources[at].clips[index].sheet = sheet;
 

@@ -92,6 +92,7 @@ const tasks = {
   compareExports: async () => inProject((await import('../../core/commands/studio/compare-exports.js')).compareExports),
   previewRepair: async () => inProject((await import('../../core/commands/studio/review.js')).previewRepair),
   ...buildTasks,
+  draw: async () => (await import('../render/draw.js')).draw,
   configure: async () => (await import('../configure.js')).configure,
   vet: async () => inProject<object, void>((await import('../../core/gate/project.js')).vetReferences),
   fix: async () => inProject((await import('../../core/commands/fix/fix.js')).fixFile),

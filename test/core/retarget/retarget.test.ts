@@ -12,7 +12,7 @@ import { Motion } from '../../../src/core/motion/motion.js';
 import { gradeFidelity } from '../../../src/core/retarget/grade.js';
 import { retargetClip } from '../../../src/core/retarget/retarget.js';
 import { Character } from '../../../src/core/rig/character.js';
-import { asGltf, hasBrowser, hero, nodeNamed, scratch } from '../../support/helpers.js';
+import { asGltf, hero, nodeNamed, scratch } from '../../support/helpers.js';
 import { furthestTurn, retargeted } from './support.js';
 
 const characterOf = (document) => new Character(modelOf(document), 'model.glb');
@@ -71,7 +71,7 @@ describe('retargeting', () => {
             .distanceTo(other.position(`other:${joint}`)),
         ).toBeLessThan(0.004);
     }
-    expect(existsSync(folder.path('out-report/sheets/Wave.png'))).toBe(hasBrowser);
+    expect(existsSync(folder.path('out-report/sheets/Wave.png'))).toBe(true);
   });
 
   it('returns within a degree', async () => {

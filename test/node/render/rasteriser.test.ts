@@ -1,12 +1,18 @@
+import { build } from 'esbuild';
 import sharp from 'sharp';
-import { globSync } from 'tinyglobby';
 import { expect, it } from 'vitest';
 import { bvhClip } from '../../../fixtures/bvh.js';
 import { createCharacter } from '../../../fixtures/character.js';
+import { checkFile } from '../../../src/core/commands/check/check.js';
+import { diffFiles } from '../../../src/core/commands/diff/diff.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
-import { hasBrowser, hero, scratch } from '../../support/helpers.js';
+import { packagePath } from '../../../src/node/package.js';
+import { Stage } from '../../../src/node/render/stage.js';
+import { alone, useBrowser } from '../../support/browser.js';
+import { hasBrowser, hero, projectWith, scratch } from '../../support/helpers.js';
 
 const MIRRORED_REPEAT = 33648;
+const visit = useBrowser();
 
 /** A character in a chequered texture whose clear squares are cut out, or not, as `alphaMode` says. */
 async function textured(alphaMode, wrap) {
@@ -38,32 +44,46 @@ async function textured(alphaMode, wrap) {
 }
 
 /** The share of a picture's pixels that differ plainly from another's, once a blur has hidden where samples lie. */
-async function shareUnlike(paths) {
-  const [a, b] = await Promise.all(paths.map((path) => sharp(path).removeAlpha().blur(1).raw().toBuffer()));
+async function shareUnlike(...images) {
+  const [a, b] = await Promise.all(images.map((image) => image.clone().removeAlpha().blur(1).raw().toBuffer()));
   expect(a.length).toBe(b.length);
   return a.filter((value, at) => Math.abs(value - b[at]) > 28).length / a.length;
 }
 
 it.skipIf(!hasBrowser)('draws in software what WebGL draws', async () => {
   const folder = scratch({
-    'clips/sunk.glb': await hero({ act: 'Walk', defect: 'sunk', amount: 0.1 }),
-    'clips/opaque.glb': await textured('OPAQUE'),
-    'clips/cut-out.glb': await textured('MASK', MIRRORED_REPEAT),
-    'clips/bones.bvh': bvhClip('Wave'),
+    'sunk.glb': await hero({ act: 'Walk', defect: 'sunk', amount: 0.1 }),
+    'opaque.glb': await textured('OPAQUE'),
+    'cut-out.glb': await textured('MASK', MIRRORED_REPEAT),
+    'bones.bvh': bvhClip('Wave'),
     'sound.glb': await hero('Walk'),
   });
-  for (const graphics of ['software', 'webgl']) {
-    const env = { MOTIONQC_GRAPHICS: graphics };
-    await folder.run(['check', 'clips', '--no-cache', '--no-html', '--out', graphics], env);
-    await folder.run(['diff', 'sound.glb', 'clips/sunk.glb', '--out', `${graphics}/ghost`], env);
+  const project = await projectWith({}, folder);
+  const planned = {};
+  for (const name of ['sunk.glb', 'opaque.glb', 'cut-out.glb', 'bones.bvh']) {
+    const { model, sheets } = await checkFile(project, { path: folder.path(name), pictures: { sheets: true } });
+    planned[name] = { models: [model], plan: sheets[0].plan };
   }
-  const sheets = globSync('**/*.png', { cwd: folder.path('software') }).sort();
-  expect(sheets).toHaveLength(5);
-  for (const sheet of sheets)
-    expect(await shareUnlike(['software', 'webgl'].map((own) => folder.path(`${own}/${sheet}`))), sheet).toBeLessThan(
-      0.001,
-    );
+  const versions = { before: folder.path('sound.glb'), after: folder.path('sunk.glb') };
+  const { models, sheets } = await diffFiles(project, { ...versions, tolerance: 0.001, sheets: true });
+  planned.ghost = { models, plan: sheets[0].sheet.plan };
+
+  const { page } = await visit(alone('<!doctype html>'));
+  const bundled = await build({
+    entryPoints: [packagePath('test/support/webgl-tiles.ts')],
+    bundle: true,
+    write: false,
+  });
+  await page.evaluate(bundled.outputFiles[0].text);
+  const [stage, drawn] = [new Stage(), {}];
+  for (const [name, { models, plan }] of Object.entries(planned)) {
+    await stage.load(models);
+    const raw = { width: plan.tile[0] * plan.shots.length, height: plan.tile[1] * plan.strips.length, channels: 3 };
+    drawn[name] = sharp(stage.draw(plan).slice(), { raw });
+    const glbs = models.map((glb) => Buffer.from(glb).toString('base64'));
+    const png = await page.evaluate((...given) => drawInWebGl(...given), glbs, plan);
+    expect(await shareUnlike(drawn[name], sharp(Buffer.from(png, 'base64'))), name).toBeLessThan(0.001);
+  }
   // The measure does tell pictures apart.
-  const pair = ['opaque', 'cut-out'].map((name) => folder.path(`software/sheets/${name}/Wave.png`));
-  expect(await shareUnlike(pair)).toBeGreaterThan(0.01);
+  expect(await shareUnlike(drawn['opaque.glb'], drawn['cut-out.glb'])).toBeGreaterThan(0.01);
 });

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, it, vi } from 'vitest';
@@ -6,7 +6,7 @@ import { bvhClip } from '../../../fixtures/bvh.js';
 import { createCharacter } from '../../../fixtures/character.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { packagePath } from '../../../src/node/package.js';
-import { hasBrowser, hero, scratch } from '../../support/helpers.js';
+import { hero, scratch } from '../../support/helpers.js';
 
 /** The share of the pictures' pixels, captions aside, that pass a test on red, green and blue. */
 async function shareOf(png, test) {
@@ -22,25 +22,22 @@ async function shareOf(png, test) {
 const isShirt = (red, green, blue) => red < 80 && green > red + 30 && blue > red + 30 && blue < green + 30;
 const isRed = (red, green, blue) => red > 200 && green < 140 && blue < 140;
 
-it('gives the verdict without a browser, and says how to get sheets', async () => {
-  const folder = scratch({ 'hero.glb': await hero('Walk') });
-  expect(await folder.run(['check', '.'], { MOTIONQC_BROWSER: 'no-such-browser' })).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining('Install Chrome'),
-  });
-  expect([folder.json().files[0].clips[0].sheet, existsSync(folder.path('motionqc-report/report.html'))]).toEqual([
-    null,
-    true,
-  ]);
-});
+/** A mesh with a primitive of no known kind, on which three.js throws. */
+function undrawable() {
+  const document = createCharacter(['Walk']);
+  const [mesh] = document.getRoot().listMeshes();
+  mesh.addPrimitive(mesh.listPrimitives()[0].clone().setMode(9));
+  return writeGlb(document);
+}
 
-describe.skipIf(!hasBrowser)('contact sheets', () => {
+describe('contact sheets', () => {
   it('show the character, what is under the floor, and a skeleton where there is no mesh', async () => {
     const folder = scratch({
       'hero.glb': await hero('Walk', { act: 'Walk', defect: 'sunk', amount: 0.1 }),
       'wave.bvh': bvhClip('Wave'),
     });
-    await folder.run(['check', '.', '--no-cache']);
+    // No program can be found, so no browser draws them.
+    await folder.run(['check', '.', '--no-cache', '--browser', 'no-such-browser'], { PATH: '' });
     const [good, sunk, bare] = folder.json().files.flatMap(({ clips }) => clips);
     const picture = (path) => folder.path(`motionqc-report/${path}`);
     expect([good.sheet, sunk.sheet, good.preview]).toEqual([
@@ -99,8 +96,16 @@ describe.skipIf(!hasBrowser)('contact sheets', () => {
     ).toEqual([true, true]);
   });
 
-  /** Starts a long run, and resolves once it has drawn something. */
-  async function drawing() {
+  it('fail a file that three.js cannot draw, and no other', async () => {
+    const folder = scratch({ 'a.glb': await undrawable(), 'b.glb': await hero('Walk') });
+    await folder.run(['check', '.', '--no-cache', '--no-html', '--jobs', '1']);
+    expect(folder.json().files).toMatchObject([
+      { verdict: 'fail', error: { code: 'RENDER_FAILED' } },
+      { verdict: 'pass', clips: [{ sheet: 'sheets/b/Walk.png' }] },
+    ]);
+  });
+
+  it.skipIf(process.platform === 'win32')('leave no half-written or temporary file after Ctrl-C', async () => {
     const long = await hero(...Array(14).fill('Walk'));
     const folder = scratch({ 'a.glb': await hero('Idle'), 'b.glb': long, 'c.glb': await hero('Wave'), 'tmp/keep': '' });
     const child = spawn(process.execPath, [packagePath('dist/cli.js'), 'check', '.', '--no-cache', '--jobs', '1'], {
@@ -113,35 +118,11 @@ describe.skipIf(!hasBrowser)('contact sheets', () => {
       timeout: 90_000,
       interval: 20,
     });
-    const browsers = () =>
-      execFileSync('ps', ['-eww', '-o', 'pid=,args='])
-        .toString()
-        .split('\n')
-        .filter((line) => line.includes(folder.path('tmp')))
-        .map((line) => Number.parseInt(line, 10));
-    return { folder, child, exit, browsers };
-  }
-
-  it.skipIf(process.platform === 'win32')('leave no browser and no half-written file after Ctrl-C', async () => {
-    const { folder, child, exit, browsers } = await drawing();
-    expect(browsers().length).toBeGreaterThan(0);
     child.kill('SIGINT');
     expect(await exit).toBe(130);
-    await vi.waitUntil(() => browsers().length === 0, { timeout: 20_000 });
+    expect(readdirSync(folder.path('tmp'))).toEqual(['keep']);
     expect(
       readdirSync(folder.path('motionqc-report'), { recursive: true }).filter((name) => /\.(?!png$)/.test(name)),
     ).toEqual([]);
-  });
-
-  it.skipIf(process.platform === 'win32')('go on with a new browser when one is killed', async () => {
-    const { folder, exit, browsers } = await drawing();
-    process.kill(browsers()[0], 'SIGKILL');
-    expect(await exit).toBe(0);
-    expect(
-      folder
-        .json()
-        .files.flatMap(({ clips }) => clips)
-        .every(({ sheet }) => sheet),
-    ).toBe(true);
   });
 });

@@ -15,11 +15,12 @@ import {
   SkinnedMesh,
   Vector3,
 } from 'three';
-import { LitMaterial, sunkBelow } from '../materials.js';
+import type { Pixels } from '../../core/base/platform.js';
+import { LitMaterial, sunkBelow } from '../../web/materials.js';
+import type { TileRenderer } from './grid.js';
 import { FLAG, PIXEL_BYTES, RasterKernel, TRANSFORMED_VERTEX_BYTES } from './raster-kernel.js';
 import { type Drawable, RasterMesh } from './raster-mesh.js';
 import { bindTexture, uploadImage } from './raster-texture.js';
-import type { TileRenderer } from './tile-renderer.js';
 
 /** Three matrices and two vectors, as in wasm/raster/vertices.ts. */
 const UNIFORM_FLOATS = 56;
@@ -52,25 +53,18 @@ function flagsOf(material: MeshBasicMaterial, object: Drawable): number {
   );
 }
 
-/** Draws a three.js scene with the rasteriser in wasm/raster, which is many times as fast as an emulated GPU. */
+/** Draws a three.js scene with the rasteriser in wasm/raster. */
 export class SoftwareTiles implements TileRenderer {
   autoClear = false;
-  readonly #kernel: RasterKernel;
+  readonly #kernel = new RasterKernel();
   readonly #background = new Color();
   /** The address of each texture's image. */
   readonly #images = new Map<unknown, number>();
   #meshes = new WeakMap<object, RasterMesh>();
   #grid = { at: 0, tile: [0, 0], width: 0, height: 0 };
 
-  static async start(): Promise<SoftwareTiles> {
-    return new SoftwareTiles(await RasterKernel.start());
-  }
-
-  private constructor(kernel: RasterKernel) {
-    this.#kernel = kernel;
-  }
-
-  async load(roots: Object3D[]): Promise<void> {
+  /** Takes these models in place of those before. */
+  load(roots: Object3D[]): void {
     this.#kernel.reset();
     this.#images.clear();
     this.#meshes = new WeakMap();
@@ -78,27 +72,27 @@ export class SoftwareTiles implements TileRenderer {
     for (const root of roots) root.traverseVisible((object) => isDrawable(object) && objects.push(object));
     for (const object of objects) {
       this.#meshOf(object);
-      const image = materialOf(object).map?.image;
-      if (image instanceof ImageBitmap && !this.#images.has(image))
-        this.#images.set(image, await uploadImage(this.#kernel, image));
+      const image = materialOf(object).map?.image as Pixels | undefined;
+      if (image && !this.#images.has(image)) this.#images.set(image, uploadImage(this.#kernel, image));
     }
   }
 
   begin(tile: [number, number], columns: number, rows: number): void {
     const [width, height] = [tile[0] * columns, tile[1] * rows];
-    this.#grid = { at: this.#kernel.scratch('grid', width * height * 4), tile, width, height };
+    this.#grid = { at: this.#kernel.scratch('grid', width * height * 3), tile, width, height };
     this.#kernel.run.setTarget(this.#kernel.scratch('tile', tile[0] * tile[1] * PIXEL_BYTES), ...tile);
   }
 
   inTile(column: number, row: number, draw: () => void): void {
     const { at, tile, width } = this.#grid;
     draw();
-    this.#kernel.run.resolve(at + (row * tile[1] * width + column * tile[0]) * 4, width * 4);
+    this.#kernel.run.resolve(at + (row * tile[1] * width + column * tile[0]) * 3, width * 3);
   }
 
-  finish(canvas: CanvasRenderingContext2D, top: number): void {
+  /** The grid in RGB, until anything more is drawn. */
+  get pixels(): Uint8Array {
     const { at, width, height } = this.#grid;
-    canvas.putImageData(new ImageData(this.#kernel.channels(at, width * height * 4), width), 0, top);
+    return this.#kernel.channels(at, width * height * 3);
   }
 
   setClearColor(colour: ColorRepresentation): void {

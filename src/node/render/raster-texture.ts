@@ -1,18 +1,12 @@
 import { ClampToEdgeWrapping, MirroredRepeatWrapping, NearestFilter, RepeatWrapping, type Texture } from 'three';
+import type { Pixels } from '../../core/base/platform.js';
 import type { RasterKernel } from './raster-kernel.js';
 
 const WRAPS: number[] = [RepeatWrapping, ClampToEdgeWrapping, MirroredRepeatWrapping];
 
 /** Copies an image into the kernel with its mipmaps, and returns its address. */
-export async function uploadImage(kernel: RasterKernel, image: ImageBitmap): Promise<number> {
-  // A canvas would multiply colour by alpha, and blacken an opaque material whose texture keeps something else there.
-  const frame = new VideoFrame(image, { timestamp: 0 });
-  const texels = new Uint8Array(frame.allocationSize());
-  await frame.copyTo(texels);
-  if (frame.format?.startsWith('BGR'))
-    for (let at = 0; at < texels.length; at += 4) [texels[at], texels[at + 2]] = [texels[at + 2], texels[at]];
-  frame.close();
-
+export function uploadImage(kernel: RasterKernel, image: Pixels): number {
+  const texels = image.data;
   // The mipmaps of an image one texel wide take as much room again, and all others less.
   const address = kernel.allocate(2 * texels.length);
   kernel.channels(address, texels.length).set(texels);

@@ -34,19 +34,13 @@ const PAGE = 65_536;
 /** The rasteriser and its memory, which is handed out in order and taken back all at once. */
 export class RasterKernel {
   readonly run: Rasteriser;
-  readonly #memory: WebAssembly.Memory;
+  readonly #memory = new WebAssembly.Memory({ initial: 256 });
   readonly #scratch = new Map<string, { at: number; size: number }>();
   #free = 0;
 
-  static async start(): Promise<RasterKernel> {
-    const memory = new WebAssembly.Memory({ initial: 256 });
-    const { instance } = await WebAssembly.instantiate(bytes, { env: { memory } });
-    return new RasterKernel(instance.exports as unknown as Rasteriser, memory);
-  }
-
-  private constructor(run: Rasteriser, memory: WebAssembly.Memory) {
-    this.run = run;
-    this.#memory = memory;
+  constructor() {
+    const instance = new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory: this.#memory } });
+    this.run = instance.exports as unknown as Rasteriser;
     this.reset();
   }
 
@@ -81,7 +75,7 @@ export class RasterKernel {
     return new Uint32Array(this.#memory.buffer, at, count);
   }
 
-  channels(at: number, count: number): Uint8ClampedArray<ArrayBuffer> {
-    return new Uint8ClampedArray(this.#memory.buffer, at, count);
+  channels(at: number, count: number): Uint8Array {
+    return new Uint8Array(this.#memory.buffer, at, count);
   }
 }
