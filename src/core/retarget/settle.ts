@@ -1,15 +1,15 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import { between } from '../base/series.js';
 import { replaceTracks } from '../edit/keys.js';
+import { Recording } from '../edit/recording.js';
 import type { Clip } from '../formats/clip.js';
 import { orientationOf } from '../measure/heading.js';
 import { PoseEditor } from '../motion/pose-editor.js';
+import { carry, looseFeet, looseLimbs } from '../rig/carried.js';
 import { humanoidOf } from '../rig/humanoid.js';
 import { LEG, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
-import { carry, looseFeet, looseLimbs } from './carried.js';
 import type { Pairing } from './pairing.js';
-import { Recording } from './recording.js';
 import { lyingOf } from './rises.js';
 import { solesOf } from './soles.js';
 

@@ -1,5 +1,6 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
 import { replaceTracks } from '../edit/keys.js';
+import { Recording } from '../edit/recording.js';
 import { SampledClip } from '../measure/sampled-clip.js';
 import { PoseEditor } from '../motion/pose-editor.js';
 import { type Humanoid, humanoidOf } from '../rig/humanoid.js';
@@ -7,7 +8,6 @@ import { SIDES } from '../rig/roles.js';
 import { toTPose } from '../rig/t-pose.js';
 import { smoothed } from './bridge.js';
 import { Pairing } from './pairing.js';
-import { Recording } from './recording.js';
 import { bodyRises } from './rises.js';
 import { solesOf } from './soles.js';
 

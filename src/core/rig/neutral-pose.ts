@@ -159,9 +159,14 @@ function ankleHeight(joints: Map<Role, number>, samples: Sample[], legLength: nu
  * A T-pose that faces `facing` degrees from +Z. It stands on the floor, unless the rig has its hips at the origin, as most
  * BVH files do: then they stay there, since such a file says nothing of where its soles are.
  */
-export function neutralPose(model: Model, joints: Map<Role, number>, facing: number): RigPose {
+export function neutralPose(
+  model: Model,
+  joints: Map<Role, number>,
+  facing: number,
+  poses = poseSamplesOf(model),
+): RigPose {
   const { rig } = model;
-  const samples = poseSamplesOf(model).map((sample): Sample => {
+  const samples = poses.map((sample): Sample => {
     const body = new BodyFrame(joints, sample.world);
     return { ...sample, body, weight: Math.max(body.up.y, 0.3) ** 16 };
   });

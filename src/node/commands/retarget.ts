@@ -2,7 +2,12 @@ import { existsSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { MotionQcError } from '../../core/base/errors.js';
 import { vetOptions } from '../../core/base/options.js';
-import { DEFAULT_QUALITY, RETARGET_OPTIONS, type RetargetOptions } from '../../core/commands/retarget/options.js';
+import {
+  DEFAULT_QUALITY,
+  RETARGET_OPTIONS,
+  type RetargetOptions,
+  retargetingSchema,
+} from '../../core/commands/retarget/options.js';
 import type { RetargetResult } from '../../core/commands/retarget/result.js';
 import type { SourceMap } from '../../core/commands/retarget/source-maps.js';
 import { exportFormatOf } from '../../core/export/result.js';
@@ -53,8 +58,13 @@ async function retargetInto(
   const [paths, to] = [discover([inputs].flat(), config), oneFile(options.to, config)];
   await vetModelOutput(out, await filesRead(config, [...paths, to]));
 
+  const treatment = retargetingSchema.strip().parse(options);
   const job = { sources: paths, to, config, sourceMaps, targetMap, minQuality, keep, inPlace, targetClips, sheets };
-  const { glb, report, sources, leftOut, kept, drawings } = await runAlone('retarget', job, options);
+  const { glb, report, sources, leftOut, kept, drawings } = await runAlone(
+    'retarget',
+    { ...job, ...treatment },
+    options,
+  );
   if (!glb || !report) {
     folder.clear();
     return { verdict: 'fail', target: to, minQuality, sources, leftOut, notices: [] };

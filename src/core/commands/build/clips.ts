@@ -71,15 +71,14 @@ function needsRetargeting(file: OpenFile, body: OpenFile, entry: ClipEntry): boo
 }
 
 function retargetAll(
-  project: Project,
   file: OpenFile,
   body: OpenFile,
   clips: Clip[],
-  { minQuality = 'good' }: ClipEntry,
+  entry: ClipEntry,
   remarks: Remarks,
 ): { clip: Clip; due: Due }[] {
   const mapping = describeSource(file, body.character);
-  if (isRefused(mapping, minQuality))
+  if (isRefused(mapping, entry.minQuality ?? 'good'))
     throw new MotionQcError(
       'SKELETON_MISMATCH',
       `Its skeleton is not the body’s, and the mapping between them is ${mapping.quality}${mapping.missing.length > 0 ? `: one or the other lacks ${listed(mapping.missing)}` : ''}.`,
@@ -88,8 +87,11 @@ function retargetAll(
   remarks.notes.push(
     `retargeted from ${mapping.families.source} to ${mapping.families.target}; ${describePairing(mapping.quality)}`,
   );
+  // Frames that the entry gives by number are the source's own, so all of them are kept until it has chosen.
+  const countsFrames = entry.frames !== undefined || typeof planEdits(entry).additive === 'object';
+  const options = { ...entry, keepCalibrationFrames: entry.keepCalibrationFrames || countsFrames };
   return clips.map((source) => {
-    const { clip, outcome, due } = retargetOne(project, file, source, body);
+    const { clip, outcome, due } = retargetOne(file, source, body, options);
     remarks.notes.push(...outcome.notes.map((note) => `${source.name}: ${note}`));
     remarks.warnings.push(...outcome.faults.map((fault) => `${source.name}: ${fault}`));
     return { clip: { ...clip, name: source.name }, due };
@@ -119,7 +121,7 @@ export function takeClips(whole: Project, { character, source, entry }: ClipsJob
     const retargets = needsRetargeting(file, body, entry);
     const isWholeBody = retargets && !planEdits(entry).additive;
     const fitted = retargets
-      ? retargetAll(project, file, body, needed, entry, remarks)
+      ? retargetAll(file, body, needed, entry, remarks)
       : needed.map(binderOf(file, body, 'the body', { ...remarks, path: 'the clips', clips: [] }));
     for (const [at, { due }] of fitted.entries()) dues.set(needed[at], due);
     const clips = fitted.map(({ clip }) => (file === body ? clip : tidyQuaternions(clip)));

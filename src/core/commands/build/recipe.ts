@@ -17,6 +17,7 @@ import {
 import { QUALITIES } from '../../retarget/outcome.js';
 import { clipEditsSchema } from '../edit/options.js';
 import { planEdits } from '../edit/plan.js';
+import { retargetingSchema } from '../retarget/options.js';
 
 const clipSchema = z.strictObject({
   from: path.describe('A file, a folder or a glob.'),
@@ -25,6 +26,7 @@ const clipSchema = z.strictObject({
   skipAdditive: z.boolean().optional().describe('Leave out the clips that are additive.'),
   retarget: z.boolean().optional().describe('Retarget always, or never. Default: where the skeleton does not fit.'),
   minQuality: z.enum(QUALITIES).optional().describe('A poorer mapping of the joints is refused. Default: good.'),
+  ...retargetingSchema.shape,
   external: z
     .boolean()
     .optional()

@@ -15,6 +15,7 @@ import type { Model } from '../../motion/model.js';
 import { bodyOf } from '../../rig/body.js';
 import { Draft } from './draft.js';
 import { findLoop, isSingleAction } from './loop.js';
+import { offset, offsetKeys, requireJoints } from './offset.js';
 import type { ClipEdits } from './options.js';
 import { type EditPlan, planEdits } from './plan.js';
 import type { EditedClip } from './result.js';
@@ -130,14 +131,16 @@ function findLoops({ rules }: Project, file: OpenFile, drafts: Draft[], sources:
   throw failures[0] ?? new MotionQcError('NO_LOOP', named, 'Choose one with --keep to search it all the same.');
 }
 
-function subtractPose(file: OpenFile, draft: Draft, pose: NonNullable<EditPlan['additive']>): void {
+function subtractPose(file: OpenFile, draft: Draft, pose: NonNullable<EditPlan['additive']>, plan: EditPlan): void {
   let [base, words]: [BasePose, string] = [undefined, 'the rest pose'];
   if (pose !== 'rest') {
     const clip =
       pose.clip === undefined ? draft.clip : openClip(file, clipsNamed(file, [pose.clip], '--additive')[0]).clip;
     requireFrame(clip, pose.frame, '--additive');
-    base = { clip: clip.motion.clip, time: clip.motion.timeline.times[pose.frame] };
-    words = `frame ${pose.frame} of ${base.clip.name}`;
+    // The game plays the difference over a base that has the same offsets.
+    const keys = clip === draft.clip ? draft.keys : offsetKeys(draft.characters, clip.motion.clip, plan);
+    base = { clip: keys, time: clip.motion.timeline.times[pose.frame] };
+    words = `frame ${pose.frame} of ${keys.name}`;
   }
   draft.outcome.kind = 'additive';
   draft.update(makeAdditive(file.model, draft.keys, base), `made additive against ${words}`);
@@ -160,6 +163,8 @@ export async function editClips(
   const drafts = sources.map((keys) => openDraft(file, keys));
 
   if (plan.frames) cutAll(drafts, plan.frames);
+  requireJoints(drafts, plan);
+  for (const draft of drafts) offset(draft, plan);
   if (plan.findLoop) findLoops(project, file, drafts, sources);
   for (const draft of drafts) {
     if (plan.smooth) smooth(draft);
@@ -170,7 +175,7 @@ export async function editClips(
   if (!addsRoot && lacksRoot(drafts, plan)) return editClips(project, source, edits, true);
   authorRootMotion(drafts, plan);
   for (const [at, draft] of drafts.entries()) {
-    if (plan.additive) subtractPose(file, draft, plan.additive);
+    if (plan.additive) subtractPose(file, draft, plan.additive, plan);
     draft.outcome.name = names[at];
     if (names[at] !== draft.keys.name)
       draft.update({ ...draft.keys, name: names[at] }, `renamed from ${draft.keys.name}`);

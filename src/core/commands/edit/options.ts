@@ -24,6 +24,9 @@ export const clipEditsSchema = z
     frames: z
       .union([z.string(), z.array(z.number()).length(2)])
       .describe('The first and last frame to keep, as [A, B] or "A:B".'),
+    offset: z
+      .union([oneOrMore, z.record(z.string(), z.array(z.number()).length(3))])
+      .describe('Degrees of [bend, twist, side] to add on every frame, by role or joint name; or "JOINT=X,Y,Z".'),
     findLoop: z.boolean().describe('Cut the best whole cycle, and make it a loop.'),
     smooth: z.boolean().describe('Take out jitter.'),
     mirror: z.boolean().describe('Exchange left and right.'),
@@ -52,6 +55,11 @@ export const EDIT_OPTIONS = {
   ...grouped('Operations, in the order in which they are applied:', {
     keep: { ...keep, schema: edits.keep },
     frames: option({ schema: edits.frames }, '<A:B>', 'cut to these frames, both kept, counted from 0'),
+    offset: option(
+      { ...REPEATED, schema: edits.offset },
+      '<JOINT=X,Y,Z>',
+      'add degrees of bend, twist and side to a role or a joint on every frame; may be repeated',
+    ),
     findLoop: switchOn('cut the best whole cycle, and make it a loop'),
     smooth: switchOn('take out jitter'),
     mirror: switchOn('exchange left and right'),

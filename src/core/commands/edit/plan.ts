@@ -1,4 +1,5 @@
 import { MotionQcError } from '../../base/errors.js';
+import { readNumber } from '../../base/options.js';
 import type { FrameRange } from '../../base/series.js';
 import type { ClipEdits } from './options.js';
 
@@ -7,10 +8,11 @@ import type { ClipEdits } from './options.js';
 const AXES = ['x', 'y', 'z', 'yaw'] as const;
 
 /** The options, each in one spelling. */
-export interface EditPlan extends Omit<ClipEdits, 'keep' | 'frames' | 'axes' | 'additive' | 'rename'> {
+export interface EditPlan extends Omit<ClipEdits, 'keep' | 'frames' | 'offset' | 'axes' | 'additive' | 'rename'> {
   keep?: string[];
   /** The last may be Infinity, for the clip's end. */
   frames?: FrameRange;
+  offset: [joint: string, degrees: number[]][];
   axes: (typeof AXES)[number][];
   /** With no clip, a frame of the edited clip itself. */
   additive?: 'rest' | { clip?: string; frame: number };
@@ -55,13 +57,29 @@ function readAdditive(pose: ClipEdits['additive']): EditPlan['additive'] {
   return { clip, frame: Number(frame) };
 }
 
-function readRenames(rename: ClipEdits['rename'] = []): EditPlan['rename'] {
-  const split = (text: string): [string, string] => {
+/** From an object, or from one or more "KEY=VALUE". A key may itself hold "=". */
+function pairsOf<Value>(given: string | string[] | Record<string, Value>): [string, string | Value][] {
+  if (typeof given !== 'string' && !Array.isArray(given)) return Object.entries(given);
+  return [given].flat().map((text) => {
     const at = text.lastIndexOf('=');
     return at < 0 ? [text, ''] : [text.slice(0, at), text.slice(at + 1)];
-  };
-  const pairs =
-    typeof rename === 'string' || Array.isArray(rename) ? [rename].flat().map(split) : Object.entries(rename);
+  });
+}
+
+function readOffsets(offset: ClipEdits['offset'] = []): EditPlan['offset'] {
+  return pairsOf(offset).map(([joint, value]) => {
+    const degrees = typeof value === 'string' ? value.split(',').map(readNumber) : value;
+    if (!joint || degrees.length !== 3 || !degrees.every((angle) => Math.abs(angle) <= 180))
+      throw usage(
+        `--offset "${joint}${value && `=${value}`}" is not a joint and three angles.`,
+        'Give degrees of bend, twist and side, each within 180, as in "head=-10,0,0" or "upperArm=0,0,8".',
+      );
+    return [joint, degrees];
+  });
+}
+
+function readRenames(rename: ClipEdits['rename'] = []): EditPlan['rename'] {
+  const pairs = pairsOf(rename);
   for (const [old, name] of pairs) {
     if (!old || !name.trim())
       throw usage(
@@ -88,6 +106,7 @@ export function planEdits(edits: ClipEdits): EditPlan {
     ...edits,
     keep: edits.keep === undefined ? undefined : [edits.keep].flat(),
     frames,
+    offset: readOffsets(edits.offset),
     axes: readAxes(edits),
     additive: readAdditive(edits.additive),
     rename: readRenames(edits.rename),

@@ -16,13 +16,12 @@ import { judgeClip } from '../../gate/judge.js';
 import { judgeFile } from '../../gate/judge-file.js';
 import { isKept, type OpenFile, openBytes, openClip, openFile } from '../../gate/open.js';
 import { type Project, withoutSettings } from '../../gate/project.js';
-import type { FileReport } from '../../gate/report.js';
+import type { ClipReport, FileReport } from '../../gate/report.js';
 import { firstBrokenKey } from '../../measure/keys.js';
 import { Motion } from '../../motion/motion.js';
 import { planComparison } from '../../pictures/retarget-sheet.js';
 import type { Sheet } from '../../pictures/sheets.js';
 import { viewerModel } from '../../pictures/viewer-model.js';
-import { stoodUp } from '../../retarget/capture.js';
 import { transferFace } from '../../retarget/face.js';
 import { gradeWithGate, worstQuality } from '../../retarget/grade.js';
 import { type Mapping, QUALITIES, type Quality, type SourceOutcome } from '../../retarget/outcome.js';
@@ -33,9 +32,11 @@ import { faceNodesOf } from '../../retarget/vrm-tables.js';
 import { Character } from '../../rig/character.js';
 import { humanoidOf } from '../../rig/humanoid.js';
 import { toTPose } from '../../rig/t-pose.js';
+import type { Retargeting } from './options.js';
+import { prepare } from './prepare.js';
 import { applySourceMaps, type SourceMap, withRigMap } from './source-maps.js';
 
-export interface RetargetJob {
+export interface RetargetJob extends Retargeting {
   sources: string[];
   to: string;
   sourceMaps: SourceMap[];
@@ -91,7 +92,7 @@ export function isRefused({ quality, missing }: Mapping, minQuality: Quality): b
   return QUALITIES.indexOf(quality) < QUALITIES.indexOf(minQuality) || missing.includes('hips');
 }
 
-type Made = { file: number; source: Clip; clip: Clip; outcome: SourceOutcome['clips'][number] };
+type Made = { file: number; source: Clip; trim(keys: Clip): Clip; clip: Clip; outcome: SourceOutcome['clips'][number] };
 
 /** A VRMA may hold a face and no body. */
 const isFaceOnly = ({ asset, model }: OpenFile): boolean =>
@@ -99,44 +100,45 @@ const isFaceOnly = ({ asset, model }: OpenFile): boolean =>
 
 function retargetFace(clip: Clip): RetargetedClip {
   const fidelity = { limbs: {}, body: {}, twist: {} };
-  return { clip, fidelity, quality: 'good', faults: [] };
+  return { clip, fidelity, quality: 'good', faults: [], notes: [] };
 }
+
+const isOnlyBound = (file: OpenFile, target: OpenFile): boolean =>
+  isFaceOnly(file) || sameSkeleton(file.character, target.character);
 
 /** By source and then by target. */
 const carrierOf = lazy((file: OpenFile) =>
   lazy((target: OpenFile): Carrier => {
-    const isBound = isFaceOnly(file) || sameSkeleton(file.character, target.character);
-    return isBound
+    return isOnlyBound(file, target)
       ? bindingCarrier(file, target, planBinding(file.model, target.model))
       : retargetingCarrier(file, target);
   }),
 );
 
 export function retargetOne(
-  project: Project,
   file: OpenFile,
   source: Clip,
   target: OpenFile,
-  inPlace?: boolean,
-): Pick<Made, 'clip' | 'outcome'> & { due: Due } {
+  options: Retargeting & { inPlace?: boolean },
+): Pick<Made, 'clip' | 'outcome' | 'trim'> & { due: Due } {
   if (firstBrokenKey(source))
     throw new MotionQcError(
       'CONVERSION_INVALID',
       `Clip "${source.name}" has a key that is not a finite number.`,
       'Repair it first with "motionqc fix".',
     );
-  const opened = openClip(file, source);
+  const { clip: prepared, trim, notes } = prepare(file, source, isOnlyBound(file, target), options);
   const isCapture = file.body.format === 'bvh';
-  const standing = isCapture ? stoodUp(opened.clip) : undefined;
   // A lent mesh has no nodes for props or a face, so their tracks are read from the file's own clip.
   const own = file.model.clips[file.character.model.clips.indexOf(source)];
   const carrier = carrierOf(file)(target);
-  const loose = carrier.loose(own);
+  const trimmed = trim(own);
+  const loose = carrier.loose(trimmed);
   const complete = (clip: Clip): Clip => withLooseTracks(clip, loose);
   const { clip, ...grade } = isFaceOnly(file)
     ? retargetFace(complete({ ...source, tracks: [] }))
-    : retargetClip(standing ?? opened.clip, target.character, { inPlace, isCapture, complete });
-  const motion = own === source ? opened.clip.motion : new Motion(file.model, own);
+    : retargetClip(prepared, target.character, { ...options, isCapture, complete });
+  const motion = trimmed === source ? openClip(file, source).clip.motion : new Motion(file.model, trimmed);
   const face = transferFace({ asset: file.asset, motion }, target);
   if (clip.tracks.length + clip.otherTracks.length + face.tracks.length === 0)
     throw new MotionQcError(
@@ -152,14 +154,23 @@ export function retargetOne(
   };
   return {
     clip: keepLength(target.model.rig, replaceTracks(clip, face.tracks)),
+    trim,
     due: dueOf(file, own, fates),
     outcome: {
       name: source.name,
       ...grade,
-      notes: [...(standing ? ['the take is Z-up, and was stood on its feet'] : []), ...face.notes],
-      inSource: judgeClip(opened.clip, project.rules, opened.settings).findings.map(({ rule }) => rule),
+      notes: [...notes, ...grade.notes, ...face.notes],
+      inSource: [],
     },
   };
+}
+
+/** Of the rules that report on a result, those that report on its source too. Only they are run on it. */
+function alsoIn({ rules }: Project, file: OpenFile, source: Clip, { findings }: ClipReport): string[] {
+  const reporting = rules.filter(({ id }) => findings.some(({ rule }) => rule === id));
+  if (reporting.length === 0) return [];
+  const { clip, settings } = openClip(file, source);
+  return judgeClip(clip, reporting, settings).findings.map(({ rule }) => rule);
 }
 
 async function planDrawings(
@@ -171,11 +182,18 @@ async function planDrawings(
 ): Promise<Retargeted['drawings']> {
   const resultModel = await viewerModel(project, result);
   const drawings: Retargeted['drawings'] = [];
-  for (const [at, file] of files.entries()) {
+  for (const [at, whole] of files.entries()) {
+    // The source is shown without the frames that were dropped, so that the two keep in step.
+    const { model, path, facts } = whole.character;
+    const clips = model.clips.map((own) => made.find(({ source }) => source === own)?.trim(own) ?? own);
+    const isTrimmed = clips.some((own, place) => own !== model.clips[place]);
+    const file = isTrimmed
+      ? { ...whole, character: new Character({ ...model, clips }, path, facts), isCut: true }
+      : whole;
     const sheets = made.flatMap(({ file: from, source, outcome }, index) => {
       if (from !== at) return [];
-      const both = [openClip(result, result.model.clips[index]).clip, openClip(file, source).clip];
-      const indices = [index, file.character.model.clips.indexOf(source)];
+      const indices = [index, model.clips.indexOf(source)];
+      const both = [openClip(result, result.model.clips[index]).clip, openClip(file, clips[indices[1]]).clip];
       return planComparison(both, indices, report.clips[index], outcome.faults);
     });
     drawings.push({ sheets, models: [resultModel, await viewerModel(project, file)] });
@@ -205,13 +223,13 @@ export async function retargetFiles(project: Project, job: RetargetJob): Promise
     ledgerOf(file, (_, place) => {
       const source = file.character.model.clips[place];
       if (!isKept(file, source, job.keep)) return NOT_KEPT;
-      const { clip, outcome, due } = retargetOne(project, file, source, target, job.inPlace);
+      const { clip, trim, outcome, due } = retargetOne(file, source, target, job);
       outcome.name = claimName(source.name, file.asset.path, names);
       const wanted = claimName(source.name, file.asset.path, new Set());
       if (keptNames.has(wanted))
         outcome.notes.push(`renamed, as the target has its own "${wanted}"; --no-target-clips leaves those out`);
       sources[at].clips.push(outcome);
-      made.push({ file: at, source, clip: { ...clip, name: outcome.name }, outcome });
+      made.push({ file: at, source, trim, clip: { ...clip, name: outcome.name }, outcome });
       return { ...due, name: outcome.name };
     }),
   );
@@ -224,7 +242,8 @@ export async function retargetFiles(project: Project, job: RetargetJob): Promise
   const result = { ...opened, character: new Character(opened.model, job.to, target.character.facts) };
   // The target's own clips are not this command's work, and are not judged.
   const report = await judgeFile(ownMesh, result, undefined, result.model.clips.slice(0, made.length));
-  for (const [at, { file, outcome }] of made.entries()) {
+  for (const [at, { file, source, outcome }] of made.entries()) {
+    outcome.inSource = alsoIn(project, files[file], source, report.clips[at]);
     outcome.quality = gradeWithGate(outcome.quality, report.clips[at].findings, report.findings);
     sources[file].quality = worstQuality([sources[file].quality, outcome.quality]);
   }

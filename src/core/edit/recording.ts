@@ -1,8 +1,8 @@
-import { heldTrack, type PosePath, restValue } from '../edit/keys.js';
 import { keepInHemisphere } from '../formats/baked-clip.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { POSE, POSE_OFFSET, type Rig } from '../motion/model.js';
 import type { Motion } from '../motion/motion.js';
+import { heldTrack, type PosePath, restValue } from './keys.js';
 
 /** Collects a pose for each frame of a source clip into a clip for the target. */
 export class Recording {

@@ -2,19 +2,21 @@ import type { Vector3 } from '../base/algebra.js';
 import { matrixAt } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import type { PoseEditor } from '../motion/pose-editor.js';
-import type { Humanoid } from '../rig/humanoid.js';
-import { type Role, SIDES } from '../rig/roles.js';
+import type { Humanoid } from './humanoid.js';
+import { type Role, SIDES } from './roles.js';
 
 /** A joint that does not hang where it does on a body, and so has to be moved by hand. */
 export interface Carried {
   node: number;
+  /** The joint that it would hang on. */
+  carrier: number;
   /** Where it belongs in a pose, in world space. */
   place(pose: PoseEditor): Vector3;
 }
 
 function carriedBy({ pose: reference }: Humanoid, node: number, carrier: number): Carried {
   const offset = reference.position(node).applyMatrix4(matrixAt(reference.world, carrier).invert());
-  return { node, place: (pose) => offset.clone().applyMatrix4(matrixAt(pose.world, carrier)) };
+  return { node, carrier, place: (pose) => offset.clone().applyMatrix4(matrixAt(pose.world, carrier)) };
 }
 
 export function carry(pose: PoseEditor, joints: Carried[]): void {
