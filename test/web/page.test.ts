@@ -81,6 +81,8 @@ describe.skipIf(!hasBrowser)('report.html, from disk and offline', () => {
       return texts(`${LISTED}, .file .line b`);
     };
     expect(await found('not_a_model')).toEqual(['broken.fbx']);
+    expect(await found('could not be read')).toEqual(['broken.fbx']);
+    expect(await found('unreadable')).toEqual(['broken.fbx']);
     expect(await found('UNDER the floor ball_')).toContain('Sunk');
     expect(await found('lowerarm_l pose-pop')).toEqual([NAME]);
     expect(await found('variation_17')).toEqual([IDLES[17]]);
@@ -124,8 +126,12 @@ describe.skipIf(!hasBrowser)('report.html, from disk and offline', () => {
     await shows('#clip h2, [aria-current=true] b', ['FAILWalk', 'loop-seam']);
     await shows('.screen', [expect.stringContaining('--no-models')]);
     expect(later.html.includes('id="model-')).toBe(false);
+    await next.goto(next.url().replace('loop-seam', 'jitter'));
+    await shows('#missing, [aria-current=true]', ['This report has no finding "jitter" in Walk.']);
     await next.goto(next.url().replace('Walk', 'Gone'));
     await shows('#missing', ['This report has no clip "Gone" in hero.glb.']);
+    await next.goto(`${next.url().split('#')[0]}#file=gone.glb`);
+    await shows('#missing', ['This report has no file gone.glb.']);
   });
 
   it('draws on each plot the limit that the finding states, and holds the marked joint in the picture', async () => {
@@ -157,6 +163,10 @@ describe.skipIf(!hasBrowser)('report.html, from disk and offline', () => {
     });
     expect(loaded).toBe(false);
     await page.waitForSelector('canvas[data-frame]:not([data-frame="23"])');
+    await shows('#play', ['Pause']);
+    await page.click('#play');
+    await page.click('#forward');
+    await page.keyboard.press('Space');
     await shows('#play', ['Pause']);
     await page.click('#play');
 

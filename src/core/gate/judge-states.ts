@@ -51,7 +51,7 @@ function describeState(state: OpenState): SetReport['states'][number] {
 }
 
 function describeTransition(
-  { from, to, exit, crossfade, isShare, unknown }: Transition,
+  { from, to, exit, crossfade, isShare, isWildcard, unknown }: Transition,
   { set }: OpenedSet,
 ): SetReport['transitions'][number] {
   const source = set.states.get(from)?.members[0];
@@ -63,6 +63,7 @@ function describeTransition(
     verdict: 'pass',
     exit: typeof exit === 'number' ? tidy(exit) : exit,
     crossfade: tidy(seconds),
+    wildcard: isWildcard || undefined,
     unknown: unknown ?? ends.map((end) => end && whyUnplayable(end)).find(Boolean),
   };
 }

@@ -80,11 +80,14 @@ export function problems(report: Pick<Report, 'files' | 'sets'>): Occurrence[] {
   return problemsIn(judgedIn(report));
 }
 
+/** Why a file could not be read, as a finding. A build's tier that misses its budget was read well enough. */
+export function errorFinding(error: NonNullable<FileReport['error']>): Finding {
+  return { rule: error.code === 'BUDGET_NOT_MET' ? 'budget' : UNREADABLE, severity: 'error', ...error };
+}
+
 export function problemsIn(files: Judged[]): Occurrence[] {
-  // A build's tier that misses its budget was read well enough.
-  const ruleOf = (code: string): string => (code === 'BUDGET_NOT_MET' ? 'budget' : UNREADABLE);
   const unreadable = files.flatMap((file): Occurrence[] =>
-    file.error ? [{ file, finding: { rule: ruleOf(file.error.code), severity: 'error', ...file.error } }] : [],
+    file.error ? [{ file, finding: errorFinding(file.error) }] : [],
   );
   const excess = ({ value, limit }: Finding): number => (value && limit ? Math.abs(value / limit) : 1);
   const found = occurrences(files).filter(({ finding }) => finding.severity !== 'info');

@@ -200,6 +200,7 @@ export const stateSetSchema = z.object({
       verdict: partVerdict,
       exit: z.union([z.enum(['any', 'end']), z.number().describe('A share of the source’s length.')]),
       crossfade: z.number().optional().describe('Seconds. Absent if it is a share of a source that was not found.'),
+      wildcard: z.boolean().optional().describe('It was declared once for every state, as by "*" or Any State.'),
       unknown: whyUnknown,
     }),
   ),

@@ -55,7 +55,8 @@ export async function planPictures(
         { ...judged, findings: findingsShownIn(report, index) },
         optionsOf(project.rules, settings.rules),
       );
-      pictures.reviews.push(reviewClip(clip, judged.findings, plots));
+      const ofFile = report.findings.filter(({ frame, clips }) => frame !== undefined && clips?.[0] === judged.name);
+      pictures.reviews.push(reviewClip(clip, [...judged.findings, ...ofFile], plots));
     }
   }
   if (report.clips.length > 0 && (wants.sheets || wants.model)) pictures.model = await viewerModel(project, file);

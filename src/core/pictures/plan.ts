@@ -37,6 +37,11 @@ export interface Marker {
   severity: 'error' | 'warning' | 'info';
 }
 
+/** A marker on another frame than its own. Its position holds only there, so it goes with its node, if it has one. */
+export function offItsFrame(marker: Marker | undefined): Marker | undefined {
+  return marker && marker.node >= 0 ? { ...marker, position: undefined } : undefined;
+}
+
 /** A camera of one shot's own, on its marker. */
 export interface CloseUp {
   /** Half the width that it holds. */

@@ -5,7 +5,7 @@ import type { SampledClip } from '../measure/sampled-clip.js';
 import { type Captions, captionsOf, type Tone } from './captions.js';
 import { chooseCloseUp } from './close-up.js';
 import { frameClip, skeletonViewOf } from './framing.js';
-import type { Framing, SheetPlan, Strip } from './plan.js';
+import { type Framing, offItsFrame, type SheetPlan, type Strip } from './plan.js';
 import { chooseShots, findingsShownIn, type Shot } from './shots.js';
 import { viewLabels } from './views.js';
 
@@ -87,7 +87,7 @@ export function planPreview(clip: SampledClip, { plan }: Sheet, report: ClipRepo
       strips: [{ ...plan.strips[0], framing: frameClip(clip, frames, report.findings) }],
       shots: frames.map((frame) => ({
         time: clip.motion.timeline.times[frame],
-        marker: Math.abs(frame - focus) <= 2 * step ? marker : undefined,
+        marker: frame === focus ? marker : Math.abs(frame - focus) <= 2 * step ? offItsFrame(marker) : undefined,
       })),
     },
   };

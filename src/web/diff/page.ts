@@ -133,24 +133,30 @@ export function startDiff(): void {
     ...blocks.omitted,
     ...fileLines(diff).map(({ text, sheet }) => [`${text} `, pictureLink(sheet, 'Before and after')]),
   ];
+  const missing = h('p', { class: 'notice', id: 'missing', role: 'alert', hidden: true });
   const columns = h('div', { id: 'comparison' }, list);
   fill(
     document.getElementById('app') as HTMLElement,
     notices.map((text) => h('p', { class: 'notice' }, text)),
+    missing,
     columns,
   );
   let layout: ClipLayout | undefined;
 
   const route = (): void => {
-    const row = rows.find(({ target }) => isAt(currentPlace(), target)) ?? rows.at(0);
-    if (!row) return;
+    const place = currentPlace();
+    const row = place.clip === undefined ? rows.at(0) : rows.find(({ target }) => isAt(place, target));
+    missing.hidden = row !== undefined || place.clip === undefined;
+    missing.textContent = `Neither file has a clip "${place.clip}".`;
     layout?.close();
+    layout = undefined;
+    for (const [at, link] of list.querySelectorAll('a').entries()) link.ariaCurrent = String(rows[at] === row);
+    if (!row) return;
     amendPlace(row.target);
     layout = createView(row, blocks, go);
-    layout.setNeighbours(neighboursOf(rows, row, () => true));
+    layout.setNeighbours(neighboursOf(rows, row));
     columns.append(layout.element);
     layout.enter();
-    for (const [at, link] of list.querySelectorAll('a').entries()) link.ariaCurrent = String(rows[at] === row);
   };
   const go = followAddress(route);
   followKeys((event) => {

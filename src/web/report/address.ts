@@ -3,6 +3,7 @@
 
 /** What is open. `copy` tells apart a file's clips of one name, from 2. */
 export interface Target {
+  /** With no clip, the file's row in the list. */
   file?: string;
   clip?: string;
   copy?: string;
@@ -47,16 +48,15 @@ export function amendPlace(change: Place): void {
 
 /** Calls `route` whenever the place changes, and returns what goes to a target. The list's own place goes along. */
 export function followAddress(route: () => void, beforeLeaving?: () => void): (target: Target) => void {
-  const go = (target: Target): void => {
+  const go = (target: Place): void => {
     beforeLeaving?.();
     const { file, clip, copy, q, status, rule, at, set, part } = currentPlace();
     // Back leaves a clip at once, however many of its findings were visited.
-    const staysInClip = target.file === file && target.clip === clip && target.copy === copy;
-    history[staysInClip ? 'replaceState' : 'pushState'](
-      null,
-      '',
-      hashOf({ ...target, q, status, rule, at, set, part }),
-    );
+    const staysInClip = clip !== undefined && isAt(target, { file, clip, copy });
+    // A link into the list brings its own filter, so that no other hides what it is to show.
+    const isRow = target.clip === undefined && (target.file ?? target.set ?? target.q) !== undefined;
+    const hash = hashOf(isRow ? target : { ...target, q, status, rule, at, set, part });
+    history[staysInClip ? 'replaceState' : 'pushState'](null, '', hash);
     route();
   };
   history.scrollRestoration = 'manual';
@@ -72,6 +72,8 @@ export function followAddress(route: () => void, beforeLeaving?: () => void): (t
 
 /** Calls `press` with each key that no control needs. It returns whether the key was one of the page's. */
 export function followKeys(press: (event: KeyboardEvent) => boolean): void {
+  // A button that was clicked would keep the focus, and take the Space that is meant for the player.
+  addEventListener('click', ({ target, detail }) => detail > 0 && (target as Element).closest('button')?.blur());
   addEventListener('keydown', (event) => {
     const target = event.target as HTMLElement;
     const isTaken =

@@ -3,9 +3,10 @@ import { amendPlace, currentPlace, followAddress, followKeys, frameOf, isAt, typ
 import { neighboursOf } from './clip-layout.js';
 import { ClipView } from './clip-view.js';
 import { h } from './dom.js';
-import { clipEntries, type Entry, matcher } from './entries.js';
+import { clipEntries, type Entry, matching } from './entries.js';
 import { createHeader, type Headline } from './header.js';
 import { keepingState } from './keep-state.js';
+import { missingAt } from './links.js';
 import { Overview } from './overview.js';
 import type { Source } from './source.js';
 
@@ -16,7 +17,7 @@ const SCROLL_REST = 150;
 export class ReportApp {
   readonly #root = document.getElementById('app') as HTMLElement;
   readonly #setHeadline: (headline: Headline) => void;
-  readonly #overview = new Overview();
+  readonly #overview = new Overview(() => this.#route());
   readonly #missing = h('p', { class: 'notice', id: 'missing', role: 'alert', hidden: true });
   readonly #go: (target: Target) => void;
   #source?: Source;
@@ -51,7 +52,7 @@ export class ReportApp {
     this.#setHeadline({
       badge: { text: report.verdict.toUpperCase(), tone: report.verdict },
       title: totals(report),
-      note: `motionqc ${report.tool.version} · ${report.ruleSet}`,
+      note: `motionqc ${report.tool.version} · ${source.config ? `${source.config}, over ` : ''}${report.ruleSet}`,
     });
     keepingState(this.#root, () => this.#route(true));
   }
@@ -69,10 +70,12 @@ export class ReportApp {
     if (!this.#source) return;
     const place = currentPlace();
     const entry = this.#entries.find(({ target }) => isAt(place, target));
-    this.#missing.hidden = entry !== undefined || place.clip === undefined;
-    this.#missing.textContent = `This report has no clip "${place.clip}" in ${place.file}.`;
+    // A finding that a new export has mended is no broken link.
+    const isMended = isUpdate && entry !== undefined && entry.key === this.#view?.entry.key;
+    const missing = isMended ? undefined : missingAt(place, this.#source.report, this.#entries);
+    Object.assign(this.#missing, { hidden: !missing, textContent: missing });
     if (entry) this.#showClip(entry, this.#source, isUpdate);
-    else this.#showList(this.#source, isUpdate);
+    else this.#showList(this.#source, isUpdate, missing !== undefined);
   }
 
   #showClip(entry: Entry, source: Source, isUpdate: boolean): void {
@@ -81,7 +84,7 @@ export class ReportApp {
     if (!kept) this.#closeView();
     const view = kept ?? new ClipView(entry, source, this.#go);
     this.#view = view;
-    view.layout.setNeighbours(neighboursOf(this.#entries, entry, matcher(place)));
+    view.layout.setNeighbours(neighboursOf(this.#entries, entry, matching(this.#entries, place).flat()));
     if (kept && isUpdate) {
       view.update(entry, source);
       return;
@@ -94,14 +97,14 @@ export class ReportApp {
     view.showFinding(place.finding, frameOf(place));
   }
 
-  #showList(source: Source, isUpdate: boolean): void {
+  #showList(source: Source, isUpdate: boolean, isMissing: boolean): void {
     const left = this.#view?.entry;
     this.#closeView();
     this.#overview.element.hidden = false;
     if (this.#isListStale) this.#overview.fill(source, this.#entries);
     this.#isListStale = false;
-    this.#overview.follow();
-    if (left && !isUpdate) this.#overview.returnTo(left);
+    this.#overview.follow(isMissing);
+    if (left && !isUpdate && !isMissing && !currentPlace().file) this.#overview.returnTo(left);
   }
 
   #closeView(): void {

@@ -11,15 +11,16 @@ export interface Neighbours {
   place: string;
 }
 
-export function neighboursOf<Item extends { target: Target }>(
-  items: Item[],
-  own: Item,
-  isListed: (item: Item) => boolean,
-): Neighbours {
-  const at = items.indexOf(own);
-  const [before, after] = [items.slice(0, at), items.slice(at + 1)].map((side) => side.filter(isListed));
-  const place = isListed(own) ? `${before.length + 1} of ${before.length + 1 + after.length}` : 'outside the filter';
-  return { previous: before.at(-1)?.target, next: after[0]?.target, place };
+/** `listed` are those of `items` that the filter leaves, in the list's order. */
+export function neighboursOf<Item extends { target: Target }>(items: Item[], own: Item, listed = items): Neighbours {
+  const at = listed.indexOf(own);
+  if (at >= 0)
+    return { previous: listed[at - 1]?.target, next: listed[at + 1]?.target, place: `${at + 1} of ${listed.length}` };
+  const [left, place] = [new Set(listed), items.indexOf(own)];
+  const [before, after] = [items.slice(0, place), items.slice(place)].map((side) =>
+    side.filter((item) => left.has(item)),
+  );
+  return { previous: before.at(-1)?.target, next: after[0]?.target, place: 'outside the filter' };
 }
 
 const KEYS = {
@@ -49,7 +50,7 @@ function keyList(): HTMLElement {
 
 interface Content {
   title: Child;
-  about: string;
+  about: Child;
   lanes: Lane[];
   /** Over the plots. */
   beside: Child;

@@ -6,13 +6,14 @@ import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
 import { groupSkips } from '../../reporters/not-judged.js';
 import type { RepairPreview } from '../../reporters/studio-state.js';
 import { lastExportOf } from '../studio/last-export.js';
-import type { Target } from './address.js';
+import { hashOf, type Target } from './address.js';
 import { changeList } from './changes.js';
 import { ClipLayout } from './clip-layout.js';
 import { badge, type Child, h } from './dom.js';
-import { blockOf, type Entry, fileFindings, linkTo, sharedFindings } from './entries.js';
-import { findingList, inferenceTable, notJudgedList } from './findings.js';
+import { blockOf, type Entry, fileFindings, sharedFindings } from './entries.js';
+import { findingList, inferenceTable, markCurrent, notJudgedList } from './findings.js';
 import { intendedAction } from './intended.js';
+import { findingNamed, linkTo, linkToFile } from './links.js';
 import { markerOf } from './models.js';
 import { picture, pictureLink } from './pictures.js';
 import type { Scene } from './player.js';
@@ -21,7 +22,8 @@ import { readJson, type Source } from './source.js';
 import type { Lane } from './timeline.js';
 import { Viewer } from './viewer.js';
 
-function lanesOf(entry: Entry, { findings, contacts }: ClipReport): Lane[] {
+function lanesOf(entry: Entry): Lane[] {
+  const { findings, contacts } = entry.clip;
   const findingLanes = findings.flatMap((finding): Lane[] => {
     const { rule, frame, ranges = [], severity } = finding;
     return frame === undefined
@@ -54,8 +56,8 @@ export class ClipView {
   readonly #viewer: Viewer;
   #entry: Entry;
   #source: Source;
-  /** The rule of the finding that is shown. */
-  #rule?: string;
+  /** The name of the finding that is shown, as its address has it. */
+  #name?: string;
   #repair?: { preview: RepairPreview; panel: HTMLElement };
 
   constructor(entry: Entry, source: Source, go: (target: Target) => void) {
@@ -80,8 +82,8 @@ export class ClipView {
   }
 
   /** Goes to a finding's frame, or to `frame` if that is given, and marks its joint. */
-  showFinding(rule: string | undefined, frame?: number): void {
-    this.#rule = rule;
+  showFinding(name: string | undefined, frame?: number): void {
+    this.#name = name;
     const finding = this.#finding;
     const { playhead, screen } = this.#viewer;
     playhead.showSeam(finding?.rule === 'loop-seam');
@@ -100,13 +102,12 @@ export class ClipView {
   }
 
   get #finding(): Finding | undefined {
-    return this.#clip.findings.find(({ rule }) => rule === this.#rule);
+    return findingNamed(this.#name, this.#shownRepair?.report ?? this.#entry.file, this.#clip);
   }
 
   #mark(inSight: boolean): void {
     const finding = this.#finding;
-    for (const link of this.layout.element.querySelectorAll<HTMLElement>('a.finding'))
-      link.ariaCurrent = String(link.dataset.rule === this.#rule);
+    markCurrent(this.layout.element, finding && hashOf({ ...this.#entry.target, finding: this.#name }));
     const label = finding?.joint ?? finding?.mesh ?? '';
     this.#viewer.mark(finding && { label, markerIn: (review) => markerOf(finding, review) }, inSight);
   }
@@ -117,21 +118,28 @@ export class ClipView {
     const { text, tone } = repair ? { text: 'REPAIRED', tone: 'info' } : badgeOf(clip, file);
     const shared = sharedFindings(file, clip);
     const notes = fileFindings(file).filter(({ message }) => !shared.some((own) => own.message === message));
-    const ofFile = { actionsFor: (finding: Finding) => this.#actions(finding, true) };
+    const ofFile = {
+      linkTo: (finding: Finding) => linkToFile(file, finding),
+      actionsFor: (finding: Finding) => this.#actions(finding, true),
+    };
     const ofClip = {
-      linkTo: (finding: Finding) => linkTo(entry, finding),
+      linkTo: (finding: Finding) => linkTo({ ...entry, clip }, finding),
       actionsFor: (finding: Finding) => this.#actions(finding, false),
     };
     this.#viewer.playhead.retime(clip);
     this.layout.fill({
       title: [badge(tone, text), clip.name],
-      about: `${file.path} · ${clip.duration.toFixed(2)} s · ${rounded(clip.fps)} fps · ${count(clip.frames, 'frame')}`,
-      lanes: lanesOf(entry, clip),
+      about: [
+        h('a', { href: linkToFile(file) }, file.path),
+        file.character && ` · played on ${file.character}`,
+        ` · ${clip.duration.toFixed(2)} s · ${rounded(clip.fps)} fps · ${count(clip.frames, 'frame')}`,
+      ],
+      lanes: lanesOf({ ...entry, clip }),
       beside: [
         this.#repair?.panel ?? lastExportOf(source, entry) ?? changeList(file, entry.index),
         clip.findings.length > 0
           ? findingList(clip.findings, ofClip)
-          : h('p', { class: 'clean' }, 'No findings in this clip.'),
+          : h('p', { class: shared.length > 0 && !repair ? 'muted' : 'clean' }, 'No findings in this clip.'),
         !repair && shared.length > 0 && [h('h3', {}, 'In its file as a whole'), findingList(shared, ofFile)],
         notJudgedList(groupSkips([{ place: '', skipped: [...clip.skipped, ...file.skipped] }])),
       ],

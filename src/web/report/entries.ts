@@ -1,9 +1,15 @@
+import { count } from '../../core/base/text.js';
+import { errorFinding } from '../../core/gate/occurrences.js';
 import type { ClipReport, FileReport, Finding, Report, SetReport } from '../../core/gate/report.js';
+import { findingsOf } from '../../core/gate/verdict.js';
 import { blockId, pathKey } from '../../core/pictures/review-data.js';
 import { clipTargets, type Filter, hashOf, type Target } from './address.js';
 
-/** Worst first. A clip is `blocked` when it has no error of its own, and its file has one as a whole. */
-export const STATUSES = ['fail', 'blocked', 'warning', 'pass'] as const;
+/**
+ * Worst first. A clip is `blocked` when it has no error of its own, and its file has one as a whole. A fault is `known` if
+ * the baseline or the earlier version has it. A state set is `unknown` if none of its states was played.
+ */
+export const STATUSES = ['fail', 'blocked', 'warning', 'unknown', 'known', 'pass'] as const;
 
 export type Status = (typeof STATUSES)[number];
 
@@ -13,7 +19,8 @@ export interface Listed {
   key: string;
   status: Status;
   rules: string[];
-  /** All that a search looks through. */
+  /** What a search looks through: its names, and then those with all else that is said of it. */
+  names: string;
   text: string;
 }
 
@@ -38,18 +45,48 @@ const folded = (text: string): string => text.normalize().toLowerCase();
 const has = (findings: Finding[], wanted: Finding['severity']): boolean =>
   findings.some(({ severity }) => severity === wanted);
 
-function searchable(findings: Finding[], ...names: string[]): Pick<Listed, 'rules' | 'text'> {
-  const words = findings.flatMap(({ rule, code, joint, mesh, message }) => [rule, code, joint, mesh, message]);
-  return { rules: findings.map(({ rule }) => rule), text: folded([...names, ...words].join(' ')) };
+/** An error or warning that does not count, since the baseline or the earlier version has it. */
+export function knownAs({ baselined, waived }: Finding): { by: string; severity: Finding['severity'] } | undefined {
+  if (baselined) return { by: 'baseline', severity: baselined };
+  return waived?.id === 'existing' ? { by: 'existing', severity: waived.from } : undefined;
+}
+
+export const isNote = (finding: Finding): boolean => finding.severity === 'info' && !knownAs(finding);
+
+function statusOf(findings: Finding[]): Status {
+  if (has(findings, 'error')) return 'fail';
+  return has(findings, 'warning') ? 'warning' : findings.some(knownAs) ? 'known' : 'pass';
+}
+
+function searchable(findings: Finding[], names: string[], more: string[] = []): Omit<Listed, 'key' | 'status'> {
+  const words = findings.flatMap((finding) => {
+    const { rule, code, joint, mesh, message, status, waived, fixable } = finding;
+    return [rule, code, joint, mesh, message, status, waived?.id, knownAs(finding)?.by, fixable ? 'fixable' : ''];
+  });
+  return {
+    rules: findings.map(({ rule }) => rule),
+    names: folded(names.join(' ')),
+    text: folded([...names, ...more, ...words].join(' ')),
+  };
 }
 
 /** What is said of a file as a whole, as findings: why it could not be read, its own, and the reader's notes. */
 export function fileFindings({ error, findings, warnings }: FileReport): Finding[] {
-  const unreadable: Finding[] = error
-    ? [{ rule: error.code, severity: 'error', message: error.message, hint: error.hint }]
-    : [];
   const notes = warnings.map(({ code, message }): Finding => ({ rule: code, severity: 'info', message, hint: '' }));
-  return [...unreadable, ...findings, ...notes];
+  return [...(error ? [errorFinding(error)] : []), ...findings, ...notes];
+}
+
+/** What a file's row says after its path. */
+export function fileFacts({ status, error, clips, formerPath, character, changes }: FileReport): string[] {
+  const failing = clips.filter(({ verdict }) => verdict === 'fail').length;
+  const counted = failing > 0 ? `${failing} of ${count(clips.length, 'clip')} failed` : count(clips.length, 'clip');
+  return [
+    status === 'deleted' ? 'deleted' : error ? 'could not be read' : counted,
+    status === 'added' ? 'new' : [],
+    formerPath ? `moved from ${formerPath}` : [],
+    character ? `played on ${character}` : [],
+    changes?.differs ? 'changed' : [],
+  ].flat();
 }
 
 export const failsAsWhole = (file: FileReport): boolean => has(fileFindings(file), 'error');
@@ -57,28 +94,30 @@ export const failsAsWhole = (file: FileReport): boolean => has(fileFindings(file
 export function fileEntries({ files }: Report): FileEntry[] {
   return files
     .map((file): FileEntry => {
-      const status = file.verdict === 'fail' ? 'fail' : has(file.findings, 'warning') ? 'warning' : 'pass';
-      return { file, key: pathKey(file.path), status, ...searchable(fileFindings(file), file.path) };
+      const status = file.verdict === 'fail' ? 'fail' : statusOf(findingsOf(file));
+      return { file, key: pathKey(file.path), status, ...searchable(fileFindings(file), [file.path], fileFacts(file)) };
     })
     .sort((a, b) => Number(failsAsWhole(b.file)) - Number(failsAsWhole(a.file)) || byStatus(a, b));
 }
 
 export function setEntries({ sets = [] }: Report): SetEntry[] {
   const entries = sets.map((set): SetEntry => {
-    const { name, source, verdict, states, findings } = set;
+    const { name, source, states, findings } = set;
     const id = sets.some((other) => other !== set && other.name === name) ? `${name} (${source})` : name;
-    const status = verdict === 'fail' ? 'fail' : has(findings, 'warning') ? 'warning' : 'pass';
-    const names = states.flatMap((state) => [state.name, ...state.clips]);
-    return { set, id, key: pathKey(`set ${id}`), status, ...searchable(findings, name, source, ...names) };
+    const found = statusOf(findings);
+    const status = found !== 'fail' && states.every(({ verdict }) => verdict === 'unknown') ? 'unknown' : found;
+    const parts = states.flatMap((state) => [state.name, ...state.clips, state.unknown ? 'not judged unknown' : '']);
+    return { set, id, key: pathKey(`set ${id}`), status, ...searchable(findings, [name, source], parts) };
   });
   return entries.sort(byStatus);
 }
 
 /** The errors and warnings about the file that this clip is named in, or that hold for all its clips and block. */
 export function sharedFindings(file: FileReport, { name }: ClipReport): Finding[] {
-  return fileFindings(file).filter(
-    ({ severity, clips }) => severity === 'error' || (severity === 'warning' && clips?.includes(name)),
-  );
+  return fileFindings(file).filter((finding) => {
+    const { severity } = knownAs(finding) ?? finding;
+    return severity === 'error' || (severity === 'warning' && finding.clips?.includes(name));
+  });
 }
 
 const byStatus = (a: Listed, b: Listed): number => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status);
@@ -90,14 +129,7 @@ export function clipEntries({ files }: Report): Entry[] {
     return file.clips.map((clip, index): Entry => {
       const findings = [...clip.findings, ...sharedFindings(file, clip)];
       const target = { file: file.path, ...targets[index] };
-      const status =
-        clip.verdict === 'fail'
-          ? 'fail'
-          : has(findings, 'error')
-            ? 'blocked'
-            : has(findings, 'warning')
-              ? 'warning'
-              : 'pass';
+      const status = clip.verdict !== 'fail' && has(findings, 'error') ? 'blocked' : statusOf(findings);
       return {
         file,
         clip,
@@ -105,23 +137,24 @@ export function clipEntries({ files }: Report): Entry[] {
         target,
         key: pathKey(hashOf(target)),
         status,
-        ...searchable(findings, clip.name, file.path),
+        ...searchable(findings, [clip.name, file.path]),
       };
     });
   });
   return entries.sort(byStatus);
 }
 
-export function matcher({ q = '', status, rule }: Filter): (listed: Listed) => boolean {
+/** What a filter leaves: those with the search's words in their names, and those with them elsewhere. */
+export function matching<Item extends Listed>(items: Item[], { q = '', status, rule }: Filter): [Item[], Item[]] {
   const words = folded(q).split(/\s+/);
-  return (listed) =>
-    (!status || status === (listed.status === 'blocked' ? 'fail' : listed.status)) &&
-    (!rule || listed.rules.includes(rule)) &&
-    words.every((word) => listed.text.includes(word));
-}
-
-export function linkTo({ target }: Entry, finding?: Finding): string {
-  return hashOf({ ...target, finding: finding?.rule });
+  const holdsWords = (text: string): boolean => words.every((word) => text.includes(word));
+  const left = items.filter(
+    (item) =>
+      (!status || status === (item.status === 'blocked' ? 'fail' : item.status)) &&
+      (!rule || item.rules.includes(rule)) &&
+      holdsWords(item.text),
+  );
+  return [left.filter(({ names }) => holdsWords(names)), left.filter(({ names }) => !holdsWords(names))];
 }
 
 export function blockOf(kind: Parameters<typeof blockId>[0], { file, index }: Entry): string {

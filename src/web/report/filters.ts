@@ -1,7 +1,7 @@
 import type { Filter } from './address.js';
 import { fill, h } from './dom.js';
 
-const RESULTS = { fail: 'Failing', warning: 'With warnings', pass: 'Clean' };
+const RESULTS = { fail: 'Failing', warning: 'With warnings', known: 'With known faults', pass: 'Clean' };
 
 const option = (value: string, text = value): HTMLElement => h('option', { value }, text);
 

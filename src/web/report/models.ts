@@ -32,10 +32,13 @@ export class Models {
   }
 }
 
+/** A marker whose position is that of one frame. */
+export type TimedMarker = Marker & { frame?: number };
+
 /** Where a finding is on the model, if it has a place. */
-export function markerOf(finding: Finding | undefined, { nodes }: ClipReview): Marker | undefined {
+export function markerOf(finding: Finding | undefined, { nodes }: ClipReview): TimedMarker | undefined {
   const node = nodes.find(([joint]) => joint === finding?.joint)?.[1] ?? -1;
   return finding && (node >= 0 || finding.position)
-    ? { node, position: finding.position, severity: finding.severity }
+    ? { node, position: finding.position, severity: finding.severity, frame: finding.frame ?? 0 }
     : undefined;
 }

@@ -1,14 +1,17 @@
 import type { Vector3 } from 'three';
-import type { Marker } from '../../core/pictures/plan.js';
+import { offItsFrame } from '../../core/pictures/plan.js';
 import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
 import type { PosedModel } from '../posed-model.js';
 import { DARK, LIGHT, Viewport } from '../viewport.js';
 import { isDark } from './dom.js';
-import { Models } from './models.js';
+import { Models, type TimedMarker } from './models.js';
 import { OrbitCamera } from './orbit-camera.js';
 import type { Playhead } from './playhead.js';
 import { createRenderer } from './renderer.js';
 import type { Blocks } from './source.js';
+
+const NOTHING_TO_DRAW =
+  'There is nothing to draw: the file has no mesh and no skeleton. Its keys were judged all the same.';
 
 /** One clip to play. */
 export interface Scene {
@@ -42,7 +45,7 @@ export class Player {
   readonly #ghosts = new Models();
   #shown?: Shown;
   #orbit?: OrbitCamera;
-  #marker?: Marker;
+  #marker?: TimedMarker;
   /** Whether the next picture must have the marker in it. */
   #mustHold = false;
 
@@ -52,14 +55,15 @@ export class Player {
     addEventListener('themechange', () => this.draw());
   }
 
-  /** Loads a scene's models. Resolves to what starts showing it, or to nothing if the page does not hold them. */
-  async load(blocks: Blocks, scene: Scene, playhead: Playhead): Promise<(() => void) | undefined> {
+  /** Loads a scene's models. Resolves to what starts showing it, or to why it cannot be shown. */
+  async load(blocks: Blocks, scene: Scene, playhead: Playhead): Promise<(() => void) | string | undefined> {
     const { review, ghost } = scene;
     const [posed, other] = await Promise.all([
       this.#solids.load(blocks, review.model),
       this.#ghosts.load(blocks, ghost?.model),
     ]);
     if (!posed) return undefined;
+    if (!posed.hasMesh && review.skeleton.bones.length === 0) return NOTHING_TO_DRAW;
     return () => {
       this.#solids.keepOnly([review.model]);
       this.#ghosts.keepOnly([review.model, ghost?.model]);
@@ -71,7 +75,7 @@ export class Player {
   }
 
   /** With `inSight`, the camera makes room for it. */
-  mark(marker: Marker | undefined, inSight: boolean): void {
+  mark(marker: TimedMarker | undefined, inSight: boolean): void {
     this.#marker = marker;
     this.#mustHold = inSight;
   }
@@ -96,13 +100,14 @@ export class Player {
     posed.pose(clip, playhead.time);
     const hips = posed.position(review.skeleton.hips).setY(0);
     if (review.framing.follow) orbit.keepPace(hips);
-    const marked = this.#marker && posed.placeOf(this.#marker);
+    const marker = this.#marker?.frame === playhead.frame ? this.#marker : offItsFrame(this.#marker);
+    const marked = marker && posed.placeOf(marker);
     if (marked && this.#mustHold) orbit.hold(marked);
     this.#mustHold = false;
 
     const ghost = playhead.seam ? this.#poseStart(this.#shown, hips) : this.#poseOther(this.#shown);
     this.#viewport.palette = isDark() ? DARK : LIGHT;
-    this.#viewport.draw(ghost ? [posed, ghost] : [posed], review.framing, orbit.camera, orbit.target, this.#marker);
+    this.#viewport.draw(ghost ? [posed, ghost] : [posed], review.framing, orbit.camera, orbit.target, marker);
     // What is on the canvas, for tests and for people who script the page.
     const other = !playhead.seam && this.#shown.ghost;
     Object.assign(this.canvas.dataset, {

@@ -1,16 +1,19 @@
 import { count } from '../../core/base/text.js';
 import type { FileReport, Finding } from '../../core/gate/report.js';
+import { hashOf } from './address.js';
 import { changeList } from './changes.js';
-import { badge, breakable, h } from './dom.js';
-import { type Entry, type FileEntry, failsAsWhole, fileFindings, linkTo, sharedFindings } from './entries.js';
-import { findingList } from './findings.js';
+import { badge, breakable, type Child, h } from './dom.js';
+import { type Entry, type FileEntry, fileFacts, fileFindings, isNote, knownAs, sharedFindings } from './entries.js';
+import { foldedFindings } from './findings.js';
 import { intendedAction } from './intended.js';
+import { clipLinks, linkTo, linkToFile } from './links.js';
 import { picture } from './pictures.js';
 import type { Source } from './source.js';
 
 // How one clip or file looks in the list.
 
 const MOST_RULES = 3;
+const MOST_CLIPS = 12;
 
 /** For each path, the shortest ending that no other has. */
 export function shortPaths(paths: string[]): Map<string, string> {
@@ -34,9 +37,9 @@ export function failureRow(entry: Entry, source: Source): HTMLElement {
         'div',
         { class: 'names' },
         h('h3', {}, h('a', { href: linkTo(entry) }, clip.name)),
-        h('p', { class: 'muted' }, file.path),
+        h('p', {}, h('a', { class: 'muted', href: linkToFile(file) }, file.path)),
       ),
-      findingList(clip.findings, { linkTo: (finding) => linkTo(entry, finding) }),
+      foldedFindings(clip.findings, entry.key, { linkTo: (finding) => linkTo(entry, finding) }),
     ),
     shown && h('a', { class: 'picture', href: linkTo(entry, clip.findings[0]), tabindex: -1 }, shown),
   );
@@ -44,11 +47,19 @@ export function failureRow(entry: Entry, source: Source): HTMLElement {
 
 export function card(entry: Entry, source: Source, shortPath = entry.file.path): HTMLElement {
   const { clip, file, status } = entry;
-  const notable = [...sharedFindings(file, clip), ...clip.findings].filter(
-    ({ severity, baselined, waived }) => severity !== 'info' || baselined || waived?.id === 'existing',
-  );
-  const severities = new Map(notable.toReversed().map(({ rule, severity }) => [rule, severity]));
-  const rules = [...new Set(notable.map(({ rule }) => rule))].slice(0, MOST_RULES);
+  const notable = [...sharedFindings(file, clip), ...clip.findings].filter((finding) => !isNote(finding));
+  const leading = notable.filter(({ rule }, at) => notable.findIndex((own) => own.rule === rule) === at);
+  const notes = clip.findings.filter(isNote).length;
+  const facts = [`${clip.duration.toFixed(2)} s`, clip.inferences.kind?.value, notes > 0 && count(notes, 'note')];
+  const ruleLine = (finding: Finding): HTMLElement => {
+    const why = knownAs(finding)?.by ?? finding.status;
+    return h(
+      'span',
+      { class: `rule ${knownAs(finding) ? 'known' : finding.severity}` },
+      finding.rule,
+      why && ` (${why})`,
+    );
+  };
   return h(
     'a',
     { class: `card ${status}`, href: linkTo(entry), title: file.path },
@@ -58,47 +69,55 @@ export function card(entry: Entry, source: Source, shortPath = entry.file.path):
       { class: 'about' },
       h('b', {}, breakable(clip.name)),
       h('span', { class: 'muted' }, breakable(shortPath)),
-      h(
-        'span',
-        { class: 'muted' },
-        [`${clip.duration.toFixed(2)} s`, clip.inferences.kind?.value].filter(Boolean).join(' · '),
-      ),
-      rules.map((rule) => h('span', { class: `rule ${severities.get(rule)}` }, rule)),
+      h('span', { class: 'muted' }, facts.filter(Boolean).join(' · ')),
+      leading.slice(0, MOST_RULES).map(ruleLine),
     ),
   );
 }
 
-function fileFacts(file: FileReport, findings: Finding[]): string {
-  const failing = file.clips.filter(({ verdict }) => verdict === 'fail').length;
-  const clips =
-    failing > 0 ? `${failing} of ${count(file.clips.length, 'clip')} failed` : count(file.clips.length, 'clip');
-  const facts = [
-    file.status === 'deleted' ? 'deleted' : file.error ? 'could not be read' : clips,
-    file.status === 'added' && 'new',
-    file.formerPath && `moved from ${file.formerPath}`,
-    file.character && `on ${file.character}`,
-    findings.length > 0 && !file.error && `${count(findings.length, 'finding')} about the file`,
-    file.changes?.differs && 'changed',
-  ];
-  return facts.filter(Boolean).join(' · ');
+function failingClips(file: FileReport): Child {
+  const links = clipLinks(file);
+  const failing = file.clips.flatMap(({ name, verdict }, at) =>
+    verdict === 'fail' ? h('a', { href: links[at] }, name) : [],
+  );
+  const rest = failing.length - MOST_CLIPS;
+  return (
+    failing.length > 0 &&
+    h(
+      'p',
+      { class: 'failing-clips' },
+      h('span', { class: 'muted' }, 'Failing: '),
+      failing.slice(0, MOST_CLIPS).map((link, at) => [at > 0 && ', ', link]),
+      rest > 0 && [' and ', h('a', { href: hashOf({ q: file.path, status: 'fail' }) }, `${rest} more`)],
+    )
+  );
 }
 
-export function fileRow({ file, key, status }: FileEntry, source: Source): HTMLElement {
-  const findings = fileFindings(file);
-  const line = [badge(file.verdict), h('b', {}, file.path), h('span', { class: 'muted' }, fileFacts(file, findings))];
+export function fileRow({ file, key }: FileEntry, source: Source): HTMLElement {
   const changes = changeList(file);
-  if (findings.length === 0 && !changes) return h('div', { class: 'file' }, h('div', { class: 'line' }, line));
   const actionsFor = (finding: Finding): HTMLElement | false => {
     const actions = intendedAction(source, finding, file);
     return actions.length > 0 && h('div', { class: 'actions' }, actions);
   };
-  // A live page tells of changes at its top.
-  const open = failsAsWhole(file) || status === 'warning' || (file.changes?.differs && !source.repairs);
   return h(
-    'details',
-    { class: 'file', 'data-key': key, open },
-    h('summary', { class: 'line' }, line),
-    findingList(findings, { actionsFor }),
-    changes,
+    'div',
+    { class: 'file' },
+    h(
+      'div',
+      { class: 'line' },
+      badge(file.verdict),
+      h('b', {}, file.path),
+      h('span', { class: 'muted' }, fileFacts(file).join(' · ')),
+    ),
+    failingClips(file),
+    foldedFindings(fileFindings(file), key, { linkTo: (finding) => linkToFile(file, finding), actionsFor }),
+    changes &&
+      h(
+        'details',
+        // A live page, and a run against a base, tell of changes at the top.
+        { class: 'notes', 'data-key': key, open: !source.repairs && !source.report.against },
+        h('summary', { class: 'muted' }, 'What changed'),
+        changes,
+      ),
   );
 }

@@ -22,6 +22,8 @@ export interface Source extends Blocks {
   report: Report;
   exports: Export[];
   place?: StudioState['place'];
+  /** The name of the config that the report was judged by, where the page knows it. */
+  config?: string;
   /** Only a live page can make them. */
   repairs?: Repairs;
 }

@@ -48,7 +48,7 @@ async function draw(entry: Entry, source: Source): Promise<string | undefined> {
   if (drawn.get(key)?.of === of) return drawn.get(key)?.address;
 
   const posed = await models.load(source, review.model);
-  if (!posed) return undefined;
+  if (!posed || (!posed.hasMesh && review.skeleton.bones.length === 0)) return undefined;
   models.keepOnly([review.model]);
   drawing ??= startDrawing();
   posed.showBones(review.skeleton);

@@ -1,9 +1,9 @@
 import { messageOf } from '../../core/base/errors.js';
 import { sourceFrameOf } from '../../core/base/shown-frame.js';
-import type { Marker } from '../../core/pictures/plan.js';
 import type { ClipReview } from '../../core/pictures/review-data.js';
 import { amendPlace } from './address.js';
 import { fill, h } from './dom.js';
+import type { TimedMarker } from './models.js';
 import { Player, type Scene } from './player.js';
 import { Playhead, type Timing } from './playhead.js';
 import { createPlot } from './plots.js';
@@ -17,7 +17,7 @@ let sharedPlayer: Player | undefined;
 /** What is ringed on the model, and its name. */
 export interface Mark {
   label: string;
-  markerIn(review: ClipReview): Marker | undefined;
+  markerIn(review: ClipReview): TimedMarker | undefined;
 }
 
 /** The player with its controls and plots. It outlasts a change of what it shows, and so do its frame and its camera. */
@@ -81,6 +81,7 @@ export class Viewer {
       const start = scene && (await sharedPlayer?.load(blocks, scene, this.playhead));
       if (turn !== this.#turn) return;
       if (!start || !sharedPlayer) return this.#explain(blocks.omitted[0] ?? 'This page does not hold the model.');
+      if (typeof start === 'string') return this.#explain(start);
       const isFirst = !this.#scene;
       // A ghost that has just come is the news, and the seam view would hide it.
       const hasNewGhost = !isFirst && scene.ghost !== undefined && scene.ghost.model !== this.#scene?.ghost?.model;
@@ -142,6 +143,7 @@ export class Viewer {
   #showPlots(scene: Scene | undefined): void {
     const plots = [scene?.ghost?.plot ?? [], scene?.review.plots ?? []]
       .flat()
+      .filter(({ lines }) => lines.some(({ values }) => values.some(Boolean)))
       .map((plot) => createPlot(plot, this.playhead));
     for (const drop of this.#dropPlots) drop();
     this.#dropPlots = plots.map(({ destroy }) => destroy);

@@ -1,20 +1,18 @@
-import { Graph, layout } from '@dagrejs/dagre';
 import { truncated } from '../../../core/base/escape.js';
 import type { SetReport } from '../../../core/gate/report.js';
+import { type Arrow, BOX_HEIGHT, layOut } from './layout.js';
 import { nameOf, type Part, STATUS_WORDS, STATUSES, statusAt } from './status.js';
 
 /** Pixels. */
-const [LETTER, NODE_HEIGHT, ARROW, MARGIN] = [8, 44, 8, 14];
+const LETTER = 8;
 const LONGEST_LABEL = 26;
-/** With this many ways into a state, from nearly every other, they are drawn as one from "any state". */
-const LEAST_WILDCARD = 4;
 /** More edges take seconds to lay out and cannot be told apart, so only those with findings, and the first others, are drawn. */
 const MOST_EDGES = 120;
+/** Of the transitions that share an arrow, its tooltip names so many. */
+const MOST_TOLD = 12;
 const ANY = 'any';
 
-interface Edge {
-  from: string;
-  to: string;
+interface Edge extends Arrow {
   /** The transitions that it stands for, worst first. */
   parts: Part[];
 }
@@ -29,55 +27,31 @@ function svg(tag: string, attributes: Record<string, string | number>, ...childr
   return element;
 }
 
-/** States go by their index, so that no name of a user's is a key. */
+/**
+ * Worst first. States go by their index, so that no name of a user's is a key. Transitions are drawn from "any state" only
+ * if they were declared so; those of them that fare worse than the rest keep arrows of their own.
+ */
 function edgesOf(set: SetReport): Edge[] {
   const indices = new Map(set.states.map(({ name }, index) => [name, String(index)]));
-  const rank = (part: Part): number => STATUSES.indexOf(statusAt(set, part));
-  const all = set.transitions.flatMap(({ from, to }, index) => {
+  const all = set.transitions.flatMap(({ from, to, wildcard }, index) => {
     const [source, target] = [indices.get(from), indices.get(to)];
     const part: Part = { kind: 'transition', index };
-    return source && target ? { source, target, part, rank: rank(part) } : [];
+    return source && target ? { source, target, wildcard, part, rank: STATUSES.indexOf(statusAt(set, part)) } : [];
   });
-  const sources = new Map<string, Set<string>>();
-  for (const { source, target } of all) sources.set(target, (sources.get(target) ?? new Set<string>()).add(source));
+  all.sort((a, b) => a.rank - b.rank);
+  /** For each state, the ranks of the two best wildcards into it. */
+  const best = new Map<string, number[]>();
+  for (const { target, rank } of all.filter(({ wildcard }) => wildcard))
+    best.set(target, [rank, best.get(target)?.[0] ?? -1]);
   const edges = new Map<string, Edge>();
-  for (const { source, target, part } of all.sort((a, b) => a.rank - b.rank)) {
-    const from = (sources.get(target)?.size ?? 0) >= Math.max(LEAST_WILDCARD, set.states.length - 1) ? ANY : source;
+  for (const { source, target, wildcard, part, rank } of all) {
+    const isShared = wildcard && best.get(target)?.every((own) => own === rank);
+    const from = isShared ? ANY : source;
     const edge = edges.get(`${from} ${target}`) ?? { from, to: target, parts: [] };
-    edges.set(`${from} ${target}`, { ...edge, parts: [...edge.parts, part] });
+    edge.parts.push(part);
+    edges.set(`${from} ${target}`, edge);
   }
   return [...edges.values()];
-}
-
-/** A smooth line through dagre's points, and an arrowhead on its end. */
-function linePaths(points: { x: number; y: number }[]): [line: string, head: string] {
-  const [end, before] = [points[points.length - 1], points[points.length - 2]];
-  const curves = points.slice(1, -1).map(({ x, y }, at) => {
-    const next = points[at + 2];
-    return next === end ? `Q${x} ${y} ${end.x} ${end.y}` : `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
-  });
-  const angle = Math.atan2(end.y - before.y, end.x - before.x);
-  const barb = (turn: number): string =>
-    `${end.x - ARROW * Math.cos(angle + turn)} ${end.y - ARROW * Math.sin(angle + turn)}`;
-  return [
-    `M${points[0].x} ${points[0].y}${curves.join('') || `L${end.x} ${end.y}`}`,
-    `M${end.x} ${end.y}L${barb(0.4)}L${barb(-0.4)}z`,
-  ];
-}
-
-/** dagre's own size is that of the nodes, and leaves out an edge that goes round them. */
-function boundsOf(graph: Graph): { left: number; top: number; width: number; height: number } {
-  const corners = graph.nodes().flatMap((key: string) => {
-    const { x, y, width, height } = graph.node(key);
-    return [-0.5, 0.5].map((side) => ({ x: x + side * width, y: y + side * height }));
-  });
-  const points: { x: number; y: number }[] = [
-    ...corners,
-    ...graph.edges().flatMap((edge: object) => graph.edge(edge).points),
-  ];
-  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-  const [left, top] = [Math.min(...xs) - MARGIN, Math.min(...ys) - MARGIN];
-  return { left, top, width: Math.max(...xs) + MARGIN - left, height: Math.max(...ys) + MARGIN - top };
 }
 
 export interface SetGraph {
@@ -95,35 +69,31 @@ export function drawGraph(set: SetReport, choose: (part: Part) => void): SetGrap
     set.states.map(({ name, clips }, index) => [String(index), [name, clips.map(withoutArmature).join(' + ')]]),
   );
   if (edges.some(({ from }) => from === ANY)) labels.set(ANY, ['any state', '']);
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 14, edgesep: 10, ranksep: 36 });
-  for (const [key, lines] of labels) {
-    const letters = Math.min(Math.max(lines[0].length + 2, 0.85 * lines[1].length), LONGEST_LABEL + 2);
-    graph.setNode(key, { width: 20 + LETTER * letters, height: NODE_HEIGHT });
-  }
-  for (const { from, to } of edges) graph.setEdge(from, to, {});
-  layout(graph);
+  const widthOf = ([name, clips]: string[]): number =>
+    Math.round(20 + LETTER * Math.min(Math.max(name.length + 2, 0.85 * clips.length), LONGEST_LABEL + 2));
+  const laidOut = layOut(new Map([...labels].map(([key, lines]) => [key, widthOf(lines)])), edges);
 
   const groups: { parts: Part[]; element: SVGElement }[] = [];
   const group = (parts: Part[], ...children: SVGElement[]): SVGElement => {
     const status = statusAt(set, parts[0]);
-    const more = parts.length > 1 ? `, and ${parts.length - 1} more` : '';
-    const title = svg('title', {}, `${nameOf(set, parts[0])} ${STATUS_WORDS[status]}${more}`);
+    const told = parts.slice(0, MOST_TOLD).map((part) => `${nameOf(set, part)} ${STATUS_WORDS[statusAt(set, part)]}`);
+    const title = svg('title', {}, [...told, ...(parts.length > MOST_TOLD ? ['…'] : [])].join('\n'));
     const element = svg('g', { class: `${parts[0].kind} is-${status}` }, title, ...children);
     element.addEventListener('click', () => choose(parts[0]));
     groups.push({ parts, element });
     return element;
   };
-  const lines = edges.toReversed().map(({ from, to, parts }) => {
-    const [line, head] = linePaths(graph.edge(from, to).points);
+  const lines = edges.map(({ parts }, at) => {
+    const { line, head } = laidOut.paths[at];
     return group(
       parts,
       ...Object.entries({ reach: line, line, head }).map(([name, d]) => svg('path', { class: name, d })),
     );
   });
-  const boxes = [...labels].map(([key, [name, clips]]) => {
-    const { x, y, width, height } = graph.node(key);
+  const boxes = [...laidOut.boxes].map(([key, { x, y, width }]) => {
+    const [name, clips] = labels.get(key) ?? [];
     const drawn = [
-      svg('rect', { x: x - width / 2, y: y - height / 2, width, height, rx: 7 }),
+      svg('rect', { x: x - width / 2, y: y - BOX_HEIGHT / 2, width, height: BOX_HEIGHT, rx: 7 }),
       svg(
         'text',
         { x, y: clips ? y - 3 : y + 4 },
@@ -135,7 +105,7 @@ export function drawGraph(set: SetReport, choose: (part: Part) => void): SetGrap
       ? svg('g', { class: 'wildcard' }, ...drawn)
       : group([{ kind: 'state', index: Number(key) }], ...drawn);
   });
-  const { left, top, width, height } = boundsOf(graph);
+  const { left, top, width, height } = laidOut.bounds;
   const label = `The states and transitions of ${set.name}. The list beside it chooses among them too.`;
   return {
     element: svg(
@@ -148,7 +118,8 @@ export function drawGraph(set: SetReport, choose: (part: Part) => void): SetGrap
         'aria-label': label,
         style: `min-width:${0.7 * width}px;max-width:${1.25 * width}px`,
       },
-      ...lines,
+      // The worst lie on top.
+      ...lines.toReversed(),
       ...boxes,
     ),
     omitted: all.length - edges.length,

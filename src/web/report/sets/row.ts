@@ -2,16 +2,16 @@ import { count } from '../../../core/base/text.js';
 import { statesJudged } from '../../../core/gate/occurrences.js';
 import type { SetReport } from '../../../core/gate/report.js';
 import { countStates } from '../../../core/gate/verdict.js';
-import { amendPlace, currentPlace } from '../address.js';
-import { badge, fill, h } from '../dom.js';
-import type { SetEntry } from '../entries.js';
+import { amendPlace, currentPlace, hashOf } from '../address.js';
+import { badge, breakable, fill, h } from '../dom.js';
+import { knownAs, type SetEntry } from '../entries.js';
 import type { Blocks } from '../source.js';
 import { SetPlayer } from './set-player.js';
 import { createSetView, type SetView } from './set-view.js';
 import { nameOf, type Part, partsOf } from './status.js';
 
 const MOST_UNKNOWN = 200;
-/** So many sets, the worst, are open at first. Laying out a large graph takes a few tenths of a second. */
+/** So many sets with errors or warnings are open at first. Laying out a large graph takes a few tenths of a second. */
 const MOST_OPEN = 3;
 
 let sharedPlayer: SetPlayer | undefined;
@@ -27,22 +27,48 @@ export function unknownList(unknown: SetReport['unknown'], key: string): HTMLEle
   );
 }
 
-function summaryOf(set: SetReport): HTMLElement {
+/** The states and transitions that were not played, each with its reason. */
+export function unplayedList(entries: SetEntry[]): HTMLElement | false {
+  const unplayed = entries.flatMap(({ set, id }) =>
+    partsOf(set).flatMap((part) => {
+      const { verdict, unknown } = (part.kind === 'state' ? set.states : set.transitions)[part.index];
+      return verdict === 'unknown' ? { set: id, part: nameOf(set, part), kind: part.kind, unknown } : [];
+    }),
+  );
+  const counted = ['state', 'transition'].flatMap((wanted) => {
+    const { length } = unplayed.filter(({ kind }) => kind === wanted);
+    return length > 0 ? count(length, wanted) : [];
+  });
+  const items = unplayed
+    .slice(0, MOST_UNKNOWN)
+    .map(({ set, part, unknown }) =>
+      h('li', {}, h('a', { href: hashOf({ set, part }) }, `${set}: ${part}`), `, because ${unknown}`),
+    );
+  const summary = h('summary', {}, `${counted.join(' and ')} ${unplayed.length > 1 ? 'were' : 'was'} not judged`);
+  return unplayed.length > 0 && h('details', { class: 'aside', 'data-key': 'unplayed' }, summary, h('ul', {}, items));
+}
+
+function summaryOf({ set, status }: SetEntry): HTMLElement {
   const { name, verdict, source, states, transitions, findings } = set;
   const counted = countStates([set]);
-  const warnings = findings.filter(({ severity }) => severity === 'warning').length;
+  const [errors, warnings] = ['error', 'warning'].map((level) => findings.filter(({ severity }) => severity === level));
+  const known = findings.filter(knownAs).length;
   const facts = [
     source,
     counted.judgedStates < states.length ? statesJudged(counted) : count(states.length, 'state'),
     count(transitions.length, 'transition'),
-    warnings > 0 && count(warnings, 'warning'),
+    errors.length > 0 && count(errors.length, 'error'),
+    warnings.length > 0 && count(warnings.length, 'warning'),
+    known > 0 && count(known, 'known fault'),
   ];
   return h(
     'summary',
     { class: 'line' },
-    verdict === 'pass' && counted.judgedStates === 0 ? badge('muted', 'unknown') : badge(verdict),
-    h('b', {}, name),
+    status === 'unknown' ? badge('muted', 'not judged') : badge(verdict),
+    h('b', {}, h('wbr'), breakable(name)),
+    ' ',
     h('span', { class: 'muted' }, facts.filter(Boolean).join(' · ')),
+    errors.length > 0 && h('span', { class: 'leading' }, `${errors[0].rule}: ${errors[0].message}`),
   );
 }
 
@@ -59,8 +85,8 @@ export class SetRow {
     this.entry = entry;
     this.#blocks = blocks;
     const ontoggle = (): unknown => this.element.open && this.#draw();
-    this.element = h('details', { class: 'set', 'data-key': entry.key, ontoggle }, summaryOf(entry.set), this.#body);
-    if (rank < MOST_OPEN) this.open();
+    this.element = h('details', { class: 'set', 'data-key': entry.key, ontoggle }, summaryOf(entry), this.#body);
+    if (rank === 0 || (rank < MOST_OPEN && ['fail', 'warning'].includes(entry.status))) this.open();
   }
 
   open(): void {

@@ -1,6 +1,8 @@
 import { count, rounded } from '../../../core/base/text.js';
 import type { SetFindingReport, SetReport } from '../../../core/gate/report.js';
-import { badge, fill, h } from '../dom.js';
+import { fill, h } from '../dom.js';
+import { knownAs } from '../entries.js';
+import { findingText } from '../findings.js';
 import { pictureLink } from '../pictures.js';
 import { drawGraph } from './graph.js';
 import {
@@ -26,32 +28,26 @@ export interface SetView {
 }
 
 function findingItem(set: SetReport, finding: SetFindingReport, choose: (part: Part) => void): HTMLElement {
-  const { severity, baselined, rule, message, hint, fixable, property, sheet } = finding;
   const part = partOf(set, finding);
-  const heading = h(
-    'span',
-    { class: 'heading' },
-    badge(severity, baselined ? 'baseline' : severity),
-    h('b', {}, rule),
+  const place = [
     part && h('button', { type: 'button', onclick: () => choose(part) }, nameOf(set, part)),
-    h('code', { class: 'muted' }, property),
-    fixable && h('span', { class: 'tag' }, 'fixable'),
-    pictureLink(sheet, 'Contact sheet'),
-  );
+    h('code', { class: 'muted' }, finding.property),
+    pictureLink(finding.sheet, 'Contact sheet'),
+  ];
   return h(
     'li',
     {},
-    h('div', { class: 'finding' }, heading, h('span', {}, message), h('span', { class: 'muted' }, hint)),
+    h('div', { class: 'finding' }, findingText({ ...finding, code: undefined, frame: undefined }, place)),
   );
 }
 
 /** What the set declares of a part. */
 function declarationOf(set: SetReport, { kind, index }: Part): string {
   if (kind === 'transition') {
-    const { exit, crossfade } = set.transitions[index];
+    const { exit, crossfade, wildcard } = set.transitions[index];
     const when =
       typeof exit === 'number' ? `at ${Math.round(100 * exit)}%` : { any: 'at any moment', end: 'at its end' }[exit];
-    return `${crossfade === 0 ? 'A cut' : crossfade ? `A ${rounded(crossfade)} s fade` : 'A fade'}, leaving ${when}`;
+    return `${crossfade === 0 ? 'A cut' : crossfade ? `A ${rounded(crossfade)} s fade` : 'A fade'}, leaving ${when}${wildcard ? '. It is declared once, from any state' : ''}`;
   }
   const members = set.states[index].members.map(({ clip, at, range, loop, speed }) =>
     [
@@ -81,11 +77,13 @@ function partOptions(set: SetReport, parts: Part[]): HTMLElement[] {
   return [group('States', 'state'), group('Transitions', 'transition')];
 }
 
-function legend(omitted: number): HTMLElement {
+function legend(set: SetReport, omitted: number): HTMLElement {
   return h(
     'p',
     { class: 'legend muted' },
-    STATUSES.map((status) => h('span', { class: `is-${status}` }, STATUS_WORDS[status])),
+    STATUSES.filter((status) => status !== 'known' || set.findings.some(knownAs)).map((status) =>
+      h('span', { class: `is-${status}` }, STATUS_WORDS[status]),
+    ),
     h('span', {}, '▸ default'),
     omitted > 0 && `${count(omitted, 'more transition is', 'more transitions are')} only in the list.`,
   );
@@ -132,7 +130,7 @@ export function createSetView(set: SetReport, key: string, choose: (part: Part) 
   const element = h(
     'div',
     { class: 'set-body' },
-    h('div', {}, h('div', { class: 'graph' }, graph.element), legend(graph.omitted)),
+    h('div', {}, h('div', { class: 'graph' }, graph.element), legend(set, graph.omitted)),
     h('div', { class: 'chosen-part' }, list, stage, about),
     findings,
   );

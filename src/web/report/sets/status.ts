@@ -1,4 +1,5 @@
 import type { SetFindingReport, SetReport } from '../../../core/gate/report.js';
+import { knownAs } from '../entries.js';
 
 /** A state or a transition of a set, by its index. */
 export interface Part {
@@ -6,15 +7,16 @@ export interface Part {
   index: number;
 }
 
-export type Status = 'error' | 'warning' | 'unknown' | 'pass';
+export type Status = 'error' | 'warning' | 'unknown' | 'known' | 'pass';
 
 /** Worst first. */
-export const STATUSES: Status[] = ['error', 'warning', 'unknown', 'pass'];
+export const STATUSES: Status[] = ['error', 'warning', 'unknown', 'known', 'pass'];
 
 export const STATUS_WORDS: Record<Status, string> = {
   error: 'fails',
   warning: 'warns',
   unknown: 'not judged',
+  known: 'has a known fault',
   pass: 'passes',
 };
 
@@ -44,8 +46,9 @@ export function findingsAt(set: SetReport, { kind, index }: Part): SetFindingRep
 
 export function reasonsAt(set: SetReport, { kind, index }: Part): string[] {
   const [own, transition] = [set.states[index], set.transitions[index]];
-  const skips = set.skipped.filter(({ state, from, to }) =>
-    kind === 'state' ? state === own.name : from === transition.from && to === transition.to,
+  const skips = set.skipped.filter(
+    ({ state, from, to, inapplicable }) =>
+      !inapplicable && (kind === 'state' ? state === own.name : from === transition.from && to === transition.to),
   );
   return [
     ...new Set([...skips.map(({ reason }) => reason), (kind === 'state' ? own : transition).unknown ?? []].flat()),
@@ -55,5 +58,6 @@ export function reasonsAt(set: SetReport, { kind, index }: Part): string[] {
 export function statusAt(set: SetReport, part: Part): Status {
   const findings = findingsAt(set, part);
   const worst = (['error', 'warning'] as const).find((level) => findings.some(({ severity }) => severity === level));
-  return worst ?? (reasonsAt(set, part).length > 0 ? 'unknown' : 'pass');
+  const { verdict } = (part.kind === 'state' ? set.states : set.transitions)[part.index];
+  return worst ?? (verdict === 'unknown' ? verdict : findings.some(knownAs) ? 'known' : 'pass');
 }
