@@ -5,6 +5,7 @@ import './report/overview.css';
 import './report/clip.css';
 import './report/sets/sets.css';
 import './studio/live.css';
+import './drop/drop.css';
 import './diff/diff.css';
 import type { PageKind } from '../reporters/html.js';
 import { startDiff } from './diff/page.js';

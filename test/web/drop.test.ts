@@ -1,6 +1,7 @@
 import { readFileSync, truncateSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { corpusFiles } from '../../bench/corpus.js';
+import { FIREFOX, launchChromium, launchFirefox } from '../../bench/pages.js';
 import { bvhClip } from '../../fixtures/bvh.js';
 import { fbxCharacter } from '../../fixtures/fbx.js';
 import { asciiFbx, binaryFbx } from '../../fixtures/fbx-records.js';
@@ -96,5 +97,57 @@ describe.skipIf(!hasBrowser)('dist/studio.html, from disk and offline', () => {
     expect((await judge(await downloaded('#save-repair', 'hero.fixed.glb'))).verdict).toBe('pass');
     await choose('motionqc.config.json');
     await shows('#verdict .badge', ['PASS']);
+  });
+});
+
+describe.for([
+  ['Chromium', launchChromium, hasBrowser],
+  ['Firefox', launchFirefox, FIREFOX],
+])('what the drop page holds, in %s', ([, launch, isThere]) => {
+  const open = useBrowser(launch);
+
+  it.skipIf(!isThere)('is listed and can be removed, and no verdict outlives it', async () => {
+    const { json, bin } = asGltf(sunk);
+    json.buffers[0].uri = 'data/sunk.bin';
+    const folder = scratch({
+      'sunk.gltf': json,
+      'sunk.bin': bin,
+      'sound.glb': await hero('Wave'),
+      'hero.blend': 'BLENDER',
+      'notes.txt': 'notes',
+      'tsconfig.json': { extends: './base.json', compilerOptions: {} },
+      'motionqc.config.json': { rules: { 'ground-penetration': 'warning' } },
+    });
+    const { page, shows, texts } = await open(DROP_PAGE);
+    const choose = async (...names) => (await page.$('#files')).uploadFile(...names.map((name) => folder.path(name)));
+    const holds = (...lines) =>
+      shows(
+        'body:not(.busy) :is(#verdict .badge, #held li > :is(b, span))',
+        lines.flatMap((line) => line.split(': ')),
+      );
+
+    await choose('sound.glb', 'notes.txt', 'tsconfig.json');
+    await holds('PASS', 'sound.glb: model', 'notes.txt: not checked', 'tsconfig.json: not used');
+    expect(await texts('.notice')).toEqual([expect.stringMatching(/^Not checked: notes.txt/)]);
+    await choose('hero.blend');
+    await holds('hero.blend: not checked');
+    expect(await texts('h1, .notice, .card')).toEqual([
+      'Nothing was checked',
+      expect.stringContaining('Export a .blend'),
+    ]);
+
+    await choose('sunk.bin', 'motionqc.config.json');
+    await shows('#held summary', ['This page holds 0 models, motionqc.config.json, 2 other files']);
+    await choose('sunk.gltf');
+    await holds('PASS', 'motionqc.config.json: config', 'sunk.gltf: model', 'sunk.bin: used');
+    expect(await texts('h1 + span')).toEqual([expect.stringContaining('motionqc.config.json, over recommended')]);
+    await page.click('[aria-label="Remove motionqc.config.json"]');
+    await holds('FAIL', 'sunk.gltf: model', 'sunk.bin: used');
+
+    await page.click('h3 a');
+    await choose('sound.glb');
+    await shows('body:not(.busy) :is(#missing, #clip, .card b)', ['Wave']);
+    await page.click('[aria-label="Remove sound.glb"]');
+    await shows('h1, #verdict .badge, #held li, .notice', ['motionqc']);
   });
 });

@@ -13,7 +13,14 @@ export interface Dropped {
   file: File;
 }
 
+export interface Sorted extends Dropped {
+  /** A `side` file is one that a model or the config may name. An `other` is of no kind that the page reads. */
+  role: 'model' | 'config' | 'baseline' | 'side' | 'other';
+}
+
 export interface Checked {
+  /** The names of the files that were read. */
+  used: string[];
   report: Report;
   exports: Export[];
   blocks: Packed[];
@@ -21,7 +28,8 @@ export interface Checked {
 }
 
 export interface Tasks {
-  check(files: Dropped[]): Promise<Checked>;
+  sort(files: Dropped[]): Promise<Sorted[]>;
+  check(files: Sorted[]): Promise<Checked>;
   repair(job: RepairJob): Promise<{ preview: RepairPreview; model: Packed; glb: Uint8Array }>;
 }
 

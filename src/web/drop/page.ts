@@ -2,16 +2,21 @@ import { toErrorRecord } from '../../core/base/errors.js';
 import type { Progress } from '../../core/base/progress.js';
 import { repairedName } from '../../reporters/studio-state.js';
 import type { Packed } from '../../reporters/versions.js';
+import { currentPlace } from '../report/address.js';
 import { ReportApp } from '../report/app.js';
 import { h } from '../report/dom.js';
 import type { Repairs } from '../report/source.js';
 import { createBanner } from '../studio/banner.js';
 import { chosenFiles, droppedFiles } from './choose.js';
+import { createHeldList } from './held-list.js';
+import { afterCheck, combine, type Held } from './holding.js';
 import { Judge } from './judge.js';
 import type { Checked, Dropped } from './messages.js';
 import { download, savePage } from './save.js';
 
 const TITLE = { title: 'motionqc', note: 'A QC gate for skeletal animation' };
+
+const UNCHECKED = { title: 'Nothing was checked', note: TITLE.note };
 
 const button = (id: string, label: string, onclick: () => void): HTMLElement =>
   h('button', { type: 'button', id, onclick }, label);
@@ -81,6 +86,7 @@ export function startDrop(): void {
   const held = new HeldBlocks();
   const repairs = createRepairs(judge, held);
   let checked: Checked | undefined;
+  let shownPaths: string[] = [];
   const saving = h(
     'span',
     { class: 'tools', hidden: true },
@@ -100,7 +106,11 @@ export function startDrop(): void {
     button('cancel', 'Cancel', () => judge.cancel()),
   );
   document.getElementById('banner')?.after(working);
-  let drops = 0;
+  let files: Held[] = [];
+  /** Counts the changes to `files`, so that a check which was overtaken can tell. */
+  let changes = 0;
+  /** Drops are taken in in their order, however long a folder takes to list. */
+  let taking: Promise<unknown> = Promise.resolve();
 
   const showProgress = ({ done, total }: Progress): void => {
     said.textContent = `Checking ${total > 1 ? `file ${Math.min(done + 1, total)} of ${total}` : 'the file'}…`;
@@ -112,15 +122,24 @@ export function startDrop(): void {
     saving.hidden = !result;
     document.body.classList.toggle('has-report', result !== undefined);
     if (!result) {
-      app.showNothing(TITLE);
+      app.showNothing(files.length > 0 ? UNCHECKED : TITLE);
       return;
     }
     const { addresses } = held;
     const { report, exports, place } = result;
+    // The open clip, the filter and the scroll were of other files, unless one of those has come again.
+    const { file } = currentPlace();
+    const isKept = report.files.some(({ path }) => (file ? path === file : shownPaths.includes(path)));
+    if (!isKept) {
+      app.showNothing(TITLE);
+      history.replaceState(null, '', '#');
+    }
+    shownPaths = report.files.map(({ path }) => path);
     app.show({
       report,
       exports,
       place,
+      config: place?.config,
       repairs,
       omitted: [],
       has: (id) => addresses.has(id),
@@ -128,21 +147,42 @@ export function startDrop(): void {
     });
   };
 
-  show(undefined);
-  listenForFiles(async (files) => {
-    const drop = ++drops;
+  const setBusy = (isBusy: boolean): void => {
+    working.hidden = !isBusy;
+    // What is on the page is about the files before.
+    document.body.classList.toggle('busy', isBusy);
+    for (const stale of [saving, document.getElementById('app')]) stale?.toggleAttribute('inert', isBusy);
+  };
+  /** Checks what `update` makes of the files. */
+  const change = async (update: () => Promise<Held[]>): Promise<void> => {
+    const turn = ++changes;
     showActivity({ waiting: [] });
     said.textContent = 'Reading…';
     bar.removeAttribute('value');
-    working.hidden = false;
+    setBusy(true);
+    let result: Checked | undefined;
     try {
-      show(await judge.run('check', await files, showProgress));
+      const taken = taking.then(async () => {
+        files = await update();
+        showHeld(files);
+      });
+      taking = taken.catch(() => {});
+      await taken;
+      if (turn === changes && files.length > 0) result = await judge.run('check', files, showProgress);
     } catch (error) {
-      // The last report is not about these files.
-      show(undefined);
       const isCancelled = error instanceof DOMException && error.name === 'AbortError';
-      if (!isCancelled) showActivity({ waiting: [], problem: toErrorRecord(error) });
+      if (!isCancelled && turn === changes) showActivity({ waiting: [], problem: toErrorRecord(error) });
     }
-    if (drop === drops) working.hidden = true;
-  });
+    if (turn !== changes) return;
+    if (result) files = afterCheck(files, result);
+    showHeld(files);
+    setBusy(false);
+    show(result);
+  };
+  const showHeld = createHeldList((left) =>
+    change(async () => files.filter(({ file }) => left.some((own) => own.file === file))),
+  );
+
+  show(undefined);
+  listenForFiles((dropped) => change(async () => combine(files, await judge.run('sort', await dropped))));
 }

@@ -1,34 +1,37 @@
 import './jitless.js';
+import { dirname, join } from 'pathe';
 import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
 import type { Progress } from '../../core/base/progress.js';
 import { checkInMemory, projectInMemory } from '../../core/commands/check/check-bytes.js';
 import { compareExports } from '../../core/commands/studio/compare-exports.js';
 import { previewRepair } from '../../core/commands/studio/review.js';
-import { isModelName } from '../../core/formats/read.js';
 import type { Project } from '../../core/gate/project.js';
 import { conclude } from '../../core/gate/verdict.js';
 import { blockId, pathKey } from '../../core/pictures/review-data.js';
 import { setBlockId } from '../../core/pictures/set-review-data.js';
 import { type Packed, pack, packModel, Versions } from '../../reporters/versions.js';
-import { combine, takeIn } from './intake.js';
-import type { Checked, Dropped, TaskReply, TaskRequest, Tasks } from './messages.js';
+import { takeIn } from './intake.js';
+import type { Checked, Sorted, TaskReply, TaskRequest, Tasks } from './messages.js';
 import { snapshotOf } from './snapshot.js';
+import { sortFiles, uncheckedNotices } from './sorting.js';
 
 // Judges what was dropped, off the page's own thread.
 
 const versions = new Versions({ tellsOfNewFiles: false });
-let held: Dropped[] = [];
 let project: Project | undefined;
 
-async function check(dropped: Dropped[], onProgress: (progress: Progress) => void): Promise<Checked> {
-  held = combine(held, dropped);
-  const { files, refused, ...options } = takeIn(held);
-  if (options.config && !held.some(({ name }) => isModelName(name)))
+async function check(held: Sorted[], onProgress: (progress: Progress) => void): Promise<Checked> {
+  if (!held.some(({ role }) => role === 'model')) {
+    const hint = uncheckedNotices(held)
+      .map(({ message }) => message)
+      .join(' ');
     throw new MotionQcError(
       'NO_FILES',
-      `There is no model yet to judge by ${options.config}.`,
-      'It is kept: now drop the models.',
+      'There is no model to check.',
+      hint || 'What was dropped is kept: now drop the models.',
     );
+  }
+  const { files, refused, asked, ...options } = takeIn(held);
   const blocks: Packed[] = [];
   const models = new Map<string, Packed>();
   const sideFiles = new Map<string, string[]>();
@@ -61,8 +64,11 @@ async function check(dropped: Dropped[], onProgress: (progress: Progress) => voi
   );
   await versions.compare((job) => compareExports(opened, job));
   const all = [...judged.files, ...refused].sort((a, b) => (a.path < b.path ? -1 : 1));
-  const { report, exports } = versions.annotate(conclude({ ...judged, files: all }));
+  const notices = [...uncheckedNotices(held, opened.config.project), ...judged.notices];
+  const { report, exports } = versions.annotate(conclude({ ...judged, notices, files: all }));
+  const beside = [...sideFiles].flatMap(([path, names]) => names.map((name) => join(dirname(path), name)));
   return {
+    used: [...all.map(({ path }) => path), ...beside, ...asked],
     report,
     exports,
     blocks: [...blocks, ...models.values(), ...versions.blocks],
@@ -81,7 +87,7 @@ let turn = Promise.resolve();
 
 addEventListener('message', ({ data: { task, input }, ports: [port] }: MessageEvent<TaskRequest>) => {
   const reply = (message: TaskReply): void => port.postMessage(message);
-  const tasks: Tasks = { check: (files) => check(files, (progress) => reply({ progress })), repair };
+  const tasks: Tasks = { sort: sortFiles, check: (files) => check(files, (progress) => reply({ progress })), repair };
   turn = turn
     .then(async () => reply({ value: await tasks[task](input) }))
     .catch((error) => reply({ error: toErrorRecord(error) }));
