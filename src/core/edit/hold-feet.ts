@@ -1,4 +1,5 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
+import { getVector, putVector } from '../base/flat.js';
 import { between } from '../base/series.js';
 import type { Clip } from '../formats/clip.js';
 import { orientationOf } from '../measure/heading.js';
@@ -27,49 +28,48 @@ const LETTING_GO = 0.15;
 /** A pass is kept if it leaves less than this share of the sliding. */
 const WORTHWHILE = 0.95;
 
-/** A foot's step into a frame: its slip over the ground in world space, and from 0 to 1 how surely it is planted. */
-export interface FootStep {
-  slip: Vector3;
-  planted: number;
+/** A foot's step into each frame: its slip over the ground, xyz in world space, and from 0 to 1 how surely it is planted. */
+export interface FootSteps {
+  slips: Float64Array;
+  planted: Float64Array;
 }
 
 /**
- * Per frame, the smallest smooth offset that cancels a foot's slips while it is planted. `wrap` is the turn that a loop
+ * Per frame, xyz, the smallest smooth offset that cancels a foot's slips while it is planted. `wrap` is the turn that a loop
  * makes in one cycle: its offsets then close, in its own heading.
  */
-export function holdingOffsets(moves: FootStep[], fps: number, wrap?: Quaternion): Vector3[] {
-  const cycle = moves.length - 1;
+export function holdingOffsets({ slips, planted }: FootSteps, fps: number, wrap?: Quaternion): Float64Array {
+  const cycle = planted.length - 1;
   // A loop is solved as the middle of three cycles.
   const turns = wrap ? [wrap.clone().invert(), new Quaternion(), wrap] : [new Quaternion()];
-  const steps = turns.flatMap((turn) =>
-    moves.slice(1).map(({ slip, planted }) => ({
-      stiffness: (fps * FREE_FADE * (PLANTED_FADE / FREE_FADE) ** planted) ** 2,
-      move: slip.clone().multiplyScalar(-planted).applyQuaternion(turn),
-    })),
-  );
+  const steps = turns.length * cycle;
+  const [moves, offsets] = [new Float64Array(steps * 3), new Float64Array((steps + 1) * 3)];
+  const shares = new Float64Array(steps);
+  const [vector, fading] = [new Vector3(), Math.log(PLANTED_FADE / FREE_FADE)];
 
   // Least squares on a chain: one pass gathers what the past wants of each frame, and one pass back settles it.
-  const wants = [{ weight: 1, offset: new Vector3() }];
-  for (const [at, { stiffness, move }] of steps.entries()) {
-    const carried = 1 / (1 / wants[at].weight + 1 / stiffness);
-    wants.push({
-      weight: carried + 1,
-      offset: wants[at].offset
-        .clone()
-        .add(move)
-        .multiplyScalar(carried / (carried + 1)),
-    });
+  for (let step = 0, weight = 1; step < steps; step++) {
+    const frame = (step % cycle) + 1;
+    const stiffness = (fps * FREE_FADE) ** 2 * Math.exp(2 * fading * planted[frame]);
+    getVector(slips, frame * 3, vector).multiplyScalar(-planted[frame]);
+    putVector(moves, step * 3, vector.applyQuaternion(turns[Math.floor(step / cycle)]));
+    shares[step] = stiffness / (stiffness + weight);
+    const carried = weight * shares[step];
+    weight = carried + 1;
+    for (let at = step * 3; at < step * 3 + 3; at++) offsets[at + 3] = ((offsets[at] + moves[at]) * carried) / weight;
   }
-  const offsets = wants.map(({ offset }) => offset);
-  for (let at = steps.length - 1; at >= 0; at--) {
-    const { stiffness, move } = steps[at];
-    offsets[at].lerp(offsets[at + 1].clone().sub(move), stiffness / (stiffness + wants[at].weight));
-  }
+  for (let step = steps - 1; step >= 0; step--)
+    for (let at = step * 3; at < step * 3 + 3; at++)
+      offsets[at] += shares[step] * (offsets[at + 3] - moves[at] - offsets[at]);
   if (!wrap) return offsets;
   // A foot that never lifts does not forget the outer cycles' ends, which leaves a small gap.
-  const middle = offsets.slice(cycle, 2 * cycle + 1);
-  const gap = middle[0].clone().applyQuaternion(wrap).sub(middle[cycle]);
-  return middle.map((offset, frame) => offset.addScaledVector(gap, frame / (cycle || 1)));
+  const middle = offsets.subarray(cycle * 3, (2 * cycle + 1) * 3);
+  const gap = vector
+    .fromArray(middle)
+    .applyQuaternion(wrap)
+    .sub(new Vector3().fromArray(middle, cycle * 3))
+    .toArray();
+  return middle.map((value, at) => value + (gap[at % 3] * Math.floor(at / 3)) / (cycle || 1));
 }
 
 /** The turn from each cycle of a loop to the next. Undefined for any other clip. */
@@ -77,21 +77,21 @@ export const wrapOf = (clip: SampledClip): Quaternion | undefined =>
   kindOf(clip).value === 'loop' ? carriedOn(clip).turn : undefined;
 
 /** A foot that is low and fast only skims the floor, and holding it would drag its whole swing back. */
-function stepsOf(clip: SampledClip, { track, ranges }: Plant): FootStep[] {
-  const steps = Array.from({ length: clip.frames }, (_, frame) => {
-    const [x, z] = shiftAt(clip, track, frame);
-    return { slip: new Vector3(x, 0, z), planted: 0 };
-  });
+function stepsOf(clip: SampledClip, { track, ranges }: Plant): FootSteps {
+  const [slips, planted] = [new Float64Array(clip.frames * 3), new Float64Array(clip.frames)];
+  for (let frame = 0; frame < clip.frames; frame++)
+    [slips[frame * 3], slips[frame * 3 + 2]] = shiftAt(clip, track, frame);
   const toSpeed = clip.fps / scaleOf(clip.character);
   for (const [from, to] of ranges)
-    for (const step of steps.slice(from + 1, to + 1))
-      step.planted = 1 - between(step.slip.length() * toSpeed, ...SWING_SPEED);
-  return steps;
+    for (let frame = from + 1; frame <= to; frame++)
+      planted[frame] = 1 - between(Math.hypot(slips[frame * 3], slips[frame * 3 + 2]) * toSpeed, ...SWING_SPEED);
+  return { slips, planted };
 }
 
 /** Shortens the offsets, smoothly, round each frame on which the leg would not reach and the foot would hang. */
-function withinReach(clip: SampledClip, leg: number[], offsets: Vector3[]): Vector3[] {
+function withinReach(clip: SampledClip, leg: number[], wanted: Float64Array): Vector3[] {
   const { motion, frames, fps } = clip;
+  const offsets = Array.from({ length: frames }, (_, frame) => new Vector3().fromArray(wanted, frame * 3));
   const most = offsets.map((offset, frame) => {
     const [hip, knee, ankle] = leg.map((node) => new Vector3().fromArray(motion.path(node), frame * 3));
     const span = ankle.clone().sub(hip);

@@ -30,7 +30,8 @@ export function restValue(rig: Rig, node: number, path: PosePath): Float64Array 
 }
 
 export function heldTrack(node: number, path: Track['path'], value: ArrayLike<number>, times: Float32Array): Track {
-  const values = new Float32Array(times.length * value.length).map((_, at) => value[at % value.length]);
+  const values = new Float32Array(times.length * value.length);
+  for (let k = 0; k < value.length; k++) for (let at = k; at < values.length; at += value.length) values[at] = value[k];
   return { node, path, interpolation: 'LINEAR', times, values, size: value.length };
 }
 

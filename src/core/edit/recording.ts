@@ -21,8 +21,8 @@ export class Recording {
   }
 
   record(frame: number, pose: Float64Array): void {
-    for (const { node, path, size, values } of this.#tracks) {
-      const from = node * POSE + POSE_OFFSET[path as 'rotation'];
+    for (const { node, size, values } of this.#tracks) {
+      const from = node * POSE + (size === 4 ? POSE_OFFSET.rotation : POSE_OFFSET.translation);
       for (let k = 0; k < size; k++) values[frame * size + k] = pose[from + k];
     }
   }

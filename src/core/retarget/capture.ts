@@ -3,13 +3,14 @@ import { lazy } from '../base/lazy.js';
 import { mean } from '../base/series.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { SampledClip } from '../measure/sampled-clip.js';
-import { restWorld, rotationAt } from '../motion/kinematics.js';
+import { restWorld } from '../motion/kinematics.js';
 import { POSE } from '../motion/model.js';
 import { BodyFrame } from '../rig/body-frame.js';
 import { Character } from '../rig/character.js';
 import { poseSamplesOf } from '../rig/pose-samples.js';
 import { isHumanoid, SIDES } from '../rig/roles.js';
 import { courseOf } from './lines.js';
+import { rotationCourse } from './worlds.js';
 
 // What BVH leaves unsaid: which way is up, and how a limb is rolled at rest.
 
@@ -112,13 +113,9 @@ export function withHingesAsMoved(clip: SampledClip, rotations: Quaternion[]): Q
     let [least, most] = [-Math.PI, Math.PI];
     for (const part of parts.slice(0, 2)) {
       const node = clip.character.roles.joints.get(`${side}${part}`) as number;
-      const hinge = new Vector3();
+      const [hinge, rotation] = [new Vector3(), rotationCourse(clip.motion, node)];
       for (let frame = 0; frame < clip.frames; frame++)
-        hinge.add(
-          upper(frame)
-            .cross(lower(frame))
-            .applyQuaternion(rotationAt(clip.motion.worldAt(frame), node).invert()),
-        );
+        hinge.add(upper(frame).cross(lower(frame)).applyQuaternion(rotation(frame).invert()));
       hinge.divideScalar(clip.frames).applyQuaternion(rotations[node]).projectOnPlane(along);
       const wanted = along.clone().cross(bendsTo);
       const radians = Math.atan2(hinge.clone().cross(wanted).dot(along), hinge.dot(wanted));

@@ -1,6 +1,5 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { rotationAt } from '../motion/kinematics.js';
 import { lineage } from '../motion/model.js';
 import { plantsOf } from '../profile/slide.js';
 import { humanoidOf } from '../rig/humanoid.js';
@@ -12,20 +11,22 @@ import type { Pairing } from './pairing.js';
 import { lyingOf } from './rises.js';
 import { measureTwist } from './rolls.js';
 import { solesOf } from './soles.js';
+import { rotationCourse } from './worlds.js';
 
 /** Metres at the reference height within which the source's sole is on the floor. */
 const TOUCHING = 0.005;
 
 export function floorErrorOf(pair: Pairing): number {
   const { source, result } = pair;
+  const touching = TOUCHING * scaleOf(source.character);
   let error = 0;
   for (const [foot, { heights }] of solesOf(result).entries()) {
-    for (const [frame, height] of heights.entries()) {
+    for (let frame = 0; frame < heights.length; frame++) {
       const clearance = pair.clearance(foot, frame);
       // A thick body that lies on its back holds its heels off the floor, and should.
       const isLying = !pair.isAlike && lyingOf(source)[frame] > 0.1;
-      if (isLying || Math.abs(clearance) > TOUCHING * scaleOf(source.character)) continue;
-      error = Math.max(error, Math.abs(height - pair.placeHeight(clearance)));
+      if (isLying || Math.abs(clearance) > touching) continue;
+      error = Math.max(error, Math.abs(heights[frame] - pair.placeHeight(clearance)));
     }
   }
   return error;
@@ -34,11 +35,12 @@ export function floorErrorOf(pair: Pairing): number {
 export function contactSlideOf(pair: Pairing): number {
   let slide = 0;
   for (const [foot, { ranges }] of plantsOf(pair.source).entries()) {
+    const [own, other] = [pair.placed(solesOf(pair.source)[foot].shifts), solesOf(pair.result)[foot].shifts];
     for (const [from, to] of ranges) {
-      const drift = new Vector3();
+      const [drift, step, ownStep] = [new Vector3(), new Vector3(), new Vector3()];
       for (let frame = from + 1; frame <= to; frame++) {
-        const [own, other] = pair.both((clip) => solesOf(clip)[foot].shifts[frame]);
-        slide = Math.max(slide, drift.addScaledVector(other.sub(own), 1 - pair.freedom(foot, frame)).length());
+        step.fromArray(other, frame * 3).sub(ownStep.fromArray(own, frame * 3));
+        slide = Math.max(slide, drift.addScaledVector(step, 1 - pair.freedom(foot, frame)).length());
       }
     }
   }
@@ -54,12 +56,13 @@ function collarRollOf({ character, motion, frames }: SampledClip): Spread | unde
     // A Biped's collar bones hang on its neck.
     const back = lineage(pose.rig, pose.rig.parents[collar ?? -1] ?? -1).find((node) => node !== humanoid.node('neck'));
     if (collar === undefined || back === undefined || !along) return [];
+    const [own, other] = [collar, back].map((node) => {
+      const [rotation, fromReference] = [rotationCourse(motion, node), pose.rotation(node).invert()];
+      return (frame: number) => rotation(frame).multiply(fromReference);
+    });
     return Array.from({ length: frames }, (_, frame) => {
-      const [own, other] = [collar, back].map((node) =>
-        rotationAt(motion.worldAt(frame), node).multiply(pose.rotation(node).invert()),
-      );
-      const { x, y, z, w } = other.invert().multiply(own);
-      return 2 * Math.atan2(Math.abs(along.dot(new Vector3(x, y, z))), Math.abs(w)) * DEGREES;
+      const { x, y, z, w } = other(frame).invert().multiply(own(frame));
+      return 2 * Math.atan2(Math.abs(along.x * x + along.y * y + along.z * z), Math.abs(w)) * DEGREES;
     });
   });
   return spreadOf(angles);

@@ -1,25 +1,24 @@
-import { DEGREES, type Quaternion, Vector3 } from '../base/algebra.js';
-import { mean } from '../base/series.js';
-import { replaceTracks } from '../edit/keys.js';
-import { Recording } from '../edit/recording.js';
+import { DEGREES, Vector3 } from '../base/algebra.js';
+import { getVector, putVector } from '../base/flat.js';
 import { SampledClip } from '../measure/sampled-clip.js';
-import { lineage, POSE } from '../motion/model.js';
-import { PoseEditor } from '../motion/pose-editor.js';
+import { positionAt } from '../motion/kinematics.js';
 import { soundRangeOf } from '../profile/stray-frames.js';
-import { carry, looseFeet, looseLimbs } from '../rig/carried.js';
 import { humanoidOf } from '../rig/humanoid.js';
-import { isHumanoid, LEG, SIDES } from '../rig/roles.js';
+import { isHumanoid, SIDES } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
 import { contactSlideOf, floorErrorOf } from './fidelity.js';
 import { UNSEEN_SLIDE } from './grade.js';
 import { legGoals } from './leg-goals.js';
-import { BONES, type Correction, perBone, solveLegs } from './leg-solver.js';
+import { type Corrections, LEG_SIZE, solveLegs } from './leg-solver.js';
 import { Pairing } from './pairing.js';
 import { areBothVrm, type Placement } from './placement.js';
-import { bodyRises, lyingOf } from './rises.js';
+import { bodyRises, lyingOf, standsTall } from './rises.js';
 import { settle } from './settle.js';
+import { legJointsOf } from './soles.js';
 import { easeToeOff } from './toe-off.js';
-import { asRotation, UNSEEN_TURN } from './turns.js';
+import { corrected, correctedSoles } from './turned-legs.js';
+import { UNSEEN_TURN } from './turns.js';
+import { worldsOf } from './worlds.js';
 
 /**
  * Between rigs of like proportions and of unlike: the degrees by which a thigh or shin may turn, at most and on average, and
@@ -32,104 +31,89 @@ const [LIKE, UNLIKE] = [
 /** The solution is refined until no bone changes by this many degrees, or this many times. */
 const [SETTLED, MOST_PASSES] = [0.03, 16];
 
+/** Seconds. */
+const LONG_TAKE = 60;
+
 /** While a planted sole is further off than this, in metres at the reference height, it is set down whatever that costs. */
 const [NEAR_ENOUGH, MOST_SETTLINGS] = [0.007, 3];
 
-/** The clip with its hips raised and its legs turned by each frame's correction. */
-function corrected(plain: SampledClip, corrections: Correction[]): SampledClip {
-  const { character, motion } = plain;
-  const { rig } = character.model;
-  const target = humanoidOf(character);
-  const legs = SIDES.map((side) => LEG.flatMap((part) => target.node(`${side}${part}`) ?? []));
-  const [hips, loose] = [target.node('hips') as number, [...looseLimbs(target), ...looseFeet(target)]];
-  const recording = new Recording(motion, rig, legs.flat(), [...loose.map(({ node }) => node), hips]);
-  const editor = new PoseEditor(rig);
-  for (const [frame, { rise, turns }] of corrections.entries()) {
-    editor.load(motion.poseAt(frame));
-    // Each joint's world rotation is turned, and its parent's turn taken back. Toes get no turn, and so stay flat.
-    const locals = legs.flatMap((nodes, leg) => {
-      const turnOf = (node: number): Quaternion => asRotation(turns[leg][BONES[nodes.indexOf(node)]] ?? new Vector3());
-      return nodes.map((node) => {
-        const carrier = lineage(rig, rig.parents[node]).find((above) => nodes.includes(above)) ?? -1;
-        const parent = turnOf(carrier).multiply(editor.rotation(rig.parents[node]));
-        return { node, local: parent.invert().multiply(turnOf(node)).multiply(editor.rotation(node)).normalize() };
-      });
-    });
-    editor.setPosition(hips, editor.position(hips).add(new Vector3(0, rise, 0)));
-    for (const { node, local } of locals) local.toArray(editor.local, node * POSE + 3);
-    carry(editor, loose);
-    recording.record(frame, editor.local);
+/** Moves corrections part of the way to others, and returns the most degrees that a bone changed by. */
+function approach({ rises, turns }: Corrections, goal: Corrections, share: number): number {
+  for (let frame = 0; frame < rises.length; frame++) rises[frame] += share * (goal.rises[frame] - rises[frame]);
+  const [own, wanted] = [new Vector3(), new Vector3()];
+  let most = 0;
+  for (const [leg, series] of turns.entries()) {
+    for (let at = 0; at < series.length; at += 3) {
+      most = Math.max(most, getVector(series, at, own).distanceToSquared(getVector(goal.turns[leg], at, wanted)));
+      putVector(series, at, own.lerp(wanted, share));
+    }
   }
-  return new SampledClip(character, replaceTracks(motion.clip, recording.tracks()), plain.facts, motion.timeline);
-}
-
-/** Moves a correction part of the way to another, and returns the most degrees that a bone changed by. */
-function approach(correction: Correction, goal: Correction, share: number): number {
-  correction.rise += share * (goal.rise - correction.rise);
-  const changes = correction.turns.flatMap((own, leg) =>
-    BONES.map((bone) => own[bone].clone().distanceTo(own[bone].lerp(goal.turns[leg][bone], share))),
-  );
-  return Math.max(...changes) * DEGREES;
+  return share * Math.sqrt(most) * DEGREES;
 }
 
 /** Degrees over all frames, of the thighs or of the shins, whichever turn more. */
-function meanTurn(corrections: Correction[]): number {
-  const turns = corrections.flatMap((correction) => correction.turns);
-  return (
-    Math.max(mean(turns.map(({ thigh }) => thigh.length())), mean(turns.map(({ shin }) => shin.length()))) * DEGREES
-  );
+function meanTurn({ rises, turns }: Corrections): number {
+  const turn = new Vector3();
+  const sums = [0, 3].map((bone) => {
+    let sum = 0;
+    for (const series of turns)
+      for (let at = bone; at < series.length; at += LEG_SIZE) sum += getVector(series, at, turn).length();
+    return sum;
+  });
+  return (Math.max(...sums) / (rises.length * turns.length)) * DEGREES;
 }
 
 /** Each frame's correction blended with those a thirtieth of a second either side. The ends stay. */
-function ease(corrections: Correction[], clip: SampledClip): Correction[] {
+function ease({ rises, turns }: Corrections, clip: SampledClip): Corrections {
   const [first, last] = soundRangeOf(clip);
-  return corrections.map(({ rise, turns }, frame) => {
-    const reach = Math.max(Math.min(clip.stride, frame - first, last - frame), 0);
-    const [before, after] = [corrections[frame - reach], corrections[frame + reach]];
-    return {
-      rise: 0.4 * rise + 0.3 * (before.rise + after.rise),
-      turns: turns.map((own, leg) =>
-        perBone((bone) => before.turns[leg][bone].clone().lerp(after.turns[leg][bone], 0.5).lerp(own[bone], 0.4)),
-      ),
-    };
-  });
+  const eased = (series: Float64Array, size: number): Float64Array =>
+    series.map((value, at) => {
+      const frame = Math.floor(at / size);
+      const reach = size * Math.max(Math.min(clip.stride, frame - first, last - frame), 0);
+      return 0.4 * value + 0.3 * (series[at - reach] + series[at + reach]);
+    });
+  return { rises: eased(rises, 1), turns: turns.map((series) => eased(series, LEG_SIZE)) };
+}
+
+/** Per frame, from the right hip joint to the left. */
+function hipLineOf({ character, motion, frames }: SampledClip): Float32Array {
+  const [left, right] = legJointsOf(character).map(([thigh]) => thigh);
+  const [lines, worldAt] = [new Float32Array(frames * 3), worldsOf(motion, [left, right])];
+  for (let frame = 0; frame < frames; frame++) {
+    const world = worldAt(frame);
+    putVector(lines, frame * 3, positionAt(world, left).sub(positionAt(world, right)));
+  }
+  return lines;
 }
 
 /** Raises the body, and turns the legs as little as will do. */
 function turnLegs(start: Pairing): Pairing {
   const { source, result: plain, placement } = start;
-  const target = humanoidOf(plain.character);
+  const { unit } = humanoidOf(plain.character);
   const { limit, meanLimit, lyingGive } = start.isAlike ? LIKE : UNLIKE;
-  let softness = 1;
   const rises = bodyRises(start);
-  const corrections = rises.map((rise) => ({ rise, turns: SIDES.map(() => perBone(() => new Vector3())) }));
-  let result = corrected(plain, corrections);
-  const lying = lyingOf(result).map((share, frame) => (share + lyingOf(source)[frame]) / 2);
+  const corrections = {
+    rises: Float64Array.from(rises),
+    turns: SIDES.map(() => new Float64Array(plain.frames * LEG_SIZE)),
+  };
+  const lying = lyingOf(standsTall(plain).includes(0) ? corrected(plain, corrections) : plain);
+  const ownLine = start.placed(hipLineOf(source));
+  const stances = {
+    across: hipLineOf(plain).map((value, at) => value + ownLine[at]),
+    rises,
+    riseGives: lyingOf(source).map((share, frame) => lyingGive + (1 - (share + lying[frame]) / 2) ** 4),
+  };
+  const [solesWith, goalsOf] = [correctedSoles(plain), SIDES.map((_, foot) => legGoals(start, foot))];
 
-  for (let pass = 0, change = Infinity; pass < MOST_PASSES && change > SETTLED; pass++) {
+  for (let pass = 0, change = Infinity, softness = 1; pass < MOST_PASSES && change > SETTLED; pass++) {
     // While the legs turn by more than they may on average, misses are forgiven more.
     softness = Math.max(softness * Math.min(meanTurn(corrections) / meanLimit, 1.25) ** 2, 1);
-    const pair = new Pairing(source, result, placement);
-    const goals = SIDES.map((_, foot) => legGoals(pair, foot, corrections));
-    change = 0;
-    for (const [frame, correction] of corrections.entries()) {
-      const stance = {
-        legs: goals.map((own) => own[frame]),
-        left: pair.halfway('rightUpperLeg', 'leftUpperLeg', frame).normalize(),
-        rise: rises[frame],
-        riseGive: lyingGive + (1 - lying[frame]) ** 4,
-      };
-      // Whole steps would swing to and fro where a sole comes and goes from the floor.
-      change = Math.max(
-        change,
-        approach(correction, solveLegs(stance, target.unit * softness, limit), pass === 0 ? 0.7 : 0.5),
-      );
-    }
-    result = corrected(plain, corrections);
+    const goals = solesWith(corrections).map((sole, foot) => goalsOf[foot](sole, corrections));
+    // Whole steps would swing to and fro where a sole comes and goes from the floor.
+    change = approach(corrections, solveLegs(goals, stances, unit * softness, limit), pass === 0 ? 0.7 : 0.5);
   }
   // Between unlike rigs the turns are large and can change abruptly, so they are eased and the soles set down again.
-  if (!start.isAlike) result = corrected(plain, ease(corrections, source));
-  return new Pairing(source, result, placement);
+  return new Pairing(source, corrected(plain, start.isAlike ? corrections : ease(corrections, source)), placement);
 }
 
 const solesAreDown = (pair: Pairing): boolean => floorErrorOf(pair) <= NEAR_ENOUGH * scaleOf(pair.result.character);
@@ -140,10 +124,10 @@ const missOf = (pair: Pairing): number =>
 
 /**
  * Small turns of the legs are undone on the way back and a flattened foot is not, so between like rigs the legs are
- * tried alone first.
+ * tried alone first. In a long take they nearly always miss somewhere, and the trial would double the work.
  */
 function followSoles(given: Pairing): Pairing {
-  if (!given.isAlike) return turnLegs(easeToeOff(given));
+  if (!given.isAlike || given.source.motion.clip.duration > LONG_TAKE) return turnLegs(easeToeOff(given));
   const byLegs = turnLegs(given);
   const eased = missOf(byLegs) > 1 ? easeToeOff(given) : given;
   if (eased === given) return byLegs;

@@ -80,6 +80,10 @@ export function levelSoles(clip: SampledClip, soles: Float32Array[]): Float32Arr
     return own;
   });
   const floor = floorOf(clip).value;
+  const reach = Math.round(NEAR_STEP * fps);
+  const fromStep = new Float32Array(frames).map((_, frame) => (weights.some((own) => own[frame] > 0) ? 0 : reach));
+  for (let at = 1; at < frames; at++) fromStep[at] = Math.min(fromStep[at], fromStep[at - 1] + 1);
+  for (let at = frames - 2; at >= 0; at--) fromStep[at] = Math.min(fromStep[at], fromStep[at + 1] + 1);
   const levels = bridged(
     clip,
     Array.from({ length: frames }, (_, frame) => {
@@ -91,11 +95,7 @@ export function levelSoles(clip: SampledClip, soles: Float32Array[]): Float32Arr
   ).map((level, frame) => {
     const lowest = Math.min(...soles.map((heights) => heights[frame] - floor + DEEPEST_DIP * scaleOf(clip.character)));
     // Near a step the floor is known, and a dip is a toe that the capture has bent into it.
-    const reach = Math.round(NEAR_STEP * fps);
-    let nearest = reach;
-    for (let other = Math.max(frame - reach, 0); other < Math.min(frame + reach, frames); other++)
-      if (weights.some((own) => own[other] > 0)) nearest = Math.min(nearest, Math.abs(other - frame));
-    return level - Math.max(level - lowest, 0) * between(nearest, reach / 2, reach || 1);
+    return level - Math.max(level - lowest, 0) * between(fromStep[frame], reach / 2, reach || 1);
   });
   const slack = UNEVENNESS * scaleOf(clip.character);
   return soles.map((heights, foot) =>

@@ -1,4 +1,5 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
+import { getVector } from '../base/flat.js';
 import { mean, quantile } from '../base/series.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { rotationAt } from '../motion/kinematics.js';
@@ -7,6 +8,7 @@ import { referenceOf, referencePosition } from '../rig/reference-pose.js';
 import { type LimbPart, type Role, SIDES } from '../rig/roles.js';
 import type { Fidelity, Spread } from './outcome.js';
 import type { Pairing } from './pairing.js';
+import { rotationCourse } from './worlds.js';
 
 // Lines between joints, compared on source and result. They need no knowledge of either rig's axes or rest pose.
 
@@ -19,32 +21,43 @@ export type Course = (frame: number) => Vector3;
 const both = (part: LimbPart): Role[] => SIDES.map((side): Role => `${side}${part}`);
 const eachSide = (from: LimbPart, to: LimbPart): Line[] => SIDES.map((side) => [[`${side}${from}`], [`${side}${to}`]]);
 
-function span({ roles }: Character, line: Line, place: (node: number) => Vector3): Vector3 {
-  const [from, to] = line.map((ends) =>
-    ends
-      .reduce((sum, role) => sum.add(place(roles.joints.get(role) as number)), new Vector3())
-      .divideScalar(ends.length),
-  );
-  return to.sub(from);
-}
-
 /** The line in the reference pose. Undefined if the rig lacks one of its joints, or has them all in one place. */
 export function referenceLine(character: Character, line: Line): Vector3 | undefined {
   if (!line.flat().every((role) => character.roles.joints.has(role))) return undefined;
-  const vector = span(character, line, (node) => referencePosition(character, node));
+  const [from, to] = line.map((ends) =>
+    ends
+      .reduce(
+        (sum, role) => sum.add(referencePosition(character, character.roles.joints.get(role) as number)),
+        new Vector3(),
+      )
+      .divideScalar(ends.length),
+  );
+  const vector = to.sub(from);
   return vector.length() > 0 ? vector.normalize() : undefined;
 }
 
 export function courseOf({ character, motion }: SampledClip, line: Line): Course | undefined {
   if (!referenceLine(character, line)) return undefined;
-  return (frame) => span(character, line, (node) => new Vector3().fromArray(motion.path(node), frame * 3)).normalize();
+  const ends = line.flatMap((roles, end) =>
+    roles.map((role) => ({
+      path: motion.path(character.roles.joints.get(role) as number),
+      weight: (2 * end - 1) / roles.length,
+    })),
+  );
+  const point = new Vector3();
+  return (frame) => {
+    const sum = new Vector3();
+    for (const { path, weight } of ends) sum.addScaledVector(getVector(path, frame * 3, point), weight);
+    return sum.normalize();
+  };
 }
 
 /** Where a direction of the reference pose points when it is fixed to a joint, like a marker on the skin. */
 export function markerOn({ character, motion }: SampledClip, role: Role, direction: Vector3): Course {
   const node = character.roles.joints.get(role) as number;
   const local = direction.clone().applyQuaternion(rotationAt(referenceOf(character).world, node).invert());
-  return (frame) => local.clone().applyQuaternion(rotationAt(motion.worldAt(frame), node));
+  const rotation = rotationCourse(motion, node);
+  return (frame) => local.clone().applyQuaternion(rotation(frame));
 }
 
 const TRUNK: Line = [both('UpperLeg'), both('UpperArm')];

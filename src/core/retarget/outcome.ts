@@ -59,7 +59,7 @@ export interface SourceOutcome extends Mapping {
     faults: string[];
     /** What was done besides moving the body. */
     notes: string[];
-    /** Rules that reported on the source clip too. */
+    /** Of the rules that warn of it or fail it, those that report on the source clip too. */
     inSource: string[];
     sheet?: string;
   }[];

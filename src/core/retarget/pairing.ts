@@ -1,7 +1,7 @@
 import { Vector3 } from '../base/algebra.js';
+import { getVector, putVector } from '../base/flat.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { alikeInProportion, humanoidOf } from '../rig/humanoid.js';
-import type { Role } from '../rig/roles.js';
 import { scaleOf } from '../rig/size.js';
 import type { Placement } from './placement.js';
 import { clearancesOf, solesOf } from './soles.js';
@@ -17,6 +17,7 @@ export class Pairing {
   readonly placement: Placement;
   readonly isAlike: boolean;
   readonly #scrapes: boolean;
+  #clearances?: Float32Array[];
 
   constructor(source: SampledClip, result: SampledClip, placement: Placement) {
     this.source = source;
@@ -41,32 +42,21 @@ export class Pairing {
   }
 
   /** How far above its floor the source means a sole to be. A free one may stay as high as the result has it. */
-  clearance(foot: number, frame: number): number {
-    const own = clearancesOf(this.source)[foot][frame];
-    const free = this.freedom(foot, frame) * CLEAR_OF_FLOOR * scaleOf(this.source.character);
-    if (free === 0) return own;
-    return Math.max(own, Math.min(free, solesOf(this.result)[foot].heights[frame] / this.placement.scale));
+  clearance(foot: number, frame: number, height?: number): number {
+    this.#clearances ??= clearancesOf(this.source);
+    const own = this.#clearances[foot][frame];
+    const freedom = this.freedom(foot, frame);
+    if (freedom === 0) return own;
+    const free = freedom * CLEAR_OF_FLOOR * scaleOf(this.source.character);
+    return Math.max(own, Math.min(free, (height ?? solesOf(this.result)[foot].heights[frame]) / this.placement.scale));
   }
 
-  /** The source's vector, placed, and then the result's. */
-  both(read: (clip: SampledClip) => Vector3): [Vector3, Vector3] {
+  /** A series of the source's vectors, in the target's world. */
+  placed(vectors: Float32Array): Float32Array {
     const { scale, turn } = this.placement;
-    return [read(this.source).clone().multiplyScalar(scale).applyQuaternion(turn), read(this.result).clone()];
-  }
-
-  /** From one joint to another on each rig. Undefined if either rig lacks one. */
-  bones(from: Role, to: Role, frame: number): [Vector3, Vector3] | undefined {
-    const exists = [this.source, this.result].every(
-      ({ character: { roles } }) => roles.joints.has(from) && roles.joints.has(to),
-    );
-    const at = ({ character, motion }: SampledClip, role: Role): Vector3 =>
-      new Vector3().fromArray(motion.path(character.roles.joints.get(role) as number), frame * 3);
-    return exists ? this.both((clip) => at(clip, to).sub(at(clip, from))) : undefined;
-  }
-
-  /** The mean of `bones`, or no length. */
-  halfway(from: Role, to: Role, frame: number): Vector3 {
-    const [own, other] = this.bones(from, to, frame) ?? [new Vector3(), new Vector3()];
-    return own.lerp(other, 0.5);
+    const [placed, vector] = [new Float32Array(vectors.length), new Vector3()];
+    for (let at = 0; at < vectors.length; at += 3)
+      putVector(placed, at, getVector(vectors, at, vector).multiplyScalar(scale).applyQuaternion(turn));
+    return placed;
   }
 }

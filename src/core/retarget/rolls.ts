@@ -1,6 +1,5 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { rotationAt } from '../motion/kinematics.js';
 import { type LimbPart, type Role, SIDES, type Side } from '../rig/roles.js';
 import { ownTakeOf } from './capture.js';
 import {
@@ -15,6 +14,7 @@ import {
 } from './lines.js';
 import type { Fidelity, Spread } from './outcome.js';
 import type { Pairing } from './pairing.js';
+import { rotationCourse } from './worlds.js';
 
 // A limb that points the right way may still be rolled about its length. What hangs on it shows by how much.
 
@@ -57,14 +57,14 @@ function crookAsMoved(clip: SampledClip, side: Side, [upper, lower, end]: Chain,
   const bone = courseOf(clip, line(side, upper, lower));
   if (!bends || !bone) return undefined;
   const node = clip.character.roles.joints.get(`${side}${upper}` as Role) as number;
-  const crook = new Vector3();
+  const [crook, inTake, inClip] = [new Vector3(), rotationCourse(take.motion, node), rotationCourse(clip.motion, node)];
   for (let frame = 0; frame < take.frames; frame++) {
     const bend = bends.mark(frame);
-    if (bend) crook.add(bend.applyQuaternion(rotationAt(take.motion.worldAt(frame), node).invert()));
+    if (bend) crook.add(bend.applyQuaternion(inTake(frame).invert()));
   }
   if (crook.length() === 0) return undefined;
   crook.normalize();
-  return { bone, mark: (frame) => crook.clone().applyQuaternion(rotationAt(clip.motion.worldAt(frame), node)) };
+  return { bone, mark: (frame) => crook.clone().applyQuaternion(inClip(frame)) };
 }
 
 function compare(pair: Pairing, read: (clip: SampledClip, side: Side) => Roll | undefined): Spread | undefined {

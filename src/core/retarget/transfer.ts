@@ -1,9 +1,11 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
+import { putRotation } from '../base/flat.js';
 import { UP } from '../edit/course.js';
 import { Recording } from '../edit/recording.js';
 import { rootJointOf } from '../edit/root-joint.js';
 import type { Clip } from '../formats/clip.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
+import { quaternionAngle } from '../motion/interpolate.js';
 import { positionAt, restWorld, rotationAt } from '../motion/kinematics.js';
 import { lineage, POSE } from '../motion/model.js';
 import { PoseEditor } from '../motion/pose-editor.js';
@@ -70,8 +72,7 @@ export function transferPose(
   const fromTPose = tPoseOf(source, isCapture ? clip : undefined).map((rotation) => rotation.clone().invert());
   const targetTPose = tPoseOf(target, ownTakeOf(target.character));
   const drivers = correspond(source, target);
-  const turnsAt = (frame: number): Turns => {
-    const world = motion.worldAt(frame);
+  const turnsAt = (frame: number, world = motion.worldAt(frame)): Turns => {
     const sway = pelvisSway(source, world);
     return (node) => {
       const away = rotationAt(world, node).multiply(fromTPose[node]);
@@ -84,28 +85,38 @@ export function transferPose(
   const rootMotion = root === undefined ? undefined : rootMotionFor(clip, target.character);
   const loose = [...looseLimbs(target), ...looseFeet(target)];
   const moved = [...(root === undefined ? [] : [root]), ...loose.map(({ node }) => node), hips];
-  const recording = new Recording(motion, rig, rig.joints, moved);
+  const driven = [...new Set([...drivers.keys(), ...target.character.roles.twists.keys(), ...moved])];
+  // A joint that nothing drives is keyed only if it rests in another pose than its reference.
+  const isKeyed = (node: number): boolean =>
+    driven.includes(node) || quaternionAngle(rig.rest, node * POSE + 3, target.pose.local, node * POSE + 3) > 1e-6;
+  const recording = new Recording(motion, rig, rig.joints.filter(isKeyed), moved);
   const place = (point: Vector3): Vector3 => point.multiplyScalar(scale).applyQuaternion(turn);
 
   const sourceHips = source.node('hips') as number;
   const movesHips = lineage(motion.model.rig, sourceHips).some((node) => motion.channel(node, 'translation'));
 
   const editor = new PoseEditor(rig);
+  const localPose = planLocalPose(target, driven);
   for (let frame = 0; frame < clip.frames; frame++) {
-    const turns = turnsAt(frame);
-    const world = motion.worldAt(frame);
     const rootPlace = rootMotion?.at(frame);
-    const pose = (aways: Aways): Float64Array => {
-      const wanted = (node: number): Quaternion | undefined =>
-        node === root && rootPlace
-          ? target.pose.rotation(root).premultiply(new Quaternion().setFromAxisAngle(UP, rootPlace.yaw))
-          : aways.get(node)?.clone().premultiply(turn).multiply(targetTPose[node]);
-      carry(editor.load(localPose(target, wanted)), loose);
-      return editor.world;
+    const world = motion.worldAt(frame);
+    const turns = turnsAt(frame, world);
+    const pose = (aways: Aways): PoseEditor => {
+      const wanted = (node: number, out: Quaternion): boolean => {
+        const away = aways.get(node);
+        if (node === root && rootPlace) out.setFromAxisAngle(UP, rootPlace.yaw).multiply(target.pose.rotation(root));
+        else if (away) out.multiplyQuaternions(turn, away).multiply(targetTPose[node]);
+        else return false;
+        return true;
+      };
+      carry(editor.load(localPose(wanted)), loose);
+      return editor;
     };
-    const plain: Aways = new Map([...drivers].map(([node, driver]) => [node, drivenTurn(turns, driver)]));
-    const fitted = fitTrunk?.(plain, world, pose) ?? plain;
-    pose(new Map([...fitted, ...twist(turns, fitted)]));
+    const plain: Aways = new Map();
+    for (const [node, driver] of drivers) plain.set(node, drivenTurn(turns, driver));
+    const fitted = fitTrunk?.(plain, world, (aways) => pose(aways).world) ?? plain;
+    for (const [node, away] of twist(turns, fitted)) fitted.set(node, away);
+    pose(fitted);
 
     if (root !== undefined && rootPlace)
       editor.setPosition(root, place(rootPlace.offset).add(target.pose.position(root)));
@@ -120,20 +131,27 @@ export function transferPose(
   return recording.finish();
 }
 
-const NO_TURN = new Quaternion();
-
-/** The pose in which nodes have these world rotations. A node that is given none keeps its pose against its parent. */
-function localPose({ pose }: Humanoid, worldRotation: (node: number) => Quaternion | undefined): Float64Array {
+/**
+ * Makes the function that gives the pose in which the `driven` nodes have these world rotations. A node that is given
+ * none keeps its pose against its parent. Each call overwrites the last one's pose.
+ */
+function planLocalPose(
+  { pose }: Humanoid,
+  driven: number[],
+): (worldRotation: (node: number, out: Quaternion) => boolean) => Float64Array {
+  const { rig } = pose;
   const local = pose.local.slice();
-  const rotations: Quaternion[] = [];
-  for (const [node, parent] of pose.rig.parents.entries()) {
-    const above = rotations[parent] ?? NO_TURN;
-    const wanted = worldRotation(node);
-    wanted
-      ?.premultiply(above.clone().invert())
-      .normalize()
-      .toArray(local, node * POSE + 3);
-    rotations[node] = new Quaternion().fromArray(local, node * POSE + 3).premultiply(above);
-  }
-  return local;
+  const nodes = [...new Set(driven.flatMap((node) => lineage(rig, node)))].sort((a, b) => a - b);
+  const rests = rig.names.map((_, node) => new Quaternion().fromArray(pose.local, node * POSE + 3));
+  const rotations = rig.names.map(() => new Quaternion());
+  const [none, own] = [new Quaternion(), new Quaternion()];
+  return (worldRotation) => {
+    for (const node of nodes) {
+      const above = rig.parents[node] < 0 ? none : rotations[rig.parents[node]];
+      if (worldRotation(node, rotations[node])) own.copy(above).invert().multiply(rotations[node]).normalize();
+      else rotations[node].multiplyQuaternions(above, own.copy(rests[node]));
+      putRotation(local, node * POSE + 3, own);
+    }
+    return local;
+  };
 }

@@ -19,7 +19,12 @@ it('offsets cancel the slips of a planted foot, and close a loop in its own head
         const own = millimetres[(frame + start) % 30];
         return { slip: new Vector3((own ?? 0) / 1000), planted: Number(own !== undefined) };
       });
-      const offsets = holdingOffsets(moves, 30, new Quaternion().setFromAxisAngle(UP, tenths / 10));
+      const steps = {
+        slips: Float64Array.from(moves.flatMap(({ slip }) => slip.toArray())),
+        planted: Float64Array.from(moves, ({ planted }) => planted),
+      };
+      const flat = holdingOffsets(steps, 30, new Quaternion().setFromAxisAngle(UP, tenths / 10));
+      const offsets = moves.map((_, frame) => new Vector3().fromArray(flat, frame * 3));
       expect(offsets[30].distanceTo(offsets[0].clone().applyAxisAngle(UP, tenths / 10))).toBeLessThan(1e-9);
       for (const [frame, { slip, planted }] of moves.entries())
         if (planted && frame > 0)

@@ -92,7 +92,9 @@ describe.skipIf(!hasCorpus)('there and back, between real rigs', () => {
   });
 
   it('a capture gets back the roll of its upper arms', async () => {
-    const { source, back } = await roundTrip(corpusFile('cmu-walk/*.bvh'), corpusFile(MALE));
+    // Calibration changes the take on purpose, and the way back does not undo it.
+    const asStored = { calibrate: 'never', keepCalibrationFrames: true };
+    const { source, back } = await roundTrip(corpusFile('cmu-walk/*.bvh'), corpusFile(MALE), asStored);
     expectHome(source, back, ['hips', 'spine', 'head', ...ARMS]);
   });
 

@@ -12,11 +12,10 @@ import { planBinding } from '../../edit/bind.js';
 import { keepLength, replaceTracks } from '../../edit/keys.js';
 import type { Clip } from '../../formats/clip.js';
 import { writeAsset } from '../../formats/write.js';
-import { judgeClip } from '../../gate/judge.js';
 import { judgeFile } from '../../gate/judge-file.js';
 import { isKept, type OpenFile, openBytes, openClip, openFile } from '../../gate/open.js';
 import { type Project, withoutSettings } from '../../gate/project.js';
-import type { ClipReport, FileReport } from '../../gate/report.js';
+import type { FileReport } from '../../gate/report.js';
 import { firstBrokenKey } from '../../measure/keys.js';
 import { Motion } from '../../motion/motion.js';
 import { planComparison } from '../../pictures/retarget-sheet.js';
@@ -32,6 +31,7 @@ import { faceNodesOf } from '../../retarget/vrm-tables.js';
 import { Character } from '../../rig/character.js';
 import { humanoidOf } from '../../rig/humanoid.js';
 import { toTPose } from '../../rig/t-pose.js';
+import { alsoIn } from './also-in.js';
 import type { Retargeting } from './options.js';
 import { prepare } from './prepare.js';
 import { applySourceMaps, type SourceMap, withRigMap } from './source-maps.js';
@@ -163,14 +163,6 @@ export function retargetOne(
       inSource: [],
     },
   };
-}
-
-/** Of the rules that report on a result, those that report on its source too. Only they are run on it. */
-function alsoIn({ rules }: Project, file: OpenFile, source: Clip, { findings }: ClipReport): string[] {
-  const reporting = rules.filter(({ id }) => findings.some(({ rule }) => rule === id));
-  if (reporting.length === 0) return [];
-  const { clip, settings } = openClip(file, source);
-  return judgeClip(clip, reporting, settings).findings.map(({ rule }) => rule);
 }
 
 async function planDrawings(
