@@ -134,6 +134,29 @@ describe.skipIf(!hasBrowser)('report.html, from disk and offline', () => {
     await shows('#missing', ['This report has no file gone.glb.']);
   });
 
+  it('leads with what a change broke, links each finding, and tells a fault that was there from a clean clip', async () => {
+    const [, , cut, sunk] = RECIPES;
+    const folder = scratch({
+      'old/hero.glb': await hero(sunk, 'Walk', 'Wave'),
+      'new/hero.glb': await hero(sunk, cut),
+    });
+    await folder.run(['check', 'new', '--against', 'old', '--no-cache', '--no-sheets', '--no-models']);
+    const { page, texts, shows } = await open(alone(folder.read('motionqc-report/report.html')));
+    expect(await texts('#change section:first-of-type :is(h2, .finding b)')).toEqual([
+      'What broke (2)',
+      'regression',
+      'loop-seam',
+    ]);
+    await page.click('#change a.finding[data-rule=regression]');
+    await shows('.file.current [aria-current=true] :is(b, .tag)', ['regression', 'new']);
+    await page.goBack();
+    await page.click('#change a.finding[data-rule=loop-seam]');
+    await shows('#clip :is(h2, [aria-current=true] b)', ['FAILWalk', 'loop-seam']);
+    await page.goBack();
+    await page.type('#search', 'existing');
+    await shows('#change, .card :is(b, .known)', ['Sunk', 'ground-penetration (existing)']);
+  });
+
   it('draws on each plot the limit that the finding states, and holds the marked joint in the picture', async () => {
     const { page, report, texts, atFrame, noted } = await openReport('', PHONE);
     const { clips } = report.files.find(({ path }) => path === 'hero.glb');
