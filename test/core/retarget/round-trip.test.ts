@@ -35,7 +35,7 @@ function expectHome(source, back, roles = BODY) {
 
 async function roundTrip(from, via, job) {
   const { glb, sources } = await retargeted(from, via, job);
-  const home = (await retargeted(glb, from)).glb;
+  const home = (await retargeted(glb, from, job)).glb;
   return { source: await figureOf(from), there: await figureOf(glb), back: await figureOf(home), sources };
 }
 
