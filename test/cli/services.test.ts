@@ -5,7 +5,7 @@ import { conclude, failedReport } from '../../src/core/gate/verdict.js';
 import { packagePath } from '../../src/node/package.js';
 import { junitReport } from '../../src/reporters/junit.js';
 import { sarifReport } from '../../src/reporters/sarif.js';
-import { scratch } from '../support/helpers.js';
+import { hero, scratch } from '../support/helpers.js';
 
 const reportOf = (files) =>
   conclude({

@@ -40,9 +40,11 @@ function routesOf(session: Session, page: string, checked: Promise<void>, activi
       case 'POST /save':
         return jsonReply({ path: await session.saveRepair(parseWith(saveRequest, body, 'The request').model) });
     }
-    const block =
-      method === 'GET' && path.startsWith('/blocks/') ? session.block(path.slice('/blocks/'.length)) : undefined;
-    return block && { type: 'application/gzip', body: block };
+    const id = method === 'GET' ? /^\/blocks\/([\w-]+)$/.exec(path)?.[1] : undefined;
+    if (!id) return undefined;
+    // A page may ask for a block that a newer export has just displaced. That is no error: its next state is on the way.
+    const block = session.block(id);
+    return { status: block ? 200 : 204, type: 'application/gzip', body: block ?? '' };
   };
 }
 

@@ -45,8 +45,8 @@ export function embeddedBlocks(): Blocks {
 /** A block's content, unzipped. */
 export async function readBlock(blocks: Blocks, id: string | undefined): Promise<Response | undefined> {
   if (!id || !blocks.has(id)) return undefined;
-  const { ok, body } = await fetch(blocks.addressOf(id));
-  return ok ? new Response(body?.pipeThrough(new DecompressionStream('gzip'))) : undefined;
+  const { status, body } = await fetch(blocks.addressOf(id));
+  return status === 200 ? new Response(body?.pipeThrough(new DecompressionStream('gzip'))) : undefined;
 }
 
 export async function readJson<Value>(blocks: Blocks, id: string): Promise<Value | undefined> {
