@@ -18,3 +18,54 @@ it('the manual’s rule passes the manual’s test', async () => {
     stdout: expect.stringContaining('# pass 3'),
   });
 });
+
+/**
+ * Follows a walk-through. Each command of its `console` blocks is run, and must print the lines under it. A `json` block is
+ * the config. `onHeading` does what a section's prose asks of the reader.
+ */
+async function follow(page, folder, onHeading = (_) => {}) {
+  const steps = readFileSync(packagePath('docs', page), 'utf8').matchAll(
+    /^## (.*)|```json\n([^`]*)|^\$ (.*)\n([^$`]*)/gm,
+  );
+  let commands = 0;
+  for (const [, heading, config, command, shown] of steps) {
+    if (heading) await onHeading(heading);
+    if (config) folder.write('motionqc.config.json', config);
+    if (!command) continue;
+    const [program, ...args] = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+    const { code, stdout } = await (program === 'git' ? git(folder, ...args) : folder.run(args.slice(1)));
+    for (const line of shown.split('\n')) expect(stdout, command).toContain(line);
+    expect(code, command).toBe(/^FAIL/m.test(shown) || args[1] === 'diff' ? 1 : 0);
+    commands++;
+  }
+  return commands;
+}
+
+const git = (folder, ...args) =>
+  execute('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], folder.path());
+
+it('a game’s pull requests are gated as the walk-through says', async () => {
+  const folder = scratch({
+    'project.godot': 'config_version=5\n',
+    'art/hero.glb': await hero('Idle', 'Walk', 'Wave'),
+    'player.tscn': `[gd_scene format=3]
+[ext_resource type="PackedScene" path="res://art/hero.glb" id="1"]
+[node name="Player" type="CharacterBody3D"]
+[node name="Hero" parent="." instance=ExtResource("1")]
+`,
+    'player.gd': 'extends Node\nfunc greet():\n\t$Hero/AnimationPlayer.play("Wave")\n',
+  });
+  await git(folder, 'init', '--initial-branch', 'main');
+  const exportAgain = async (heading) =>
+    heading.startsWith('2.') && folder.write('art/hero.glb', await hero('Idle', 'Walk'));
+  expect(await follow('pull-requests.md', folder, exportAgain)).toBe(6);
+});
+
+it('a first failure is read, declared, fixed and accepted as the walk-through says', async () => {
+  const clips = [
+    'Wave',
+    { act: 'Walk', defect: 'cutShort', amount: 0.3 },
+    { act: 'Idle', name: 'Haunt', defect: 'hovering', amount: 0.25 },
+  ];
+  expect(await follow('first-failure.md', scratch({ 'hero.glb': await hero(...clips) }))).toBe(5);
+});
