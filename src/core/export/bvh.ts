@@ -4,6 +4,8 @@ import { groupBy } from '../base/group.js';
 import { highest } from '../base/series.js';
 import { count, listed } from '../base/text.js';
 import { restValue } from '../edit/keys.js';
+import type { ReadOptions } from '../formats/asset.js';
+import { parseBvh } from '../formats/bvh/parse.js';
 import { inferUnit } from '../formats/bvh/unit.js';
 import type { Clip, Track } from '../formats/clip.js';
 import { trackMoves } from '../measure/keys.js';
@@ -104,10 +106,10 @@ function sampleJoints(motion: Motion, nodes: number[]): Map<number, { offsets: F
 }
 
 /** Continuous angles, in the first order that keeps clear of gimbal lock, or else the one that comes least near it. */
-function turnsOf(rotations: Float32Array): Joint['turns'] {
+function turnsOf(rotations: Float32Array, given?: Order): Joint['turns'] {
   const tried: { order: Order; angles: Float32Array; tilt: number }[] = [];
   const rotation = new Quaternion();
-  for (const order of CHANNEL_ORDERS) {
+  for (const order of given ? [given] : CHANNEL_ORDERS) {
     const angles = new Float32Array((rotations.length / 4) * 3);
     let [near, tilt]: [Angles, number] = [[0, 0, 0], 0];
     for (let frame = 0; frame * 4 < rotations.length; frame++) {
@@ -128,12 +130,13 @@ function turnsOf(rotations: Float32Array): Joint['turns'] {
  */
 function buildSkeleton(
   motion: Motion,
-  nodes: number[],
   names: Map<number, string>,
+  orders: BvhStyle['orders'],
   give: (name: string) => string,
   remarks: Remarks,
 ): Joint {
   const { rig } = motion.model;
+  const nodes = [...names.keys()];
   const sampled = sampleJoints(motion, nodes);
   const below = groupBy(nodes, (node) => (sampled.has(rig.parents[node]) ? rig.parents[node] : -1));
   const still = (): Joint['turns'] => ({ order: CHANNEL_ORDERS[0], angles: new Float32Array(motion.frames * 3) });
@@ -147,7 +150,7 @@ function buildSkeleton(
     if (own.length === 0 && !slides && !motion.channel(node, 'rotation') && isEndSite(rig, node, below))
       return { name, offset, children: [] };
     const children = own.map((child) => build(child, isAtOrigin && slides && own.length === 1 && isRoot));
-    const joint = { name, offset, turns: turnsOf(turns), children };
+    const joint = { name, offset, turns: turnsOf(turns, orders.get(rig.names[node])), children };
     if (children.length === 0) children.push({ name: '', offset: offset.clone().multiplyScalar(0.5), children: [] });
     if (!slides) return joint;
     if (isAtOrigin) return { ...joint, offset: new Vector3(), positions: offsets };
@@ -231,13 +234,30 @@ function nameLosses(remarks: Remarks, { model, clip, timeline }: Motion, nodes: 
   return scaled.length > 0 || [...held].some(isUneven);
 }
 
-/** The one clip of a model on its skeleton. `metres` is the length of the file's unit. */
-export function writeBvh({ model }: Source, metres = 0.01): Draft {
+/** How a file is written: the length of its unit, and the order of the channels of joints, by their names. */
+export interface BvhStyle {
+  metres: number;
+  orders: Map<string, Order>;
+}
+
+/** That of a BVH, for what is made from it. */
+export function styleOf(bytes: Uint8Array, { unit, encoding }: ReadOptions): BvhStyle {
+  const { joints } = parseBvh(bytes, '', encoding);
+  const orders = joints.flatMap(({ name, channels }): [string, Order][] => {
+    const axes = channels.flatMap(({ kind, axis }) => (kind === 'rotation' ? axis : [])).reverse();
+    return CHANNEL_ORDERS.filter((order) => order.join() === axes.join()).map((order) => [name, order]);
+  });
+  return { metres: unit ?? inferUnit(joints).metres, orders: new Map(orders) };
+}
+
+/** The one clip of a model on its skeleton. */
+export function writeBvh(source: Source, { metres, orders }: BvhStyle = { metres: 0.01, orders: new Map() }): Draft {
+  const { model } = source;
   const { rig } = model;
   const clip = onlyClip(model);
   requirePlayable(model, clip);
   const nodes = skeletonOf(model, clip);
-  const { timeline, fps } = new Sampler(model, clip);
+  const { timeline, fps } = new Sampler(source, clip);
   const motion = new Motion(model, clip, timeline);
   const remarks: Remarks = { notes: [], warnings: [] };
 
@@ -245,7 +265,7 @@ export function writeBvh({ model }: Source, metres = 0.01): Draft {
   const names = new Map(nodes.map((node) => [node, give(rig.names[node].replace(/[\s\p{Cc}{}#;]|\/\//gu, '_'))]));
   const before = nodes.map((node) => rig.names[node]);
   noteRenamed(remarks, 'joint', before, [...names.values()], 'since each name must be one word and unique');
-  const root = buildSkeleton(motion, nodes, names, give, remarks);
+  const root = buildSkeleton(motion, names, orders, give, remarks);
   const joints = inOrder(root);
   const parents = new Map(joints.flatMap(({ children }, at) => children.map((child): [Joint, number] => [child, at])));
   const guessed = inferUnit(

@@ -22,6 +22,7 @@ export interface Remarks {
 export interface Draft extends Remarks {
   bytes: Uint8Array<ArrayBuffer>;
   reading?: ReadOptions;
+  isRewritten?: boolean;
   /** For each of the source's nodes, its place in the file as read back: -1 if it is missing, undefined if none is due. */
   pair(back: Source): (number | undefined)[];
   /** For each of the source's clips, its name in the file. Default: the file's only clip. */

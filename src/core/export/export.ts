@@ -1,10 +1,13 @@
 import type { Platform } from '../base/platform.js';
 import type { ReadOptions } from '../formats/asset.js';
-import { parseAsset } from '../formats/read.js';
+import { detectFormat, isModelName, parseAsset, readBytes } from '../formats/read.js';
 import { extractModel } from '../motion/extract.js';
-import { writeBvh } from './bvh.js';
+import { styleOf, writeBvh } from './bvh.js';
 import { nameClipLosses } from './clip-losses.js';
 import type { Draft, Source } from './draft.js';
+import { fitOf } from './fbx/rewrite/fit.js';
+import { openOriginal } from './fbx/rewrite/original.js';
+import { rewriteFbx } from './fbx/rewrite/rewrite.js';
 import { writeFbx } from './fbx/write.js';
 import { measureReadBack } from './read-back.js';
 import type { Exported, ExportFormat } from './result.js';
@@ -23,18 +26,43 @@ export interface ExportedModel {
   exported: Exported;
 }
 
-export async function exportModel(platform: Platform, { glb, format, origin }: ExportJob): Promise<ExportedModel> {
+/** The origin's bytes, if it is in this format. An engine's own file of clips is in none. */
+function bytesIn(platform: Platform, { format, origin: { path } }: ExportJob): Uint8Array | undefined {
+  const bytes = isModelName(path) ? readBytes(platform, path) : undefined;
+  return bytes && detectFormat(bytes) === format ? bytes : undefined;
+}
+
+/** An FBX is rewritten where the result still is its scene. If not, what that costs is named. */
+async function draftOf(platform: Platform, job: ExportJob, source: Source): Promise<Draft> {
+  const { path, reading } = job.origin;
+  const bytes = bytesIn(platform, job);
+  if (job.format === 'bvh') return writeBvh(source, bytes && styleOf(bytes, reading));
+  if (!bytes) return writeFbx(source, platform.images);
+
+  const original = await openOriginal(platform, bytes, path, reading);
+  const fit = original.obstacle ?? fitOf(original, source);
+  const { encoding, importedFrames } = reading;
+  if (typeof fit !== 'string')
+    return { ...rewriteFbx(original, fit, source), reading: { encoding, importedFrames }, isRewritten: true };
+  const draft = await writeFbx(source, platform.images);
+  const anew = `it is a new FBX 7.4 in centimetres with Y up, without the input’s pivots, polygons and properties, since ${fit}`;
+  const lost = original.reading.warnings.map(({ message }) => message.replace(/\.$/, ''));
+  return { ...draft, warnings: [anew, ...lost, ...draft.warnings] };
+}
+
+export async function exportModel(platform: Platform, job: ExportJob): Promise<ExportedModel> {
+  const { glb, format, origin } = job;
   const open = async (bytes: Uint8Array, reading?: ReadOptions): Promise<Source> => {
     const options = { ...reading, root: origin.reading.root };
     const asset = await parseAsset(platform, bytes as Uint8Array<ArrayBuffer>, origin.path, options);
     return { asset, model: extractModel(asset) };
   };
   const source = await open(glb);
-  const draft: Draft = format === 'bvh' ? writeBvh(source) : await writeFbx(source, platform.images);
+  const draft = await draftOf(platform, job, source);
   const name = format.toUpperCase();
   nameClipLosses(draft, name, source.model.clips);
-  const { bytes, reading, notes, warnings } = draft;
+  const { bytes, reading, notes, warnings, isRewritten = false } = draft;
   const metres = measureReadBack(name, source, await open(bytes, reading), draft);
   const errorMillimetres = Number((metres * 1000).toFixed(3));
-  return { bytes, exported: { format, isRewritten: false, errorMillimetres, notes, warnings } };
+  return { bytes, exported: { format, isRewritten, errorMillimetres, notes, warnings } };
 }

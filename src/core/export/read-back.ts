@@ -167,8 +167,8 @@ function compareWeights(
 }
 
 /** A clip and its take, on each frame that the file is read on. */
-function playBoth(gauge: Gauge, [model, back]: Model[], clip: Clip, take: Clip): Motion[] {
-  const sampler = new Sampler(model, clip);
+function playBoth(gauge: Gauge, sampler: Sampler, back: Model, take: Clip): Motion[] {
+  const { model, clip } = sampler;
   const fps = take.declaredFps ?? sampler.fps;
   if (Math.abs(take.duration - sampler.length) * fps >= 1)
     gauge.refuse(`${take.duration.toFixed(2)} s of "${clip.name}", which lasts ${sampler.length.toFixed(2)} s`);
@@ -213,7 +213,7 @@ export function measureReadBack(format: string, source: Source, back: Source, dr
     if (!take) gauge.refuse(`no take "${clip.name}"`);
     // Only a take that was left as it was can be broken.
     if (firstBrokenKey(clip)) continue;
-    const motions = playBoth(gauge, models, clip, take);
+    const motions = playBoth(gauge, new Sampler(source, clip), back.model, take);
     for (let frame = 0; frame < motions[0].frames; frame++) {
       const worlds = motions.map((motion) => motion.worldAt(frame));
       const when = (): string => `, on frame ${frame} of "${clip.name}",`;

@@ -1,7 +1,10 @@
+import type { Document } from '@gltf-transform/core';
 import { DEGREES } from '../base/algebra.js';
 import { groupBy } from '../base/group.js';
+import { lazy } from '../base/lazy.js';
 import { heldTrack, restValue } from '../edit/keys.js';
 import type { Clip, Track } from '../formats/clip.js';
+import { sceneNodes } from '../motion/extract.js';
 import { quaternionAngle, sampleTrack } from '../motion/interpolate.js';
 import { parentScale } from '../motion/kinematics.js';
 import { keyValue, type Model } from '../motion/model.js';
@@ -27,6 +30,11 @@ function remap(value: number, from: ArrayLike<number>, to: ArrayLike<number>, fp
   return to[at] + ((to[at + 1] - to[at]) * (value - from[at])) / (from[at + 1] - from[at]);
 }
 
+/** By node. A model's parts leave out the meshes that are hidden. */
+const restWeightsOf = lazy((document: Document): (number[] | undefined)[] =>
+  sceneNodes(document).map((node) => (node.getWeights().length > 0 ? node.getWeights() : node.getMesh()?.getWeights())),
+);
+
 /** A clip on exact frames. Its own times are floats, which some exporters round to milliseconds besides. */
 export class Sampler {
   readonly model: Model;
@@ -36,9 +44,11 @@ export class Sampler {
   /** Seconds from the first frame to the last. */
   readonly length: number;
   readonly tracks: Map<number, Track[]>;
+  readonly #document: Document;
   readonly #seconds: Float64Array;
 
-  constructor(model: Model, clip: Clip) {
+  constructor({ asset, model }: { asset: { document: Document }; model: Model }, clip: Clip) {
+    this.#document = asset.document;
     this.model = model;
     this.clip = clip;
     this.timeline = inferTimeline(model, clip);
@@ -65,11 +75,12 @@ export class Sampler {
   }
 
   /** A property at times of the clip, in the parent's space. Without a track, it is at rest. */
-  sample(node: number, path: Exclude<Track['path'], 'weights'>, times: Float32Array): Float32Array {
+  sample(node: number, path: Track['path'], times: Float32Array): Float32Array {
     const track = this.track(node, path);
-    return track
-      ? sampleTrack(track, times)
-      : heldTrack(node, path, restValue(this.model.rig, node, path), times).values;
+    if (track) return sampleTrack(track, times);
+    const rest =
+      path === 'weights' ? (restWeightsOf(this.#document)[node] ?? []) : restValue(this.model.rig, node, path);
+    return heldTrack(node, path, rest, times).values;
   }
 
   /**

@@ -4,6 +4,7 @@ import { vetOptions } from '../../core/base/options.js';
 import { FIX_OPTIONS, type FixOptions } from '../../core/commands/fix/options.js';
 import type { FixResult } from '../../core/commands/fix/result.js';
 import { projectFolder } from '../../core/config/config.js';
+import { exportFormatOf } from '../../core/export/result.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';
 import { oneFile } from '../discover.js';
@@ -30,7 +31,7 @@ export async function fix(input: string, given: FixOptions = {}): Promise<FixRes
     folder === undefined ? undefined : await runAlone('engine', { folder, inputs: [resolve(path)] }, options);
   const { glb, sets, resources, ...fixed } = await runAlone(
     'fix',
-    { path, config, only, lockFeet, inPlace, engine },
+    { path, config, only, lockFeet, inPlace, engine, isForFbx: exportFormatOf(out) === 'fbx' },
     options,
   );
   const saved = dryRun

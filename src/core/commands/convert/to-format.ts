@@ -27,6 +27,7 @@ export async function convertToFormat(
     keysBefore: keys,
     keysAfter: keys,
     warnings: [
+      ...(asset.format === format ? [] : asset.warnings),
       ...unitWarnings(asset),
       ...coded('FORMAT_NOTE', exported.notes),
       ...coded('LEFT_OUT', exported.warnings),

@@ -23,6 +23,8 @@ export interface FixJob extends RepairChoice {
   path: string;
   /** The place of the one clip to repair. Default: all. */
   clip?: number;
+  /** The result is to be an FBX. If the input is one too, its meshes stay as they are. */
+  isForFbx?: boolean;
   /** An engine's project, by whose import settings and sets the file is judged too. */
   engine?: Pick<EngineProject, 'layers' | 'sets'>;
 }
@@ -60,10 +62,17 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
     (await runFileRules(own, repairing, mergeLayers(file.layers))).findings;
   const subject = await fileSubject(project, file);
   const findings = await judge(subject);
-  const { edits, outcomes: meshes } = await fixMeshes(subject, repairs, findings, async (tried) =>
-    judge(
-      await fileSubject(project, await openBytes(project, await writeAsset(asset, model, { meshes: tried }), job.path)),
-    ),
+  const { edits, outcomes: meshes } = await fixMeshes(
+    subject,
+    job.isForFbx && asset.format === 'fbx' ? [] : repairs,
+    findings,
+    async (tried) =>
+      judge(
+        await fileSubject(
+          project,
+          await openBytes(project, await writeAsset(asset, model, { meshes: tried }), job.path),
+        ),
+      ),
   );
   const repairsSets = repairing.some(({ scope }) => scope === 'states');
   const sets = repairsSets

@@ -100,7 +100,7 @@ export function eulerCurves(seconds: number[], rotations: Quaternion[], order: O
 }
 
 /** Of a key: constant, linear, and cubic with tangents of its own on each side. */
-const FLAGS = { held: 0x2, linear: 0x104, cubic: 0xc08 };
+export const FLAGS = { held: 0x2, linear: 0x104, cubic: 0xc08 };
 /** The float whose bits are two tangent weights of a third, which is what unweighted tangents have. */
 const [THIRDS] = new Float32Array(Int32Array.of(0x0d050d05).buffer);
 

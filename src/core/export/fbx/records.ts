@@ -1,11 +1,11 @@
-import type { FBXNode } from '../../formats/fbx/babylon/index.js';
+import type { FBXDocument, FBXNode } from '../../formats/fbx/babylon/index.js';
+import type { Place, Places } from '../../formats/fbx/parse/values.js';
 
 /** A number is a double, a bigint a 64-bit integer, and a Uint8Array raw bytes. */
 export type Value =
   | string
   | number
   | bigint
-  | boolean
   | { int: number }
   | { objectClass: string; name: string }
   | Uint8Array
@@ -23,6 +23,18 @@ export interface NewRecord {
 
 /** A new record, or one of the file that is being rewritten, which is copied as it was stored. */
 export type Entry = NewRecord | FBXNode;
+
+/** Changes to a file's records. All the others keep their bytes. */
+export interface Patch {
+  bytes: Uint8Array;
+  file: FBXDocument;
+  places: Places;
+  replaced: Map<FBXNode, NewRecord[]>;
+  /** By the record that gains them; the file itself for new sections. */
+  appended: Map<FBXNode | FBXDocument, NewRecord[]>;
+}
+
+export const placeOf = ({ places }: Patch, record: FBXNode): Place => places.get(record) as Place;
 
 export const isNew = (entry: Entry): entry is NewRecord => 'values' in entry;
 
@@ -62,6 +74,9 @@ const CLASSES: Record<string, string | undefined> = {
 export function objectRecord(type: string, id: bigint, name: string, kind: string, children: Entry[]): NewRecord {
   return block(type, children, id, { objectClass: CLASSES[type] ?? CLASSES[kind] ?? type, name }, kind);
 }
+
+/** A null character would end a name, and a line break an ASCII record. */
+export const plainName = (name: string): string => name.replace(/\p{Cc}/gu, '_');
 
 /** The id of the scene's root. */
 export const ROOT = 0n;

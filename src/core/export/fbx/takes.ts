@@ -18,7 +18,7 @@ export type Clock = (second: number) => bigint;
 
 export const TRANSFORMS = { translation: 'Lcl Translation', rotation: 'Lcl Rotation', scale: 'Lcl Scaling' } as const;
 
-const NODE_NAMES = new Map<string, string>([
+export const NODE_NAMES = new Map<string, string>([
   [TRANSFORMS.translation, 'T'],
   [TRANSFORMS.rotation, 'R'],
   [TRANSFORMS.scale, 'S'],

@@ -29,7 +29,7 @@ import { encodeFile, FROM_ZERO } from './file.js';
 import { geometryFields, type Piece, weld } from './geometry.js';
 import { MaterialWriter } from './materials.js';
 import { addModel } from './nodes.js';
-import { type NewRecord, ObjectList, property, ROOT } from './records.js';
+import { type NewRecord, ObjectList, plainName, property, ROOT } from './records.js';
 import { addTake, type Keyed, noteOtherRates, rateOf, TRANSFORMS } from './takes.js';
 
 // A new binary FBX 7.4 from any model.
@@ -39,9 +39,6 @@ const [XYZ] = ORDERS;
 /** Extensions whose effect is carried over, or which only say how the data is stored. */
 const HELD =
   /^(KHR_(texture_transform|texture_basisu|mesh_quantization|node_visibility|animation_pointer)|EXT_texture_.*|.*_compression)$/;
-
-/** A null character would end a name. */
-const plainName = (name: string): string => name.replace(/\p{Cc}/gu, '_');
 
 /** The joints of skins, and the nodes between two of them. */
 function bonesOf({ rig, skins }: Model): Set<number> {
@@ -243,7 +240,7 @@ export async function writeFbx(source: Source, codec?: ImageCodec): Promise<Draf
   const scene = new SceneWriter(source, codec);
   await scene.addNodes();
 
-  const samplers = model.clips.map((clip) => new Sampler(model, clip));
+  const samplers = model.clips.map((clip) => new Sampler(source, clip));
   const giveName = nameGiver();
   const names = model.clips.map(({ name }) => giveName(plainName(name)));
   const takes = samplers.map((own, at) => addTake(scene.list, names[at], own.length, scene.keysOf(own), FROM_ZERO));

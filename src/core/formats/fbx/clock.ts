@@ -11,14 +11,19 @@ const isOnFrame = (ticks: number, perSecond: number): boolean => ticks % (perSec
 
 const TIME_RECORDS = ['KeyTime', 'LocalTime', 'ReferenceTime'];
 
-/** Restates, in place, the times of a file on the newer clock in the usual ticks. */
-export function useUsualClock(file: FBXDocument): void {
+/** By the clock that the file's times are stored in. */
+export function ticksPerSecond(file: FBXDocument): number {
   const header = file.nodes.find(({ name }) => name === 'FBXHeaderExtension');
   const [version, definition] = [
     numbersOf(header, 'FBXHeaderVersion')[0],
     numbersOf(child(header, 'OtherFlags'), 'TCDefinition')[0],
   ];
-  if (!(version >= FIRST_HEADER) || definition === undefined || definition === OLD_CLOCK) return;
+  return version >= FIRST_HEADER && definition !== undefined && definition !== OLD_CLOCK ? NEW_TICKS : FBX_TIME_UNIT;
+}
+
+/** Restates, in place, the times of a file on the newer clock in the usual ticks. */
+export function useUsualClock(file: FBXDocument): void {
+  if (ticksPerSecond(file) !== NEW_TICKS) return;
   // Tools that change the clock may restate the keys alone. A range that is on a frame only by the old clock is in it.
   const restated = (ticks: number): number => Math.round((ticks / NEW_TICKS) * FBX_TIME_UNIT);
   const isLeftOver = (ticks: number): boolean => isOnFrame(ticks, FBX_TIME_UNIT) && !isOnFrame(ticks, NEW_TICKS);

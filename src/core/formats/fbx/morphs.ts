@@ -15,7 +15,7 @@ export function readBlendShapes(graph: FBXObjectMap): { geometryId: number; chan
 }
 
 /** The channel percentage at which each of its shapes is fully on. */
-function stops(channel: Channel): number[] {
+export function stops(channel: Channel): number[] {
   return channel.fullWeights ?? [100];
 }
 

@@ -1,3 +1,4 @@
+import type { Node } from '@gltf-transform/core';
 import { parse } from 'pathe';
 import type { ImageCodec } from '../../base/platform.js';
 import type { StoredAnimation } from '../animations.js';
@@ -5,15 +6,16 @@ import type { Reading, ReadOptions } from '../asset.js';
 import { BakedClip } from '../baked-clip.js';
 import { createDocument } from '../gltf/build.js';
 import type { Resources } from '../resources.js';
-import { buildHierarchy, transformTracks } from './hierarchy.js';
+import type { FBXBlendShapeChannelData } from './babylon/index.js';
+import { buildHierarchy, type ModelNodes, transformTracks } from './hierarchy.js';
 import { ImageFinder } from './images.js';
 import { MaterialBuilder } from './materials.js';
 import { buildMeshes } from './meshes.js';
 import { bakeWeights } from './morphs.js';
 import { warnOfOmissions } from './omissions.js';
 import { parseFbx } from './parse/index.js';
-import { readScene } from './scene.js';
-import { readTakes, wasMovedToZero } from './takes.js';
+import { type FbxScene, readScene } from './scene.js';
+import { readTakes, type Take, wasMovedToZero } from './takes.js';
 import { bakeTransforms } from './transforms.js';
 
 /** The rate at which Autodesk's SDK, and so Unity, counts the frames of a file that states none. */
@@ -25,12 +27,31 @@ export async function readFbx(
   path: string,
   files: Resources,
   codec?: ImageCodec,
-  { encoding, importedFrames = [] }: ReadOptions = {},
+  options: ReadOptions = {},
 ): Promise<Reading> {
-  const scene = readScene(parseFbx(bytes, encoding));
+  return (await convertScene(readScene(parseFbx(bytes, options.encoding)), path, files, codec, options)).reading;
+}
+
+/** A reading, and what in it stands for which of the file's objects. */
+export interface ConvertedScene {
+  reading: Reading;
+  /** For each model. */
+  nodes: ModelNodes[];
+  morphed: Map<Node, FBXBlendShapeChannelData[]>;
+  /** In the file's order. `animation` is its place among the reading's; a placeholder has none. */
+  takes: (Take & { animation?: number })[];
+}
+
+export async function convertScene(
+  scene: FbxScene,
+  path: string,
+  files: Resources,
+  codec?: ImageCodec,
+  { importedFrames = [] }: ReadOptions = {},
+): Promise<ConvertedScene> {
   const fps = scene.statedFps ?? SDK_FPS;
   const wanted = importedFrames.map((frame) => frame / fps);
-  const takes = scene.models.length > 0 ? readTakes(scene, wanted) : [];
+  const takes: ConvertedScene['takes'] = scene.models.length > 0 ? readTakes(scene, wanted) : [];
   const rest = bakeTransforms(scene);
   const baked = takes.map((take) => bakeTransforms(scene, take));
 
@@ -52,9 +73,9 @@ export async function readFbx(
       if (weights) clip.add(node, 'weights', weights);
     }
     if (clip.isEmpty && take.isPlaceholder) continue;
-    animations.push(clip.finish(anchor.node));
+    take.animation = animations.push(clip.finish(anchor.node)) - 1;
     timelines.push({ start: take.fileTimes[0], fps, isMoved: wasMovedToZero(scene, take) });
   }
   warnOfOmissions(scene);
-  return { document, animations, timelines, warnings: scene.warnings };
+  return { reading: { document, animations, timelines, warnings: scene.warnings }, nodes, morphed, takes };
 }

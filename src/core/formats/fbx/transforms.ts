@@ -20,7 +20,7 @@ const INHERIT_SKIP_PARENT = 2;
 
 const euler = new Euler();
 
-function toQuaternion(degrees: ArrayLike<number>, order = 0, out = new Quaternion()): Quaternion {
+export function toQuaternion(degrees: ArrayLike<number>, order = 0, out = new Quaternion()): Quaternion {
   return out.setFromEuler(
     euler.set(degrees[0] / DEGREES, degrees[1] / DEGREES, degrees[2] / DEGREES, ORDERS[order] ?? 'ZYX'),
   );
@@ -102,39 +102,51 @@ function bakeModel({ id, transform }: FbxModel, unit: number, take?: Take): Bake
   return baked;
 }
 
+/** For each model that inherits scale in an unusual mode, the model whose scale it takes; -1 if there is none. */
+export function scaleSources(models: FbxModel[]): (number | undefined)[] {
+  const sources: number[] = [];
+  return models.map(({ parent, transform: { inheritType: mode } }, at) => {
+    sources[at] = mode === INHERIT_SKIP_PARENT && parent >= 0 ? sources[parent] : parent;
+    return parent >= 0 && (mode === INHERIT_PER_AXIS || mode === INHERIT_SKIP_PARENT) ? sources[at] : undefined;
+  });
+}
+
 /**
  * In the two unusual modes the parent's scale moves the child's origin but does not shear it: the child takes the
  * scale along its own axes (RrSs), or takes only what the parent itself inherited (Rrs).
  */
 function applyInheritance(models: FbxModel[], baked: BakedTransform[]): void {
-  const source: number[] = [];
-  for (const [at, { parent, transform }] of models.entries()) {
-    const mode = transform.inheritType;
-    source[at] = mode === INHERIT_SKIP_PARENT && parent >= 0 ? source[parent] : parent;
-    if (parent < 0 || (mode !== INHERIT_PER_AXIS && mode !== INHERIT_SKIP_PARENT)) continue;
-    const inherited = baked[source[at]]?.scale;
+  for (const [at, source] of scaleSources(models).entries()) {
+    if (source === undefined) continue;
+    const { parent } = models[at];
+    const inherited = baked[source]?.scale;
     if (inherited) baked[at].scale = baked[at].scale.map((value, k) => value * inherited[k]);
     baked[at].undoScale = baked[parent].scale.map((value) => (value === 0 ? 1 : 1 / value));
   }
 }
 
-/** Turns a top-level model into glTF's axes, so that no extra root node is needed. */
-function convertSpace({ axes, unit, bakedUnit }: FbxScene, baked: BakedTransform): void {
+/** What takes a top-level model to glTF's space: a turn, and a scale that is negative if the file is left-handed. */
+export function topSpaceOf({ axes, unit, bakedUnit }: FbxScene): { turn: Quaternion; factor: number } {
   const handedness = Math.sign(axes.determinant());
   const turn = new Quaternion().setFromRotationMatrix(axes.clone().scale(new Vector3().setScalar(handedness)));
-  const factor = unit / bakedUnit;
+  return { turn, factor: (handedness * unit) / bakedUnit };
+}
+
+/** Turns a top-level model into glTF's axes, so that no extra root node is needed. */
+function convertSpace(scene: FbxScene, baked: BakedTransform): void {
+  const { turn, factor } = topSpaceOf(scene);
   const vector = new Vector3();
   const rotation = new Quaternion();
   for (let frame = 0; frame * 3 < baked.scale.length; frame++) {
     vector
       .fromArray(baked.translation, frame * 3)
-      .applyMatrix4(axes)
-      .multiplyScalar(factor)
+      .applyMatrix4(scene.axes)
+      .multiplyScalar(Math.abs(factor))
       .toArray(baked.translation, frame * 3);
     rotation
       .fromArray(baked.rotation, frame * 4)
       .premultiply(turn)
       .toArray(baked.rotation, frame * 4);
   }
-  baked.scale = baked.scale.map((value) => value * factor * handedness);
+  baked.scale = baked.scale.map((value) => value * factor);
 }

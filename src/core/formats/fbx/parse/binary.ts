@@ -2,14 +2,14 @@ import { unzlibSync } from 'fflate';
 import { fileTruncated } from '../../../base/errors.js';
 import { enforceLimit } from '../../../base/limits.js';
 import type { FBXDocument, FBXNode, FBXProperty } from '../babylon/index.js';
-import { StoredArray, stringReader } from './values.js';
+import { type Places, StoredArray, stringReader } from './values.js';
 
 // A record is its end offset, the count and length of its values, its name, the values, and then its own records.
 // A record of zeros ends a list. Each value starts with a letter that gives its type.
 
-const HEADER_BYTES = 27;
+export const HEADER_BYTES = 27;
 /** From this version on, offsets and counts take eight bytes. */
-const WIDE_VERSION = 7500;
+export const WIDE_VERSION = 7500;
 
 interface ArrayKind {
   type: FBXProperty['type'];
@@ -48,13 +48,15 @@ class BinaryParser {
   readonly #isLittleEndian: boolean;
   readonly #word: number;
   readonly #text: (from: number, to: number) => string;
+  readonly #places?: Places;
   #at = HEADER_BYTES;
   /** Where the values of the current record end. */
   #limit = 0;
   #decodedBytes = 0;
 
-  constructor(bytes: Uint8Array, encoding?: string) {
+  constructor(bytes: Uint8Array, encoding?: string, places?: Places) {
     this.#bytes = bytes;
+    this.#places = places;
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
     this.#isLittleEndian = bytes[22] === 0;
     this.version = this.#view.getUint32(23, this.#isLittleEndian);
@@ -81,7 +83,10 @@ class BinaryParser {
       const properties: FBXProperty[] = [];
       for (let left = this.#wordAt(start + this.#word); left > 0; left--) properties.push(this.#value());
       if (this.#at !== this.#limit) throw new Error(`the record at byte ${start} is longer than its values`);
-      records.push({ name: this.#text(name, values), properties, children: this.list(end, depth + 1) });
+      const inner = this.#at;
+      const record = { name: this.#text(name, values), properties, children: this.list(end, depth + 1) };
+      records.push(record);
+      this.#places?.set(record, { start, inner, end });
       this.#at = end;
     }
     return records;
@@ -167,8 +172,8 @@ export function isBinary(bytes: Uint8Array): boolean {
   return new TextDecoder().decode(bytes.subarray(0, 18)) === 'Kaydara FBX Binary';
 }
 
-export function parseBinary(bytes: Uint8Array, encoding?: string): FBXDocument {
+export function parseBinary(bytes: Uint8Array, encoding?: string, places?: Places): FBXDocument {
   if (bytes.length < HEADER_BYTES) throw fileTruncated('it ends inside the header');
-  const parser = new BinaryParser(bytes, encoding);
+  const parser = new BinaryParser(bytes, encoding, places);
   return { version: parser.version, nodes: parser.list() };
 }

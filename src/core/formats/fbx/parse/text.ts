@@ -2,12 +2,12 @@ import { fileTruncated } from '../../../base/errors.js';
 import { enforceLimit } from '../../../base/limits.js';
 import type { FBXDocument, FBXNode, FBXProperty } from '../babylon/index.js';
 import { CLOSE, COLON, OPEN, QUOTE, Scanner, STAR } from './scanner.js';
-import { StoredArray } from './values.js';
+import { type Places, StoredArray } from './values.js';
 
 // A record is `Name: value, value { records }`, and an array is `Name: *COUNT { a: 1,2,3 }`. Lines mean nothing.
 
 /** From this version on, the floats of `KeyAttrDataFloat` are written as the integers of the same bits. */
-const BITS_VERSION = 7200;
+export const BITS_VERSION = 7200;
 /** Before FBX 7 an array is a plain list of values. So many numbers in a row are taken for one. */
 const SHORTEST_LIST = 64;
 const NUMBER = /^[+-]?([\d.]|(inf|infinity|nan|ind)\b)/i;
@@ -93,25 +93,29 @@ function readArray(scanner: Scanner, holdsBits: boolean): FBXProperty[] {
 }
 
 /** The records up to the brace that closes them, or at depth 1 up to the file's end. */
-function readList(scanner: Scanner, version: number, depth: number): FBXNode[] {
+function readList(scanner: Scanner, version: number, depth: number, places?: Places): FBXNode[] {
   enforceLimit('nesting', depth);
   const records: FBXNode[] = [];
   while (depth === 1 ? scanner.peek() >= 0 : !scanner.accept(CLOSE)) {
+    const start = scanner.at;
     const name = scanner.peek() < 0 ? '' : scanner.word();
     if (scanner.peek() < 0) throw fileTruncated('a block is never closed');
     if (!scanner.accept(COLON)) throw new Error(`the name before byte ${scanner.at} has no colon`);
     const isArray = scanner.accept(STAR);
     const holdsBits = name === 'KeyAttrDataFloat' && version >= BITS_VERSION;
     const properties = isArray ? readArray(scanner, holdsBits) : readValues(scanner);
-    const children = !isArray && scanner.accept(OPEN) ? readList(scanner, version, depth + 1) : [];
-    records.push({ name, properties, children });
+    const hasBlock = !isArray && scanner.accept(OPEN);
+    const inner = scanner.at;
+    const record = { name, properties, children: hasBlock ? readList(scanner, version, depth + 1, places) : [] };
+    records.push(record);
+    places?.set(record, { start, inner, end: scanner.at });
   }
   return records;
 }
 
-export function parseText(bytes: Uint8Array, encoding?: string): FBXDocument {
+export function parseText(bytes: Uint8Array, encoding?: string, places?: Places): FBXDocument {
   const scanner = new Scanner(bytes, encoding);
   if ([0xef, 0xbb, 0xbf].every((byte, at) => bytes[at] === byte)) scanner.at = 3;
   const version = versionOf(bytes);
-  return { version, nodes: readList(scanner, version, 1) };
+  return { version, nodes: readList(scanner, version, 1, places) };
 }

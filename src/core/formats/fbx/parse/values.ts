@@ -1,4 +1,13 @@
-import type { FBXProperty } from '../babylon/index.js';
+import type { FBXNode, FBXProperty } from '../babylon/index.js';
+
+/** Where a record lies in the file's bytes. Its own records start at `inner`. */
+export interface Place {
+  start: number;
+  inner: number;
+  end: number;
+}
+
+export type Places = Map<FBXNode, Place>;
 
 /** An array that is decoded each time that it is read, and never kept. Many are not read at all, and few twice. */
 export class StoredArray implements FBXProperty {
