@@ -15,8 +15,11 @@ export interface Curve {
   spans: Span[];
 }
 
-/** Radians by which a rotation may stray between two keys: a third of a millimetre at arm's length. */
-const TOLERANCE = 0.02 / DEGREES;
+/**
+ * Radians by which a rotation may stray between two keys: on lines, before it is given tangents, and with those, before
+ * it is given more keys. The larger is a third of a millimetre at arm's length.
+ */
+const [ON_LINES, ON_CUBICS] = [0.004 / DEGREES, 0.02 / DEGREES];
 /** Degrees by which an angle changes between two keys at most. Readers take a larger change the wrong way round. */
 const LONGEST_TURN = 90;
 const MOST_HALVINGS = 10;
@@ -44,18 +47,24 @@ function fitSpan([from, to]: Angles[], [start, end]: Quaternion[], order: Order)
   const [x, y, z] = rises.map((rise) => Math.abs(rise) / DEGREES);
   if (Math.max(x, y, z) * DEGREES > LONGEST_TURN) return undefined;
   // Lines stray by no more than this, since only the turning of one axis by another bends their path.
-  if ((x * y + y * z + z * x) / 8 <= TOLERANCE) return 'linear';
+  if ((x * y + y * z + z * x) / 8 <= ON_LINES) return 'linear';
 
   const arc = (t: number): Quaternion => wanted.slerpQuaternions(start, end, t);
-  const follows = (slopes: number[][]): boolean =>
+  const follows = (slopes: number[][], tolerance: number): boolean =>
     [1 / 6, 1 / 2, 5 / 6].every((t) => {
       const angles = slopes.map(
         ([leaving, arriving], k) =>
           from[k] + rises[k] * t * t * (3 - 2 * t) + leaving * t * (t - 1) ** 2 + arriving * t * t * (t - 1),
       );
-      return rotationOf(angles, order, probe).angleTo(arc(t)) <= TOLERANCE;
+      return rotationOf(angles, order, probe).angleTo(arc(t)) <= tolerance;
     });
-  if (follows(rises.map((rise) => [rise, rise]))) return 'linear';
+  if (
+    follows(
+      rises.map((rise) => [rise, rise]),
+      ON_LINES,
+    )
+  )
+    return 'linear';
   const [early, late] = [1 / 3, 2 / 3].map((t) =>
     anglesOf(
       arc(t),
@@ -67,7 +76,7 @@ function fitSpan([from, to]: Angles[], [start, end]: Quaternion[], order: Order)
     (-11 * first + 18 * early[k] - 9 * late[k] + 2 * to[k]) / 2,
     (11 * to[k] - 18 * late[k] + 9 * early[k] - 2 * first) / 2,
   ]);
-  return follows(slopes) ? slopes : undefined;
+  return follows(slopes, ON_CUBICS) ? slopes : undefined;
 }
 
 /**

@@ -80,9 +80,9 @@ export const rateOf = (takes: Sampler[]): number | undefined => highest(takes, (
 export function noteOtherRates({ notes }: Remarks, fps: number, takes: Sampler[]): void {
   const others = takes
     .filter((take) => !isSameRate(take.fps, fps))
-    .map((take) => `${take.clip.name} (${rounded(take.fps)})`);
+    .map((take) => `${take.clip.name} (${rounded(take.fps)} fps)`);
   if (others.length > 0)
     notes.push(
-      `FBX has one frame rate, here ${rounded(fps)} fps, at which an engine samples the keys of ${listed(others, 3)}`,
+      `FBX has one frame rate, here ${rounded(fps)} fps, and some keys of ${listed(others, 3)} lie between its frames; "edit --fps" puts them on frames`,
     );
 }

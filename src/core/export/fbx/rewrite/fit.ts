@@ -38,7 +38,8 @@ export function agree(a: Float32Array | Float64Array, b: Float32Array | Float64A
   if (a.length !== b.length) return false;
   for (let at = 0; at < a.length; at += path === 'rotation' ? 4 : 1) {
     const gap = path === 'rotation' ? quaternionAngle(a, at, b, at) / 4 : Math.abs(a[at] - b[at]);
-    if (!(gap <= 5e-7 * Math.max(1, Math.abs(a[at])) || Object.is(a[at], b[at]))) return false;
+    const isSame = Number.isNaN(gap) ? Object.is(a[at], b[at]) : gap <= 5e-7 * Math.max(1, Math.abs(a[at]));
+    if (!isSame) return false;
   }
   return true;
 }
@@ -77,7 +78,18 @@ function sameMesh(a?: Node, b?: Node): boolean {
   );
 }
 
-const PATHS = ['translation', 'rotation', 'scale'] as const;
+const restOf = ({ rest }: Rig, node: number): Float64Array => rest.subarray(node * POSE, (node + 1) * POSE);
+
+/** A GLB leaves out a transform that is within 1e-5 of none. */
+const restsAlike = (a: Float64Array, b: Float64Array): boolean =>
+  a.every((value, at) => Math.abs(value - b[at]) <= 1.1e-5 * Math.max(1, Math.abs(value)));
+
+/** Gives the result's nodes their rest as the FBX has it, to the last digit. */
+export function restoreRest(original: Original, { places }: Fit, rig: Rig): void {
+  for (const [node, place] of places.entries())
+    if (place >= 0) restOf(rig, place).set(restOf(original.model.rig, node));
+}
+
 const UNMOVED = Float64Array.of(0, 0, 0, 0, 0, 0, 1, 1, 1, 1);
 
 export interface Fit {
@@ -104,12 +116,10 @@ export function fitOf(original: Original, { asset, model }: Source): Fit | strin
   if (remeshed.length > 0) return `meshes or materials have changed (${listed(remeshed, 3)})`;
 
   const isMoved = (place: number, node: number): boolean =>
-    place < 0
-      ? !isClipsOnly
-      : PATHS.some((path) => !agree(restValue(before, node, path), restValue(rig, place, path), path));
+    place < 0 ? !isClipsOnly : !restsAlike(restOf(before, node), restOf(rig, place));
   const scaleHelpers = new Set(original.models.map(({ helper }) => places[helper ?? -1]));
   const isPlainJoint = (node: number): boolean =>
-    agree(rig.rest.subarray(node * POSE, (node + 1) * POSE), UNMOVED) && !scaleHelpers.has(rig.parents[node]);
+    restsAlike(restOf(rig, node), UNMOVED) && !scaleHelpers.has(rig.parents[node]);
   const moved = [
     ...before.names.filter((_, node) => isMoved(places[node], node)),
     ...added.filter((node) => !isPlainJoint(node)).map((node) => rig.names[node]),

@@ -3,6 +3,7 @@ import { count, listed, rounded } from '../../../base/text.js';
 import type { FBXNode } from '../../../formats/fbx/babylon/index.js';
 import { ticksPerSecond } from '../../../formats/fbx/clock.js';
 import { child, kindOf, textOf } from '../../../formats/fbx/records.js';
+import { RATES } from '../../../formats/fbx/scene.js';
 import { readNotes } from '../../../formats/notes.js';
 import { sceneNodes } from '../../../motion/extract.js';
 import { type Draft, type Remarks, requirePlayable, type Source } from '../../draft.js';
@@ -22,7 +23,7 @@ import {
   takeFileName,
 } from '../takes.js';
 import { Changes } from './changes.js';
-import { type Fit, pairByPath } from './fit.js';
+import { type Fit, pairByPath, restoreRest } from './fit.js';
 import { addJoints, removeMeshes, updatePoses } from './hierarchy.js';
 import { type Earlier, keysOf, type Rekeyed, type Rewriting } from './keys.js';
 import { targetsOf } from './locals.js';
@@ -189,11 +190,17 @@ class TakeWriter {
   }
 }
 
-/** The file's rate changes only if no take is left on it. */
+/** A take that only plays at another speed has the frames that it had. */
+const keepsFrames = ({ earlier, sampler }: Plan): boolean =>
+  earlier?.changes.before.timeline.times.length === sampler.timeline.times.length;
+
+/** The file's rate changes only if every take has been keyed anew, at a usual rate. */
 function settleRate({ editor, scene }: Original, plans: Plan[], remarks: Remarks): void {
   const samplers = plans.map(({ sampler }) => sampler);
   const settings = editor.section('GlobalSettings');
-  const fps = (settings && !plans.some(keepsTiming) && rateOf(samplers)) || scene.fps;
+  const wanted = rateOf(samplers) ?? scene.fps;
+  const fps =
+    settings && !plans.some(keepsFrames) && RATES.some((rate) => isSameRate(rate, wanted)) ? wanted : scene.fps;
   if (settings && !isSameRate(fps, scene.fps)) {
     editor.setProperties(settings, rateProperties(fps));
     remarks.notes.push(`the file’s frame rate is now ${rounded(fps)} fps, and was ${rounded(scene.fps)}`);
@@ -203,6 +210,7 @@ function settleRate({ editor, scene }: Original, plans: Plan[], remarks: Remarks
 
 export function rewriteFbx(original: Original, fit: Fit, { asset, model }: Source): Draft {
   const { editor, takes, stacks, morphed, nodes } = original;
+  restoreRest(original, fit, model.rig);
   const joints = addJoints(original, fit, model.rig);
   if (fit.isClipsOnly) removeMeshes(original, fit);
   updatePoses(original, joints);
