@@ -80,7 +80,7 @@ export function changeComment(report: Report, assetUrl?: string, pictures?: stri
     ...tableSection(`${causes.length - MOST_FAULTS} more`, causes.slice(MOST_FAULTS), room(share)),
   ];
   if (broke.length > 0) lines.push('', '### What broke', '', ...faults(broke, 0.28));
-  if (doubts.length + changed.length > 0) lines.push('', '### What changed', '', ...faults(doubts, 0.2));
+  if (doubts.length + shown.length > 0) lines.push('', '### What changed', '', ...faults(doubts, 0.2));
   lines.push(...fitted(shown, room(0.4), 'change'));
   lines.push(...folded(count(more.length, 'more change'), fitted(more, room(0.3), 'change')));
   lines.push(...tableSection(count(warnings.length, 'new warning'), warnings, room(0.4)));
