@@ -232,7 +232,8 @@ const UNNAMED_IS_PLAIN = 0.75;
 export function isPlain(clip: SampledClip): Assumption {
   const everyday = stridesOrIdles(clip);
   const name = nameOf(clip);
-  const plain = clip.facts.activity ? 1 : !namedMovements(name).word ? UNNAMED_IS_PLAIN : name.isQualified ? 0.5 : 1;
+  const isUnnamed = !namedMovements(name).word && (hasExporterName(clip) || !name.isQualified);
+  const plain = clip.facts.activity ? 1 : isUnnamed ? UNNAMED_IS_PLAIN : name.isQualified ? 0.5 : 1;
   const chance = Math.min(everyday.chance, meantForFeet(clip).chance, plain);
   return {
     ...everyday,
@@ -258,11 +259,13 @@ export function mustMove(clip: SampledClip): (Assumption & { isGait: boolean }) 
   if (kind || activity)
     return { ...base, chance: 1, evidence: `it is declared "${kind ?? activity}"`, isGait: activity === 'gait' };
   if (says.pose || says.additive) return undefined;
-  const gait = nameSays(clip, 'walk', 'run', 'fly', 'crawl');
+  // A body with no wings flies in one pose.
+  const hasStrokes = subjectOf(clip.character).value !== 'humanoid';
+  const gait = nameSays(clip, 'walk', 'run', 'crawl') ?? (hasStrokes ? nameSays(clip, 'fly') : undefined);
   const evidence = gait ?? (says.idle ? undefined : nameSays(clip, 'blow', 'gesture'));
   if (evidence) return { ...base, chance: 0.95, evidence, isGait: gait !== undefined };
   // Holding still is how some are played: a block, a fall, being dead, or waiting.
-  const likely = nameSays(clip, 'idle', 'action', 'death', 'tumble', 'turn');
+  const likely = nameSays(clip, 'idle', 'action', 'death', 'tumble', 'turn', 'fly');
   return likely ? { ...base, chance: 0.6, evidence: likely, isGait: false } : undefined;
 }
 

@@ -37,7 +37,11 @@ const meaningsOf = (word = ''): Meaning[] =>
   PATTERNS.flatMap(([meaning, pattern]) => (pattern.test(word) ? meaning : []));
 
 const STATES: Meaning[] = ['walk', 'run', 'crawl', 'fly', 'idle', 'standing', 'seated', 'lying', 'jump', 'aloft'];
-const PLAIN: Meaning[] = ['walk', 'run', 'idle', 'plain'];
+const PLAIN: Meaning[] = ['walk', 'run', 'idle'];
+
+/** A sneak is a walk, and more than one. */
+const isPlain = (meanings: Meaning[]): boolean =>
+  meanings.includes('plain') || (meanings.length > 0 && meanings.every((meaning) => PLAIN.includes(meaning)));
 
 /** The names that exporters give every take. */
 const GENERIC =
@@ -68,12 +72,15 @@ export function stemOf(clipName: string): string {
 
 function wordsIn(text: string): string[] {
   const unaccented = text.replace(/\p{Script=Latin}\p{M}*/gu, (letter) => letter.normalize('NFD')[0]);
-  return words(
+  const all = words(
     unaccented
       .normalize()
       .replace(/in[ _-]?place|root[ _-]?motion/gi, ' ')
       .replace(/(get|stand|pick|push|sit)(ting|ing)?[ _-]?up/gi, ' $1up '),
   );
+  // "Run_No_Jump" is no jump, where "No" alone shakes the head.
+  const denies = (at: number): boolean => /^(no|without)$/.test(all[at] ?? '') && /^\p{L}{2}/u.test(all[at + 1] ?? '');
+  return all.filter((_, at) => !denies(at) && !denies(at - 1));
 }
 
 /** `clipCount` is the number of clips in the file: a file's name describes a clip only if it holds few. */
@@ -92,9 +99,7 @@ export function readName(clipName: string, fileStem: string, clipCount = 1): Cli
   }
   // "Spell_Loop_Start" leads into a loop, where "Start_Screen_Loop" is one.
   if (says.loop && meanings[parts.indexOf(says.loop) + 1]?.includes('transition')) says.loop = undefined;
-  const isQualified = parts.some(
-    (word, at) => !/^(\d+|.)$/.test(word) && !meanings[at].some((meaning) => PLAIN.includes(meaning)),
-  );
+  const isQualified = parts.some((word, at) => !/^(\d+|.)$/.test(word) && !isPlain(meanings[at]));
   return { text, says, isQualified };
 }
 

@@ -38,8 +38,12 @@ export function isAccessory(character: Character, node: number): boolean {
   return ![...roles.joints.values()].some((joint) => lineage(model.rig, joint).includes(node));
 }
 
-export function isExtremity({ model }: Character, node: number): boolean {
-  return ['hand', 'foot', 'toes', 'thumb', 'index', 'middle', 'ring', 'little', 'finger'].includes(
-    jointNamesOf(model.rig)[node].part ?? '',
-  );
+const partOf = ({ model }: Character, node: number): string => jointNamesOf(model.rig)[node].part ?? '';
+
+export function isFinger(character: Character, node: number): boolean {
+  return ['thumb', 'index', 'middle', 'ring', 'little', 'finger'].includes(partOf(character, node));
+}
+
+export function isExtremity(character: Character, node: number): boolean {
+  return isFinger(character, node) || ['hand', 'foot', 'toes'].includes(partOf(character, node));
 }

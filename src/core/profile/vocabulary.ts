@@ -20,7 +20,7 @@ export const VOCABULARY = {
   },
   run: {
     means: 'A gait on foot that leaves the ground.',
-    english: 'run jog sprint gallop canter',
+    english: 'run jog sprint gallop canter chase',
     other:
       'correr corre corriendo correndo corrida carrera courir course correre corsa laufen lauf rennen bieg* kos kosma lari berlari бег* hashiri hashiru 走り 走る 跑 달리 뛰기',
   },
@@ -37,13 +37,13 @@ export const VOCABULARY = {
   },
   idle: {
     means: 'It waits, and loops.',
-    english: 'idle iddle breathe breath',
+    english: 'idle iddle breathe breath wait',
     other:
       'reposo quieto parado espera respir* repos attente riposo ruhe warten stoi bekle* diam поко* ожидан* стоит taiki 待機 待机 대기',
   },
   blow: {
     means: 'A quick action, which must move.',
-    english: 'attack punch kick slash stab chop slice throw strike smash bash',
+    english: 'attack punch kick slash stab chop slice throw strike smash bash headbutt swipe',
     other:
       'ataque atacar golpe* patada soco chute lanzar attaque* attacco angriff schlag aanval atak saldir* serang атак* удар* kougeki 攻撃 攻击 공격',
   },
@@ -55,7 +55,7 @@ export const VOCABULARY = {
   action: {
     means: 'An action, which may be one held pose.',
     english:
-      'hit shoot shot fire cast dodge hurt damage bite pickup interact block parry swing react equip unequip draw holster impact stagger flinch stumble trip dash defeat',
+      'hit shoot shot fire cast dodge hurt damage bite pickup interact block parry swing react equip unequip draw holster impact stagger flinch stumble trip dash defeat victory celebrate emote taunt salute yes no nod shake eat drink scream roar howl bark duck defend stun skill use grab collect gather craft',
     other: 'dispar* tiro atirar dano herido esquiv* tirer schiessen treffer урон выстрел* ダメージ 受击 射击 피격',
   },
   jump: {
@@ -91,7 +91,7 @@ export const VOCABULARY = {
   aloft: {
     means: 'Something other than the floor holds it up.',
     english:
-      'air airborne midair tread glide hover float levitate hang climb ladder ledge wall ceiling rope water underwater',
+      'air airborne midair tread glide hover float levitate hang climb ladder ledge wall ceiling rope water underwater drown',
     other: 'aire flotar flutuar trepar escal* grimper klettern 登',
   },
   lying: {

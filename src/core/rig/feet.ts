@@ -1,26 +1,17 @@
-import { Box3, Vector3 } from '../base/algebra.js';
+import { Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
 import { matrixAt } from '../motion/kinematics.js';
 import { lineage, subtree } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
 import { restAxesOf } from './axes.js';
-import { bodyOf, restBoxes } from './body.js';
+import { bodyOf } from './body.js';
 import type { Character } from './character.js';
-import { jointNamesOf } from './joint-name.js';
+import { groundedLimbsOf } from './grounded-limbs.js';
 import { referenceOf, referencePosition } from './reference-pose.js';
 import { isHumanoid, SIDES } from './roles.js';
-import { reachOf, sizeOf } from './size.js';
-import { skeletonsOf } from './skeleton.js';
+import { sizeOf } from './size.js';
 
-/** More limb ends than this on the ground are a skirt’s or a plant’s, not feet. */
-const MOST_FEET = 16;
-/** A limb reaches the ground if its skin comes within this share of the body’s height of the bottom. */
-const LOW_ON_MESH = 0.06;
-/** The same for bare joints, which lie inside the foot. */
-const LOW_ON_JOINTS = 0.1;
-/** A joint that moves more of the body than this share of its size is a leg, not a foot. */
-const FOOT_REACH = 0.3;
 /** Shares of the character’s size: how high over the sole an ankle can be, where the rest pose may be a stride. */
 const HIGHEST_ANKLE = 0.06;
 /** The same where both feet rest level on the floor, which vouches for heels. */
@@ -44,11 +35,6 @@ const ON_FLOOR = 0.02;
 /** The same for bare joints, the lowest of which may be an ankle. */
 const ON_FLOOR_BY_JOINTS = 0.07;
 
-/** Two limb ends stand in one place if their prints, grown by this share of the size, overlap by this share of the smaller. */
-const [SAME_PLACE, OVERLAP] = [0.01, 0.4];
-
-/** A body on legs is at least this share of its size high. */
-const FLATTEST = 0.15;
 /** A point of a foot that may touch the ground. */
 export interface Probe {
   node: number;
@@ -65,97 +51,20 @@ export interface Foot {
   probes: Probe[];
 }
 
-/** A humanoid's feet by their roles; any other creature's by what reaches the ground at rest. */
+/** A humanoid's feet by their roles; any other creature's by what reaches the ground. */
 export const feetOf = lazy((character: Character): Foot[] => {
   const { rig } = character.model;
   const { drivers, clusters } = bodyOf(character);
   const tops = isHumanoid(character.roles)
     ? SIDES.map((side) => character.roles.joints.get(`${side}Foot`) as number)
-    : oneToAPlace(character, groundedLimbs(character));
+    : groundedLimbsOf(character);
   const parts = tops.map((joint) => subtree(rig, joint).filter((node) => node === joint || drivers.has(node)));
-  const feet = parts.map((nodes, at) => {
+  return parts.map((nodes, at) => {
     const twin = isHumanoid(character.roles) && parts[1 - at].length === nodes.length ? parts[1 - at] : nodes;
     const onSole = clusters.length > 0 ? soleProbes(character, nodes) : [];
     return { joint: tops[at], nodes, probes: onSole.length > 0 ? onSole : jointProbes(character, nodes, twin) };
   });
-  return feet.length >= 2 && feet.length <= MOST_FEET ? feet : [];
 });
-
-/** A shin and the IK foot that is not its child stand in one place, and are one foot: the lower of them. */
-function oneToAPlace(character: Character, ends: number[]): number[] {
-  const size = sizeOf(character).value;
-  const printOf = (top: number): Box3 => {
-    const boxes = subtree(character.model.rig, top).flatMap((node) => restBoxes(character).get(node) ?? []);
-    const corners = boxes.flatMap(({ min, max }) => [new Vector3(...min), new Vector3(...max)]);
-    return new Box3()
-      .setFromPoints((corners.length > 0 ? corners : [referencePosition(character, top)]).map((point) => point.setY(0)))
-      .expandByScalar(SAME_PLACE * size);
-  };
-  const areaOf = (box: Box3): number => (box.isEmpty() ? 0 : (box.max.x - box.min.x) * (box.max.z - box.min.z));
-  const kept = new Map<number, Box3>();
-  for (const top of ends
-    .toSorted((a, b) => referencePosition(character, a).y - referencePosition(character, b).y)
-    .slice(0, 4 * MOST_FEET)) {
-    const print = printOf(top);
-    const isTaken = [...kept].some(
-      ([other, box]) =>
-        !areTwins(character, top, other) &&
-        areaOf(box.clone().intersect(print)) > OVERLAP * Math.min(areaOf(box), areaOf(print)),
-    );
-    if (!isTaken) kept.set(top, print);
-  }
-  return [...kept.keys()].sort((a, b) => a - b);
-}
-
-/** Feet of one body are as deep in its hierarchy as each other, and may touch. */
-function areTwins({ model: { rig } }: Character, a: number, b: number): boolean {
-  return lineage(rig, a).length === lineage(rig, b).length;
-}
-
-function groundedLimbs(character: Character): number[] {
-  const { rig } = character.model;
-  const { bounds, clusters, joints, hips } = bodyOf(character);
-  // What lies flat, such as a bow, reaches the ground with all of itself.
-  if (bounds.max[1] - bounds.min[1] < FLATTEST * sizeOf(character).value) return [];
-  const limit = bounds.min[1] + (clusters.length > 0 ? LOW_ON_MESH : LOW_ON_JOINTS) * (bounds.max[1] - bounds.min[1]);
-  const low =
-    clusters.length > 0
-      ? [...restBoxes(character)].filter(([, box]) => box.min[1] < limit).map(([node]) => node)
-      : joints.filter((joint) => referencePosition(character, joint).y < limit);
-  const trunk = new Set(lineage(rig, hips));
-  const isNoLeg = (node: number): boolean =>
-    /tail|cape|skirt|robe/i.test(rig.names[node]) ||
-    ['face', 'wing', 'fin'].includes(jointNamesOf(rig)[node].part ?? '');
-  // Exporters give the vertices that have no weight to a joint of their own, at the origin.
-  const isWeightless = (node: number): boolean => /^neutral_bone|_unweighted$/.test(rig.names[node]);
-  const limbs = new Set(
-    low.filter(
-      (node) =>
-        !trunk.has(node) &&
-        !isWeightless(node) &&
-        !['spine', 'neck', 'head'].includes(jointNamesOf(rig)[node].part ?? '') &&
-        !lineage(rig, node).some((above) => isNoLeg(above) && !trunk.has(above)),
-    ),
-  );
-  const main = new Set(skeletonsOf(character.model)[0]?.nodes);
-  // On a low creature a whole set of legs can be near the ground, and the feet are its ends.
-  const ends = new Set(
-    [...limbs].filter(
-      (node) =>
-        reachOf(character)[node] < FOOT_REACH ||
-        ![...limbs].some((other) => other !== node && lineage(rig, other).includes(node)),
-    ),
-  );
-  return [...ends]
-    .filter(
-      (node) =>
-        lineage(rig, node).some((above) => main.has(above)) &&
-        !lineage(rig, node)
-          .slice(1)
-          .some((above) => ends.has(above)),
-    )
-    .sort((a, b) => a - b);
-}
 
 /** The sole's outline: on each bone, the vertices that would touch first with the foot tipped in eight directions. */
 function soleProbes(character: Character, nodes: number[]): Probe[] {

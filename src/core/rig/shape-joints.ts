@@ -98,7 +98,9 @@ export function faceJoints(character: Character): Joint[] {
     .joints.filter((node) => {
       const said = words(names[node]);
       return (
-        parents[node] >= 0 && said.some((word) => /^(jaw|eye)$/.test(word)) && !/lid|brow|lash|blink/i.test(names[node])
+        parents[node] >= 0 &&
+        said.some((word) => /^(jaw|chin|mandible|eye)$/.test(word)) &&
+        !/lid|brow|lash|blink/i.test(names[node])
       );
     })
     .map((node) => ({

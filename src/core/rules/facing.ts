@@ -5,7 +5,7 @@ import { degrees } from '../base/text.js';
 import { displacementOf, length2 } from '../measure/displacement.js';
 import { orientationOf } from '../measure/heading.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
-import { goesAhead, loops, reasonFor } from '../profile/assumptions.js';
+import { goesAhead, isPlain, loops, meantForFeet, reasonFor } from '../profile/assumptions.js';
 import { kindOf } from '../profile/kind.js';
 import { movesAs } from '../profile/movement.js';
 import { liftsFeetTowards } from '../profile/root-path.js';
@@ -104,8 +104,9 @@ export default defineBuiltIn({
     return [
       {
         size: isBuiltSo ? UNSEEN : sized(nearest / SIDE_ON),
-        assumes: isTake ? [loops(clip)] : [],
-        waivers: () => [nearest < 120 && asNamed(clip, 'sideways')],
+        // A stance or a slide may be side-on, and a climber faces the wall.
+        assumes: [nearest < BACKWARDS ? isPlain(clip) : meantForFeet(clip), ...(isTake ? [loops(clip)] : [])],
+        waivers: () => [nearest < BACKWARDS && asNamed(clip, 'sideways')],
         ...(isBuiltSo && { code: 'model', wholeFile: true }),
         frame: 0,
         joint,

@@ -12,8 +12,15 @@ describe('a name', () => {
     ['Angriff', 'hero', 'action'],
     ['mixamo.com', 'Jumper@Walking', 'stride'],
     ['Scene', 'Walker@Idle', 'idle'],
+    ['Run_No_Jump', 'hero', 'stride'],
+    ['No', 'hero', 'action'],
   ])('%s in the file %s says %s', (clip, file, movement) => {
     expect(namedMovements(readName(clip, file)).values).toEqual([movement]);
+  });
+
+  it('is plain only if no word adds to a walk, a run or an idle', () => {
+    const names = ['Walk_Forward_Loop', 'Stand_Idle', 'Sneak', 'Walk_Injured'];
+    expect(names.map((name) => readName(name, 'hero').isQualified)).toEqual([false, false, true, true]);
   });
 
   it('reads a 2 between states as "to", and any other as a number', () => {

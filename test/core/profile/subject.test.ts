@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { corpusPath, recommendedProject } from '../../../bench/corpus.js';
 import { playback } from '../../../bench/oracles/playback.js';
 import { createCharacter } from '../../../fixtures/character.js';
+import { createFigure, DOG, pant, trot } from '../../../fixtures/figures.js';
 import { JOINTS } from '../../../fixtures/skeleton.js';
 import { fixFile } from '../../../src/core/commands/fix/fix.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
@@ -73,6 +74,29 @@ describe('the subject', () => {
       .addSampler(sampler)
       .addChannel(channel.setTargetNode(nodeNamed(document, 'hand_r')));
     expect((await subjectIn(document)).value).toBe(kind);
+  });
+
+  const feetIn = async (document) => {
+    const path = scratch().write('dog.glb', await writeGlb(document));
+    const { character } = await openFile(await projectWith(), path);
+    return feetOf(character).map(({ joint }) => character.model.rig.names[joint].replace(/_.*_/, '_'));
+  };
+  const PAWS = ['fore_l', 'fore_r', 'hind_l', 'hind_r'];
+
+  it('stands on the four feet that its clips use, though it was saved with two in the air', async () => {
+    // A quarter turn forwards about the shoulder, which the clip undoes.
+    const raised = ([x, y, z]) => [x, 0.55 + (z - 0.3), 0.3 - (y - 0.55)];
+    const bones = DOG.map((bone) =>
+      bone.name.startsWith('fore') ? { ...bone, at: raised(bone.at), to: raised(bone.to) } : bone,
+    );
+    const lowered = { fore_thigh_l: { turn: [90, 0, 0] }, fore_thigh_r: { turn: [90, 0, 0] } };
+    expect(await feetIn(createFigure(bones, { Beg: pant }))).toEqual(['hind_l', 'hind_r']);
+    expect(await feetIn(createFigure(bones, { Idle: (phase) => ({ ...pant(phase), ...lowered }) }))).toEqual(PAWS);
+  });
+
+  it('does not stand on an unnamed tail that reaches the floor', async () => {
+    const bones = DOG.map((bone) => (bone.name === 'tail' ? { ...bone, name: 'Bone.005', to: [0, 0, -0.8] } : bone));
+    expect(await feetIn(createFigure(bones, { Trot: trot }))).toEqual(PAWS);
   });
 
   it('can be declared', async () => {

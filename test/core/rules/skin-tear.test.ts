@@ -135,6 +135,21 @@ testRule(
         // The target moves the face by 5% of the height.
         findings: [{ code: 'seam', severity: 'warning', joint: 'head', value: near(0.05 * 1.75, 0.003) }],
       },
+      {
+        name: 'a second copy of the mesh with no skin, though it stands on the floor as scenery does',
+        input: seeded(
+          (site) => {
+            const model = withHat(site, 0.1, -1);
+            const copy = { ...model.parts[0], name: 'Copy', node: model.parts.at(-1).node, skinning: undefined };
+            model.rig.rest.fill(0, copy.node * 10, copy.node * 10 + 3);
+            model.rig.names[copy.node] = 'Copy';
+            return { ...model, parts: [...site.model.parts, copy] };
+          },
+          0,
+          { act: 'WalkForward', name: 'Walk' },
+        ),
+        findings: inTheSkin('left-behind', { mesh: 'Copy' }),
+      },
       { name: 'a mesh with no skin', input: seeded(DEFECTS.noSkin, 0), findings: inTheSkin('no-skin') },
       {
         name: 'a mesh that is all on the hips',

@@ -66,6 +66,9 @@ export function harmlessIn(messages: ValidatorMessage[], json: () => GLTF.IGLTF)
       (code === 'UNDECLARED_EXTENSION' || (code === 'VALUE_NOT_IN_RANGE' && /emissiveFactor|extensions/.test(pointer)))
     )
       return true;
+    // The validator does not know KHR_texture_basisu.
+    if (pointer.startsWith('/images/') && json().extensionsUsed?.includes('KHR_texture_basisu'))
+      return json().images?.[Number(pointer.split('/')[2])]?.mimeType === 'image/ktx2';
     switch (code) {
       case 'ANIMATION_SAMPLER_ACCESSOR_WITH_BYTESTRIDE':
       case 'SKIN_IBM_ACCESSOR_WITH_BYTESTRIDE':

@@ -14,7 +14,7 @@ import { supportOf } from '../../profile/support.js';
 import { hasHumanBuild } from '../../rig/limbs.js';
 import type { Fault, Waiver } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, SEEN, sized } from '../api/fault.js';
-import { asNamed, mechanism } from '../common/waivers.js';
+import { accessory, asNamed, mechanism } from '../common/waivers.js';
 import { timingOf } from './timing.js';
 
 /** Seconds: three frames. A shorter wait passes in the blend into a clip. */
@@ -31,6 +31,12 @@ function cued(clip: SampledClip): Waiver | undefined {
   const isLooped = kindOf(clip).value === 'loop' && kindOf(clip).source !== 'motion';
   return isPart && !isLooped
     ? { id: 'mechanism', evidence: 'a prop, a face or a pair of arms may wait for its cue' }
+    : undefined;
+}
+
+function fidgets(clip: SampledClip): Waiver | undefined {
+  return movesAs(clip, 'idle') && !hasHumanBuild(clip.character)
+    ? { id: 'regular-beat', evidence: 'a creature may wait in fits and starts' }
     : undefined;
 }
 
@@ -84,6 +90,7 @@ export default defineBuiltIn({
         waivers: () => [
           cued(clip),
           asNamed(clip, 'ending'),
+          tail < duration / 4 && fidgets(clip),
           supportOf(clip).value === 'lying' &&
             !movesAs(clip, 'stride', 'stroke') && { id: 'held-pose', evidence: 'a body that has fallen lies still' },
           supportOf(clip).value === 'airborne' &&
@@ -155,14 +162,7 @@ export default defineBuiltIn({
           ...isPlayedWhole(clip),
           ...(stalls.length < LEAST_STUTTER || !movesAs(clip, 'action') ? [stridesOrIdles(clip)] : []),
         ],
-        waivers: () => [
-          stalls.length < LEAST_STUTTER ? cued(clip) : mechanism(clip),
-          movesAs(clip, 'idle') &&
-            !hasHumanBuild(clip.character) && {
-              id: 'regular-beat',
-              evidence: 'a creature may wait in fits and starts',
-            },
-        ],
+        waivers: () => [stalls.length < LEAST_STUTTER ? cued(clip) : mechanism(clip), fidgets(clip)],
         code: 'stall',
         frame: from,
         value: (to - from + 1) / clip.fps,
@@ -190,6 +190,7 @@ export default defineBuiltIn({
       const message = `the ${shortTrack.path} keys of ${joint} end ${rounded(duration - end)} s before the clip does`;
       faults.push({
         size: sized((duration - end) / UNSEEN_DELAY),
+        waivers: () => [cued(clip), accessory(clip, shortTrack.node)],
         code: 'short-channel',
         frame: Math.round(end * clip.fps),
         joint,

@@ -47,8 +47,8 @@ export const deformationsOf = lazy(({ character, motion, frames }: SampledClip):
     const stored = [rig.rest, referenceOf(character).local].map((pose) =>
       pose.slice(node * POSE + POSE_OFFSET[path], node * POSE + POSE_OFFSET[path] + 3),
     );
-    // With no mesh, nothing was bound at the rest scale, which may be the exporter's unit. Keys of 1 change nothing.
-    if (path === 'scale' && clusters.length === 0 && values.every((scale) => Math.abs(scale - 1) < NOISE)) return [];
+    // With no mesh, nothing was bound at the rest scale, which may be the exporter's unit or one frame's squash.
+    if (path === 'scale' && clusters.length === 0) stored.push(stored[0].map(() => 1));
     const rest =
       highest(stored, (own) => -Math.min(...ends.map((end) => Math.abs(Math.hypot(...own) - end)))) ?? stored[0];
     const length = Math.hypot(...rest);

@@ -214,7 +214,9 @@ export default defineBuiltIn({
     );
     // When a quarter of the bones are far off all the time, the clip was made for another skeleton, or in another unit.
     const far = 5 * Math.max(limits.blockChange, limits.maxChange);
-    const stretched = all.filter(({ of, ratios }) => of === 'length' && ratios.every((ratio) => off(ratio) > far));
+    const stretched = all.filter(
+      ({ of, isSocket, ratios }) => of === 'length' && !isSocket && ratios.every((ratio) => off(ratio) > far),
+    );
     const isForeign = stretched.length >= Math.max(bodyOf(clip.character).joints.length / 4, 3);
     all.sort((a, b) => off(b.ratios[peak(b)]) - off(a.ratios[peak(a)]));
     return all.map((item): Fault => {

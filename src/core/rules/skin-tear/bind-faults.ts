@@ -24,6 +24,8 @@ export interface Misfit extends Link {
   node: number;
   /** World units between those places, or the size of the surface that an odd scale crushes or blows up. */
   gap: number;
+  /** The latter alone. */
+  misscaled: number;
 }
 
 const linksOf = lazy((model: Model): Link[] => {
@@ -58,7 +60,7 @@ function misscaledSize(model: Model, { part, bone }: Link, usualScale: number): 
   return longestSide(box) * Math.abs(scaleAt(rest, bone) - unit);
 }
 
-const restMisfitsOf = lazy((model: Model): (Misfit & { misscaled: number })[] => {
+const restMisfitsOf = lazy((model: Model): Misfit[] => {
   const { bones, rest } = skinBonesOf(model);
   const links = linksOf(model);
   const usualScales = new Map<Part, number>();

@@ -10,7 +10,7 @@ import { isAsTaken } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Fault } from '../api/fault.js';
-import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, VISIBLE } from '../api/fault.js';
+import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, UNSEEN, VISIBLE } from '../api/fault.js';
 import { asNamed } from '../common/waivers.js';
 import { misfitsOf } from './bind-faults.js';
 import { loosePartsOf } from './loose-parts.js';
@@ -80,14 +80,16 @@ const noWeight: Check = (clip) => {
   };
 };
 
-const bindMatrix: Check = (clip, { maxGap }) => {
-  const limit = maxGap * skinScaleOf(clip.character);
+const bindMatrix: Check = (clip, limits) => {
+  const limit = limits.maxGap * skinScaleOf(clip.character);
   const misfits = misfitsOf(clip, limit);
   const worst = highest(misfits, ({ gap }) => gap);
   if (!worst) return undefined;
   const joint = clip.jointName(worst.node);
+  // One joint may have been moved since it was bound, as a staff is into a hand. Only torn skin shows that it was not meant.
+  const isShown = misfits.length > 1 || worst.misscaled > limit || (stretch(clip, limits)?.size ?? 0) >= VISIBLE;
   return {
-    size: BROKEN,
+    size: isShown ? BROKEN : UNSEEN,
     assumes: [isAsTaken(clip)],
     code: 'bind-matrix',
     mesh: worst.part.name,

@@ -1,9 +1,9 @@
-import type { Box3 } from '../../base/algebra.js';
+import { Box3 } from '../../base/algebra.js';
 import { lazy } from '../../base/lazy.js';
 import { keyedNodesOf } from '../../measure/keyed-nodes.js';
 import { type Piece, tiesAmong } from '../../measure/patches.js';
 import { longestSide, skinSizeOf } from '../../measure/skin-shape.js';
-import { lineage, subtree } from '../../motion/model.js';
+import { lineage, type Part, subtree } from '../../motion/model.js';
 import { subjectOf } from '../../profile/subject.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Character } from '../../rig/character.js';
@@ -34,6 +34,13 @@ export const drivenNodesOf = lazy((character: Character): Set<number> => {
   return driven;
 });
 
+function boxesByPart(pieces: Piece[]): Map<Part, Box3> {
+  const boxes = new Map<Part, Box3>();
+  for (const { part, box } of pieces.flatMap(({ patches }) => patches))
+    boxes.set(part, (boxes.get(part) ?? new Box3()).union(box));
+  return boxes;
+}
+
 /** The unmoved pieces that are meant to stay: those larger than the body, on the floor, or joined to such. */
 export function sceneryAmong(
   character: Character,
@@ -50,7 +57,16 @@ export function sceneryAmong(
   const isFootwear = (piece: Piece): boolean =>
     (walks && isTied(piece)) ||
     feet.some(({ box }) => box.intersectsBox(piece.box) && grown(box, SHOE_FIT * size).containsBox(piece.box));
-  const others = new Set(unmoved.filter((piece) => !isFootwear(piece)));
+  // A mesh that was exported twice, once with no skin, fills the same box as the one that moves.
+  const [still, moving] = [unmoved, body].map(boxesByPart);
+  const isCopy = ({ part }: Piece): boolean => {
+    const own = still.get(part) as Box3;
+    return [...moving].some(
+      ([other, box]) =>
+        other !== part && grown(box, TOUCHING * size).containsBox(own) && grown(own, TOUCHING * size).containsBox(box),
+    );
+  };
+  const others = new Set(unmoved.filter((piece) => !isFootwear(piece) && !isCopy(piece)));
   const scenery = new Set([...others].filter(({ box }) => longestSide(box) > size || box.min.y < floor));
   for (const piece of scenery) others.delete(piece);
   const tiedTo = tiesAmong(unmoved);

@@ -5,7 +5,7 @@ import { signalsOf } from '../../measure/signals.js';
 import { skinScaleOf } from '../../measure/skin-shape.js';
 import { isPerformance } from '../../profile/assumptions.js';
 import { movesAs } from '../../profile/movement.js';
-import { MINOR_REACH } from '../../profile/significance.js';
+import { isFinger, MINOR_REACH } from '../../profile/significance.js';
 import { jointNamesOf } from '../../rig/joint-name.js';
 import { isHumanoid } from '../../rig/roles.js';
 import { reachOf } from '../../rig/size.js';
@@ -100,9 +100,9 @@ export const collapse: Check = (clip, { maxTwist, blockTwist }) => {
     ),
     waivers: () => [
       pushedPose(clip),
-      reachOf(clip.character)[pinch.node] < MINOR_REACH && {
+      (isFinger(clip.character, pinch.node) || reachOf(clip.character)[pinch.node] < MINOR_REACH) && {
         id: 'hidden',
-        evidence: `${joint} is as small as a finger, which a fist hides`,
+        evidence: `${joint} is a finger or as small as one, which a fist hides`,
       },
     ],
     code: 'collapse',
