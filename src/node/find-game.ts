@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'pathe';
-import { SKIPPED } from '../core/base/paths.js';
+import { contains, SKIPPED } from '../core/base/paths.js';
 import { repositoryOf } from './git.js';
 import { isDirectory } from './platform.js';
 
@@ -35,8 +35,12 @@ function gamesUnder(folder: string, depth: number): Game[] {
 export function findGame(folder: string): Game | undefined {
   const [first, second] = gamesUnder(folder, DEPTH);
   if (first) return second ? { ...first, folder } : first;
-  const top = repositoryOf(folder) ?? folder;
-  const above = (own: string): Game | undefined =>
-    own === top ? undefined : (gameAt(dirname(own)) ?? above(dirname(own)));
-  return above(folder);
+  return gameAround(folder, repositoryOf(folder) ?? folder);
+}
+
+/** The project that a file or folder lies in, looked for up to the folder `top`. */
+export function gameAround(path: string, top: string): Game | undefined {
+  const parent = dirname(path);
+  if (parent === path || !contains(top, parent)) return undefined;
+  return (isDirectory(parent) ? gameAt(parent) : undefined) ?? gameAround(parent, top);
 }

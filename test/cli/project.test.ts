@@ -4,7 +4,7 @@ import { ENGINE_PROJECTS, godotProject } from '../../fixtures/engines/projects.j
 import { createDocument } from '../../src/core/formats/gltf/build.js';
 import { writeGlb } from '../../src/core/formats/gltf/io.js';
 import { byState, edgesOf, HERO } from '../support/engines.js';
-import { QUICK, scratch } from '../support/helpers.js';
+import { hero, QUICK, scratch } from '../support/helpers.js';
 import { remade, rolled } from '../support/sets.js';
 
 const inGame = (files) => Object.fromEntries(Object.entries(files).map(([name, own]) => [`my gäme/${name}`, own]));
@@ -12,6 +12,17 @@ const PROJECT = ['--project', 'my gäme'];
 const pathsIn = ({ files }) => files.map(({ path }) => path);
 
 describe('check --project', () => {
+  it('is suggested where a file of a game fails without it', async () => {
+    const sunk = await hero({ act: 'Walk', defect: 'sunk', amount: 0.2 });
+    const folder = scratch({ ...inGame({ 'project.godot': '', 'art/sunk.glb': sunk }), 'loose/sunk.glb': sunk });
+    const noticesOf = async (...args) =>
+      JSON.parse((await folder.run(['check', ...args, '--json', ...QUICK])).stdout).notices;
+    expect(await noticesOf('my gäme/art')).toMatchObject([
+      { code: 'PROJECT_NOT_READ', message: expect.stringMatching(/Godot.*--project "my gäme"/) },
+    ]);
+    expect([await noticesOf('loose'), await noticesOf('my gäme/art', '--no-project')]).toEqual([[], []]);
+  });
+
   it.each(Object.keys(ENGINE_PROJECTS))('fails for a cut in a %s project', async (engine) => {
     const folder = scratch(inGame({ 'hero.glb': HERO, ...ENGINE_PROJECTS[engine](0) }));
     const { code, stdout } = await folder.run(['check', ...PROJECT, ...QUICK]);

@@ -24,6 +24,7 @@ import type { Run, Started } from './run.js';
 import { findScope } from './scope.js';
 import { runSet } from './set-run.js';
 import { identifyShard } from './shards.js';
+import { unreadProjectNotices } from './unread-project.js';
 
 const NO_MODELS_NOTE = 'Meshes and motion were left out of this page (--no-models), so clips cannot be played.';
 
@@ -145,6 +146,7 @@ export async function checkAll(
       unknown,
       unused,
     };
+    const unread = (options.project ?? config.project) === undefined ? unreadProjectNotices(checked, config.cwd) : [];
     const reportSoFar = (): Report => {
       return conclude({
         ...parts,
@@ -157,6 +159,7 @@ export async function checkAll(
           ...run.notices.values(),
           ...idleFiles.notices,
           ...idleClips,
+          ...unread,
         ],
       });
     };
