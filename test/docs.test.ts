@@ -32,10 +32,11 @@ async function follow(page, folder, onHeading = (_) => {}) {
     if (heading) await onHeading(heading);
     if (config) folder.write('motionqc.config.json', config);
     if (!command) continue;
-    const [program, ...args] = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
-    const { code, stdout } = await (program === 'git' ? git(folder, ...args) : folder.run(args.slice(1)));
+    const words = command.replace(/^npx /, '').match(/"[^"]*"|\S+/g);
+    const [program, ...args] = words.map((word) => word.replaceAll('"', ''));
+    const { code, stdout } = await (program === 'git' ? git(folder, ...args) : folder.run(args));
     for (const line of shown.split('\n')) expect(stdout, command).toContain(line);
-    expect(code, command).toBe(/^FAIL/m.test(shown) || args[1] === 'diff' ? 1 : 0);
+    expect(code, command).toBe(/^FAIL/m.test(shown) || args[0] === 'diff' ? 1 : 0);
     commands++;
   }
   return commands;
