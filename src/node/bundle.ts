@@ -2,7 +2,7 @@ import { accessSync, constants, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { deserialize, serialize } from 'node:v8';
+import { cachedDataVersionTag, deserialize, serialize } from 'node:v8';
 import { Script } from 'node:vm';
 import writeFileAtomic from 'write-file-atomic';
 
@@ -33,7 +33,7 @@ export class Bundle<Exports> {
 
   constructor(name: string) {
     const filename = fileURLToPath(new URL(`${name}.bundle.js`, import.meta.url));
-    this.#cachePath = `${filename}.${process.version}-${process.arch}.cache`;
+    this.#cachePath = `${filename}.${process.version}-${process.arch}-${cachedDataVersionTag()}.cache`;
     const cache = readCache(this.#cachePath);
     this.#script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData: cache?.code });
     this.#uses = cache && !this.#script.cachedDataRejected ? cache.uses : [];
