@@ -4,7 +4,8 @@ import { MotionQcError } from '../core/base/errors.js';
 import { displayPath } from '../core/base/paths.js';
 import type { CheckOptions } from '../core/commands/check/options.js';
 import type { Config } from '../core/config/config.js';
-import { configFileOf } from './config-for.js';
+import { configFileOf } from '../core/config/places.js';
+import { nodePlatform } from './platform.js';
 
 export const DEFAULT_BASELINE = 'motionqc.baseline.json';
 
@@ -17,7 +18,7 @@ export function findBaseline(
     throw new MotionQcError('USAGE', '--update-baseline cannot be used with --no-baseline.', 'Leave one out.');
   if (baseline === false) return { places: [] };
   if (baseline !== undefined) return { path: baseline, places: [baseline] };
-  const found = named ? undefined : configFileOf(config);
+  const found = named ? undefined : configFileOf(nodePlatform, config);
   const places = [
     DEFAULT_BASELINE,
     ...(found ? [displayPath(config.cwd, join(dirname(found), DEFAULT_BASELINE))] : []),

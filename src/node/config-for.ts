@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'pathe';
+import { dirname, join, resolve } from 'pathe';
 import { MotionQcError } from '../core/base/errors.js';
 import { contains, displayPath } from '../core/base/paths.js';
-import { CONFIG_NAME, type Config, loadConfig, reachesOut } from '../core/config/config.js';
+import { type Config, loadConfig, reachesOut } from '../core/config/config.js';
 import type { ConfigOptions } from '../core/config/config-options.js';
+import { CONFIG_NAME, configFileOf } from '../core/config/places.js';
 import { isIgnored } from '../core/config/settings.js';
 import { expand, vetPaths } from './discover.js';
 import { repositoryOf } from './git.js';
@@ -36,11 +37,6 @@ function filesOf(input: string, cwd: string): Given[] {
 }
 
 const realOf = (path: string): string | undefined => nodePlatform.stat(path)?.realPath;
-
-/** The config file that was found or named, if there is one. */
-export function configFileOf({ sources }: Config): string | undefined {
-  return sources.find((path) => basename(path) === CONFIG_NAME && existsSync(path));
-}
 
 function conflict(cwd: string, path: string, own: string | undefined, other: string): MotionQcError {
   const [file, second] = [displayPath(cwd, path), displayPath(cwd, other)];
@@ -102,7 +98,7 @@ async function configOver(given: Given[][], options: ConfigOptions, vet?: typeof
     .sort((a, b) => a.own.length - b.own.length);
   let config = working;
   if (outermost) {
-    const found = configFileOf(working);
+    const found = configFileOf(nodePlatform, working);
     if (found) throw conflict(cwd, outermost.path, outermost.own, found);
     vet?.(outermost.own, cwd);
     config = await loadConfig(nodePlatform, { ...options, config: outermost.own });

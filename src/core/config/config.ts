@@ -12,10 +12,9 @@ import type { ClipUse } from '../states/state-set.js';
 import { RULE_SETS } from './built-in.generated.js';
 import type { ConfigOptions } from './config-options.js';
 import { type ConfigFile, configSchema, FILE_SETTINGS, type Level, level, type Override } from './config-schema.js';
+import { configPlaces } from './places.js';
 import { loadRules } from './plugins.js';
 import { BUILT_IN_RULES, type Rule } from './rules.js';
-
-export const CONFIG_NAME = 'motionqc.config.json';
 
 export interface RuleSetting {
   severity?: Level;
@@ -115,12 +114,6 @@ function invalid(message: string, hint: string): MotionQcError {
   return new MotionQcError('CONFIG_INVALID', message, hint);
 }
 
-/** The places where a config may be, nearest first, up to the first that holds one or the top of the repository. */
-export function configPlaces(platform: Platform, folder: string): string[] {
-  const isLast = folder === dirname(folder) || [CONFIG_NAME, '.git'].some((name) => platform.stat(join(folder, name)));
-  return [join(folder, CONFIG_NAME), ...(isLast ? [] : configPlaces(platform, dirname(folder)))];
-}
-
 /** A built-in set's name as it is, or any other's absolute path. */
 function locateRuleSet(name: string, folder: string): string {
   if (Object.hasOwn(RULE_SETS, name)) return name;
@@ -211,11 +204,6 @@ export async function loadConfig(
   }
   for (const { rigMap } of config.layers) if (rigMap) loadRigMap(platform, rigMap);
   return config;
-}
-
-/** The folder of the engine's project that a command reads, if any: as it was given, or the config's. */
-export function projectFolder(config: Config, given?: string | false): string | undefined {
-  return given === false ? undefined : (given ?? config.project);
 }
 
 /** A clip that the state sets never wrap whole is no loop, whatever it is called. */

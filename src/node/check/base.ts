@@ -3,7 +3,7 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { MotionQcError } from '../../core/base/errors.js';
 import { contains } from '../../core/base/paths.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
-import { projectFolder } from '../../core/config/config.js';
+import { projectFolder } from '../../core/config/places.js';
 import { isModelName } from '../../core/formats/read.js';
 import { hashFile } from '../cache.js';
 import { modelsUnder } from '../discover.js';

@@ -2,7 +2,7 @@ import { relative, resolve } from 'pathe';
 import { matchesGlob } from '../../core/base/globs.js';
 import { contains, SKIPPED } from '../../core/base/paths.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
-import { projectFolder } from '../../core/config/config.js';
+import { projectFolder } from '../../core/config/places.js';
 import { setsAmong } from '../../core/states/sets-among.js';
 import { discover, expand, vetPaths } from '../discover.js';
 import { realOf } from '../past-platform.js';

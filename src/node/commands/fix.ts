@@ -3,7 +3,7 @@ import { resolve } from 'pathe';
 import { vetOptions } from '../../core/base/options.js';
 import { FIX_OPTIONS, type FixOptions } from '../../core/commands/fix/options.js';
 import type { FixResult } from '../../core/commands/fix/result.js';
-import { projectFolder } from '../../core/config/config.js';
+import { projectFolder } from '../../core/config/places.js';
 import { exportFormatOf } from '../../core/export/result.js';
 import { configFor } from '../config-for.js';
 import { filesRead } from '../dependencies.js';

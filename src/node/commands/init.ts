@@ -5,7 +5,7 @@ import { vetOptions } from '../../core/base/options.js';
 import { DEFAULT_DIFF_OUT } from '../../core/commands/diff/options.js';
 import { INIT_OPTIONS, type InitOptions, MOST_MODELS } from '../../core/commands/init/options.js';
 import { DEFAULT_CACHE, DEFAULT_OUT } from '../../core/commands/option-groups.js';
-import { CONFIG_NAME, configPlaces } from '../../core/config/config.js';
+import { CONFIG_NAME, configPlaces } from '../../core/config/places.js';
 import type { Declaration } from '../../core/states/declaration.js';
 import { modelsUnder } from '../discover.js';
 import { findGame, type Game } from '../find-game.js';
