@@ -9,3 +9,13 @@ export function lazy<Subject extends object, Value>(compute: (subject: Subject) 
     return value;
   };
 }
+
+/** The same for a function of a short text, such as a name. It forgets all when it holds many. */
+export function remembered<Value>(compute: (text: string) => Value): (text: string) => Value {
+  const values = new Map<string, Value>();
+  return (text) => {
+    if (values.size > 5000) values.clear();
+    if (!values.has(text)) values.set(text, compute(text));
+    return values.get(text) as Value;
+  };
+}

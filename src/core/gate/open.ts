@@ -52,7 +52,8 @@ export async function openBytes(project: Project, bytes: Uint8Array<ArrayBuffer>
 export async function openAsset(project: Project, read: Asset, player?: OpenStore['body']): Promise<OpenFile> {
   const layers = layersFor(project.config, read.path);
   const { mesh, size, subject, rigMap, engineRoles, props, ranges, stored } = mergeLayers(layers);
-  const whole = withMeshAsShown(extractModel(read), mergeLayers(layers));
+  const extracted = withMeshAsShown(extractModel(read), mergeLayers(layers));
+  const whole = project.bodies?.recognise(extracted) ?? extracted;
   const { model, warnings } = splitTakes(whole, ranges);
   const asset = { ...read, warnings: [...read.warnings, ...warnings] };
   const borrows = mesh && model.parts.length === 0 && model.clips.length > 0;

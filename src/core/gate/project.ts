@@ -7,6 +7,7 @@ import type { Rule } from '../config/rules.js';
 import { readOptionsFor } from '../config/settings.js';
 import type { Asset } from '../formats/asset.js';
 import { readAsset } from '../formats/read.js';
+import type { BodiesSeen } from '../motion/bodies-seen.js';
 import { extractModel } from '../motion/extract.js';
 import type { Model } from '../motion/model.js';
 import { skeletonsOf } from '../rig/skeleton.js';
@@ -18,6 +19,8 @@ export interface Project {
   rules: Rule[];
   /** The models that were last read for other files. */
   references: Map<string, Promise<{ asset: Asset; model: Model }>>;
+  /** Where files are only judged, those with one body share it. */
+  bodies?: BodiesSeen;
 }
 
 /** `given` are rules in hand, as for `loadConfig`. */

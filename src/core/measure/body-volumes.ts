@@ -1,9 +1,9 @@
 import { Box3, type Matrix4, Vector3 } from '../base/algebra.js';
-import { lazy } from '../base/lazy.js';
 import { lineage } from '../motion/model.js';
 import { topologyOf } from '../motion/topology.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
+import { perFigure } from '../rig/figure.js';
 import { referencePosition } from '../rig/reference-pose.js';
 import { type Role, SIDES, type Side } from '../rig/roles.js';
 import { skeletonsOf } from '../rig/skeleton.js';
@@ -90,7 +90,7 @@ export function cutVolumes(character: Character, cuttings: Cutting[], cuttingOf:
 }
 
 /** The volumes of a humanoid's segments. */
-export const volumesOf = lazy((character: Character): Volume[] => {
+export const volumesOf = perFigure((character: Character): Volume[] => {
   const cuttings = SEGMENTS.map(({ name, roles, axis, sections, isBone }): Cutting => {
     const [from, to] = axis.map((role) => placeOf(character, role));
     const joint = character.roles.joints.get(roles[0]) as number;
@@ -100,7 +100,7 @@ export const volumesOf = lazy((character: Character): Volume[] => {
 });
 
 /** The box, in the reference pose, of the surface that follows each node most. */
-export const fleshOf = lazy((character: Character): Map<number, Box3> => {
+export const fleshOf = perFigure((character: Character): Map<number, Box3> => {
   const flesh = new Map<number, Box3>();
   for (const { node, box } of referenceShapeOf(character).patches)
     flesh.set(node, (flesh.get(node) ?? new Box3()).union(box));

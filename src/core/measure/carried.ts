@@ -5,6 +5,7 @@ import { matrixAt } from '../motion/kinematics.js';
 import { lineage, type Part } from '../motion/model.js';
 import { bodyOf } from '../rig/body.js';
 import type { Character } from '../rig/character.js';
+import { perFigure } from '../rig/figure.js';
 import { jointNamesOf } from '../rig/joint-name.js';
 import { SIDES } from '../rig/roles.js';
 import { keyedNodesOf } from './keyed-nodes.js';
@@ -44,7 +45,7 @@ export interface Carrying {
 /** A piece under this share of the character's size is an eye or a spark. */
 const LEAST_PROP = 0.04;
 
-function solidsOf(character: Character): Solid[] {
+const solidsOf = perFigure((character: Character): Solid[] => {
   const { world, patches, points } = referenceShapeOf(character);
   const solids = new Map<number, Solid & { most: number }>();
   const [toNode, point] = [new Matrix4(), new Vector3()];
@@ -57,7 +58,7 @@ function solidsOf(character: Character): Solid[] {
     for (const vertex of members) solid.box.expandByPoint(point.fromArray(placed, vertex * 3).applyMatrix4(toNode));
   }
   return [...solids.values()];
-}
+});
 
 /** The hands, and the head. */
 function holderNodesOf({ model: { rig }, roles }: Character): number[][] {

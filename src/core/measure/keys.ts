@@ -87,10 +87,12 @@ export const overshootsOf = lazy(({ motion }: SampledClip): (KeyFault & { degree
 
 /** Whether a track's keys differ from one another. */
 export function trackMoves(track: Keys): boolean {
-  const first = keyValue(track, 0);
-  for (let key = 1; key < track.times.length; key++) {
-    if (keyValue(track, key).some((value, k) => Math.abs(value - first[k]) > KEY_NOISE * Math.max(1, Math.abs(value))))
-      return true;
-  }
+  const { values, size } = track;
+  const [first, stride] = track.interpolation === 'CUBICSPLINE' ? [size, 3 * size] : [0, size];
+  for (let key = 1; key < track.times.length; key++)
+    for (let k = 0; k < size; k++) {
+      const value = values[first + key * stride + k];
+      if (Math.abs(value - values[first + k]) > KEY_NOISE * Math.max(1, Math.abs(value))) return true;
+    }
   return false;
 }

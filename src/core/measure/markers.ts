@@ -65,15 +65,19 @@ export function markerPathsOf(clip: SampledClip, [first, last]: FrameRange): Mar
   const { heading } = orientationOf(clip);
   const size = sizeOf(character).value;
   const point = new Vector3();
-  for (const [sample, frame] of frames.entries()) {
-    const world = motion.worldAt(frame);
-    const [sine, cosine] = [Math.sin(heading[frame] / DEGREES), Math.cos(heading[frame] / DEGREES)];
-    for (const [at, { node, offset }] of markers.entries()) {
-      carried(world, node, offset, point);
-      const [x, y, z] = [0, 1, 2].map(
-        (k) => point.getComponent(k) + motion.path(node)[frame * 3 + k] - hips[frame * 3 + k],
-      );
-      paths[at].set([(x * cosine - z * sine) / size, y / size, (x * sine + z * cosine) / size], sample * 3);
+  const origins = markers.map(({ node }) => motion.path(node));
+  for (let sample = 0; sample < frames.length; sample++) {
+    const world = motion.worldAt(frames[sample]);
+    const sine = Math.sin(heading[frames[sample]] / DEGREES);
+    const cosine = Math.cos(heading[frames[sample]] / DEGREES);
+    const from = frames[sample] * 3;
+    for (let at = 0; at < markers.length; at++) {
+      carried(world, markers[at].node, markers[at].offset, point);
+      const x = point.x + origins[at][from] - hips[from];
+      const z = point.z + origins[at][from + 2] - hips[from + 2];
+      paths[at][sample * 3] = (x * cosine - z * sine) / size;
+      paths[at][sample * 3 + 1] = (point.y + origins[at][from + 1] - hips[from + 1]) / size;
+      paths[at][sample * 3 + 2] = (x * sine + z * cosine) / size;
     }
   }
   return {

@@ -1,5 +1,7 @@
 import { Matrix4, Vector3 } from '../base/algebra.js';
 import { bestFitRotation } from '../base/best-fit.js';
+import { lazy } from '../base/lazy.js';
+import { sameKeys } from '../motion/interpolate.js';
 import type { Part } from '../motion/model.js';
 import { topologyOf } from '../motion/topology.js';
 import { areaVector, facesOf, lengthAt } from './faces.js';
@@ -57,6 +59,16 @@ export function agreementOf(part: Part, normals: Float32Array, signs: Int8Array,
   }
   const axes = [0, 3, 6].map((at) => new Vector3().fromArray(sums, at).divideScalar(whole || 1));
   return { cosines, mean: whole ? axes[0].x + axes[1].y + axes[2].z : 1, smoothness: whole ? smooth / whole : 1, axes };
+}
+
+const lastAgreementOf = lazy((_: Part): { signs?: Int8Array; agreement?: Agreement } => ({}));
+
+/** The same for a part's own `normals`. It is kept, since other files may show the part alike. */
+export function ownAgreementOf(part: Part, normals: Float32Array, signs: Int8Array): Agreement {
+  const last = lastAgreementOf(part);
+  if (!last.agreement || !sameKeys(last.signs ?? [], signs))
+    return Object.assign(last, { signs, agreement: agreementOf(part, normals, signs) }).agreement;
+  return last.agreement;
 }
 
 /** The volume that `axes` span, against a ball's. Under it, normals lie in a plane or along a line, and many turns fit them. */

@@ -1,9 +1,9 @@
 import { Box3, Vector3 } from '../base/algebra.js';
-import { lazy } from '../base/lazy.js';
 import { MATRIX, type Model, type Part } from '../motion/model.js';
 import { poseBones, skinVertex } from '../motion/skinning.js';
 import { topologyOf } from '../motion/topology.js';
 import type { Character } from '../rig/character.js';
+import { perFigure } from '../rig/figure.js';
 import { referenceOf } from '../rig/reference-pose.js';
 import { morphedBy } from './morphs.js';
 import { skinBonesOf } from './skin-shape.js';
@@ -31,7 +31,7 @@ export interface Shape {
   patches: Patch[];
 }
 
-export const referenceShapeOf = lazy(
+export const referenceShapeOf = perFigure(
   (character: Character): Shape => shapeIn(character.model, referenceOf(character).world),
 );
 

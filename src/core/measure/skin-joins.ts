@@ -1,4 +1,4 @@
-import { lazy } from '../base/lazy.js';
+import { perBody } from '../motion/bodies-seen.js';
 import type { Model, Part } from '../motion/model.js';
 import { nextCorner, topologyOf, weighAlike } from '../motion/topology.js';
 import { skinBonesOf } from './skin-shape.js';
@@ -19,7 +19,7 @@ export interface Join {
   box: Float64Array;
 }
 
-export const joinsOf = lazy((model: Model): Join[] => {
+export const joinsOf = perBody((model: Model): Join[] => {
   const { bones, firstBones } = skinBonesOf(model);
   const joins = new Map<number, Join>();
   const change = new WeightChange();

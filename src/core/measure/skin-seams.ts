@@ -1,4 +1,4 @@
-import { lazy } from '../base/lazy.js';
+import { perBody } from '../motion/bodies-seen.js';
 import type { Model, Part } from '../motion/model.js';
 import { skinVertex } from '../motion/skinning.js';
 import { nextCorner, topologyOf } from '../motion/topology.js';
@@ -83,7 +83,7 @@ function stitchesAmong(parts: Part[]): Stitch[] {
 }
 
 /** Skinned parts are all bound in one space. Rigid ones have each their own, and part only through morphs. */
-export const stitchesOf = lazy((model: Model): Stitch[] => {
+export const stitchesOf = perBody((model: Model): Stitch[] => {
   const spaces = new Map<number, Part[]>();
   for (const part of model.parts) {
     const space = part.skinning ? -1 : part.node;

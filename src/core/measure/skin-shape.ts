@@ -1,6 +1,7 @@
 import { Box3, Vector3 } from '../base/algebra.js';
 import { lazy } from '../base/lazy.js';
 import { highest, median } from '../base/series.js';
+import { perBody } from '../motion/bodies-seen.js';
 import type { Bone } from '../motion/clusters.js';
 import { matrixAt, positionAt, restWorld } from '../motion/kinematics.js';
 import { lineage, MATRIX, type Model, type Part, type Rig } from '../motion/model.js';
@@ -25,7 +26,7 @@ export interface SkinBones {
   boxes: Map<number, Box3>;
 }
 
-export const skinBonesOf = lazy((model: Model): SkinBones => {
+export const skinBonesOf = perBody((model: Model): SkinBones => {
   const { bones, clusters, firstBones } = surfaceOf(model);
   const bySkin = new Map<number, Set<number>>();
   const boxes = new Map<number, Box3>();

@@ -1,4 +1,5 @@
 import { lazy } from '../base/lazy.js';
+import { perBody } from '../motion/bodies-seen.js';
 import type { Model, Part } from '../motion/model.js';
 import { topologyOf } from '../motion/topology.js';
 
@@ -6,7 +7,7 @@ import { topologyOf } from '../motion/topology.js';
 const NO_WEIGHT = 1e-7;
 
 /** Per skinned part that has some, the drawn vertices whose weights sum to nothing. Copies of a vertex count once. */
-export const unweightedOf = lazy((model: Model): { part: Part; vertices: Uint32Array }[] =>
+export const unweightedOf = perBody((model: Model): { part: Part; vertices: Uint32Array }[] =>
   model.parts.flatMap((part) => {
     if (!part.skinning) return [];
     const { width, weights } = part.skinning;

@@ -41,7 +41,7 @@ export function isRotation({ path, size }: Track | OtherTrack): boolean {
   return path === 'rotation' && size === 4;
 }
 
-export function sameKeys(a: Float32Array, b: Float32Array): boolean {
+export function sameKeys(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
   if (a.length !== b.length) return false;
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
   return true;

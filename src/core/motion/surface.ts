@@ -1,4 +1,4 @@
-import { lazy } from '../base/lazy.js';
+import { perBody } from './bodies-seen.js';
 import { type Bone, type Cluster, clusterParts } from './clusters.js';
 import { skinLeast } from './kernel.js';
 import { MATRIX, type Model, type Part } from './model.js';
@@ -129,7 +129,7 @@ export class Surface {
   }
 }
 
-export const surfaceOf = lazy((model: Model): Surface => new Surface(model));
+export const surfaceOf = perBody((model: Model): Surface => new Surface(model));
 
 export function emptyBounds(): Bounds {
   return { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };

@@ -1,5 +1,5 @@
 import { parse } from 'pathe';
-import { lazy } from '../base/lazy.js';
+import { lazy, remembered } from '../base/lazy.js';
 import type { Clip } from '../formats/clip.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip, Support } from '../measure/sampled-clip.js';
@@ -32,9 +32,11 @@ function patternOf({ english, other = '' }: { english: string; other?: string })
   return new RegExp(`^(?:${[...inflected, ...foreign].join('|')})$`);
 }
 
-const PATTERNS = Object.entries(VOCABULARY).map(([meaning, entry]) => [meaning as Meaning, patternOf(entry)] as const);
-const meaningsOf = (word = ''): Meaning[] =>
-  PATTERNS.flatMap(([meaning, pattern]) => (pattern.test(word) ? meaning : []));
+let patterns: [Meaning, RegExp][] | undefined;
+const meaningsOf = remembered((word): Meaning[] => {
+  patterns ??= Object.entries(VOCABULARY).map(([meaning, entry]) => [meaning as Meaning, patternOf(entry)]);
+  return patterns.flatMap(([meaning, pattern]) => (pattern.test(word) ? meaning : []));
+});
 
 const STATES: Meaning[] = ['walk', 'run', 'crawl', 'fly', 'idle', 'standing', 'seated', 'lying', 'jump', 'aloft'];
 const PLAIN: Meaning[] = ['walk', 'run', 'idle'];

@@ -1,6 +1,6 @@
 import { DEGREES, Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
-import { lazy } from '../base/lazy.js';
 import { highest, quantile } from '../base/series.js';
+import { perBody } from '../motion/bodies-seen.js';
 import { forwardKinematics, matrixAt, positionAt, restWorld } from '../motion/kinematics.js';
 import { lineage, MATRIX, type Model, POSE, type Rig, type Skin, subtree } from '../motion/model.js';
 import { emptyBounds, growByNodes } from '../motion/surface.js';
@@ -98,7 +98,7 @@ function standsAtRest(rig: Rig, joints: number[]): boolean {
 }
 
 /** The pose that the largest skin was bound in, if the file was saved in another. */
-export const bindPoseOf = lazy((model: Model): RigPose | undefined => {
+export const bindPoseOf = perBody((model: Model): RigPose | undefined => {
   const { rig } = model;
   const skin = highest(
     model.skins.filter(({ inverseBind }) => inverseBind),

@@ -1,9 +1,9 @@
-import { lazy } from '../base/lazy.js';
 import { highest } from '../base/series.js';
 import type { Cluster } from '../motion/clusters.js';
 import { commonAncestor, lineage, type Part } from '../motion/model.js';
 import { type Bounds, emptyBounds, growByNodes, surfaceOf } from '../motion/surface.js';
 import type { Character } from './character.js';
+import { perFigure } from './figure.js';
 import { jointNamesOf } from './joint-name.js';
 import { isControlName, isPropName } from './names.js';
 import { referenceOf, referencePosition } from './reference-pose.js';
@@ -32,7 +32,7 @@ export interface Body {
   bounds: Bounds;
 }
 
-export const bodyOf = lazy((character: Character): Body => {
+export const bodyOf = perFigure((character: Character): Body => {
   const { model, roles } = character;
   const { rig } = model;
   const props = findProps(character);
@@ -141,7 +141,7 @@ function findHips({ model }: Character, joints: number[]): number {
 }
 
 /** The world box, at rest, of the surface that each node is the strongest influence on. */
-export const restBoxes = lazy((character: Character): Map<number, Bounds> => {
+export const restBoxes = perFigure((character: Character): Map<number, Bounds> => {
   const boxes = new Map<number, Bounds>();
   const surface = surfaceOf(character.model);
   for (let axis = 0; axis < 3; axis++) {

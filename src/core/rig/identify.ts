@@ -1,4 +1,5 @@
 import { listed } from '../base/text.js';
+import { perBody } from '../motion/bodies-seen.js';
 import { positionAt } from '../motion/kinematics.js';
 import { lineage, type Model, type Rig } from '../motion/model.js';
 import { surfaceOf } from '../motion/surface.js';
@@ -38,17 +39,7 @@ export function identifyRig(model: Model, declared?: RigMap): RigRoles {
     };
   }
 
-  const matches = [...builtInRigMaps().values()].map((map) => {
-    const roles = applyMap(rig, joints, map);
-    const marked = map.marks.some((mark) => joints.some((joint) => rig.names[joint].includes(mark)));
-    // An absent mark counts against a map, so that the plainer of two alike maps takes an unmarked rig.
-    return { roles, score: roles.joints.size + roles.twists.size + (marked ? 8 : map.marks.length > 0 ? -0.5 : 0) };
-  });
-  const best = matches
-    .filter(({ roles }) => isHumanoid(roles) && limbsAreChains(rig, roles))
-    .sort((a, b) => b.score - a.score)[0];
-  const named =
-    joints.length <= MOST_JOINTS ? rolesByName(rig, joints, deformingJoints(model)) : new Map<Role, number>();
+  const { best, named } = readNames(model);
   const found = best ? completed(best.roles, named) : byNamesOrShape(model, joints, named);
   if (isHumanoid(found) && isOnAllFours(model, found))
     return withoutRoles('its joints have a humanoid’s names, but it goes on all fours');
@@ -62,6 +53,24 @@ export function identifyRig(model: Model, declared?: RigMap): RigRoles {
     return withoutRoles('its mesh is not shaped as the humanoid that its joints suggest');
   return { ...found, twists: new Map([...twistsByName(rig, joints, found.joints), ...found.twists]) };
 }
+
+/** What the joints' names alone say: the built-in map that fits best, and the roles that their words give. */
+const readNames = perBody((model: Model) => {
+  const { rig } = model;
+  const joints = skeletonsOf(model)[0]?.nodes ?? [];
+  const matches = [...builtInRigMaps().values()].map((map) => {
+    const roles = applyMap(rig, joints, map);
+    const marked = map.marks.some((mark) => joints.some((joint) => rig.names[joint].includes(mark)));
+    // An absent mark counts against a map, so that the plainer of two alike maps takes an unmarked rig.
+    return { roles, score: roles.joints.size + roles.twists.size + (marked ? 8 : map.marks.length > 0 ? -0.5 : 0) };
+  });
+  const best = matches
+    .filter(({ roles }) => isHumanoid(roles) && limbsAreChains(rig, roles))
+    .sort((a, b) => b.score - a.score)[0];
+  const named =
+    joints.length <= MOST_JOINTS ? rolesByName(rig, joints, deformingJoints(model)) : new Map<Role, number>();
+  return { best, named };
+});
 
 export function withoutRoles(evidence: string): RigRoles {
   return { family: 'unknown', evidence, joints: new Map(), twists: new Map(), restCorrections: new Map() };

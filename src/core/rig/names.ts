@@ -1,3 +1,4 @@
+import { remembered } from '../base/lazy.js';
 import type { Side } from './roles.js';
 
 /** Lower-case words of a name, split at punctuation, digits and changes of case. */
@@ -11,11 +12,11 @@ export function withoutNamespace(name: string): string {
 }
 
 /** A joint's name without namespace, letter case or punctuation, which vary between exports of one rig. */
-export function plainName(name: string): string {
-  return withoutNamespace(name)
+export const plainName = remembered((name): string =>
+  withoutNamespace(name)
     .toLowerCase()
-    .replace(/[^\p{L}\d]/gu, '');
-}
+    .replace(/[^\p{L}\d]/gu, ''),
+);
 
 export function sideOf(name: string): Side | undefined {
   const parts = words(withoutNamespace(name));

@@ -1,6 +1,6 @@
 import { DEGREES, Matrix4, Quaternion, Vector3 } from '../base/algebra.js';
 import { sha256 } from '../base/hash.js';
-import { lazy } from '../base/lazy.js';
+import { perBody } from '../motion/bodies-seen.js';
 import { matrixAt, restWorld } from '../motion/kinematics.js';
 import { lineage, type Model, POSE, type Rig } from '../motion/model.js';
 
@@ -31,7 +31,7 @@ export interface Skeleton {
 }
 
 /** The file's skeletons, largest first. Joints belong together when they share a skin, a tree or a parent. */
-export const skeletonsOf = lazy((model: Model): Skeleton[] => {
+export const skeletonsOf = perBody((model: Model): Skeleton[] => {
   const { rig, skins } = model;
   const isJoint = new Set(rig.joints);
   const leaders = rig.names.map((_, node) => node);

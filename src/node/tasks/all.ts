@@ -4,6 +4,7 @@ import type { CheckJob } from '../../core/commands/check/check.js';
 import type { ChangeJob } from '../../core/commands/check/check-change.js';
 import type { Config } from '../../core/config/config.js';
 import type { Validation } from '../../core/gate/judge-file.js';
+import { BodiesSeen } from '../../core/motion/bodies-seen.js';
 import { type Past, platformAt } from '../past-platform.js';
 import { nodePlatform } from '../platform.js';
 import { buildTasks } from './build.js';
@@ -15,6 +16,8 @@ export interface Against extends Pick<ChangeJob, 'change'> {
   config?: Config;
 }
 
+const bodies = new BodiesSeen();
+
 /** What worker threads can run. Each task loads only its own modules, and takes and returns plain data. */
 const tasks = {
   async check() {
@@ -24,7 +27,7 @@ const tasks = {
       async (project, { validation, against, ...job }: CheckJob & { validation?: MessagePort; against?: Against }) => {
         const issues: Validation | undefined =
           validation && new Promise((resolve) => validation.once('message', resolve));
-        if (!against) return checkFile(project, job, issues).finally(() => validation?.close());
+        if (!against) return checkFile({ ...project, bodies }, job, issues).finally(() => validation?.close());
         const { checkChange } = await import('../../core/commands/check/check-change.js');
         const past = projectAt({ ...project, config: against.config ?? project.config }, against.past);
         return checkChange(project, past, { ...job, change: against.change }, issues).finally(() =>

@@ -3,7 +3,7 @@ import { lazy } from '../../base/lazy.js';
 import { highest } from '../../base/series.js';
 import { exposedArea, type Sides } from '../../measure/exposure.js';
 import { firstBrokenKey } from '../../measure/keys.js';
-import { type Agreement, agreementOf } from '../../measure/normals.js';
+import { type Agreement, ownAgreementOf } from '../../measure/normals.js';
 import { type Shape, shapeIn } from '../../measure/patches.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { isHelper, jointOf, skinBonesOf } from '../../measure/skin-shape.js';
@@ -59,7 +59,7 @@ export class View {
 
   /** Undefined for a part that its normals do not light. */
   readonly agreementOf = lazy((part: Part): Agreement | undefined =>
-    part.normals && !part.look?.isUnlit ? agreementOf(part, part.normals, this.signsOf(part)) : undefined,
+    part.normals && !part.look?.isUnlit ? ownAgreementOf(part, part.normals, this.signsOf(part)) : undefined,
   );
 
   /** The share of the model that the marked triangles take up, from the side that shows most of them. */

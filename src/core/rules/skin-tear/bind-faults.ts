@@ -1,8 +1,8 @@
-import { lazy } from '../../base/lazy.js';
 import { median } from '../../base/series.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { bindPosition, longestSide, skinBonesOf } from '../../measure/skin-shape.js';
 import { boneMatricesAt } from '../../measure/skin-strain.js';
+import { perBody } from '../../motion/bodies-seen.js';
 import { matrixAt, positionAt, restWorld } from '../../motion/kinematics.js';
 import type { Model, Part } from '../../motion/model.js';
 import { scaleAt } from '../../motion/skinning.js';
@@ -28,7 +28,7 @@ export interface Misfit extends Link {
   misscaled: number;
 }
 
-const linksOf = lazy((model: Model): Link[] => {
+const linksOf = perBody((model: Model): Link[] => {
   const { boxes, firstBones } = skinBonesOf(model);
   const partOf = new Map([...firstBones].toReversed().map(([part, first]) => [first, part]));
   return [...partOf].flatMap(([first, part]) => {
@@ -60,7 +60,7 @@ function misscaledSize(model: Model, { part, bone }: Link, usualScale: number): 
   return longestSide(box) * Math.abs(scaleAt(rest, bone) - unit);
 }
 
-const restMisfitsOf = lazy((model: Model): Misfit[] => {
+const restMisfitsOf = perBody((model: Model): Misfit[] => {
   const { bones, rest } = skinBonesOf(model);
   const links = linksOf(model);
   const usualScales = new Map<Part, number>();
