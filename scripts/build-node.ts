@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { type BuildOptions, build, type Metafile, type Plugin } from 'esbuild';
-import { validatorNames } from './validator-names.js';
+import { validatorPlugin } from './validator-plugin.js';
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -18,7 +18,7 @@ const FOR_NODE = {
   mainFields: ['module', 'main'],
   // zod is a dependency only for its types.
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== 'zod'),
-  plugins: [unusedImages, validatorNames],
+  plugins: [unusedImages, validatorPlugin],
 } satisfies BuildOptions;
 
 async function buildModules(entryPoints: Record<string, string>, splitting: boolean): Promise<Metafile> {

@@ -7,7 +7,7 @@ import { globSync } from 'tinyglobby';
 import { buildForNode } from './build-node.js';
 import { embedAll } from './embed.js';
 import { inputsOf, noticesFor } from './notices.js';
-import { validatorNames } from './validator-names.js';
+import { validatorPlugin } from './validator-plugin.js';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 rmSync('dist', { recursive: true, force: true });
@@ -27,7 +27,7 @@ const [forNode, ...forBrowsers] = await Promise.all([
     metafile: true,
     // Only glTF-Transform's NodeIO names these, and it is shaken out.
     external: ['node:*'],
-    plugins: [validatorNames],
+    plugins: [validatorPlugin],
 
     // In Node the validator requires "url", which an ES module cannot. It does without, if it thinks itself in webpack.
     define: { __webpack_require__: 'true', __non_webpack_require__: 'Object' },
@@ -49,7 +49,7 @@ const [forNode, ...forBrowsers] = await Promise.all([
     target: 'es2022',
     metafile: true,
     external: ['node:*'],
-    plugins: [validatorNames],
+    plugins: [validatorPlugin],
   }),
 ]);
 writeFileSync('dist/cli.js', `#!/usr/bin/env node\n${readFileSync('dist/cli.js', 'utf8')}`);
