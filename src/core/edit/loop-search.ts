@@ -47,6 +47,8 @@ const [STILL, IDLE] = [1e-4, 0.03];
 const COSTLY_TURN = 120 / DEGREES;
 /** What each second costs, so that of equal cycles the shortest wins. */
 const COST_A_SECOND = 0.004;
+/** Seconds at either end of a take, where a performer starts, stops or leaves the cameras' sight, and what a stride costs there. */
+const [EDGE, COST_AT_END] = [0.2, 0.05];
 /** At a clip's ends velocity is known from one side only, and counts for this share. */
 const ONE_SIDED = 0.1;
 /** Starts that are tried outside a gait, whose cycles are longer to look through. */
@@ -147,6 +149,9 @@ export function searchLoops(clip: SampledClip): LoopSearch {
     const liveliest = quantile(spreads, 0.95);
     if (liveliest > IDLE) candidates = candidates.filter(({ spread }) => spread > LEAST_VIGOUR * liveliest);
   }
+
+  const [edge, last] = [(EDGE * clip.fps) / clip.stride, frames.length - 1];
+  for (const own of isStride ? candidates : []) if (own.from < edge !== own.to > last - edge) own.cost += COST_AT_END;
 
   const isPoor = ({ mismatch }: Candidate): number => Number(mismatch > MOST_MISMATCH);
   const best: Candidate[] = [];

@@ -29,6 +29,12 @@ it('finds one straight stride from the left foot’s strike, between standstills
     { ...SEEDED, numRuns: 6 },
   ));
 
+it('takes a stride from the middle of a take before an equal one at either end', async () => {
+  const { edit } = await editing(take(WALKS));
+  const { from, to } = (await edit({ frames: [0, 48], findLoop: true })).clips[0].loop;
+  expect([from >= 6, to <= 42, to - from]).toEqual([true, true, 30]);
+});
+
 it('gives a mirrored walk the same phase as the walk', async () => {
   const { edit } = await editing(take(WALKS));
   const edits = { findLoop: true, rootMotion: 'remove' };
