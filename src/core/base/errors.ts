@@ -86,3 +86,13 @@ export function toErrorRecord(error: unknown): ErrorRecord {
     hint: 'This is a fault in motionqc. Please report it, with the file if you can share it.',
   };
 }
+
+/** Where a command reads several files, an error must say which. */
+export async function naming<Result>(path: string, reading: Promise<Result>): Promise<Result> {
+  try {
+    return await reading;
+  } catch (error) {
+    const { code, message, hint } = toErrorRecord(error);
+    throw message.includes(path) ? error : new MotionQcError(code as ErrorCode, `${path}: ${message}`, hint);
+  }
+}

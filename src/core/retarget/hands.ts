@@ -1,11 +1,14 @@
 import { DEGREES, Quaternion, Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
 import { between } from '../base/series.js';
 import { heldTrack, replaceTracks } from '../edit/keys.js';
 import type { Clip, Track } from '../formats/clip.js';
-import type { SampledClip } from '../measure/sampled-clip.js';
+import { SampledClip } from '../measure/sampled-clip.js';
 import { quaternionAngle } from '../motion/interpolate.js';
 import { rotationAt } from '../motion/kinematics.js';
 import { keyValue, lineage } from '../motion/model.js';
+import { soundRangeOf } from '../profile/stray-frames.js';
+import type { Character } from '../rig/character.js';
 import { type Humanoid, humanoidOf } from '../rig/humanoid.js';
 import { poseSamplesOf } from '../rig/pose-samples.js';
 import { FINGERS, SIDES, type Side } from '../rig/roles.js';
@@ -32,13 +35,30 @@ const [ON_FLOOR, OFF_FLOOR] = [0.1, 0.25];
 const fingersOf = (humanoid: Humanoid, side: Side, fingers: readonly (typeof FINGERS)[number][] = FINGERS): number[] =>
   fingers.flat().flatMap((part) => humanoid.node(`${side}${part}`) ?? []);
 
+const clipsOf = lazy((character: Character) => character.model.clips.map((clip) => new SampledClip(character, clip)));
+
+/** Whether a clip turns any of these joints. The jump from a calibration pose does not count. */
+function turnsAny(clip: SampledClip, nodes: number[]): boolean {
+  const turns = (track: Track, from = -Infinity, to = Infinity): boolean => {
+    const keys = [...track.times.keys()].filter((key) => track.times[key] >= from && track.times[key] <= to);
+    return keys.some((key) => quaternionAngle(keyValue(track, keys[0]), 0, keyValue(track, key), 0) * DEGREES > STILL);
+  };
+  const { clip: keys, timeline } = clip.motion;
+  return keys.tracks.some(
+    (track) =>
+      track.path === 'rotation' &&
+      nodes.includes(track.node) &&
+      turns(track) &&
+      turns(track, ...soundRangeOf(clip).map((frame, end) => timeline.times[frame] + (end - 0.5) / clip.fps)),
+  );
+}
+
 /** The sides on which no clip of the file poses the fingers: it has none, or they stay straight throughout. */
-function idleHandsOf({ character, motion }: SampledClip): Side[] {
+function idleHandsOf(clip: SampledClip): Side[] {
+  const { character, motion } = clip;
   const source = humanoidOf(character);
   const { model } = character;
   const { rotations } = toTPose(source);
-  const turns = (track: Track): boolean =>
-    track.times.some((_, key) => quaternionAngle(keyValue(track, 0), 0, keyValue(track, key), 0) * DEGREES > STILL);
   return SIDES.filter((side) => {
     const [hand, fingers] = [source.node(`${side}Hand`), fingersOf(source, side)];
     if (hand === undefined || fingers.length === 0) return true;
@@ -49,11 +69,10 @@ function idleHandsOf({ character, motion }: SampledClip): Side[] {
     };
     const isPosed = (world: Float64Array): boolean =>
       fingersOf(source, side, FINGERS.slice(1)).some((node) => isBent(world, node));
-    const moves = ({ tracks }: Clip): boolean =>
-      tracks.some((track) => track.path === 'rotation' && fingers.includes(track.node) && turns(track));
     return (
       !isPosed(motion.worldAt(0)) &&
-      ![...new Set([motion.clip, ...model.clips])].some(moves) &&
+      !turnsAny(clip, fingers) &&
+      !clipsOf(character).some((other) => turnsAny(other, fingers)) &&
       !poseSamplesOf(model).some(({ world }) => isPosed(world))
     );
   });

@@ -119,9 +119,9 @@ function neutralRotations(rig: Rig, joints: Map<Role, number>, samples: Sample[]
       ({ body }) => body.hipLine.clone().lerp(body.shoulderLine, Math.min(at / (chest || 1), 1)),
       LEFT,
     ];
-    // People keep their heads level however the trunk leans.
+    // People keep their heads level however the trunk leans or the shoulders slope.
     const up: Cue = [({ body }) => (at > chest && body.up.y > 0.8 ? UP : body.up), UP];
-    rotations.set(node, rotationFrom(samples, node, [left, up]));
+    rotations.set(node, rotationFrom(samples, node, at > chest ? [up, left] : [left, up]));
   }
   for (const side of SIDES) {
     for (const [role, cues] of limbCues(side)) rotations.set(nodeOf(role), rotationFrom(samples, nodeOf(role), cues));

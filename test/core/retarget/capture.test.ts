@@ -1,15 +1,18 @@
 import { MathUtils, Quaternion, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { playback } from '../../../bench/oracles/playback.js';
+import { posesOf } from '../../../fixtures/acting.js';
 import { addJoint, rawTake, withFingers } from '../../../fixtures/capture.js';
 import { createCharacter } from '../../../fixtures/character.js';
 import { layBonesAlongX } from '../../../fixtures/same-body.js';
+import { JOINTS } from '../../../fixtures/skeleton.js';
 import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { keyNode, take } from '../../support/edits.js';
 import { nodeNamed, scratch } from '../../support/helpers.js';
 import { made } from '../../support/recipes.js';
 import { furthestTurn, retargeted, timesOf } from './support.js';
 
+const T_POSE = Object.fromEntries(Object.keys(posesOf('Idle')[0].angles).map((joint) => [joint, [0, 0, 0]]));
 const body = () => withFingers(createCharacter([], { mesh: 'tiny' }));
 const turnOf = (player, name) => player.nodes[player.names.indexOf(name)].getWorldQuaternion(new Quaternion());
 
@@ -45,6 +48,10 @@ describe('a raw take', () => {
     ]);
     expect(headTilt(player)).toBeLessThan(1);
     expect(localTurn(player, 'hand_l')).toBeLessThan(1);
+  });
+
+  it('gets a level head over shoulders that slope', async () => {
+    expect(headTilt((await onto(rawTake({ shrug: 15 }))).player)).toBeLessThan(1);
   });
 
   it('keeps both if it is told to', async () => {
@@ -84,6 +91,31 @@ describe('a raw take', () => {
     expect(await lengthOf({ frames: [1, 91] })).toBeCloseTo(3, 4);
     expect(await lengthOf({ keepCalibrationFrames: true })).toBeCloseTo(91 / 30, 4);
   });
+
+  it('in a recipe obeys each key that its flags have', async () => {
+    const measures = async (entry) => {
+      const target = body();
+      addJoint(target, 'weapon_r', 'root', [-0.8, 1.38, 0]);
+      const files = { 'body.glb': target, 'take.bvh': rawTake() };
+      const { played } = await made(files, { clips: [{ from: 'take.bvh', ...entry }] });
+      return ['hand_l', 'middle_02_l', 'weapon_r', 'clavicle_r'].map((name) => Math.round(localTurn(played, name)));
+    };
+    const [wrist, finger, weapon, collar] = await measures({});
+    expect([wrist, finger > 20, weapon > 30, collar]).toEqual([0, true, true, 0]);
+    expect(
+      await measures({ calibrate: 'never', relaxHands: false, keyHelpers: false, offset: { shoulder: [0, 0, 20] } }),
+    ).toEqual([35, 0, 0, 20]);
+  });
+
+  it('that cannot be read is named among the others', async () => {
+    const folder = scratch({ 'good.bvh': rawTake(), 'bad.bvh': rawTake().replace('MOTION', '') });
+    await expect(
+      retargeted([folder.path('good.bvh'), folder.path('bad.bvh')], await writeGlb(body())),
+    ).rejects.toMatchObject({
+      code: 'BVH_INVALID',
+      message: expect.stringMatching(/bad\.bvh: Line \d+/),
+    });
+  });
 });
 
 describe('fingers', () => {
@@ -117,6 +149,16 @@ describe('fingers', () => {
     const { player, notes } = await onto(halved(source));
     expect(notes).toContain('relaxed the right hand');
     expect([curlOf(player, 'l'), curlOf(player, 'r') > 0.025]).toEqual([expect.closeTo(0, 4), true]);
+  });
+
+  it('are relaxed where only a calibration frame has them otherwise', async () => {
+    const source = withFingers(take([[{ pelvis: JOINTS[1].at, angles: T_POSE }], 'Idle'], { mesh: false }));
+    keyNode(source, nodeNamed(source, 'index_02_l'), 'rotation', (time) =>
+      time > 0 ? [0, 0, -0.07, 0.9975] : [0, 0, 0, 1],
+    );
+    halved(source);
+    expect((await onto(source)).notes).toMatch(/dropped the first frame.*relaxed both hands/s);
+    expect((await onto(source, { keepCalibrationFrames: true })).notes).toContain('relaxed both hands');
   });
 
   it('open as the hand comes to rest on the floor', async () => {

@@ -1,9 +1,9 @@
-import { type ErrorCode, MotionQcError, toErrorRecord } from '../../base/errors.js';
+import { naming } from '../../base/errors.js';
 import { type ComparedClip, compareVersions, type PlacedClip } from '../../compare/compare.js';
 import type { Comparison } from '../../compare/comparison.js';
 import type { NamePair } from '../../compare/pair-clips.js';
 import { versionOf } from '../../gate/judge-change.js';
-import { type OpenFile, openFile } from '../../gate/open.js';
+import { openFile } from '../../gate/open.js';
 import type { Project } from '../../gate/project.js';
 import { planSurface } from '../../pictures/before-and-after.js';
 import { planDiffSheet } from '../../pictures/diff-sheet.js';
@@ -33,16 +33,6 @@ export interface Diffed {
   surface?: Sheet;
   /** For each clip of the comparison, if they were asked for. */
   reviews: DiffReview[];
-}
-
-/** Of two files, an error must say which. */
-async function naming(path: string, opening: Promise<OpenFile>): Promise<OpenFile> {
-  try {
-    return await opening;
-  } catch (error) {
-    const { code, message, hint } = toErrorRecord(error);
-    throw message.includes(path) ? error : new MotionQcError(code as ErrorCode, `${path}: ${message}`, hint);
-  }
 }
 
 function reviewChange(compared: ComparedClip, tolerance: number): DiffReview {

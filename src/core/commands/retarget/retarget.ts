@@ -2,7 +2,7 @@ import { account, ledgerOf, NOT_KEPT } from '../../account/account.js';
 import { type Due, dueOf, type Fates } from '../../account/due.js';
 import { clipNamesIn, noClip, requireMatches } from '../../account/keep.js';
 import type { Omission } from '../../account/omission.js';
-import { MotionQcError } from '../../base/errors.js';
+import { MotionQcError, naming } from '../../base/errors.js';
 import { lazy } from '../../base/lazy.js';
 import { listed } from '../../base/text.js';
 import { bindingCarrier, type Carrier, retargetingCarrier } from '../../carry/carriers.js';
@@ -196,8 +196,8 @@ async function planDrawings(
 export async function retargetFiles(project: Project, job: RetargetJob): Promise<Retargeted> {
   // The result is the target's own file, so no other mesh is lent to it.
   const ownMesh = withoutSettings(project, 'mesh', 'skeleton');
-  const target = withRigMap(project, await openFile(ownMesh, job.to), job.targetMap);
-  const detected = await Promise.all(job.sources.map((path) => openFile(project, path)));
+  const target = withRigMap(project, await naming(job.to, openFile(ownMesh, job.to)), job.targetMap);
+  const detected = await Promise.all(job.sources.map((path) => naming(path, openFile(project, path))));
   const files = applySourceMaps(project, detected, job.sourceMaps);
   requireMatches(
     job.keep,
