@@ -28,7 +28,7 @@ import { lineErrors } from './oracles/pose-match.js';
 import { soleHeight } from './oracles/soles.js';
 import { TABLE_RIGS, tableRig } from './table-rigs.js';
 
-// Limb directions are measured in three.js for both retargeters. docs/retarget.md has the method.
+// Limb directions are measured in three.js for both retargeters. docs/accuracy.md has the method.
 
 interface Rigged {
   asset: Asset;

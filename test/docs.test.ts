@@ -1,5 +1,8 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { rawTake, withFingers } from '../fixtures/capture.js';
+import { createCharacter } from '../fixtures/character.js';
+import { writeGlb } from '../src/core/formats/gltf/io.js';
 import { packagePath } from '../src/node/package.js';
 import { execute, hero, scratch } from './support/helpers.js';
 
@@ -21,7 +24,7 @@ it('the manual’s rule passes the manual’s test', async () => {
 
 /**
  * Follows a walk-through. Each command of its `console` blocks is run, and must print the lines under it. A `json` block is
- * the config. `onHeading` does what a section's prose asks of the reader.
+ * the config, or with tiers the recipe. `onHeading` does what a section's prose asks of the reader.
  */
 async function follow(page, folder, onHeading = (_) => {}) {
   const steps = readFileSync(packagePath('docs', page), 'utf8').matchAll(
@@ -30,7 +33,7 @@ async function follow(page, folder, onHeading = (_) => {}) {
   let commands = 0;
   for (const [, heading, config, command, shown] of steps) {
     if (heading) await onHeading(heading);
-    if (config) folder.write('motionqc.config.json', config);
+    if (config) folder.write(`motionqc.${config.includes('"tiers"') ? 'recipe' : 'config'}.json`, config);
     if (!command) continue;
     const words = command.replace(/^npx /, '').match(/"[^"]*"|\S+/g);
     const [program, ...args] = words.map((word) => word.replaceAll('"', ''));
@@ -69,4 +72,9 @@ it('a first failure is read, declared, fixed and accepted as the walk-through sa
     { act: 'Idle', name: 'Haunt', defect: 'hovering', amount: 0.25 },
   ];
   expect(await follow('first-failure.md', scratch({ 'hero.glb': await hero(...clips) }))).toBe(5);
+});
+
+it('a raw take becomes a game clip as the walk-through says', async () => {
+  const folder = scratch({ 'take.bvh': rawTake(), 'hero.glb': await writeGlb(withFingers(createCharacter([]))) });
+  expect(await follow('mocap.md', folder)).toBe(3);
 });
