@@ -20,14 +20,15 @@ export function addInit(program: Command): void {
       `the models to draft state sets from (default: those here, if there are at most ${MOST_MODELS})`,
     );
   withFlags(command, INIT_OPTIONS).action(
-    async (inputs: string[], flags: { sets: boolean; recipe?: string | true }) => {
-      const [{ init }, { initText, recipeText }, { isInstalledFor }] = await Promise.all([
+    async (inputs: string[], flags: { sets: boolean; recipe?: string | true; blender?: boolean }) => {
+      const [{ init }, { addOnText, initText, recipeText }, { isInstalledFor }] = await Promise.all([
         import('../node/commands/init.js'),
         import('../reporters/init.js'),
         import('../node/workflow.js'),
       ]);
       const recipe = flags.recipe === true ? (inputs[0] ?? '.') : flags.recipe;
-      const files = await init({ inputs, sets: flags.sets, recipe });
+      const files = await init({ inputs, sets: flags.sets, recipe, blender: flags.blender });
+      if (flags.blender) return print(addOnText(files[0]));
       print(recipe === undefined ? initText(files, commandHere(isInstalledFor(process.cwd()))) : recipeText(files[0]));
     },
   );

@@ -63,3 +63,12 @@ export function recipeText(recipe: {
     `  npx motionqc build ${word(recipe.path)}`,
   ].join('\n');
 }
+
+export function addOnText(file: Written): string {
+  return [
+    lineOf(file),
+    '',
+    'Next: drag it into Blender’s window. Before Blender 4.2, use Edit > Preferences > Add-ons > Install, and tick motionqc.',
+    'Then press N in the 3D viewport, open the motionqc tab, and press Check Character.',
+  ].join('\n');
+}

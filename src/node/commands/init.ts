@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'pathe';
+import { MotionQcError } from '../../core/base/errors.js';
 import { vetOptions } from '../../core/base/options.js';
 import { DEFAULT_DIFF_OUT } from '../../core/commands/diff/options.js';
 import { INIT_OPTIONS, type InitOptions, MOST_MODELS } from '../../core/commands/init/options.js';
@@ -67,6 +68,13 @@ async function writeConfig({ inputs = [], sets = true }: InitOptions, game?: Gam
  */
 export async function init(given: InitOptions = {}): Promise<InitResult[]> {
   const options = vetOptions('init', INIT_OPTIONS, given);
+  if (options.blender && (options.recipe !== undefined || options.inputs?.length))
+    throw new MotionQcError(
+      'USAGE',
+      '--blender takes no inputs, and no --recipe.',
+      'Run "motionqc init --blender" alone.',
+    );
+  if (options.blender) return [await (await import('../blender-add-on.js')).writeAddOn()];
   if (options.recipe !== undefined) return [await (await import('../build/draft.js')).writeRecipe(options.recipe)];
   const cwd = nodePlatform.cwd();
   const game = findGame(cwd);

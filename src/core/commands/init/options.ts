@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type OptionsOf, option, switchOff, TEXT } from '../../base/options.js';
+import { type OptionsOf, option, switchOff, switchOn, TEXT } from '../../base/options.js';
 
 /** Reading more models than this would keep `init` busy for minutes. */
 export const MOST_MODELS = 60;
@@ -13,6 +13,7 @@ export const INIT_OPTIONS = {
     '[folder]',
     'instead, draft a recipe for "build" from the models in a folder (default: this one)',
   ),
+  blender: switchOn('instead, write the Blender add-on, motionqc-blender.zip'),
 };
 
 export type InitOptions = OptionsOf<typeof INIT_OPTIONS>;
