@@ -14,7 +14,8 @@ import {
   treeScene,
 } from '../../../fixtures/engines/godot.js';
 import { binaryFile } from '../../../fixtures/engines/godot-binary.js';
-import { loadZstd, parseBinary } from '../../../src/core/engines/godot/binary-format.js';
+import { loadZstd } from '../../../src/core/base/zstd.js';
+import { parseBinary } from '../../../src/core/engines/godot/binary-format.js';
 import { parseSections } from '../../../src/core/engines/godot/text-format.js';
 import { ProjectFiles } from '../../../src/core/engines/project-files.js';
 import { byState, edgesOf, errorAt, HERO, judgeProject, platformOf, readProject } from '../../support/engines.js';

@@ -1,3 +1,4 @@
+import type { Unpack } from '../../base/zstd.js';
 import { PROJECT_LIMITS, type ProjectFiles } from '../project-files.js';
 import { Call, Packed, type Section, type Table, tableOf, type Value } from './values.js';
 
@@ -208,15 +209,6 @@ class Parser {
 export function damaged(files: ProjectFiles, file: string, cause: string): Error {
   const hint = 'Restore the file or save it again from the editor, and check that Git treats it as binary.';
   return files.invalid({ file }, cause, hint);
-}
-
-/** Undoes one frame of Zstandard, of a known size. */
-export type Unpack = (frame: Uint8Array, size: number) => Uint8Array;
-
-export async function loadZstd(): Promise<Unpack> {
-  const decoder = new (await import('three/examples/jsm/libs/zstddec.module.js')).ZSTDDecoder();
-  await decoder.init();
-  return (frame, size) => decoder.decode(frame, size);
 }
 
 /** The sections of a file that `isBinary`; or, as the rest of a sentence about the file, why it is not read. */

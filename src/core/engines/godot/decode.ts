@@ -1,6 +1,7 @@
 import { Euler, Quaternion } from '../../base/algebra.js';
 import { enforceClipLimits } from '../../base/limits.js';
 import { count, listed } from '../../base/text.js';
+import { loadZstd } from '../../base/zstd.js';
 import { heldTrack, type PosePath, withTracks } from '../../edit/keys.js';
 import { keepInHemisphere } from '../../formats/baked-clip.js';
 import type { Clip, Track } from '../../formats/clip.js';
@@ -8,7 +9,6 @@ import { type Model, POSE, POSE_OFFSET } from '../../motion/model.js';
 import type { Decoded, Nodes } from '../decoder.js';
 import type { ProjectFiles } from '../project-files.js';
 import { type Channel, LINEAR, lengthOf, loopModeOf, type StoredTrack, tracksOf } from './animation.js';
-import { loadZstd } from './binary-format.js';
 import { NEAREST, sampleCurve } from './curves.js';
 import { meshesOf } from './meshes.js';
 import { readResourceFile, TEXT_RESOURCE } from './resource-file.js';

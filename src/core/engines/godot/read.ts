@@ -1,4 +1,5 @@
 import { basename, parse } from 'pathe';
+import { loadZstd } from '../../base/zstd.js';
 import { isModelName } from '../../formats/read.js';
 import type { StateSet } from '../../states/state-set.js';
 import type { EngineReading, PlayedOn } from '../engine-project.js';
@@ -6,7 +7,6 @@ import { setsOf } from '../flatten.js';
 import type { Pose } from '../pose.js';
 import type { ProjectFiles } from '../project-files.js';
 import { loopModeOf } from './animation.js';
-import { loadZstd } from './binary-format.js';
 import { importModel, layersOf } from './imports.js';
 import { type Game, Player } from './player.js';
 import { BINARY_RESOURCE, type ResourceFile, TEXT_RESOURCE } from './resource-file.js';

@@ -1,6 +1,7 @@
 import { basename, join } from 'pathe';
+import type { Unpack } from '../../base/zstd.js';
 import type { ProjectFiles } from '../project-files.js';
-import { isBinary, parseBinary, type Unpack } from './binary-format.js';
+import { isBinary, parseBinary } from './binary-format.js';
 import { unpackNodes } from './packed-scene.js';
 import { parseSections } from './text-format.js';
 import { numberIn, type Section, textIn } from './values.js';

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'pathe';
 import { MotionQcError } from '../../base/errors.js';
+import type { Unpack } from '../../base/zstd.js';
 import { PROJECT_LIMITS, type ProjectFiles } from '../project-files.js';
-import type { Unpack } from './binary-format.js';
 import type { ImportedModel } from './imports.js';
 import { limitPath } from './packed-scene.js';
 import { BINARY_RESOURCE, type ResourceFile, readResourceFile, TEXT_RESOURCE } from './resource-file.js';
