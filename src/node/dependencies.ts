@@ -6,6 +6,7 @@ import { sha256 } from '../core/base/hash.js';
 import { displayPath } from '../core/base/paths.js';
 import type { Config } from '../core/config/config.js';
 import { layersFor, mergeLayers, modelsNamedBy } from '../core/config/settings.js';
+import { isBlendName } from '../core/formats/blend.js';
 import { readBytes } from '../core/formats/read.js';
 import { decodeUri } from '../core/formats/resources.js';
 import type { StateSet } from '../core/states/state-set.js';
@@ -42,11 +43,15 @@ function withImports(path: string, found = new Set<string>()): Set<string> {
 
 const namesNoFile = (path: string): boolean => /\.(fbx|bvh)$/i.test(path);
 
-/** The paths of the buffers and images that a glTF file names. One too broken to say names none. */
+/** The paths of the buffers and images that a glTF file names, or of the files that a .blend links. One too broken to say names none. */
 export async function resourcePaths(path: string, bytes?: Uint8Array<ArrayBuffer>): Promise<string[]> {
   if (namesNoFile(path)) return [];
   try {
     const content = bytes ?? readBytes(nodePlatform, path);
+    if (isBlendName(path)) {
+      const { withLinks } = await import('./blend-links.js');
+      return [...(await withLinks(path, content, (linked) => readBytes(nodePlatform, linked))).keys()].slice(1);
+    }
     // Most GLB files name nothing, and a cached run need not parse them.
     if (!Buffer.from(content.buffer, content.byteOffset, content.length).includes('"uri"')) return [];
     const { json } = (await import('../core/formats/gltf/container.js')).splitContainer(content);

@@ -5,11 +5,12 @@ import { matchesGlob } from '../core/base/globs.js';
 import { displayPath, SKIPPED } from '../core/base/paths.js';
 import type { Config } from '../core/config/config.js';
 import { isIgnored } from '../core/config/settings.js';
+import { isBlendName } from '../core/formats/blend.js';
 import { isModelName, MODEL_EXTENSIONS } from '../core/formats/read.js';
 import { forwardSlashes, isDirectory, nodePlatform } from './platform.js';
 
 /** The models under a folder, to `depth` levels. A link that leads nowhere is listed, so that it fails. */
-export function modelsUnder(folder: string, depth = Infinity, above: string[] = []): string[] {
+export function modelsUnder(folder: string, depth = Infinity, isWanted = isModelName, above: string[] = []): string[] {
   const real = nodePlatform.stat(folder)?.realPath;
   if (depth < 1 || !real || above.includes(real)) return [];
   let entries: Dirent[];
@@ -22,7 +23,7 @@ export function modelsUnder(folder: string, depth = Infinity, above: string[] = 
     const path = `${folder.replace(/\/$/, '')}/${entry.name}`;
     if (SKIPPED.test(entry.name)) return [];
     const isFolder = entry.isDirectory() || (entry.isSymbolicLink() && isDirectory(path));
-    return isFolder ? modelsUnder(path, depth - 1, [...above, real]) : isModelName(path) ? [path] : [];
+    return isFolder ? modelsUnder(path, depth - 1, isWanted, [...above, real]) : isWanted(path) ? [path] : [];
   });
 }
 
@@ -40,7 +41,9 @@ export function expand(input: string): { paths: string[]; folder?: string } {
   const folder = named === 0 ? '.' : steps.slice(0, named).join('/');
   const glob = steps.slice(named).join('/');
   const depth = glob.includes('**') ? Infinity : steps.length - named;
-  const paths = modelsUnder(folder || '/', depth).filter((path) => matchesGlob(glob, path.slice(folder.length + 1)));
+  const paths = modelsUnder(folder || '/', depth, isBlendName(glob) ? isBlendName : isModelName).filter((path) =>
+    matchesGlob(glob, path.slice(folder.length + 1)),
+  );
   return { paths, folder: paths.length > 0 ? folder || '/' : undefined };
 }
 
@@ -61,7 +64,7 @@ export function vetPaths(inputs: readonly unknown[]): void {
  */
 export function discover(inputs: readonly string[], config: Config, { asListed = false } = {}): string[] {
   vetPaths(inputs);
-  const hint = `Give files, folders or quoted globs of ${MODEL_EXTENSIONS.map((extension) => `.${extension}`).join(', ')} files.`;
+  const hint = `Give files, folders or quoted globs of ${MODEL_EXTENSIONS.map((extension) => `.${extension}`).join(', ')} files. A .blend must be named, or matched by a glob such as '**/*.blend'.`;
   if (inputs.length === 0) throw new MotionQcError('NO_FILES', 'No file was given.', hint);
   const kept = inputs.flatMap((input) => {
     const { paths, folder } = expand(input);

@@ -48,5 +48,6 @@ export const nodePlatform = {
   read: (path) => readFileSync(path),
   importModule: (specifier) => import(isAbsolute(specifier) ? pathToFileURL(specifier).href : specifier),
   sha256: (bytes) => createHash('sha256').update(bytes).digest('hex'),
+  exportBlend: async (...job) => (await import('./export-blend.js')).exportBlend(...job),
   images: sharpCodec,
 } satisfies Platform;

@@ -19,20 +19,21 @@ anim_player = NodePath("../Hero/AnimationPlayer")
 ${more}`;
 }
 
+export async function commitAll(folder) {
+  folder.write('.gitignore', 'motionqc-report\n');
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'a']])
+    await execute('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], folder.path());
+}
+
 /** A Godot project of these files. `check` runs the command on it, and gives the report too. */
 export function godotGame(files) {
   const folder = scratch({ 'project.godot': 'config_version=5\n', ...files });
-  const git = (...args) =>
-    execute('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], folder.path());
   return {
     ...folder,
     async check(...args) {
       const result = await folder.run(['check', '--project', '.', '--jobs', '1', ...QUICK, ...args]);
       return { ...result, report: result.code < 2 ? folder.json() : undefined };
     },
-    async commit() {
-      folder.write('.gitignore', 'motionqc-report\n');
-      for (const args of [['init'], ['add', '.'], ['commit', '-m', 'a']]) await git(...args);
-    },
+    commit: () => commitAll(folder),
   };
 }

@@ -26,6 +26,7 @@ export type ErrorCode =
   | 'FBX_INVALID'
   | 'FBX_FORCED_LOD'
   | 'BVH_INVALID'
+  | 'BLEND_INVALID'
   | 'RESOURCE_MISSING'
   | 'RESOURCE_REFUSED'
   | 'LIMIT_EXCEEDED'

@@ -27,6 +27,12 @@ export interface Platform {
   importModule(specifier: string): Promise<unknown>;
   /** A faster SHA-256 than the engine’s own, for whole files. In hex. */
   sha256?(bytes: Uint8Array): string;
+  /** Has Blender export the .blend that lies, or lay, at `path`. `project` gives the files that it may link. */
+  exportBlend?(
+    bytes: Uint8Array,
+    path: string,
+    project: { root: string; folder: string; read(path: string): Uint8Array },
+  ): Promise<{ glb: Uint8Array<ArrayBuffer>; warnings: { code: string; message: string }[] }>;
   /** Without it, only PNG and JPEG textures are carried over, as they are. No verdict depends on it. */
   images?: ImageCodec;
 }

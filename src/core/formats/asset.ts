@@ -51,6 +51,8 @@ export interface Asset extends Reading {
   path: string;
   /** An engine's name for clips in a file of that engine's own. */
   format: Format | ClipStore['engine'];
+  /** It is Blender's export of the file, and so depends on which Blender is installed. */
+  isExported?: boolean;
   /** Bytes on disk. */
   size: number;
   /** The file as stored, for glTF. Other formats are judged by their conversion. */

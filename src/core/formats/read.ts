@@ -3,6 +3,7 @@ import { enforceLimit } from '../base/limits.js';
 import type { Platform } from '../base/platform.js';
 import { count, listed } from '../base/text.js';
 import type { Asset, Format, Reading, ReadOptions, ReadWarning } from './asset.js';
+import { exportIfBlend } from './blend.js';
 import { Resources } from './resources.js';
 import { scaleReading } from './scale.js';
 
@@ -28,8 +29,13 @@ export async function parseAsset(
   path: string,
   options: ReadOptions = {},
 ): Promise<Asset> {
-  const format = detectFormat(bytes);
   const resources = new Resources(platform, path, options.root);
+  const exported = await exportIfBlend(platform, bytes, path, resources);
+  if (exported) {
+    const asset = await parseAsset(platform, exported.glb, path, options);
+    return { ...asset, warnings: [...exported.warnings, ...asset.warnings], isExported: true };
+  }
+  const format = detectFormat(bytes);
   try {
     const reading = scaleReading(await readAs(platform, format, bytes, path, resources, options), options.scale);
     return {

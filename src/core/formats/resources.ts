@@ -30,14 +30,16 @@ function projectFolder(platform: Platform, modelFolder: string): string {
 export class Resources {
   /** Content hash of each file asked for, by its path from the model; null where none could be read. */
   readonly used = new Map<string, string | null>();
+  /** The project folder. */
+  readonly root: string;
+  /** The model's own. */
+  readonly folder: string;
   readonly #platform: Platform;
-  readonly #folder: string;
-  readonly #root: string;
 
   constructor(platform: Platform, modelPath: string, root?: string) {
     this.#platform = platform;
-    this.#folder = realPath(platform, dirname(modelPath));
-    this.#root = root ? realPath(platform, root) : projectFolder(platform, this.#folder);
+    this.folder = realPath(platform, dirname(modelPath));
+    this.root = root ? realPath(platform, root) : projectFolder(platform, this.folder);
   }
 
   /** Reads a glTF URI: a percent-encoded path from the model's folder. */
@@ -53,10 +55,10 @@ export class Resources {
   }
 
   read(name: string): Uint8Array<ArrayBuffer> {
-    const path = resolve(this.#folder, name.replaceAll('\\', '/'));
-    const key = relative(this.#folder, path);
+    const path = resolve(this.folder, name.replaceAll('\\', '/'));
+    const key = relative(this.folder, path);
     const stats = this.#platform.stat(path);
-    if (!contains(this.#root, stats?.realPath ?? path)) {
+    if (!contains(this.root, stats?.realPath ?? path)) {
       throw new MotionQcError(
         'RESOURCE_REFUSED',
         `The file names ${name}, which is outside its project folder.`,
@@ -88,7 +90,7 @@ export class Resources {
 
   /** Reads a relative path whatever its letter case, as Windows would. Undefined when no such file can be read. */
   find(name: string): Uint8Array | undefined {
-    let path = this.#folder;
+    let path = this.folder;
     for (const part of name.split('/')) {
       const listed = this.#platform.stat(join(path, part)) ? undefined : this.#list(path);
       path = join(path, listed?.find((entry) => entry.toLowerCase() === part.toLowerCase()) ?? part);
@@ -103,6 +105,6 @@ export class Resources {
 
   #list(folder: string): string[] {
     const stats = this.#platform.stat(folder);
-    return stats && !stats.isFile && contains(this.#root, stats.realPath) ? this.#platform.list(folder).sort() : [];
+    return stats && !stats.isFile && contains(this.root, stats.realPath) ? this.#platform.list(folder).sort() : [];
   }
 }

@@ -4,6 +4,7 @@ import { MotionQcError } from '../../core/base/errors.js';
 import { contains } from '../../core/base/paths.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
 import { projectFolder } from '../../core/config/places.js';
+import { isBlendName } from '../../core/formats/blend.js';
 import { isModelName } from '../../core/formats/read.js';
 import { hashFile } from '../cache.js';
 import { modelsUnder } from '../discover.js';
@@ -47,7 +48,7 @@ function remembering(base: Base): Base {
   return { ...base, statusOf };
 }
 
-function revisionBase(name: string, judges: boolean, changes: Changes, timeout: number): Base {
+function revisionBase(name: string, judges: boolean, changes: Changes, timeout: number, inputs: string[]): Base {
   const { paths, before, commit } = changes;
   const others = [...paths].filter((path) => !isModelName(path));
   return remembering({
@@ -55,7 +56,7 @@ function revisionBase(name: string, judges: boolean, changes: Changes, timeout: 
     judges,
     changes,
     source: { files: new Map([...paths].map((path) => [path, before.get(path) ?? null])), timeout },
-    deleted: changes.deleted.filter(isModelName),
+    deleted: changes.deleted.filter((path) => isModelName(path) || (isBlendName(path) && inputs.some(isBlendName))),
     mayHaveOtherImages: others.some((path) => IMAGE.test(path)),
     async statusOf(path) {
       const own = resolve(path);
@@ -132,7 +133,7 @@ export async function openBase(
       'Leave out --changed: --against checks only what changed.',
     );
   if (changed !== undefined)
-    return revisionBase(changed, false, await changesSince(changed, process.cwd(), false), pool.timeout);
+    return revisionBase(changed, false, await changesSince(changed, process.cwd(), false), pool.timeout, inputs);
   if (against === undefined) return undefined;
   const where = gitFolderOf([...inputs, project]);
   if (existsSync(against) && !(repositoryOf(where) && (await commitOf(against, where)))) {
@@ -151,5 +152,5 @@ export async function openBase(
       );
     return folderBase(against, source);
   }
-  return revisionBase(against, true, await changesSince(against, where, true), pool.timeout);
+  return revisionBase(against, true, await changesSince(against, where, true), pool.timeout, inputs);
 }

@@ -3,6 +3,7 @@ import { matchesGlob } from '../../core/base/globs.js';
 import { contains, SKIPPED } from '../../core/base/paths.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
 import { projectFolder } from '../../core/config/places.js';
+import { isBlendName } from '../../core/formats/blend.js';
 import { setsAmong } from '../../core/states/sets-among.js';
 import { discover, expand, vetPaths } from '../discover.js';
 import { realOf } from '../past-platform.js';
@@ -15,6 +16,7 @@ import type { Scope, Started } from './run.js';
 
 /** Whether an input would stand for a file, were that still there. */
 export function wouldFind(input: string, file: string): boolean {
+  if (isBlendName(file) && !isBlendName(input)) return false;
   const [own, path] = [realOf(input), file].map(forwardSlashes);
   if (!contains(own, path)) return matchesGlob(own, path);
   return !relative(own, path)

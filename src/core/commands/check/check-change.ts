@@ -144,7 +144,7 @@ export class ChangeCheck {
       versions && pictures.sheets
         ? await (await import('../../pictures/change-pictures.js')).planChanges(versions, report, faults, checked.model)
         : undefined;
-    return { ...checked, changes, isVolatile: this.#isVolatile || this.#unread !== undefined };
+    return { ...checked, changes, isVolatile: checked.isVolatile || this.#isVolatile || this.#unread !== undefined };
   }
 
   /** Gives each finding its status, and adds what the change lost. */

@@ -42,5 +42,10 @@ export async function pictured(
     pictures.sheets || pictures.reviews
       ? await (await import('../../pictures/file-pictures.js')).planPictures(project, file, report, pictures)
       : { sheets: [], previews: [], reviews: [] };
-  return { ...planned, report, resources: [...file.asset.resources.used] };
+  return {
+    ...planned,
+    report,
+    resources: [...file.asset.resources.used],
+    isVolatile: file.asset.isExported || file.body.isExported,
+  };
 }
