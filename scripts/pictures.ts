@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,7 +9,7 @@ import { launchChromium, startStudio } from '../bench/pages.js';
 import { createCharacter } from '../fixtures/character.js';
 import { writeSamples } from '../fixtures/samples.js';
 import { writeGlb } from '../src/core/formats/gltf/io.js';
-import { check } from '../src/index.js';
+import { check, init } from '../src/index.js';
 import { writeOutput } from '../src/node/output.js';
 import { packagePath } from '../src/node/package.js';
 
@@ -72,6 +73,18 @@ async function showStudio(page: Page): Promise<void> {
   }
 }
 
+/** Blender in a window of its own, where a script clicks the add-on's button and then its finding. */
+export async function showBlender(): Promise<void> {
+  await writeOutput('hero.glb', await writeGlb(createCharacter(['Walk', 'Wave'])));
+  await init({ blender: true });
+  const display = ['--auto-servernum', '--server-args=-screen 0 1296x860x24'];
+  const flags = ['--factory-startup', '--enable-event-simulate', '--window-geometry', '0', '0', '1296', '860'];
+  const script = ['--python', packagePath('scripts/blender_picture.py')];
+  const env = { ...process.env, BLENDER_USER_SCRIPTS: process.cwd(), BLENDER_USER_CONFIG: process.cwd() };
+  execFileSync('xvfb-run', [...display, 'blender', ...flags, ...script], { env, stdio: 'inherit' });
+  await save('blender.png', 'blender.png');
+}
+
 /** Writes the example report and the pictures in the docs, all from the generated samples. */
 export async function writePictures(): Promise<void> {
   const folder = await mkdtemp(join(tmpdir(), 'motionqc-'));
@@ -84,6 +97,7 @@ export async function writePictures(): Promise<void> {
   await showSet(page);
   await showStudio(page);
   await browser.close();
+  await showBlender();
   process.chdir(packagePath());
   await rm(folder, { recursive: true });
 }
