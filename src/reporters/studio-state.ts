@@ -1,6 +1,8 @@
 import type { ErrorRecord } from '../core/base/errors.js';
 import type { Progress } from '../core/base/progress.js';
 import type { FixResult } from '../core/commands/fix/result.js';
+import type { ConfigPlace } from '../core/commands/studio/declaration.js';
+import type { DiffLine } from '../core/config/settings-text.js';
 import type { FileReport, Report } from '../core/gate/report.js';
 import type { ClipReview } from '../core/pictures/review-data.js';
 
@@ -51,19 +53,41 @@ export interface StudioState {
   blocks: string[];
   /** One for each file, the newest first. */
   exports: Export[];
-  /** The working folder and the config file, as absolute paths. */
-  place?: { cwd: string; config: string };
+  place?: ConfigPlace;
+  declarable: Declarable;
+  /** What the studio has written, the newest first. */
+  changes: Change[];
+}
+
+export interface Declarable {
+  /** The values of each fact that has a list of them. */
+  choices: Record<string, string[]>;
+  takesBaseline: boolean;
+}
+
+export interface ShownEdit {
+  path: string;
+  isNew: boolean;
+  diff: DiffLine[];
+}
+
+/** A change of the config or the baseline, or a repair that was saved. */
+export interface Change {
+  /** For one that is only proposed, a hash of it. */
+  id: string;
+  summary: string;
+  edits: ShownEdit[];
+  /** The path of the repaired copy. */
+  saved?: string;
 }
 
 /** A repair that has been made in memory, and can be saved. */
-export interface RepairPreview extends Pick<FixResult, 'clips' | 'meshes' | 'report' | 'leftOut'> {
+export interface RepairPreview extends Pick<FixResult, 'clips' | 'meshes' | 'leftOut' | 'sets' | 'exported'> {
+  /** Of the file that would be saved, under the path that it would have. */
+  report: FileReport;
+  /** What saving it would change in the config and the baseline. */
+  edits: ShownEdit[];
   reviews: ClipReview[];
-  /** The id of the block that holds its model, which also names the repair when it is saved. */
-  model: string;
-}
-
-/** The name of a repaired copy, beside the file. `copy` counts from 1. A VRM or VRMA stays one. */
-export function repairedName(path: string, copy = 1): string {
-  const ending = /\.vrma?$/i.exec(path)?.[0].toLowerCase() ?? '.glb';
-  return `${path.replace(/(\.fixed(-\d+)?)?\.[^./]*$/, '')}.fixed${copy > 1 ? `-${copy}` : ''}${ending}`;
+  /** The id of the block that holds its model. The studio is asked to save it by this id too. */
+  model?: string;
 }

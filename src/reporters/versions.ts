@@ -109,8 +109,8 @@ export class Versions {
     return [...this.#known.values()].flatMap(({ blocks }) => blocks);
   }
 
-  versionOf(path: string): string | undefined {
-    return this.#known.get(path)?.told.version;
+  exportOf(path: string): Export | undefined {
+    return this.#known.get(path)?.told;
   }
 
   /** The report with what each file's last export changed, and its files' exports with the newest first. */

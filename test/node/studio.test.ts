@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startCommand } from '../../bench/pages.js';
 import { bvhClip } from '../../fixtures/bvh.js';
 import { importFile } from '../../fixtures/engines/godot.js';
+import { hasBlender, runBlender } from '../support/blender.js';
 import { eventually, studioIn } from '../support/browser.js';
 import { readModel } from '../support/clips.js';
 import { asGltf, hero, QUICK, scratch } from '../support/helpers.js';
@@ -54,8 +55,8 @@ describe('studio', () => {
     const post = async (path, body) =>
       JSON.parse((await ask(address, path, { origin: new URL(address).origin }, body)).body);
     const clip = (await report()).files[0].clips.findIndex(({ name }) => name === 'Walk');
-    const preview = await post('/repair', { path: 'hero.glb', rule: 'ground-penetration', clip });
-    expect(preview.clips.map(({ outcomes }) => outcomes.length)).toEqual([0, 0, 1]);
+    const preview = await post('/repair', { path: 'hero.glb', rule: 'ground-penetration' });
+    expect(preview.clips.map(({ outcomes }) => outcomes.length)).toEqual([0, 1]);
     expect(preview.report.clips[clip]).toMatchObject({ name: 'Walk', verdict: 'pass' });
     const { path } = await post('/save', { model: preview.model });
     const { model } = await readModel(readFileSync(folder.path(path)));
@@ -73,7 +74,8 @@ describe('studio', () => {
 
     const { origin, port } = new URL(studio.address);
     const statusOf = async (...args) => (await ask(studio.address, ...args)).status;
-    const repair = { path: 'clips/hero.glb', rule: 'ground-penetration', clip: 0 };
+    const repair = { path: 'clips/hero.glb', rule: 'ground-penetration' };
+    const declaration = { path: 'clips/hero.glb', clip: 0, finding: 0, way: 'baseline' };
     expect(await statusOf('/report.json', { host: `localhost:${port}` })).toBe(200);
     for (const headers of [{ host: `example.com:${port}` }, { origin: 'http://example.com' }, { origin: 'null' }])
       expect([await statusOf('/report.json', headers), await statusOf('/repair', headers, repair)]).toEqual([403, 403]);
@@ -81,11 +83,34 @@ describe('studio', () => {
       expect(await statusOf(path), path).toBe(404);
     expect(await statusOf('/repair', {}, repair)).toBe(403);
     expect(await statusOf('/repair', { origin }, { ...repair, path: 'secret.glb' })).toBe(400);
-    expect(await statusOf('/save', { origin }, { model: 'model-0' })).toBe(400);
+    expect(await statusOf('/repair', { origin }, { ...repair, ending: '/../../out.glb' })).toBe(400);
+    for (const path of ['/save', '/declare', '/undo'])
+      for (const headers of [{}, { origin: 'http://example.com' }, { origin, host: `example.com:${port}` }])
+        expect(await statusOf(path, headers, { id: '0', model: '0', declaration }), path).toBe(403);
+    const refused = [
+      ['/save', { model: '0' }],
+      ['/undo', { id: '0' }],
+      ['/declare', { declaration, proposed: 'another change' }],
+      ['/declare', { declaration: { ...declaration, path: 'secret.glb' } }],
+      ['/declare', { declaration: { path: repair.path, accept: 'hero.glb clip-lost 00000000' } }],
+      ...[
+        ['plugins', ['./code.js']],
+        ['rigMap', '../secret.json'],
+        ['mesh', 'secret.glb'],
+        ['kind', 'sideways'],
+        ['size', -1],
+      ].map(([setting, value]) => ['/declare', { declaration: { path: repair.path, clip: 0, setting, value } }]),
+    ];
+    for (const [path, body] of refused) expect(await statusOf(path, { origin }, body), JSON.stringify(body)).toBe(400);
+    expect(readdirSync(folder.path()).filter((name) => name.endsWith('.json'))).toEqual([]);
 
-    const { model } = JSON.parse((await ask(studio.address, '/repair', { origin }, repair)).body);
-    const save = async () => JSON.parse((await ask(studio.address, '/save', { origin }, { model })).body).path;
+    const post = async (path, body) => JSON.parse((await ask(studio.address, path, { origin }, body)).body);
+    const save = async () => (await post('/save', await post('/repair', repair).then(({ model }) => ({ model })))).path;
     expect([await save(), await save()]).toEqual(['clips/hero.fixed.glb', 'clips/hero.fixed-2.glb']);
+    // An export that the watcher has not yet seen stops a save too.
+    const { model } = await post('/repair', repair);
+    folder.write('clips/hero.glb', sound);
+    expect((await post('/save', { model })).error.message).toBe('That repair is not of the file as it is now.');
 
     const second = await folder.run(['studio', 'clips', '--port', port, '--no-open']);
     expect(second).toMatchObject({
@@ -126,6 +151,50 @@ describe('studio', () => {
     // One that is never finished fails in the end.
     folder.write('clips/wave.bvh', bvhClip('Wave').slice(0, -2000));
     await becomes({ 'hero.glb': 'fail', 'wave.bvh': 'FILE_TRUNCATED' });
+  });
+});
+
+/** Exports the walk as Blender's own exporters write it: sound, and then sunk by 7 cm once the file "go" is there. */
+const EXPORTS = `
+import bpy, numpy, os, time
+numpy.bool = bool  # Blender 3.4's importer needs it, and Debian's NumPy has dropped it.
+bpy.ops.wm.read_factory_settings(use_empty=True)
+bpy.context.scene.render.fps = 30
+bpy.ops.import_scene.gltf(filepath='source.glb')
+def export():
+    bpy.ops.export_scene.gltf(filepath=os.path.abspath('clips/pair.gltf'), export_format='GLTF_SEPARATE')
+    bpy.ops.export_scene.fbx(filepath=os.path.abspath('clips/hero.fbx'), add_leaf_bones=False, bake_anim_use_nla_strips=False)
+export()
+deadline = time.time() + 120
+while not os.path.exists('go') and time.time() < deadline: time.sleep(0.02)
+for curve in bpy.data.actions[0].fcurves:
+    if curve.data_path == 'pose.bones["pelvis"].location' and curve.array_index == 1:
+        for key in curve.keyframe_points: key.co.y -= 0.07
+        curve.update()
+export()
+`;
+
+describe.skipIf(!hasBlender)('studio, beside Blender', () => {
+  it('takes each real export once and whole, as FBX and as a glTF with its buffer', async () => {
+    const folder = scratch({ 'source.glb': sound, 'export.py': EXPORTS, 'clips/notes.txt': '' });
+    const studio = await studioIn(folder, 'clips');
+    const exporting = runBlender(folder.path('export.py'), [], folder.path(), { PWD: folder.path() });
+    const becomes = (verdicts) =>
+      eventually(async () => expect((await studio.report()).files.map(({ verdict }) => verdict)).toEqual(verdicts));
+    await Promise.race([becomes(['pass', 'pass']), exporting]);
+    expect(studio.output()).not.toContain('FAIL');
+    folder.write('go', '');
+    await Promise.all([exporting, becomes(['fail', 'fail'])]);
+    await eventually(async () => {
+      const { exports } = await (await fetch(`${studio.address}state.json`)).json();
+      const told = exports.map(({ against }) => ({
+        mended: against?.mended,
+        broke: against?.clips.flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error')),
+        moved: against?.changes.clips.map(({ worst }) => Math.round(worst.millimetres)),
+      }));
+      const sunken = { mended: undefined, broke: [{ rule: 'ground-penetration', status: 'new' }], moved: [70] };
+      expect(told).toMatchObject([sunken, sunken]);
+    });
   });
 });
 

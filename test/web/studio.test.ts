@@ -50,13 +50,9 @@ async function exportAndRepair(open) {
 describe.skipIf(!hasBrowser)('the studio in Chromium', () => {
   const open = useBrowser();
 
-  it('follows an export in place, repairs it, declares it intended, and says when it has stopped', async () => {
+  it('follows an export in place, repairs it, and says when it has stopped', async () => {
     const { folder, studio, page, trouble, texts, shows, tabTo } = await exportAndRepair(open);
     await tabTo('#discard-repair');
-    await tabTo('.intended');
-    await eventually(async () => expect(await texts('.snippet pre')).toHaveLength(1));
-    folder.write('motionqc.config.json', (await texts('.snippet pre'))[0]);
-    await shows('#verdict .badge', ['PASS']);
 
     folder.write('motionqc.config.json', '{ "rulez": {} }');
     await shows('#banner', [expect.stringMatching(/CONFIG_INVALID.*rules/s)]);

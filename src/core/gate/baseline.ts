@@ -4,6 +4,7 @@ import { MotionQcError } from '../base/errors.js';
 import { parseWith, readJsonFile } from '../base/json.js';
 import { displayPath } from '../base/paths.js';
 import type { Platform } from '../base/platform.js';
+import { type FileEdit, SettingsText } from '../config/settings-text.js';
 import { baselineSchema, type Entry, keyOf } from './baseline-entry.js';
 import { type Judged, judgedIn, occurrences } from './occurrences.js';
 import type { ClipReport, FileReport, Finding, Report, SetReport } from './report.js';
@@ -16,6 +17,9 @@ export interface JudgedRun {
   /** The absolute paths of the files that state sets were read from, and the names of all those sets. */
   declared?: { sources: string[]; names: string[] };
 }
+
+/** Added to the message of a finding that has outgrown its entry. */
+const REMARKS = { worse: '; worse than in the baseline', elsewhere: '; the baseline has it on other joints or frames' };
 
 function asInTake(entry: Entry, { take, frame }: NonNullable<ClipReport['cutFrom']>): Entry {
   const ranges = entry.place?.ranges?.map(([first, last]): [number, number] => [first + frame, last + frame]);
@@ -51,6 +55,24 @@ export class Baseline {
     return { version: 2, findings: this.#entries };
   }
 
+  /** The change to its file that accepts just these findings of one model. An entry that a fault has outgrown is replaced. */
+  accepting(file: FileReport, findings: Finding[]): FileEdit {
+    const asFound = (finding: Finding): Finding => ({
+      ...finding,
+      severity: findings.includes(finding) ? (finding.baselined ?? finding.severity) : 'info',
+      message: finding.message.replace(REMARKS.worse, '').replace(REMARKS.elsewhere, ''),
+    });
+    const clips = file.clips.map((clip) => ({ ...clip, findings: clip.findings.map(asFound) }));
+    const text = new SettingsText(this.#platform, this.#path);
+    text.set(['version'], 2);
+    for (const { entry } of this.#current([{ ...file, clips, findings: file.findings.map(asFound) }])) {
+      const outgrown = this.#entries.findIndex((own) => keyOf(own) === keyOf(entry) && isSamePlace(own, entry));
+      if (outgrown >= 0) text.set(['findings', outgrown], entry);
+      else text.append(['findings'], entry);
+    }
+    return text.edit;
+  }
+
   /** Turns the accepted findings into information, and returns the entries that no longer apply. */
   apply(run: JudgedRun): Report['staleBaseline'] {
     const files = judgedIn(run);
@@ -66,8 +88,8 @@ export class Baseline {
       const inPlace = accepted.filter((own) => isSamePlace(own, entry));
       if (inPlace.some((own) => !isWorse(own, entry, finding.limit)))
         Object.assign(finding, { severity: 'info', baselined: entry.severity });
-      else if (inPlace.length > 0) finding.message += '; worse than in the baseline';
-      else if (accepted.length > 0) finding.message += '; the baseline has it on other joints or frames';
+      else if (inPlace.length > 0) finding.message += REMARKS.worse;
+      else if (accepted.length > 0) finding.message += REMARKS.elsewhere;
     }
     run.files.forEach(settle);
     run.sets.forEach(settleSet);

@@ -17,8 +17,6 @@ import type { Backlog } from './backlog.js';
 export type Started = Awaited<ReturnType<Pool['configure']>> & {
   pool: Pool;
   validators: Pool;
-  /** Those of the config's layers, its first, that are an engine's import settings. */
-  engineLayers?: Config['layers'];
 };
 
 /** All that a run is about, before `--changed` and `--shard` take their share. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import { parseWith } from '../../core/base/json.js';
+import { WAYS } from '../../core/commands/studio/declaration.js';
 import { DEFAULT_PORT, type StudioOptions } from '../../core/commands/studio/options.js';
 import { studioPage } from '../../reporters/html.js';
 import type { Activity, StudioEvent } from '../../reporters/studio-state.js';
@@ -17,8 +18,19 @@ export interface Studio {
   close(): Promise<void>;
 }
 
-const repairRequest = z.object({ path: z.string(), rule: z.string(), clip: z.int().nonnegative().optional() });
+const repairRequest = z.object({ path: z.string(), rule: z.string().optional(), ending: z.string().optional() });
 const saveRequest = z.object({ model: z.string() });
+const undoRequest = z.object({ id: z.string() });
+const place = z.int().nonnegative();
+const about = { path: z.string(), clip: place.optional() };
+const declarationRequest = z.object({
+  declaration: z.union([
+    z.object({ ...about, finding: place, way: z.enum(WAYS) }),
+    z.object({ ...about, setting: z.string(), value: z.union([z.string(), z.number(), z.array(z.string())]) }),
+    z.object({ ...about, accept: z.string() }),
+  ]),
+  proposed: z.string().optional(),
+});
 
 /** `checked` resolves when the first check has ended. */
 function routesOf(session: Session, page: string, checked: Promise<void>, activity: () => Activity): Routes {
@@ -28,6 +40,7 @@ function routesOf(session: Session, page: string, checked: Promise<void>, activi
     return current ? jsonReply(current) : jsonReply({ error: activity().problem }, 503);
   };
   return async (method, path, body) => {
+    const given = <Request>(schema: z.ZodType<Request>): Request => parseWith(schema, body, 'The request');
     switch (`${method} ${path}`) {
       case 'GET /':
         return { type: 'text/html; charset=utf-8', body: page };
@@ -36,9 +49,19 @@ function routesOf(session: Session, page: string, checked: Promise<void>, activi
       case 'GET /state.json':
         return jsonReply(session.state);
       case 'POST /repair':
-        return jsonReply(await session.previewRepair(parseWith(repairRequest, body, 'The request')));
+        return jsonReply(await session.previewRepair(given(repairRequest)));
       case 'POST /save':
-        return jsonReply({ path: await session.saveRepair(parseWith(saveRequest, body, 'The request').model) });
+        return jsonReply({ path: await session.saveRepair(given(saveRequest).model) });
+      case 'POST /propose':
+        return jsonReply(session.propose(given(declarationRequest).declaration));
+      case 'POST /declare': {
+        const { declaration, proposed } = given(declarationRequest);
+        await session.declare(declaration, proposed);
+        return jsonReply({});
+      }
+      case 'POST /undo':
+        await session.undo(given(undoRequest).id);
+        return jsonReply({});
     }
     const id = method === 'GET' ? /^\/blocks\/([\w-]+)$/.exec(path)?.[1] : undefined;
     if (!id) return undefined;

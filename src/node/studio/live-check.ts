@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { toErrorRecord } from '../../core/base/errors.js';
 import type { CheckOptions } from '../../core/commands/check/options.js';
@@ -28,7 +29,10 @@ const KEEP_WARM = 20_000;
 const RETRY = 1000;
 
 /** What a run was judged by. */
-export interface Basis extends Omit<Started, 'pool' | 'validators'> {
+export interface Basis extends Pick<Started, 'rules'> {
+  /** The team's own settings; and those over an engine's import settings and the characters that were found. */
+  own: Config;
+  config: Config;
   /** Each model that it judged, as it was then. One that is waited for is not among them. */
   written: Map<string, Written>;
 }
@@ -97,8 +101,11 @@ export class LiveCheck {
   }
 
   /** Runs a task in the threads of the checks, which are warm. */
-  readonly run: Pool['run'] = (...task) => {
-    const errand = this.#pool.run(...task).finally(() => this.#errands.delete(errand));
+  readonly run: Pool['run'] = (task, job, ...rest) => {
+    // As a run of its own, so that a thread reads anew the models that it holds for other files.
+    const errand = this.#pool
+      .run(task, { ...job, run: randomUUID() }, ...rest)
+      .finally(() => this.#errands.delete(errand));
     this.#errands.add(errand);
     return errand;
   };
@@ -185,8 +192,7 @@ export class LiveCheck {
       for (const [path, own] of written) this.#writes.settle(path, own);
       const run = checked && withoutUnfinished(checked, waiting, this.#last, this.#options.maxHtmlSize);
       const isNews = waiting.length === 0 || JSON.stringify(run?.report) !== JSON.stringify(this.#last?.report);
-      const engineLayers = config.layers.slice(0, config.layers.length - started.config.layers.length);
-      if (isNews) await this.#listener.onRun(run, { ...started, config, engineLayers, written });
+      if (isNews) await this.#listener.onRun(run, { rules: started.rules, own: started.config, config, written });
       this.#last = run;
       this.#waitFor(waiting);
     } finally {

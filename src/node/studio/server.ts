@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import { MotionQcError, messageOf, toErrorRecord } from '../../core/base/errors.js';
 
 const HOST = '127.0.0.1';
-/** A request holds a path and a rule's id at most. */
+/** A request holds a path and a few names at most. */
 const LONGEST_BODY = 16_384;
 
 const HEADERS = {

@@ -93,7 +93,7 @@ const tasks = {
   extras: async () => inProject((await import('../../core/commands/edit/extras.js')).writeExtras),
   diff: async () => inProject((await import('../../core/commands/diff/diff.js')).diffFiles),
   compareExports: async () => inProject((await import('../../core/commands/studio/compare-exports.js')).compareExports),
-  previewRepair: async () => inProject((await import('../../core/commands/studio/review.js')).previewRepair),
+  reviewRepair: async () => inProject((await import('../../core/commands/studio/review-repair.js')).reviewRepair),
   ...buildTasks,
   draw: async () => (await import('../render/draw.js')).draw,
   configure: async () => (await import('../configure.js')).configure,

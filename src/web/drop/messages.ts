@@ -1,6 +1,6 @@
 import type { ErrorRecord } from '../../core/base/errors.js';
 import type { Progress } from '../../core/base/progress.js';
-import type { RepairJob } from '../../core/commands/studio/review.js';
+import type { RepairJob } from '../../core/commands/studio/repair-job.js';
 import type { Report } from '../../core/gate/report.js';
 import type { Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';
 import type { Packed } from '../../reporters/versions.js';
@@ -30,7 +30,7 @@ export interface Checked {
 export interface Tasks {
   sort(files: Dropped[]): Promise<Sorted[]>;
   check(files: Sorted[]): Promise<Checked>;
-  repair(job: RepairJob): Promise<{ preview: RepairPreview; model: Packed; glb: Uint8Array }>;
+  repair(job: RepairJob): Promise<{ preview: RepairPreview; model?: Packed; bytes: Uint8Array }>;
 }
 
 /** Each request brings a port of its own, on which any progress comes and then the one outcome. */

@@ -1,6 +1,5 @@
 import { toErrorRecord } from '../../core/base/errors.js';
 import type { Progress } from '../../core/base/progress.js';
-import { repairedName } from '../../reporters/studio-state.js';
 import type { Packed } from '../../reporters/versions.js';
 import { currentPlace } from '../report/address.js';
 import { ReportApp } from '../report/app.js';
@@ -44,14 +43,14 @@ function createRepairs(judge: Judge, held: HeldBlocks): Repairs {
   const files = new WeakMap<object, Uint8Array>();
   return {
     async preview(job) {
-      const { preview, model, glb } = await judge.run('repair', job);
-      held.add(model);
-      files.set(preview, glb);
+      const { preview, model, bytes } = await judge.run('repair', job);
+      if (model) held.add(model);
+      files.set(preview, bytes);
       return preview;
     },
     async save(preview) {
-      const name = repairedName(preview.report.path).split('/').at(-1) as string;
-      download(name, files.get(preview) as Uint8Array<ArrayBuffer>, 'model/gltf-binary');
+      const name = preview.report.path.split('/').at(-1) as string;
+      download(name, files.get(preview) as Uint8Array<ArrayBuffer>, 'application/octet-stream');
       return `Saved as ${name}, among your downloads.`;
     },
   };

@@ -4,14 +4,15 @@ import { MotionQcError, toErrorRecord } from '../../core/base/errors.js';
 import type { Progress } from '../../core/base/progress.js';
 import { checkInMemory, projectInMemory } from '../../core/commands/check/check-bytes.js';
 import { compareExports } from '../../core/commands/studio/compare-exports.js';
-import { previewRepair } from '../../core/commands/studio/review.js';
 import type { Project } from '../../core/gate/project.js';
+import type { FileReport } from '../../core/gate/report.js';
 import { conclude } from '../../core/gate/verdict.js';
 import { blockId, pathKey } from '../../core/pictures/review-data.js';
 import { setBlockId } from '../../core/pictures/set-review-data.js';
 import { type Packed, pack, packModel, Versions } from '../../reporters/versions.js';
 import { takeIn } from './intake.js';
 import type { Checked, Sorted, TaskReply, TaskRequest, Tasks } from './messages.js';
+import { repairDropped } from './repair.js';
 import { snapshotOf } from './snapshot.js';
 import { sortFiles, uncheckedNotices } from './sorting.js';
 
@@ -19,6 +20,7 @@ import { sortFiles, uncheckedNotices } from './sorting.js';
 
 const versions = new Versions({ tellsOfNewFiles: false });
 let project: Project | undefined;
+let reports: FileReport[] = [];
 
 async function check(held: Sorted[], onProgress: (progress: Progress) => void): Promise<Checked> {
   if (!held.some(({ role }) => role === 'model')) {
@@ -57,6 +59,7 @@ async function check(held: Sorted[], onProgress: (progress: Progress) => void): 
   );
   const opened = await projectInMemory(files, options);
   project = opened;
+  reports = judged.files;
   versions.note(
     judged.files,
     ({ path }) => snapshotOf(opened, path, sideFiles.get(path)),
@@ -77,10 +80,9 @@ async function check(held: Sorted[], onProgress: (progress: Progress) => void): 
 }
 
 const repair: Tasks['repair'] = async (job) => {
-  if (!project) throw new MotionQcError('NO_FILES', 'The files are no longer held.', 'Drop them again.');
-  const { glb, model: played = glb, report, clips, meshes, leftOut, reviews } = await previewRepair(project, job);
-  const model = packModel(played);
-  return { preview: { report, clips, meshes, leftOut, reviews, model: model[0] }, model, glb };
+  const original = reports.find(({ path }) => path === job.path);
+  if (!project || !original) throw new MotionQcError('NO_FILES', 'The files are no longer held.', 'Drop them again.');
+  return repairDropped(project, original, job);
 };
 
 let turn = Promise.resolve();

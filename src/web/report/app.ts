@@ -35,6 +35,7 @@ export class ReportApp {
       () => this.#noteScroll(),
     );
     followKeys((event) => this.#press(event));
+    addEventListener('redraw', () => this.#source && this.show(this.#source));
     let resting = 0;
     addEventListener('scroll', () => {
       clearTimeout(resting);

@@ -1,23 +1,23 @@
-import { messageOf } from '../../core/base/errors.js';
 import { count, rounded } from '../../core/base/text.js';
 import type { ClipReport, Finding } from '../../core/gate/report.js';
 import { badgeOf } from '../../core/pictures/captions.js';
 import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
 import { groupSkips } from '../../reporters/not-judged.js';
-import type { RepairPreview } from '../../reporters/studio-state.js';
+import { factTable } from '../studio/facts.js';
+import { intendedAction } from '../studio/intended.js';
 import { lastExportOf } from '../studio/last-export.js';
+import { repairPanel } from '../studio/repair-panel.js';
+import { repairButtons, type ShownRepair, shownRepair } from '../studio/repairs.js';
 import { hashOf, type Target } from './address.js';
 import { changeList } from './changes.js';
 import { ClipLayout } from './clip-layout.js';
 import { badge, type Child, h } from './dom.js';
 import { blockOf, type Entry, fileFindings, sharedFindings } from './entries.js';
-import { findingList, inferenceTable, markCurrent, notJudgedList } from './findings.js';
-import { intendedAction } from './intended.js';
+import { findingList, markCurrent, notJudgedList } from './findings.js';
 import { findingNamed, linkTo, linkToFile } from './links.js';
 import { markerOf } from './models.js';
 import { picture, pictureLink } from './pictures.js';
 import type { Scene } from './player.js';
-import { changesAnything, hasRepair, repairPanel } from './repair.js';
 import { readJson, type Source } from './source.js';
 import type { Lane } from './timeline.js';
 import { Viewer } from './viewer.js';
@@ -34,7 +34,7 @@ function lanesOf(entry: Entry): Lane[] {
 }
 
 /** The clip as it was exported, under the ghost of the export before; or its repair, under the ghost of the export. */
-async function sceneOf(entry: Entry, source: Source, repair?: RepairPreview): Promise<Scene | undefined> {
+async function sceneOf(entry: Entry, source: Source, repair?: ShownRepair): Promise<Scene | undefined> {
   const [review, ghost] = await Promise.all([
     readJson<ClipReview>(source, blockOf('review', entry)),
     readJson<Ghost>(source, blockOf('ghost', entry)),
@@ -45,7 +45,8 @@ async function sceneOf(entry: Entry, source: Source, repair?: RepairPreview): Pr
   const { model, skeleton } = review;
   return {
     ...scene,
-    review: { ...repair.reviews[entry.index], model: repair.model },
+    clip: repair.index,
+    review: { ...repair.reviews[repair.index], model: repair.model },
     ghost: { model, skeleton, clip: entry.index },
   };
 }
@@ -58,7 +59,6 @@ export class ClipView {
   #source: Source;
   /** The name of the finding that is shown, as its address has it. */
   #name?: string;
-  #repair?: { preview: RepairPreview; panel: HTMLElement };
 
   constructor(entry: Entry, source: Source, go: (target: Target) => void) {
     this.#entry = entry;
@@ -73,10 +73,6 @@ export class ClipView {
   }
 
   update(entry: Entry, source: Source): void {
-    const exported = (own: Source): string | undefined =>
-      own.exports.find(({ path }) => path === entry.file.path)?.version;
-    // A repair is of one export.
-    if (exported(source) !== exported(this.#source)) this.#repair = undefined;
     [this.#entry, this.#source] = [entry, source];
     this.#render();
   }
@@ -93,12 +89,13 @@ export class ClipView {
     if (finding) screen.scrollIntoView({ block: 'nearest' });
   }
 
-  get #shownRepair(): RepairPreview | undefined {
-    return this.#repair && changesAnything(this.#repair.preview) ? this.#repair.preview : undefined;
+  get #shownRepair(): ShownRepair | undefined {
+    return shownRepair(this.#source, this.#entry.file, this.#entry.index);
   }
 
   get #clip(): ClipReport {
-    return this.#shownRepair?.report.clips[this.#entry.index] ?? this.#entry.clip;
+    const repair = this.#shownRepair;
+    return repair?.report.clips[repair.index] ?? this.#entry.clip;
   }
 
   get #finding(): Finding | undefined {
@@ -115,7 +112,7 @@ export class ClipView {
   #render(): void {
     const [entry, source, clip, repair] = [this.#entry, this.#source, this.#clip, this.#shownRepair];
     const { file } = entry;
-    const { text, tone } = repair ? { text: 'REPAIRED', tone: 'info' } : badgeOf(clip, file);
+    const { text, tone } = repair ? { text: 'PREVIEW', tone: 'info' } : badgeOf(clip, file);
     const shared = sharedFindings(file, clip);
     const notes = fileFindings(file).filter(({ message }) => !shared.some((own) => own.message === message));
     const ofFile = {
@@ -136,7 +133,8 @@ export class ClipView {
       ],
       lanes: lanesOf({ ...entry, clip }),
       beside: [
-        this.#repair?.panel ?? lastExportOf(source, entry) ?? changeList(file, entry.index),
+        repairPanel(source, file, entry.clip),
+        !repair && (lastExportOf(source, entry) ?? changeList(file, entry.index)),
         clip.findings.length > 0
           ? findingList(clip.findings, ofClip)
           : h('p', { class: shared.length > 0 && !repair ? 'muted' : 'clean' }, 'No findings in this clip.'),
@@ -154,7 +152,7 @@ export class ClipView {
         h(
           'div',
           { class: 'columns' },
-          h('div', {}, h('h3', {}, 'What was inferred'), inferenceTable({ ...clip.inferences, ...file.inferences })),
+          h('div', {}, h('h3', {}, 'What was inferred'), factTable(source, entry)),
           notes.length > 0 && h('div', {}, h('h3', {}, 'About the file'), findingList(notes, ofFile)),
         ),
       ],
@@ -165,43 +163,9 @@ export class ClipView {
 
   #actions(finding: Finding, isOfFile: boolean): Child {
     if (this.#shownRepair) return undefined;
-    const { file, clip } = this.#entry;
-    const onclick = ({ currentTarget }: Event): Promise<void> =>
-      this.#preview(finding, isOfFile, currentTarget as HTMLElement);
-    const actions = [
-      this.#source.repairs && hasRepair(finding)
-        ? [
-            h(
-              'button',
-              { type: 'button', class: 'preview-repair', 'data-key': `repair ${finding.rule}`, onclick },
-              'Preview the repair',
-            ),
-          ]
-        : [],
-      intendedAction(this.#source, finding, file, isOfFile ? undefined : clip.name),
-    ].flat();
+    const [source, { file, index }] = [this.#source, this.#entry];
+    const clip = isOfFile ? undefined : index;
+    const actions = [...repairButtons(source, finding, file, clip), ...intendedAction(source, finding, file, clip)];
     return actions.length > 0 && h('div', { class: 'actions' }, actions);
-  }
-
-  async #preview({ rule }: Finding, isOfFile: boolean, button: HTMLElement): Promise<void> {
-    const { repairs } = this.#source;
-    const { file, index } = this.#entry;
-    if (!repairs || button.ariaBusy === 'true') return;
-    Object.assign(button, { ariaBusy: 'true', textContent: 'Repairing…' });
-    try {
-      const preview = await repairs.preview({ path: file.path, rule, clip: isOfFile ? undefined : index });
-      if (!this.layout.element.isConnected) return;
-      const discard = (): void => {
-        this.#repair = undefined;
-        this.#render();
-        this.layout.enter();
-      };
-      this.#repair = { preview, panel: repairPanel(preview, index, repairs, discard) };
-      this.#render();
-      this.#repair.panel.focus();
-    } catch (error) {
-      Object.assign(button, { ariaBusy: 'false', textContent: 'Try the repair again' });
-      button.parentElement?.append(h('p', { class: 'notice', role: 'alert' }, messageOf(error)));
-    }
   }
 }

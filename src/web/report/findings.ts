@@ -101,15 +101,19 @@ export function notJudgedList(summary: NotJudged): HTMLElement | undefined {
   );
 }
 
-export function inferenceTable(inferences: ClipReport['inferences']): HTMLElement {
+/** `valueCell` may show a value otherwise than as its text. */
+export function inferenceTable(
+  inferences: ClipReport['inferences'],
+  valueCell = (_: ClipReport['inferences'][string], text: string): Child => text,
+): HTMLElement {
   const shown = (value: string | number | string[]): string =>
     typeof value === 'number' ? String(Number(value.toPrecision(3))) : [value].flat().join(', ') || 'none';
-  const rows = Object.values(inferences).map(({ value, evidence, setting, confidence, source }) =>
+  const rows = Object.entries(inferences).map(([key, { value, evidence, setting, confidence, source }]) =>
     h(
       'tr',
       {},
       h('th', { scope: 'row' }, h('code', {}, setting)),
-      h('td', {}, shown(value)),
+      h('td', {}, valueCell(inferences[key], shown(value))),
       h('td', {}, confidence === undefined ? '' : `${Math.round(100 * confidence)}%, ${source}`),
       h('td', { class: 'muted' }, evidence),
     ),

@@ -12,6 +12,8 @@ const UP = new Vector3(0, 1, 0);
 /** The player's camera: framed on a clip, and then the user's to move. */
 export class OrbitCamera {
   readonly camera: PerspectiveCamera;
+  /** What it was set up for. */
+  readonly framing: Framing;
   /** Whether the user has moved it. */
   isMoved = false;
   readonly #controls: OrbitControls;
@@ -20,6 +22,7 @@ export class OrbitCamera {
 
   constructor(canvas: HTMLCanvasElement, framing: Framing, onMove: () => void) {
     const { camera, target } = frameCamera('quarter', framing, canvas.clientWidth / canvas.clientHeight, this.#anchor);
+    this.framing = framing;
     this.camera = camera as PerspectiveCamera;
     this.#controls = new OrbitControls(camera, canvas);
     // A finger that moves up or down scrolls the page, which a phone's screen would otherwise have no room for.

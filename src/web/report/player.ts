@@ -2,6 +2,7 @@ import type { Vector3 } from 'three';
 import { offItsFrame } from '../../core/pictures/plan.js';
 import type { ClipReview, Ghost } from '../../core/pictures/review-data.js';
 import type { PosedModel } from '../posed-model.js';
+import { holdsBoth } from '../studio/reframe.js';
 import { DARK, LIGHT, Viewport } from '../viewport.js';
 import { isDark } from './dom.js';
 import { Models, type TimedMarker } from './models.js';
@@ -68,7 +69,8 @@ export class Player {
       this.#solids.keepOnly([review.model]);
       this.#ghosts.keepOnly([review.model, ghost?.model]);
       other?.makeGhost();
-      if (this.#shown?.key !== scene.key) this.#dropCamera();
+      if (this.#shown?.key !== scene.key || (this.#orbit && !holdsBoth(this.#orbit.framing, review.framing)))
+        this.#dropCamera();
       this.#shown = { ...scene, blocks, playhead, posed, other };
       this.#resize();
     };

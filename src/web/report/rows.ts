@@ -1,11 +1,12 @@
 import { count } from '../../core/base/text.js';
 import type { FileReport, Finding } from '../../core/gate/report.js';
+import { intendedAction } from '../studio/intended.js';
+import { fileRepair } from '../studio/repair-panel.js';
 import { hashOf } from './address.js';
 import { changeList } from './changes.js';
 import { badge, breakable, type Child, h } from './dom.js';
 import { type Entry, type FileEntry, fileFacts, fileFindings, isNote, knownAs, sharedFindings } from './entries.js';
 import { foldedFindings } from './findings.js';
-import { intendedAction } from './intended.js';
 import { clipLinks, linkTo, linkToFile } from './links.js';
 import { picture } from './pictures.js';
 import type { Source } from './source.js';
@@ -110,6 +111,7 @@ export function fileRow({ file, key }: FileEntry, source: Source): HTMLElement {
       h('span', { class: 'muted' }, fileFacts(file).join(' · ')),
     ),
     failingClips(file),
+    fileRepair(source, file),
     foldedFindings(fileFindings(file), key, { linkTo: (finding) => linkToFile(file, finding), actionsFor }),
     changes &&
       h(

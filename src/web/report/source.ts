@@ -1,6 +1,7 @@
-import type { RepairJob } from '../../core/commands/studio/review.js';
+import type { Declaration } from '../../core/commands/studio/declaration.js';
+import type { RepairJob } from '../../core/commands/studio/repair-job.js';
 import type { Report } from '../../core/gate/report.js';
-import type { Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';
+import type { Change, Declarable, Export, RepairPreview, StudioState } from '../../reporters/studio-state.js';
 
 /** The models, plots and pictures that a page can ask for, each by its id. */
 export interface Blocks {
@@ -17,6 +18,12 @@ export interface Repairs {
   save(preview: RepairPreview): Promise<string>;
 }
 
+export interface Declaring extends Declarable {
+  propose(declaration: Declaration): Promise<Change>;
+  /** With `proposed`, the id of the change that was shown, it writes no other. */
+  declare(declaration: Declaration, proposed?: string): Promise<unknown>;
+}
+
 /** All that the app shows. It is embedded in the page, or comes from the studio's server or from a worker. */
 export interface Source extends Blocks {
   report: Report;
@@ -26,6 +33,8 @@ export interface Source extends Blocks {
   config?: string;
   /** Only a live page can make them. */
   repairs?: Repairs;
+  /** Only the studio can write the config and the baseline. */
+  declaring?: Declaring;
 }
 
 const textOf = (id: string): string => document.getElementById(id)?.textContent ?? '';

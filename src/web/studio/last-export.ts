@@ -9,6 +9,7 @@ import { badge, type Child, h } from '../report/dom.js';
 import type { Entry } from '../report/entries.js';
 import { findingList } from '../report/findings.js';
 import type { Source } from '../report/source.js';
+import { intendedAction } from './intended.js';
 
 // What `check --against` says of each file's last export, against the export before.
 
@@ -71,9 +72,13 @@ function outcomeOf({ against, isNew }: Export, file: FileReport): HTMLElement | 
   return badge(file.verdict === 'pass' ? 'pass' : 'muted', 'nothing broke');
 }
 
-function panel(told: Export, file: FileReport, only?: number): HTMLElement {
+function panel(source: Source, told: Export, file: FileReport, only?: number): HTMLElement {
   const { time = 0, savedAgain, isNew, isComparing, against, notCompared } = told;
   const losses = lossesOf(told);
+  const actionsFor = (loss: Finding): Child => {
+    const actions = intendedAction(source, loss, file);
+    return actions.length > 0 && h('div', { class: 'actions' }, actions);
+  };
   const hasLost = losses.some(({ severity }) => severity === 'error');
   return h(
     'section',
@@ -86,7 +91,7 @@ function panel(told: Export, file: FileReport, only?: number): HTMLElement {
       only === undefined && h('span', {}, file.path),
       h('span', { class: 'muted' }, clock(time)),
     ),
-    losses.length > 0 && findingList(losses),
+    losses.length > 0 && findingList(losses, { actionsFor }),
     h(
       'ul',
       { class: 'changes' },
@@ -100,12 +105,13 @@ function panel(told: Export, file: FileReport, only?: number): HTMLElement {
 }
 
 /** For the top of the list: the newest export, any other that lost something, and the rest folded. */
-export function lastExports({ report, exports }: Source): Child {
+export function lastExports(source: Source): Child {
+  const { report, exports } = source;
   const files = new Map(report.files.map((file) => [file.path, file]));
   const news = exports.filter(({ time }) => time !== undefined);
   const open = news.filter((told, at) => at === 0 || lossesOf(told).length > 0);
   const rest = news.filter((told) => !open.includes(told));
-  const panelOf = (told: Export): HTMLElement => panel(told, files.get(told.path) as FileReport);
+  const panelOf = (told: Export): HTMLElement => panel(source, told, files.get(told.path) as FileReport);
   return [
     open.map(panelOf),
     rest.length > 0 &&
@@ -119,7 +125,7 @@ export function lastExports({ report, exports }: Source): Child {
 }
 
 /** Beside a clip. Undefined if its file has been exported only once. */
-export function lastExportOf({ exports }: Source, { file, index }: Entry): HTMLElement | undefined {
-  const told = exports.find(({ path, isNew }) => path === file.path && !isNew);
-  return told && panel(told, file, index);
+export function lastExportOf(source: Source, { file, index }: Entry): HTMLElement | undefined {
+  const told = source.exports.find(({ path, isNew }) => path === file.path && !isNew);
+  return told && panel(source, told, file, index);
 }

@@ -1,10 +1,11 @@
 import { type ErrorRecord, toErrorRecord } from '../../core/base/errors.js';
 import { listed } from '../../core/base/text.js';
-import type { RepairPreview, StudioEvent, StudioState } from '../../reporters/studio-state.js';
+import type { Declarable, RepairPreview, StudioEvent, StudioState } from '../../reporters/studio-state.js';
 import { ReportApp } from '../report/app.js';
 import { h } from '../report/dom.js';
-import type { Repairs } from '../report/source.js';
+import type { Declaring, Repairs } from '../report/source.js';
 import { createBanner } from './banner.js';
+import { ChangesBar } from './changes-bar.js';
 
 const STOPPED: ErrorRecord = {
   code: 'The studio has stopped.',
@@ -13,24 +14,27 @@ const STOPPED: ErrorRecord = {
 };
 
 async function request<Result>(path: string, body?: object): Promise<Result> {
-  const response = await fetch(path, body && { method: 'POST', body: JSON.stringify(body) });
+  const response = await fetch(path, body && { method: 'POST', body: JSON.stringify(body) }).catch(() =>
+    Promise.reject(new Error(`${STOPPED.code} ${STOPPED.hint}`)),
+  );
   const result = await response.json();
   if (!response.ok) throw new Error(`${result.error.message} ${result.error.hint}`);
   return result;
 }
 
-function statusText({ progress, waiting, revision }: StudioEvent): string {
+function statusText({ progress, waiting, revision }: StudioEvent, isComparing: boolean): string {
   if (progress && progress.total > 1) return `Checking ${progress.done} of ${progress.total}`;
-  return progress || !revision ? 'Checking' : waiting.length > 0 ? 'Waiting' : 'Watching';
+  return progress || !revision ? 'Checking' : waiting.length > 0 ? 'Waiting' : isComparing ? 'Comparing' : 'Watching';
 }
 
 /** The page of `motionqc studio`. The server's events say when there is a new state to fetch. */
 export function startStudio(): void {
   const status = h('span', { id: 'live', class: 'live' });
-  const app = new ReportApp(status);
+  const changesBar = new ChangesBar((id) => request('/undo', { id }));
+  const app = new ReportApp(changesBar.button, status);
   const showActivity = createBanner();
   /** The models of repairs, which no state lists. */
-  const repaired = new Set<string>();
+  const repaired = new Set<string | undefined>();
   const repairs: Repairs = {
     async preview(job) {
       const preview = await request<RepairPreview>('/repair', job);
@@ -39,19 +43,30 @@ export function startStudio(): void {
     },
     save: async ({ model }) => `Saved as ${(await request<{ path: string }>('/save', { model })).path}.`,
   };
+  const declaringBy = (declarable: Declarable): Declaring => ({
+    ...declarable,
+    propose: (declaration) => request('/propose', { declaration }),
+    declare: (declaration, proposed) => request('/declare', { declaration, proposed }),
+  });
   const setStatus = (text: string): void => {
     status.textContent = text;
     status.dataset.state = text.split(' ')[0].toLowerCase();
   };
   let wanted: string | undefined;
+  let latest: StudioEvent | undefined;
+  let isComparing = false;
 
   const load = async ({ revision, inputs }: StudioEvent): Promise<void> => {
     wanted = revision;
-    const { report, blocks, ...state } = await request<StudioState>('/state.json');
+    const { report, blocks, declarable, changes, ...state } = await request<StudioState>('/state.json');
     if (wanted !== revision) return;
+    isComparing = state.exports.some((told) => told.isComparing);
+    if (latest) setStatus(statusText(latest, isComparing));
+    changesBar.show(changes);
+    const declaring = declaringBy(declarable);
     const ids = new Set(blocks);
     const has = (id: string): boolean => ids.has(id) || repaired.has(id);
-    if (report) app.show({ ...state, report, repairs, has, addressOf: (id) => `/blocks/${id}` });
+    if (report) app.show({ ...state, report, repairs, declaring, has, addressOf: (id) => `/blocks/${id}` });
     else
       app.showNothing({
         title: 'Waiting for an export',
@@ -69,9 +84,13 @@ export function startStudio(): void {
   events.addEventListener('error', stop);
   events.addEventListener('message', ({ data }) => {
     const event: StudioEvent = JSON.parse(data);
-    setStatus(statusText(event));
+    latest = event;
+    setStatus(statusText(event, isComparing));
     showActivity(event);
     if (event.revision !== wanted)
-      load(event).catch((error) => showActivity({ waiting: [], problem: toErrorRecord(error) }));
+      load(event).catch((error) => {
+        // If the studio has stopped, that has been said.
+        if (wanted === event.revision) showActivity({ waiting: [], problem: toErrorRecord(error) });
+      });
   });
 }

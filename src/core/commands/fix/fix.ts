@@ -21,8 +21,6 @@ import type { FixResult, RepairOutcome } from './result.js';
 
 export interface FixJob extends RepairChoice {
   path: string;
-  /** The place of the one clip to repair. Default: all. */
-  clip?: number;
   /** The result is to be an FBX. If the input is one too, its meshes stay as they are. */
   isForFbx?: boolean;
   /** An engine's project, by whose import settings and sets the file is judged too. */
@@ -37,7 +35,7 @@ export interface Fixed extends Pick<FixResult, 'clips' | 'meshes' | 'report' | '
   resources: string[];
 }
 
-export const under = (project: Project, layers: Layer[]): Project => ({
+const under = (project: Project, layers: Layer[]): Project => ({
   ...project,
   config: { ...project.config, layers: [...layers, ...project.config.layers] },
 });
@@ -80,7 +78,6 @@ export async function fixFile(own: Project, job: FixJob): Promise<Fixed> {
     : [];
   const inSets = sets.flatMap((set) => set.findings.filter(({ fixable }) => fixable));
   const fixed = model.clips.map((source, at) => {
-    if (job.clip !== undefined && job.clip !== at) return { clip: source, outcomes: [] };
     // A repair may move the clip's start, and its events must go along.
     const opened = openClip(file, file.character.model.clips[at]);
     const anchored = anchorEvents(source, opened.clip, opened.settings.events);
