@@ -24,9 +24,9 @@ function ask(address, path, headers = {}, body = undefined) {
 }
 
 describe('studio', () => {
-  it('serves no earlier verdict while its config is broken', async () => {
+  it('serves no earlier verdict while its config is broken, and none under an earlier config', async () => {
     const folder = scratch({ 'clips/hero.glb': sound });
-    const { address } = await studioIn(folder, 'clips');
+    const { address, report, output } = await studioIn(folder, 'clips');
     const status = async () => (await ask(address, '/report.json')).status;
     expect(await status()).toBe(200);
     for (const [config, expected] of [
@@ -34,8 +34,12 @@ describe('studio', () => {
       [{}, 200],
     ]) {
       folder.write('motionqc.config.json', config);
-      await expect.poll(status, { timeout: 20_000 }).toBe(expected);
+      await eventually(async () => expect(await status()).toBe(expected));
     }
+    folder.write('motionqc.config.json', { rules: { 'ground-penetration': 'off' } });
+    folder.write('clips/sunk.glb', sunk);
+    await eventually(async () => expect((await report()).files).toHaveLength(2));
+    expect(output()).not.toContain('FAIL');
   });
 
   it('saves a repair with its takes whole, for the engine to cut again', async () => {
@@ -211,7 +215,7 @@ describe('check --watch', () => {
     expect(await next()).toEqual([expect.stringContaining('PASS'), 'pass']);
     expect(existsSync(folder.path('motionqc-report/report.html'))).toBe(true);
     folder.write('motionqc.config.json', '{ broken');
-    await expect.poll(() => existsSync(folder.path('motionqc-report/report.json')), { timeout: 20_000 }).toBe(false);
+    await eventually(() => expect(existsSync(folder.path('motionqc-report/report.json'))).toBe(false));
     folder.write('motionqc.config.json', {});
     expect(await next()).toEqual([expect.stringContaining('ground-penetration'), 'fail']);
   });

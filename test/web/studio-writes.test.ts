@@ -34,7 +34,7 @@ describe.skipIf(!hasBrowser)('what the studio writes', () => {
     });
     await folder.run(['convert', 'source.glb', '--out', 'clips/hero.fbx']);
     const studio = await studioIn(folder, 'clips');
-    const { page, shows, texts } = await open(clipAt(studio, 'clips/hero.fbx', 'Bird'));
+    const { page, shows } = await open(clipAt(studio, 'clips/hero.fbx', 'Bird'));
     const click = clickerOf(page);
     await click('.intended');
     await click('.write');
@@ -62,8 +62,10 @@ describe.skipIf(!hasBrowser)('what the studio writes', () => {
     );
     await click('.preview-repair');
     await shows('#repair .badge', ['file would pass']);
-    await page.select('#repair-format', '.glb');
-    await eventually(async () => expect(await texts('#save-repair')).toEqual(['Save as hero.fixed.glb']));
+    await page.evaluate(() =>
+      Object.assign(document.getElementById('repair-format'), { value: '.glb' }).dispatchEvent(new Event('change')),
+    );
+    await shows('#save-repair', ['Save as hero.fixed.glb']);
   });
 
   it('keeps a repaired body in view, and no repair past its export or its studio', async () => {
@@ -104,11 +106,13 @@ describe.skipIf(!hasBrowser)('what the studio writes', () => {
     await studio.stop();
     await click('#save-repair');
     await shows('#repair .error', [expect.stringContaining('The studio has stopped. Run "motionqc studio" again')]);
+    await shows('.screen p', [expect.stringContaining('The studio has stopped.')]);
     folder.write('hero.glb', await hero({ ...GLITCH, name: 'Walk' }));
     const again = startCommand(['studio', '--port', new URL(studio.address).port, '--no-open'], folder.path());
     onTestFinished(() => again.stop());
     await shows('#clip h2 .badge, #repair, #banner p', ['FAIL']);
     expect(await texts('#clip .finding b')).toContain('pose-pop');
+    await atFrame(1);
   });
 
   it('shows each declaration first, adds it to what the config has, and undoes it', async () => {
@@ -123,6 +127,9 @@ describe.skipIf(!hasBrowser)('what the studio writes', () => {
     await click('.declaring [value="rule"]');
     await shows('.declaring ins', [expect.stringContaining('"pose-pop": "info"')]);
     expect(written()).toBe(config);
+    // The export of another file leaves the form as it is.
+    folder.write('other.glb', await hero('Idle'));
+    await shows('h1', [expect.stringContaining('1 of 2 files failed')]);
     const [shown] = await texts('.declaring ins');
     await click('.write');
     await shows('#clip h2 .badge', ['CLIP OK']);
@@ -137,6 +144,7 @@ describe.skipIf(!hasBrowser)('what the studio writes', () => {
     expect(declared.split('\n')[4]).toBe(shown.replace(/ }$/, ', "kind": "one-shot" }'));
 
     await page.goto(clipAt(studio, 'a [b].glb', 'Walk'));
+    await shows('#clip h2', ['FAILWalk']);
     await click('.intended');
     await shows('.declaring figcaption', ['motionqc.baseline.jsonnew file']);
     await click('.write');

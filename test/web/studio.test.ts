@@ -13,6 +13,18 @@ async function hipsAt(glb, frame) {
   return reference.position('pelvis');
 }
 
+/** The banner that `act` brings up, with any news beside it. The page notes it, since it may go before a test can look. */
+async function nextBanner(page, act) {
+  await page.evaluate(() => {
+    new MutationObserver(() => {
+      const said = [...document.querySelectorAll('#banner p, #overview:not([hidden]) .news')];
+      window.firstSaid ||= said.map(({ textContent }) => textContent).join();
+    }).observe(document.getElementById('banner'), { childList: true });
+  });
+  act();
+  return (await page.waitForFunction(() => window.firstSaid)).jsonValue();
+}
+
 /** Opens a sound clip, exports it sunk, and previews and saves the repair. */
 async function exportAndRepair(open) {
   const folder = scratch({ 'my clips/héro [1].glb': sound });
@@ -51,15 +63,16 @@ describe.skipIf(!hasBrowser)('the studio in Chromium', () => {
   const open = useBrowser();
 
   it('follows an export in place, repairs it, and says when it has stopped', async () => {
-    const { folder, studio, page, trouble, texts, shows, tabTo } = await exportAndRepair(open);
-    await tabTo('#discard-repair');
+    const { folder, studio, page, trouble, texts, shows } = await exportAndRepair(open);
+    await page.$eval('#undo', (undo) => undo.click());
+    await shows('h1, #repair', [expect.stringContaining('1 of 1 file failed')]);
 
     folder.write('motionqc.config.json', '{ "rulez": {} }');
     await shows('#banner', [expect.stringMatching(/CONFIG_INVALID.*rules/s)]);
     folder.write('motionqc.config.json', {});
     await shows('#verdict .badge, #banner p', ['FAIL']);
-    folder.write('my clips/héro [1].glb', sound.subarray(0, 999));
-    await shows('#banner', [expect.stringContaining('Waiting for my clips/héro [1].glb')]);
+    const banner = await nextBanner(page, () => folder.write('my clips/héro [1].glb', sound.subarray(0, 999)));
+    expect(banner).toContain('Waiting for my clips/héro [1].glb');
     folder.write('my clips/héro [1].glb', sound);
     await page.keyboard.press('Escape');
     await eventually(async () => expect(await texts('.news li')).toContain('mendedground-penetration in Walk'));
@@ -98,11 +111,11 @@ describe.skipIf(!hasBrowser)('the studio in Chromium', () => {
     for (const { json } of [good, bad]) json.buffers[0].uri = 'hero.bin';
     const folder = scratch({ 'hero.gltf': good.json, 'hero.bin': good.bin });
     const studio = await studioIn(folder, '.');
-    const { shows } = await open(studio.address);
+    const { page, shows } = await open(studio.address);
     await shows('#verdict .badge', ['PASS']);
 
-    folder.write('hero.bin', bad.bin);
-    await shows('#banner p, .news', ['Waiting for hero.gltf to be written in full.']);
+    const banner = await nextBanner(page, () => folder.write('hero.bin', bad.bin));
+    expect(banner).toBe('Waiting for hero.gltf to be written in full.');
     folder.write('hero.gltf', bad.json);
     await shows('.news .badge', ['broke something', 'new', 'moved']);
     await shows('.failure .finding .tag', ['new', 'fixable']);

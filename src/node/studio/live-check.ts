@@ -188,6 +188,9 @@ export class LiveCheck {
       if (halfWritten.length > 0) return this.#waitFor(halfWritten);
       const checked = inputs && (await checkAll(inputs, options, started, this.folder));
       const waiting = await unfinishedIn(checked?.report);
+      // A model that came with a change of the config must get no verdict under the old one. Another check is due.
+      this.#watcher?.look();
+      if (this.#areThreadsStale) return;
       for (const path of waiting) written.delete(path);
       for (const [path, own] of written) this.#writes.settle(path, own);
       const run = checked && withoutUnfinished(checked, waiting, this.#last, this.#options.maxHtmlSize);

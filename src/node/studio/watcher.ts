@@ -47,7 +47,7 @@ export class Watcher {
   readonly ready: Promise<unknown>;
   readonly #roots: Root[];
   #polled = new Map<string, string | undefined>();
-  readonly #polling = setInterval(() => this.#look(), POLL);
+  readonly #polling = setInterval(() => this.look(), POLL);
   readonly #onChange: (path: string) => void;
   readonly #onError: (message: string) => void;
   /** Each model as it was last reported, and as the last sweep found it. */
@@ -85,7 +85,8 @@ export class Watcher {
     await Promise.all(this.#watchers.map((watcher) => watcher.close()));
   }
 
-  #look(): void {
+  /** Reports the polled files that have changed, without waiting for the next look. */
+  look(): void {
     for (const [path, stamp] of this.#polled) {
       const now = stampOf(path);
       if (now === stamp) continue;

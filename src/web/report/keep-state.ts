@@ -18,7 +18,7 @@ export function keepingState(root: HTMLElement, rebuild: () => void): void {
   for (const details of root.querySelectorAll('details'))
     details.open = chosen.get(details.dataset.key) ?? details.open;
   if (!focusedName || document.activeElement === focused) return;
-  const controls = [...root.querySelectorAll<HTMLElement>('a, button, input, summary, [tabindex]')];
+  const controls = [...root.querySelectorAll<HTMLElement>('a, button, input, select, summary, [tabindex]')];
   controls
     .find((control) => nameOf(control) === focusedName && control.checkVisibility())
     ?.focus({ preventScroll: true });

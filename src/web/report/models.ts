@@ -13,13 +13,11 @@ export class Models {
     if (!id) return Promise.resolve(undefined);
     const loading =
       this.#loading.get(id) ??
-      readBlock(blocks, id)
-        .then(async (block) => block && PosedModel.load(await block.arrayBuffer()))
-        .catch((error) => {
-          this.#loading.delete(id);
-          throw error;
-        });
+      readBlock(blocks, id).then(async (block) => block && PosedModel.load(await block.arrayBuffer()));
     this.#loading.set(id, loading);
+    // One that an export displaced may come back with the next.
+    const forget = (): boolean => this.#loading.get(id) === loading && this.#loading.delete(id);
+    loading.then((posed) => posed ?? forget(), forget);
     return loading;
   }
 

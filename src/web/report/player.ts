@@ -150,7 +150,9 @@ export class Player {
     const { start, blocks, review, clip, travels } = shown;
     if (!start) {
       shown.start = 'loading';
-      this.#ghosts.load(blocks, review.model).then((loaded) => {
+      // If the studio has stopped, its banner says so.
+      const loading = this.#ghosts.load(blocks, review.model).catch(() => undefined);
+      loading.then((loaded) => {
         loaded?.makeGhost();
         shown.start = loaded ?? 'loading';
         this.draw();

@@ -8,6 +8,8 @@ export interface Blocks {
   has(id: string): boolean;
   /** Where a block's stored bytes can be fetched. */
   addressOf(id: string): string;
+  /** In place of the browser's own, to say why a server does not answer. */
+  fetch?(address: string): Promise<Response>;
   /** A sentence about each thing that was left out. */
   omitted: string[];
 }
@@ -54,7 +56,7 @@ export function embeddedBlocks(): Blocks {
 /** A block's content, unzipped. */
 export async function readBlock(blocks: Blocks, id: string | undefined): Promise<Response | undefined> {
   if (!id || !blocks.has(id)) return undefined;
-  const { status, body } = await fetch(blocks.addressOf(id));
+  const { status, body } = await (blocks.fetch ?? fetch)(blocks.addressOf(id));
   return status === 200 ? new Response(body?.pipeThrough(new DecompressionStream('gzip'))) : undefined;
 }
 

@@ -32,10 +32,11 @@ export class ChangesBar {
     const isNews = latest !== undefined && this.#known?.has(latest.id) === false;
     this.#known = new Set(changes.map(({ id }) => id));
     Object.assign(this.button, { hidden: !latest, textContent: count(changes.length, 'change') });
-    if (latest && latest.id !== this.#shown) this.#fill(latest);
+    if (latest?.id === this.#shown) return;
+    if (latest) this.#fill(latest);
     this.#shown = latest?.id;
     // After an undo it shuts, so that a second click cannot take back another change unseen.
-    if (isNews || !latest) this.#open(isNews);
+    this.#open(isNews);
   }
 
   #open(isOpen: boolean): void {
@@ -46,10 +47,7 @@ export class ChangesBar {
   #fill({ id, summary, edits, saved }: Change): void {
     const refusal = h('p', { class: 'notice error', hidden: true });
     const undo = (): Promise<unknown> =>
-      this.#undo(id).then(
-        () => this.#open(false),
-        (error) => Object.assign(refusal, { hidden: false, textContent: messageOf(error) }),
-      );
+      this.#undo(id).catch((error) => Object.assign(refusal, { hidden: false, textContent: messageOf(error) }));
     fill(
       this.#bar,
       h(

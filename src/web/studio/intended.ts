@@ -1,20 +1,9 @@
-import { messageOf } from '../../core/base/errors.js';
-import {
-  canBeIntended,
-  type Declaration,
-  factBehind,
-  overrideFor,
-  type Way,
-} from '../../core/commands/studio/declaration.js';
+import { canBeIntended, factBehind, overrideFor, type Way } from '../../core/commands/studio/declaration.js';
 import type { FileReport, Finding } from '../../core/gate/report.js';
-import { type Child, fill, h } from '../report/dom.js';
+import { h } from '../report/dom.js';
 import type { Declaring, Source } from '../report/source.js';
-import { editView } from './edit-view.js';
-
-interface Choice {
-  meaning: string;
-  declaration: Declaration;
-}
+import { declaringForm } from './declaring-form.js';
+import { versionOf } from './repairs.js';
 
 /** The overrides that have been copied from this page. Each copy holds them all, so that it can replace the one before. */
 const copied = new Set<string>();
@@ -50,60 +39,6 @@ function copyButton(
   ];
 }
 
-/** A button that opens the ways to declare something, and the change that the chosen one makes, which can then be written. */
-function writeButton(declaring: Declaring, choices: Choice[], key: string): HTMLElement[] {
-  const change = h('div', { role: 'status' });
-  const failure = (error: unknown): Child => h('p', { class: 'notice error' }, messageOf(error));
-  const toggle = (isOpen: boolean): void => {
-    form.hidden = !isOpen;
-    button.ariaExpanded = String(isOpen);
-    if (isOpen) propose(chosen);
-    else button.focus();
-  };
-  const cancel = h('button', { type: 'button', onclick: () => toggle(false) }, 'Cancel');
-  let [chosen] = choices;
-
-  const propose = async (choice: Choice): Promise<void> => {
-    chosen = choice;
-    change.ariaBusy = 'true';
-    const offer = await declaring.propose(choice.declaration).then(({ id, edits }): Child => {
-      const onclick = (): void => {
-        if (write.ariaDisabled === 'true') return;
-        write.ariaDisabled = 'true';
-        declaring.declare(choice.declaration, id).catch((error) => fill(change, failure(error), cancel));
-      };
-      const write = h('button', { type: 'button', class: 'primary write', onclick }, 'Write it');
-      return [edits.map(editView), h('div', { class: 'buttons' }, write, cancel)];
-    }, failure);
-    if (chosen !== choice) return;
-    change.ariaBusy = 'false';
-    fill(change, offer);
-  };
-  const option = (choice: Choice): HTMLElement => {
-    const way = 'way' in choice.declaration && choice.declaration.way;
-    const radio = { type: 'radio', name: key, value: way, checked: choice === chosen, onchange: () => propose(choice) };
-    return h('label', {}, choices.length > 1 && h('input', radio), choice.meaning);
-  };
-  const form = h(
-    'form',
-    { class: 'declaring', hidden: true, 'aria-label': 'How it is intended' },
-    choices.map(option),
-    change,
-  );
-  const button = h(
-    'button',
-    {
-      type: 'button',
-      class: 'intended',
-      'data-key': key,
-      'aria-expanded': 'false',
-      onclick: () => toggle(form.hidden === true),
-    },
-    'It is intended…',
-  );
-  return [button, form];
-}
-
 /** The first is chosen at the start. A fact that is sure is seldom the one at fault, so it is not offered first. */
 function waysFor(finding: Finding, isOfClip: boolean, { takesBaseline }: Declaring): [Way, string][] {
   const fact = isOfClip ? factBehind(finding) : undefined;
@@ -125,11 +60,12 @@ export function intendedAction(source: Source, finding: Finding, file: FileRepor
   const owner = clip === undefined ? undefined : file.clips[clip];
   const at = (owner ?? file).findings.indexOf(finding);
   const key = `intended ${path} ${clip} ${at}`;
+  const version = versionOf(source, path);
   // No override excuses what a change did. Its hint spells out the entry that does.
   if (finding.accept) {
     const meaning = 'Let "check --against" allow this one change.';
     return declaring
-      ? writeButton(declaring, [{ meaning, declaration: { path, accept: finding.accept } }], finding.accept)
+      ? declaringForm(declaring, [{ meaning, declaration: { path, accept: finding.accept } }], finding.accept, version)
       : [];
   }
   if (!declaring) return copyButton(source, finding, path, owner?.name, key);
@@ -137,5 +73,5 @@ export function intendedAction(source: Source, finding: Finding, file: FileRepor
     meaning,
     declaration: { path, clip, finding: at, way },
   }));
-  return writeButton(declaring, choices, key);
+  return declaringForm(declaring, choices, key, version);
 }

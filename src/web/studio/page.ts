@@ -6,6 +6,7 @@ import { h } from '../report/dom.js';
 import type { Declaring, Repairs } from '../report/source.js';
 import { createBanner } from './banner.js';
 import { ChangesBar } from './changes-bar.js';
+import { closeSavedRepair } from './repairs.js';
 
 const STOPPED: ErrorRecord = {
   code: 'The studio has stopped.',
@@ -13,10 +14,11 @@ const STOPPED: ErrorRecord = {
   hint: 'Run "motionqc studio" again, and this page carries on.',
 };
 
+const reach = (path: string, init?: RequestInit): Promise<Response> =>
+  fetch(path, init).catch(() => Promise.reject(new Error(`${STOPPED.code} ${STOPPED.hint}`)));
+
 async function request<Result>(path: string, body?: object): Promise<Result> {
-  const response = await fetch(path, body && { method: 'POST', body: JSON.stringify(body) }).catch(() =>
-    Promise.reject(new Error(`${STOPPED.code} ${STOPPED.hint}`)),
-  );
+  const response = await reach(path, body && { method: 'POST', body: JSON.stringify(body) });
   const result = await response.json();
   if (!response.ok) throw new Error(`${result.error.message} ${result.error.hint}`);
   return result;
@@ -30,7 +32,7 @@ function statusText({ progress, waiting, revision }: StudioEvent, isComparing: b
 /** The page of `motionqc studio`. The server's events say when there is a new state to fetch. */
 export function startStudio(): void {
   const status = h('span', { id: 'live', class: 'live' });
-  const changesBar = new ChangesBar((id) => request('/undo', { id }));
+  const changesBar = new ChangesBar((id) => request('/undo', { id }).then(closeSavedRepair));
   const app = new ReportApp(changesBar.button, status);
   const showActivity = createBanner();
   /** The models of repairs, which no state lists. */
@@ -55,18 +57,24 @@ export function startStudio(): void {
   let wanted: string | undefined;
   let latest: StudioEvent | undefined;
   let isComparing = false;
+  let shown: string | undefined;
 
   const load = async ({ revision, inputs }: StudioEvent): Promise<void> => {
     wanted = revision;
-    const { report, blocks, declarable, changes, ...state } = await request<StudioState>('/state.json');
-    if (wanted !== revision) return;
+    const whole = await request<StudioState>('/state.json');
+    // Many checks change nothing, and a page that is built anew loses a click or a selection.
+    const text = JSON.stringify(whole);
+    if (wanted !== revision || text === shown) return;
+    shown = text;
+    const { report, blocks, declarable, changes, ...state } = whole;
     isComparing = state.exports.some((told) => told.isComparing);
     if (latest) setStatus(statusText(latest, isComparing));
     changesBar.show(changes);
     const declaring = declaringBy(declarable);
     const ids = new Set(blocks);
     const has = (id: string): boolean => ids.has(id) || repaired.has(id);
-    if (report) app.show({ ...state, report, repairs, declaring, has, addressOf: (id) => `/blocks/${id}` });
+    if (report)
+      app.show({ ...state, report, repairs, declaring, has, fetch: reach, addressOf: (id) => `/blocks/${id}` });
     else
       app.showNothing({
         title: 'Waiting for an export',
@@ -74,7 +82,7 @@ export function startStudio(): void {
       });
   };
   const stop = (): void => {
-    wanted = undefined;
+    [wanted, shown] = [undefined, undefined];
     setStatus('Stopped');
     showActivity({ waiting: [], problem: STOPPED });
   };

@@ -24,7 +24,7 @@ export interface OpenRepair {
 
 let open: OpenRepair | undefined;
 
-const versionOf = ({ exports }: Source, path: string): string | undefined =>
+export const versionOf = ({ exports }: Source, path: string): string | undefined =>
   exports.find((told) => told.path === path)?.version;
 
 function show(repair: OpenRepair | undefined): void {
@@ -63,6 +63,11 @@ export function shownRepair(source: Source, file: FileReport, clip: number): Sho
 }
 
 export const closeRepair = (): void => show(undefined);
+
+/** After an undo, it may no longer be saved. */
+export function closeSavedRepair(): void {
+  if (open?.saved) closeRepair();
+}
 
 /** With `isEnough`, a repair of one rule that does not satisfy it gives way to all of them, if those do. */
 export async function startRepair(
