@@ -5,11 +5,13 @@ import { parseArgs } from 'node:util';
 import { toErrorRecord } from '../src/core/base/errors.js';
 import { editClips } from '../src/core/commands/edit/edit-clips.js';
 import type { ClipEdits } from '../src/core/commands/edit/options.js';
+import { fixFile } from '../src/core/commands/fix/fix.js';
 import { exportModel } from '../src/core/export/export.js';
 import type { ExportFormat } from '../src/core/export/result.js';
+import type { Clip } from '../src/core/formats/clip.js';
 import { listTakes } from '../src/core/formats/takes.js';
 import { writeAsset } from '../src/core/formats/write.js';
-import { openFile } from '../src/core/gate/open.js';
+import { type OpenFile, openBytes, openFile } from '../src/core/gate/open.js';
 import type { Model } from '../src/core/motion/model.js';
 import { inferTimeline } from '../src/core/motion/timeline.js';
 import { nodePlatform } from '../src/node/platform.js';
@@ -21,6 +23,10 @@ import { blender, fbx2gltf, type Pose, poseOf, type Reader, type Showing, three 
 // npm run bench:export -- [files] [--blender PATH] [--fbx2gltf PATH] [--edit NAME] [--out FOLDER]
 // Edits the longest clip of each file, writes FBX (and BVH, from what is no FBX), and plays that in other readers against
 // the GLB in three.js. In an FBX the other takes are not edited, and all that is no take must be as it was.
+// "--edit fix" repairs the whole file instead, and plays a clip that was repaired.
+
+// three.js warns of each thing in a mesh that it leaves out.
+console.warn = () => {};
 
 const text = { type: 'string' } as const;
 const { values, positionals } = parseArgs({
@@ -57,12 +63,21 @@ interface Written {
   input?: () => Promise<Trial>;
 }
 
+const warnings: string[] = [];
 const project = await recommendedProject();
 const folder = values.out ?? mkdtempSync(join(tmpdir(), 'motionqc-export-'));
 
-/** The first clip of the GLB, as the file at `path` holds it. With `between`, every other moment is half a frame on. */
-async function trialOf(glb: Uint8Array, model: Model, path: string, metres: number, between = false): Promise<Trial> {
-  const [[clip], { names, joints }] = [model.clips, model.rig];
+/** A GLB, the model that it holds, and the clip to be played. */
+interface Result {
+  glb: Uint8Array;
+  model: Model;
+  clip?: Clip;
+}
+
+/** The result's clip, as the file at `path` holds it. With `between`, every other moment is half a frame on. */
+async function trialOf(result: Required<Result>, path: string, metres: number, between = false): Promise<Trial> {
+  const { glb, model, clip } = result;
+  const { names, joints } = model.rig;
   const { times, fps } = inferTimeline(model, clip);
   const step = Math.ceil(times.length / MOST_POSES);
   const seconds = [...times.keys()]
@@ -71,15 +86,21 @@ async function trialOf(glb: Uint8Array, model: Model, path: string, metres: numb
   const unique = joints.map((joint) => names[joint]).filter((name) => names.indexOf(name) === names.lastIndexOf(name));
   const player = await playback(glb);
   const meant = seconds.map(
-    (second) => new Map([...poseOf(player, 0, second)].filter(([name]) => unique.includes(name))),
+    (second) =>
+      new Map([...poseOf(player, model.clips.indexOf(clip), second)].filter(([name]) => unique.includes(name))),
   );
   const take = (await openFile(project, path)).model.clips.find(({ name }) => name === clip.name);
   return { path, metres, take: clip.name, fps, start: take?.timeline?.start ?? 0, seconds, meant };
 }
 
-async function write(path: string, out: string, format: ExportFormat, editName: string): Promise<Written> {
-  const file = await openFile(project, path);
-  const isFbx = file.asset.format === 'fbx';
+async function fixed({ asset: { path } }: OpenFile): Promise<Result> {
+  const { glb, clips } = await fixFile(project, { path, isForFbx: true });
+  const { model } = await openBytes(project, new Uint8Array(glb), path);
+  const repaired = clips.findIndex(({ outcomes }) => outcomes.some(({ moved }) => moved > 0));
+  return { glb, model, clip: model.clips[Math.max(repaired, 0)] };
+}
+
+async function withEdit(file: OpenFile, editName: string): Promise<Result> {
   const [clip, ...rest] = file.model.clips.toSorted((a, b) => b.duration - a.duration);
   const edits = clip && EDITS[editName](inferTimeline(file.model, clip).times.length);
   const edited = edits ? await editClips(project, file, { ...edits, keep: clip.name.replace(/\W/g, '?') }) : file;
@@ -90,10 +111,17 @@ async function write(path: string, out: string, format: ExportFormat, editName: 
     tracks: own.tracks.map((track) => ({ ...track, node: renumber(track.node) })),
   }));
   const first = edited.model.clips.filter(({ name }) => name === clip.name).slice(0, 1);
-  const model = { ...edited.model, clips: [...first, ...(isFbx ? others : [])] };
-  const glb = await writeAsset(edited.asset, model);
+  const model = { ...edited.model, clips: [...first, ...(file.asset.format === 'fbx' ? others : [])] };
+  return { glb: await writeAsset(edited.asset, model), model, clip: first[0] };
+}
+
+async function write(path: string, out: string, format: ExportFormat, editName: string): Promise<Written> {
+  const file = await openFile(project, path);
+  const isFbx = file.asset.format === 'fbx';
+  const { glb, model, clip } = await (editName === 'fix' ? fixed(file) : withEdit(file, editName));
   const { bytes, exported } = await exportModel(nodePlatform, { glb, format, origin: { path, reading: {} } });
   writeFileSync(out, bytes);
+  warnings.push(...exported.warnings.map((warning) => `${basename(path)}, ${format}: ${warning}`));
 
   const changed = exported.isRewritten ? beyondTakes(changedRecords(readFileSync(path), bytes)).join() : 'all';
   const row = [
@@ -106,13 +134,18 @@ async function write(path: string, out: string, format: ExportFormat, editName: 
   if (!clip || model.rig.joints.length === 0) return { row };
   const unitOf = async (own: string): Promise<number> => (await listTakes(nodePlatform, own)).unit;
   const metres = format === 'bvh' ? (file.asset.unit?.metres ?? 0.01) : await unitOf(out);
-  const before = { ...file.model, clips: [clip] };
+  const before = { ...file.model, clips: file.model.clips.filter(({ name }) => name === clip.name).slice(0, 1) };
   return {
     row,
     // New curves must be right between frames too. Of those that were kept, a GLB has only the frames.
-    output: await trialOf(glb, model, out, metres, format === 'fbx' && !isFbx),
+    output: await trialOf({ glb, model, clip }, out, metres, format === 'fbx' && !isFbx),
     input: isFbx
-      ? async () => trialOf(await writeAsset(file.asset, before), before, path, await unitOf(path))
+      ? async () =>
+          trialOf(
+            { glb: await writeAsset(file.asset, before), model: before, clip: before.clips[0] },
+            path,
+            await unitOf(path),
+          )
       : undefined,
   };
 }
@@ -172,5 +205,5 @@ printTable(
   head,
   written.map(({ row }) => row),
 );
-console.log([...totals, `${written.length} written, ${refused.length} refused`, ...refused].join('\n'));
+console.log([...warnings, ...totals, `${written.length} written, ${refused.length} refused`, ...refused].join('\n'));
 if (!values.out) rmSync(folder, { recursive: true });

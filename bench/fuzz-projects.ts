@@ -1,18 +1,21 @@
 import { createCharacter } from '../fixtures/character.js';
 import { ENGINE_PROJECTS } from '../fixtures/engines/projects.js';
-import { godotBinaries, RARE_PARTS } from '../fixtures/engines/rare-parts.js';
+import { godotBinaries, olderGodot, RARE_PARTS, retargetedGodot } from '../fixtures/engines/rare-parts.js';
 import { memoryPlatform } from '../src/core/base/memory-platform.js';
 import type { Platform } from '../src/core/base/platform.js';
 import { checkFile } from '../src/core/commands/check/check.js';
 import { checkSet } from '../src/core/commands/check/check-set.js';
 import { type Config, loadConfig } from '../src/core/config/config.js';
+import { findMentions } from '../src/core/engines/mentions.js';
 import { readEngineProject } from '../src/core/engines/read-project.js';
 import { writeGlb } from '../src/core/formats/gltf/io.js';
+import { openFile } from '../src/core/gate/open.js';
 import { openProject } from '../src/core/gate/project.js';
 import { stateSetSchema } from '../src/core/gate/report.js';
 import { declaredSets } from '../src/core/gate/set-files.js';
 import type { StateSet } from '../src/core/states/state-set.js';
-import { mutateBytes, mutateJson, mutateNumber, pick, type Random, runCases, type Tally } from './fuzzing.js';
+import { runCases, type Tally } from './fuzzing.js';
+import { mutateFile, mutateJson, pick } from './mutations.js';
 
 /** Judging costs ten times what reading does, so of the projects that can be read, one in so many is judged. */
 const JUDGED_EVERY = 4;
@@ -34,36 +37,27 @@ const DECLARED = {
   ],
 };
 
-/** Drops a line, or copies it to another place, as a bad merge does. */
-function mutateLines(text: string, random: Random): Buffer {
-  const lines = text.split('\n');
-  const [from, to] = [random(), random()].map((share) => Math.floor(share * lines.length));
-  return Buffer.from((random() < 0.5 ? lines.toSpliced(from, 1) : lines.toSpliced(to, 0, lines[from])).join('\n'));
-}
+const CONFIG = 'motionqc.config.json';
 
-/** Puts one word in place of another that looks like it, which keeps the syntax and crosses the references. */
-function mutateWord(text: string, random: Random): Buffer {
-  const words = [...text.matchAll(/\w+/g)];
-  const { index, 0: old } = pick(words, random);
-  const alike = words.filter(([word]) => word[0] === old[0]);
-  return Buffer.from(text.slice(0, index) + pick(alike, random)[0] + text.slice(index + old.length));
-}
-
-const MUTATIONS = [
-  mutateNumber,
-  mutateLines,
-  mutateWord,
-  (text: string, random: Random) => mutateBytes(Buffer.from(text), random),
-];
-
-/** Runs seeded mutations of engine projects, and of a config's state set, through the readers and the state rules. */
-export async function fuzzProjects(cases: number, firstSeed: number): Promise<Tally> {
+/**
+ * Runs seeded mutations of engine projects, and of a config's state set, through the readers and the state rules.
+ * `only` matches the names of the files to mutate.
+ */
+export async function fuzzProjects(cases: number, firstSeed: number, only = /./): Promise<Tally> {
   const glb = await writeGlb(createCharacter(['Idle', 'Walk', 'WalkForward', 'Wave'], { mesh: 'tiny' }));
   const projects = (['godot', 'unity', 'unreal'] as const).flatMap((engine): Record<string, string | Buffer>[] => [
     ENGINE_PROJECTS[engine](),
     { ...ENGINE_PROJECTS[engine](), ...RARE_PARTS[engine]() },
   ]);
-  projects.push(godotBinaries());
+  projects.push(godotBinaries(), olderGodot(), retargetedGodot(), { [CONFIG]: '' });
+  // A long file has more to go wrong in it.
+  const targets = projects.flatMap((project) =>
+    Object.keys(project)
+      .filter((name) => only.test(name))
+      .flatMap((name) =>
+        Array<[typeof project, string]>(project[name].length > 500 || name === CONFIG ? 6 : 1).fill([project, name]),
+      ),
+  );
   const platformOf = (files: Record<string, string | Buffer>): Platform =>
     memoryPlatform(
       Object.entries({ ...files, 'hero.glb': glb }).map(([name, own]) => ({ name, bytes: Buffer.from(own) })),
@@ -84,21 +78,22 @@ export async function fuzzProjects(cases: number, firstSeed: number): Promise<Ta
   };
 
   return runCases(cases, firstSeed, async (seed, random) => {
-    const project = projects.at(seed % (projects.length + 1));
-    if (project) {
-      const name = pick(Object.keys(project), random);
-      const own = project[name];
-      const mutated = typeof own === 'string' ? pick(MUTATIONS, random)(own, random) : mutateBytes(own, random);
-      const platform = platformOf({ ...project, [name]: mutated });
-      const { layers, sets, stores } = await readEngineProject(platform, '.');
-      if (Math.floor(seed / (projects.length + 1)) % JUDGED_EVERY > 0) return;
-      const config = { ...plain, layers: [...layers, ...plain.layers] };
-      // The keys in an engine's own file are read only when it is opened.
-      for (const path of stores) await checkFile(await openProject(platform, config), { path, pictures: NO_PICTURES });
-      return judge(platform, config, sets);
+    const [project, name] = pick(targets, random);
+    if (name === CONFIG) {
+      const platform = platformOf({ [CONFIG]: `{"stateSets":{"hero":${mutateJson(DECLARED, random)}}}` });
+      const config = await loadConfig(platform, {});
+      return judge(platform, config, declaredSets(platform, config));
     }
-    const platform = platformOf({ 'motionqc.config.json': `{"stateSets":{"hero":${mutateJson(DECLARED, random)}}}` });
-    const config = await loadConfig(platform, {});
-    return judge(platform, config, declaredSets(platform, config));
+    const platform = platformOf({ ...project, [name]: mutateFile(project[name], random) });
+    const model = { path: 'hero.glb', formerPath: 'hero.glb' };
+    findMentions({ today: platform, past: platform }, '.', model, [{ kind: 'clip', name: 'Walk', change: 'lost' }]);
+    const { layers, sets, stores } = await readEngineProject(platform, '.');
+    const config = { ...plain, layers: [...layers, ...plain.layers] };
+    const opened = await openProject(platform, config);
+    // The keys in an engine's own file are read only when it is opened.
+    const isJudged = seed % JUDGED_EVERY === 0;
+    for (const path of stores)
+      await (isJudged ? checkFile(opened, { path, pictures: NO_PICTURES }) : openFile(opened, path));
+    if (isJudged) await judge(platform, config, sets);
   });
 }

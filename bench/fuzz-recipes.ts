@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { bvhClip } from '../fixtures/bvh.js';
 import { createCharacter } from '../fixtures/character.js';
 import { rigidPart, skinnedPart, withMorphs } from '../fixtures/parts.js';
-import { splitContainer } from '../src/core/formats/gltf/container.js';
-import { packGlb } from '../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../src/core/formats/gltf/io.js';
 import { validateGltf } from '../src/core/formats/gltf/validate.js';
-import { mutateBytes, mutateJson, pick, type Random, runCases, type Tally } from './fuzzing.js';
+import { runCases, type Tally } from './fuzzing.js';
 import { makeInThread } from './in-thread.js';
+import { mutateBytes, mutateGlb, mutateJson, pick } from './mutations.js';
 
 const BASE = { version: 1, body: 'body.glb', tiers: { hero: { out: 'hero.glb' } } };
 
@@ -55,11 +54,6 @@ const RECIPES = [
 
 /** One case in this many damages a part or the body, and leaves the recipe sound. */
 const MODEL_EVERY = 20;
-
-function mutateGlb(glb: Uint8Array<ArrayBuffer>, random: Random): Uint8Array {
-  const { json, bin = new Uint8Array() } = splitContainer(glb);
-  return packGlb(JSON.parse(mutateJson(json, random).toString()), bin);
-}
 
 /** Runs seeded mutations of recipes, and of the models that they name, through all of a build but its gate. */
 export async function fuzzRecipes(cases: number, firstSeed: number, folder: string): Promise<Tally> {

@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { bvhClip } from '../fixtures/bvh.js';
 import { createCharacter } from '../fixtures/character.js';
 import { fbxCharacter } from '../fixtures/fbx.js';
-import { asciiFbx, binaryFbx, type FbxRecord, type Value } from '../fixtures/fbx-records.js';
+import { asciiFbx, binaryFbx } from '../fixtures/fbx-records.js';
 import { seededRandom } from '../fixtures/random.js';
 import { toErrorRecord } from '../src/core/base/errors.js';
 import { loadConfig } from '../src/core/config/config.js';
 import { splitContainer } from '../src/core/formats/gltf/container.js';
-import { packGlb } from '../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../src/core/formats/gltf/io.js';
 import { writeAsset } from '../src/core/formats/write.js';
 import { judgeFile } from '../src/core/gate/judge-file.js';
@@ -18,64 +17,8 @@ import { reportSchema } from '../src/core/gate/report.js';
 import { planPictures } from '../src/core/pictures/file-pictures.js';
 import { nodePlatform } from '../src/node/platform.js';
 import { runningSeed } from './fuzz-watchdog.js';
+import { mutateBytes, mutateGlb, mutateJson, mutateNumber, mutateRecords, type Random } from './mutations.js';
 import { playback } from './oracles/playback.js';
-
-export type Random = () => number;
-
-const NUMBERS = [0, -1, 1, 2, 0.5, 255, 65536, 2 ** 31 - 1, 2 ** 32, 1e9, 1e30, -1e30, 1e-30];
-const ODD_VALUES = [...NUMBERS, null, '', 'x', '__proto__', '[', true, [], {}, [[]]];
-
-export const pick = <Item>(items: readonly Item[], random: Random): Item => items[Math.floor(random() * items.length)];
-
-/** Flips, overwrites, cuts, drops or repeats bytes. */
-export function mutateBytes(source: Uint8Array, random: Random): Buffer {
-  const bytes = Buffer.from(source);
-  const at = Math.floor(random() * (bytes.length - 8));
-  const span = 1 + Math.floor(random() * 64);
-  const kind = Math.floor(random() * 6);
-  if (kind === 0) bytes[at] ^= 1 << Math.floor(random() * 8);
-  if (kind === 1) bytes.writeUInt32LE(pick(NUMBERS, random) >>> 0, at);
-  if (kind === 2) bytes.writeFloatLE(pick([...NUMBERS, Number.NaN, Infinity], random), at & ~3);
-  if (kind === 3) return bytes.subarray(0, at);
-  if (kind === 4) return Buffer.concat([bytes.subarray(0, at), bytes.subarray(at + span)]);
-  return kind === 5 ? Buffer.concat([bytes.subarray(0, at + span), bytes.subarray(at)]) : bytes;
-}
-
-export function mutateNumber(text: string, random: Random): Buffer {
-  const { index, 0: old } = pick([...text.matchAll(/-?\d[\d.]*/g)].slice(0, random() < 0.5 ? 150 : undefined), random);
-  return Buffer.from(text.slice(0, index) + pick([...NUMBERS, 'nan', ''], random) + text.slice(index + old.length));
-}
-
-/** Replaces or deletes one value anywhere in a JSON tree. */
-export function mutateJson(source: object, random: Random): Buffer {
-  const copy: Record<string, unknown> = JSON.parse(JSON.stringify(source));
-  let holder = copy;
-  let key = pick(Object.keys(holder), random);
-  while (typeof holder[key] === 'object' && Object.keys(holder[key] ?? {}).length > 0 && random() < 0.9) {
-    holder = holder[key] as Record<string, unknown>;
-    key = pick(Object.keys(holder), random);
-  }
-  holder[key] = random() < 0.2 ? undefined : pick(ODD_VALUES, random);
-  return Buffer.from(JSON.stringify(copy));
-}
-
-/** Changes one record and keeps the container sound, which reaches the code behind the parser. */
-function mutateRecords(source: FbxRecord[], random: Random): FbxRecord[] {
-  const copy = structuredClone(source);
-  let record = pick(copy.slice(1), random);
-  while (record.children.length > 0 && random() < 0.85) record = pick(record.children, random);
-  const at = Math.floor(random() * record.values.length);
-  const old: Value | undefined = record.values[at];
-  if (old instanceof Float64Array || old instanceof Float32Array || old instanceof Int32Array)
-    old[Math.floor(random() * old.length)] = pick([...NUMBERS, Number.NaN], random);
-  else if (old === undefined) record.children.pop();
-  else
-    record.values[at] = pick<Value>(
-      [...NUMBERS, 'x', BigInt(1000 + Math.floor(random() * 60)), 2n ** 62n, new Float64Array(1)],
-      random,
-    );
-  return copy;
-}
 
 const CONFIG = {
   version: 1,
@@ -100,8 +43,8 @@ export interface Tally {
   /** Cases by their error's code, or "result". */
   outcomes: Record<string, number>;
   failures: string[];
-  /** Milliseconds of processor time. */
-  slowest: number;
+  /** In milliseconds of processor time. */
+  slowest: { seed: number; time: number };
 }
 
 /** Runs a case for each seed, and counts how they end. */
@@ -110,7 +53,7 @@ export async function runCases(
   firstSeed: number,
   runCase: (seed: number, random: Random) => Promise<void>,
 ): Promise<Tally> {
-  const tally: Tally = { outcomes: {}, failures: [], slowest: 0 };
+  const tally: Tally = { outcomes: {}, failures: [], slowest: { seed: firstSeed, time: 0 } };
   for (let seed = firstSeed; seed < firstSeed + cases; seed++) {
     Atomics.store(runningSeed, 0, seed);
     const started = process.cpuUsage();
@@ -127,7 +70,7 @@ export async function runCases(
     }
     const { user, system } = process.cpuUsage(started);
     tally.outcomes[outcome] = (tally.outcomes[outcome] ?? 0) + 1;
-    tally.slowest = Math.max(tally.slowest, (user + system) / 1000);
+    if ((user + system) / 1000 > tally.slowest.time) tally.slowest = { seed, time: (user + system) / 1000 };
   }
   return tally;
 }
@@ -169,7 +112,7 @@ export async function fuzz(cases: number, firstSeed: number, folder: string): Pr
   const models: ((random: Random) => Uint8Array)[] = [
     (random) => mutateBytes(glb, random),
     (random) => mutateJson(gltf, random),
-    (random) => packGlb(JSON.parse(mutateJson(json, random).toString()), bin),
+    (random) => mutateGlb(glb, random),
     (random) => mutateBytes(binary, random),
     (random) => binaryFbx(mutateRecords(records, random)),
     (random) => mutateBytes(Buffer.from(ascii), random),

@@ -9,7 +9,7 @@ const spelt = ({ name, properties, children }: FBXNode): string =>
 function recordsOf(bytes: Uint8Array): Map<string, string> {
   const { nodes } = parseRecords(bytes);
   const records = nodes.flatMap((section) =>
-    ['Objects', 'Connections'].includes(section.name) ? section.children : section,
+    ['Objects', 'Connections', 'Takes'].includes(section.name) ? section.children : section,
   );
   return new Map(records.map((record) => [createHash('sha256').update(spelt(record)).digest('hex'), record.name]));
 }
@@ -23,4 +23,4 @@ export function changedRecords(before: Uint8Array, after: Uint8Array): Record<st
 
 /** The types that an edit of takes has no business with. */
 export const beyondTakes = (changed: Record<string, number>): string[] =>
-  Object.keys(changed).filter((type) => !/^(Animation.*|C|Takes|Definitions|Documents)$/.test(type));
+  Object.keys(changed).filter((type) => !/^(Animation.*|C|Connect|Take|Current|Definitions|Documents)$/.test(type));

@@ -1,5 +1,26 @@
 import { expect } from 'vitest';
 import { JOINTS } from '../../fixtures/skeleton.js';
+import { memoryPlatform } from '../../src/core/base/memory-platform.js';
+import { editClips } from '../../src/core/commands/edit/edit-clips.js';
+import { loadConfig } from '../../src/core/config/config.js';
+import { exportModel } from '../../src/core/export/export.js';
+import { writeAsset } from '../../src/core/formats/write.js';
+import { openFile } from '../../src/core/gate/open.js';
+import { openProject } from '../../src/core/gate/project.js';
+
+/** A file after `change`, which is options of `edit` or a function of its clips: as GLB, and as written in `format`. */
+export async function exported(bytes, format, change = (clips) => clips, job = {}) {
+  const platform = memoryPlatform([{ name: 'in.glb', bytes: new Uint8Array(bytes) }]);
+  const project = await openProject(platform, await loadConfig(platform, {}));
+  const file = await openFile(project, 'in.glb');
+  const { asset, model } =
+    typeof change === 'function'
+      ? { ...file, model: { ...file.model, clips: change(file.model.clips) } }
+      : await editClips(project, file, change);
+  const glb = await writeAsset(asset, model);
+  const written = await exportModel(platform, { glb, format, origin: { path: 'in.glb', reading: {} }, ...job });
+  return { glb, bytes: written.bytes, ...written.exported };
+}
 
 const SAMPLE_JOINTS = JOINTS.map(({ name }) => name);
 

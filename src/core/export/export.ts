@@ -4,7 +4,7 @@ import { detectFormat, isModelName, parseAsset, readBytes } from '../formats/rea
 import { extractModel } from '../motion/extract.js';
 import { styleOf, writeBvh } from './bvh.js';
 import { nameClipLosses } from './clip-losses.js';
-import type { Draft, Source } from './draft.js';
+import { cannotHold, type Draft, type Source } from './draft.js';
 import { fitOf } from './fbx/rewrite/fit.js';
 import { openOriginal } from './fbx/rewrite/original.js';
 import { rewriteFbx } from './fbx/rewrite/rewrite.js';
@@ -19,6 +19,8 @@ export interface ExportJob {
   format: ExportFormat;
   /** The file whose nodes and meshes the GLB has, and how it was read. */
   origin: { path: string; reading: ReadOptions };
+  /** Another layout is what was asked for, so an FBX that cannot be rewritten is written anew. */
+  isConversion?: boolean;
 }
 
 export interface ExportedModel {
@@ -40,7 +42,14 @@ async function draftOf(platform: Platform, job: ExportJob, source: Source): Prom
   if (!bytes) return writeFbx(source, platform.images);
 
   const original = await openOriginal(platform, bytes, path, reading);
-  const fit = original.obstacle ?? fitOf(original, source);
+  const { obstacle } = original;
+  const found = fitOf(original, source);
+  if (obstacle && typeof found !== 'string' && !job.isConversion)
+    throw cannotHold(
+      `The result cannot go back into its FBX, since ${obstacle}.`,
+      'Save the input as FBX 2011 or later and start from that. "motionqc convert -o new.fbx" does it too, without pivots, polygons and properties.',
+    );
+  const fit = obstacle ?? found;
   const { encoding, importedFrames } = reading;
   if (typeof fit !== 'string')
     return { ...rewriteFbx(original, fit, source), reading: { encoding, importedFrames }, isRewritten: true };

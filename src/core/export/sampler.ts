@@ -43,9 +43,10 @@ export class Sampler {
   readonly fps: number;
   /** Seconds from the first frame to the last. */
   readonly length: number;
+  /** Of each frame, from the first. */
+  readonly seconds: Float64Array;
   readonly tracks: Map<number, Track[]>;
   readonly #document: Document;
-  readonly #seconds: Float64Array;
 
   constructor({ asset, model }: { asset: { document: Document }; model: Model }, clip: Clip) {
     this.#document = asset.document;
@@ -54,20 +55,20 @@ export class Sampler {
     this.timeline = inferTimeline(model, clip);
     const { fps, times } = this.timeline;
     this.fps = fps;
-    this.#seconds = Float64Array.from(times, (time, frame) =>
+    this.seconds = Float64Array.from(times, (time, frame) =>
       frame === times.length - 1 && frame - time * fps > ON_FRAME ? time : frame / fps,
     );
-    this.length = this.#seconds[times.length - 1];
+    this.length = this.seconds[times.length - 1];
     this.tracks = groupBy(clip.tracks, ({ node }) => node);
   }
 
   /** The second of a take on which a time of the clip falls. */
   secondOf(time: number): number {
-    return remap(time, this.timeline.times, this.#seconds, this.fps);
+    return remap(time, this.timeline.times, this.seconds, this.fps);
   }
 
   timeOf(second: number): number {
-    return remap(second, this.#seconds, this.timeline.times, this.fps);
+    return remap(second, this.seconds, this.timeline.times, this.fps);
   }
 
   track(node: number, path: Track['path']): Track | undefined {

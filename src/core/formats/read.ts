@@ -4,6 +4,7 @@ import type { Platform } from '../base/platform.js';
 import { count, listed } from '../base/text.js';
 import type { Asset, Format, Reading, ReadOptions, ReadWarning } from './asset.js';
 import { exportIfBlend } from './blend.js';
+import { asDamage } from './damage.js';
 import { Resources } from './resources.js';
 import { scaleReading } from './scale.js';
 
@@ -14,8 +15,6 @@ const MODEL_NAME = new RegExp(`\\.(${MODEL_EXTENSIONS.join('|')})$`, 'i');
 export function isModelName(path: string): boolean {
   return MODEL_NAME.test(path);
 }
-
-const INVALID = { glb: 'GLTF_INVALID', gltf: 'GLTF_INVALID', fbx: 'FBX_INVALID', bvh: 'BVH_INVALID' } as const;
 
 /** Reads any supported model into a glTF document. Every failure is a MotionQcError. */
 export async function readAsset(platform: Platform, path: string, options: ReadOptions = {}): Promise<Asset> {
@@ -48,12 +47,7 @@ export async function parseAsset(
       bytes: format.startsWith('gl') ? bytes : undefined,
     };
   } catch (error) {
-    if (error instanceof MotionQcError) throw error;
-    throw new MotionQcError(
-      INVALID[format],
-      `The ${format.toUpperCase()} data is damaged: ${messageOf(error)}`,
-      'Export the file again, and check that it was copied whole and as binary.',
-    );
+    throw asDamage(format, error);
   }
 }
 

@@ -18,7 +18,12 @@ export async function convertToFormat(
   const asset = await readAsset(platform, path, { ...reading, scale: undefined });
   const model = extractModel(asset);
   const glb = await writeAsset(asset, model);
-  const { bytes, exported } = await exportModel(platform, { glb, format, origin: { path, reading } });
+  const { bytes, exported } = await exportModel(platform, {
+    glb,
+    format,
+    origin: { path, reading },
+    isConversion: true,
+  });
   const keys = model.clips.reduce((sum, clip) => sum + keysIn(clip), 0);
   return {
     bytes,

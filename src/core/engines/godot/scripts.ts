@@ -14,7 +14,7 @@ export interface Calls {
 const TEXT = String.raw`[&^@]?(?:"([^"\n]*)"|'([^'\n]*)')`;
 /** $Path, $"Path", %Unique, get_node("Path") and GetNode<Type>("Path"). */
 const NODE = String.raw`\$([\w/%]+)|(%[A-Za-z_][\w/]*)|(?:\$|(?<![.\w])(?:get_node(?:_or_null)?|GetNode(?:OrNull)?<\w+>)\(\s*)${TEXT}\s*\)?`;
-const ASSIGNED = new RegExp(String.raw`\b(\w+)[ \t]*(?::[ \t]*\w*[ \t]*)?=[ \t]*(?:${NODE})(?![\w./])`, 'g');
+const ASSIGNED = new RegExp(String.raw`\b(\w+)[ \t]*(?::[ \t]*(?:\w+[ \t]*)?)?=[ \t]*(?:${NODE})(?![\w./])`, 'g');
 const CALLED = new RegExp(
   String.raw`(?:${NODE}|(?<![.\w])(?:self\.)?(\w+))\.(?:[pP]lay(?:_backwards|Backwards)?|[qQ]ueue)\(\s*(?:${TEXT}\s*(?=[,)]))?`,
   'g',

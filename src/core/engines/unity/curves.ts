@@ -86,7 +86,7 @@ function keysIn(text: string, parts: string, refuse: (offset: number, cause: str
     if (field === 'weightedMode' || (field === 'inWeight' && !(mode & WEIGHS_IN))) continue;
     if (field === 'outWeight' && !(mode & WEIGHS_OUT)) continue;
     const numbers =
-      parts && field !== 'time' ? written.split(',').map((part) => part.replace(/.*:|\}/gs, '')) : undefined;
+      parts && field !== 'time' ? written.split(',').map((part) => part.replace(/^.*:|\}/gs, '')) : undefined;
     if (field === 'time') mode = 0;
     for (const [at, list] of lists.entries()) {
       const part = (numbers ? (numbers[at] ?? '') : written).trim();

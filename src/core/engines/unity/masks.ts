@@ -20,6 +20,6 @@ export function maskOf(body: unknown, transforms: unknown, isHumanoid: boolean):
   const elements = listIn(transforms);
   const active = elements.filter(({ m_Weight, weight }) => numberIn(m_Weight ?? weight) > 0);
   if (isHumanoid) return parts.length < BODY_PARTS.length ? { roles: parts.flat() } : undefined;
-  const nodes = active.map(({ m_Path, path }) => textIn(m_Path ?? path).replace(/.*\//s, ''));
+  const nodes = active.map(({ m_Path, path }) => textIn(m_Path ?? path).replace(/^.*\//s, ''));
   return active.length < elements.length ? { nodes } : undefined;
 }

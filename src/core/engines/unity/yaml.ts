@@ -1,4 +1,4 @@
-import { parseDocument } from 'yaml';
+import { type Document, parseDocument } from 'yaml';
 import { lineAt, type Place, PROJECT_LIMITS, type ProjectFiles } from '../project-files.js';
 
 /** Every scalar is kept as text, since ids overflow a number and a GUID may look like one. */
@@ -60,16 +60,22 @@ function prepare(text: string): string {
 /** One YAML document, which starts on the given line of its file. */
 export function parseYaml(files: ProjectFiles, { file, line = 1 }: Place, text: string): Fields {
   const placeAt = (offset: number): Place => ({ file, line: line + lineAt(text, offset) - 1 });
-  // The library recurses, and would run out of stack first.
   const deep = new RegExp(`^ {${4 * PROJECT_LIMITS.nesting}}|(?:[[{] *|- ){${PROJECT_LIMITS.nesting}}`, 'm').exec(text);
-  if (deep) throw files.pastLimit(placeAt(deep.index), 'nesting', 'nested values');
+  const tooDeep = (): Error => files.pastLimit(placeAt(deep?.index ?? 0), 'nesting', 'nested values');
+  if (deep) throw tooDeep();
   const prepared = prepare(text);
-  const document = parseDocument(prepared, {
-    schema: 'failsafe',
-    uniqueKeys: false,
-    prettyErrors: false,
-    logLevel: 'error',
-  });
+  let document: Document;
+  try {
+    document = parseDocument(prepared, {
+      schema: 'failsafe',
+      uniqueKeys: false,
+      prettyErrors: false,
+      logLevel: 'error',
+    });
+  } catch {
+    // The library lists a document's faults, and throws only when a rarer way of nesting has used up its stack.
+    throw tooDeep();
+  }
   const [error] = document.errors;
   if (error) {
     const offset = Math.min(error.pos[0], prepared.trimEnd().length);
@@ -116,7 +122,7 @@ export function objectTextsOf(files: ProjectFiles, file: string): (ObjectText & 
     return undefined;
   }
   const objects = splitObjects(text);
-  const stray = /^(?![%#]|\s*$)/m.exec(text.slice(0, objects[0]?.offset));
+  const stray = /^(?![%#]|[^\S\n]*$)/m.exec(text.slice(0, objects[0]?.offset));
   if (stray || objects.length === 0)
     throw files.invalid({ file, line: lineAt(text, stray?.index ?? 0) }, 'an object’s "--- !u!" header was expected');
   let line = lineAt(text, objects[0].offset);

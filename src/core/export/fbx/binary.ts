@@ -70,6 +70,7 @@ class BinaryWriter {
     else if (typeof value === 'bigint') this.#tagged('L', [], bytesOf(BigInt64Array.of(value)));
     else if (value instanceof Uint8Array) this.#tagged('R', [value.length], value);
     else if ('int' in value) this.#tagged('I', [value.int]);
+    else if ('letter' in value) this.#tagged('C', [], encoder.encode(value.letter));
     else if ('objectClass' in value) this.#value(`${value.name}\0\x01${value.objectClass}`);
     else {
       const isFloat = value instanceof Float32Array || value instanceof Float64Array;

@@ -114,7 +114,7 @@ export const FLAGS = { held: 0x2, linear: 0x104, cubic: 0xc08 };
 const [THIRDS] = new Float32Array(Int32Array.of(0x0d050d05).buffer);
 
 /** A constant curve keeps only its ends, which still give the take its length. */
-function thinned(curve: Curve): Curve {
+export function thinned(curve: Curve): Curve {
   const { seconds, values } = curve;
   const noise = 2e-7 * Math.max(1, Math.abs(values[0]));
   if (values.length <= 2 || values.some((value) => Math.abs(value - values[0]) > noise)) return curve;

@@ -7,6 +7,7 @@ export type Value =
   | number
   | bigint
   | { int: number }
+  | { letter: string }
   | { objectClass: string; name: string }
   | Uint8Array
   | Int32Array

@@ -24,6 +24,8 @@ export const NODE_NAMES = new Map<string, string>([
   [TRANSFORMS.scale, 'S'],
 ]);
 
+export const TRANSFORM_OF = new Map([...NODE_NAMES].map(([property, name]) => [name, property]));
+
 export function clockFrom(start: number, ticksPerSecond: number): Clock {
   return (second) => BigInt(Math.round((start + second) * ticksPerSecond));
 }

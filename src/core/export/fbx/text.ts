@@ -7,7 +7,7 @@ import { type Entry, isNew, type NewRecord, type Patch, placeOf, type Value } fr
 // New records are laid out as Autodesk's SDK does it, since some readers go by lines and tabs.
 
 const [NEWLINE, RETURN, SPACE, SEMICOLON] = [...'\n\r ;'].map((letter) => letter.charCodeAt(0));
-/** Of an array's numbers, on one line. */
+/** Values. Autodesk's SDK reads no longer line than its buffer holds. */
 const MOST_ON_LINE = 100;
 
 const encoder = new TextEncoder();
@@ -90,9 +90,9 @@ class TextWriter {
       return;
     }
     const spelt = entry.values.map((value) => this.#spell(entry.name, value, depth));
-    this.#parts.push(
-      `${entry.name}: ${spelt.map((text, at) => (at > 0 && text[0] === '"' ? ` ${text}` : text)).join()}`,
-    );
+    const before = (text: string, at: number): string =>
+      at === 0 ? '' : at % MOST_ON_LINE === 0 ? this.#newline : text[0] === '"' ? ' ' : '';
+    this.#parts.push(`${entry.name}: ${spelt.map((text, at) => before(text, at) + text).join()}`);
     if (entry.children) this.#block(entry.children, depth);
   }
 
@@ -100,6 +100,7 @@ class TextWriter {
     if (typeof value === 'string') return quoted(value);
     if (typeof value !== 'object') return String(value);
     if ('int' in value) return String(value.int);
+    if ('letter' in value) return value.letter;
     if ('objectClass' in value) return quoted(`${value.objectClass}::${value.name}`);
     const asBits = name === 'KeyAttrDataFloat' && this.#patch.file.version >= BITS_VERSION;
     const numbers: (number | bigint)[] =

@@ -9,7 +9,7 @@ const MOST = 0.95;
 /** Fewer moments than this are evenly spaced by chance. */
 const LEAST_BAKED = 8;
 /** Frames a second. Closer keys mark steps, and are no frames. */
-const FASTEST = 1000;
+export const FASTEST = 1000;
 
 /** The moments at which any curve has a key, ascending, in seconds from the first. */
 function keyedMoments(stack: Stack): number[] {

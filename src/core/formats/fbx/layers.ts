@@ -39,7 +39,7 @@ export function drivingCurves({ layers }: Stack): Curve[] {
 /** A percentage as a weight. */
 export const shareOf = (percent: number): number => (percent > 99.999 ? 1 : Math.max(percent / 100, 0));
 
-interface Property {
+export interface Property {
   target: number;
   kind: Driver['kind'];
   /** Its value with no take applied. */

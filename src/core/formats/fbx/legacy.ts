@@ -6,7 +6,7 @@ import {
   type FBXNode,
   type FBXObjectMap,
 } from './babylon/index.js';
-import { wrapCurve } from './curves.js';
+import { type Curve, wrapCurve } from './curves.js';
 import { addDriver, type Layer, type Stack } from './layers.js';
 import { child, numbersOf, textOf } from './records.js';
 
@@ -27,19 +27,14 @@ export function hasKeys(record: FBXNode): boolean {
   return record.name === 'Key' || record.children.some(hasKeys);
 }
 
-/** A channel with a default and no keys holds that default through the take. It gets one key, at `ticks`. */
-function keyDefaults(record: FBXNode, ticks: number): void {
+/** A channel with a default and no keys holds that default through the take. In this copy it has one key, at `ticks`. */
+function withDefaultsKeyed(record: FBXNode, ticks: number): FBXNode {
   const held = child(record, 'Default')?.properties[0];
-  if (record.name === 'Channel' && held && !child(record, 'Key')) {
-    record.children = [
-      { name: 'KeyCount', properties: [{ type: 'int32', value: 1 }], children: [] },
-      {
-        name: 'Key',
-        properties: [{ type: 'int64', value: ticks }, held, { type: 'string', value: 'L' }],
-        children: [],
-      },
-    ];
-  } else for (const below of record.children) keyDefaults(below, ticks);
+  if (record.name !== 'Channel' || !held || child(record, 'Key'))
+    return { ...record, children: record.children.map((below) => withDefaultsKeyed(below, ticks)) };
+  const properties: FBXNode['properties'] = [{ type: 'int64', value: ticks }, held, { type: 'string', value: 'L' }];
+  const count: FBXNode = { name: 'KeyCount', properties: [{ type: 'int32', value: 1 }], children: [] };
+  return { ...record, children: [count, { name: 'Key', properties, children: [] }] };
 }
 
 /** Before FBX 6 a model stores the shape weights that it was saved with. Keyed, they are read as the take "(internal)". */
@@ -47,16 +42,25 @@ export function keySavedShapes(file: FBXDocument): void {
   const isSavedShape = (record: FBXNode): boolean =>
     record.name === 'Channel' && textOf(record).endsWith(' (Shape)') && numbersOf(record, 'Default')[0] > 0;
   const visit = (record: FBXNode): void => {
-    if (isSavedShape(record)) keyDefaults(record, 0);
+    if (isSavedShape(record)) record.children = withDefaultsKeyed(record, 0).children;
     else if (record.name === 'Model') record.children.forEach(visit);
   };
   file.nodes.forEach(visit);
 }
 
+const holding = (name: string, record: FBXNode): FBXNode => ({ name, properties: [], children: [record] });
+
+/** The keys of one channel. Babylon reads only whole takes, so it is given one with a single nameless model. */
+export function readChannel(file: FBXDocument, channel: FBXNode): Curve {
+  const model = holding('Model', { ...channel, properties: [] });
+  const graph = { objectEntries: [{ id: 0, legacyName: '' }], childrenOf: new Map() } as FBXObjectMap;
+  const [stack] = extractLegacyTakes({ ...file, nodes: [holding('Takes', holding('Take', model))] }, graph, false);
+  return wrapCurve(stack?.unsupportedCurveNodes[0]?.curves[0] ?? { channel: '', keys: [] });
+}
+
 /** A take of the Takes section, which has one layer. `begin` is in seconds. */
 export function readLegacyStack(file: FBXDocument, graph: FBXObjectMap, take: FBXNode, begin: number): Stack {
-  keyDefaults(take, begin * FBX_TIME_UNIT);
-  const alone = { ...file, nodes: [{ name: 'Takes', properties: [], children: [take] }] };
+  const alone = { ...file, nodes: [holding('Takes', withDefaultsKeyed(take, begin * FBX_TIME_UNIT))] };
   const [stack] = extractLegacyTakes(alone, graph, false);
   if (!stack) return { layers: [], others: [] };
   const layer: Layer = { blend: stack.layers[0].blend, drivers: new Map() };

@@ -14,6 +14,7 @@ import {
   getPropertyTemplate,
   resolveConnections,
 } from './babylon/index.js';
+import { FASTEST } from './key-rate.js';
 import { separateNamesakes } from './legacy.js';
 import { child, kindOf, nameOf, numericProperties } from './records.js';
 
@@ -98,7 +99,8 @@ function frameRate(settings: Map<string, number>, top: FBXNode): number | undefi
   const legacy = Number(child(child(child(top, 'Version5'), 'Settings'), 'FrameRate')?.properties[0]?.value);
   const mode = settings.get('TimeMode');
   const rate = mode === undefined ? legacy : RATES[mode] || (settings.get('CustomFrameRate') ?? 0);
-  return rate > 0 && Number.isFinite(rate) ? rate : undefined;
+  // Baking at a higher rate would only fill memory, so the keys' own rate takes its place.
+  return rate > 0 && rate <= FASTEST ? rate : undefined;
 }
 
 function axisConversion(settings: Map<string, number>): Matrix4 {

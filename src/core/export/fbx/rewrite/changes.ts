@@ -11,10 +11,14 @@ export class Changes {
   readonly after: Sampler;
   /** The clip has another length or rate, so that none of the take's keys is in its place. */
   readonly isRetimed: boolean;
+  /** It has the take's frames at another speed, or its length at another rate. */
+  readonly isWhole: boolean;
 
   constructor(before: Sampler, after: Sampler) {
     [this.before, this.after] = [before, after];
     this.isRetimed = !isSameRate(before.fps, after.fps) || Math.abs(before.length - after.length) * after.fps > 0.01;
+    this.isWhole =
+      before.seconds.length === after.seconds.length || Math.abs(before.length - after.length) * after.fps < 0.01;
   }
 
   /** A property in the take and in the clip, at every moment that either keys. Undefined if their keys are the same. */
@@ -45,10 +49,18 @@ export class Changes {
   }
 
   /**
-   * The second of the take at which the clip starts, if it is a stretch of it: there most of the moving tracks are as
-   * they were, at each quarter. `places` gives each of the take's nodes in the clip.
+   * For each frame of the clip, the second of the take that it shows; undefined if that is not known. `places` gives each
+   * of the take's nodes in the clip.
    */
-  offset(places: number[]): number | undefined {
+  sources(places: number[]): number[] | undefined {
+    const [was, is] = [this.before.seconds, this.after.seconds];
+    if (this.isWhole) return Array.from(is, (second) => (second && second / this.after.length) * this.before.length);
+    const offset = this.#offset(places);
+    return offset === undefined ? undefined : [...was.subarray(offset, offset + is.length)];
+  }
+
+  /** The frame of the take at which the clip starts, if it is a stretch of it: most moving tracks agree at each quarter. */
+  #offset(places: number[]): number | undefined {
     const { before, after } = this;
     const frames = after.timeline.times.length;
     const marks = [1, 2, 3].map((quarter) => Math.floor((frames * quarter) / 4));
@@ -62,19 +74,13 @@ export class Changes {
       }));
     const keyOf = (values: Float32Array, size: number, frame: number): Float32Array =>
       values.subarray(frame * size, (frame + 1) * size);
-    const [least, last] = [
-      tracks.length / 2,
-      isSameRate(before.fps, after.fps) ? before.timeline.times.length - frames : -1,
-    ];
-    let best: { offset?: number; count: number } = {
-      offset: tracks.length === 0 && !this.isRetimed ? 0 : undefined,
-      count: least,
-    };
+    const last = before.timeline.times.length - frames;
+    let best: { offset?: number; count: number } = { count: tracks.length / 2 };
     for (let offset = 0; offset <= last && best.count < tracks.length; offset++) {
       const { length: count } = tracks.filter(({ path, size, was, is }) =>
         marks.every((frame) => agree(keyOf(was, size, offset + frame), keyOf(is, size, frame), path)),
       );
-      if (count > best.count) best = { offset: offset / before.fps, count };
+      if (count > best.count) best = { offset, count };
     }
     return best.offset;
   }

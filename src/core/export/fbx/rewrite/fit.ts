@@ -36,9 +36,12 @@ export function pairByPath(from: Rig, to: Rig): number[] {
 /** Whether two runs of keys are the same, but for the rounding of floats. */
 export function agree(a: Float32Array | Float64Array, b: Float32Array | Float64Array, path?: Track['path']): boolean {
   if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at += path === 'rotation' ? 4 : 1) {
+  const size = path === 'rotation' ? 4 : 1;
+  for (let at = 0; at < a.length; at += size) {
     const gap = path === 'rotation' ? quaternionAngle(a, at, b, at) / 4 : Math.abs(a[at] - b[at]);
-    const isSame = Number.isNaN(gap) ? Object.is(a[at], b[at]) : gap <= 5e-7 * Math.max(1, Math.abs(a[at]));
+    const isSame = Number.isNaN(gap)
+      ? a.subarray(at, at + size).every((value, k) => Object.is(value, b[at + k]))
+      : gap <= 5e-7 * Math.max(1, Math.abs(a[at]));
     if (!isSame) return false;
   }
   return true;
@@ -110,7 +113,9 @@ export function fitOf(original: Original, { asset, model }: Source): Fit | strin
   const isClipsOnly = !nodes.some((node) => node.getMesh());
 
   const remeshed = [
-    ...before.names.filter((_, node) => !isClipsOnly && !sameMesh(original.nodes[node], nodes[places[node]])),
+    ...before.names.filter(
+      (_, node) => !(isClipsOnly && original.stacks) && !sameMesh(original.nodes[node], nodes[places[node]]),
+    ),
     ...added.filter((node) => nodes[node].getMesh()).map((node) => rig.names[node]),
   ];
   if (remeshed.length > 0) return `meshes or materials have changed (${listed(remeshed, 3)})`;

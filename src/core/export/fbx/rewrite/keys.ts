@@ -9,6 +9,7 @@ import { idIn } from './editor.js';
 import { agree, type Fit } from './fit.js';
 import { hasPivot, Locals, type Path, type Target } from './locals.js';
 import type { Original } from './original.js';
+import { type Outside, outsideOf } from './outside.js';
 
 /** The curves that are to take the place of a property's. */
 export interface Rekeyed extends Keyed {
@@ -16,6 +17,8 @@ export interface Rekeyed extends Keyed {
   aliases: Pick<Keyed, 'target' | 'property'>[];
   /** Whether it must be keyed. If not, it holds its value with no take applied. */
   isNeeded: boolean;
+  /** What the property does before and after the take's range, if it changes there. Seconds count from the start. */
+  outside?: Outside;
 }
 
 /** What is known of the file, for all of its takes. */
@@ -29,11 +32,12 @@ export interface Rewriting {
 export interface Earlier {
   changes: Changes;
   layers: Layer[];
-  /** Its first second on the file's clock. */
-  start: number;
+  /** Its first and last second on the file's clock. */
+  span: [begin: number, end: number];
 }
 
 const PATHS = ['translation', 'rotation', 'scale'] as const;
+const KINDS = { translation: 'T', rotation: 'R', scale: 'S' } as const;
 
 function holds(curves: Curve[], rest: number[], noise: number): boolean {
   return curves.every(({ values }, k) =>
@@ -61,21 +65,23 @@ function transformKeys({ original, targets }: Rewriting, sampler: Sampler, earli
   return targets.flatMap((target) => {
     const { id, node, helper, transform } = target;
     return (earlier ? changedPaths(earlier.changes, scaled, target) : PATHS).map((path) => {
+      const stored = { ...transform, target: graphIds.get(id) ?? NaN, kind: KINDS[path], rest: transform[path] };
       // Angles go on from where the animator had them, and not a whole turn away.
-      const turning = { ...transform, target: graphIds.get(id) ?? NaN, kind: 'R', rest: transform.rotation } as const;
       const angles =
-        earlier && path === 'rotation' ? sampleLayers(earlier.layers, turning, [earlier.start]) : undefined;
+        earlier && path === 'rotation' ? sampleLayers(earlier.layers, stored, [earlier.span[0]]) : undefined;
       const near = angles?.map(([angle]) => (Math.abs(angle) < 1e4 ? angle : 0)) ?? transform.rotation;
       const curves = locals.curvesOf(target, path, near);
       const isTracked = !earlier && [node, helper].some((own) => sampler.track(own ?? -1, path));
       const isNeeded = isTracked || !holds(curves, transform[path], path === 'rotation' ? 5e-5 : 2e-6);
-      return { target: id, property: TRANSFORMS[path], aliases: [], curves, isNeeded };
+      const outside = earlier && outsideOf(earlier, stored, original.scene.fps);
+      return { target: id, property: TRANSFORMS[path], aliases: [], curves, isNeeded, outside };
     });
   });
 }
 
 /** A channel's shapes share the weight of 1 between the two whose stops its percentage lies between. */
-function morphKeys({ original, fit }: Rewriting, sampler: Sampler, changes?: Changes): Rekeyed[] {
+function morphKeys({ original, fit }: Rewriting, sampler: Sampler, earlier?: Earlier): Rekeyed[] {
+  const changes = earlier?.changes;
   const { scene, models, nodes, morphed } = original;
   const idOf = (own?: number): bigint | undefined => idIn(scene.graph.objects.get(own ?? NaN)?.properties[0]);
   const made = new Set(scene.graph.objectEntries.flatMap(({ id, synthetic }) => (synthetic ? id : [])));
@@ -107,6 +113,9 @@ function morphKeys({ original, fit }: Rewriting, sampler: Sampler, changes?: Cha
         aliases: [onGeometry],
         curves,
         isNeeded: !holds(curves, [channel.deformPercent], 2e-6),
+        outside:
+          earlier &&
+          outsideOf(earlier, { target: channel.id, kind: 'other', rest: [channel.deformPercent] }, scene.fps),
       });
     }
   }
@@ -115,5 +124,5 @@ function morphKeys({ original, fit }: Rewriting, sampler: Sampler, changes?: Cha
 
 /** New curves for each property that the clip has changed; for all, if there was no take or it had another timing. */
 export function keysOf(rewriting: Rewriting, sampler: Sampler, earlier?: Earlier): Rekeyed[] {
-  return [...transformKeys(rewriting, sampler, earlier), ...morphKeys(rewriting, sampler, earlier?.changes)];
+  return [...transformKeys(rewriting, sampler, earlier), ...morphKeys(rewriting, sampler, earlier)];
 }

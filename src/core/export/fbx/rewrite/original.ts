@@ -22,16 +22,17 @@ export interface Original extends Omit<ConvertedScene, 'nodes'> {
   /** For each of the scene's models: its id, and its nodes in the rig. */
   models: { id: bigint; node: number; helper?: number }[];
   morphed: Map<Node, FBXBlendShapeChannelData[]>;
-  /** For each take, the id of its stack. */
-  stacks: bigint[];
+  /** For each take, the id of its stack. Undefined in FBX 6, which has none. */
+  stacks?: bigint[];
   /** Why its records cannot be rewritten, if so. */
   obstacle?: string;
 }
 
-const FIRST_VERSION = 7000;
+const FIRST_VERSION = 6000;
 
-function obstacleIn(bytes: Uint8Array, { version }: FBXDocument, isByStack: boolean): string | undefined {
-  if (version < FIRST_VERSION || !isByStack) return `the input is FBX ${version / 1000}, laid out as before 2011`;
+function obstacleIn(bytes: Uint8Array, { version }: FBXDocument, isInOrder: boolean): string | undefined {
+  if (version < FIRST_VERSION) return `the input is FBX ${version / 1000}, from before 2005`;
+  if (!isInOrder) return 'the input mixes the layouts of FBX 6 and FBX 7, or has two objects of one id';
   return isBinary(bytes) && bytes[22] !== 0 ? 'the input is big-endian' : undefined;
 }
 
@@ -58,9 +59,11 @@ export async function openOriginal(
     const { node, helper } = converted.nodes[at];
     return { id: idIn(record.properties[0]) ?? 0n, node: index.get(node) ?? -1, helper: helper && index.get(helper) };
   });
-  const isByStack =
-    models.every(({ id }, at) => editor.objects.get(id) === scene.models[at].record) &&
-    (stacks.length === converted.takes.length || converted.reading.animations.length === 0);
+  const isByName = editor.objects.size === 0;
+  const isInOrder =
+    isByName ||
+    (models.every(({ id }, at) => editor.objects.get(id) === scene.models[at].record) &&
+      (stacks.length === converted.takes.length || converted.reading.animations.length === 0));
   const model = extractModel(converted.reading);
   return {
     ...converted,
@@ -69,7 +72,7 @@ export async function openOriginal(
     model,
     nodes,
     models,
-    stacks,
-    obstacle: obstacleIn(bytes, scene.file, isByStack),
+    stacks: isByName ? undefined : stacks,
+    obstacle: obstacleIn(bytes, scene.file, isInOrder),
   };
 }

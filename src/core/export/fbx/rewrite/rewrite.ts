@@ -1,34 +1,24 @@
 import { groupBy } from '../../../base/group.js';
 import { count, listed, rounded } from '../../../base/text.js';
-import type { FBXNode } from '../../../formats/fbx/babylon/index.js';
 import { ticksPerSecond } from '../../../formats/fbx/clock.js';
-import { child, kindOf, textOf } from '../../../formats/fbx/records.js';
 import { RATES } from '../../../formats/fbx/scene.js';
 import { readNotes } from '../../../formats/notes.js';
 import { sceneNodes } from '../../../motion/extract.js';
 import { type Draft, type Remarks, requirePlayable, type Source } from '../../draft.js';
 import { Sampler } from '../../sampler.js';
-import { block, field, objectRecord, plainName, property } from '../records.js';
-import {
-  addTake,
-  clockFrom,
-  isSameRate,
-  type Keyed,
-  NODE_NAMES,
-  noteOtherRates,
-  rateOf,
-  rateProperties,
-  spanFields,
-  spanProperties,
-  takeFileName,
-} from '../takes.js';
+import { plainName } from '../records.js';
+import { clockFrom, isSameRate, noteOtherRates, rateOf } from '../takes.js';
 import { Changes } from './changes.js';
+import { channelStore } from './channels.js';
 import { type Fit, pairByPath, restoreRest } from './fit.js';
 import { addJoints, removeMeshes, updatePoses } from './hierarchy.js';
 import { type Earlier, keysOf, type Rekeyed, type Rewriting } from './keys.js';
+import { Listings } from './listings.js';
 import { targetsOf } from './locals.js';
 import type { Original } from './original.js';
-import { StackEditor } from './stack.js';
+import { extended } from './outside.js';
+import { stackStore } from './stacks.js';
+import { type StoredTake, TakeEditor, type TakeStore } from './take-editor.js';
 
 // The original FBX with a result's clips. A take that has not changed, and in one that has, a property that has not,
 // keeps its bytes, as does all that is no take.
@@ -46,7 +36,7 @@ interface Plan {
 function planTakes(rewriting: Rewriting, samplers: Sampler[]): Plan[] {
   const { takes, stacks, model, reading } = rewriting.original;
   const clipOf = (take: number): Sampler['clip'] | undefined => model.clips[takes[take].animation ?? -1];
-  const free = new Set(takes.slice(0, stacks.length).keys());
+  const free = new Set(takes.slice(0, stacks?.length).keys());
   const byName = groupBy(free, (take) => clipOf(take)?.name ?? takes[take].name);
   const named = samplers.map(({ clip }) => byName.get(clip.name)?.shift());
   for (const take of named) free.delete(take ?? -1);
@@ -57,7 +47,11 @@ function planTakes(rewriting: Rewriting, samplers: Sampler[]): Plan[] {
     if (!clip) return undefined;
     if (!read.has(take)) read.set(take, new Sampler({ asset: reading, model }, clip));
     const { layers, fileTimes } = takes[take];
-    return { changes: new Changes(read.get(take) as Sampler, sampler), layers, start: fileTimes[0] };
+    return {
+      changes: new Changes(read.get(take) as Sampler, sampler),
+      layers,
+      span: [fileTimes[0], fileTimes[fileTimes.length - 1]],
+    };
   };
   return samplers.map((sampler, at) => {
     for (const take of named[at] === undefined ? free : []) {
@@ -82,111 +76,34 @@ function withAnchor(keys: Rekeyed[]): Rekeyed[] {
   return keys.some(({ isNeeded }) => isNeeded) ? keys : keys.map((own, at) => ({ ...own, isNeeded: at === 0 }));
 }
 
-class TakeWriter {
-  readonly remarks: Remarks = { notes: [], warnings: [] };
-  readonly #rewriting: Rewriting;
-  readonly #original: Original;
-  readonly #ticks: number;
-  /** For each stack, the record that lists it under Takes. */
-  readonly #listings: (FBXNode | undefined)[];
-
-  constructor(rewriting: Rewriting) {
-    const { editor, takes, scene } = rewriting.original;
-    [this.#rewriting, this.#original, this.#ticks] = [rewriting, rewriting.original, ticksPerSecond(scene.file)];
-    const listed = groupBy(editor.section('Takes')?.children.filter(({ name }) => name === 'Take') ?? [], (own) =>
-      textOf(own),
-    );
-    this.#listings = takes.map(({ name }) => listed.get(name)?.shift());
+/** A take that gets another length still starts where it did, on a frame. */
+function editTake({ original, fit }: Rewriting, stored: StoredTake, plan: Plan, { notes, warnings }: Remarks): void {
+  const { sampler, earlier, keys } = plan;
+  const { name } = sampler.clip;
+  const [begin = 0] = earlier?.span ?? [];
+  const start = keepsTiming(plan) ? begin : Math.round(begin * sampler.fps) / sampler.fps;
+  const clock = clockFrom(start, ticksPerSecond(original.scene.file));
+  const take = new TakeEditor(stored);
+  const stretch = keepsTiming(plan) ? 1 : earlier?.changes.isWhole && sampler.length / earlier.changes.before.length;
+  const keyed = keys.map((own) =>
+    own.outside && stretch ? { ...own, curves: extended(own.curves, own.outside, stretch), isNeeded: true } : own,
+  );
+  take.replace(keepsTiming(plan) ? keyed : withAnchor(keyed), clock);
+  if (keys.some(({ outside }) => outside))
+    notes.push(`${name} has keys outside its range, which ${stretch ? 'are kept, unedited' : 'are cut off too'}`);
+  if (!keepsTiming(plan)) {
+    const others = listed(take.movingOthers());
+    const sources = others ? earlier?.changes.sources(fit.places)?.map((second) => begin + second) : undefined;
+    if (others && !sources)
+      warnings.push(
+        `in ${name}, the curves of ${others} are left out, since it is not known which frames were kept; cut in one edit, and do the rest in another`,
+      );
+    take.retimeOthers([...sampler.seconds], clock, sources);
+    stored.setSpan(sampler.length, clock);
   }
-
-  #stackOf(take: number): { id: bigint; record: FBXNode; listing?: FBXNode } {
-    const id = this.#original.stacks[take];
-    return { id, record: this.#original.editor.objects.get(id) as FBXNode, listing: this.#listings[take] };
-  }
-
-  /** Whether reading carries a property over: a transform, or a blend shape. */
-  readonly #isCarried = ({ target, property: name }: Pick<Keyed, 'target' | 'property'>): boolean => {
-    const record = this.#original.editor.objects.get(target);
-    return (
-      NODE_NAMES.has(name) ||
-      record?.name === 'Geometry' ||
-      (record !== undefined && kindOf(record) === 'BlendShapeChannel')
-    );
-  };
-
-  add({ sampler: { clip, length }, keys }: Plan): void {
-    const { editor } = this.#original;
-    const needed = withAnchor(keys).filter(({ isNeeded }) => isNeeded);
-    this.added.push(addTake(editor.list, plainName(clip.name), length, needed, clockFrom(0, this.#ticks)));
-  }
-
-  readonly added: ReturnType<typeof addTake>[] = [];
-
-  rename(take: number, name: string): void {
-    const { editor } = this.#original;
-    const { id, record, listing } = this.#stackOf(take);
-    editor.replace(record, objectRecord(record.name, id, name, kindOf(record), record.children));
-    if (!listing) return;
-    editor.replace(listing, block('Take', listing.children, name));
-    const file = child(listing, 'FileName');
-    if (file) editor.replace(file, takeFileName(name));
-  }
-
-  /** Returns the properties that change in it, and that no clip has taken over. */
-  drop(take: number): string[] {
-    const { editor } = this.#original;
-    const { id, listing } = this.#stackOf(take);
-    const others = new StackEditor(editor, id).movingOthers(this.#isCarried);
-    editor.remove(id);
-    if (listing) editor.replace(listing);
-    return others;
-  }
-
-  /** A take that gets another length still starts where it did, on a frame. */
-  edit(take: number, plan: Plan): void {
-    const { sampler, earlier, keys } = plan;
-    const { editor, takes, scene } = this.#original;
-    const { id, record, listing } = this.#stackOf(take);
-    const { name, fileTimes } = takes[take];
-    const [begin, end] = [fileTimes[0], fileTimes[fileTimes.length - 1]];
-    const clock = clockFrom(keepsTiming(plan) ? begin : Math.round(begin * sampler.fps) / sampler.fps, this.#ticks);
-    const stack = new StackEditor(editor, id);
-    stack.replace(keepsTiming(plan) ? keys : withAnchor(keys), clock, [begin - 1 / scene.fps, end + 1 / scene.fps]);
-
-    const { notes, warnings } = this.remarks;
-    const others = listed([...new Set(stack.movingOthers(this.#isCarried))]);
-    const offset = others ? earlier?.changes.offset(this.#rewriting.fit.places) : undefined;
-    if (keepsTiming(plan)) {
-      if (others && offset === undefined)
-        warnings.push(`in ${name}, the curves of ${others} stay as they were, whatever the edit did to the motion`);
-    } else {
-      if (others && offset === undefined)
-        warnings.push(`in ${name}, the curves of ${others} are left out, since the take has been retimed`);
-      stack.retimeOthers(sampler, clock, offset === undefined ? undefined : begin + offset);
-      editor.setProperties(record, spanProperties(sampler.length, clock));
-      if (listing) editor.setFields(listing, spanFields(sampler.length, clock));
-    }
-    if (stack.hasMerged) {
-      stack.removeEmptyLayers();
-      notes.push(`in ${name}, the layers of what changed are merged into the base layer`);
-    }
-    if (stack.hasCropped)
-      warnings.push(`in ${name}, the curves that changed have lost their keys outside the take’s range`);
-  }
-
-  /** The take that is shown on opening must be one that is there. */
-  finish(gone: Set<string>, first = ''): void {
-    const { editor } = this.#original;
-    const current = child(editor.section('Takes'), 'Current');
-    if (current && gone.has(textOf(current))) editor.replace(current, field('Current', first));
-    editor.addToSection(
-      'Takes',
-      editor.section('Takes') || this.added.length === 0 ? this.added : [field('Current', first), ...this.added],
-    );
-    for (const document of editor.section('Documents')?.children ?? []) {
-      const active = child(document, 'Properties70')?.children.find((own) => textOf(own) === 'ActiveAnimStackName');
-      if (active && gone.has(textOf(active, 4))) editor.replace(active, property(textOf(active), 'KString', first));
-    }
+  if (take.hasMerged) {
+    stored.removeEmptyLayers?.();
+    notes.push(`in ${name}, the layers of what changed are merged into the base layer`);
   }
 }
 
@@ -195,15 +112,13 @@ const keepsFrames = ({ earlier, sampler }: Plan): boolean =>
   earlier?.changes.before.timeline.times.length === sampler.timeline.times.length;
 
 /** The file's rate changes only if every take has been keyed anew, at a usual rate. */
-function settleRate({ editor, scene }: Original, plans: Plan[], remarks: Remarks): void {
+function settleRate(stated: number, { setRate }: TakeStore, plans: Plan[], remarks: Remarks): void {
   const samplers = plans.map(({ sampler }) => sampler);
-  const settings = editor.section('GlobalSettings');
-  const wanted = rateOf(samplers) ?? scene.fps;
-  const fps =
-    settings && !plans.some(keepsFrames) && RATES.some((rate) => isSameRate(rate, wanted)) ? wanted : scene.fps;
-  if (settings && !isSameRate(fps, scene.fps)) {
-    editor.setProperties(settings, rateProperties(fps));
-    remarks.notes.push(`the file’s frame rate is now ${rounded(fps)} fps, and was ${rounded(scene.fps)}`);
+  const wanted = rateOf(samplers) ?? stated;
+  const fps = setRate && !plans.some(keepsFrames) && RATES.some((rate) => isSameRate(rate, wanted)) ? wanted : stated;
+  if (!isSameRate(fps, stated)) {
+    setRate?.(fps);
+    remarks.notes.push(`the file’s frame rate is now ${rounded(fps)} fps, and was ${rounded(stated)}`);
   }
   noteOtherRates(remarks, fps, samplers);
 }
@@ -220,7 +135,12 @@ export function rewriteFbx(original: Original, fit: Fit, { asset, model }: Sourc
     rewriting,
     model.clips.map((clip) => new Sampler({ asset, model }, clip)),
   );
-  const writer = new TakeWriter(rewriting);
+  const listings = new Listings(
+    editor,
+    takes.map(({ name }) => name),
+  );
+  const store = stacks ? stackStore(editor, stacks, listings) : channelStore(original, joints, listings);
+  const remarks: Remarks = { notes: [], warnings: [] };
   const done: Record<'changed' | 'added' | 'renamed' | 'dropped', string[]> = {
     changed: [],
     added: [],
@@ -232,22 +152,24 @@ export function rewriteFbx(original: Original, fit: Fit, { asset, model }: Sourc
     const { take, earlier, keys } = plan;
     const { name } = plan.sampler.clip;
     if (take === undefined) {
-      writer.add(plan);
+      const needed = withAnchor(keys).filter(({ isNeeded }) => isNeeded);
+      store.create(plainName(name), plan.sampler.length, needed, clockFrom(0, ticksPerSecond(original.scene.file)));
       done.added.push(name);
     } else if (keys.length > 0 || !keepsTiming(plan)) {
-      writer.edit(take, plan);
+      editTake(rewriting, store.open(take), plan, remarks);
       done.changed.push(name);
     } else if (earlier?.changes.before.clip.name !== name) {
-      writer.rename(take, plainName(name));
+      store.open(take).rename(plainName(name));
       gone.add(takes[take].name);
       done.renamed.push(`${takes[take].name} to ${name}`);
     }
   }
-  const { remarks } = writer;
   const held = new Set(plans.map(({ take }) => take));
-  for (const [take, { name, animation }] of takes.slice(0, stacks.length).entries()) {
+  for (const [take, { name, animation }] of takes.entries()) {
     if (animation === undefined || held.has(take)) continue;
-    const others = [...new Set(writer.drop(take))];
+    const stored = store.open(take);
+    const others = new TakeEditor(stored).movingOthers();
+    stored.remove();
     gone.add(name);
     done.dropped.push(name);
     if (others.length > 0 && done.added.length > 0)
@@ -256,8 +178,8 @@ export function rewriteFbx(original: Original, fit: Fit, { asset, model }: Sourc
   const names = model.clips.map(({ name }, at) =>
     plans[at].earlier?.changes.before.clip.name === name ? name : plainName(name),
   );
-  writer.finish(gone, names[0]);
-  settleRate(original, plans, remarks);
+  listings.finish(gone, names[0]);
+  settleRate(original.scene.fps, store, plans, remarks);
 
   const summary = Object.entries(done).flatMap(([what, own]) =>
     own.length > 0 ? `${what} ${count(own.length, 'take')} (${listed(own, 3)})` : [],

@@ -1,3 +1,4 @@
+import { asDamage } from '../../damage.js';
 import type { FBXNode, FBXProperty } from '../babylon/index.js';
 
 /** Where a record lies in the file's bytes. Its own records start at `inner`. */
@@ -20,7 +21,12 @@ export class StoredArray implements FBXProperty {
   }
 
   get value(): FBXProperty['value'] {
-    return this.#decode();
+    try {
+      return this.#decode();
+    } catch (error) {
+      // This may be long after the file was read.
+      throw asDamage('fbx', error);
+    }
   }
 }
 
