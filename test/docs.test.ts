@@ -1,4 +1,6 @@
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { globSync } from 'tinyglobby';
 import { expect, it } from 'vitest';
 import { rawTake, withFingers } from '../fixtures/capture.js';
 import { createCharacter } from '../fixtures/character.js';
@@ -77,4 +79,30 @@ it('a first failure is read, declared, fixed and accepted as the walk-through sa
 it('a raw take becomes a game clip as the walk-through says', async () => {
   const folder = scratch({ 'take.bvh': rawTake(), 'hero.glb': await writeGlb(withFingers(createCharacter([]))) });
   expect(await follow('mocap.md', folder)).toBe(3);
+});
+
+it('every link in the manual leads to a file and a heading that are there', () => {
+  const read = (path) => readFileSync(path, 'utf8');
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .trim()
+      .replaceAll(' ', '-');
+  const pages = globSync(['README.md', 'CHANGELOG.md', 'docs/*.md'], { cwd: packagePath(), absolute: true });
+  const broken = pages.flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
+      const path = file ? resolve(dirname(page), file) : page;
+      const isThere =
+        existsSync(path) &&
+        (!anchor ||
+          read(path)
+            .match(/^#+ .*/gm)
+            .map(anchorOf)
+            .includes(anchor));
+      return isThere ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(pages.length).toBeGreaterThan(20);
+  expect(broken).toEqual([]);
 });

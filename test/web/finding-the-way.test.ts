@@ -114,6 +114,9 @@ describe.skipIf(BROWSERS.length === 0)('report.html', () => {
       await follow('file=broken-4.fbx&finding=unreadable-file');
       await shows('.file.current :is(.line, [aria-current=true]) b', ['broken-4.fbx', 'unreadable-file']);
 
+      expect(await page.$$eval('.notes .finding', (all) => all.length)).toBeGreaterThan(0);
+      expect(await texts('.notes .finding')).toEqual([]);
+
       const [torn] = report.files.find(({ path }) => path === 'torn.glb').findings;
       await page.click('.file a.finding[data-rule=skin-tear]');
       await atFrame(torn.frame);

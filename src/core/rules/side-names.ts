@@ -15,7 +15,7 @@ export default defineBuiltIn({
   summary: 'A limb is named for the other side of the body.',
   reports:
     'Joints named left that lie on the right of their twins: by where a humanoid’s toes, knees and elbows point, by an animal’s head, or by the other joints’ names. What is no limb of a humanoid or a quadruped is info.',
-  blocks: 'Never.',
+  blocks: 'Nothing.',
   options: z.strictObject({}),
   check({ file: { opened } }) {
     const { character } = opened;

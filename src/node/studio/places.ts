@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from 'pathe';
 import { contains } from '../../core/base/paths.js';
 import type { StudioOptions } from '../../core/commands/studio/options.js';
-import { CONFIG_NAME, type Config, configPlaces } from '../../core/config/config.js';
+import type { Config } from '../../core/config/config.js';
+import { CONFIG_NAME, configFileOf, configPlaces } from '../../core/config/places.js';
 import { findBaseline } from '../baseline-file.js';
-import { configFileOf } from '../config-for.js';
 import { nodePlatform } from '../platform.js';
 
 /**
@@ -12,7 +12,7 @@ import { nodePlatform } from '../platform.js';
  */
 export function configToWrite(options: StudioOptions, config: Config, paths: string[]): string {
   const { cwd, sources } = config;
-  const known = options.config ? resolve(cwd, options.config) : configFileOf(config);
+  const known = options.config ? resolve(cwd, options.config) : configFileOf(nodePlatform, config);
   if (known) return known;
   const top = configPlaces(nodePlatform, cwd).filter((place) => nodePlatform.stat(join(dirname(place), '.git')));
   const own = join(cwd, CONFIG_NAME);
