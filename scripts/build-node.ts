@@ -18,6 +18,8 @@ const FOR_NODE = {
   mainFields: ['module', 'main'],
   // zod is a dependency only for its types.
   external: Object.keys({ ...dependencies, ...peerDependencies }).filter((name) => name !== 'zod'),
+  // As an ES module, fdir loads picomatch from the disk at every start. As CommonJS it takes the bundled one.
+  alias: { fdir: './node_modules/fdir/dist/index.cjs' },
   plugins: [unusedImages, validatorPlugin],
 } satisfies BuildOptions;
 

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { bvhClip } from '../../fixtures/bvh.js';
+import { configFileOf } from '../../src/core/config/places.js';
 import * as motionqc from '../../src/index.js';
 import { planBuild } from '../../src/node/build/plan.js';
-import { configFileOf, configFor } from '../../src/node/config-for.js';
+import { configFor } from '../../src/node/config-for.js';
+import { nodePlatform } from '../../src/node/platform.js';
 import { execute, hero, QUICK, scratch, workingFolder } from '../support/helpers.js';
 
 // What a user wrote is obeyed or refused.
@@ -11,6 +13,7 @@ import { execute, hero, QUICK, scratch, workingFolder } from '../support/helpers
 const { build, check, convert, diff, edit, fix, inspect, map, measure, pack, retarget } = motionqc;
 const CONFIG = 'motionqc.config.json';
 const QUIET = { sheets: false, html: false, cache: false, jobs: 1 };
+const chosenConfig = async (options, inputs) => configFileOf(nodePlatform, await configFor(options, inputs));
 const [walk, idle, sunk] = [
   await hero('Walk'),
   await hero('Idle'),
@@ -56,18 +59,18 @@ describe('a config over the inputs', () => {
   ])('is refused by name if %s, until one is chosen', async (_, files) => {
     const folder = workingFolder({ [`game/${CONFIG}`]: {}, 'game/hero.glb': '', ...files });
     await expect(configFor({}, ['.'])).rejects.toThrow(`game/${CONFIG}`);
-    expect(configFileOf(await configFor({ config: `game/${CONFIG}` }, ['.']))).toBe(folder.path(`game/${CONFIG}`));
+    expect(await chosenConfig({ config: `game/${CONFIG}` }, ['.'])).toBe(folder.path(`game/${CONFIG}`));
   });
 
   it.each([{ ignore: 'game' }, { extends: `./game/${CONFIG}` }])('gives way to a config with %j', async (own) => {
     const folder = workingFolder({ [`game/${CONFIG}`]: {}, 'game/hero.glb': '', [CONFIG]: own });
-    expect(configFileOf(await configFor({}, ['.']))).toBe(folder.path(CONFIG));
+    expect(await chosenConfig({}, ['.'])).toBe(folder.path(CONFIG));
   });
 
   it('outside the working folder counts only in a folder that was named', async () => {
     const other = scratch({ [CONFIG]: {}, 'hero.glb': '' });
     workingFolder();
-    const found = async (input) => configFileOf(await configFor({}, [input]));
+    const found = async (input) => await chosenConfig({}, [input]);
     expect([await found(other.path()), await found(other.path('hero.glb'))]).toEqual([other.path(CONFIG), undefined]);
   });
 

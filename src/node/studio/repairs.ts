@@ -11,8 +11,8 @@ import { modelBlockId } from '../../core/pictures/review-data.js';
 import type { RepairPreview } from '../../reporters/studio-state.js';
 import { type Packed, pack } from '../../reporters/versions.js';
 import { findBaseline } from '../baseline-file.js';
-import { repairModel } from '../commands/fix.js';
 import type { Pool } from '../pool.js';
+import { repairModel } from '../repair-model.js';
 import { type Journal, showEdit } from './journal.js';
 import type { Basis } from './live-check.js';
 

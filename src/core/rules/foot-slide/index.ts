@@ -8,7 +8,7 @@ import { onFeet, stridesOrIdles } from '../../profile/assumptions.js';
 import { hasContacts } from '../../profile/ground.js';
 import { isRun, movesAs } from '../../profile/movement.js';
 import { type Slide, slideLimit, slideSpeedOf, slidesOf } from '../../profile/slide.js';
-import { bearsOnFeet, supportOf } from '../../profile/support.js';
+import { supportOf } from '../../profile/support.js';
 import { measuredSpeedOf, travelOf, treadmillOf } from '../../profile/travel.js';
 import { feetOf } from '../../rig/feet.js';
 import { isHumanoid } from '../../rig/roles.js';
@@ -65,7 +65,7 @@ export default defineBuiltIn({
     if (skipped) return skipped;
     const { value: support } = supportOf(clip);
     const hasFeet = feetOf(clip.character).length > 0;
-    if (!bearsOnFeet(clip))
+    if (!hasContacts(clip))
       return support === 'lying' && hasFeet
         ? wholeBodySlides(clip, options.maxDistance)
         : inapplicable(`the clip is ${support}`);

@@ -8,6 +8,7 @@ import { positionAt } from '../../motion/kinematics.js';
 import { skinVertex } from '../../motion/skinning.js';
 import { isAsTaken } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
+import { isAccessory } from '../../profile/significance.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Fault } from '../api/fault.js';
 import { BROKEN, defineBuiltIn, inapplicable, LARGE, sized, UNSEEN, VISIBLE } from '../api/fault.js';
@@ -86,8 +87,9 @@ const bindMatrix: Check = (clip, limits) => {
   const worst = highest(misfits, ({ gap }) => gap);
   if (!worst) return undefined;
   const joint = clip.jointName(worst.node);
-  // One joint may have been moved since it was bound, as a staff is into a hand. Only torn skin shows that it was not meant.
-  const isShown = misfits.length > 1 || worst.misscaled > limit || (stretch(clip, limits)?.size ?? 0) >= VISIBLE;
+  // An accessory may have been moved since it was bound, as a staff is into a hand. Only torn skin shows that it was not meant.
+  const mayBeMoved = misfits.length === 1 && worst.misscaled <= limit && isAccessory(clip.character, worst.node);
+  const isShown = !mayBeMoved || (stretch(clip, limits)?.size ?? 0) >= VISIBLE;
   return {
     size: isShown ? BROKEN : UNSEEN,
     assumes: [isAsTaken(clip)],
