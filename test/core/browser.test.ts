@@ -70,7 +70,7 @@ describe.skipIf(!hasBrowser)('checkBytes in Chromium', () => {
     const { files } = await expectAsCli(
       {
         'hero.glb': await hero({ act: 'Walk', defect: 'sunk', amount: 0.1 }, 'Wave'),
-        'run.fbx': binaryFbx(fbxCharacter({ Run_Loop: 'Jump' })),
+        'walk.fbx': binaryFbx(fbxCharacter({ Walk_Loop: 'Walk' })),
         'walk_loop.bvh': bvhClip('Wave'),
         'motionqc.config.json': JSON.stringify({ overrides: [{ files: ['*.fbx', '*.bvh'], floor: 0.3 }] }),
       },

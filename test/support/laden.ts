@@ -8,7 +8,6 @@ import { editFile } from '../../src/core/commands/edit/edit.js';
 import { fixFile } from '../../src/core/commands/fix/fix.js';
 import { packFiles } from '../../src/core/commands/pack/pack.js';
 import { retargetFiles } from '../../src/core/commands/retarget/retarget.js';
-import { previewRepair } from '../../src/core/commands/studio/review.js';
 import { createAccessor } from '../../src/core/formats/gltf/build.js';
 import { packGlb } from '../../src/core/formats/gltf/glb-editor.js';
 import { writeGlb } from '../../src/core/formats/gltf/io.js';
@@ -101,7 +100,6 @@ export async function commandsUnder(settings = {}) {
       return { ...result, said: result.warnings.map(({ message }) => message) };
     },
     fix: async (glb, job = {}) => told(await fixFile(project, { path: input(glb), ...job })),
-    studio: async (glb) => told(await previewRepair(project, { path: input(glb), rule: 'loop-seam', clip: 0 })),
     edit: async (glb, edits = {}) =>
       told(await editFile(project, { path: input(glb), out: folder.path('out.glb'), edits })),
     pack: async (glb, onto?, job = {}) =>

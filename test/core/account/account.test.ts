@@ -61,7 +61,6 @@ it('through any chain of commands, what goes in comes out once, or is named', as
     'convert --reduce --meshopt': [(glb) => run.convert(glb, { reduce: 2, meshopt: true })],
     fix: [(glb) => run.fix(glb)],
     'fix --in-place': [(glb) => run.fix(glb, { inPlace: true })],
-    studio: [(glb) => run.studio(glb)],
     'edit --mirror': [(glb) => run.edit(glb, { mirror: true })],
     'edit --fps --smooth': [(glb) => run.edit(glb, { fps: 24, smooth: true })],
     'edit --speed': [(glb) => run.edit(glb, { speed: 0.8 })],

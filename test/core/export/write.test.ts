@@ -66,12 +66,15 @@ describe('a new FBX', () => {
   });
 });
 
-it('names the scale that BVH cannot hold', async () => {
+it('names the scale and the morph weights that BVH cannot hold', async () => {
   const growing = ([walk]) => {
     const { node } = walk.tracks[0];
     const [times, values] = [Float32Array.of(0, 1), Float32Array.of(1, 1, 1, 2, 2, 2)];
     const swelling = { node, path: 'scale', times, values, size: 3, interpolation: 'LINEAR' };
     return [{ ...walk, tracks: [...walk.tracks, swelling] }];
   };
-  expect((await exported(glb, 'bvh', growing)).warnings).toEqual([expect.stringContaining('BVH does not hold scale')]);
+  expect((await exported(glb, 'bvh', growing)).warnings).toEqual([
+    expect.stringContaining('BVH does not hold scale'),
+    'BVH does not hold morph weights: Body',
+  ]);
 });
