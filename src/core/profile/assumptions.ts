@@ -187,7 +187,7 @@ export function isWholeBody({ character }: SampledClip): Assumption {
 }
 
 /** It is the sort of thing that it is taken for. Parts that a body must keep together may be a machine's, and come apart. */
-export function isAsTaken({ character }: SampledClip): Assumption {
+export function isAsTaken({ character }: Pick<SampledClip, 'character'>): Assumption {
   const subject = subjectOf(character);
   // What a prop does is waived in any case.
   const chance = subject.value === 'prop' ? 1 : subject.confidence;

@@ -141,7 +141,7 @@ const SUPPORTS_BY_NAME: Record<Support, Meaning[]> = {
   airborne: ['fly', 'jump', 'aloft'],
   lying: ['crawl', 'death', 'tumble', 'lying'],
   seated: ['seated'],
-  grounded: ['walk', 'run', 'idle', 'standing', 'blow', 'gesture', 'turn'],
+  grounded: ['walk', 'run', 'idle', 'standing', 'blow', 'gesture'],
 };
 
 /** What a name leaves open, and the first word that says so. */

@@ -1,6 +1,7 @@
 import type { Inference } from '../base/inference.js';
 import { chanceOf, declared, measured } from '../base/inference.js';
 import { lazy } from '../base/lazy.js';
+import { isPointer } from '../formats/clip.js';
 import { trackMoves } from '../measure/keys.js';
 import type { SampledClip } from '../measure/sampled-clip.js';
 import { signalsOf } from '../measure/signals.js';
@@ -46,6 +47,14 @@ export function isStray(clip: SampledClip): boolean {
   return movesAtAll(clip) || (!movesOtherMesh(clip) && (madeFor(name) !== undefined || !isGenericName(name)));
 }
 
+/** Enough doubt that nothing in the take blocks, and too little to call it left over. */
+const perhaps = (evidence: string, source: 'name' | 'motion'): Inference<'leftover'> => ({
+  value: 'leftover',
+  evidence,
+  confidence: 0.4,
+  source,
+});
+
 /** Whether a clip is a take that no game plays, if anything speaks for that. */
 export const leftoverOf = lazy((clip: SampledClip): Inference<'leftover'> | undefined => {
   const { facts, character, motion } = clip;
@@ -57,10 +66,14 @@ export const leftoverOf = lazy((clip: SampledClip): Inference<'leftover'> | unde
     measured('leftover', movesOtherMesh(clip) ? 'it moves another object, and not the body' : evidence, 0.95);
   const twin = movesAtAll(clip) ? undefined : fileOf(clip).moving.find((other) => stemOf(other) === stemOf(name));
   if (twin && stemOf(name)) return empty(`it is an empty copy of "${twin}"`);
+  const { tracks, otherTracks } = motion.clip;
+  const isAimless =
+    otherTracks.length > 0 && otherTracks.every((own) => own.sourceNode === undefined && !isPointer(own));
+  if (isAimless && tracks.length === 0 && fileOf(clip).moving.length > 0)
+    return perhaps('it was made for objects that the file lacks', 'motion');
   const owner = madeFor(name);
   // Some exporters write a take for each object, under its name, whether or not it moves.
-  const isOfObject =
-    !movesAtAll(clip) && !motion.clip.tracks.some(({ node }) => bodyOf(character).joints.includes(node));
+  const isOfObject = !movesAtAll(clip) && !tracks.some(({ node }) => bodyOf(character).joints.includes(node));
   const isUnnamed = (owner !== undefined || isGenericName(name) || isOfObject) && !namedMovements(nameOf(clip)).word;
   const isOtherObject = (object: string): boolean =>
     character.model.rig.names.includes(object) && !bodyNamesOf(character).has(object);
@@ -76,12 +89,7 @@ export const leftoverOf = lazy((clip: SampledClip): Inference<'leftover'> | unde
       0.95,
     );
   const isBorrowed = owner !== undefined && !bodyNamesOf(character).has(owner);
-  if (isUnnamed && file.named > 0 && (isBorrowed || chanceOf(movementOf(clip), 'action') > 0.7))
-    return {
-      value: 'leftover',
-      evidence: 'it alone keeps an exporter’s name, among takes that were given their own',
-      confidence: 0.4,
-      source: 'name',
-    };
-  return undefined;
+  return isUnnamed && file.named > 0 && (isBorrowed || chanceOf(movementOf(clip), 'action') > 0.7)
+    ? perhaps('it alone keeps an exporter’s name, among takes that were given their own', 'name')
+    : undefined;
 });

@@ -7,6 +7,7 @@ import { jointNamesOf } from '../rig/joint-name.js';
 import { words } from '../rig/names.js';
 import { isHumanoid } from '../rig/roles.js';
 import { reachOf } from '../rig/size.js';
+import { isSureProp } from './subject.js';
 
 /** A tenth of a degree or a millimetre in all shows to nobody. In signal units. */
 const LEAST_MOTION = 0.1;
@@ -30,10 +31,11 @@ export const movesAtAll = lazy(
 /** A creature's ear, comb or strap moves less than this share of its size. */
 const TRINKET_REACH = 0.12;
 
-/** Whether a joint is a twist helper, or carries no part of the anatomy: hair, cloth, a weapon, or a creature's trinket. */
+/** Whether a joint is a twist helper, or carries no part of the anatomy: hair, cloth, a weapon, a trinket, or any of a prop. */
 export function isAccessory(character: Character, node: number): boolean {
   const { roles, model } = character;
   if (words(model.rig.names[node]).some((word) => word === 'twist' || word === 'roll')) return true;
+  if (isSureProp(character)) return true;
   if (!isHumanoid(roles)) return reachOf(character)[node] < TRINKET_REACH;
   return ![...roles.joints.values()].some((joint) => lineage(model.rig, joint).includes(node));
 }

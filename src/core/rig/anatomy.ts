@@ -62,7 +62,8 @@ export function wringsSkin(character: Character, { below }: Joint): boolean {
 /** A foot that reaches this share of the character's size further one way than the other shows where it points. */
 const POINTING_FOOT = 0.01;
 
-const forwardOf = (character: Character): Vector3 => humanoidOf(character).left.clone().cross(humanoidOf(character).up);
+export const forwardOf = (character: Character): Vector3 =>
+  humanoidOf(character).left.clone().cross(humanoidOf(character).up);
 
 /** 1 if a humanoid's feet point to the front that its left and right give it, -1 if away, and 0 if they do not show. */
 export function toesAhead(character: Character): number {
@@ -79,11 +80,3 @@ export function toesAhead(character: Character): number {
   const ahead = (toes ?? sole)?.dot(forwardOf(character)) ?? 0;
   return Math.abs(ahead) > POINTING_FOOT * sizeOf(character).value ? Math.sign(ahead) : 0;
 }
-
-/**
- * Whether a humanoid's front, as its left and right give it, is borne out by its feet, or else by glTF's +Z.
- * Some rigs name their sides as the artist saw them, and every knee of those would seem to bend backwards.
- */
-export const hasKnownFront = lazy(
-  (character: Character): boolean => (toesAhead(character) || forwardOf(character).z) > 0,
-);

@@ -1,7 +1,8 @@
 import { DEGREES, Vector3 } from '../base/algebra.js';
+import { lazy } from '../base/lazy.js';
 import { highest, mean } from '../base/series.js';
 import { positionAt } from '../motion/kinematics.js';
-import { toesAhead } from './anatomy.js';
+import { forwardOf, toesAhead } from './anatomy.js';
 import { storedPoseOf } from './bind-pose.js';
 import { bodyOf } from './body.js';
 import { BodyFrame } from './body-frame.js';
@@ -92,6 +93,16 @@ function trueLeftOf(character: Character): { left: Vector3; evidence: string } |
     ? { left: new Vector3(0, 1, 0).cross(front).normalize(), evidence: 'its head' }
     : undefined;
 }
+
+/**
+ * Whether a humanoid's front, as its left and right give it, is borne out by its shape, or else by glTF's +Z.
+ * Some rigs name their sides as the artist saw them, and every knee of those would seem to bend backwards.
+ */
+export const hasKnownFront = lazy(
+  (character: Character): boolean =>
+    (trueLeftOf(character)?.left.dot(humanoidOf(character).left) ?? (toesAhead(character) || forwardOf(character).z)) >
+    0,
+);
 
 /** The pairs that lie across the body, and of those, the ones whose left joint is on its right. */
 export function misnamedPairsOf(character: Character): { across: number; wrong: NamedPair[]; evidence: string } {

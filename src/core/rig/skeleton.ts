@@ -30,7 +30,7 @@ export interface Skeleton {
   signature: string;
 }
 
-/** The file's skeletons, largest first. Joints belong together when they share a skin, a tree or a parent. */
+/** The file's skeletons, the main one first. Joints belong together when they share a skin, a tree or a parent. */
 export const skeletonsOf = perBody((model: Model): Skeleton[] => {
   const { rig, skins } = model;
   const isJoint = new Set(rig.joints);
@@ -54,7 +54,12 @@ export const skeletonsOf = perBody((model: Model): Skeleton[] => {
 
   const groups = new Map<number, number[]>();
   for (const joint of rig.joints) groups.set(leader(joint), [...(groups.get(leader(joint)) ?? []), joint]);
-  return [...groups.values()].sort((a, b) => b.length - a.length).map((nodes) => describe(model, nodes));
+  // A rigging tool's guides may outnumber the joints, but they hang side by side and form no limbs.
+  const isChained = (joint: number): boolean => isJoint.has(rig.parents[rig.parents[joint]]);
+  return [...groups.values()]
+    .map((nodes) => ({ nodes, chained: nodes.filter(isChained).length }))
+    .sort((a, b) => Math.sign(b.chained) - Math.sign(a.chained) || b.nodes.length - a.nodes.length)
+    .map(({ nodes }) => describe(model, nodes));
 });
 
 function decompose(matrix: Matrix4): JointPose {

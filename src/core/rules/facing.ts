@@ -12,12 +12,12 @@ import { liftsFeetTowards } from '../profile/root-path.js';
 import { standingOf } from '../profile/stance.js';
 import { subjectOf } from '../profile/subject.js';
 import { travelOf, treadmillOf } from '../profile/travel.js';
-import { hasKnownFront } from '../rig/anatomy.js';
 import { restAxesOf } from '../rig/axes.js';
 import { bodyOf } from '../rig/body.js';
 import { feetOf } from '../rig/feet.js';
 import { jointNamesOf } from '../rig/joint-name.js';
 import { isHumanoid } from '../rig/roles.js';
+import { hasKnownFront } from '../rig/sides.js';
 import { defineBuiltIn, type Fault, inapplicable, SEEN, sized, UNSEEN } from './api/fault.js';
 import { asNamed } from './common/waivers.js';
 

@@ -41,11 +41,12 @@ function whipFaults(clip: SampledClip, limit: number): Fault[] {
     return {
       size: sized(size / limit, size / limit),
       assumes: shape === 'step' ? isPlayedWhole(clip) : [],
-      // A prop, a weapon or a twist helper may be turned round in one frame, to stay.
+      // A prop may be turned round in one frame, to stay.
       waivers: () => [
         vanished(clip, signal.node, frame),
         fastAction(clip, whip),
-        shape === 'step' && (mechanism(clip) ?? accessory(clip, signal.node)),
+        shape === 'step' && mechanism(clip),
+        accessory(clip, signal.node),
       ],
       frame,
       joint,

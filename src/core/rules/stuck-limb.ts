@@ -74,11 +74,12 @@ function weigh(
     const isDragged =
       limb.side && isAtRest && limbs.filter(isActive).length >= 2 && travelOf(clip).value === 'travelling';
     if (isDragged && meantForFeet(clip).chance > 0.5) return { size: BROKEN };
-    // So does a cycle of the other leg, whatever the clip is called: a gait with a leg at rest hardly looks like one.
+    // So does a cycle of the other legs, whatever the clip is called: a gait with a leg at rest hardly looks like one.
     if (
       isAtRest &&
       gait.chance < SURE &&
       limbSweep(clip, limb.twin) > 2 * activeDegrees &&
+      limbs.every((other) => other === limb || other.kind !== 'leg' || isActive(other)) &&
       kindOf(clip).value === 'loop'
     )
       return { size: BROKEN, assumes: [{ ...gait, chance: Math.max(gait.chance, 0.5) }] };

@@ -28,6 +28,19 @@ function without(...names) {
 }
 
 describe('the subject', () => {
+  it('is read from the skeleton that has limbs, though a rigging tool’s guides outnumber its joints', async () => {
+    const document = createCharacter(['Walk']);
+    const guides = document.createNode('Guides');
+    const skin = document.createSkin().addJoint(guides);
+    for (let at = 0; at < 40; at++) {
+      const guide = document.createNode(`Guide${at}`).setTranslation([0, at / 25, 0]);
+      guides.addChild(guide);
+      skin.addJoint(guide);
+    }
+    document.getRoot().listScenes()[0].addChild(guides);
+    expect((await subjectIn(document)).value).toBe('humanoid');
+  });
+
   it('is a humanoid, a pair of arms or a head by the joints that it has', async () => {
     const head = without('thigh_l', 'thigh_r', 'clavicle_l', 'clavicle_r');
     for (const [joint, name] of [

@@ -1,6 +1,8 @@
 import { it } from 'vitest';
+import { createCharacter } from '../../../fixtures/character.js';
 import { heldTrack, replaceTracks, restValue } from '../../../src/core/edit/keys.js';
 import { sliceClip } from '../../../src/core/edit/slice.js';
+import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
 import { acted, edited, sound } from '../../support/cases.js';
 
@@ -11,6 +13,15 @@ testRule(
   {
     valid: [...sound('Idle', 'Walk'), { name: 'the lean of a run', input: briefly('RunTiltL') }],
     invalid: [
+      {
+        name: 'a blow that was made for objects that the file lacks, beside a clip that plays, as a warning',
+        input: () => {
+          const document = createCharacter(['Walk', { act: 'Wave', name: 'Attack' }]);
+          for (const channel of document.getRoot().listAnimations()[1].listChannels()) channel.setTargetNode(null);
+          return writeGlb(document);
+        },
+        findings: [{ severity: 'warning', waived: ({ evidence }) => evidence.includes('objects that the file lacks') }],
+      },
       {
         name: 'a brief pose that is named as an action, as info',
         input: briefly('Climb'),

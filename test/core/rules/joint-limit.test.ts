@@ -9,7 +9,7 @@ import { writeGlb } from '../../../src/core/formats/gltf/io.js';
 import { testRule } from '../../../src/testing.js';
 import { about, acted, near, sound, withTrack } from '../../support/cases.js';
 import { arms, dog, dogWith, lonelyDog, withKeys } from '../../support/figures.js';
-import { findingOf, judge, SEEDED } from '../../support/helpers.js';
+import { findingOf, judge, nodeNamed, SEEDED } from '../../support/helpers.js';
 
 const walk = (defect, amount) => acted({ act: 'Walk', defect, amount });
 /** The sample character's joints have the world's axes, so these angles can be read off. */
@@ -24,6 +24,23 @@ const collarDropped = (motion) =>
     ),
   ]);
 const turnedHeads = (...acts) => acts.map((act) => ({ act, defect: 'headTurned', amount: 121 }));
+
+it('takes no knee for backward where only the side names say so, and knees and elbows say otherwise', async () => {
+  const document = createCharacter(['Walk'], { mesh: false });
+  document.getRoot().listSkins()[0].setInverseBindMatrices(null);
+  for (const toes of ['ball_l', 'ball_r']) {
+    const node = nodeNamed(document, toes);
+    for (const channel of document.getRoot().listAnimations()[0].listChannels())
+      if (channel.getTargetNode() === node) channel.dispose();
+    node.dispose();
+  }
+  // Facing -Z with its sides named as the artist saw them, its names give it glTF's front.
+  nodeNamed(document, 'root').setRotation(about([0, 1, 0], 180).toArray());
+  renameJoints(document, (name) => name.replace(/_([lr])$/, (_, side) => (side === 'l' ? '_r' : '_l')));
+  const file = await judge(document);
+  expect(findingOf(file, 'side-names').message).toMatch(/knees and elbows/);
+  expect(findingOf(file.clips[0], 'joint-limit')).toBeUndefined();
+});
 
 testRule(
   'joint-limit',

@@ -21,6 +21,15 @@ testRule(
     valid: [...sound('Idle', 'Walk')],
     invalid: [
       {
+        name: 'a part of a prop that whips round for a frame, as a warning',
+        input: edited(
+          'Idle',
+          turningBy('lowerarm_l', [0, 1, 0], (frame) => (frame === 20 ? 170 : 0)),
+        ),
+        config: { subject: 'prop' },
+        findings: [{ severity: 'warning', frame: 20 }],
+      },
+      {
         name: 'a forearm that goes the long way round in eight frames',
         input: edited(
           'Idle',

@@ -54,7 +54,7 @@ export function vanished({ character, motion }: SampledClip, node: number, frame
 export function accessory(clip: SampledClip, node: number): Waiver | undefined {
   const what = isHumanoid(clip.character.roles)
     ? 'is a helper, or carries no limb'
-    : 'moves only a small part of the body';
+    : 'moves only a small part of the body, or a prop';
   return isAccessory(clip.character, node)
     ? { id: 'accessory', evidence: `${clip.jointName(node)} ${what}` }
     : undefined;

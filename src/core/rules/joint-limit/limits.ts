@@ -95,7 +95,7 @@ export const MOVEMENTS = {
   endBend: { limit: 110, may: 'a wrist or an ankle may bend', joints: ['wrist', 'ankle'], ...BENT, isForLongLimbs: true },
   thumbBend: { limit: 85, may: 'a thumb may swing at its base', joints: ['thumb'], ...BENT, ...SMALL },
   faceTurn: { limit: 70, may: 'a jaw or an eyeball may turn', joints: ['face'], read: (angles, at) => Math.max(bent(angles, at), twisted(angles, at)), says: 'turned by #', ...SMALL },
-  toeBend: { limit: 60, may: 'toes may bend', joints: ['toes'], ...BENT, mustLast: true },
+  toeBend: { limit: 60, may: 'toes may bend', joints: ['toes'], ...BENT, mustLast: true, isOnFeet: true },
   twistBoneBend: { limit: 12, may: 'a twist bone may leave the line of the bone that it is in', joints: ['roll'], ...BENT, says: 'bent # out of line with its limb', isImpossible: true, isLoose: true },
   armTwist: { limit: 130, may: 'a collar bone, a shoulder, a forearm or a wrist may twist', joints: ['collar', 'shoulder', 'elbow', 'wrist', 'roll'], ...TWISTED, needs: 'skin' },
   fingerTwist: { limit: 70, may: 'a finger may twist', joints: ['knuckle', 'finger'], ...TWISTED, ...SMALL },

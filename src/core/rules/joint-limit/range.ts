@@ -5,13 +5,14 @@ import { anglesAsMade, type JointAngles, jointAnglesOf } from '../../measure/joi
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { meantForFeet } from '../../profile/assumptions.js';
 import { hasFloor, subjectOf } from '../../profile/subject.js';
-import { hasKnownFront, jointsOf, wringsSkin } from '../../rig/anatomy.js';
+import { jointsOf, wringsSkin } from '../../rig/anatomy.js';
 import { bodyOf } from '../../rig/body.js';
 import type { Character } from '../../rig/character.js';
 import { humanoidOf } from '../../rig/humanoid.js';
 import type { Joint, JointKind } from '../../rig/joint.js';
 import { hasHumanBuild } from '../../rig/limbs.js';
 import { referenceOf } from '../../rig/reference-pose.js';
+import { hasKnownFront } from '../../rig/sides.js';
 import { sizeOf } from '../../rig/size.js';
 import { alongHinge } from './hinge.js';
 import { HELD_SHARE, MOVEMENTS, type Movement, type MovementName } from './limits.js';

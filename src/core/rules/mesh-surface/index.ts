@@ -5,6 +5,7 @@ import { count, degrees, length, listed } from '../../base/text.js';
 import { holesOf } from '../../measure/faces.js';
 import { targetName } from '../../measure/morphs.js';
 import { skinScaleOf } from '../../measure/skin-shape.js';
+import { isAsTaken } from '../../profile/assumptions.js';
 import { subjectOf } from '../../profile/subject.js';
 import type { Fault, Waiver } from '../api/fault.js';
 import { defineBuiltIn, inapplicable, sized } from '../api/fault.js';
@@ -108,6 +109,7 @@ const insideOut: Check = (file, { maxShare, blockShare }) => {
   return [
     {
       size: sized(value / maxShare, isMirroredSkin(file, marks) ? 0 : value / blockShare),
+      assumes: [isAsTaken(file)],
       waivers: () => [asProp(file)],
       code: 'inside-out',
       ...view.place(marks),
@@ -133,6 +135,7 @@ const holes: Check = (file, { maxShare, blockShare }) => {
   return [
     {
       size: sized(Math.min(value, 2 * inside) / maxShare, Math.min(value, 4 * inside) / blockShare),
+      assumes: [isAsTaken(file)],
       waivers: () => [asProp(file)],
       code: 'holes',
       ...view.place(marks),

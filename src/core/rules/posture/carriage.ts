@@ -2,8 +2,8 @@ import { quantile } from '../../base/series.js';
 import { type JointAngles, jointAnglesOf } from '../../measure/joint-angles.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { swing } from '../../measure/swing-twist.js';
-import { hasKnownFront } from '../../rig/anatomy.js';
 import type { Joint, JointKind } from '../../rig/joint.js';
+import { hasKnownFront } from '../../rig/sides.js';
 
 // A joint can be within its range and still be where no plain walk, run or idle keeps it. That is what a quarter turn
 // between two rest poses leaves, or between two rigs' axes.

@@ -88,7 +88,9 @@ function tipped(clip: SampledClip, { maxTilt, maxLean }: Options): Fault | undef
   const usual = median(tilts);
   return {
     size: isBroken ? BROKEN : sized(tilt / limit),
-    assumes: isProven ? [] : [isGait ? strides(clip) : onFoot],
+    // With no soles to show it, a body that is tipped about its origin may just have fallen over.
+    assumes: isProven && feetOf(character).length > 0 ? [] : [isGait ? strides(clip) : onFoot],
+    waivers: () => [clip.siblings().length > 0 && heldPose(clip)],
     code: 'tipped',
     frame: tilts.indexOf(usual) * step,
     value: usual,
