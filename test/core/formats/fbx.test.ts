@@ -268,3 +268,21 @@ it.each([
     expected,
   );
 });
+
+it.each([4, 1])(
+  'gives a joint that skips its group’s scale of 4 the scale of %d that it was bound at',
+  async (bound) => {
+    const scene = new FbxScene();
+    const add = (name, kind, table, parent) =>
+      scene.connect(scene.add('Model', `Model::${name}`, kind, [properties(table)]), parent);
+    const skips = { InheritType: ['enum', { int: 2 }] };
+    const group = add('Reference', 'Null', { 'Lcl Scaling': ['Lcl Scaling', 4, 4, 4] }, 0n);
+    const hips = add('Hips', 'LimbNode', skips, group);
+    add('Head', 'LimbNode', { ...skips, 'Lcl Translation': ['Lcl Translation', 0, 100, 0] }, hips);
+    const link = Float64Array.of(bound, 0, 0, 0, 0, bound, 0, 0, 0, 0, bound, 0, 0, 0, 0, 1);
+    scene.connect(hips, scene.add('Deformer', 'SubDeformer::Hips', 'Cluster', [record('TransformLink', [link])]));
+    const player = await playback(await convert(scratch().write('model.fbx', binaryFbx(scene.records()))));
+    player.seek(undefined, 0);
+    expect(player.position('Head').y).toBeCloseTo(bound, 4);
+  },
+);

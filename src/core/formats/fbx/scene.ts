@@ -14,6 +14,7 @@ import {
   getPropertyTemplate,
   resolveConnections,
 } from './babylon/index.js';
+import { dropVoidCompensation } from './inheritance.js';
 import { FASTEST } from './key-rate.js';
 import { separateNamesakes } from './legacy.js';
 import { child, kindOf, nameOf, numericProperties } from './records.js';
@@ -80,6 +81,7 @@ export function readScene(file: FBXDocument): FbxScene {
   const factor = settings.get('UnitScaleFactor') ?? 1;
   const unit = (factor > 0 && Number.isFinite(factor) ? factor : 1) / 100;
   const models = readModels(graph, templates);
+  dropVoidCompensation(graph, models);
   const statedFps = frameRate(settings, top);
   return {
     file,

@@ -1,5 +1,6 @@
 import { DEGREES, Euler, type EulerOrder, Matrix4, Quaternion, Vector3 } from '../../base/algebra.js';
 import type { FBXNodeTransformData } from './babylon/index.js';
+import { INHERIT_PER_AXIS, INHERIT_SKIP_PARENT } from './inheritance.js';
 import { sampleLayers } from './layers.js';
 import type { FbxModel, FbxScene } from './scene.js';
 import type { Take } from './takes.js';
@@ -15,8 +16,6 @@ export interface BakedTransform {
 
 /** FBX names an order by the axis that turns first, three.js by the one that turns last. */
 const ORDERS: EulerOrder[] = ['ZYX', 'YZX', 'XZY', 'ZXY', 'YXZ', 'XYZ'];
-const INHERIT_PER_AXIS = 0;
-const INHERIT_SKIP_PARENT = 2;
 
 const euler = new Euler();
 

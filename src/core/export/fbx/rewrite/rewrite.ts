@@ -71,6 +71,10 @@ function planTakes(rewriting: Rewriting, samplers: Sampler[]): Plan[] {
 /** Whether the take's keys are still in their places. */
 const keepsTiming = ({ earlier }: Plan): boolean => earlier?.changes.isRetimed === false;
 
+/** A take that only plays at another speed has the frames that it had. */
+const keepsFrames = ({ earlier, sampler }: Plan): boolean =>
+  earlier?.changes.before.timeline.times.length === sampler.timeline.times.length;
+
 /** A take with no curve would be read as having no length, or as not being there. */
 function withAnchor(keys: Rekeyed[]): Rekeyed[] {
   return keys.some(({ isNeeded }) => isNeeded) ? keys : keys.map((own, at) => ({ ...own, isNeeded: at === 0 }));
@@ -81,7 +85,7 @@ function editTake({ original, fit }: Rewriting, stored: StoredTake, plan: Plan, 
   const { sampler, earlier, keys } = plan;
   const { name } = sampler.clip;
   const [begin = 0] = earlier?.span ?? [];
-  const start = keepsTiming(plan) ? begin : Math.round(begin * sampler.fps) / sampler.fps;
+  const start = keepsTiming(plan) || keepsFrames(plan) ? begin : Math.round(begin * sampler.fps) / sampler.fps;
   const clock = clockFrom(start, ticksPerSecond(original.scene.file));
   const take = new TakeEditor(stored);
   const stretch = keepsTiming(plan) ? 1 : earlier?.changes.isWhole && sampler.length / earlier.changes.before.length;
@@ -106,10 +110,6 @@ function editTake({ original, fit }: Rewriting, stored: StoredTake, plan: Plan, 
     notes.push(`in ${name}, the layers of what changed are merged into the base layer`);
   }
 }
-
-/** A take that only plays at another speed has the frames that it had. */
-const keepsFrames = ({ earlier, sampler }: Plan): boolean =>
-  earlier?.changes.before.timeline.times.length === sampler.timeline.times.length;
 
 /** The file's rate changes only if every take has been keyed anew, at a usual rate. */
 function settleRate(stated: number, { setRate }: TakeStore, plans: Plan[], remarks: Remarks): void {
