@@ -19,21 +19,20 @@ const RULES_INTRODUCTION = `# Rules
 
 <!-- Written by \`npm run generate\` from the rules' own metadata. -->
 
-\`motionqc rules [id]\` prints the same. [How clips are judged](judging.md) explains the inferences that the rules rest on.
+Each rule lists what it **reports** and what the default set, \`recommended\`, **blocks** when its [facts are sure](judging.md);
+the rest is a warning. \`strict\` blocks everything that is reported.
 
-Each rule lists what it **reports** and what the default set, \`recommended\`, **blocks**; the rest of what it reports is a
-warning. \`strict\` blocks everything that is reported. Lengths in options are metres for a 1.75 m character and scale with
-its size; where an option takes "degrees or centimetres", it limits both turning and moving joints.
+**\`motionqc rules ID\` explains each option**, as does an editor that reads the config's schema. Angles are degrees, and lengths
+are metres for a 1.75 m character, which scale with its size.
 `;
 
 function rulesPage(): string {
   const sections = BUILT_IN_RULES.map((rule) => {
-    const shown = (value: unknown): string =>
-      value === undefined ? '' : Array.isArray(value) ? value.map((item) => `\`${item}\``).join(', ') : `\`${value}\``;
-    const rows = optionsOf(rule).map(
-      ({ name, value, description }) => `| \`${name}\` | ${shown(value)} | ${description} |`,
+    const code = (value: unknown): string => `\`${value}\``;
+    // A list's default is too long for the page.
+    const options = optionsOf(rule).map(({ name, value }) =>
+      code(value === undefined || Array.isArray(value) ? name : `${name}=${value}`),
     );
-    const table = rows.length > 0 ? ['', '| Option | Default | Meaning |', '|---|---|---|', ...rows] : [];
     return [
       `## ${rule.id}`,
       '',
@@ -41,8 +40,8 @@ function rulesPage(): string {
       '',
       `- **Reports:** ${rule.reports}`,
       `- **Blocks:** ${rule.blocks}`,
-      ...(rule.repairs.length > 0 ? [`- **Repair:** ${shown(rule.repairs.map(({ name }) => name))}`] : []),
-      ...table,
+      ...(rule.repairs.length > 0 ? [`- **Repair:** ${rule.repairs.map(({ name }) => code(name)).join(', ')}`] : []),
+      ...(options.length > 0 ? [`- **Options:** ${options.join(', ')}`] : []),
       '',
     ].join('\n');
   });
@@ -58,16 +57,14 @@ alike. A word also counts with -s, -ed or -ing. What an exporter adds, such as \
 a generic name, such as \`mixamo.com\` or \`Take 001\`, its file's name is read, after any \`@\`.
 
 A name is [weighed with the motion](judging.md#the-profile), and a clip is judged without one too. A \`2\` between two states
-is "to", and a word that ends in … stands for all that start so. To settle a case, [declare](configuration.md#keys) the clip's
-\`activity\`, \`kind\`, \`support\` or \`cycle\`.
+is "to". The common words of the main European and Asian languages are read too, such as \`caminar\`, \`бег\` and \`待機\`;
+a report's evidence names the word that was read. To settle a case, [declare](configuration.md#keys) the clip's \`activity\`,
+\`kind\`, \`support\` or \`cycle\`.
 `;
 
 function namesPage(): string {
-  const rows = Object.values<{ means: string; english: string; other?: string }>(VOCABULARY).map(
-    ({ means, english, other = '' }) =>
-      `| ${means} | ${english.replaceAll(' ', ', ')} | ${other.replaceAll(' ', ', ').replaceAll('*', '…')} |`,
-  );
-  return [NAMES_INTRODUCTION, '| Meaning | English | Other languages |', '|---|---|---|', ...rows, ''].join('\n');
+  const rows = Object.values(VOCABULARY).map(({ means, english }) => `| ${means} | ${english.replaceAll(' ', ', ')} |`);
+  return [NAMES_INTRODUCTION, '| Meaning | Words |', '|---|---|', ...rows, ''].join('\n');
 }
 
 /** Files that are made from the source, by path. A test holds the committed ones to this. */

@@ -5,7 +5,7 @@ import type { ValidatorIssue } from '../formats/gltf/validate.js';
 import type { Fault } from './api/fault.js';
 import { BROKEN, defineBuiltIn, SEEN, UNSEEN } from './api/fault.js';
 
-/** Errors that runtimes play through: they renormalise, recompute or ignore what is wrong. docs/rules.md lists them. */
+/** Errors that runtimes play through: they renormalise, recompute or ignore what is wrong. */
 export const TOLERATED = [
   'ACCESSOR_WEIGHTS_NON_NORMALIZED',
   'ACCESSOR_JOINTS_INDEX_DUPLICATE',
