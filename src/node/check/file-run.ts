@@ -15,6 +15,7 @@ import type { Against } from '../tasks/all.js';
 import { drawChanges } from './draw-changes.js';
 import { type FinishedFile, publishFile } from './publish.js';
 import type { Run } from './run.js';
+import { isValidatedApart } from './validate-apart.js';
 
 /** Where a file's result is kept. */
 interface Destination {
@@ -88,7 +89,7 @@ async function judge(path: string, run: Run, against?: Against): Promise<Checked
   const job = { path, config, run: run.id, pictures: wants, against };
   const files = against ? 2 : 1;
   const validates = mergeLayers(layersFor(config, path)).rules['gltf-validator']?.severity !== 'off';
-  if (!validators || !validates || /\.(fbx|bvh)$/i.test(path)) return pool.run('check', job, [], files);
+  if (!validators || !validates || !isValidatedApart(path)) return pool.run('check', job, [], files);
   const { port1, port2 } = new MessageChannel();
   validators
     .run('validate', { path, root: config.root })

@@ -2,6 +2,7 @@ import { vetOptions } from '../../core/base/options.js';
 import { CHECK_OPTIONS, type CheckOptions } from '../../core/commands/check/options.js';
 import { DEFAULT_OUT } from '../../core/commands/option-groups.js';
 import type { Report } from '../../core/gate/report.js';
+import { isValidatedApart } from '../check/validate-apart.js';
 import { Pool } from '../pool.js';
 import { type ReportFolder, replaceReport } from '../report-folder.js';
 
@@ -19,7 +20,7 @@ async function checkInto(folder: ReportFolder, named: string[], options: CheckOp
   // With fewer files than threads, validation runs beside the measuring.
   const validators = new Pool({ ...options, jobs: pool.size >> 1 || 1 });
   try {
-    if (named.length < pool.size && named.some((path) => /\.(gl|vrm)\w*$/i.test(path))) validators.warmUp('validate');
+    if (named.length < pool.size && named.some(isValidatedApart)) validators.warmUp('validate');
     // The threads start first, so that they load their modules while this one loads its own.
     const [configured, { checkAll }, { writeReports }] = await Promise.all([
       pool.configure(named, options),
