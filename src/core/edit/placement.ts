@@ -46,9 +46,11 @@ export function raise({ character, motion }: SampledClip, height: number): Clip 
 export function keepHeights(before: SampledClip, after: SampledClip): Clip {
   const [old, now] = [before, after].map((clip) => lowestOf(clip).heights);
   const [first, last] = [after.motion.timeline.firstKeyed, after.frames - 1];
-  const misses = now.map(
-    (height, frame) => old[frame] - ((old[last] - old[first]) * (frame - first)) / (last - first) - height,
-  );
+  const misses = now.map((height, frame) => {
+    const closed = old[frame] - ((old[last] - old[first]) * (frame - first)) / (last - first);
+    // A run that was cut in mid-air ends high, and its steps must not be pushed under the floor for that.
+    return Math.max(closed, Math.min(old[frame], old[first])) - height;
+  });
   if (misses.every((miss) => Math.abs(miss) < 0.02 * scaleOf(after.character))) return after.motion.clip;
   const at = (frame: number): number => misses[first + ((frame - first + 2 * (last - first)) % (last - first))];
   const rise = (frame: number): Vector3 =>

@@ -72,3 +72,16 @@ it('hips that jump round on the last frame are a gap, and are closed', async () 
   const result = await fixing(keyNode(document, nodeNamed(document, 'pelvis'), 'rotation', turn));
   expect(turnOf(result)).toBeCloseTo(0, 3);
 });
+
+it('a loop that ends in mid-air is closed with its steps still on the floor', async () => {
+  const leaping = posesOf('Walk').map((pose, frame, all) => ({
+    ...pose,
+    pelvis: pose.pelvis.clone().addScaledVector(UP, 0.3 * Math.max(0, (frame - all.length + 7) / 6) ** 2),
+  }));
+  const document = fullTake([leaping], { name: 'Walk_Loop' });
+  const [{ source }, result] = [await editing(document), await fixing(document)];
+  expect(result.outcomes).toContainEqual(expect.objectContaining({ repair: 'seam', droppedFor: undefined }));
+  const lowestToe = (written, share) => Math.min(...['ball_l', 'ball_r'].map((toe) => placeOf(written, toe, share).y));
+  for (const share of [0.3, 0.5, 0.7])
+    expect(lowestToe(result, share)).toBeGreaterThan(lowestToe(source, share) - 0.02);
+});

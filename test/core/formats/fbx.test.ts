@@ -286,3 +286,14 @@ it.each([4, 1])(
     expect(player.position('Head').y).toBeCloseTo(bound, 4);
   },
 );
+
+it.each([
+  [24, [expect.stringContaining('0.767 s of its 10 s of keys')]],
+  [200, []],
+])('says so if a lone take of %d frames leaves out most of its 301', async (frames, said) => {
+  const scene = new FbxScene();
+  const box = scene.connect(scene.add('Model', 'Model::Box', 'Null'), 0n);
+  const keys = Array.from({ length: 301 }, (_, frame) => [frame, 0, 0]);
+  scene.animate(scene.addTake('Take 001', frames), box, 'Lcl Translation', keys);
+  expect((await read(binaryFbx(scene.records()))).warnings.map(({ message }) => message)).toEqual(said);
+});

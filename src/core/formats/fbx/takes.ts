@@ -1,4 +1,4 @@
-import { listed } from '../../base/text.js';
+import { listed, rounded } from '../../base/text.js';
 import { FBX_TIME_UNIT, type FBXNode, getChildren } from './babylon/index.js';
 import type { Curve } from './curves.js';
 import { bakeTimes, type Span } from './frames.js';
@@ -105,6 +105,19 @@ function spanOf(scene: FbxScene, { name, span }: DeclaredTake, stack: Stack, wan
   return [first, last];
 }
 
+/** A range this many times shorter than the keys is more likely a stale timeline than a cut. */
+const STALE_RANGE = 4;
+
+function warnOfShortRange(scene: FbxScene, name: string, [begin, end]: Span, stack: Stack): void {
+  const [[first, last] = [0, 0]] = wideningSpan(drivingCurves(stack), 2);
+  if (last - first <= STALE_RANGE * Math.max(end - begin, 0.5)) return;
+  warn(
+    scene,
+    'TAKE_RANGE',
+    `The range of take "${name}" holds ${rounded(end - begin)} s of its ${rounded(last - first)} s of keys, and only that was read. If the game plays more, export it again with the whole range, or add --project.`,
+  );
+}
+
 function warnOfOtherCurves(scene: FbxScene, { others }: Stack): void {
   const changes = (curve: Curve): boolean =>
     Array.from(curve.keys().values).some((value, _, [first]) => value !== first);
@@ -131,6 +144,8 @@ export function readTakes(scene: FbxScene, wanted: number[] = []): Take[] {
     const stack = stacks[at];
     warnOfOtherCurves(scene, stack);
     const span = spanOf(scene, declared, stack, wanted);
+    // Several takes may each be a slice of one timeline.
+    if (takes.length === 1 && wanted.length === 0) warnOfShortRange(scene, name, span, stack);
     const times = bakeTimes(scene, name, span, stack);
     // Rounding to the file's ticks lands exactly on keys, which decides the side of a step that a frame is on.
     const fileTimes = times.map((time) => Math.round((span[0] + time) * FBX_TIME_UNIT) / FBX_TIME_UNIT);
