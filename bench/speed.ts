@@ -5,6 +5,7 @@ import { compared, folder, MOTIONQC, shown, timed } from './timing.js';
 import { denseWalk, libraryFile, longArmed, longTake, manyClips } from './workloads.js';
 
 // npm run bench -- [judging] [sheets] [kernel] [fbx] [growth] [clips] [library]; by default, all of them.
+// The path of another release's dist/cli.js has that check the library too.
 
 const wanted = (part: string): boolean => process.argv.length === 2 || process.argv.includes(part);
 const node = (script: string, path: string): string[] => [process.execPath, resolve('bench/rivals', script), path];
@@ -107,10 +108,15 @@ if (wanted('clips')) {
 if (wanted('library')) {
   for (let file = 0; file < 1000; file++)
     await written(`library/${file < 100 ? 'first/' : ''}${file}.glb`, libraryFile(file));
+  const other = process.argv.find((word) => word.endsWith('cli.js'));
   const runs = {
     '1,000 clips': check('library/first'),
-    '10,000 clips': cached('library'),
+    '10,000 clips': check('library'),
+    'The same, filling the cache': cached('library'),
     '10,000 clips again, unchanged': cached('library'),
+    ...(other && {
+      'The other release': [process.execPath, resolve(other), ...check('library').slice(MOTIONQC.length)],
+    }),
   };
   printTable(Object.keys(runs), [Object.values(runs).map((command) => shown(timed(command)))]);
 }

@@ -44,7 +44,10 @@ export function errorLines({ code, message, hint }: NonNullable<FileReport['erro
 }
 
 export function noteLines(warnings: FileReport['warnings']): string[] {
-  return warnings.map(({ code, message }) => `  ${paint.yellow('warning')}  ${plain(message)}  ${paint.dim(code)}`);
+  return warnings.map(({ code, message }) => {
+    const label = code === 'FORMAT_NOTE' ? paint.dim('note   ') : paint.yellow('warning');
+    return `  ${label}  ${plain(message)}  ${paint.dim(code)}`;
+  });
 }
 
 export function noticeLines(notices: Report['notices']): string[] {

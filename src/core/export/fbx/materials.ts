@@ -2,7 +2,7 @@ import { type Material, type Texture, TextureInfo } from '@gltf-transform/core';
 import type { Transform } from '@gltf-transform/extensions';
 import { parse } from 'pathe';
 import type { ImageCodec } from '../../base/platform.js';
-import { nameGiver, type Remarks, warnOfLoss } from '../draft.js';
+import { cannotHold, nameGiver, type Remarks, warnOfLoss } from '../draft.js';
 import { field, int, type ObjectList, properties, property } from './records.js';
 
 /** The maps that Phong has a place for, by glTF's name and FBX's. */
@@ -39,6 +39,12 @@ export class MaterialWriter {
 
   async #add(material: Material | null): Promise<bigint> {
     const [red, green, blue, alpha] = material?.getBaseColorFactor() ?? [1, 1, 1, 1];
+    const glow = material?.getEmissiveFactor() ?? [0, 0, 0];
+    if (![red, green, blue, ...glow].every(Number.isFinite))
+      throw cannotHold(
+        `Material "${material?.getName()}" has a colour that is not a number.`,
+        'Export the file again.',
+      );
     const opacity = material?.getAlphaMode() === 'BLEND' ? alpha : 1;
     const shininess = 100 * (1 - (material?.getRoughnessFactor() ?? 1)) ** 2;
     // A factor that a map multiplies is mostly 1, and says nothing without it.
@@ -51,7 +57,7 @@ export class MaterialWriter {
         property('DiffuseColor', 'Color', red, green, blue),
         property('DiffuseFactor', 'Number', 1),
         property('AmbientColor', 'Color', 0, 0, 0),
-        property('EmissiveColor', 'Color', ...(material?.getEmissiveFactor() ?? [0, 0, 0])),
+        property('EmissiveColor', 'Color', ...glow),
         property('EmissiveFactor', 'Number', 1),
         property('TransparentColor', 'Color', 1, 1, 1),
         property('TransparencyFactor', 'Number', 1 - opacity),

@@ -128,8 +128,11 @@ export const wrongUnitOf = lazy((clip: SampledClip): WrongUnit | undefined => {
   const carriers = line.filter(isKeyed);
   const bones = [...drivers].filter((node) => !line.includes(node));
   const top = carriers.at(-1);
-  const ratio = ratioOfBones(clip, bones) ?? (top === undefined ? undefined : ratioOfHips(clip, rig.parents[top]));
+  const ofBones = ratioOfBones(clip, bones);
+  const ratio = ofBones ?? (top === undefined ? undefined : ratioOfHips(clip, rig.parents[top]));
   if (!ratio) return undefined;
   const isAffected = (node: number): boolean => Math.log(keyedStretch(clip, node)) / Math.log(ratio) > 0.5;
-  return { ratio, nodes: [...carriers, ...bones.filter(isAffected)] };
+  // What rescaled every bone did the same to sockets and controls.
+  const others = ofBones ? [...rig.names.keys()].filter((node) => !line.includes(node)) : bones;
+  return { ratio, nodes: [...carriers, ...others.filter(isAffected)] };
 });
