@@ -7,7 +7,8 @@ import { raise, setOnFloor } from '../../../src/core/edit/placement.js';
 import { IN_PLACE, removeRootMotion } from '../../../src/core/edit/root-motion.js';
 import { normalizeWeights } from '../../../src/core/edit/weights.js';
 import { clipOf, editable, sampledTrack } from '../../support/clips.js';
-import { hero } from '../../support/helpers.js';
+import { fixing, keyNode, placeOf } from '../../support/edits.js';
+import { hero, nodeNamed } from '../../support/helpers.js';
 
 // Each edit of a seeded defect is played in three.js, against the sound clip that the defect was put into.
 
@@ -56,4 +57,21 @@ it('skin weights are scaled to sum to one, and a vertex with none follows its fi
   weights().set([0.375, 0.125, 0, 0, 0, 0, 0, 0]);
   normalizeWeights(document);
   expect([...weights().subarray(0, 8)]).toEqual([0.75, 0.25, 0, 0, 1, 0, 0, 0]);
+});
+
+it('a clip in centimetres is rescaled with the socket in its hand', async () => {
+  const document = createCharacter(['Walk']);
+  const socket = document.createNode('socket').setTranslation([0.1, 0, 0]);
+  nodeNamed(document, 'hand_l').addChild(socket);
+  const [walk] = document.getRoot().listAnimations();
+  const keyed = new Set();
+  for (const channel of walk.listChannels().filter((own) => own.getTargetPath() === 'translation')) {
+    const values = channel.getSampler().getOutput();
+    values.setArray(values.getArray().map((value) => 100 * value));
+    keyed.add(channel.getTargetNode());
+  }
+  for (const node of [socket, ...document.getRoot().listSkins()[0].listJoints()].filter((own) => !keyed.has(own)))
+    keyNode(document, node, 'translation', () => node.getTranslation().map((value) => 100 * value));
+  const result = await fixing(document);
+  expect(placeOf(result, 'socket', 0.5).distanceTo(placeOf(result, 'hand_l', 0.5))).toBeCloseTo(0.1, 4);
 });
