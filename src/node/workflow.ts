@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { promisify } from 'node:util';
-import { basename, dirname, join, relative } from 'pathe';
-import { MotionQcError, messageOf } from '../core/base/errors.js';
+import { dirname, join, relative } from 'pathe';
+import { globSync } from 'tinyglobby';
 import { fileName } from '../core/base/escape.js';
 import { DEFAULT_CACHE } from '../core/commands/option-groups.js';
 import { DEFAULT_BASELINE } from './baseline-file.js';
@@ -34,18 +32,12 @@ export async function writeArchive(folder: string): Promise<{ path: string; writ
   const path = relative(folder, target);
   if (existsSync(target)) return { path, written: false };
   const { files } = JSON.parse(await readFile(packagePath('package.json'), 'utf8')) as { files: string[] };
-  const names = ['package.json', 'LICENSE', ...files.filter((name) => !/^(!|docs$)/.test(name))];
-  // "npm pack" would try to build it again. npm takes any one top folder for the package.
-  const args = ['-czf', '-', '--exclude=*.cache', '--', ...names.map((name) => `${basename(packagePath())}/${name}`)];
-  const options = { cwd: dirname(packagePath()), encoding: 'buffer', maxBuffer: 2 ** 28 } as const;
-  const { stdout } = await promisify(execFile)('tar', args, options).catch((error) => {
-    throw new MotionQcError(
-      'OUTPUT_FAILED',
-      `${path} could not be made: ${messageOf(error).trim().split('\n').at(-1)}`,
-      `Install tar, or save the tarball from "npm pack" under that name, and run "init" again.`,
-    );
-  });
-  await writeOutput(target, stdout);
+  // "npm pack" would try to build it again. Files are named one by one, since other runs store their code caches in dist/.
+  const cwd = packagePath();
+  const names = globSync(['package.json', 'LICENSE', ...files, '!docs'], { cwd }).sort();
+  const { create } = await import('tar');
+  // Portable leaves out the name of the user, who is about to commit the file.
+  await writeOutput(target, await create({ cwd, prefix: 'package', gzip: true, portable: true }, names).concat());
   return { path, written: true };
 }
 

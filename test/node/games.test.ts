@@ -168,7 +168,11 @@ describe('init in a game', () => {
     expect(bare.read(WORKFLOW).toString()).toMatch(/npm install .* \.\/\.github\/motionqc\.tgz\n(?!.*npm ci)/s);
     const { stdout } = await execute('tar', ['-tzf', '.github/motionqc.tgz'], bare.path());
     for (const name of ['package.json', 'action.yml', 'action/check.sh', 'dist/cli.js'])
-      expect(stdout.replace(/^[^/]*\//gm, '').split('\n')).toContain(name);
+      expect(stdout.split('\n')).toContain(`package/${name}`);
+    // Neither the caches of this machine nor the name of its user.
+    expect(stdout).not.toMatch(/\.cache|__pycache__/);
+    const listing = await execute('tar', ['-tvzf', '.github/motionqc.tgz'], bare.path());
+    expect(new Set(listing.stdout.match(/(?<=^\S+ )\S+/gm))).toEqual(new Set(['0/0']));
 
     const installed = scratch({ 'a.uproject': '{}', 'package.json': { devDependencies: { motionqc: 'file:m.tgz' } } });
     expect((await installed.run(['init'])).stdout).toContain('npx motionqc check\n');
