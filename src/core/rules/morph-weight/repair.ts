@@ -3,9 +3,11 @@ import type { Clip } from '../../formats/clip.js';
 import { weightSeries } from '../../measure/morphs.js';
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import type { MorphJump } from './jumps.js';
+import { peaksOf } from './peaks.js';
+import { isPercent, PERCENT } from './range.js';
 
 /** Multiplies the keys of some targets of a node, and the tangents of cubic keys with them. */
-export function scaleWeights(clip: Clip, node: number, targets: number[], factor: number): Clip {
+function scaleWeights(clip: Clip, node: number, targets: number[], factor: number): Clip {
   const tracks = clip.tracks
     .filter((track) => track.node === node && track.path === 'weights')
     .map((track) => ({
@@ -13,6 +15,19 @@ export function scaleWeights(clip: Clip, node: number, targets: number[], factor
       values: track.values.map((value, at) => (targets.includes(at % track.size) ? value * factor : value)),
     }));
   return replaceTracks(clip, tracks);
+}
+
+/** Brings weights that were keyed from 0 to 100 down to glTF's 0 to 1. */
+export function fromPercent(clip: SampledClip): Clip {
+  const peaks = peaksOf(clip);
+  const inPercent = new Set(peaks.filter((peak) => isPercent(clip, peak)).map(({ mesh }) => mesh));
+  let keys = clip.motion.clip;
+  for (const mesh of inPercent) {
+    // The mesh's other targets are on that scale too, unless they stay within the usual one.
+    const targets = peaks.filter((peak) => peak.mesh === mesh && Math.abs(peak.weight) > 1).map(({ target }) => target);
+    keys = scaleWeights(keys, mesh.node, targets, 1 / PERCENT.full);
+  }
+  return keys;
 }
 
 /** Draws a line across each spike, and spreads each seam over the clip. Steps have no one right answer, and stay. */
