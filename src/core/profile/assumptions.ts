@@ -16,7 +16,6 @@ import { reelOf } from './reel.js';
 import { soundRangeOf } from './stray-frames.js';
 import { STANDING_SUBJECTS, subjectOf } from './subject.js';
 import { intendedSupportOf, supportOf } from './support.js';
-import type { Meaning } from './vocabulary.js';
 
 // What a rule may take for granted about a clip, each with its chance and the setting that settles it.
 
@@ -282,22 +281,4 @@ export function isQuick(clip: SampledClip): Assumption | undefined {
         denies: 'idle',
       }
     : undefined;
-}
-
-/** Why a clip may do what would otherwise be a fault, where only its name can say that it is meant. */
-export const REASONS = {
-  sideways: ['sideways', 'turn'],
-  turn: ['turn'],
-  pose: ['pose', 'additive'],
-  slope: ['slope', 'aloft', 'jump', 'transition'],
-  slow: ['slow'],
-  leaning: ['leaning', 'pose'],
-  skid: ['skid', 'turn', 'blow', 'action', 'tumble', 'jump', 'gesture', 'walk', 'run', 'crawl'],
-  layer: ['layer', 'pose'],
-  vanishing: ['vanishing'],
-  ending: ['vanishing', 'death'],
-} satisfies Record<string, Meaning[]>;
-
-export function reasonFor(clip: SampledClip, reason: keyof typeof REASONS): string | undefined {
-  return nameSays(clip, ...REASONS[reason]);
 }

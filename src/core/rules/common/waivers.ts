@@ -1,8 +1,9 @@
 import type { SampledClip } from '../../measure/sampled-clip.js';
 import { scaleAt } from '../../motion/skinning.js';
-import { meantForFeet, mustMove, type REASONS, reasonFor, stridesOrIdles } from '../../profile/assumptions.js';
+import { meantForFeet, mustMove, stridesOrIdles } from '../../profile/assumptions.js';
 import { kindOf } from '../../profile/kind.js';
 import { movesAs } from '../../profile/movement.js';
+import { type REASONS, reasonFor } from '../../profile/reasons.js';
 import { isAccessory } from '../../profile/significance.js';
 import { hasFloor, subjectOf } from '../../profile/subject.js';
 import { supportOf } from '../../profile/support.js';
