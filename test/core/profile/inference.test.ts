@@ -167,7 +167,7 @@ describe('verdicts do not change at 60 fps, in centimetres, or turned', () => {
           );
         },
       ),
-      SEEDED,
+      { ...SEEDED, numRuns: 120 },
     );
   });
 
