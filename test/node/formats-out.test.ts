@@ -3,6 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { bvhPlayback, fbxPlayback } from '../../bench/oracles/loaders.js';
 import { playback } from '../../bench/oracles/playback.js';
 import { bvhClip } from '../../fixtures/bvh.js';
+import { createCharacter } from '../../fixtures/character.js';
+import { writeGlb } from '../../src/core/formats/gltf/io.js';
 import { build, convert, edit, fix, pack, retarget } from '../../src/index.js';
 import { furthestApart } from '../support/exports.js';
 import { hero, workingFolder } from '../support/helpers.js';
@@ -50,5 +52,13 @@ describe('the extension of --out', () => {
     workingFolder(files);
     await expect(run()).rejects.toMatchObject({ code });
     expect(readdirSync('.').sort()).toEqual(Object.keys(files).sort());
+  });
+
+  it.each([0, 3])('refuses a material whose colour has no number in channel %d', async (channel) => {
+    const document = createCharacter(['Walk']);
+    const [material] = document.getRoot().listMaterials();
+    material.setAlphaMode('BLEND').setBaseColorFactor([0.5, 0.5, 0.5, 0.5].with(channel, 'red'));
+    workingFolder({ 'hero.glb': await writeGlb(document) });
+    expect(await convert('hero.glb', { out: 'out.fbx' })).toMatchObject([{ error: { code: 'FORMAT_CANNOT_HOLD' } }]);
   });
 });

@@ -40,7 +40,7 @@ export class MaterialWriter {
   async #add(material: Material | null): Promise<bigint> {
     const [red, green, blue, alpha] = material?.getBaseColorFactor() ?? [1, 1, 1, 1];
     const glow = material?.getEmissiveFactor() ?? [0, 0, 0];
-    if (![red, green, blue, ...glow].every(Number.isFinite))
+    if (![red, green, blue, alpha, ...glow].every(Number.isFinite))
       throw cannotHold(
         `Material "${material?.getName()}" has a colour that is not a number.`,
         'Export the file again.',
