@@ -109,6 +109,7 @@ function spanOf(scene: FbxScene, { name, span }: DeclaredTake, stack: Stack, wan
 const STALE_RANGE = 4;
 
 function warnOfShortRange(scene: FbxScene, name: string, [begin, end]: Span, stack: Stack): void {
+  // One curve speaks for all, so that a take's keys are not decoded before it is asked for.
   const [[first, last] = [0, 0]] = wideningSpan(drivingCurves(stack), 2);
   if (last - first <= STALE_RANGE * Math.max(end - begin, 0.5)) return;
   warn(
